@@ -1,0 +1,18 @@
+/* Errors are one line for the user: the file, the place, the cause, the cure. */
+#pragma once
+
+#include <glib.h>
+
+#define TILEREEL_ERROR (tilereel_error_quark())
+
+/* The codes are the program's exit statuses. */
+typedef enum {
+    ERROR_FAILED = 1, /* bad input, or an output that could not be written */
+    ERROR_USAGE = 2,
+} ErrorCode;
+
+GQuark tilereel_error_quark(void);
+
+/* Both set `error` and are FALSE, for `return fail(error, ...)`. */
+#define fail(error, ...) (g_set_error(error, TILEREEL_ERROR, ERROR_FAILED, __VA_ARGS__), FALSE)
+#define misuse(error, ...) (g_set_error(error, TILEREEL_ERROR, ERROR_USAGE, __VA_ARGS__), FALSE)

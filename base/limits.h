@@ -1,0 +1,24 @@
+/* What tilereel refuses. docs/limits.md states the same figures. */
+#pragma once
+
+#include <stdint.h>
+
+#define LIMIT_NODES 4096
+#define LIMIT_NODES_PER_PROCESS 64 /* StarPU's memory nodes */
+#define LIMIT_WORKERS 262144
+#define LIMIT_TILES 16000000
+#define LIMIT_EVENTS 400000000
+#define LIMIT_OPERANDS 4096 /* of one task */
+#define LIMIT_COORDINATE 2000000000
+#define LIMIT_BYTES (UINT64_C(1) << 44) /* of one tile or message */
+#define LIMIT_TIME (INT64_C(1) << 55)   /* nanoseconds: over a year */
+#define LIMIT_NAME 200                  /* bytes kept of a name */
+#define LIMIT_LINE (1 << 20)
+#define LIMIT_UNPACKED (UINT64_C(64) << 30)
+#define LIMIT_UNPACK_RATIO 1000 /* applies past LIMIT_UNPACK_FREE bytes */
+#define LIMIT_UNPACK_FREE (UINT64_C(256) << 20)
+#define LIMIT_FILES 100000 /* in a folder or an archive */
+#define LIMIT_FRAMES 100000
+#define LIMIT_CANVAS 8192
+#define LIMIT_RUNS 6
+#define LIMIT_STRIP 24

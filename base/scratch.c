@@ -1,0 +1,111 @@
+#include "base/scratch.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct Mark {
+    struct Mark *older;
+    char *path;
+} Mark;
+
+/* Only ever grows, so a signal handler can walk it with no lock. */
+static _Atomic(Mark *) newest;
+
+void scratch_mark(const char *path)
+{
+    Mark *mark = g_new(Mark, 1);
+    mark->path = g_strdup(path);
+    mark->older = atomic_load(&newest);
+    while (!atomic_compare_exchange_weak(&newest, &mark->older, mark))
+        continue;
+}
+
+void scratch_sweep(void)
+{
+    for (const Mark *mark = atomic_load(&newest); mark; mark = mark->older)
+        if (unlink(mark->path) != 0)
+            rmdir(mark->path);
+}
+
+char *scratch_folder(GError **error)
+{
+    g_autofree char *folder = g_build_filename(g_get_tmp_dir(), "tilereel-XXXXXX", NULL);
+    if (!g_mkdtemp(folder)) {
+        (void)fail(error, "%s: cannot unpack here: %s; set TMPDIR to a folder with room",
+                   g_get_tmp_dir(), g_strerror(errno));
+        return NULL;
+    }
+    scratch_mark(folder);
+    return g_steal_pointer(&folder);
+}
+
+gboolean draft_fail(const Draft *draft, GError **error)
+{
+    int cause = errno;
+    const char *cure = cause == ENOENT ? "create its folder first"
+                       : cause == ENOSPC || cause == EDQUOT || cause == EFBIG
+                           ? "free some space or write elsewhere"
+                           : "write elsewhere";
+    return fail(error, "%s: cannot be written: %s; %s", draft->path, g_strerror(cause), cure);
+}
+
+Draft *draft_new(const char *path, GError **error)
+{
+    /* Following a link keeps the link and replaces the file that it names. */
+    char *real = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
+    g_autoptr(Draft) draft = g_new0(Draft, 1);
+    draft->path = g_strdup(real ? real : path);
+    free(real);
+
+    struct stat old;
+    gboolean exists = stat(draft->path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode)) {
+        (void)fail(error, "%s: is not a regular file; name a file to write", path);
+        return NULL;
+    }
+    g_autofree char *folder = g_path_get_dirname(draft->path);
+    g_autofree char *name = g_uuid_string_random();
+    draft->temporary = g_strdup_printf("%s/.tilereel-%s", folder, name);
+    scratch_mark(draft->temporary);
+    int file = open(draft->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                    exists ? (old.st_mode & 0777) | 0600 : 0666);
+    if (file < 0) {
+        draft_fail(draft, error);
+        return NULL;
+    }
+    close(file);
+    return g_steal_pointer(&draft);
+}
+
+gboolean draft_write(Draft *draft, const void *bytes, size_t size, GError **error)
+{
+    FILE *file = fopen(draft->temporary, "wbe");
+    if (!file)
+        return draft_fail(draft, error);
+    gboolean written = fwrite(bytes, 1, size, file) == size;
+    return (fclose(file) == 0 && written) || draft_fail(draft, error);
+}
+
+gboolean draft_commit(Draft *draft, GError **error)
+{
+    if (rename(draft->temporary, draft->path) != 0)
+        return draft_fail(draft, error);
+    g_clear_pointer(&draft->temporary, g_free);
+    return TRUE;
+}
+
+void draft_free(Draft *draft)
+{
+    if (draft->temporary)
+        unlink(draft->temporary);
+    g_free(draft->temporary);
+    g_free(draft->path);
+    g_free(draft);
+}

@@ -1,0 +1,201 @@
+#include "base/text.h"
+
+#include "base/limits.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    double size;
+} Unit;
+
+static const Unit time_units[] = {{"ns", 1},   {"µs", 1e3},   {"ms", 1e6}, {"s", 1e9},
+                                  {"us", 1e3}, {"min", 6e10}, {NULL, 0}};
+
+static const Unit byte_units[] = {
+    {"B", 1},        {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30},
+    {"TiB", 0x1p40}, {"PiB", 0x1p50}, {"K", 0x1p10},   {"M", 0x1p20},
+    {"G", 0x1p30},   {"T", 0x1p40},   {"kB", 1e3},     {"MB", 1e6},
+    {"GB", 1e9},     {"TB", 1e12},    {"", 1},         {NULL, 0}};
+
+Words words(const char *format, ...)
+{
+    Words result;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+Words format_count(uint64_t count)
+{
+    if (count < 1000)
+        return words("%" PRIu64, count);
+    return words("%s,%03u", format_count(count / 1000).text, (unsigned)(count % 1000));
+}
+
+static Words three_digits(double amount, const Unit *unit)
+{
+    double value = amount / unit->size;
+    int decimals = unit->size == 1 || fabs(value) >= 99.95 ? 0 : fabs(value) >= 9.995 ? 1 : 2;
+    return words("%.*f %s", decimals, value, unit->name);
+}
+
+Words format_bytes(uint64_t bytes)
+{
+    int unit = 0;
+    while (unit < 5 && bytes / byte_units[unit].size >= 999.5)
+        unit++;
+    return three_digits(bytes, &byte_units[unit]);
+}
+
+Words format_span(Time span)
+{
+    int unit = 0;
+    while (unit < 3 && fabs(span / time_units[unit].size) >= 999.5)
+        unit++;
+    return three_digits(span, &time_units[unit]);
+}
+
+Words format_exact_ms(Time time)
+{
+    Words result = words("%s%" PRId64 ".%06" PRId64, time < 0 ? "-" : "", ABS(time) / MILLISECOND,
+                         ABS(time) % MILLISECOND);
+    char *end = result.text + strlen(result.text);
+    while (end[-1] == '0')
+        end--;
+    end[end[-1] == '.' ? -1 : 0] = '\0';
+    return result;
+}
+
+Words format_clock(Time time, Time largest, Time step)
+{
+    const Unit *unit = &time_units[largest >= 10 * SECOND ? 3 : largest >= MILLISECOND ? 2 : 1];
+    int decimals = 0;
+    for (Time digit = unit->size; digit > MAX(step, 1); digit /= 10)
+        decimals++;
+    return words("%.*f %s", decimals, time / unit->size, unit->name);
+}
+
+const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static gboolean is_harmless(gunichar c)
+{
+    gboolean turns_text = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    return !g_unichar_iscntrl(c) && !turns_text && (c & 0xfffe) != 0xfffe;
+}
+
+char *text_clean(const char *text, gssize length)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, length);
+    GString *clean = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        g_string_append_unichar(clean, is_harmless(c) ? c : 0xfffd);
+    }
+    return g_string_free(clean, FALSE);
+}
+
+/* Leading apostrophes are skipped so that guarding can always be undone. */
+static gboolean is_formula(const char *text)
+{
+    text += strspn(text, "' ");
+    return *text && strchr("=+-@", *text);
+}
+
+void csv_append_text(GString *row, const char *text)
+{
+    gboolean quoted = strpbrk(text, ",;\"") || *text == ' ' || g_str_has_suffix(text, " ");
+    g_string_append(row, quoted ? "\"" : "");
+    g_string_append(row, is_formula(text) ? "'" : "");
+    for (; *text; text++) {
+        if (*text == '"')
+            g_string_append_c(row, '"');
+        g_string_append_c(row, *text);
+    }
+    g_string_append(row, quoted ? "\"" : "");
+}
+
+const char *csv_unguard(const char *cell)
+{
+    return *cell == '\'' && is_formula(cell) ? cell + 1 : cell;
+}
+
+gboolean parse_quantity(const char *text, double *number, const char **unit)
+{
+    char *end = NULL;
+    *number = g_ascii_strtod(text, &end);
+    *unit = end + strspn(end, " ");
+    return end != text && isfinite(*number);
+}
+
+static double unit_size(const Unit *units, const char *name)
+{
+    while (units->name && g_ascii_strcasecmp(units->name, name) != 0)
+        units++;
+    return units->size;
+}
+
+gboolean parse_bytes(const char *text, uint64_t *bytes)
+{
+    double number = 0;
+    const char *unit = NULL;
+    if (!parse_quantity(text, &number, &unit))
+        return FALSE;
+    number *= unit_size(byte_units, unit);
+    if (number < 1 || number > 0x1p60)
+        return FALSE;
+    *bytes = llround(number);
+    return TRUE;
+}
+
+gboolean parse_span(const char *text, Time bare_unit, Time *span)
+{
+    double number = 0;
+    const char *unit = NULL;
+    if (!parse_quantity(text, &number, &unit))
+        return FALSE;
+    double size = *unit ? unit_size(time_units, unit) : (double)bare_unit;
+    if (size == 0 || number < 0 || number * size > (double)LIMIT_TIME)
+        return FALSE;
+    *span = llround(number * size);
+    return TRUE;
+}
+
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t length = strlen(b);
+    g_autofree size_t *row = g_new(size_t, length + 1);
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (; *a; a++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t replaced = diagonal + (g_ascii_tolower(*a) != g_ascii_tolower(b[j - 1]));
+            diagonal = row[j];
+            size_t inserted = MIN(row[j], row[j - 1]) + 1;
+            row[j] = MIN(replaced, inserted);
+        }
+    }
+    return row[length];
+}
+
+const char *text_nearest(const char *word, const char *const *candidates, size_t count)
+{
+    const char *nearest = NULL;
+    size_t fewest = SIZE_MAX;
+    for (size_t i = 0; i < count; i++) {
+        size_t edits = edit_distance(word, candidates[i]);
+        if (edits < fewest) {
+            fewest = edits;
+            nearest = candidates[i];
+        }
+    }
+    return nearest;
+}

@@ -1,0 +1,49 @@
+/* Quantities as text and back, and text from a trace made harmless. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+/* Nanoseconds. */
+typedef int64_t Time;
+
+#define MILLISECOND INT64_C(1000000)
+#define SECOND INT64_C(1000000000)
+
+/* Short text returned by value: `printf("%s", format_bytes(n).text)`. */
+typedef struct {
+    char text[48];
+} Words;
+
+Words words(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+Words format_count(uint64_t count); /* 11,480 */
+Words format_bytes(uint64_t bytes); /* 3.52 MiB */
+Words format_span(Time span);       /* 4.21 ms */
+Words format_exact_ms(Time time);   /* 382.902239, with no unit and no trailing zeros */
+
+/* `time` in the unit that suits times up to `largest`, with digits enough to tell `step` apart. */
+Words format_clock(Time time, Time largest, Time step);
+
+/* "s" unless `count` is 1. */
+const char *plural(uint64_t count);
+
+/* Valid UTF-8 with no control or direction-changing characters. `length` may be -1. */
+char *text_clean(const char *text, gssize length);
+
+/* Appends a CSV cell. Text that a spreadsheet would run as a formula gains a leading apostrophe,
+ * which csv_unguard() removes. */
+void csv_append_text(GString *row, const char *text);
+const char *csv_unguard(const char *cell);
+
+/* "120MiB", "1.5 GB", "4096". K, M, G and T alone are powers of 1024. */
+gboolean parse_bytes(const char *text, uint64_t *bytes);
+
+/* "412.5ms", "1.2s", "80us". A bare number is in `bare_unit`, or refused if that is 0. */
+gboolean parse_span(const char *text, Time bare_unit, Time *span);
+
+/* The finite number that `text` starts with; `unit` is what follows it, past any blanks. */
+gboolean parse_quantity(const char *text, double *number, const char **unit);
+
+/* The candidate fewest edits away from `word`. */
+const char *text_nearest(const char *word, const char *const *candidates, size_t count);
