@@ -1,0 +1,88 @@
+#include "replay/readers/reader.h"
+
+#include <string.h>
+
+extern const Reader fxt_reader;
+
+/* Best first: a folder is read by the first that takes any of its files. */
+static const Reader *const readers[] = {
+    &fxt_reader,
+};
+
+static const Reader *reader_of(const Source *source)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
+        if (readers[i]->probe(source))
+            return readers[i];
+    return NULL;
+}
+
+static gboolean is_trace(const Source *source)
+{
+    return reader_of(source) != NULL;
+}
+
+static const Reader *best_reader(const GPtrArray *sources, gboolean need_states)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
+        for (guint j = 0; j < sources->len && (readers[i]->has_states || !need_states); j++)
+            if (readers[i]->probe(sources->pdata[j]))
+                return readers[i];
+    return need_states ? best_reader(sources, FALSE) : NULL;
+}
+
+gboolean reader_refuse_several(const GPtrArray *sources, GError **error)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < sources->len; i++)
+        g_string_append_printf(list, "%s%s", i ? ", " : "", ((Source *)sources->pdata[i])->label);
+    return fail(error, "these are several runs: %s; name one, or use `tilereel compare`",
+                list->str);
+}
+
+static void refuse_unknown(const char *path, GError **error)
+{
+    (void)fail(error,
+               "%s: %s; tilereel reads StarPU's prof_file_* and paje.trace, OTF2, TAU and its own "
+               "CSV event log",
+               g_str_equal(path, "-") ? "standard input" : path,
+               g_file_test(path, G_FILE_TEST_IS_DIR) ? "holds no trace" : "is not a trace");
+}
+
+static gboolean was_named(const Source *source, const char *const *paths)
+{
+    return g_strv_contains(paths, source->label);
+}
+
+Trace *trace_read(const char *const *paths, gboolean want_states, GError **error)
+{
+    g_autoptr(Input) input = input_open(paths, error);
+    g_autoptr(GPtrArray) all = input ? input_sources(input, is_trace, error) : NULL;
+    if (!all)
+        return NULL;
+    const Reader *reader = best_reader(all, want_states);
+    if (!reader) {
+        refuse_unknown(paths[0], error);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    g_autoptr(Trace) trace = trace_new();
+    for (guint i = 0; i < all->len; i++) {
+        Source *source = all->pdata[i];
+        g_ptr_array_add(reader->probe(source) ? sources : others, source);
+        if (was_named(source, paths) && !is_trace(source) &&
+            !g_str_has_suffix(source->name, ".edf"))
+            trace_warn(trace, "%s: is not a trace, and was passed over", source->label);
+    }
+    trace->format = reader->name;
+    if (!reader->read(&(Reading){input, sources, others, want_states}, trace, error))
+        return NULL;
+    if (trace->error) {
+        g_propagate_prefixed_error(error, g_steal_pointer(&trace->error),
+                                   "%s: ", ((Source *)sources->pdata[0])->label);
+        return NULL;
+    }
+    trace_report_faults(trace);
+    return g_steal_pointer(&trace);
+}
