@@ -1,0 +1,74 @@
+#include "replay/analyses/worst.h"
+
+#include <string.h>
+
+#define BURSTS_IN_RUN 20
+
+static gboolean overlaps_any(Interval interval, const Burst *bursts, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (interval.start <= bursts[i].interval.end && bursts[i].interval.start <= interval.end)
+            return TRUE;
+    return FALSE;
+}
+
+unsigned worst_bursts(const Run *run, gboolean reloads_only, Burst bursts[WORST_COUNT])
+{
+    g_autoptr(GPtrArray) list = g_ptr_array_new();
+    for (const Event *event = run->events; event < run->events + run->n_events; event++)
+        if (event->kind == EVENT_LOAD_START &&
+            (!reloads_only || run->transfers[event->index].reload))
+            g_ptr_array_add(list, &run->transfers[event->index]);
+    const Transfer **loads = (const Transfer **)list->pdata;
+    Time width = MAX((run->window.end - run->window.start) / BURSTS_IN_RUN, 1);
+
+    unsigned found = 0;
+    for (; found < WORST_COUNT; found++) {
+        Burst best = {0};
+        uint64_t bytes = 0;
+        for (guint first = 0, end = 0; first < list->len; bytes -= loads[first++]->bytes) {
+            Interval interval = {loads[first]->start, loads[first]->start + width};
+            for (; end < list->len && loads[end]->start <= interval.end; end++)
+                bytes += loads[end]->bytes;
+            gboolean heavier =
+                bytes > best.bytes || (bytes == best.bytes && end - first > best.count);
+            if (heavier && !overlaps_any(interval, bursts, found))
+                best = (Burst){interval, end - first, bytes};
+        }
+        if (best.count == 0)
+            break;
+        best.interval.end = MIN(best.interval.end, run->end);
+        bursts[found] = best;
+    }
+    return found;
+}
+
+unsigned worst_waits(const Run *run, Wait waits[WORST_COUNT])
+{
+    unsigned found = 0;
+    for (const Wait *wait = run->waits; wait < run->waits + run->n_waits; wait++) {
+        unsigned place = found;
+        while (place > 0 && wait->end - wait->start > waits[place - 1].end - waits[place - 1].start)
+            place--;
+        if (place == WORST_COUNT || wait->kind == WAIT_COLLECTIVE)
+            continue;
+        found = MIN(found + 1, WORST_COUNT);
+        memmove(&waits[place + 1], &waits[place], (found - 1 - place) * sizeof *waits);
+        waits[place] = *wait;
+    }
+    return found;
+}
+
+gboolean worst_interval(const Run *run, Interval *interval)
+{
+    Burst bursts[WORST_COUNT];
+    Wait waits[WORST_COUNT];
+    gboolean reloaded = worst_bursts(run, TRUE, bursts) > 0;
+    if (!reloaded && worst_waits(run, waits) > 0)
+        *interval = (Interval){waits[0].start, waits[0].end};
+    else if (reloaded || worst_bursts(run, FALSE, bursts) > 0)
+        *interval = bursts[0].interval;
+    else
+        return FALSE;
+    return TRUE;
+}

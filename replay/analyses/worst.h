@@ -1,0 +1,23 @@
+/* The run's worst moments. */
+#pragma once
+
+#include "replay/run.h"
+
+#define WORST_COUNT 3
+
+/* A twentieth of the run, at most, with what was loaded in it. */
+typedef struct {
+    Interval interval;
+    uint64_t count, bytes;
+} Burst;
+
+/* The bursts with most bytes reloaded, or just loaded: worst first, and none overlapping. Returns
+ * how many there are. */
+unsigned worst_bursts(const Run *run, gboolean reloads_only, Burst bursts[WORST_COUNT]);
+
+/* The longest waits for data or for a sender, worst first. */
+unsigned worst_waits(const Run *run, Wait waits[WORST_COUNT]);
+
+/* What `worst` stands for: the heaviest reloading; with none, the longest wait; with none, the
+ * heaviest loading. FALSE if the run has none of these. */
+gboolean worst_interval(const Run *run, Interval *interval);

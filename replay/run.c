@@ -1,0 +1,250 @@
+/* Makes a run out of a trace. */
+#include "replay/run.h"
+
+#include "replay/events.h"
+#include "replay/matrices.h"
+#include "replay/nodes.h"
+#include "replay/readers/reader.h"
+
+static gpointer steal(GArray *array, uint32_t *count)
+{
+    *count = array->len;
+    return g_array_steal(array, NULL);
+}
+
+typedef struct {
+    Time first, last;
+} Extent;
+
+static Time widen(Time time, const void *data)
+{
+    Extent *extent = (Extent *)data;
+    extent->first = MIN(extent->first, time);
+    extent->last = MAX(extent->last, time);
+    return time;
+}
+
+static gboolean check_ranges(Trace *trace, Run *run, GError **error)
+{
+    Extent extent = {0, 0};
+    trace_retime(trace, widen, &extent);
+    run->end = extent.last;
+    if (extent.first < 0 || extent.last > LIMIT_TIME)
+        return fail(
+            error,
+            "has a time before its start or more than a year after it; the file may be damaged");
+    uint64_t largest = 0;
+    for (guint i = 0; i < trace->handles->len; i++)
+        largest = MAX(largest, TRACE_HANDLE(trace, i)->bytes);
+    for (guint i = 0; i < trace->transfers->len; i++)
+        largest = MAX(largest, TRACE_TRANSFER(trace, i)->bytes);
+    if (largest > LIMIT_BYTES)
+        return fail(
+            error,
+            "has a tile or message of more than %s, which is the limit; the file may be damaged",
+            format_bytes(LIMIT_BYTES).text);
+    return TRUE;
+}
+
+static int by_start_and_worker(gconstpointer left, gconstpointer right)
+{
+    const Task *a = left, *b = right;
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->worker, b->worker);
+}
+
+static int by_time(gconstpointer a, gconstpointer b, gpointer unused)
+{
+    (void)unused;
+    return COMPARE(*(const Time *)a, *(const Time *)b);
+}
+
+/* Sorts the tasks, and leaves in the trace's operands the new numbers of their tasks. */
+static void take_tasks(Run *run, Trace *trace)
+{
+    for (guint i = 0; i < trace->tasks->len; i++) {
+        Task *task = TRACE_TASK(trace, i);
+        task->end = task->end == NEVER ? run->end : MAX(task->end, task->start);
+        task->name = task->name ? task->name : g_intern_static_string("task");
+        task->first_operand = i;
+    }
+    g_array_sort(trace->tasks, by_start_and_worker);
+    run->tasks = steal(trace->tasks, &run->n_tasks);
+    g_autofree uint32_t *renumbered = g_new(uint32_t, run->n_tasks + 1);
+    run->task_ends = g_new(Time, run->n_tasks + 1);
+    for (uint32_t i = 0; i < run->n_tasks; i++) {
+        renumbered[run->tasks[i].first_operand] = i;
+        run->task_ends[i] = run->tasks[i].end;
+    }
+    g_qsort_with_data(run->task_ends, run->n_tasks, sizeof(Time), by_time, NULL);
+    for (guint i = 0; i < trace->operands->len; i++)
+        TRACE_OPERAND(trace, i)->task = renumbered[TRACE_OPERAND(trace, i)->task];
+}
+
+static int by_task(gconstpointer a, gconstpointer b)
+{
+    return COMPARE(((const Operand *)a)->task, ((const Operand *)b)->task);
+}
+
+static void take_operands(Run *run, Trace *trace, const uint32_t *tile_of)
+{
+    g_array_sort(trace->operands, by_task);
+    uint32_t count = 0;
+    run->operands = steal(trace->operands, &count);
+    g_autofree uint32_t *latest =
+        g_new0(uint32_t, run->n_tiles + 1); /* 1 + a tile's last operand */
+    for (uint32_t t = 0, i = 0; t < run->n_tasks; t++) {
+        Task *task = &run->tasks[t];
+        task->first_operand = run->n_operands;
+        for (; i < count && run->operands[i].task == t; i++) {
+            Operand operand = run->operands[i];
+            operand.tile = tile_of[operand.tile];
+            if (latest[operand.tile] > task->first_operand) {
+                run->operands[latest[operand.tile] - 1].access |= operand.access;
+            } else {
+                run->operands[run->n_operands++] = operand;
+                latest[operand.tile] = run->n_operands;
+            }
+        }
+        task->n_operands = run->n_operands - task->first_operand;
+    }
+}
+
+static int by_ends(gconstpointer left, gconstpointer right)
+{
+    const Link *a = left, *b = right;
+    return a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(a->to, b->to);
+}
+
+static void take_transfers(Run *run, Trace *trace, const uint32_t *tile_of)
+{
+    run->transfers = steal(trace->transfers, &run->n_transfers);
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(Link));
+    g_autoptr(GHashTable) known = map_new();
+    for (uint32_t i = 0; i < run->n_transfers; i++) {
+        Transfer *transfer = &run->transfers[i];
+        transfer->end =
+            transfer->end == NEVER ? transfer->start : MAX(transfer->end, transfer->start);
+        transfer->tile = transfer->tile == NONE ? NONE : tile_of[transfer->tile];
+        uint64_t key = (uint64_t)transfer->from << 32 | transfer->to;
+        if (transfer->from != NONE && map_get(known, key) == NONE) {
+            map_set(known, key, 0);
+            g_array_append_vals(links, &(Link){transfer->from, transfer->to}, 1);
+        }
+    }
+    g_array_sort(links, by_ends);
+    run->links = steal(links, &run->n_links);
+    for (uint32_t i = 0; i < run->n_links; i++)
+        map_set(known, (uint64_t)run->links[i].from << 32 | run->links[i].to, i);
+    for (uint32_t i = 0; i < run->n_transfers; i++)
+        run->transfers[i].link =
+            map_get(known, (uint64_t)run->transfers[i].from << 32 | run->transfers[i].to);
+}
+
+static int by_worker_and_start(gconstpointer left, gconstpointer right)
+{
+    const Wait *a = left, *b = right;
+    return a->worker != b->worker ? COMPARE(a->worker, b->worker) : COMPARE(a->start, b->start);
+}
+
+/* A GPU worker fetches one task's input while it runs another, and is not waiting then. */
+static void take_waits(Run *run, Trace *trace)
+{
+    g_autoptr(GArray) busy = g_array_sized_new(FALSE, FALSE, sizeof(Wait), run->n_tasks);
+    for (uint32_t i = 0; i < run->n_tasks; i++)
+        g_array_append_vals(
+            busy, &(Wait){run->tasks[i].start, run->tasks[i].end, run->tasks[i].worker, WAIT_DATA},
+            1);
+    g_array_sort(busy, by_worker_and_start);
+    g_array_sort(trace->waits, by_worker_and_start);
+
+    g_autoptr(GArray) idle = g_array_new(FALSE, FALSE, sizeof(Wait));
+    Time covered = 0; /* for this worker, by tasks and waits so far */
+    for (guint i = 0, b = 0; i < trace->waits->len; i++) {
+        Wait wait = *TRACE_WAIT(trace, i);
+        if (i == 0 || wait.worker != TRACE_WAIT(trace, i - 1)->worker)
+            covered = 0;
+        for (; b < busy->len; b++) {
+            const Wait *task = &g_array_index(busy, Wait, b);
+            if (task->worker > wait.worker ||
+                (task->worker == wait.worker && task->start >= wait.end))
+                break;
+            if (task->worker < wait.worker)
+                continue;
+            Wait part = {MAX(wait.start, covered), task->start, wait.worker, wait.kind};
+            if (part.end > part.start)
+                g_array_append_val(idle, part);
+            covered = MAX(covered, task->end);
+        }
+        wait.start = MAX(wait.start, covered);
+        if (wait.end > wait.start)
+            g_array_append_val(idle, wait);
+        covered = MAX(covered, wait.end);
+    }
+    run->waits = steal(idle, &run->n_waits);
+}
+
+static Interval default_window(const Run *run)
+{
+    if (run->n_tasks > 0)
+        return (Interval){run->tasks[0].start, run->task_ends[run->n_tasks - 1]};
+    Interval window = {NEVER, 0};
+    for (uint32_t i = 0; i < run->n_events; i++) {
+        EventKind kind = run->events[i].kind;
+        if (run->n_transfers == 0 || kind == EVENT_LOAD_START || kind == EVENT_LOAD_END ||
+            kind == EVENT_EVICT) {
+            window.start = MIN(window.start, run->events[i].time);
+            window.end = run->events[i].time;
+        }
+    }
+    return window.start == NEVER ? (Interval){0, run->end} : window;
+}
+
+Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error)
+{
+    g_autoptr(Run) run = g_new0(Run, 1);
+    run->format = trace->format;
+    run->knows = trace->knows;
+    run->warnings = g_ptr_array_ref(trace->warnings);
+    run->notes = g_ptr_array_ref(trace->notes);
+    if (!check_ranges(trace, run, error))
+        return NULL;
+    nodes_take(run, trace);
+    run->workers = steal(trace->workers, &run->n_workers);
+    run->states = steal(trace->states, &run->n_states);
+    run->findings = steal(trace->findings, &run->n_findings);
+    take_tasks(run, trace);
+
+    g_autofree uint32_t *tile_of = g_new(uint32_t, trace->handles->len + 1);
+    if (!matrices_recover(run, trace, options, tile_of, error) || !nodes_place(run, options, error))
+        return NULL;
+    take_operands(run, trace, tile_of);
+    take_transfers(run, trace, tile_of);
+    take_waits(run, trace);
+    events_build(run, trace, tile_of);
+    run->window = default_window(run);
+    return g_steal_pointer(&run);
+}
+
+Run *run_read(const char *const *paths, const RunOptions *options, GError **error)
+{
+    g_autoptr(Trace) trace = trace_read(paths, options->want_states, error);
+    if (!trace)
+        return NULL;
+    Run *run = run_from_trace(trace, options, error);
+    if (!run)
+        g_prefix_error(error, "%s: ", paths[0]);
+    return run;
+}
+
+void run_free(Run *run)
+{
+    void *owned[] = {run->nodes,    run->workers,   run->matrices,    run->tiles,
+                     run->copies,   run->links,     run->transfers,   run->tasks,
+                     run->operands, run->waits,     run->events,      run->states,
+                     run->findings, run->task_ends, run->node_copies, run->node_copies_from};
+    for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
+        g_free(owned[i]);
+    g_ptr_array_unref(run->warnings);
+    g_ptr_array_unref(run->notes);
+    g_free(run);
+}

@@ -1,0 +1,142 @@
+/* A run: its nodes, matrices and tasks, and its events in time order. Read-only once made, so
+ * threads may share it. */
+#pragma once
+
+#include "replay/readers/trace.h"
+
+typedef struct {
+    const char *name; /* unique in the run */
+    uint32_t columns, rows;
+    uint32_t first_tile, n_tiles;
+    GridOrigin origin;
+    Time born, died; /* its first registration and last unregistration, or NEVER */
+} Matrix;
+
+typedef struct {
+    uint64_t bytes;
+    uint32_t matrix;
+    int32_t x, y;         /* as the program gave them */
+    uint32_t column, row; /* on the matrix's grid, which has no negative or needless places */
+    uint32_t owner;       /* the owning rank, or NONE */
+} Tile;
+
+/* A tile on a node. Only the pairs that the run mentions exist. */
+typedef struct {
+    uint32_t tile, node;
+} Copy;
+
+typedef struct {
+    uint32_t from, to;
+} Link;
+
+/* Each event changes something: a gain is of a copy that was absent, and so on. */
+typedef enum {
+    /* `index` is a tile. Its copies are released before it is unregistered. */
+    EVENT_REGISTER,
+    EVENT_UNREGISTER,
+    /* `index` is a copy. */
+    EVENT_HOME, /* resident because it was registered there */
+    EVENT_GAIN,
+    EVENT_EVICT,
+    EVENT_INVALIDATE,
+    EVENT_RELEASE, /* gone because it was unregistered */
+    /* `index` is a transfer. */
+    EVENT_LOAD_START,
+    EVENT_LOAD_END,
+    /* `index` is a task. */
+    EVENT_TASK_START,
+    EVENT_TASK_END,
+} EventKind;
+
+typedef struct {
+    Time time;
+    uint32_t index;
+    EventKind kind;
+} Event;
+
+typedef struct {
+    Time start, end;
+} Interval;
+
+typedef struct {
+    const char *format;
+    unsigned knows; /* Knowledge */
+    uint32_t n_ranks;
+    Time end;        /* of the recording */
+    Interval window; /* from the first task to the last; with no task, of the transfers */
+
+    Node *nodes; /* by rank and index, all named */
+    Worker *workers;
+    Matrix *matrices;
+    Tile *tiles; /* a matrix's lie together, in registration order */
+    Copy *copies;
+    Link *links; /* by `from`, then `to` */
+    Transfer *transfers;
+    Task *tasks;       /* by start, then worker */
+    Operand *operands; /* by task; a tile appears once in a task */
+    Wait *waits;       /* by worker, then start; they overlap neither each other nor tasks */
+    Event *events;
+    StateTotal *states;
+    Finding *findings;
+    uint32_t n_nodes, n_workers, n_matrices, n_tiles, n_copies, n_links, n_transfers, n_tasks;
+    uint32_t n_operands, n_waits, n_events, n_states, n_findings;
+
+    Time *task_ends; /* in order */
+
+    /* The copies on node n are node_copies[node_copies_from[n]] up to those of node n + 1. */
+    uint32_t *node_copies, *node_copies_from;
+
+    GPtrArray *warnings, *notes;
+} Run;
+
+/* A grid given by the user. With no name it is for every matrix whose grid was inferred, or for
+ * the ranks of a run that has no tiles. */
+typedef struct {
+    const char *matrix;
+    uint32_t columns, rows;
+} GridChoice;
+
+typedef struct {
+    const char *from, *to;
+} Renaming;
+
+/* All zero is a good default. */
+typedef struct {
+    gboolean want_states;
+    GArray *grids;     /* GridChoice, or NULL */
+    GArray *renamings; /* Renaming, or NULL */
+} RunOptions;
+
+Run *run_read(const char *const *paths, const RunOptions *options, GError **error);
+
+/* Takes what it needs out of `trace`, which is then good only for freeing. */
+Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error);
+
+void run_free(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+Words node_id(const Node *node); /* r0n1 */
+
+/* Whether `word` is the node's id, or its name or kind in any letter case and spacing. */
+gboolean node_matches(const Node *node, const char *word);
+
+/* "RAM", "GPU", "Disk" or "Node". */
+const char *node_kind_name(NodeKind kind);
+
+/* "coordinates", "partitioning", "names", "registration order" or "--grid". */
+const char *grid_origin_name(GridOrigin origin);
+
+/* NONE if there is none. Falls back on another letter case. */
+uint32_t run_find_matrix(const Run *run, const char *name);
+
+/* For an error message: "A, B, C". */
+char *run_matrix_names(const Run *run);
+
+/* `text` is "A:3,5", or "3,5" if the run has one matrix. */
+gboolean run_find_tile(const Run *run, const char *text, uint32_t *tile, GError **error);
+char *run_tile_name(const Run *run, uint32_t tile);
+
+static inline uint32_t task_node(const Run *run, const Task *task)
+{
+    return run->workers[task->worker].node;
+}

@@ -1,0 +1,13 @@
+/* What --nodes and --matrix pick. `words` holds const char *; an empty one picks everything. */
+#pragma once
+
+#include "replay/run.h"
+
+gboolean selection_has_node(const GArray *words, const Node *node);
+gboolean selection_has_matrix(const GArray *words, const Run *run, uint32_t matrix);
+
+/* An error, which lists what there is, for a word that picks nothing in any of the runs. */
+gboolean selection_check_node(const char *flag, const char *word, const Run *const *runs,
+                              unsigned n_runs, GError **error);
+gboolean selection_check(const GArray *nodes, const GArray *matrices, const Run *const *runs,
+                         unsigned n_runs, GError **error);
