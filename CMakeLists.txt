@@ -1,0 +1,78 @@
+cmake_minimum_required(VERSION 3.18)
+project(tilereel VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "Movies of where a task-based run keeps its data")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(TILEREEL_FXT "Read FxT files, if libfxt is there" ON)
+option(TILEREEL_OTF2 "Read OTF2 archives, if libotf2 is there" ON)
+option(TILEREEL_WERROR "Treat warnings in the source as errors" OFF)
+set(TILEREEL_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+if(TILEREEL_SANITIZE)
+  add_compile_options(-fsanitize=${TILEREEL_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${TILEREEL_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
+pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(DRAWING REQUIRED IMPORTED_TARGET pangocairo cairo libpng)
+pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+
+add_library(strict INTERFACE)
+target_compile_options(strict INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wundef
+  -Wvla -Wwrite-strings -Wpointer-arith $<$<BOOL:${TILEREEL_WERROR}>:-Werror>)
+
+# A folder's files are its library, so a new reader, view or output needs no line here.
+function(add_layer name)
+  list(TRANSFORM ARGN APPEND "/*.c" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PRIVATE strict)
+endfunction()
+
+add_layer(replay base replay)
+target_include_directories(replay PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(replay SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
+target_compile_definitions(replay PUBLIC _GNU_SOURCE TILEREEL_VERSION="${PROJECT_VERSION}"
+  GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68)
+target_link_libraries(replay PUBLIC PkgConfig::GLIB m PRIVATE PkgConfig::ARCHIVE ${CSV_LIBRARY})
+
+foreach(optional IN ITEMS FXT OTF2)
+  string(TOLOWER ${optional} module)
+  if(TILEREEL_${optional})
+    pkg_check_modules(${optional} IMPORTED_TARGET ${module})
+  endif()
+  if(TILEREEL_${optional} AND ${optional}_FOUND)
+    target_compile_definitions(replay PRIVATE HAVE_${optional})
+    target_link_libraries(replay PRIVATE PkgConfig::${optional})
+  else()
+    message(STATUS "Building without lib${module}: ${optional} traces will not be read")
+  endif()
+endforeach()
+
+include(cmake/embed.cmake)
+file(GLOB presets CONFIGURE_DEPENDS presets/*.ini)
+embed_presets(${PROJECT_BINARY_DIR}/presets.c ${presets})
+
+add_layer(render layouts render)
+target_sources(render PRIVATE ${PROJECT_BINARY_DIR}/presets.c)
+target_link_libraries(render PUBLIC replay PkgConfig::DRAWING PkgConfig::JANSSON PkgConfig::FFMPEG)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(tilereel ${cli_sources})
+target_link_libraries(tilereel PRIVATE render strict)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

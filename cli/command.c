@@ -1,0 +1,163 @@
+#include "cli/command.h"
+
+#include "cli/console.h"
+#include "cli/preset_file.h"
+#include "replay/readers/input.h"
+
+#include <string.h>
+
+typedef struct {
+    const Option *option;
+    const char *value;
+} Flag;
+
+static gboolean collect(const char *name, const char *value, gpointer flags, GError **error)
+{
+    (void)error;
+    const char *full = g_str_equal(name, "-o")   ? "output"
+                       : g_str_equal(name, "-q") ? "quiet"
+                                                 : name + 2;
+    gboolean negated = g_str_has_prefix(full, "no-");
+    Flag flag = {option_find(full + (negated ? 3 : 0), ~0U, NULL),
+                 g_intern_string(value     ? value
+                                 : negated ? "false"
+                                           : "true")};
+    g_array_append_val((GArray *)flags, flag);
+    return TRUE;
+}
+
+static GOptionContext *context_for(const Command *command, GArray *flags)
+{
+    GOptionGroup *group = g_option_group_new("", "", "", flags, NULL);
+    for (const Option *option = option_table; option->name; option++) {
+        if (!(option->audience & command->audience))
+            continue;
+        char letter = g_str_equal(option->name, "output") || g_str_equal(option->name, "quiet")
+                          ? *option->name
+                          : '\0';
+        GOptionEntry entries[3] = {
+            {option->name, letter, option->argument ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG,
+             G_OPTION_ARG_CALLBACK, G_GNUC_EXTENSION(gpointer) collect, NULL, NULL}};
+        if (!option->argument && (option->audience & IN_PRESET)) { /* to undo a preset's switch */
+            entries[1] = entries[0];
+            entries[1].long_name = g_intern_string(words("no-%s", option->name).text);
+        }
+        g_option_group_add_entries(group, entries);
+    }
+    GOptionContext *context = g_option_context_new(NULL);
+    g_option_context_set_main_group(context, group);
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_set_ignore_unknown_options(context, TRUE);
+    return context;
+}
+
+static void G_GNUC_NORETURN print_help(const Command *command)
+{
+    printf("Usage: tilereel %s %s\n\n%s.\n\nOptions, with their defaults:\n", command->name,
+           command->operands, command->summary);
+    for (const Option *option = option_table; option->name; option++)
+        if (option->audience & command->audience)
+            printf("  %-29s %s\n",
+                   words("%s--%s %s", g_str_equal(option->name, "output") ? "-o, " : "",
+                         option->name, option->argument ? option->argument : "")
+                       .text,
+                   option->help);
+    printf("  %-29s %s\n", "--help", "This text");
+    if (option_find("at", command->audience, NULL))
+        printf("\nWHEN is 412.5ms, 1.2s, 80us, 40%% (of the run), task:300 or worst.\n");
+    printf("\nExamples:\n%s", command->examples);
+    exit(console_flush(NULL) ? 0 : ERROR_FAILED);
+}
+
+static gboolean refuse_flag(const Command *command, const char *word, GError **error)
+{
+    const char *start = word + strspn(word, "-"), *nearest = NULL;
+    g_autofree char *name = g_strndup(start, strcspn(start, "="));
+    if (option_find(name, command->audience, &nearest))
+        return misuse(error, "%s: write it as --%s", word, name);
+    if (option_find(name, ~0U, NULL) || !nearest)
+        return misuse(error, "`tilereel %s` takes no %s; see `tilereel %s --help`", command->name,
+                      word, command->name);
+    return misuse(error, "there is no option %s; did you mean --%s?", word, nearest);
+}
+
+static gboolean take_operands(const Command *command, char **rest, Options *options, GError **error)
+{
+    g_autoptr(GStrvBuilder) operands = g_strv_builder_new();
+    gboolean only_operands = FALSE;
+    for (char **word = rest; *word; word++) {
+        if (only_operands || **word != '-' || g_str_equal(*word, "-"))
+            g_strv_builder_add(operands, *word);
+        else if (g_str_equal(*word, "--"))
+            only_operands = TRUE;
+        else if (g_str_equal(*word, "--help") || g_str_equal(*word, "-h"))
+            print_help(command);
+        else
+            return refuse_flag(command, *word, error);
+    }
+    options->operands = g_strv_builder_end(operands);
+    guint count = g_strv_length(options->operands);
+    if (count > command->most)
+        return misuse(error, "`tilereel %s` takes at most %u, and was given %u: tilereel %s %s",
+                      command->name, command->most, count, command->name, command->operands);
+    return count >= command->least || misuse(error, "%s: tilereel %s %s",
+                                             count ? "another run is needed" : "no trace was given",
+                                             command->name, command->operands);
+}
+
+static gboolean apply_flags(Options *options, const GArray *flags, GError **error)
+{
+    options_next_layer(options);
+    for (guint i = 0; i < flags->len; i++) {
+        const Flag *flag = &g_array_index(flags, Flag, i);
+        if (!options_set(options, flag->option, flag->value, error)) {
+            g_prefix_error(error, "--%s %s: ", flag->option->name, flag->value);
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+gboolean command_parse(const Command *command, char **arguments, Options *options, GError **error)
+{
+    g_autoptr(GArray) flags = g_array_new(FALSE, FALSE, sizeof(Flag));
+    g_autoptr(GOptionContext) context = context_for(command, flags);
+    g_auto(GStrv) rest = g_strdupv(arguments);
+    g_autoptr(GError) problem = NULL;
+    if (!g_option_context_parse_strv(context, &rest, &problem))
+        return misuse(error, "%s; see `tilereel %s --help`", problem->message, command->name);
+    if (!take_operands(command, rest + 1, options, error))
+        return FALSE;
+
+    /* The flags are applied twice: to learn the presets, and then to override them. */
+    if (!apply_flags(options, flags, error) || !preset_apply(options, "default", error))
+        return FALSE;
+    for (guint i = 0; i < options->presets->len; i++)
+        if (!preset_apply(options, g_array_index(options->presets, const char *, i), error))
+            return FALSE;
+    if (!apply_flags(options, flags, error))
+        return FALSE;
+    return !(options->json && options->csv) || misuse(error, "give --json or --csv, not both");
+}
+
+Run *command_read_run(const char *const *paths, const Options *options, const char *label,
+                      GError **error)
+{
+    if (!options->quiet)
+        console_status("Reading", paths[0]);
+    Run *run = run_read(paths, &options->run, error);
+    console_clear_status();
+    for (guint i = 0; run && i < run->warnings->len; i++)
+        console_warn("%s%s%s", label ? label : "", label ? ": " : "",
+                     (const char *)run->warnings->pdata[i]);
+    return run;
+}
+
+gboolean command_spare_inputs(const char *path, const Options *options, GError **error)
+{
+    for (char **operand = options->operands; *operand; operand++)
+        input_note_read(*operand);
+    return !input_was_read(path) ||
+           fail(error, "%s: is one of the inputs, and is never overwritten; choose another name",
+                path);
+}

@@ -1,0 +1,28 @@
+/* A command is one file, and one row of the table in main.c. */
+#pragma once
+
+#include "cli/options.h"
+
+typedef struct {
+    const char *name;
+    const char *operands; /* for the usage line */
+    const char *summary;
+    const char *examples;
+    unsigned audience;
+    unsigned least, most; /* operands */
+    gboolean (*run)(const Options *options, GError **error);
+} Command;
+
+extern const Command render_command, compare_command, stats_command, state_command, export_command,
+    presets_command;
+
+/* Fills in `options` from the default preset, the presets named and then the flags. `arguments`
+ * start with the command's name. Prints the help and exits if asked to. */
+gboolean command_parse(const Command *command, char **arguments, Options *options, GError **error);
+
+/* Reads one run and prints its warnings, after `label` if that is not NULL. */
+Run *command_read_run(const char *const *paths, const Options *options, const char *label,
+                      GError **error);
+
+/* An error unless `path` is free of the files that have been read, or that `options` names. */
+gboolean command_spare_inputs(const char *path, const Options *options, GError **error);

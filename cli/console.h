@@ -1,0 +1,16 @@
+/* Standard error: one clean line at a time, and a status line that only a terminal gets. */
+#pragma once
+
+#include <glib.h>
+#include <stdio.h>
+
+void console_error(const char *message);
+void console_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void console_report(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+void console_status(const char *doing, const char *what);
+void console_progress(unsigned done, unsigned total);
+void console_clear_status(void);
+
+/* Flushes standard output. A reader that went away, as `head` does, is no error. */
+gboolean console_flush(GError **error);

@@ -1,0 +1,97 @@
+#include "base/scratch.h"
+#include "cli/command.h"
+#include "cli/console.h"
+
+#include <signal.h>
+
+static const Command *const commands[] = {
+    &stats_command,
+    &state_command,
+    &presets_command,
+};
+
+static void sweep_and_die(int number)
+{
+    scratch_sweep();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void handle_signals(void)
+{
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGABRT, SIGTRAP};
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
+        struct sigaction inherited, action = {.sa_handler = sweep_and_die};
+        sigfillset(&action.sa_mask);
+        if (sigaction(fatal[i], NULL, &inherited) == 0 &&
+            inherited.sa_handler != SIG_IGN) /* nohup */
+            sigaction(fatal[i], &action, NULL);
+    }
+    /* These two become failed writes, which are reported and cleaned up like any other. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL);
+}
+
+static void print_help(void)
+{
+    printf("tilereel turns the trace of a task-based run into a movie of its data.\n\nUsage:\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        printf("  tilereel %-8s%-27s %s\n", commands[i]->name, commands[i]->operands,
+               commands[i]->summary);
+    printf("  tilereel COMMAND --help\n  tilereel --version\n\n"
+           "TRACE... is one run: a file, the files of its ranks, a folder, a tarball, or - for "
+           "standard\n"
+           "input. StarPU's FxT and Paje traces, OTF2, TAU and a CSV event log are read, packed or "
+           "not.\n\n"
+           "Examples:\n"
+           "  tilereel render prof_file_me_0 -o run.gif\n"
+           "  tilereel compare dmdas/ lws/ -o versus.mp4\n"
+           "  tilereel stats prof_file_me_0\n\n"
+           "Exit status: 0 done, 1 bad input or failed output, 2 wrong usage.\n");
+}
+
+static gboolean dispatch(char **arguments, GError **error)
+{
+    const char *name = arguments[0], *names[G_N_ELEMENTS(commands)];
+    if (!name)
+        return misuse(
+            error,
+            "no command was given; try `tilereel render TRACE -o run.gif`, or `tilereel --help`");
+    if (g_str_equal(name, "help") && arguments[1])
+        return dispatch((char *[]){arguments[1], (char[]){"--help"}, NULL}, error);
+    if (g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, name)) {
+        print_help();
+        return TRUE;
+    }
+    if (g_str_equal(name, "--version")) {
+        puts("tilereel " TILEREEL_VERSION);
+        return TRUE;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        names[i] = commands[i]->name;
+        if (g_str_equal(name, names[i])) {
+            g_auto(Options) options;
+            options_init(&options);
+            return command_parse(commands[i], arguments, &options, error) &&
+                   commands[i]->run(&options, error);
+        }
+    }
+    if (g_file_test(name, G_FILE_TEST_EXISTS))
+        return misuse(error, "a command comes first, as in `tilereel render %s -o run.gif`", name);
+    return misuse(error, "there is no command %s; did you mean %s? See `tilereel --help`", name,
+                  text_nearest(name, names, G_N_ELEMENTS(names)));
+}
+
+/* The locale stays "C", so numbers are read and written the same everywhere. */
+int main(int argc, char **argv)
+{
+    handle_signals();
+    g_autoptr(GError) error = NULL;
+    gboolean done = dispatch(argv + MIN(argc, 1), &error) && console_flush(&error);
+    scratch_sweep();
+    if (done)
+        return 0;
+    console_error(error->message);
+    return error->domain == TILEREEL_ERROR ? error->code : ERROR_FAILED;
+}

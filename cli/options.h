@@ -1,0 +1,56 @@
+/* One table of options serves the flags and the presets. */
+#pragma once
+
+#include "render/options.h"
+
+typedef enum {
+    FOR_RENDER = 1 << 0,
+    FOR_COMPARE = 1 << 1,
+    FOR_STATS = 1 << 2,
+    FOR_STATE = 1 << 3,
+    FOR_EXPORT = 1 << 4,
+    FOR_PRESETS = 1 << 5, /* the command */
+    IN_PRESET = 1 << 6,   /* may be a key in a preset file */
+} Audience;
+
+typedef struct {
+    RunOptions run;
+    PictureOptions picture;
+    const char *output, *poster;
+    uint64_t max_size;
+    GArray *presets; /* const char * */
+    gboolean latex, quiet, json, csv, links, sweep;
+
+    char **operands;    /* the words that are not flags */
+    GHashTable *set_by; /* an option's name to the layer that last set it */
+    unsigned layer;
+} Options;
+
+typedef struct Option Option;
+struct Option {
+    const char *name;
+    const char *argument; /* NULL for a switch */
+    unsigned audience;
+    gboolean (*set)(void *field, const char *value, GError **error);
+    size_t offset; /* of its field in Options */
+    const char *help;
+    size_t element; /* if the field is a GArray that repeating the option adds to */
+};
+
+/* Ended by a NULL name. */
+extern const Option option_table[];
+
+void options_init(Options *options);
+void options_clear(Options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+/* NULL if the audience has no such option; `nearest` is then the name most like it. */
+const Option *option_find(const char *name, unsigned audience, const char **nearest);
+
+/* Each preset file, and then the command line, is a layer. A list grows within a layer, and a later
+ * layer replaces it. */
+void options_next_layer(Options *options);
+gboolean options_set(Options *options, const Option *option, const char *value, GError **error);
+
+/* Whether the newest layer set the option. */
+gboolean options_given(const Options *options, const char *name);

@@ -1,0 +1,24 @@
+/* A run's summary for scripts and for people. */
+#pragma once
+
+#include "cli/table.h"
+#include "replay/analyses/summary.h"
+
+#include <jansson.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* report_data.c: the names here are a contract. */
+json_t *report_json(const Summary *summary);
+json_t *report_json_states(const Run *run);
+json_t *report_json_life(const Run *run, uint32_t tile);
+json_t *report_json_count(int64_t count); /* null if UNKNOWN */
+void report_print_json(const json_t *json);
+void report_nodes_csv(const Summary *summary);
+
+/* report_text.c */
+void report_text(const Summary *summary);
+void report_links(const Summary *summary, gboolean csv);
+void report_sweep(const Summary *summary, gboolean csv);
+void report_states(const Run *run, gboolean csv);
+void report_life(const Run *run, uint32_t tile, gboolean csv);

@@ -1,0 +1,247 @@
+#include "cli/report.h"
+
+#include "replay/analyses/life.h"
+
+#include <stddef.h>
+#include <stdio.h>
+
+#define FIELD(name)                                                                                \
+    {                                                                                              \
+#name, offsetof(NodeSummary, name)                                                         \
+    }
+static const struct {
+    const char *key;
+    size_t offset;
+} node_fields[] = {
+    FIELD(loads),         FIELD(loaded_bytes),      FIELD(evictions),
+    FIELD(reloads),       FIELD(avoidable_reloads), FIELD(peak_tiles),
+    FIELD(optimal_loads), FIELD(compulsory_loads),  FIELD(order_loads),
+    FIELD(choice_loads),  FIELD(peak_bytes),        FIELD(invalidations),
+    FIELD(prefetches),    FIELD(wasted_prefetches), FIELD(sent_bytes),
+    FIELD(tasks),
+};
+
+static int64_t node_field(const NodeSummary *node, size_t field)
+{
+    return G_STRUCT_MEMBER(int64_t, node, node_fields[field].offset);
+}
+
+json_t *report_json_count(int64_t count)
+{
+    return count == UNKNOWN ? json_null() : json_integer(count);
+}
+
+static json_t *milliseconds(Time time)
+{
+    return time == UNKNOWN ? json_null() : json_real((double)time / MILLISECOND);
+}
+
+static json_t *node_or_null(const Run *run, uint32_t node)
+{
+    return node == NONE ? json_null() : json_string(node_id(&run->nodes[node]).text);
+}
+
+static json_t *nodes_json(const Summary *summary)
+{
+    json_t *nodes = json_array();
+    for (uint32_t i = 0; i < summary->run->n_nodes; i++) {
+        const Node *node = &summary->run->nodes[i];
+        const NodeSummary *figures = &summary->nodes[i];
+        json_t *object = json_pack("{so ss ss}", "id", node_or_null(summary->run, i), "name",
+                                   node->name, "kind", node_kind_name(node->kind));
+        for (size_t field = 0; field < G_N_ELEMENTS(node_fields); field++)
+            json_object_set_new(object, node_fields[field].key,
+                                report_json_count(node_field(figures, field)));
+        json_object_set_new(object, "optimal_is_approximate", json_boolean(figures->approximate));
+        json_t *sweep = json_array();
+        for (const SweepPoint *point = figures->sweep; point < figures->sweep + figures->n_sweep;
+             point++)
+            json_array_append_new(sweep, json_pack("{sI sI sI}", "tiles", (json_int_t)point->tiles,
+                                                   "bytes", (json_int_t)point->bytes,
+                                                   "optimal_loads", (json_int_t)point->loads));
+        json_object_set_new(object, "sweep", sweep);
+        json_object_set_new(object, "wait_ms", milliseconds(figures->waited));
+        json_array_append_new(nodes, object);
+    }
+    return nodes;
+}
+
+static json_t *matrices_json(const Run *run)
+{
+    json_t *matrices = json_array();
+    for (const Matrix *matrix = run->matrices; matrix < run->matrices + run->n_matrices; matrix++)
+        json_array_append_new(
+            matrices,
+            json_pack("{ss si si si sb ss}", "name", matrix->name, "columns", matrix->columns,
+                      "rows", matrix->rows, "tiles", matrix->n_tiles, "inferred",
+                      matrix->origin != GRID_COORDINATES && matrix->origin != GRID_FLAG,
+                      "grid_from", grid_origin_name(matrix->origin)));
+    return matrices;
+}
+
+static json_t *links_json(const Summary *summary)
+{
+    const Run *run = summary->run;
+    json_t *links = json_array();
+    for (uint32_t i = 0; i < run->n_links; i++)
+        json_array_append_new(links, json_pack("{so so sI sI}", "from",
+                                               node_or_null(run, run->links[i].from), "to",
+                                               node_or_null(run, run->links[i].to), "transfers",
+                                               (json_int_t)summary->end->links[i].transfers,
+                                               "bytes", (json_int_t)summary->end->links[i].bytes));
+    return links;
+}
+
+static json_t *workers_json(const Summary *summary)
+{
+    const Run *run = summary->run;
+    gboolean tasks = run->knows & KNOWS_TASKS, waits = run->knows & KNOWS_WAITS;
+    json_t *workers = json_array();
+    for (uint32_t i = 0; i < run->n_workers; i++) {
+        const WorkerSummary *worker = &summary->workers[i];
+        json_array_append_new(
+            workers, json_pack("{ss? so so so so so}", "name", run->workers[i].name, "node",
+                               node_or_null(run, run->workers[i].node), "tasks",
+                               report_json_count(tasks ? (int64_t)worker->tasks : UNKNOWN),
+                               "busy_ms", milliseconds(tasks ? worker->busy : UNKNOWN), "wait_ms",
+                               milliseconds(waits ? worker->waited : UNKNOWN), "collective_ms",
+                               milliseconds(waits && !tasks ? worker->in_collectives : UNKNOWN)));
+    }
+    return workers;
+}
+
+static json_t *interval_json(Time start, Time end)
+{
+    return json_pack("{so so}", "from_ms", milliseconds(start), "to_ms", milliseconds(end));
+}
+
+static void append_merged(json_t *array, json_t *object, json_t *more)
+{
+    json_object_update(object, more);
+    json_decref(more);
+    json_array_append_new(array, object);
+}
+
+static json_t *worst_json(const Summary *summary)
+{
+    const Run *run = summary->run;
+    json_t *bursts = json_array(), *waits = json_array(), *findings = json_array();
+    for (const Burst *burst = summary->bursts; burst < summary->bursts + summary->n_bursts; burst++)
+        append_merged(bursts, interval_json(burst->interval.start, burst->interval.end),
+                      json_pack("{sI sI}", "reloads", (json_int_t)burst->count, "bytes",
+                                (json_int_t)burst->bytes));
+    for (const Wait *wait = summary->waits; wait < summary->waits + summary->n_waits; wait++)
+        append_merged(waits, interval_json(wait->start, wait->end),
+                      json_pack("{ss? so ss}", "worker", run->workers[wait->worker].name, "node",
+                                node_or_null(run, run->workers[wait->worker].node), "for",
+                                wait->kind == WAIT_SENDER ? "sender" : "data"));
+    for (const Finding *finding = run->findings; finding < run->findings + run->n_findings;
+         finding++)
+        append_merged(
+            findings, interval_json(finding->start, finding->end),
+            json_pack("{ss ss so so}", "tool", finding->tool, "name", finding->name, "duration_ms",
+                      milliseconds(finding->duration), "rank",
+                      report_json_count(finding->rank == NONE ? UNKNOWN : (int64_t)finding->rank)));
+    json_t *worst =
+        json_pack("{so so so}", "reloading", bursts, "waits", waits, "reported", findings);
+    if (summary->total.reloads == UNKNOWN)
+        json_object_set_new(worst, "reloading", json_null());
+    if (summary->total.waited == UNKNOWN)
+        json_object_set_new(worst, "waits", json_null());
+    return worst;
+}
+
+static json_t *tile_json(const Run *run, uint32_t index)
+{
+    const Tile *tile = &run->tiles[index];
+    return json_pack("{ss si si}", "matrix", run->matrices[tile->matrix].name, "x", tile->x, "y",
+                     tile->y);
+}
+
+static json_t *most_reloaded_json(const Summary *summary)
+{
+    if (summary->total.reloads == UNKNOWN)
+        return json_null();
+    json_t *tiles = json_array();
+    for (const TileSummary *tile = summary->most_reloaded;
+         tile < summary->most_reloaded + summary->n_most_reloaded; tile++)
+        append_merged(tiles, tile_json(summary->run, tile->tile),
+                      json_pack("{sI sI sI}", "reloads", (json_int_t)tile->reloads, "loads",
+                                (json_int_t)tile->loads, "evictions", (json_int_t)tile->evictions));
+    return tiles;
+}
+
+static json_t *lines_json(const GPtrArray *lines)
+{
+    json_t *array = json_array();
+    for (guint i = 0; i < lines->len; i++) {
+        g_autofree char *clean = text_clean(lines->pdata[i], -1);
+        json_array_append_new(array, json_string(clean));
+    }
+    return array;
+}
+
+json_t *report_json(const Summary *summary)
+{
+    const Run *run = summary->run;
+    return json_pack("{ss so so so so so so so so so so so so}", "format", run->format, "tasks",
+                     report_json_count(summary->total.tasks), "window",
+                     interval_json(run->window.start, run->window.end), "makespan_ms",
+                     milliseconds(run->window.end - run->window.start), "moved_bytes",
+                     report_json_count(summary->total.loaded_bytes), "matrices", matrices_json(run),
+                     "nodes", nodes_json(summary), "links", links_json(summary), "workers",
+                     workers_json(summary), "most_reloaded", most_reloaded_json(summary), "worst",
+                     worst_json(summary), "notes", lines_json(run->notes), "warnings",
+                     lines_json(run->warnings));
+}
+
+json_t *report_json_states(const Run *run)
+{
+    g_autoptr(GArray) states = summary_states(run);
+    json_t *array = json_array();
+    for (guint i = 0; i < states->len; i++) {
+        const StateTotal *state = &g_array_index(states, StateTotal, i);
+        json_array_append_new(array, json_pack("{ss ss? sI so}", "name", state->name, "type",
+                                               state->category, "count", (json_int_t)state->count,
+                                               "duration_ms", milliseconds(state->duration)));
+    }
+    return array;
+}
+
+json_t *report_json_life(const Run *run, uint32_t tile)
+{
+    g_autoptr(GArray) life = life_of(run, tile);
+    json_t *events = json_array(), *object = tile_json(run, tile);
+    for (guint i = 0; i < life->len; i++) {
+        const LifeEvent *event = &g_array_index(life, LifeEvent, i);
+        json_array_append_new(events, json_pack("{so ss so so ss? sb}", "time_ms",
+                                                milliseconds(event->time), "event", event->what,
+                                                "node", node_or_null(run, event->node), "from",
+                                                node_or_null(run, event->from), "task", event->task,
+                                                "prefetch", event->prefetch));
+    }
+    json_object_set_new(object, "events", events);
+    return object;
+}
+
+void report_print_json(const json_t *json)
+{
+    json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    putchar('\n');
+}
+
+void report_nodes_csv(const Summary *summary)
+{
+    g_autoptr(GString) headings = g_string_new("id,name");
+    for (size_t field = 0; field < G_N_ELEMENTS(node_fields); field++)
+        g_string_append_printf(headings, ",%s", node_fields[field].key);
+    Table *table = table_new(TRUE, g_string_append(headings, ",wait_ms")->str);
+    for (uint32_t i = 0; i < summary->run->n_nodes; i++) {
+        table_text(table, node_id(&summary->run->nodes[i]).text);
+        table_text(table, summary->run->nodes[i].name);
+        for (size_t field = 0; field < G_N_ELEMENTS(node_fields); field++)
+            table_count(table, node_field(&summary->nodes[i], field));
+        table_span(table, summary->nodes[i].waited);
+    }
+    table_finish(table);
+}

@@ -1,0 +1,320 @@
+#include "cli/report.h"
+
+#include "replay/analyses/life.h"
+
+#include <stdio.h>
+
+#define MATRICES_SHOWN 12
+#define LINKS_SHOWN 20
+#define SWEEPS_SHOWN 8
+
+static void print_overview(const Summary *summary)
+{
+    const Run *run = summary->run;
+    printf("%s trace: ", run->format);
+    if (run->knows & KNOWS_TASKS)
+        printf("%s task%s", format_count(run->n_tasks).text, plural(run->n_tasks));
+    else
+        printf("%s transfer%s", format_count(run->n_transfers).text, plural(run->n_transfers));
+    printf(" in %s, from %s ms to %s ms", format_span(run->window.end - run->window.start).text,
+           format_exact_ms(run->window.start).text, format_exact_ms(run->window.end).text);
+    if (run->knows & KNOWS_TRANSFERS)
+        printf("; %s moved", format_bytes(summary->total.loaded_bytes).text);
+    putchar('\n');
+    if (run->n_matrices == 0)
+        return;
+    puts("\nMatrices");
+    Table *table = table_new(FALSE, "name,columns,rows,tiles,size,grid");
+    for (const Matrix *matrix = run->matrices;
+         matrix < run->matrices + MIN(run->n_matrices, MATRICES_SHOWN); matrix++) {
+        uint64_t bytes = 0;
+        for (uint32_t i = 0; i < matrix->n_tiles; i++)
+            bytes += run->tiles[matrix->first_tile + i].bytes;
+        table_text(table, matrix->name);
+        table_count(table, matrix->columns);
+        table_count(table, matrix->rows);
+        table_count(table, matrix->n_tiles);
+        table_bytes(table, bytes ? (int64_t)bytes : UNKNOWN);
+        gboolean inferred = matrix->origin != GRID_COORDINATES && matrix->origin != GRID_FLAG;
+        table_text(
+            table,
+            words("%sfrom %s", inferred ? "inferred " : "", grid_origin_name(matrix->origin)).text);
+    }
+    table_finish(table);
+    if (run->n_matrices > MATRICES_SHOWN)
+        printf("  and %u more, which --json lists\n", run->n_matrices - MATRICES_SHOWN);
+}
+
+static void print_nodes(const Summary *summary)
+{
+    const Run *run = summary->run;
+    gboolean tiled = run->n_tiles > 0;
+    puts("\nNodes");
+    Table *table = table_new(FALSE, tiled ? "id,name,tasks,loads,loaded,reloads,avoidable,"
+                                            "evictions,invalidated,peak tiles,peak,waited"
+                                          : "id,name,loads,loaded,sent,waited");
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        const NodeSummary *node = &summary->nodes[i];
+        table_text(table, node_id(&run->nodes[i]).text);
+        table_text(table, run->nodes[i].name);
+        if (tiled)
+            table_count(table, node->tasks);
+        table_count(table, node->loads);
+        table_bytes(table, node->loaded_bytes);
+        int64_t counts[] = {node->reloads, node->avoidable_reloads, node->evictions,
+                            node->invalidations, node->peak_tiles};
+        for (size_t c = 0; tiled && c < G_N_ELEMENTS(counts); c++)
+            table_count(table, counts[c]);
+        table_bytes(table, tiled ? node->peak_bytes : node->sent_bytes);
+        table_span(table, node->waited);
+    }
+    table_finish(table);
+}
+
+static void print_causes(const Summary *summary)
+{
+    const Run *run = summary->run;
+    if (summary->worked_loads == UNKNOWN) {
+        if (run->n_tiles > 0)
+            puts("\nOptimal loads are unknown: they need the tasks' operands, the transfers and "
+                 "residency.");
+        return;
+    }
+    puts("\nWhy each node that ran tasks loaded what it did");
+    Table *table = table_new(FALSE, "node,loads,optimal,unavoidable,due to the task order,due to "
+                                    "eviction and prefetch choices,prefetches evicted unused");
+    gboolean idle = FALSE, home = FALSE;
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        const NodeSummary *node = &summary->nodes[i];
+        idle |= node->tasks == 0 && node->loads > 0;
+        if (node->order_loads == UNKNOWN)
+            continue;
+        home |= run->nodes[i].kind == NODE_RAM && node->choice_loads > 0 && node->evictions == 0;
+        table_text(table, run->nodes[i].name);
+        table_count(table, node->loads);
+        table_figure(table, words("%s%s", node->approximate ? "~" : "",
+                                  format_count(node->optimal_loads).text)
+                                .text);
+        table_count(table, node->compulsory_loads);
+        table_count(table, node->order_loads);
+        table_count(table, node->choice_loads);
+        table_figure(table, words("%s of %s", format_count(MAX(node->wasted_prefetches, 0)).text,
+                                  format_count(MAX(node->prefetches, 0)).text)
+                                .text);
+    }
+    table_finish(table);
+    if (summary->total.approximate)
+        puts("  ~ Approximate: the node's tiles differ in size, and the optimum counts them as "
+             "equal.");
+    if (home)
+        puts("  RAM evicted nothing: its loads above the optimum are write-backs and copies for "
+             "other nodes.");
+    if (idle)
+        puts("  The optimum does not apply to a node that ran no task: its loads are write-backs.");
+}
+
+static void print_links(const Summary *summary, gboolean csv, uint64_t least_bytes, unsigned most)
+{
+    const Run *run = summary->run;
+    Table *table = table_new(csv, "from,to,transfers,bytes");
+    for (uint32_t i = 0, shown = 0; i < run->n_links; i++) {
+        const LinkState *link = &summary->end->links[i];
+        if (link->bytes < least_bytes || (link->bytes == least_bytes && shown++ >= most))
+            continue;
+        const Node *from = &run->nodes[run->links[i].from], *to = &run->nodes[run->links[i].to];
+        table_text(table, csv ? node_id(from).text : from->name);
+        table_text(table, csv ? node_id(to).text : to->name);
+        table_count(table, (int64_t)link->transfers);
+        table_bytes(table, (int64_t)link->bytes);
+    }
+    table_finish(table);
+}
+
+void report_links(const Summary *summary, gboolean csv)
+{
+    print_links(summary, csv, 0, UINT32_MAX);
+}
+
+static int by_bytes(const void *a, const void *b)
+{
+    return COMPARE(((const LinkState *)b)->bytes, ((const LinkState *)a)->bytes);
+}
+
+static void print_busiest_links(const Summary *summary)
+{
+    uint32_t count = summary->run->n_links;
+    if (count == 0)
+        return;
+    if (count <= LINKS_SHOWN) {
+        puts("\nLinks");
+        report_links(summary, FALSE);
+        return;
+    }
+    g_autofree LinkState *sorted = g_memdup2(summary->end->links, count * sizeof(LinkState));
+    qsort(sorted, count, sizeof *sorted, by_bytes);
+    unsigned ties = 0;
+    for (unsigned i = 0; i < LINKS_SHOWN; i++)
+        ties += sorted[i].bytes == sorted[LINKS_SHOWN - 1].bytes;
+    printf("\nThe %d busiest links of %u (--links lists all)\n", LINKS_SHOWN, count);
+    print_links(summary, FALSE, sorted[LINKS_SHOWN - 1].bytes, ties);
+}
+
+void report_sweep(const Summary *summary, gboolean csv)
+{
+    Table *table = table_new(csv, csv ? "node,tiles,bytes,optimal_loads,is_peak"
+                                      : "node,room in tiles,memory,optimal loads,");
+    for (uint32_t i = 0; i < summary->run->n_nodes; i++) {
+        const NodeSummary *node = &summary->nodes[i];
+        for (const SweepPoint *point = node->sweep; point < node->sweep + node->n_sweep; point++) {
+            table_text(table,
+                       csv ? node_id(&summary->run->nodes[i]).text : summary->run->nodes[i].name);
+            table_count(table, point->tiles);
+            table_bytes(table, point->bytes);
+            table_count(table, point->loads);
+            table_text(table, point->tiles == node->peak_tiles ? (csv ? "1" : "as in this run")
+                                                               : (csv ? "0" : ""));
+        }
+    }
+    table_finish(table);
+}
+
+/* From the run's own size up, for the nodes that more memory would help. */
+static void print_more_memory(const Summary *summary)
+{
+    for (uint32_t i = 0, shown = 0; i < summary->run->n_nodes && shown < SWEEPS_SHOWN; i++) {
+        const NodeSummary *node = &summary->nodes[i];
+        if (node->order_loads <= 0)
+            continue;
+        if (shown++ == 0)
+            puts("\nHow much would more memory help? Optimal loads with room for more tiles "
+                 "(--sweep lists all)");
+        printf("  %s:", summary->run->nodes[i].name);
+        for (const SweepPoint *point = node->sweep; point < node->sweep + node->n_sweep; point++)
+            if (point->tiles >= node->peak_tiles)
+                printf("%s %s with %s", point->tiles > node->peak_tiles ? "," : "",
+                       format_count(point->loads).text, format_count(point->tiles).text);
+        putchar('\n');
+    }
+}
+
+static void add_interval(Table *table, Time start, Time end)
+{
+    table_figure(table, format_exact_ms(start).text);
+    table_figure(table, format_exact_ms(end).text);
+}
+
+static void print_worst(const Summary *summary)
+{
+    const Run *run = summary->run;
+    if (summary->n_bursts + summary->n_waits == 0)
+        return;
+    puts("\nWorst moments, in the trace's own time");
+    Table *table = table_new(FALSE, "from (ms),to (ms),what");
+    for (const Burst *burst = summary->bursts; burst < summary->bursts + summary->n_bursts;
+         burst++) {
+        add_interval(table, burst->interval.start, burst->interval.end);
+        table_text(table, words("%s reload%s, %s", format_count(burst->count).text,
+                                plural(burst->count), format_bytes(burst->bytes).text)
+                              .text);
+    }
+    for (const Wait *wait = summary->waits; wait < summary->waits + summary->n_waits; wait++) {
+        const Worker *worker = &run->workers[wait->worker];
+        const char *node = run->nodes[worker->node].name;
+        gboolean named = worker->name && !g_str_equal(worker->name, node);
+        g_autofree char *what =
+            g_strdup_printf("%s%s%s waited %s for %s", named ? worker->name : "",
+                            named ? " on " : "", node, format_span(wait->end - wait->start).text,
+                            wait->kind == WAIT_SENDER ? "a late sender" : "data");
+        add_interval(table, wait->start, wait->end);
+        table_text(table, what);
+    }
+    table_finish(table);
+}
+
+static void print_findings(const Run *run)
+{
+    if (run->n_findings == 0)
+        return;
+    printf("\nWorst moments according to %s, on its own clock\n", run->findings[0].tool);
+    Table *table = table_new(FALSE, "from (ms),to (ms),lost,rank,what");
+    for (const Finding *finding = run->findings; finding < run->findings + run->n_findings;
+         finding++) {
+        add_interval(table, finding->start, finding->end);
+        table_span(table, finding->duration);
+        table_count(table, finding->rank == NONE ? UNKNOWN : (int64_t)finding->rank);
+        table_text(table, finding->name);
+    }
+    table_finish(table);
+}
+
+static void print_most_reloaded(const Summary *summary)
+{
+    if (summary->n_most_reloaded == 0)
+        return;
+    puts("\nMost reloaded tiles (--tile follows one)");
+    Table *table = table_new(FALSE, "tile,reloads,loads,evictions");
+    for (const TileSummary *tile = summary->most_reloaded;
+         tile < summary->most_reloaded + summary->n_most_reloaded; tile++) {
+        g_autofree char *name = run_tile_name(summary->run, tile->tile);
+        table_text(table, name);
+        table_count(table, (int64_t)tile->reloads);
+        table_count(table, (int64_t)tile->loads);
+        table_count(table, (int64_t)tile->evictions);
+    }
+    table_finish(table);
+}
+
+void report_text(const Summary *summary)
+{
+    print_overview(summary);
+    print_nodes(summary);
+    print_busiest_links(summary);
+    print_causes(summary);
+    print_more_memory(summary);
+    print_most_reloaded(summary);
+    print_worst(summary);
+    print_findings(summary->run);
+    for (guint i = 0; i < summary->run->notes->len; i++) {
+        g_autofree char *note = text_clean(summary->run->notes->pdata[i], -1);
+        printf("%sNote: %s.\n", i ? "" : "\n", note);
+    }
+}
+
+/* The CSV has the columns of StarPU's starpu_trace_state_stats.py. */
+void report_states(const Run *run, gboolean csv)
+{
+    g_autoptr(GArray) states = summary_states(run);
+    Table *table = table_new(csv, csv ? "Name,Count,Type,Duration" : "state,count,type,time");
+    for (guint i = 0; i < states->len; i++) {
+        const StateTotal *state = &g_array_index(states, StateTotal, i);
+        table_text(table, state->name);
+        table_count(table, (int64_t)state->count);
+        table_text(table, state->category ? state->category : "");
+        table_span(table, state->duration);
+    }
+    table_finish(table);
+}
+
+void report_life(const Run *run, uint32_t tile, gboolean csv)
+{
+    g_autoptr(GArray) life = life_of(run, tile);
+    g_autofree char *name = run_tile_name(run, tile);
+    if (!csv)
+        printf("Tile %s, %s\n", name, format_bytes(run->tiles[tile].bytes).text);
+    Table *table =
+        table_new(csv, csv ? "time_ms,event,node,from,task,prefetch" : "time (ms),event");
+    for (guint i = 0; i < life->len; i++) {
+        const LifeEvent *event = &g_array_index(life, LifeEvent, i);
+        g_autofree char *description = life_describe(run, event);
+        table_figure(table, csv ? format_exact_ms(event->time).text
+                                : words("%.6f", (double)event->time / MILLISECOND).text);
+        table_text(table, csv ? event->what : description);
+        if (!csv)
+            continue;
+        table_text(table, event->node == NONE ? "" : node_id(&run->nodes[event->node]).text);
+        table_text(table, event->from == NONE ? "" : node_id(&run->nodes[event->from]).text);
+        table_text(table, event->task ? event->task : "");
+        table_count(table, event->prefetch);
+    }
+    table_finish(table);
+}

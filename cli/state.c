@@ -1,0 +1,138 @@
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/table.h"
+#include "replay/cursor.h"
+#include "replay/selection.h"
+
+#include <string.h>
+
+/* A larger matrix is listed, not drawn. */
+#define LARGEST_MAP 100
+
+static int by_place(gconstpointer left, gconstpointer right)
+{
+    const Tile *a = *(Tile *const *)left, *b = *(Tile *const *)right;
+    if (a->matrix != b->matrix)
+        return COMPARE(a->matrix, b->matrix);
+    return a->x != b->x ? COMPARE(a->x, b->x) : COMPARE(a->y, b->y);
+}
+
+static GPtrArray *resident_tiles(const Cursor *cursor, uint32_t node, const gboolean *wanted)
+{
+    const Run *run = cursor->run;
+    GPtrArray *tiles = g_ptr_array_new();
+    for (uint32_t i = run->node_copies_from[node]; i < run->node_copies_from[node + 1]; i++) {
+        Tile *tile = &run->tiles[run->copies[run->node_copies[i]].tile];
+        if (cursor->copies[run->node_copies[i]].resident && wanted[tile->matrix])
+            g_ptr_array_add(tiles, tile);
+    }
+    g_ptr_array_sort(tiles, by_place);
+    return tiles;
+}
+
+static gboolean is_only_copy(const Cursor *cursor, const Tile *tile)
+{
+    return cursor->tiles[tile - cursor->run->tiles].copies == 1;
+}
+
+static void add_rows(Table *table, const Cursor *cursor, uint32_t node, const GPtrArray *tiles)
+{
+    for (guint i = 0; i < tiles->len; i++) {
+        const Tile *tile = tiles->pdata[i];
+        table_text(table, node_id(&cursor->run->nodes[node]).text);
+        table_text(table, cursor->run->matrices[tile->matrix].name);
+        table_figure(table, words("%d", tile->x).text);
+        table_figure(table, words("%d", tile->y).text);
+        table_text(table, is_only_copy(cursor, tile) ? "owner" : "shared");
+    }
+}
+
+static void print_map(const Cursor *cursor, const Matrix *matrix, const Tile *const *tiles,
+                      size_t count)
+{
+    printf("  %s: %s of %s tiles\n", matrix->name, format_count(count).text,
+           format_count(matrix->n_tiles).text);
+    if (matrix->columns > LARGEST_MAP || matrix->rows > LARGEST_MAP) {
+        puts("    too large to draw here; --csv lists them");
+        return;
+    }
+    char map[LARGEST_MAP][2 * LARGEST_MAP + 1] = {0};
+    for (uint32_t row = 0; row < matrix->rows; row++)
+        memset(map[row], ' ', 2 * matrix->columns);
+    for (const Tile *tile = &cursor->run->tiles[matrix->first_tile];
+         tile < &cursor->run->tiles[matrix->first_tile + matrix->n_tiles]; tile++)
+        map[tile->row][2 * tile->column] = '.';
+    for (size_t i = 0; i < count; i++)
+        map[tiles[i]->row][2 * tiles[i]->column] = is_only_copy(cursor, tiles[i]) ? '#' : 'o';
+    for (uint32_t row = 0; row < matrix->rows; row++)
+        printf("    %s\n", g_strchomp(map[row]));
+}
+
+static void print_node(const Cursor *cursor, uint32_t node, const GPtrArray *list)
+{
+    const Run *run = cursor->run;
+    const Tile *const *tiles = (const Tile *const *)list->pdata;
+    printf("\n%s (%s): ", run->nodes[node].name, node_id(&run->nodes[node]).text);
+    if (run->nodes[node].missing)
+        puts("unknown");
+    else
+        printf("%s tile%s, %s\n", format_count(cursor->nodes[node].tiles).text,
+               plural(cursor->nodes[node].tiles), format_bytes(cursor->nodes[node].bytes).text);
+    for (guint first = 0, end = 0; first < list->len; first = end) {
+        while (end < list->len && tiles[end]->matrix == tiles[first]->matrix)
+            end++;
+        print_map(cursor, &run->matrices[tiles[first]->matrix], tiles + first, end - first);
+    }
+}
+
+static gboolean run_state(const Options *options, GError **error)
+{
+    const PictureOptions *picture = &options->picture;
+    g_autoptr(Run) run =
+        command_read_run((const char *const *)options->operands, options, NULL, error);
+    Time time = 0;
+    if (!run || !when_resolve(run, picture->at, 0.5, &time, error) ||
+        !selection_check(picture->nodes, picture->matrices, (const Run *const[]){run}, 1, error))
+        return FALSE;
+    if (!(run->knows & KNOWS_RESIDENCY))
+        return fail(error,
+                    "%s: residency was not recorded, so the state is unknown; `tilereel stats` "
+                    "gives what the trace can tell",
+                    options->operands[0]);
+    if (time > run->end)
+        console_warn("--at is past the end of the trace, at %s ms; this is its last state",
+                     format_exact_ms(run->end).text);
+    g_autoptr(Cursor) cursor = cursor_new(run);
+    cursor_seek(cursor, time);
+    g_autofree gboolean *wanted = g_new(gboolean, run->n_matrices + 1);
+    for (uint32_t i = 0; i < run->n_matrices; i++)
+        wanted[i] = selection_has_matrix(picture->matrices, run, i);
+
+    Table *table = options->csv ? table_new(TRUE, "node,matrix,x,y,state") : NULL;
+    if (!table)
+        printf("At %s ms.   # only copy   o shared copy   . absent\n", format_exact_ms(time).text);
+    for (uint32_t node = 0; node < run->n_nodes; node++) {
+        if (!selection_has_node(picture->nodes, &run->nodes[node]))
+            continue;
+        g_autoptr(GPtrArray) tiles = resident_tiles(cursor, node, wanted);
+        if (table)
+            add_rows(table, cursor, node, tiles);
+        else
+            print_node(cursor, node, tiles);
+    }
+    if (table)
+        table_finish(table);
+    return TRUE;
+}
+
+const Command state_command = {
+    .name = "state",
+    .operands = "TRACE... --at WHEN [--csv]",
+    .summary = "Say which tiles were resident where",
+    .examples = "  tilereel state prof_file_me_0 --at 412.5ms\n"
+                "  tilereel state run/ --at task:300 --nodes gpu --csv\n",
+    .audience = FOR_STATE,
+    .least = 1,
+    .most = LIMIT_FILES,
+    .run = run_state,
+};

@@ -1,0 +1,66 @@
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/report.h"
+
+static void print_json(const Summary *summary, const Options *options, uint32_t tile)
+{
+    g_autoptr(json_t) json = report_json(summary);
+    if (options->run.want_states)
+        json_object_set_new(json, "states", report_json_states(summary->run));
+    if (tile != NONE)
+        json_object_set_new(json, "tile", report_json_life(summary->run, tile));
+    report_print_json(json);
+}
+
+static gboolean run_stats(const Options *options, GError **error)
+{
+    gboolean follows = options->picture.tile != NULL;
+    if (!options->json && options->run.want_states + options->links + options->sweep + follows > 1)
+        return misuse(
+            error,
+            "--states, --links, --sweep and --tile each print one table; give one, or add --json");
+    g_autoptr(Run) run =
+        command_read_run((const char *const *)options->operands, options, NULL, error);
+    uint32_t tile = NONE;
+    if (!run || (follows && !run_find_tile(run, options->picture.tile, &tile, error)))
+        return FALSE;
+    if (options->sweep && !options->json && !(run->knows & KNOWS_OPERANDS))
+        return fail(error,
+                    "%s: does not say which tiles each task used, so there is no optimum to sweep; "
+                    "give the FxT file, or tasks.rec beside paje.trace",
+                    options->operands[0]);
+    if (options->run.want_states && run->n_states == 0)
+        console_warn("this trace gives kernels and waits only; for every worker state, give "
+                     "paje.trace or trace.rec from starpu_fxt_tool");
+
+    g_autoptr(Summary) summary = summary_new(run);
+    if (options->json)
+        print_json(summary, options, tile);
+    else if (follows)
+        report_life(run, tile, options->csv);
+    else if (options->run.want_states)
+        report_states(run, options->csv);
+    else if (options->links)
+        report_links(summary, options->csv);
+    else if (options->sweep)
+        report_sweep(summary, options->csv);
+    else if (options->csv)
+        report_nodes_csv(summary);
+    else
+        report_text(summary);
+    return TRUE;
+}
+
+const Command stats_command = {
+    .name = "stats",
+    .operands = "TRACE... [--json|--csv]",
+    .summary = "Say what moved where, and why",
+    .examples = "  tilereel stats prof_file_me_0\n"
+                "  tilereel stats run/ --json\n"
+                "  tilereel stats run/ --tile A:3,5\n"
+                "  tilereel stats trace.rec --states --csv\n",
+    .audience = FOR_STATS,
+    .least = 1,
+    .most = LIMIT_FILES,
+    .run = run_stats,
+};

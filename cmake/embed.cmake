@@ -1,0 +1,21 @@
+# Text files built into the program. Editing one makes CMake configure again.
+
+# Sets `variable` to the file's bytes as a C initialiser, ending in a NUL.
+function(c_bytes variable path)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+  file(READ "${path}" hex HEX)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${hex}")
+  set(${variable} "{${bytes} 0}" PARENT_SCOPE)
+endfunction()
+
+# Writes the source of presets/presets.h to `output`.
+function(embed_presets output)
+  set(rows "")
+  foreach(path IN LISTS ARGN)
+    get_filename_component(name "${path}" NAME_WE)
+    c_bytes(bytes "${path}")
+    string(APPEND rows "    {\"${name}\", (const char[])${bytes}},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT
+       "#include \"presets/presets.h\"\nconst Preset builtin_presets[] = {\n@rows@    {0, 0}};\n")
+endfunction()

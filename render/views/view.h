@@ -1,0 +1,5 @@
+#pragma once
+
+#include <glib.h>
+
+GPtrArray *view_names(void);
