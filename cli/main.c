@@ -7,6 +7,7 @@
 static const Command *const commands[] = {
     &stats_command,
     &state_command,
+    &export_command,
     &presets_command,
 };
 

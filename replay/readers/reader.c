@@ -2,11 +2,13 @@
 
 #include <string.h>
 
-extern const Reader fxt_reader;
+extern const Reader fxt_reader, paje_reader, otf2_reader, tau_reader, log_reader,
+    task_records_reader, state_records_reader, untimed_reader;
 
 /* Best first: a folder is read by the first that takes any of its files. */
 static const Reader *const readers[] = {
-    &fxt_reader,
+    &fxt_reader, &paje_reader,         &otf2_reader,          &tau_reader,
+    &log_reader, &task_records_reader, &state_records_reader, &untimed_reader,
 };
 
 static const Reader *reader_of(const Source *source)

@@ -1,0 +1,9 @@
+#include "replay/readers/reader.h"
+
+static gboolean probe(const Source *source)
+{
+    (void)source;
+    return FALSE;
+}
+
+const Reader tau_reader = {.probe = probe};
