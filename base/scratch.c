@@ -17,6 +17,7 @@ typedef struct Mark {
 
 /* Only ever grows, so a signal handler can walk it with no lock. */
 static _Atomic(Mark *) newest;
+static _Atomic(Mark *) swept; /* this one and the older ones are gone */
 
 void scratch_mark(const char *path)
 {
@@ -29,9 +30,11 @@ void scratch_mark(const char *path)
 
 void scratch_sweep(void)
 {
-    for (const Mark *mark = atomic_load(&newest); mark; mark = mark->older)
+    Mark *done = atomic_load(&swept), *first = atomic_load(&newest);
+    for (const Mark *mark = first; mark != done; mark = mark->older)
         if (unlink(mark->path) != 0)
             rmdir(mark->path);
+    atomic_store(&swept, first);
 }
 
 char *scratch_folder(GError **error)

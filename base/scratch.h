@@ -8,7 +8,7 @@
  * creating it. */
 void scratch_mark(const char *path);
 
-/* Removes everything marked that still exists. Safe in a signal handler. */
+/* Removes everything marked since the last sweep. Safe in a signal handler. */
 void scratch_sweep(void);
 
 /* A new marked folder in the system's temporary folder. */

@@ -19,3 +19,15 @@ function(embed_presets output)
   file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT
        "#include \"presets/presets.h\"\nconst Preset builtin_presets[] = {\n@rows@    {0, 0}};\n")
 endfunction()
+
+# Writes a string for each file to `output`: player.js becomes `const char player_js[]`.
+function(embed_strings output)
+  set(strings "#include <stddef.h>\n")
+  foreach(path IN LISTS ARGN)
+    get_filename_component(name "${path}" NAME)
+    string(MAKE_C_IDENTIFIER "${name}" name)
+    c_bytes(bytes "${path}")
+    string(APPEND strings "const char ${name}[] = ${bytes};\n")
+  endforeach()
+  file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT "@strings@")
+endfunction()

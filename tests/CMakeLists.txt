@@ -4,7 +4,7 @@ file(GLOB programs CONFIGURE_DEPENDS test_*.c)
 foreach(source IN LISTS programs)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE render)
+  target_link_libraries(${name} PRIVATE cli strict)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
@@ -19,3 +19,5 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${name} PROPERTIES TIMEOUT 1500 ENVIRONMENT
     "TILEREEL=$<TARGET_FILE:tilereel>;TILEREEL_SANITIZE=${TILEREEL_SANITIZE};PYTHONDONTWRITEBYTECODE=1")
 endforeach()
+
+add_subdirectory(fuzz)

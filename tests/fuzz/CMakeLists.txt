@@ -1,0 +1,20 @@
+# Each fuzz_NAME.c is a target for libFuzzer, or else a test that replays corpus/NAME/.
+
+add_library(fuzz_harness STATIC harness.c)
+target_link_libraries(fuzz_harness PUBLIC cli strict)
+if(TILEREEL_FUZZ)
+  target_link_options(fuzz_harness PUBLIC -fsanitize=fuzzer)
+else()
+  target_sources(fuzz_harness PRIVATE replay.c)
+endif()
+
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source IN LISTS targets)
+  get_filename_component(target ${source} NAME_WE)
+  string(REGEX REPLACE "^fuzz_" "" name ${target})
+  add_executable(${target} ${source})
+  target_link_libraries(${target} PRIVATE fuzz_harness)
+  file(GLOB inputs CONFIGURE_DEPENDS corpus/${name}/*)
+  add_test(NAME ${target} COMMAND ${target} ${inputs})
+  set_tests_properties(${target} PROPERTIES TIMEOUT 300 ENVIRONMENT G_DEBUG=fatal-criticals)
+endforeach()

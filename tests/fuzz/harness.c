@@ -1,0 +1,87 @@
+#include "tests/fuzz/fuzz.h"
+
+#include "base/scratch.h"
+#include "replay/analyses/summary.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void write_file(const char *folder, const char *name, const uint8_t *data, size_t size)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    for (char *slash = path + strlen(folder); (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        scratch_mark(path);
+        g_assert_true(g_mkdir_with_parents(path, 0700) == 0);
+        *slash = '/';
+    }
+    scratch_mark(path);
+    FILE *file = fopen(path, "wb");
+    g_assert_true(file && fwrite(data, 1, size, file) == size && fclose(file) == 0);
+}
+
+const char *fuzz_write(const uint8_t *data, size_t size, const char *const *names)
+{
+    static char *folder;
+    if (!folder)
+        atexit(scratch_sweep);
+    scratch_sweep();
+    g_free(folder);
+    folder = scratch_folder(NULL);
+    g_assert_nonnull(folder);
+
+    const uint8_t *end = data + size;
+    for (; *names; names++) {
+        const uint8_t *next =
+            names[1] ? memmem(data, end - data, FUZZ_SEPARATOR, strlen(FUZZ_SEPARATOR)) : NULL;
+        write_file(folder, *names, data, (next ? next : end) - data);
+        if (!next)
+            break;
+        data = next + strlen(FUZZ_SEPARATOR);
+    }
+    return folder;
+}
+
+void fuzz_read(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Run) run = run_read((const char *const[]){path, NULL}, &(RunOptions){0}, &error);
+    g_assert_true((run == NULL) == (error != NULL));
+    if (run)
+        fuzz_replay(run);
+}
+
+static void check_resident(const Cursor *cursor)
+{
+    const Run *run = cursor->run;
+    g_autofree uint64_t *resident = g_new0(uint64_t, run->n_nodes + 1);
+    for (uint32_t i = 0; i < run->n_copies; i++)
+        resident[run->copies[i].node] += cursor->copies[i].resident;
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        g_assert_cmpuint(cursor->nodes[i].tiles, ==, resident[i]);
+}
+
+void fuzz_replay(const Run *run)
+{
+    for (uint32_t i = 0; i < run->n_tiles; i++) {
+        const Tile *tile = &run->tiles[i];
+        g_assert_cmpuint(tile->column, <, run->matrices[tile->matrix].columns);
+        g_assert_cmpuint(tile->row, <, run->matrices[tile->matrix].rows);
+    }
+    for (uint32_t i = 1; i < run->n_events; i++)
+        g_assert_cmpint(run->events[i - 1].time, <=, run->events[i].time);
+
+    g_autoptr(Summary) summary = summary_new(run);
+    g_array_unref(summary_states(run));
+    g_autoptr(Cursor) cursor = cursor_new(run);
+    const Time moments[] = {run->window.end, run->window.start / 2 + run->window.end / 2, run->end};
+    for (size_t i = 0; i < G_N_ELEMENTS(moments); i++) {
+        cursor_seek(cursor, moments[i]);
+        check_resident(cursor);
+    }
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        g_assert_cmpuint(cursor->nodes[i].loads, ==, summary->end->nodes[i].loads);
+        g_assert_cmpuint(cursor->nodes[i].tiles, ==, summary->end->nodes[i].tiles);
+    }
+}
