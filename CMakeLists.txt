@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.20)
 project(tilereel VERSION 1.0.0 LANGUAGES C
         DESCRIPTION "Movies of where a task-based run keeps its data")
 
@@ -60,7 +60,8 @@ foreach(optional IN ITEMS FXT OTF2)
     target_compile_definitions(replay PRIVATE HAVE_${optional})
     target_link_libraries(replay PRIVATE PkgConfig::${optional})
   else()
-    message(STATUS "Building without lib${module}: ${optional} traces will not be read")
+    string(APPEND built_without " ${module}")
+    message(NOTICE "Building without lib${module}: ${optional} traces will not be read")
   endif()
 endforeach()
 
@@ -82,6 +83,8 @@ target_link_libraries(cli PUBLIC render PRIVATE strict)
 
 add_executable(tilereel cli/main.c)
 target_link_libraries(tilereel PRIVATE cli strict)
+
+add_subdirectory(packaging)
 
 include(CTest)
 if(BUILD_TESTING)

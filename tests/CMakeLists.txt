@@ -1,13 +1,26 @@
 # Each test_*.c is a GLib test program; each test_*.py drives the built tilereel through pytest.
 
+# A sanitizer's own exit status is 1, which a test would take for a clean refusal.
+set(environment
+  TILEREEL=$<TARGET_FILE:tilereel>
+  TILEREEL_SANITIZE=${TILEREEL_SANITIZE}
+  TILEREEL_WITHOUT=${built_without}
+  PYTHONDONTWRITEBYTECODE=1
+  G_DEBUG=fatal-criticals
+  G_SLICE=always-malloc
+  ASAN_OPTIONS=exitcode=99
+  UBSAN_OPTIONS=exitcode=99:print_stacktrace=1)
+
 file(GLOB programs CONFIGURE_DEPENDS test_*.c)
 foreach(source IN LISTS programs)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE cli strict)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1500 ENVIRONMENT "${environment}")
 endforeach()
 
+# Debian's pytest-3 runs under Debian's Python, which has the packages of scripts/packages.txt.
 find_program(PYTEST NAMES pytest-3 pytest)
 if(NOT PYTEST)
   message(STATUS "pytest was not found: the tests written in Python will fail to start")
@@ -15,9 +28,9 @@ endif()
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script IN LISTS scripts)
   get_filename_component(name ${script} NAME_WE)
-  add_test(NAME ${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${script})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 1500 ENVIRONMENT
-    "TILEREEL=$<TARGET_FILE:tilereel>;TILEREEL_SANITIZE=${TILEREEL_SANITIZE};PYTHONDONTWRITEBYTECODE=1")
+  add_test(NAME ${name} COMMAND ${PYTEST} -q -rsfE -p no:cacheprovider ${script})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1500 ENVIRONMENT "${environment}"
+    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()
 
 add_subdirectory(fuzz)
