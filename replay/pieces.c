@@ -113,7 +113,7 @@ GArray *pieces_find(Trace *trace, uint32_t n_ranks, uint32_t *piece_of)
     g_autofree uint8_t *used = g_new0(uint8_t, count + 1);
     g_autofree uint32_t *roles = first_roles(trace, used);
     g_autofree uint32_t *roots = partition_recover(trace, used);
-    g_autofree uint32_t *twin_of = g_new(uint32_t, count + 1);
+    g_autofree uint32_t *twin_of = g_new0(uint32_t, count + 1);
     for (uint32_t i = 0; i < count; i++) {
         Handle *handle = TRACE_HANDLE(trace, i);
         gboolean buffer = handle->home == NONE && !handle->name && !handle->dimensions && !used[i];

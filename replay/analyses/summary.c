@@ -3,7 +3,6 @@
 #include "replay/analyses/optimal.h"
 
 #include <math.h>
-#include <stddef.h>
 #include <string.h>
 
 static int64_t if_known(unsigned knows, unsigned needs, uint64_t value)
@@ -92,18 +91,37 @@ static void add_known(int64_t *sum, int64_t value)
         *sum = MAX(*sum, 0) + value;
 }
 
+static void add_node(NodeSummary *total, const NodeSummary *node)
+{
+    add_known(&total->tasks, node->tasks);
+    add_known(&total->loads, node->loads);
+    add_known(&total->loaded_bytes, node->loaded_bytes);
+    add_known(&total->sent_bytes, node->sent_bytes);
+    add_known(&total->prefetches, node->prefetches);
+    add_known(&total->wasted_prefetches, node->wasted_prefetches);
+    add_known(&total->evictions, node->evictions);
+    add_known(&total->invalidations, node->invalidations);
+    add_known(&total->reloads, node->reloads);
+    add_known(&total->avoidable_reloads, node->avoidable_reloads);
+    add_known(&total->peak_tiles, node->peak_tiles);
+    add_known(&total->peak_bytes, node->peak_bytes);
+    add_known(&total->optimal_loads, node->optimal_loads);
+    add_known(&total->compulsory_loads, node->compulsory_loads);
+    add_known(&total->order_loads, node->order_loads);
+    add_known(&total->choice_loads, node->choice_loads);
+    add_known(&total->waited, node->waited);
+    total->approximate |= node->approximate;
+}
+
 static void add_up(Summary *summary)
 {
     summary->total = count_node(&(NodeState){0}, 0);
     summary->worked_loads = UNKNOWN;
     for (uint32_t i = 0; i < summary->run->n_nodes; i++) {
         const NodeSummary *node = &summary->nodes[i];
-        for (size_t field = 0; field <= offsetof(NodeSummary, waited); field += sizeof(int64_t))
-            add_known(G_STRUCT_MEMBER_P(&summary->total, field),
-                      G_STRUCT_MEMBER(int64_t, node, field));
+        add_node(&summary->total, node);
         if (node->order_loads != UNKNOWN)
             add_known(&summary->worked_loads, node->loads);
-        summary->total.approximate |= node->approximate;
     }
     if (summary->worked_loads == UNKNOWN)
         summary->total.optimal_loads = UNKNOWN;
