@@ -117,10 +117,14 @@ static void on_change(Builder *builder, const Change *change)
         on_unregister(builder, change->time, change->tile);
         return;
     }
-    EventKind kind = change->kind == CHANGE_GAIN    ? EVENT_GAIN
-                     : change->kind == CHANGE_EVICT ? EVENT_EVICT
-                                                    : EVENT_INVALIDATE;
-    set_resident(builder, change->time, kind,
+    static const EventKind kinds[] = {
+        [CHANGE_GAIN] = EVENT_GAIN,
+        [CHANGE_EVICT] = EVENT_EVICT,
+        [CHANGE_INVALIDATE] = EVENT_INVALIDATE,
+        [CHANGE_HOME] = EVENT_HOME,
+        [CHANGE_RELEASE] = EVENT_RELEASE,
+    };
+    set_resident(builder, change->time, kinds[change->kind],
                  copy_of(builder, builder->tile_of[change->tile], change->node));
 }
 

@@ -154,7 +154,8 @@ static GPtrArray *choose_groups(GArray *groups)
             g_ptr_array_add(chosen, group);
     }
     g_ptr_array_sort(chosen, by_size);
-    g_ptr_array_set_size(chosen, MIN(chosen->len, MOST_MATRICES));
+    if (chosen->len > MOST_MATRICES + 1) /* a block of the rest would take the place of one */
+        g_ptr_array_set_size(chosen, MOST_MATRICES);
     g_ptr_array_sort(chosen, by_registration);
     return chosen;
 }

@@ -204,6 +204,7 @@ Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error)
     g_autoptr(Run) run = g_new0(Run, 1);
     run->format = trace->format;
     run->knows = trace->knows;
+    run->sizeless = trace->sizeless;
     run->warnings = g_ptr_array_ref(trace->warnings);
     run->notes = g_ptr_array_ref(trace->notes);
     if (!check_ranges(trace, run, error))

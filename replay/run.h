@@ -60,7 +60,8 @@ typedef struct {
 
 typedef struct {
     const char *format;
-    unsigned knows; /* Knowledge */
+    unsigned knows;    /* Knowledge */
+    gboolean sizeless; /* every count of bytes is 0, and means unknown */
     uint32_t n_ranks;
     Time end;        /* of the recording */
     Interval window; /* from the first task to the last; with no task, of the transfers */

@@ -75,6 +75,10 @@ typedef enum {
     CHANGE_GAIN,
     CHANGE_EVICT,
     CHANGE_INVALIDATE,
+    /* For a handle that stands for its tile on every rank: one rank's registration, and the loss of
+     * one copy to an unregistration. */
+    CHANGE_HOME,
+    CHANGE_RELEASE,
 } ChangeKind;
 
 /* Changes that change nothing, such as gaining a resident tile, are harmless. A handle with no
@@ -151,6 +155,7 @@ typedef struct {
 typedef struct {
     const char *format; /* for people: "FxT" */
     unsigned knows;     /* Knowledge */
+    gboolean sizeless;  /* it gives no sizes: every count of bytes is 0, and means unknown */
     Time end;           /* of the recording, where that is later than the last record */
     GArray *nodes, *workers, *handles, *changes, *transfers, *tasks, *operands, *waits;
     GArray *states, *findings;
