@@ -31,6 +31,11 @@ json_t *report_json_count(int64_t count)
     return count == UNKNOWN ? json_null() : json_integer(count);
 }
 
+static json_t *bytes_json(const Run *run, uint64_t bytes)
+{
+    return report_json_count(summary_bytes(run, (int64_t)bytes));
+}
+
 static json_t *milliseconds(Time time)
 {
     return time == UNKNOWN ? json_null() : json_real((double)time / MILLISECOND);
@@ -56,8 +61,8 @@ static json_t *nodes_json(const Summary *summary)
         json_t *sweep = json_array();
         for (const SweepPoint *point = figures->sweep; point < figures->sweep + figures->n_sweep;
              point++)
-            json_array_append_new(sweep, json_pack("{sI sI sI}", "tiles", (json_int_t)point->tiles,
-                                                   "bytes", (json_int_t)point->bytes,
+            json_array_append_new(sweep, json_pack("{sI so sI}", "tiles", (json_int_t)point->tiles,
+                                                   "bytes", bytes_json(summary->run, point->bytes),
                                                    "optimal_loads", (json_int_t)point->loads));
         json_object_set_new(object, "sweep", sweep);
         json_object_set_new(object, "wait_ms", milliseconds(figures->waited));
@@ -84,11 +89,11 @@ static json_t *links_json(const Summary *summary)
     const Run *run = summary->run;
     json_t *links = json_array();
     for (uint32_t i = 0; i < run->n_links; i++)
-        json_array_append_new(links, json_pack("{so so sI sI}", "from",
-                                               node_or_null(run, run->links[i].from), "to",
-                                               node_or_null(run, run->links[i].to), "transfers",
-                                               (json_int_t)summary->end->links[i].transfers,
-                                               "bytes", (json_int_t)summary->end->links[i].bytes));
+        json_array_append_new(
+            links, json_pack("{so so sI so}", "from", node_or_null(run, run->links[i].from), "to",
+                             node_or_null(run, run->links[i].to), "transfers",
+                             (json_int_t)summary->end->links[i].transfers, "bytes",
+                             bytes_json(run, summary->end->links[i].bytes)));
     return links;
 }
 
@@ -128,8 +133,8 @@ static json_t *worst_json(const Summary *summary)
     json_t *bursts = json_array(), *waits = json_array(), *findings = json_array();
     for (const Burst *burst = summary->bursts; burst < summary->bursts + summary->n_bursts; burst++)
         append_merged(bursts, interval_json(burst->interval.start, burst->interval.end),
-                      json_pack("{sI sI}", "reloads", (json_int_t)burst->count, "bytes",
-                                (json_int_t)burst->bytes));
+                      json_pack("{sI so}", "reloads", (json_int_t)burst->count, "bytes",
+                                bytes_json(run, burst->bytes)));
     for (const Wait *wait = summary->waits; wait < summary->waits + summary->n_waits; wait++)
         append_merged(waits, interval_json(wait->start, wait->end),
                       json_pack("{ss? so ss}", "worker", run->workers[wait->worker].name, "node",

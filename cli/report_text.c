@@ -8,6 +8,11 @@
 #define LINKS_SHOWN 20
 #define SWEEPS_SHOWN 8
 
+static Words size_of(const Run *run, uint64_t bytes)
+{
+    return run->sizeless ? words("size unknown") : format_bytes(bytes);
+}
+
 static void print_overview(const Summary *summary)
 {
     const Run *run = summary->run;
@@ -18,7 +23,7 @@ static void print_overview(const Summary *summary)
         printf("%s transfer%s", format_count(run->n_transfers).text, plural(run->n_transfers));
     printf(" in %s, from %s ms to %s ms", format_span(run->window.end - run->window.start).text,
            format_exact_ms(run->window.start).text, format_exact_ms(run->window.end).text);
-    if (run->knows & KNOWS_TRANSFERS)
+    if (summary->total.loaded_bytes != UNKNOWN)
         printf("; %s moved", format_bytes(summary->total.loaded_bytes).text);
     putchar('\n');
     if (run->n_matrices == 0)
@@ -125,7 +130,7 @@ static void print_links(const Summary *summary, gboolean csv, uint64_t least_byt
         table_text(table, csv ? node_id(from).text : from->name);
         table_text(table, csv ? node_id(to).text : to->name);
         table_count(table, (int64_t)link->transfers);
-        table_bytes(table, (int64_t)link->bytes);
+        table_bytes(table, summary_bytes(run, (int64_t)link->bytes));
     }
     table_finish(table);
 }
@@ -169,7 +174,7 @@ void report_sweep(const Summary *summary, gboolean csv)
             table_text(table,
                        csv ? node_id(&summary->run->nodes[i]).text : summary->run->nodes[i].name);
             table_count(table, point->tiles);
-            table_bytes(table, point->bytes);
+            table_bytes(table, summary_bytes(summary->run, point->bytes));
             table_count(table, point->loads);
             table_text(table, point->tiles == node->peak_tiles ? (csv ? "1" : "as in this run")
                                                                : (csv ? "0" : ""));
@@ -214,7 +219,7 @@ static void print_worst(const Summary *summary)
          burst++) {
         add_interval(table, burst->interval.start, burst->interval.end);
         table_text(table, words("%s reload%s, %s", format_count(burst->count).text,
-                                plural(burst->count), format_bytes(burst->bytes).text)
+                                plural(burst->count), size_of(summary->run, burst->bytes).text)
                               .text);
     }
     for (const Wait *wait = summary->waits; wait < summary->waits + summary->n_waits; wait++) {
@@ -300,7 +305,7 @@ void report_life(const Run *run, uint32_t tile, gboolean csv)
     g_autoptr(GArray) life = life_of(run, tile);
     g_autofree char *name = run_tile_name(run, tile);
     if (!csv)
-        printf("Tile %s, %s\n", name, format_bytes(run->tiles[tile].bytes).text);
+        printf("Tile %s, %s\n", name, size_of(run, run->tiles[tile].bytes).text);
     Table *table =
         table_new(csv, csv ? "time_ms,event,node,from,task,prefetch" : "time (ms),event");
     for (guint i = 0; i < life->len; i++) {

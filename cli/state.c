@@ -77,7 +77,8 @@ static void print_node(const Cursor *cursor, uint32_t node, const GPtrArray *lis
         puts("unknown");
     else
         printf("%s tile%s, %s\n", format_count(cursor->nodes[node].tiles).text,
-               plural(cursor->nodes[node].tiles), format_bytes(cursor->nodes[node].bytes).text);
+               plural(cursor->nodes[node].tiles),
+               run->sizeless ? "size unknown" : format_bytes(cursor->nodes[node].bytes).text);
     for (guint first = 0, end = 0; first < list->len; first = end) {
         while (end < list->len && tiles[end]->matrix == tiles[first]->matrix)
             end++;

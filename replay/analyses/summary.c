@@ -10,6 +10,11 @@ static int64_t if_known(unsigned knows, unsigned needs, uint64_t value)
     return (knows & needs) == needs ? (int64_t)value : UNKNOWN;
 }
 
+int64_t summary_bytes(const Run *run, int64_t bytes)
+{
+    return run->sizeless ? UNKNOWN : bytes;
+}
+
 static NodeSummary count_node(const NodeState *state, unsigned knows)
 {
     unsigned both = KNOWS_TRANSFERS | KNOWS_RESIDENCY;
@@ -126,7 +131,8 @@ static void add_up(Summary *summary)
     if (summary->worked_loads == UNKNOWN)
         summary->total.optimal_loads = UNKNOWN;
     if (summary->run->knows & KNOWS_TRANSFERS)
-        summary->total.loaded_bytes = (int64_t)summary->end->moved_bytes;
+        summary->total.loaded_bytes =
+            summary_bytes(summary->run, (int64_t)summary->end->moved_bytes);
 }
 
 static void count_workers(Summary *summary)
@@ -179,6 +185,9 @@ Summary *summary_new(const Run *run)
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         unsigned knows = run->nodes[i].missing ? 0 : run->knows;
         summary->nodes[i] = count_node(&summary->end->nodes[i], knows);
+        if (run->sizeless)
+            summary->nodes[i].loaded_bytes = summary->nodes[i].sent_bytes =
+                summary->nodes[i].peak_bytes = UNKNOWN;
         if (knows & KNOWS_OPERANDS)
             find_optimum(run, demand, i, &summary->nodes[i]);
     }

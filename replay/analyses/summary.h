@@ -61,6 +61,9 @@ Summary *summary_new(const Run *run);
 void summary_free(Summary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Summary, summary_free)
 
+/* `bytes`, or UNKNOWN if the run gives no sizes. */
+int64_t summary_bytes(const Run *run, int64_t bytes);
+
 /* The trace's own totals of worker states; where it has none, those of its kernels and waits.
  * An array of StateTotal. */
 GArray *summary_states(const Run *run);
