@@ -1,0 +1,23 @@
+#include "replay/readers/log_words.h"
+
+#include "replay/readers/trace.h"
+
+const char *const log_columns[LOG_COLUMNS + 1] = {
+    "time", "event", "node",   "matrix", "x",    "y",    "end",   "from",     "bytes",
+    "kind", "gain",  "worker", "task",   "name", "rank", "value", "duration", "order"};
+
+const char *const log_events[LOG_EVENTS + 1] = {
+    "load",   "evict", "gain",  "invalidate", "register", "release", "unregister", "task",
+    "use",    "wait",  "start", "stop",       "version",  "records", "node",       "worker",
+    "matrix", "tile",  "note",  "warning",    "finding",  "total"};
+
+const char *const log_grid_kinds[] = {"coordinates", "partition", "names", "order", "chosen", NULL};
+const char *const log_wait_kinds[] = {"data", "sender", "collective", NULL};
+const char *const log_load_kinds[] = {"demand", "prefetch", NULL};
+const char *const log_truth_values[] = {"no", "yes", NULL};
+const char *const log_accesses[] = {"read", "write", "scratch", "reduce", NULL};
+const char *const log_knowledge[] = {"tasks", "uses", "loads", "residency", "waits", "bytes", NULL};
+const char *const log_node_kinds[] = {"ram", "gpu", "disk", "other", "missing", NULL};
+
+_Static_assert(KNOWS_WAITS << 1 == LOG_KNOWS_BYTES && 2 << NODE_OTHER == LOG_NODE_MISSING,
+               "the words follow the model's values");

@@ -1,0 +1,70 @@
+/* The words of the CSV event log, for its reader and its writer. docs/event-log.md defines them.
+ * People keep these logs, so a word never changes its meaning, and a new one needs a new version.
+ */
+#pragma once
+
+#define LOG_VERSION 1
+
+typedef enum {
+    COLUMN_TIME,
+    COLUMN_EVENT,
+    COLUMN_NODE,
+    COLUMN_MATRIX,
+    COLUMN_X,
+    COLUMN_Y,
+    COLUMN_END,
+    COLUMN_FROM,
+    COLUMN_BYTES,
+    COLUMN_KIND,
+    COLUMN_GAIN,
+    COLUMN_WORKER,
+    COLUMN_TASK,
+    COLUMN_NAME,
+    COLUMN_RANK,
+    COLUMN_VALUE,
+    COLUMN_DURATION,
+    COLUMN_ORDER,
+    LOG_COLUMNS,
+} LogColumn;
+
+typedef enum {
+    LOG_LOAD,
+    LOG_EVICT,
+    LOG_GAIN,
+    LOG_INVALIDATE,
+    LOG_REGISTER,
+    LOG_RELEASE,
+    LOG_UNREGISTER,
+    LOG_TASK,
+    LOG_USE,
+    LOG_WAIT,
+    LOG_START,
+    LOG_STOP,
+    LOG_VERSION_ROW,
+    LOG_RECORDS,
+    LOG_NODE,
+    LOG_WORKER,
+    LOG_MATRIX,
+    LOG_TILE,
+    LOG_NOTE,
+    LOG_WARNING,
+    LOG_FINDING,
+    LOG_TOTAL,
+    LOG_EVENTS,
+} LogEvent;
+
+/* Each list ends with NULL. In these, word i is the value i. */
+extern const char *const log_columns[];      /* LogColumn */
+extern const char *const log_events[];       /* LogEvent */
+extern const char *const log_grid_kinds[];   /* GridOrigin */
+extern const char *const log_wait_kinds[];   /* WaitKind */
+extern const char *const log_load_kinds[];   /* Transfer.prefetch */
+extern const char *const log_truth_values[]; /* gboolean */
+
+/* In these, word i is the bit i, and a cell holds any number of words. */
+extern const char *const log_accesses[];   /* Access */
+extern const char *const log_knowledge[];  /* Knowledge, and then LOG_KNOWS_BYTES */
+extern const char *const log_node_kinds[]; /* one NodeKind, and LOG_NODE_MISSING */
+
+#define LOG_KNOWS_BYTES (1U << 5)
+#define LOG_NODE_MISSING (1U << 4)
