@@ -1,0 +1,13 @@
+# The benchmark's own tools. `tests/bench/run` builds them.
+cmake_minimum_required(VERSION 3.18)
+project(tilereel_bench LANGUAGES C)
+set(CMAKE_C_STANDARD 11)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+
+add_compile_options(-O2 -Wall -Wextra)
+include_directories(../..)
+
+add_executable(generate generate.c logs.c)
+target_link_libraries(generate PRIVATE PkgConfig::GLIB)
