@@ -140,10 +140,13 @@ static void take_transfers(Run *run, Trace *trace, const uint32_t *tile_of)
             map_get(known, (uint64_t)run->transfers[i].from << 32 | run->transfers[i].to);
 }
 
+/* Of the waits that start together, as in one MPI_Waitall, the longest covers the others. */
 static int by_worker_and_start(gconstpointer left, gconstpointer right)
 {
     const Wait *a = left, *b = right;
-    return a->worker != b->worker ? COMPARE(a->worker, b->worker) : COMPARE(a->start, b->start);
+    if (a->worker != b->worker)
+        return COMPARE(a->worker, b->worker);
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(b->end, a->end);
 }
 
 /* A GPU worker fetches one task's input while it runs another, and is not waiting then. */

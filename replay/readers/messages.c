@@ -15,7 +15,7 @@ void messages_free(Messages *messages)
     g_free(messages);
 }
 
-static int by_channel(const Message *a, const Message *b)
+int messages_compare_channels(const Message *a, const Message *b)
 {
     if (a->from != b->from)
         return COMPARE(a->from, b->from);
@@ -26,25 +26,26 @@ static int by_channel(const Message *a, const Message *b)
     return COMPARE(a->tag, b->tag);
 }
 
-static int by_channel_and_time(gconstpointer left, gconstpointer right)
+static int by_channel_and_turn(gconstpointer left, gconstpointer right)
 {
     const Message *a = left, *b = right;
-    int order = by_channel(a, b);
+    int order = messages_compare_channels(a, b);
+    order = order ? order : COMPARE(a->posted, b->posted);
     return order ? order : COMPARE(a->time, b->time);
 }
 
 void messages_pair(Messages *messages)
 {
     GArray *sends = messages->sends, *receives = messages->receives;
-    g_array_sort(sends, by_channel_and_time);
-    g_array_sort(receives, by_channel_and_time);
+    g_array_sort(sends, by_channel_and_turn);
+    g_array_sort(receives, by_channel_and_turn);
     for (guint s = 0, r = 0; s < sends->len || r < receives->len;) {
         Message *send = s < sends->len ? &g_array_index(sends, Message, s) : NULL;
         Message *receive = r < receives->len ? &g_array_index(receives, Message, r) : NULL;
-        if (send && receive && by_channel(send, receive) == 0) {
+        if (send && receive && messages_compare_channels(send, receive) == 0) {
             send->peer = r++;
             receive->peer = s++;
-        } else if (send && (!receive || by_channel(send, receive) < 0)) {
+        } else if (send && (!receive || messages_compare_channels(send, receive) < 0)) {
             send->peer = NONE;
             s++;
         } else if (receive) {

@@ -6,7 +6,8 @@
 /* One end of a message. */
 typedef struct {
     Time time;
-    Time since; /* a receive: when its worker began to wait for it */
+    Time since;  /* a receive: when its worker began to wait for it */
+    Time posted; /* a receive: its turn on its channel; equal turns go by `time` */
     uint64_t bytes;
     int64_t tag;
     uint64_t communicator;
@@ -24,7 +25,10 @@ Messages *messages_new(void);
 void messages_free(Messages *messages);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Messages, messages_free)
 
-/* Pairs the ends first in, first out on (from, to, communicator, tag). Reorders both arrays. */
+/* A channel is (from, to, communicator, tag). 0 if both ends are on the same one. */
+int messages_compare_channels(const Message *a, const Message *b);
+
+/* Pairs the ends of each channel first in, first out. Sorts both arrays by channel. */
 void messages_pair(Messages *messages);
 
 /* Adds a transfer for each send, arriving no earlier than it left, and a WAIT_SENDER for each
