@@ -56,12 +56,37 @@ static gboolean was_named(const Source *source, const char *const *paths)
     return g_strv_contains(paths, source->label);
 }
 
+/* A file with no timed messages stands for the trace beside it. That replaces `all`. A .cubex
+ * is a tarball, so the trace is sought beside `path`, not beside its members. */
+static void look_beside(Input *input, const char *path, GPtrArray *all, Trace *trace)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return;
+    g_autofree char *name = g_strdup(path);
+    const GPtrArray *beside = input_beside(input, &(Source){.path = name, .label = name});
+    for (guint i = 0; i < beside->len; i++) {
+        const Reader *reader = reader_of(beside->pdata[i]);
+        if (reader == &otf2_reader || reader == &tau_reader) {
+            trace_warn(trace, "%s: is not the trace itself, so the %s trace beside it is read",
+                       path, reader->name);
+            g_ptr_array_set_size(all, 0);
+            for (guint j = 0; j < beside->len; j++)
+                if (reader->probe(beside->pdata[j]))
+                    g_ptr_array_add(all, beside->pdata[j]);
+            return;
+        }
+    }
+}
+
 Trace *trace_read(const char *const *paths, gboolean want_states, GError **error)
 {
     g_autoptr(Input) input = input_open(paths, error);
     g_autoptr(GPtrArray) all = input ? input_sources(input, is_trace, error) : NULL;
     if (!all)
         return NULL;
+    g_autoptr(Trace) trace = trace_new();
+    if (best_reader(all, want_states) == &untimed_reader)
+        look_beside(input, paths[0], all, trace);
     const Reader *reader = best_reader(all, want_states);
     if (!reader) {
         refuse_unknown(paths[0], error);
@@ -69,12 +94,10 @@ Trace *trace_read(const char *const *paths, gboolean want_states, GError **error
     }
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
     g_autoptr(GPtrArray) others = g_ptr_array_new();
-    g_autoptr(Trace) trace = trace_new();
     for (guint i = 0; i < all->len; i++) {
         Source *source = all->pdata[i];
         g_ptr_array_add(reader->probe(source) ? sources : others, source);
-        if (was_named(source, paths) && !is_trace(source) &&
-            !g_str_has_suffix(source->name, ".edf"))
+        if (was_named(source, paths) && !is_trace(source))
             trace_warn(trace, "%s: is not a trace, and was passed over", source->label);
     }
     trace->format = reader->name;
