@@ -1,9 +1,27 @@
 #include "cli/command.h"
+#include "replay/writers/writer.h"
 
 static gboolean run_export(const Options *options, GError **error)
 {
-    (void)options;
-    return fail(error, "export is not built yet");
+    if (!options->output)
+        return misuse(error, "no output was given; add -o run.csv or -o run.trace");
+    const Writer *writer = writer_for(options->output, error);
+    if (!writer)
+        return FALSE;
+    g_autoptr(Run) run =
+        command_read_run((const char *const *)options->operands, options, NULL, error);
+    return run && command_spare_inputs(options->output, options, error) &&
+           writer_save(writer, run, options->output, error);
 }
 
-const Command export_command = {.name = "export", .operands = "", .summary = "", .run = run_export};
+const Command export_command = {
+    .name = "export",
+    .operands = "TRACE... -o OUT",
+    .summary = "Write the events for other tools, as a CSV event log or a Paje file",
+    .examples = "  tilereel export prof_file_me_0 -o run.csv\n"
+                "  tilereel export paje.trace -o clean.trace\n",
+    .audience = FOR_EXPORT,
+    .least = 1,
+    .most = LIMIT_FILES,
+    .run = run_export,
+};

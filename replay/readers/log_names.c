@@ -62,12 +62,20 @@ void log_names_free(LogNames *names)
     g_free(names);
 }
 
+/* An accent may be a character of its own, or part of its letter. */
+static char *compose(const char *text)
+{
+    return g_utf8_validate(text, -1, NULL) && strlen(text) <= LIMIT_NAME
+               ? g_utf8_normalize(text, -1, G_NORMALIZE_NFC)
+               : g_strdup(text);
+}
+
 static char *fold(const char *text)
 {
-    char *key = g_ascii_strdown(text, -1), *end = key;
+    char *key = compose(text), *end = key;
     for (const char *at = key; *at; at++)
         if (*at != ' ')
-            *end++ = *at;
+            *end++ = g_ascii_tolower(*at);
     *end = '\0';
     return key;
 }
@@ -145,9 +153,14 @@ uint32_t log_matrix(LogNames *names, const char *text)
     uint32_t number = table_find(names->matrices, text);
     if (number != NONE)
         return number;
-    check_count(names->trace, names->matrices.names, MOST_MATRICES, "matrices");
-    LogName name = {.matrix = {trace_name(text, -1), GRID_COORDINATES, NO_SIZE, map_new()}};
-    return table_add(names->matrices, text, text, name);
+    g_autofree char *key = compose(text);
+    number = table_find(names->matrices, key);
+    if (number == NONE) {
+        check_count(names->trace, names->matrices.names, MOST_MATRICES, "matrices");
+        LogName name = {.matrix = {trace_name(text, -1), GRID_COORDINATES, NO_SIZE, map_new()}};
+        number = table_add(names->matrices, key, text, name);
+    }
+    return table_alias(names->matrices, text, number);
 }
 
 uint32_t log_tile(LogNames *names, uint32_t matrix, int32_t x, int32_t y)

@@ -142,12 +142,16 @@ static void take_header(Scanner *scanner)
             sheet->units[column] = column == COLUMN_TIME ? MILLISECOND : sheet->units[COLUMN_TIME];
 }
 
-/* A name may start with '#', so a full row that starts with one is no comment. */
+/* A name may start with '#', and so does a spreadsheet's #N/A: neither hides its row. */
 static gboolean is_comment(const Scanner *scanner)
 {
+    const char *first = cell_at(scanner, 0);
     const uint32_t *places = scanner->sheet.places;
-    return *cell_at(scanner, 0) == '#' &&
-           (scanner->starts->len == 1 || places[COLUMN_TIME] == 0 || places[COLUMN_EVENT] == 0);
+    if (*first != '#')
+        return FALSE;
+    return !sheet_has(&scanner->sheet, COLUMN_EVENT) ||
+           ((places[COLUMN_TIME] == 0 || places[COLUMN_EVENT] == 0) &&
+            (first[1] == ' ' || g_ascii_isdigit(first[1])));
 }
 
 static void take_row(Scanner *scanner, gboolean ended)

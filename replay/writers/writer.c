@@ -1,0 +1,38 @@
+#include "replay/writers/writer.h"
+
+#include "base/scratch.h"
+
+#include <string.h>
+
+extern const Writer log_writer;
+
+static const Writer *const writers[] = {&log_writer};
+
+const Writer *writer_for(const char *path, GError **error)
+{
+    const char *extension = strrchr(path, '.');
+    g_autoptr(GString) choices = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(writers); i++) {
+        if (extension && g_ascii_strcasecmp(extension, writers[i]->extension) == 0)
+            return writers[i];
+        g_string_append_printf(choices, "%s%s for %s", i ? ", or " : "", writers[i]->extension,
+                               writers[i]->purpose);
+    }
+    (void)misuse(error, "%s: the extension picks the format; use %s", path, choices->str);
+    return NULL;
+}
+
+gboolean writer_save(const Writer *writer, const Run *run, const char *path, GError **error)
+{
+    g_autoptr(Draft) draft = draft_new(path, error);
+    if (!draft)
+        return FALSE;
+    FILE *out = fopen(draft->temporary, "wbe");
+    if (!out)
+        return draft_fail(draft, error);
+    writer->write(run, out);
+    gboolean written = !ferror(out);
+    if (fclose(out) != 0 || !written)
+        return draft_fail(draft, error);
+    return draft_commit(draft, error);
+}
