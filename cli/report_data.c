@@ -66,6 +66,7 @@ static json_t *nodes_json(const Summary *summary)
                                                    "optimal_loads", (json_int_t)point->loads));
         json_object_set_new(object, "sweep", sweep);
         json_object_set_new(object, "wait_ms", milliseconds(figures->waited));
+        json_object_set_new(object, "collective_ms", milliseconds(figures->in_collectives));
         json_array_append_new(nodes, object);
     }
     return nodes;
@@ -100,10 +101,11 @@ static json_t *links_json(const Summary *summary)
 static json_t *workers_json(const Summary *summary)
 {
     const Run *run = summary->run;
-    gboolean tasks = run->knows & KNOWS_TASKS, waits = run->knows & KNOWS_WAITS;
+    gboolean tasks = run->knows & KNOWS_TASKS;
     json_t *workers = json_array();
     for (uint32_t i = 0; i < run->n_workers; i++) {
         const WorkerSummary *worker = &summary->workers[i];
+        gboolean waits = summary->nodes[run->workers[i].node].waited != UNKNOWN;
         json_array_append_new(
             workers, json_pack("{ss? so so so so so}", "name", run->workers[i].name, "node",
                                node_or_null(run, run->workers[i].node), "tasks",
@@ -240,13 +242,14 @@ void report_nodes_csv(const Summary *summary)
     g_autoptr(GString) headings = g_string_new("id,name");
     for (size_t field = 0; field < G_N_ELEMENTS(node_fields); field++)
         g_string_append_printf(headings, ",%s", node_fields[field].key);
-    Table *table = table_new(TRUE, g_string_append(headings, ",wait_ms")->str);
+    Table *table = table_new(TRUE, g_string_append(headings, ",wait_ms,collective_ms")->str);
     for (uint32_t i = 0; i < summary->run->n_nodes; i++) {
         table_text(table, node_id(&summary->run->nodes[i]).text);
         table_text(table, summary->run->nodes[i].name);
         for (size_t field = 0; field < G_N_ELEMENTS(node_fields); field++)
             table_count(table, node_field(&summary->nodes[i], field));
         table_span(table, summary->nodes[i].waited);
+        table_span(table, summary->nodes[i].in_collectives);
     }
     table_finish(table);
 }

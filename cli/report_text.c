@@ -7,6 +7,8 @@
 #define MATRICES_SHOWN 12
 #define LINKS_SHOWN 20
 #define SWEEPS_SHOWN 8
+#define RANKS_SHOWN 32
+#define FINDINGS_SHOWN 10
 
 static Words size_of(const Run *run, uint64_t bytes)
 {
@@ -53,25 +55,60 @@ static void print_overview(const Summary *summary)
 static void print_nodes(const Summary *summary)
 {
     const Run *run = summary->run;
-    gboolean tiled = run->n_tiles > 0;
     puts("\nNodes");
-    Table *table = table_new(FALSE, tiled ? "id,name,tasks,loads,loaded,reloads,avoidable,"
-                                            "evictions,invalidated,peak tiles,peak,waited"
-                                          : "id,name,loads,loaded,sent,waited");
+    Table *table = table_new(FALSE, "id,name,tasks,loads,loaded,reloads,avoidable,evictions,"
+                                    "invalidated,peak tiles,peak,waited");
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         const NodeSummary *node = &summary->nodes[i];
         table_text(table, node_id(&run->nodes[i]).text);
         table_text(table, run->nodes[i].name);
-        if (tiled)
-            table_count(table, node->tasks);
+        table_count(table, node->tasks);
         table_count(table, node->loads);
         table_bytes(table, node->loaded_bytes);
-        int64_t counts[] = {node->reloads, node->avoidable_reloads, node->evictions,
-                            node->invalidations, node->peak_tiles};
-        for (size_t c = 0; tiled && c < G_N_ELEMENTS(counts); c++)
-            table_count(table, counts[c]);
-        table_bytes(table, tiled ? node->peak_bytes : node->sent_bytes);
+        table_count(table, node->reloads);
+        table_count(table, node->avoidable_reloads);
+        table_count(table, node->evictions);
+        table_count(table, node->invalidations);
+        table_count(table, node->peak_tiles);
+        table_bytes(table, node->peak_bytes);
         table_span(table, node->waited);
+    }
+    table_finish(table);
+}
+
+static int by_wait_then_bytes(gconstpointer left, gconstpointer right)
+{
+    const NodeSummary *a = *(NodeSummary *const *)left, *b = *(NodeSummary *const *)right;
+    return a->waited != b->waited ? COMPARE(b->waited, a->waited)
+                                  : COMPARE(b->loaded_bytes, a->loaded_bytes);
+}
+
+/* The nodes of a run with no tiles, which may be thousands of ranks. */
+static void print_ranks(const Summary *summary)
+{
+    const Run *run = summary->run;
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        g_ptr_array_add(shown, &summary->nodes[i]);
+    if (run->n_nodes > RANKS_SHOWN) {
+        g_ptr_array_sort(shown, by_wait_then_bytes);
+        g_ptr_array_set_size(shown, RANKS_SHOWN / 2);
+        printf("\nThe %u nodes of %u that %s (--csv lists all)\n", shown->len, run->n_nodes,
+               summary->total.waited > 0 ? "waited longest" : "received most");
+    } else {
+        puts("\nNodes");
+    }
+    Table *table = table_new(FALSE, "id,name,loads,loaded,sent,waited,in collectives");
+    for (guint i = 0; i < shown->len; i++) {
+        const NodeSummary *figures = shown->pdata[i];
+        const Node *node = &run->nodes[figures - summary->nodes];
+        table_text(table, node_id(node).text);
+        table_text(table, node->name);
+        table_count(table, figures->loads);
+        table_bytes(table, figures->loaded_bytes);
+        table_bytes(table, figures->sent_bytes);
+        table_span(table, figures->waited);
+        table_span(table, figures->in_collectives);
     }
     table_finish(table);
 }
@@ -242,14 +279,16 @@ static void print_findings(const Run *run)
         return;
     printf("\nWorst moments according to %s, on its own clock\n", run->findings[0].tool);
     Table *table = table_new(FALSE, "from (ms),to (ms),lost,rank,what");
-    for (const Finding *finding = run->findings; finding < run->findings + run->n_findings;
-         finding++) {
+    for (const Finding *finding = run->findings;
+         finding < run->findings + MIN(run->n_findings, FINDINGS_SHOWN); finding++) {
         add_interval(table, finding->start, finding->end);
         table_span(table, finding->duration);
         table_count(table, finding->rank == NONE ? UNKNOWN : (int64_t)finding->rank);
         table_text(table, finding->name);
     }
     table_finish(table);
+    if (run->n_findings > FINDINGS_SHOWN)
+        printf("  and %u more, which --json lists\n", run->n_findings - FINDINGS_SHOWN);
 }
 
 static void print_most_reloaded(const Summary *summary)
@@ -272,7 +311,10 @@ static void print_most_reloaded(const Summary *summary)
 void report_text(const Summary *summary)
 {
     print_overview(summary);
-    print_nodes(summary);
+    if (summary->run->n_tiles > 0)
+        print_nodes(summary);
+    else
+        print_ranks(summary);
     print_busiest_links(summary);
     print_causes(summary);
     print_more_memory(summary);

@@ -29,7 +29,7 @@ static gboolean run_stats(const Options *options, GError **error)
                     "%s: does not say which tiles each task used, so there is no optimum to sweep; "
                     "give the FxT file, or tasks.rec beside paje.trace",
                     options->operands[0]);
-    if (options->run.want_states && run->n_states == 0)
+    if (options->run.want_states && run->n_states == 0 && (run->knows & KNOWS_TASKS))
         console_warn("this trace gives kernels and waits only; for every worker state, give "
                      "paje.trace or trace.rec from starpu_fxt_tool");
 

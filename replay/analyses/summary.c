@@ -32,6 +32,7 @@ static NodeSummary count_node(const NodeState *state, unsigned knows)
         .peak_tiles = if_known(knows, KNOWS_RESIDENCY, state->peak_tiles),
         .peak_bytes = if_known(knows, KNOWS_RESIDENCY, state->peak_bytes),
         .waited = if_known(knows, KNOWS_WAITS, 0),
+        .in_collectives = knows & KNOWS_TASKS ? UNKNOWN : if_known(knows, KNOWS_WAITS, 0),
         .optimal_loads = UNKNOWN,
         .compulsory_loads = UNKNOWN,
         .order_loads = UNKNOWN,
@@ -115,6 +116,7 @@ static void add_node(NodeSummary *total, const NodeSummary *node)
     add_known(&total->order_loads, node->order_loads);
     add_known(&total->choice_loads, node->choice_loads);
     add_known(&total->waited, node->waited);
+    add_known(&total->in_collectives, node->in_collectives);
     total->approximate |= node->approximate;
 }
 
@@ -147,8 +149,13 @@ static void count_workers(Summary *summary)
         *(wait->kind == WAIT_COLLECTIVE ? &worker->in_collectives : &worker->waited) +=
             wait->end - wait->start;
     }
-    for (uint32_t i = 0; i < run->n_workers && (run->knows & KNOWS_WAITS); i++)
-        add_known(&summary->nodes[run->workers[i].node].waited, summary->workers[i].waited);
+    for (uint32_t i = 0; i < run->n_workers; i++) {
+        NodeSummary *node = &summary->nodes[run->workers[i].node];
+        if (node->waited != UNKNOWN)
+            node->waited += summary->workers[i].waited;
+        if (node->in_collectives != UNKNOWN)
+            node->in_collectives += summary->workers[i].in_collectives;
+    }
 }
 
 static void find_most_reloaded(Summary *summary)

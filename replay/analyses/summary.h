@@ -25,6 +25,7 @@ typedef struct {
     int64_t order_loads;  /* optimal less compulsory: due to the task order */
     int64_t choice_loads; /* loads less optimal: due to eviction and prefetch choices */
     Time waited;          /* by its workers, for data or for senders */
+    Time in_collectives;  /* by its workers, in a run that has no tasks */
     gboolean approximate; /* its tiles differ in size, and the optimum counts them as equal */
     SweepPoint sweep[SWEEP_POINTS];
     unsigned n_sweep;
