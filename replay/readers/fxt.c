@@ -19,6 +19,23 @@ static gboolean probe(const Source *source)
            (GUINT32_SWAP_LE_BE(type) == 1 && GUINT64_SWAP_LE_BE(size) >> 32 == 0);
 }
 
+/* libfxt hands over an event's parameters as they were written, and the decoder takes each for
+ * eight bytes, least first. The architecture's number is big-endian in every file. */
+static gboolean check_architecture(const Source *source, GError **error)
+{
+    enum {
+        I386 = 0,
+        ARM32 = 4,
+    };
+    gboolean big_endian = source->head[1] != 0;
+    if (!big_endian && source->head[3] != I386 && source->head[3] != ARM32)
+        return TRUE;
+    return fail(error,
+                "%s: was recorded on a %s machine; run `starpu_fxt_tool -memory-states` on it "
+                "there, and give the paje.trace",
+                source->label, big_endian ? "big-endian" : "32-bit");
+}
+
 /* From a rank's clock to the run's. As in starpu_fxt_tool, so that times are those of paje.trace:
  * each barrier is put where the slowest rank saw it, with the drift between two spread evenly. */
 typedef struct {
@@ -188,6 +205,8 @@ static gboolean read_fxt(const Reading *reading, Trace *trace, GError **error)
     for (size_t i = 0; i < count; i++) {
         files[i] = (FxtFile){reading->sources->pdata[i], fxt_process_new(), FXT_UNREADABLE};
         g_ptr_array_add(processes, files[i].process);
+        if (!check_architecture(files[i].source, error))
+            return FALSE;
     }
     if (!fxt_read_files(files, count, error))
         return FALSE;

@@ -19,6 +19,7 @@ gboolean fxt_read_files(FxtFile *files, size_t count, GError **error)
 #include <fxt.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -30,10 +31,13 @@ gboolean fxt_read_files(FxtFile *files, size_t count, GError **error)
 #define LARGEST_EVENT (2 + FXT_MAX_PARAMS) /* words */
 #define SMALLEST_RECORD 16                 /* bytes of an event in the file */
 #define HEARTBEAT 65536                    /* events that may pass with nothing sent */
+#define LARGEST_CODE 0xffffff
 
-/* A silent child is hung once it has computed this long, or waited this long for its disk. */
+/* A silent child is hung once it has computed this long, or waited this long for its disk. The
+ * wait is counted in polls, so that the time for which a job is suspended is no part of it. */
 #define HUNG_COMPUTING (2 * SECOND)
 #define HUNG_WAITING (120 * SECOND)
+#define POLL (250 * MILLISECOND)
 
 /* The child's last word. Its exit status will not do, since libfxt calls exit() itself. */
 #define CODE_END 0xffffffffU
@@ -42,7 +46,7 @@ typedef struct {
     FxtFile *file; /* NULL while the slot is free */
     pid_t pid;
     int pipe;
-    Time heard_at, cpu_when_heard;
+    Time silence, cpu_when_heard;
     size_t filled; /* bytes */
     uint64_t buffer[BUFFER_WORDS];
 } Child;
@@ -59,17 +63,31 @@ static void send_words(int pipe, const uint64_t *words, size_t count)
     }
 }
 
-static void G_GNUC_NORETURN run_child(const char *path, int pipe)
+static void quit(void)
 {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGSEGV, SIGBUS, SIGFPE};
-    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
-        signal(signals[i], SIG_DFL);
+    _exit(1);
+}
+
+/* However libfxt ends the child, none of the parent's handlers may run: they remove its files. What
+ * the parent ignores, as under nohup, stays ignored. */
+static void leave_parent(void)
+{
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction inherited;
+        if (sigaction(number, NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            signal(number, SIG_DFL);
+    }
+    atexit(quit);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     int nowhere = open("/dev/null", O_WRONLY);
     dup2(nowhere, STDOUT_FILENO);
     dup2(nowhere, STDERR_FILENO);
+}
 
+static void G_GNUC_NORETURN run_child(const char *path, int pipe)
+{
+    leave_parent();
     struct stat status;
     fxt_t trace = stat(path, &status) == 0 ? fxt_open(path) : NULL;
     fxt_blockev_t events = trace ? fxt_blockev_enter(trace) : NULL;
@@ -84,7 +102,8 @@ static void G_GNUC_NORETURN run_child(const char *path, int pipe)
     /* The file's size bounds its events, whatever libfxt makes of a damaged one. */
     for (off_t seen = 0; seen <= status.st_size / SMALLEST_RECORD; seen++) {
         result = fxt_next_ev(events, FXT_EV_TYPE_64, &any);
-        if (result != FXT_EV_OK)
+        /* libfxt checks nothing, and would read on through a hole or out of step. */
+        if (result != FXT_EV_OK || event->code == 0 || event->code > LARGEST_CODE)
             break;
         gboolean beat = seen % HEARTBEAT == 0;
         if (!beat && !fxt_code_matters(event->code))
@@ -108,17 +127,13 @@ static void G_GNUC_NORETURN run_child(const char *path, int pipe)
     _exit(0);
 }
 
-static Time now(clockid_t clock)
-{
-    struct timespec time = {0};
-    clock_gettime(clock, &time);
-    return time.tv_sec * SECOND + time.tv_nsec;
-}
-
 static Time cpu_time(const Child *child)
 {
     clockid_t clock = 0;
-    return clock_getcpuclockid(child->pid, &clock) == 0 ? now(clock) : 0;
+    struct timespec time = {0};
+    if (clock_getcpuclockid(child->pid, &clock) == 0)
+        clock_gettime(clock, &time);
+    return time.tv_sec * SECOND + time.tv_nsec;
 }
 
 static gboolean start(Child *child, FxtFile *file, GError **error)
@@ -147,8 +162,7 @@ static gboolean start(Child *child, FxtFile *file, GError **error)
     child->pid = pid;
     child->pipe = ends[0];
     child->filled = 0;
-    child->heard_at = now(CLOCK_MONOTONIC);
-    child->cpu_when_heard = 0;
+    child->silence = child->cpu_when_heard = 0;
     return TRUE;
 }
 
@@ -185,7 +199,7 @@ static gboolean listen_to(Child *child)
     }
     child->filled -= used * 8;
     memmove(child->buffer, &child->buffer[used], child->filled);
-    child->heard_at = now(CLOCK_MONOTONIC);
+    child->silence = 0;
     child->cpu_when_heard = cpu_time(child);
     return TRUE;
 }
@@ -193,7 +207,7 @@ static gboolean listen_to(Child *child)
 static gboolean is_hung(const Child *child)
 {
     return cpu_time(child) - child->cpu_when_heard > HUNG_COMPUTING ||
-           now(CLOCK_MONOTONIC) - child->heard_at > HUNG_WAITING;
+           child->silence > HUNG_WAITING;
 }
 
 gboolean fxt_read_files(FxtFile *files, size_t count, GError **error)
@@ -210,12 +224,13 @@ gboolean fxt_read_files(FxtFile *files, size_t count, GError **error)
             polls[i] = (struct pollfd){children[i].file ? children[i].pipe : -1, POLLIN, 0};
             running += children[i].file != NULL;
         }
-        if (running == 0 || poll(polls, slots, 250) < 0)
-            continue;
-        for (size_t i = 0; i < slots; i++)
+        int ready = running > 0 ? poll(polls, slots, POLL / MILLISECOND) : -1;
+        for (size_t i = 0; i < slots && ready >= 0; i++) {
+            children[i].silence += ready == 0 ? POLL : 0;
             if (children[i].file &&
                 (!started || (polls[i].revents ? !listen_to(&children[i]) : is_hung(&children[i]))))
                 stop(&children[i]);
+        }
     } while (running > 0);
     return started;
 }

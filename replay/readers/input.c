@@ -19,13 +19,14 @@ typedef struct {
     char *path, *label;
     GPtrArray *files;    /* Source, owned */
     GPtrArray *children; /* names of folders */
-    gboolean crowded;
 } Folder;
 
 struct Input {
     GPtrArray *files;    /* Source, owned: those named */
     GPtrArray *named;    /* Folder: those named */
     GHashTable *folders; /* path to Folder, owned: all that were listed */
+    unsigned listed;     /* names, in all of those */
+    GError *unreadable;  /* the first of their files that could not be read */
 };
 
 /* "device:inode" of each file handed to a reader by any input. */
@@ -116,17 +117,22 @@ static int by_text(gconstpointer a, gconstpointer b)
 }
 
 /* A file that cannot be read is passed over here: it may have nothing to do with the run. */
-static void list_entry(Folder *folder, const char *name)
+static void list_entry(Input *input, Folder *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder->path, name, NULL);
     g_autofree char *label = g_build_filename(folder->label, name, NULL);
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
         g_ptr_array_add(folder->children, g_strdup(name));
     } else if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        Source *source = source_new(path, label, NULL);
+        Source *source = source_new(path, label, input->unreadable ? NULL : &input->unreadable);
         if (source)
             g_ptr_array_add(folder->files, source);
     }
+}
+
+static gboolean is_crowded(const Input *input)
+{
+    return input->listed > LIMIT_FILES;
 }
 
 static Folder *list_folder(Input *input, const char *path, const char *label)
@@ -144,19 +150,20 @@ static Folder *list_folder(Input *input, const char *path, const char *label)
 
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
-    for (const char *name; directory && !folder->crowded && (name = g_dir_read_name(directory));) {
+    for (const char *name;
+         directory && !is_crowded(input) && (name = g_dir_read_name(directory));) {
         if (*name != '.')
             g_ptr_array_add(names, g_strdup(name));
-        folder->crowded = names->len > LIMIT_FILES;
+        input->listed++;
     }
     g_ptr_array_sort(names, by_text);
-    for (guint i = 0; !folder->crowded && i < names->len; i++)
-        list_entry(folder, names->pdata[i]);
+    for (guint i = 0; !is_crowded(input) && i < names->len; i++)
+        list_entry(input, folder, names->pdata[i]);
     return folder;
 }
 
 /* Standard input and pipes can be read only once, and libfxt seeks. */
-static char *spool(const char *path, const char *label, GError **error)
+static Source *spool(const char *path, const char *label, GError **error)
 {
     g_autofree char *folder = scratch_folder(error);
     if (!folder)
@@ -164,7 +171,10 @@ static char *spool(const char *path, const char *label, GError **error)
     g_autofree char *target = g_build_filename(folder, "stream", NULL);
     g_autofree char *name = g_strdup(label), *from = g_strdup(path);
     Source stream = {.path = from, .label = name};
-    return unpack_file(&stream, target, error) ? g_steal_pointer(&target) : NULL;
+    Source *source = unpack_file(&stream, target, error) ? source_new(target, label, error) : NULL;
+    if (source)
+        source->cut = stream.cut;
+    return source;
 }
 
 static gboolean add_tarball(Input *input, Source *source, GError **error)
@@ -195,10 +205,9 @@ static gboolean add_path(Input *input, const char *path, GError **error)
     input_note_read(standard ? "/dev/stdin" : path);
 
     /* libarchive takes a NULL path for standard input. */
-    g_autofree char *spooled = NULL;
-    if (!S_ISREG(status.st_mode) && !(spooled = spool(standard ? NULL : path, label, error)))
-        return FALSE;
-    g_autoptr(Source) source = source_new(spooled ? spooled : path, label, error);
+    g_autoptr(Source) source = S_ISREG(status.st_mode)
+                                   ? source_new(path, label, error)
+                                   : spool(standard ? NULL : path, label, error);
     if (!source)
         return FALSE;
     if (source->head_size == 0)
@@ -227,6 +236,7 @@ void input_free(Input *input)
     g_ptr_array_unref(input->files);
     g_ptr_array_unref(input->named);
     g_hash_table_unref(input->folders);
+    g_clear_error(&input->unreadable);
     g_free(input);
 }
 
@@ -239,6 +249,8 @@ static void find_runs(Input *input, Folder *folder, gboolean (*wanted)(const Sou
             return;
         }
     }
+    /* A tarball often holds the whole path to a run. */
+    depth += folder->files->len == 0 && folder->children->len == 1;
     for (guint i = 0; depth > 0 && i < folder->children->len && runs->len <= RUNS_LISTED; i++) {
         g_autofree char *path = g_build_filename(folder->path, folder->children->pdata[i], NULL);
         g_autofree char *label = g_build_filename(folder->label, folder->children->pdata[i], NULL);
@@ -249,11 +261,14 @@ static void find_runs(Input *input, Folder *folder, gboolean (*wanted)(const Sou
 static gboolean add_folder_sources(Input *input, Folder *folder, gboolean (*wanted)(const Source *),
                                    GPtrArray *sources, GError **error)
 {
-    if (folder->crowded)
-        return fail(error, "%s: holds more than %d files, which is the limit; name the trace files",
-                    folder->label, LIMIT_FILES);
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     find_runs(input, folder, wanted, SEARCH_DEPTH, runs);
+    if (is_crowded(input))
+        return fail(error, "%s: holds more than %d files, which is the limit; name the trace files",
+                    folder->label, LIMIT_FILES);
+    if (runs->len == 0 && input->unreadable)
+        return fail(error, "%s: holds no trace that can be read: %s", folder->label,
+                    input->unreadable->message);
     if (runs->len > 1) {
         g_autoptr(GString) list = g_string_new(NULL);
         for (guint i = 0; i < runs->len; i++)

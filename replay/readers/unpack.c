@@ -11,8 +11,10 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define BLOCK 65536
+#define DEEPEST_MEMBER 32
 
 typedef struct archive Archive;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_read_free)
@@ -20,6 +22,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_read_free)
 static const char *reason(Archive *archive)
 {
     return archive_error_string(archive) ? archive_error_string(archive) : "damaged data";
+}
+
+static gboolean unreadable(Archive *archive, const Source *source, GError **error)
+{
+    if (archive_errno(archive) == EACCES)
+        return fail(error, "%s: %s; check its permissions", source->label, g_strerror(EACCES));
+    return fail(error, "%s: cannot be unpacked (%s); copy it again", source->label,
+                reason(archive));
 }
 
 static Archive *open_archive(const Source *source, gboolean tar, GError **error)
@@ -38,14 +48,18 @@ static Archive *open_archive(const Source *source, gboolean tar, GError **error)
     struct archive_entry *entry = NULL;
     if (archive_read_open_filename(archive, source->path, BLOCK) != ARCHIVE_OK ||
         (!tar && archive_read_next_header(archive, &entry) < ARCHIVE_WARN)) {
-        if (archive_errno(archive) == EACCES)
-            (void)fail(error, "%s: %s", source->label, g_strerror(EACCES));
-        else
-            (void)fail(error, "%s: cannot be unpacked (%s); copy it again", source->label,
-                       reason(archive));
+        unreadable(archive, source, error);
         return NULL;
     }
     return g_steal_pointer(&archive);
+}
+
+/* An empty file has no entry, and libarchive takes reading one for a misuse. */
+static la_ssize_t read_block(Archive *archive, char *block, size_t size)
+{
+    return archive_format(archive) == ARCHIVE_FORMAT_EMPTY
+               ? 0
+               : archive_read_data(archive, block, size);
 }
 
 gboolean unpack_head(Source *source, GError **error)
@@ -55,11 +69,9 @@ gboolean unpack_head(Source *source, GError **error)
     if (!archive)
         return FALSE;
     source->packed = archive_filter_count(archive) > 1;
-    if (archive_format(archive) != ARCHIVE_FORMAT_EMPTY) {
-        la_ssize_t size = archive_read_data(archive, source->head, SOURCE_HEAD);
-        source->head_size = MAX(size, 0);
-    }
-    return TRUE;
+    la_ssize_t size = read_block(archive, source->head, SOURCE_HEAD);
+    source->head_size = MAX(size, 0);
+    return size >= 0 || unreadable(archive, source, error);
 }
 
 gboolean unpack_is_tar(const Source *source)
@@ -98,7 +110,7 @@ static gboolean copy_entry(Archive *archive, Source *source, const char *target,
     g_autofree char *block = g_malloc(BLOCK);
     gboolean copied = TRUE;
     la_ssize_t size = 0;
-    while (copied && (size = archive_read_data(archive, block, BLOCK)) > 0) {
+    while (copied && (size = read_block(archive, block, BLOCK)) > 0) {
         *total += size;
         copied = within_limits(archive, source, *total, error) &&
                  (fwrite(block, 1, size, file) == (size_t)size || no_room(source, error));
@@ -116,22 +128,49 @@ gboolean unpack_file(Source *source, const char *target, GError **error)
     return archive && copy_entry(archive, source, target, &total, error);
 }
 
-/* Makes the folders on the way to a member. "." and ".." are dropped and no link is ever made, so
- * the result lies under `root`. NULL if the member has no name. */
-static char *make_way(const char *root, const char *member)
+typedef struct {
+    Archive *archive;
+    Source *source;
+    const char *root;
+    uint64_t bytes;
+    unsigned names; /* members, and the folders on the way to them */
+} Tarball;
+
+/* Makes the folders on the way to a member. "." and ".." are dropped and no symbolic link is ever
+ * made, so the result lies under the root. NULL if the member has no name or lies too deep. */
+static char *make_way(Tarball *tarball, const char *member)
 {
-    g_auto(GStrv) parts = g_strsplit(member, "/", -1);
-    g_autoptr(GString) path = g_string_new(root);
-    for (char **part = parts; *part; part++) {
+    g_auto(GStrv) parts = g_strsplit(member ? member : "", "/", DEEPEST_MEMBER + 1);
+    g_autoptr(GString) path = g_string_new(tarball->root);
+    for (char **part = parts; *part && !strchr(*part, '/'); part++) {
         if (!**part || g_str_equal(*part, ".") || g_str_equal(*part, ".."))
             continue;
         g_string_append_printf(path, "/%s", *part);
         if (!part[1])
             return g_strdup(path->str);
-        if (mkdir(path->str, 0700) == 0)
+        if (mkdir(path->str, 0700) == 0) {
             scratch_mark(path->str);
+            tarball->names++;
+        }
     }
     return NULL;
+}
+
+static gboolean unpack_member(Tarball *tarball, struct archive_entry *entry, GError **error)
+{
+    const char *twin = archive_entry_hardlink(entry);
+    gboolean wanted = twin || archive_entry_filetype(entry) == AE_IFREG;
+    g_autofree char *path = wanted ? make_way(tarball, archive_entry_pathname(entry)) : NULL;
+    if (path && twin) {
+        g_autofree char *first = make_way(tarball, twin);
+        scratch_mark(path);
+        if (first && link(first, path) == 0)
+            return TRUE;
+    }
+    /* Left to libarchive, an unwanted member's data would be unpacked with no limit. */
+    if (!path && archive_entry_size(entry) > 0)
+        path = g_build_filename(tarball->root, ".unwanted", NULL);
+    return !path || copy_entry(tarball->archive, tarball->source, path, &tarball->bytes, error);
 }
 
 gboolean unpack_tar(Source *source, const char *target, GError **error)
@@ -139,22 +178,19 @@ gboolean unpack_tar(Source *source, const char *target, GError **error)
     g_autoptr(Archive) archive = open_archive(source, TRUE, error);
     if (!archive)
         return FALSE;
-    uint64_t total = 0;
+    Tarball tarball = {.archive = archive, .source = source, .root = target};
     struct archive_entry *entry = NULL;
     int status = ARCHIVE_OK;
-    for (unsigned count = 1; !source->cut; count++) {
+    while (!source->cut) {
         status = archive_read_next_header(archive, &entry);
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
             break;
-        if (count > LIMIT_FILES)
+        if (++tarball.names > LIMIT_FILES)
             return fail(
                 error,
                 "%s: holds more than %d files, which is the limit; pack the run's folder alone",
                 source->label, LIMIT_FILES);
-        if (archive_entry_filetype(entry) != AE_IFREG || !archive_entry_pathname(entry))
-            continue;
-        g_autofree char *path = make_way(target, archive_entry_pathname(entry));
-        if (path && !copy_entry(archive, source, path, &total, error))
+        if (!unpack_member(&tarball, entry, error))
             return FALSE;
     }
     if (status != ARCHIVE_EOF)
