@@ -102,6 +102,18 @@ char *text_clean(const char *text, gssize length)
     return g_string_free(clean, FALSE);
 }
 
+const char *text_intern(const char *text)
+{
+    static GMutex lock;
+    static GStringChunk *texts;
+    g_mutex_lock(&lock);
+    if (!texts)
+        texts = g_string_chunk_new(1 << 16);
+    const char *copy = g_string_chunk_insert_const(texts, text);
+    g_mutex_unlock(&lock);
+    return copy;
+}
+
 /* Leading apostrophes are skipped so that guarding can always be undone. */
 static gboolean is_formula(const char *text)
 {

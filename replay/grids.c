@@ -77,7 +77,7 @@ const char *grids_unique_name(const Run *run, const char *name)
         g_free(unique);
         unique = g_strdup_printf("%s#%u", name, n);
     }
-    return g_intern_string(unique);
+    return text_intern(unique);
 }
 
 static int by_value(const void *a, const void *b)

@@ -58,8 +58,8 @@ static const char *name_of(const Node *node, const Node *peers, uint32_t n_peers
                  : alike > 1 || node->kind == NODE_GPU   ? words("%s %u", kind, before)
                                                          : words("%s", kind);
     if (!tiled && n_peers == 1)
-        return g_intern_string(words("rank %u", node->rank).text);
-    return g_intern_string(ranked ? words("rank %u %s", node->rank, name.text).text : name.text);
+        return text_intern(words("rank %u", node->rank).text);
+    return text_intern(ranked ? words("rank %u %s", node->rank, name.text).text : name.text);
 }
 
 static void renumber(uint32_t *node, const uint32_t *numbers)

@@ -64,7 +64,7 @@ static void take_tasks(Run *run, Trace *trace)
     for (guint i = 0; i < trace->tasks->len; i++) {
         Task *task = TRACE_TASK(trace, i);
         task->end = task->end == NEVER ? run->end : MAX(task->end, task->start);
-        task->name = task->name ? task->name : g_intern_static_string("task");
+        task->name = task->name ? task->name : text_intern("task");
         task->first_operand = i;
     }
     g_array_sort(trace->tasks, by_start_and_worker);

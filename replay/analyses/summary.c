@@ -186,7 +186,7 @@ Summary *summary_new(const Run *run)
     summary->run = run;
     summary->end = cursor_new(run);
     cursor_seek(summary->end, run->end);
-    summary->nodes = g_new(NodeSummary, run->n_nodes + 1);
+    summary->nodes = g_new0(NodeSummary, run->n_nodes + 1);
     summary->workers = g_new0(WorkerSummary, run->n_workers + 1);
     g_autoptr(Demand) demand = demand_new(run);
     for (uint32_t i = 0; i < run->n_nodes; i++) {

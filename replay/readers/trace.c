@@ -50,7 +50,7 @@ const char *trace_name(const char *text, gssize length)
     g_autofree char *clean = text_clean(text, size);
     if (strlen(clean) > LIMIT_NAME)
         *g_utf8_find_prev_char(clean, clean + LIMIT_NAME + 1) = '\0';
-    return *g_strstrip(clean) ? g_intern_string(clean) : NULL;
+    return *g_strstrip(clean) ? text_intern(clean) : NULL;
 }
 
 /* Past the limit the last record is overwritten, so the index stays valid. */
@@ -179,7 +179,7 @@ void trace_fault(Trace *trace, const char *file, uint64_t line, const char *what
             return;
         }
     }
-    Fault fault = {what, g_intern_string(file), line, 1};
+    Fault fault = {what, text_intern(file), line, 1};
     g_array_append_val(trace->faults, fault);
 }
 

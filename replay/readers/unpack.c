@@ -64,14 +64,18 @@ static la_ssize_t read_block(Archive *archive, char *block, size_t size)
 
 gboolean unpack_head(Source *source, GError **error)
 {
-    source->head = g_malloc0(SOURCE_HEAD + 1);
     g_autoptr(Archive) archive = open_archive(source, FALSE, error);
     if (!archive)
         return FALSE;
     source->packed = archive_filter_count(archive) > 1;
-    la_ssize_t size = read_block(archive, source->head, SOURCE_HEAD);
-    source->head_size = MAX(size, 0);
-    return size >= 0 || unreadable(archive, source, error);
+    char head[SOURCE_HEAD + 1];
+    la_ssize_t size = read_block(archive, head, SOURCE_HEAD);
+    if (size < 0)
+        return unreadable(archive, source, error);
+    head[size] = '\0';
+    source->head = g_memdup2(head, size + 1);
+    source->head_size = size;
+    return TRUE;
 }
 
 gboolean unpack_is_tar(const Source *source)
