@@ -1,9 +1,128 @@
-#include "replay/readers/reader.h"
+/* Paje files: StarPU's paje.trace, with the .rec files beside it, and those of other writers. */
+#include "replay/readers/paje_data.h"
+#include "replay/readers/paje_ranks.h"
+#include "replay/readers/paje_workers.h"
+#include "replay/readers/starpu_records.h"
+
+#include <string.h>
 
 static gboolean probe(const Source *source)
 {
-    (void)source;
+    return head_has_line(source, "%EventDef") || head_has_line(source, "% EventDef");
+}
+
+/* Paje's times have no unit: StarPU writes milliseconds, and the others seconds. */
+static Time unit_of(const Source *source)
+{
+    return strstr(source->head, "Memory Node") || strstr(source->head, "MEMNODE") ||
+                   strstr(source->head, "MEMMANAGER")
+               ? MILLISECOND
+               : SECOND;
+}
+
+static gboolean gather(PajeContent *content, PajeData *data, GError **error)
+{
+    PajeFile *file = content->file;
+    for (PajeEvent event; paje_next(file, &event);) {
+        if (event.kind == PAJE_NEW_EVENT)
+            paje_data_event(data, &event);
+        else if (event.kind == PAJE_START_LINK)
+            paje_data_link(data, &event, paje_add_link_end(content, &event));
+        else if (event.kind == PAJE_END_LINK)
+            paje_add_link_end(content, &event);
+        else
+            paje_add_state(content, &event);
+    }
+    if (!lines_finish(file->lines, error))
+        return FALSE;
+    if (file->first == NEVER && !file->trace->error)
+        return fail(error,
+                    "%s: this Paje file has no event that its header defines; check that the copy "
+                    "is whole, with blanks or tabs between its values",
+                    file->lines->label);
+    file->trace->end = file->last;
+    return TRUE;
+}
+
+static gboolean has_registrations(const History *history)
+{
+    for (guint i = 0; i < history->deeds->len; i++)
+        if (HISTORY_DEED(history, i)->kind <= DEED_UNREGISTER)
+            return TRUE;
     return FALSE;
 }
 
-const Reader paje_reader = {.probe = probe};
+static void warn_of_gaps(Trace *trace, const char *label, const RecordFiles *files)
+{
+    /* States and transfers are written together, so a run with states and no link had none. */
+    if (trace->knows & KNOWS_RESIDENCY)
+        trace->knows |= KNOWS_TRANSFERS;
+    else
+        trace_warn(trace,
+                   "%s: residency was not recorded, so evictions and reloads%s are unknown; give "
+                   "the FxT file, or convert it again with `starpu_fxt_tool -memory-states`",
+                   label, trace->knows & KNOWS_TRANSFERS ? "" : ", like transfers,");
+    if (trace->handles->len == 0 || (files->data && files->tasks))
+        return;
+    trace_warn(trace, "%s: %s%s%s; put the .rec files that starpu_fxt_tool wrote beside it", label,
+               files->data ? "" : "without data.rec, only the tiles that links name have a place",
+               files->data || files->tasks ? "" : ", and ",
+               files->tasks ? "" : "without tasks.rec, optimal loads are unknown");
+}
+
+static gboolean read_starpu(const Reading *reading, PajeContent *content, History *history,
+                            Totals *totals, GError **error)
+{
+    const PajeFile *file = content->file;
+    Trace *trace = history->trace;
+    RecordFiles files = {0};
+    gboolean killed = paje_workers_read(content, history);
+    history->cut = file->cut || (killed && history->jobs->len > 0);
+    g_free(g_array_steal(content->links, NULL));
+    if (!record_files_find(reading, &files, error) ||
+        (files.tasks && !task_records_read(files.tasks, history, error)) ||
+        (files.data && !data_records_read(files.data, history, error)))
+        return FALSE;
+    if (!has_registrations(history) && !file->cut)
+        history_infer_registrations(history);
+    history_tell(history);
+    if (reading->want_states)
+        paje_workers_total(content, history, totals);
+    warn_of_gaps(trace, file->lines->label, &files);
+    if (killed && !file->cut)
+        trace_warn(trace,
+                   "%s: the trace is incomplete: the run was killed or the file cut after %s, and "
+                   "the figures stop there; let the program reach starpu_shutdown",
+                   file->lines->label, format_span(trace->end).text);
+    return TRUE;
+}
+
+static gboolean read_paje(const Reading *reading, Trace *trace, GError **error)
+{
+    if (reading->sources->len > 1)
+        return reader_refuse_several(reading->sources, error);
+    Source *source = reading->sources->pdata[0];
+    PajeFile *file = paje_open(source, unit_of(source), trace, error);
+    if (!file)
+        return FALSE;
+    g_autoptr(PajeContent) content = paje_content_new(file);
+    g_autoptr(History) history = history_new(trace);
+    g_autoptr(Totals) totals = totals_new(trace);
+    g_autoptr(PajeData) data = paje_data_new(content, history, totals);
+    if (!gather(content, data, error))
+        return FALSE;
+    if (trace->error)
+        return TRUE;
+    if (!paje_data_finish(data))
+        paje_ranks_read(content, trace, reading->want_states ? totals : NULL);
+    else if (!read_starpu(reading, content, history, totals, error))
+        return FALSE;
+    if (file->cut)
+        trace_warn(trace,
+                   "%s: the trace is incomplete: the file is cut after %s, and the figures stop "
+                   "there; copy it again",
+                   source->label, format_span(trace->end).text);
+    return TRUE;
+}
+
+const Reader paje_reader = {.name = "Paje", .has_states = TRUE, .probe = probe, .read = read_paje};

@@ -1,0 +1,305 @@
+/* Tells a gathered history to starpu.h. A slot's address there is its index plus 1. */
+#include "replay/readers/history.h"
+
+/* A chain of partitions is a few levels deep; a damaged file's may be a ring. */
+#define DEEPEST_PARTITION 32
+
+typedef struct {
+    History *history;
+    Trace *trace;
+    Starpu *starpu;
+    uint32_t rank;
+    GHashTable *tags;   /* to the handle that has it now */
+    GHashTable *placed; /* the names whose links give coordinates, and not always 0, 0 */
+    guint deed, job;    /* the next of each to tell */
+} Teller;
+
+static uint64_t address_of(uint32_t slot)
+{
+    return (uint32_t)(slot + 1);
+}
+
+static Life *life_in(const Teller *teller, uint32_t slot)
+{
+    uint32_t life = HISTORY_SLOT(teller->history, slot)->life;
+    return life == NONE ? NULL : HISTORY_LIFE(teller->history, life);
+}
+
+/* Gives the slot's handle what data.rec says of it, and registers it if asked. */
+static void describe(Teller *teller, Time time, uint32_t slot, gboolean registers, int depth)
+{
+    Life *life = life_in(teller, slot);
+    uint32_t parent = NONE;
+    if (life && life->parent_slot != NONE && life->parent_slot != slot) {
+        uint64_t address = address_of(life->parent_slot);
+        if (starpu_find_handle(teller->starpu, address) == NONE && depth < DEEPEST_PARTITION &&
+            life_in(teller, life->parent_slot))
+            describe(teller, time, life->parent_slot, TRUE, depth + 1);
+        parent = starpu_find_handle(teller->starpu, address);
+    }
+
+    /* data.rec gives a handle whose registration was not recorded no size, and node 0 for home. */
+    int64_t home = life && life->handle.bytes > 0 ? life->home : HOME_UNKNOWN;
+    uint32_t index = registers ? starpu_register(teller->starpu, time, address_of(slot), home)
+                               : starpu_handle(teller->starpu, time, address_of(slot));
+    if (!life)
+        return;
+    life->told = TRUE;
+    Handle *handle = TRACE_HANDLE(teller->trace, index);
+    life->handle.home = handle->home;
+    *handle = life->handle;
+    handle->parent = parent < index ? parent : NONE;
+    if (handle->tag >= 0)
+        map_set(teller->tags, (uint64_t)handle->tag, index);
+}
+
+static uint64_t mention(Teller *teller, Time time, uint32_t slot)
+{
+    const Life *life = slot == NONE ? NULL : life_in(teller, slot);
+    if (life && !life->told)
+        describe(teller, time, slot, FALSE, 0);
+    return address_of(slot);
+}
+
+/* Without data.rec, a handle has the name and coordinates that its links give. */
+static uint32_t handle_of_move(Teller *teller, const Move *move)
+{
+    if (move->slot == NONE)
+        return move->tag >= 0 ? map_get(teller->tags, (uint64_t)move->tag) : NONE;
+    uint32_t index =
+        starpu_handle(teller->starpu, move->start, mention(teller, move->start, move->slot));
+    if (move->described && !life_in(teller, move->slot)) {
+        Handle *handle = TRACE_HANDLE(teller->trace, index);
+        handle->name = move->name;
+        handle->bytes = handle->bytes ? handle->bytes : move->bytes;
+        if (g_hash_table_contains(teller->placed, move->name))
+            trace_set_coordinates(teller->trace, index, (int64_t[]){move->x, move->y}, 2);
+    }
+    return index;
+}
+
+static void tell_move(Teller *teller, const Move *move)
+{
+    uint32_t handle = handle_of_move(teller, move);
+    if (!move->is_message) {
+        uint32_t transfer =
+            starpu_transfer(teller->starpu, move->start, address_of(move->slot), move->from.node,
+                            move->to.node, move->bytes, move->prefetch);
+        TRACE_TRANSFER(teller->trace, transfer)->end = move->end;
+        return;
+    }
+    Transfer transfer = {
+        .start = move->start, .end = move->end, .bytes = move->bytes, .tile = handle};
+    transfer.from = trace_node(teller->trace, move->from.rank, 0);
+    transfer.to = trace_node(teller->trace, move->to.rank, 0);
+    trace_add_transfer(teller->trace, transfer);
+    teller->trace->knows |= KNOWS_TRANSFERS;
+}
+
+static void tell_deed(Teller *teller, const Deed *deed)
+{
+    Starpu *starpu = teller->starpu;
+    Time time = deed->time;
+    uint64_t address = deed->kind > DEED_REGISTER && deed->kind < DEED_MOVE_STARTS
+                           ? mention(teller, time, deed->index)
+                           : 0;
+    switch ((DeedKind)deed->kind) {
+    case DEED_REGISTER:
+        describe(teller, time, deed->index, TRUE, 0);
+        break;
+    case DEED_UNREGISTER:
+        starpu_unregister(starpu, time, address);
+        if (life_in(teller, deed->index))
+            HISTORY_SLOT(teller->history, deed->index)->life = life_in(teller, deed->index)->next;
+        break;
+    case DEED_INVALID:
+        starpu_invalid(starpu, time, address, deed->node);
+        break;
+    case DEED_OWNER:
+    case DEED_SHARED:
+        starpu_valid(starpu, time, address, deed->node, deed->kind == DEED_OWNER);
+        break;
+    case DEED_EVICTION_STARTS:
+        starpu_eviction_starts(starpu, time, address, deed->node);
+        break;
+    case DEED_EVICTION_ENDS:
+        starpu_eviction_ends(starpu, address, deed->node);
+        break;
+    case DEED_MOVE_STARTS:
+        if (HISTORY_MOVE(teller->history, deed->index)->known)
+            tell_move(teller, HISTORY_MOVE(teller->history, deed->index));
+        break;
+    case DEED_MOVE_ARRIVES:
+        starpu_received(starpu, time,
+                        map_get(teller->tags, HISTORY_MOVE(teller->history, deed->index)->tag));
+        break;
+    case DEED_START_PROFILING:
+    case DEED_STOP_PROFILING:
+        starpu_marker(starpu,
+                      deed->kind == DEED_START_PROFILING ? "start_profiling" : "stop_profiling");
+        break;
+    }
+}
+
+static void tell_job(Teller *teller, const Job *job)
+{
+    uint32_t worker = HISTORY_WORKER(teller->history, job->worker)->index;
+    uint32_t task = trace_add_task(teller->trace, job->start, job->end, worker, job->name);
+    for (uint32_t i = job->first_use; i < job->first_use + job->n_uses; i++) {
+        const Use *use = HISTORY_USE(teller->history, i);
+        starpu_operand(teller->starpu, task, mention(teller, job->start, use->slot), use->bytes,
+                       use->access);
+    }
+    teller->trace->knows |= KNOWS_TASKS;
+}
+
+static uint32_t rank_of(const History *history, const Job *job)
+{
+    return HISTORY_WORKER(history, job->worker)->site.rank;
+}
+
+/* A task follows the events of its own moment, but not the end of a handle that it could use. */
+static gboolean comes_before(const Teller *teller, const Job *job, const Deed *deed)
+{
+    if (job->start != deed->time || deed->kind != DEED_UNREGISTER)
+        return job->start < deed->time;
+    for (uint32_t i = job->first_use; i < job->first_use + job->n_uses; i++)
+        if (starpu_find_handle(teller->starpu, address_of(HISTORY_USE(teller->history, i)->slot)) ==
+            NONE)
+            return FALSE;
+    return TRUE;
+}
+
+static void tell_events(Teller *teller)
+{
+    const History *history = teller->history;
+    while (!teller->trace->error) {
+        const Deed *deed =
+            teller->deed < history->deeds->len ? HISTORY_DEED(history, teller->deed) : NULL;
+        const Job *job =
+            teller->job < history->jobs->len ? HISTORY_JOB(history, teller->job) : NULL;
+        deed = deed && deed->rank == teller->rank ? deed : NULL;
+        job = job && rank_of(history, job) == teller->rank ? job : NULL;
+        if (job && (!deed || comes_before(teller, job, deed))) {
+            tell_job(teller, job);
+            teller->job++;
+        } else if (deed) {
+            tell_deed(teller, deed);
+            teller->deed++;
+        } else {
+            return;
+        }
+    }
+}
+
+/* Lists of indices, one for each rank. */
+typedef struct {
+    GArray *sites, *workers, *lives;
+    gboolean exists;
+} Rank;
+
+static void enlist(Rank *rank, GArray **list, uint32_t index)
+{
+    rank->exists = TRUE;
+    *list = *list ? *list : g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_array_append_val(*list, index);
+}
+
+static void tell_rank(Teller *teller, const Rank *rank, RecordingGaps *gaps)
+{
+    History *history = teller->history;
+    g_autoptr(Starpu) starpu = teller->starpu = starpu_new(teller->trace, teller->rank);
+    g_hash_table_remove_all(teller->tags);
+    starpu_node(starpu, 0);
+    for (guint i = 0; rank->sites && i < rank->sites->len; i++)
+        starpu_node(starpu, g_array_index(rank->sites, uint32_t, i));
+    for (guint i = 0; rank->workers && i < rank->workers->len; i++) {
+        KnownWorker *worker = HISTORY_WORKER(history, g_array_index(rank->workers, uint32_t, i));
+        worker->index = starpu_worker(starpu, worker->number, worker->site.node);
+        if (worker->kind >= 0)
+            starpu_describe_worker(starpu, worker->index, worker->kind, worker->device);
+    }
+    tell_events(teller);
+
+    /* A handle may have had its coordinates recorded, and nothing else. */
+    for (guint i = 0; rank->lives && i < rank->lives->len && !history->cut; i++) {
+        uint32_t index = g_array_index(rank->lives, uint32_t, i);
+        const Life *life = HISTORY_LIFE(history, index);
+        if (!life->told && HISTORY_SLOT(history, life->slot)->life == index)
+            mention(teller, 0, life->slot);
+    }
+    starpu_finish(starpu, gaps);
+}
+
+static int by_rank_and_time(gconstpointer left, gconstpointer right)
+{
+    const Deed *a = left, *b = right;
+    return a->rank != b->rank ? COMPARE(a->rank, b->rank) : COMPARE(a->time, b->time);
+}
+
+static int by_rank_and_start(gconstpointer a, gconstpointer b, gpointer history)
+{
+    int order = COMPARE(rank_of(history, a), rank_of(history, b));
+    return order ? order : COMPARE(((const Job *)a)->start, ((const Job *)b)->start);
+}
+
+/* Returns the size of the world, as far as the history shows it. */
+static uint32_t list_ranks(const History *history, Rank *ranks)
+{
+    uint32_t size = 0;
+    for (guint i = 0; i < history->sites->len; i++) {
+        Site site = g_array_index(history->sites, Site, i);
+        enlist(&ranks[site.rank], &ranks[site.rank].sites, site.node);
+    }
+    for (guint i = 0; i < history->workers->len; i++) {
+        Rank *rank = &ranks[HISTORY_WORKER(history, i)->site.rank];
+        enlist(rank, &rank->workers, i);
+    }
+    for (guint i = 0; i < history->deeds->len; i++)
+        ranks[HISTORY_DEED(history, i)->rank].exists = TRUE;
+    for (guint i = 0; i < history->lives->len; i++) {
+        const Handle *handle = &HISTORY_LIFE(history, i)->handle;
+        if (ranks[handle->rank].exists)
+            enlist(&ranks[handle->rank], &ranks[handle->rank].lives, i);
+        size = MAX(size, MAX(handle->rank + 1, handle->owner + 1));
+    }
+    for (uint32_t rank = 0; rank < LIMIT_NODES; rank++)
+        size = ranks[rank].exists ? MAX(size, rank + 1) : size;
+    return size;
+}
+
+void history_tell(History *history)
+{
+    Trace *trace = history->trace;
+    g_array_sort(history->deeds, by_rank_and_time);
+    g_array_sort_with_data(history->jobs, by_rank_and_start, history);
+    g_autoptr(GHashTable) tags = map_new();
+    g_autoptr(GHashTable) placed = map_new();
+    for (guint i = 0; i < history->moves->len; i++)
+        if (HISTORY_MOVE(history, i)->x != 0 || HISTORY_MOVE(history, i)->y != 0)
+            g_hash_table_add(placed, (gpointer)HISTORY_MOVE(history, i)->name);
+
+    g_autofree Rank *ranks = g_new0(Rank, LIMIT_NODES);
+    uint32_t world_size = list_ranks(history, ranks);
+    Teller teller = {.history = history, .trace = trace, .tags = tags, .placed = placed};
+    RecordingGaps gaps = {0};
+    for (; teller.rank < world_size; teller.rank++) {
+        Rank *rank = &ranks[teller.rank];
+        if (rank->exists)
+            tell_rank(&teller, rank, &gaps);
+        g_clear_pointer(&rank->sites, g_array_unref);
+        g_clear_pointer(&rank->workers, g_array_unref);
+        g_clear_pointer(&rank->lives, g_array_unref);
+    }
+    for (guint i = 0; i < history->waits->len; i++) {
+        const Wait *wait = &g_array_index(history->waits, Wait, i);
+        trace_add_wait(trace, wait->start, wait->end, HISTORY_WORKER(history, wait->worker)->index,
+                       wait->kind);
+    }
+    if (history->ranked)
+        starpu_add_missing_ranks(trace, world_size);
+    else if (world_size > 1)
+        trace_warn(trace, "this is one rank of an MPI run, shown as rank 0 and without its "
+                          "messages; give starpu_fxt_tool the files of all ranks");
+    starpu_warn(trace, &gaps);
+}
