@@ -46,11 +46,17 @@ typedef struct {
 #define TRACK(builder, copy) (&g_array_index((builder)->tracks, CopyTrack, copy))
 #define COPY(builder, copy) (&g_array_index((builder)->copies, Copy, copy))
 
-static uint32_t copy_of(Builder *builder, uint32_t tile, uint32_t node)
+static uint32_t find_copy(const Builder *builder, uint32_t tile, uint32_t node)
 {
     uint32_t copy = builder->tiles[tile].first_copy;
     while (copy != NONE && COPY(builder, copy)->node != node)
         copy = TRACK(builder, copy)->next;
+    return copy;
+}
+
+static uint32_t copy_of(Builder *builder, uint32_t tile, uint32_t node)
+{
+    uint32_t copy = find_copy(builder, tile, node);
     if (copy == NONE) {
         copy = builder->copies->len;
         g_array_append_vals(builder->copies, &(Copy){tile, node}, 1);
@@ -66,15 +72,17 @@ static void emit(Builder *builder, Time time, EventKind kind, uint32_t index)
     g_array_append_vals(builder->events, &(Event){time, index, kind}, 1);
 }
 
-static void set_resident(Builder *builder, Time time, EventKind kind, uint32_t copy)
+/* A change that changes nothing leaves no copy behind, to be counted among the node's tiles. */
+static void set_resident(Builder *builder, Time time, EventKind kind, uint32_t tile, uint32_t node)
 {
-    CopyTrack *track = TRACK(builder, copy);
-    gboolean resident = kind == EVENT_HOME || kind == EVENT_GAIN;
-    if (track->resident == resident || !(builder->run->knows & KNOWS_RESIDENCY))
+    if (!(builder->run->knows & KNOWS_RESIDENCY))
         return;
-    track->resident = resident;
-    track->evicted_at =
-        kind == EVENT_EVICT ? builder->tiles[COPY(builder, copy)->tile].writes : NONE;
+    gboolean resident = kind == EVENT_HOME || kind == EVENT_GAIN;
+    uint32_t copy = resident ? copy_of(builder, tile, node) : find_copy(builder, tile, node);
+    if (copy == NONE || TRACK(builder, copy)->resident == resident)
+        return;
+    TRACK(builder, copy)->resident = resident;
+    TRACK(builder, copy)->evicted_at = kind == EVENT_EVICT ? builder->tiles[tile].writes : NONE;
     emit(builder, time, kind, copy);
 }
 
@@ -89,7 +97,7 @@ static void on_register(Builder *builder, Time time, uint32_t handle)
         emit(builder, time, EVENT_REGISTER, tile);
     }
     if (home != NONE)
-        set_resident(builder, time, EVENT_HOME, copy_of(builder, tile, home));
+        set_resident(builder, time, EVENT_HOME, tile, home);
 }
 
 static void on_unregister(Builder *builder, Time time, uint32_t handle)
@@ -99,8 +107,9 @@ static void on_unregister(Builder *builder, Time time, uint32_t handle)
     gboolean last = --builder->tiles[tile].handles_left == 0;
     for (uint32_t copy = builder->tiles[tile].first_copy; copy != NONE;
          copy = TRACK(builder, copy)->next)
-        if (last || builder->run->nodes[COPY(builder, copy)->node].rank == rank)
-            set_resident(builder, time, EVENT_RELEASE, copy);
+        if (TRACK(builder, copy)->resident &&
+            (last || builder->run->nodes[COPY(builder, copy)->node].rank == rank))
+            set_resident(builder, time, EVENT_RELEASE, tile, COPY(builder, copy)->node);
     if (last) {
         builder->run->matrices[builder->run->tiles[tile].matrix].died = time;
         emit(builder, time, EVENT_UNREGISTER, tile);
@@ -124,8 +133,8 @@ static void on_change(Builder *builder, const Change *change)
         [CHANGE_HOME] = EVENT_HOME,
         [CHANGE_RELEASE] = EVENT_RELEASE,
     };
-    set_resident(builder, change->time, kinds[change->kind],
-                 copy_of(builder, builder->tile_of[change->tile], change->node));
+    set_resident(builder, change->time, kinds[change->kind], builder->tile_of[change->tile],
+                 change->node);
 }
 
 static void on_load(Builder *builder, Transfer *transfer)
