@@ -1,0 +1,24 @@
+/* The event log. Whatever is read must also be read back from its export. */
+#include "replay/writers/writer.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const char *folder = fuzz_write(data, size, (const char *const[]){"run.csv", NULL});
+    g_autofree char *path = g_build_filename(folder, "run.csv", NULL);
+    const char *const paths[] = {path, NULL};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Run) run = run_read(paths, &(RunOptions){0}, &error);
+    g_assert(run || *error->message);
+    if (!run)
+        return 0;
+    fuzz_replay(run);
+    writer_save(writer_for(path, NULL), run, path, &error);
+    g_assert_no_error(error);
+    g_autoptr(Run) again = run_read(paths, &(RunOptions){0}, &error);
+    g_assert_no_error(error);
+    g_assert_cmpuint(again->n_events, ==, run->n_events);
+    g_assert_cmpuint(again->n_tiles, ==, run->n_tiles);
+    g_assert_cmpuint(again->n_nodes, ==, run->n_nodes);
+    return 0;
+}
