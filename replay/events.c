@@ -228,7 +228,7 @@ void events_build(Run *run, Trace *trace, const uint32_t *tile_of)
     Builder builder = {run,
                        trace,
                        tile_of,
-                       g_array_sized_new(FALSE, FALSE, sizeof(Event), entries->len),
+                       g_array_sized_new(FALSE, FALSE, sizeof(Event), entries->len + 1),
                        g_array_new(FALSE, FALSE, sizeof(Copy)),
                        tracks,
                        tiles,

@@ -6,9 +6,11 @@
 #include "replay/nodes.h"
 #include "replay/readers/reader.h"
 
+/* Never NULL, since C allows no arithmetic on that, not even the adding of a count of 0. */
 static gpointer steal(GArray *array, uint32_t *count)
 {
     *count = array->len;
+    g_array_set_size(array, MAX(array->len, 1));
     return g_array_steal(array, NULL);
 }
 
