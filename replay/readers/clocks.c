@@ -59,7 +59,7 @@ static Time slack_of_loop(const Bound *const *causes, uint32_t n_ranks)
     return 0;
 }
 
-static gboolean raise_offsets(const GArray *bounds, Time slack, Time *offsets, const Bound **causes)
+static gboolean raise_once(const GArray *bounds, Time slack, Time *offsets, const Bound **causes)
 {
     gboolean raised = FALSE;
     for (guint i = 0; i < bounds->len; i++) {
@@ -74,18 +74,18 @@ static gboolean raise_offsets(const GArray *bounds, Time slack, Time *offsets, c
     return raised;
 }
 
-void clocks_find_offsets(const Messages *messages, Time *offsets, uint32_t n_ranks)
+void clocks_raise_offsets(const Messages *messages, Time *offsets, uint32_t n_ranks)
 {
     g_autoptr(GArray) bounds = bounds_of(messages);
     g_autofree const Bound **causes = g_new0(const Bound *, n_ranks);
-    memset(offsets, 0, n_ranks * sizeof *offsets);
+    g_autofree Time *given = g_memdup2(offsets, n_ranks * sizeof *offsets);
     Time slack = 0;
-    for (int64_t steps = 0; steps < MOST_STEPS && raise_offsets(bounds, slack, offsets, causes);
+    for (int64_t steps = 0; steps < MOST_STEPS && raise_once(bounds, slack, offsets, causes);
          steps += bounds->len + n_ranks) {
         Time needed = slack_of_loop(causes, n_ranks);
         if (needed > slack) {
             slack = needed;
-            memset(offsets, 0, n_ranks * sizeof *offsets);
+            memcpy(offsets, given, n_ranks * sizeof *offsets);
             memset(causes, 0, n_ranks * sizeof *causes);
         }
     }

@@ -3,6 +3,7 @@
 
 #include "replay/readers/messages.h"
 
-/* Sets the least offsets, none negative, that meet the rule for the paired `messages`. Clocks that
- * drift have no such offsets: they get those with which the earliest arrival is least early. */
-void clocks_find_offsets(const Messages *messages, Time *offsets, uint32_t n_ranks);
+/* Raises `offsets`, one for each rank, as little as meets the rule for the paired `messages`.
+ * Clocks that drift cannot meet it: they get the offsets with which the earliest arrival is least
+ * early. */
+void clocks_raise_offsets(const Messages *messages, Time *offsets, uint32_t n_ranks);

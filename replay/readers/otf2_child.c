@@ -32,7 +32,7 @@ gboolean otf2_child_read(const char *archive, const char *label,
 
 typedef struct {
     OTF2_LocationRef id;
-    uint64_t n_events; /* EZTrace declares too few */
+    uint64_t n_events; /* as declared: exact from Score-P, but not from every writer */
 } Location;
 
 typedef struct {
@@ -41,7 +41,7 @@ typedef struct {
     GArray *locations;
     GHashTable *names;   /* string to Call, for those that name an MPI function */
     GHashTable *regions; /* region to the string that names it */
-    gboolean needs_definitions;
+    gboolean from_scorep, needs_definitions;
     uint64_t first, last; /* times on the location being read */
 } Relay;
 
@@ -49,12 +49,12 @@ static OTF2_CallbackCode put(Relay *relay, RecordKind kind, const uint64_t *word
                              const uint64_t *list, uint32_t length)
 {
     uint32_t header[] = {kind, count + length};
-    fwrite_unlocked(header, sizeof header, 1, relay->out);
+    fwrite(header, sizeof header, 1, relay->out);
     if (count > 0)
-        fwrite_unlocked(words, sizeof *words, count, relay->out);
+        fwrite(words, sizeof *words, count, relay->out);
     if (length > 0)
-        fwrite_unlocked(list, sizeof *list, length, relay->out);
-    return ferror_unlocked(relay->out) ? OTF2_CALLBACK_INTERRUPT : OTF2_CALLBACK_SUCCESS;
+        fwrite(list, sizeof *list, length, relay->out);
+    return ferror(relay->out) ? OTF2_CALLBACK_INTERRUPT : OTF2_CALLBACK_SUCCESS;
 }
 
 #define WORDS(...) (uint64_t[]){__VA_ARGS__}, sizeof((uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t)
@@ -226,6 +226,11 @@ static OTF2_CallbackCode on_collective_end(EVENT, OTF2_CollectiveOp operation,
                                            OTF2_CommRef communicator, uint32_t root, uint64_t sent,
                                            uint64_t received)
 {
+    gboolean all_to_all = operation == OTF2_COLLECTIVE_OP_ALLREDUCE ||
+                          operation == OTF2_COLLECTIVE_OP_ALLGATHER ||
+                          operation == OTF2_COLLECTIVE_OP_ALLTOALL;
+    if (operation == OTF2_COLLECTIVE_OP_BARRIER || (all_to_all && received > 0))
+        PUT(relay, RECORD_MEET, time, communicator);
     return PUT(relay, RECORD_LEAVE, time, CALL_COLLECTIVE);
 }
 
@@ -326,8 +331,9 @@ static gboolean read_location(Relay *relay, OTF2_Reader *reader, const Location 
     gboolean defined = size_of("%s/%" PRIu64 ".def", relay->archive, location->id) > 0;
     gboolean lost = most == 0 || (!defined && relay->needs_definitions);
     PUT(relay, lost && location->n_events > 0 ? RECORD_LOST : RECORD_LOCATION, location->id);
-    if (fflush(relay->out) != 0 || lost)
-        return lost;
+    if (lost)
+        return TRUE;
+    fflush(relay->out); /* so that the parent can name the location if libotf2 crashes in it */
     child_alive();
     g_autoptr(OTF2_EvtReaderCallbacks) callbacks = event_callbacks();
     OTF2_EvtReader *events = OTF2_Reader_GetEvtReader(reader, location->id);
@@ -345,16 +351,24 @@ static gboolean read_location(Relay *relay, OTF2_Reader *reader, const Location 
         PUT(relay, RECORD_TICK, relay->first);
         PUT(relay, RECORD_TICK, relay->last);
     }
+    if (relay->from_scorep && total < location->n_events)
+        PUT(relay, RECORD_LOST, location->id);
     return OK(OTF2_Reader_CloseEvtReader(reader, events));
 }
 
-/* Local definitions are optional, but if a writer makes them, events are misread without. */
-static gboolean needs_definitions(const Relay *relay, OTF2_Reader *reader)
+static gboolean is_from_scorep(OTF2_Reader *reader)
 {
     char *creator = NULL;
-    gboolean needs = OK(OTF2_Reader_GetCreator(reader, &creator)) && creator &&
-                     g_str_has_prefix(creator, "Score-P");
+    gboolean is = OK(OTF2_Reader_GetCreator(reader, &creator)) && creator &&
+                  g_str_has_prefix(creator, "Score-P");
     free(creator);
+    return is;
+}
+
+/* Local definitions are optional, but if a writer makes them, events are misread without. */
+static gboolean needs_definitions(const Relay *relay)
+{
+    gboolean needs = relay->from_scorep;
     for (guint i = 0; i < relay->locations->len && !needs; i++)
         needs = size_of("%s/%" PRIu64 ".def", relay->archive,
                         g_array_index(relay->locations, Location, i).id) > 0;
@@ -370,14 +384,16 @@ static void relay_archive(FILE *out, const void *archive)
 #endif
     g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(Location));
     g_autoptr(GHashTable) names = map_new(), regions = map_new();
-    Relay relay = {archive, out, locations, names, regions, FALSE, 0, 0};
+    Relay relay = {
+        .archive = archive, .out = out, .locations = locations, .names = names, .regions = regions};
     g_autofree char *anchor = g_strconcat(archive, ".otf2", NULL);
     g_autoptr(OTF2_Reader) reader = OTF2_Reader_Open(anchor);
     if (!reader || !OK(OTF2_Reader_SetSerialCollectiveCallbacks(reader)) ||
         !read_definitions(&relay, reader))
         return;
     put(&relay, RECORD_DEFINED, NULL, 0, NULL, 0);
-    relay.needs_definitions = needs_definitions(&relay, reader);
+    relay.from_scorep = is_from_scorep(reader);
+    relay.needs_definitions = needs_definitions(&relay);
     gboolean good = TRUE;
     for (guint i = 0; good && i < locations->len; i++)
         good = OK(OTF2_Reader_SelectLocation(reader, g_array_index(locations, Location, i).id));
@@ -386,7 +402,7 @@ static void relay_archive(FILE *out, const void *archive)
         good = read_location(&relay, reader, &g_array_index(locations, Location, i));
     if (good && OK(OTF2_Reader_CloseDefFiles(reader)) && OK(OTF2_Reader_CloseEvtFiles(reader)))
         put(&relay, RECORD_END, NULL, 0, NULL, 0);
-    fflush(out);
+    fflush(out); /* before the reader is closed, which may crash after damage */
 }
 
 gboolean otf2_child_read(const char *archive, const char *label,

@@ -17,7 +17,7 @@ typedef enum {
     RECORD_DEFINED,      /* no more definitions follow */
     /* The events that follow each of these are that location's. */
     RECORD_LOCATION, /* location */
-    RECORD_LOST,     /* location: it has events, but no file of them */
+    RECORD_LOST,     /* location: its events are missing or cut */
     /* Events. */
     RECORD_TICK,      /* time */
     RECORD_ENTER,     /* time, Call */
@@ -26,6 +26,7 @@ typedef enum {
     RECORD_RECEIVE,   /* as a send */
     RECORD_POST,      /* time, request */
     RECORD_CANCEL,    /* time, request */
+    RECORD_MEET,      /* time, communicator: of a collective that none leaves before all enter */
     RECORD_ONE_SIDED, /* time, bytes */
     RECORD_END,       /* the whole archive was read */
 } RecordKind;

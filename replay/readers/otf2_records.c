@@ -37,10 +37,10 @@ struct Otf2Run {
     Otf2Progress progress;
     uint64_t resolution, offset;
     Table groups, communicators, topologies;
-    GHashTable *processes; /* by location */
-    GArray *world;         /* the location of each rank */
+    GHashTable *processes, *threads; /* by location; threads are numbered over the whole run */
+    GArray *world;                   /* the location of each rank */
     GHashTable *location_ranks, *process_ranks;
-    uint32_t rank, worker, n_threads; /* of the location being read; NONE if it is no rank's */
+    uint32_t rank, worker; /* of the location being read; NONE if it is no rank's */
     uint64_t one_sided, one_sided_bytes;
 };
 
@@ -89,6 +89,7 @@ Otf2Run *otf2_run_new(Trace *trace)
     run->communicators = table_new(sizeof(Communicator), NULL);
     run->topologies = table_new(sizeof(Topology), topology_clear);
     run->processes = map_new();
+    run->threads = map_new();
     run->world = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     run->location_ranks = map_new();
     run->process_ranks = map_new();
@@ -103,6 +104,7 @@ void otf2_run_free(Otf2Run *run)
     table_clear(&run->communicators);
     table_clear(&run->topologies);
     g_hash_table_unref(run->processes);
+    g_hash_table_unref(run->threads);
     g_array_unref(run->world);
     g_hash_table_unref(run->location_ranks);
     g_hash_table_unref(run->process_ranks);
@@ -157,6 +159,7 @@ static void define(Otf2Run *run, const Record *record)
         break;
     case RECORD_THREAD:
         map_set(run->processes, words[0], words[1]);
+        map_set(run->threads, words[0], g_hash_table_size(run->threads));
         break;
     case RECORD_WORLD:
         if (run->world->len == 0)
@@ -209,14 +212,23 @@ static uint32_t world_rank(const Otf2Run *run, uint64_t communicator_id, uint64_
     return peer < run->world->len ? peer : NONE;
 }
 
+static gboolean holds_all_ranks(const Otf2Run *run, uint64_t communicator_id)
+{
+    const Communicator *communicator = table_find(&run->communicators, communicator_id);
+    const Group *group = communicator ? table_find(&run->groups, communicator->groups[0]) : NULL;
+    return group && group->members->len == run->world->len;
+}
+
 static void begin_location(Otf2Run *run, uint64_t location, gboolean lost)
 {
     run->progress.located = TRUE;
     run->progress.location = location;
     run->rank = map_get(run->location_ranks, location);
-    uint32_t thread = run->rank == NONE ? ++run->n_threads : 0;
-    if (run->rank == NONE)
+    uint32_t thread = 0;
+    if (run->rank == NONE) {
         run->rank = map_get(run->process_ranks, map_get(run->processes, location));
+        thread = 1 + map_get(run->threads, location);
+    }
     run->worker = run->rank == NONE ? NONE : ranks_worker(run->ranks, run->rank, thread);
     if (lost && run->rank != NONE)
         ranks_lose(run->ranks, run->rank);
@@ -256,6 +268,10 @@ static void take_event(Otf2Run *run, const Record *record)
         break;
     case RECORD_CANCEL:
         ranks_cancel(run->ranks, run->worker, words[1]);
+        break;
+    case RECORD_MEET:
+        if (holds_all_ranks(run, words[1]))
+            ranks_meet(run->ranks, run->worker, time);
         break;
     case RECORD_ONE_SIDED:
         run->one_sided++;

@@ -15,8 +15,8 @@ Otf2Run *otf2_run_new(Trace *trace);
 void otf2_run_free(Otf2Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Otf2Run, otf2_run_free)
 
-/* `run` is an Otf2Run. Any words are safe. FALSE once no more records are of use. */
-gboolean otf2_run_take(const Record *record, void *run);
+/* `data` is an Otf2Run. Any words are safe. FALSE once no more records are of use. */
+gboolean otf2_run_take(const Record *record, void *data);
 
 Otf2Progress otf2_run_progress(const Otf2Run *run);
 

@@ -8,6 +8,7 @@ typedef enum {
     CALL_NONE, /* not MPI's */
     CALL_MPI,
     CALL_PROBE, /* waits for the message that the next call receives */
+    CALL_SENDRECV,
     CALL_COLLECTIVE,
 } Call;
 
@@ -44,6 +45,10 @@ void ranks_send(Ranks *ranks, uint32_t worker, Time time, Envelope envelope);
 void ranks_receive(Ranks *ranks, uint32_t worker, Time time, Envelope envelope);
 void ranks_post_receive(Ranks *ranks, uint32_t worker, Time time, uint64_t request);
 void ranks_cancel(Ranks *ranks, uint32_t worker, uint64_t request);
+
+/* Says, before it is left, that the worker's collective is one that no rank of the run leaves
+ * before all have entered it. */
+void ranks_meet(Ranks *ranks, uint32_t worker, Time time);
 
 /* Pairs the messages, corrects the clocks and fills the trace. It fails if ranks did not
  * communicate; `cure` says how to record a run in which they do. */

@@ -60,13 +60,16 @@ static TauEvent head_event(const Source *source, size_t index)
     return in_order(raw_event(source, index), is_swapped(source));
 }
 
-/* There is no header, but the first event is always the same. */
+/* There is no header, but the first event is always the same, and a merged file is sorted. */
 static gboolean probe(const Source *source)
 {
     if (source->head_size < sizeof(TauEvent))
         return FALSE;
     TauEvent first = head_event(source, 0);
-    return first.parameter == INIT_PARAMETER && first.id > 0 && first.id < MOST_IDS;
+    TauEvent next = head_event(source, source->head_size >= 2 * sizeof first);
+    return first.parameter == INIT_PARAMETER && first.id > 0 && first.id < MOST_IDS &&
+           (first.id == INIT_ID ||
+            (next.id < MOST_IDS && next.microseconds - first.microseconds < LIMIT_TIME / 1000));
 }
 
 static gboolean is_merged(const Source *source)
@@ -149,12 +152,14 @@ static gboolean begin_thread(Tau *tau, Source *trc, uint32_t worker, GError **er
 
 static gboolean take_event(Tau *tau, Source *trc, TauEvent event, uint32_t meaning, GError **error)
 {
+    uint32_t worker = ranks_worker(tau->ranks, event.rank, event.thread);
+    if (meaning == TAU_INIT && !begin_thread(tau, trc, worker, error))
+        return FALSE;
     int64_t since = (int64_t)(event.microseconds - tau->origin);
     if (since < -LIMIT_TIME / 1000 || since > LIMIT_TIME / 1000)
         return fail(error, "%s: has an event more than a year from the others; copy it again",
                     trc->label);
     Time time = since * 1000;
-    uint32_t worker = ranks_worker(tau->ranks, event.rank, event.thread);
     Envelope envelope = envelope_of(event.parameter);
     if (meaning < TAU_INIT)
         ((int64_t)event.parameter > 0 ? ranks_enter : ranks_leave)(tau->ranks, worker, time,
@@ -165,7 +170,14 @@ static gboolean take_event(Tau *tau, Source *trc, TauEvent event, uint32_t meani
         ranks_tick(tau->ranks, worker, time);
     if (meaning == TAU_CLOSE && event.thread == 0)
         map_set(tau->closed, event.rank, TRUE);
-    return meaning != TAU_INIT || begin_thread(tau, trc, worker, error);
+    return TRUE;
+}
+
+static void cut_short(Tau *tau, const Source *trc)
+{
+    for (guint worker = 0; worker < tau->files->len; worker++)
+        if (tau->files->pdata[worker] == trc)
+            ranks_lose(tau->ranks, TRACE_WORKER(tau->trace, worker)->node);
 }
 
 static gboolean read_file(Tau *tau, Source *trc, GError **error)
@@ -197,6 +209,8 @@ static gboolean read_file(Tau *tau, Source *trc, GError **error)
                           "the two is damaged or from another run, so copy both again",
                           trc->label, number, event.id, edf->label);
     }
+    if (ferror(file) || trc->cut || ftello(file) % sizeof event != 0)
+        cut_short(tau, trc);
     fclose(file);
     return good;
 }

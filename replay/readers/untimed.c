@@ -26,7 +26,7 @@ static gboolean is_cube(const Source *source)
         if (has_at(source, at, "CUBEX.") || has_at(source, at, "ZCUBEX.") ||
             (has_at(source, at, "<?xml") && strstr(source->head + at, "<cube version")))
             return TRUE;
-    return FALSE;
+    return has_at(source, 0, "anchor.xml");
 }
 
 static gboolean is_tau_profile(const Source *source)
