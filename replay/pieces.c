@@ -102,6 +102,20 @@ static uint32_t *first_roles(const Trace *trace, uint8_t *used)
     return roles;
 }
 
+/* Where the trace does not say what tasks use, a handle that travels is taken to be used. So is
+ * one that becomes resident, unless it is described well enough to be told from a buffer. */
+static void assume_uses(const Trace *trace, uint8_t *active)
+{
+    for (guint i = 0; i < trace->transfers->len; i++)
+        if (TRACE_TRANSFER(trace, i)->tile != NONE)
+            active[TRACE_TRANSFER(trace, i)->tile] = TRUE;
+    for (guint i = 0; i < trace->changes->len; i++) {
+        const Change *change = TRACE_CHANGE(trace, i);
+        active[change->tile] |=
+            change->kind == CHANGE_GAIN && TRACE_HANDLE(trace, change->tile)->bytes == 0;
+    }
+}
+
 static int by_tag(gconstpointer a, gconstpointer b)
 {
     return COMPARE(((const Piece *)a)->handle->tag, ((const Piece *)b)->handle->tag);
@@ -114,9 +128,13 @@ GArray *pieces_find(Trace *trace, uint32_t n_ranks, uint32_t *piece_of)
     g_autofree uint32_t *roles = first_roles(trace, used);
     g_autofree uint32_t *roots = partition_recover(trace, used);
     g_autofree uint32_t *twin_of = g_new0(uint32_t, count + 1);
+    g_autofree uint8_t *active = g_memdup2(used, count + 1);
+    if (!(trace->knows & KNOWS_OPERANDS))
+        assume_uses(trace, active);
     for (uint32_t i = 0; i < count; i++) {
         Handle *handle = TRACE_HANDLE(trace, i);
-        gboolean buffer = handle->home == NONE && !handle->name && !handle->dimensions && !used[i];
+        gboolean buffer =
+            handle->home == NONE && !handle->name && !handle->dimensions && !active[i];
         twin_of[i] = buffer ? NONE : i;
         if (handle->parent != NONE && !used[handle->parent])
             twin_of[handle->parent] = NONE;
