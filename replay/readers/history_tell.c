@@ -237,6 +237,17 @@ static int by_rank_and_time(gconstpointer left, gconstpointer right)
     return a->rank != b->rank ? COMPARE(a->rank, b->rank) : COMPARE(a->time, b->time);
 }
 
+/* Sorting takes as much memory again, and most files need none. */
+static void sort_deeds(History *history)
+{
+    for (guint i = 1; i < history->deeds->len; i++) {
+        if (by_rank_and_time(HISTORY_DEED(history, i - 1), HISTORY_DEED(history, i)) > 0) {
+            g_array_sort(history->deeds, by_rank_and_time);
+            return;
+        }
+    }
+}
+
 static int by_rank_and_start(gconstpointer a, gconstpointer b, gpointer history)
 {
     int order = COMPARE(rank_of(history, a), rank_of(history, b));
@@ -271,7 +282,7 @@ static uint32_t list_ranks(const History *history, Rank *ranks)
 void history_tell(History *history)
 {
     Trace *trace = history->trace;
-    g_array_sort(history->deeds, by_rank_and_time);
+    sort_deeds(history);
     g_array_sort_with_data(history->jobs, by_rank_and_start, history);
     g_autoptr(GHashTable) tags = map_new();
     g_autoptr(GHashTable) placed = map_new();

@@ -65,35 +65,49 @@ static void warn_of_gaps(Trace *trace, const char *label, const RecordFiles *fil
     if (trace->handles->len == 0 || (files->data && files->tasks))
         return;
     trace_warn(trace, "%s: %s%s%s; put the .rec files that starpu_fxt_tool wrote beside it", label,
-               files->data ? "" : "without data.rec, only the tiles that links name have a place",
+               files->data
+                   ? ""
+                   : "without data.rec, only the tiles that links name have a place and a size",
                files->data || files->tasks ? "" : ", and ",
                files->tasks ? "" : "without tasks.rec, optimal loads are unknown");
 }
 
-static gboolean read_starpu(const Reading *reading, PajeContent *content, History *history,
-                            Totals *totals, GError **error)
+/* What remains to be done once the file itself is closed. */
+typedef struct {
+    gboolean is_starpu, cut, killed;
+    RecordFiles files;
+} Outcome;
+
+static gboolean read_files(const Reading *reading, History *history, Outcome *outcome,
+                           GError **error)
 {
-    const PajeFile *file = content->file;
+    Source *source = reading->sources->pdata[0];
     Trace *trace = history->trace;
-    RecordFiles files = {0};
-    gboolean killed = paje_workers_read(content, history);
-    history->cut = file->cut || (killed && history->jobs->len > 0);
-    g_free(g_array_steal(content->links, NULL));
-    if (!record_files_find(reading, &files, error) ||
-        (files.tasks && !task_records_read(files.tasks, history, error)) ||
-        (files.data && !data_records_read(files.data, history, error)))
+    PajeFile *file = paje_open(source, unit_of(source), trace, error);
+    if (!file)
         return FALSE;
-    if (!has_registrations(history) && !file->cut)
-        history_infer_registrations(history);
-    history_tell(history);
+    g_autoptr(PajeContent) content = paje_content_new(file);
+    g_autoptr(Totals) totals = totals_new(trace);
+    g_autoptr(PajeData) data = paje_data_new(content, history, totals);
+    if (!gather(content, data, error))
+        return FALSE;
+    if (trace->error)
+        return TRUE;
+    outcome->cut = file->cut;
+    outcome->is_starpu = paje_data_finish(data);
+    if (!outcome->is_starpu) {
+        paje_ranks_read(content, trace, reading->want_states ? totals : NULL);
+        return TRUE;
+    }
+    outcome->killed = paje_workers_read(content, history);
+    history->cut = file->cut || (outcome->killed && history->jobs->len > 0);
+    RecordFiles *files = &outcome->files;
+    if (!record_files_find(reading, files, error) ||
+        (files->tasks && !task_records_read(files->tasks, history, error)) ||
+        (files->data && !data_records_read(files->data, history, error)))
+        return FALSE;
     if (reading->want_states)
         paje_workers_total(content, history, totals);
-    warn_of_gaps(trace, file->lines->label, &files);
-    if (killed && !file->cut)
-        trace_warn(trace,
-                   "%s: the trace is incomplete: the run was killed or the file cut after %s, and "
-                   "the figures stop there; let the program reach starpu_shutdown",
-                   file->lines->label, format_span(trace->end).text);
     return TRUE;
 }
 
@@ -101,27 +115,23 @@ static gboolean read_paje(const Reading *reading, Trace *trace, GError **error)
 {
     if (reading->sources->len > 1)
         return reader_refuse_several(reading->sources, error);
-    Source *source = reading->sources->pdata[0];
-    PajeFile *file = paje_open(source, unit_of(source), trace, error);
-    if (!file)
-        return FALSE;
-    g_autoptr(PajeContent) content = paje_content_new(file);
+    const char *label = ((Source *)reading->sources->pdata[0])->label;
     g_autoptr(History) history = history_new(trace);
-    g_autoptr(Totals) totals = totals_new(trace);
-    g_autoptr(PajeData) data = paje_data_new(content, history, totals);
-    if (!gather(content, data, error))
+    Outcome outcome = {0};
+    if (!read_files(reading, history, &outcome, error))
         return FALSE;
-    if (trace->error)
-        return TRUE;
-    if (!paje_data_finish(data))
-        paje_ranks_read(content, trace, reading->want_states ? totals : NULL);
-    else if (!read_starpu(reading, content, history, totals, error))
-        return FALSE;
-    if (file->cut)
+    if (outcome.is_starpu) {
+        if (!has_registrations(history) && !outcome.cut)
+            history_infer_registrations(history);
+        history_tell(history);
+        warn_of_gaps(trace, label, &outcome.files);
+    }
+    if (outcome.cut || outcome.killed)
         trace_warn(trace,
-                   "%s: the trace is incomplete: the file is cut after %s, and the figures stop "
-                   "there; copy it again",
-                   source->label, format_span(trace->end).text);
+                   "%s: the trace is incomplete: %s after %s, and the figures stop there; %s",
+                   label, outcome.cut ? "the file is cut" : "the run was killed or the file cut",
+                   format_span(MAX(trace->end, 0)).text,
+                   outcome.cut ? "copy it again" : "let the program reach starpu_shutdown");
     return TRUE;
 }
 

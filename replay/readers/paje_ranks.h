@@ -4,5 +4,5 @@
 #include "replay/readers/paje_content.h"
 #include "replay/readers/totals.h"
 
-/* `totals` is NULL if none are wanted. */
+/* Uses up the content's links. `totals` is NULL if none are wanted. */
 void paje_ranks_read(const PajeContent *content, Trace *trace, Totals *totals);

@@ -59,9 +59,14 @@ gboolean records_read(Source *source, const char *const *keys, Trace *trace,
     }
     for (unsigned i = 0; keys[i]; i++)
         g_string_free(texts[i], TRUE);
-    if (lines->unterminated || source->cut)
+    if (lines->unterminated && !source->cut)
         trace_warn(trace,
-                   "%s: the trace is incomplete: the file stops within line %" PRIu64
+                   "%s: line %" PRIu64
+                   ": the last line has no line end, and may be cut; copy the file again",
+                   source->label, lines->number);
+    if (source->cut)
+        trace_warn(trace,
+                   "%s: the trace is incomplete: the file is cut at line %" PRIu64
                    "; copy it again",
                    source->label, lines->number);
     return lines_finish(lines, error);
