@@ -54,7 +54,8 @@ def shuffled():
 def renumbered_with_fields_reversed():
     definitions = {100 - number: " ".join([text.split()[0], *reversed(text.split()[1:])])
                    for number, text in DEFINITIONS.items()}
-    lines = [re.findall(r'"[^"]*"|\S+', line) for line in (TYPES + CONTAINERS + EVENTS).splitlines()]
+    body = TYPES + CONTAINERS + EVENTS
+    lines = [re.findall(r'"[^"]*"|\S+', line) for line in body.splitlines()]
     return header(definitions) + "".join(
         "\t".join([str(100 - int(words[0])), *reversed(words[1:])]) + "\n" for words in lines)
 
@@ -197,6 +198,12 @@ def test_records_are_found_beside_a_named_file_or_under_any_name(tmp_path):
                         for i, path in enumerate(sorted(tmp_path.iterdir())))))
 
 
+def test_clutter_in_the_folder(tmp_path):
+    (write(tmp_path) / "tasks2.rec").write_text(TASKS)
+    (tmp_path / "job.log").write_text("JobId: 7\nStartTime: 10:30\n")
+    check_whole(stats(tmp_path))
+
+
 def test_standard_input():
     found = json.loads(tilereel("stats", "-", "--json", input=PAJE).stdout)
     assert found["nodes"][1]["evictions"] == 1
@@ -223,13 +230,15 @@ def test_stopped_recording_is_not_incomplete(tmp_path):
 
 def test_task_that_starts_as_its_tile_is_unregistered(tmp_path):
     text = PAJE + '20 12.3 w0 WS "last" 3\n10 12.3 w0 WS "I"\n'
-    found, _ = read(write(tmp_path, text, tasks=TASKS + records(task("last", 12.3, 12.3, "c0", "R"))))
+    tasks = TASKS + records(task("last", 12.3, 12.3, "c0", "R"))
+    found, _ = read(write(tmp_path, text, tasks=tasks))
     assert (found["tasks"], shapes(found)) == (3, [("A", 2, 2, 3)])
 
 
 def test_parallel_task_counts_once(tmp_path):
     text = PAJE + '7 0 w1 W t9 CUDA0_1\n20 4.5 w1 WS "potrf" 1\n10 5.0 w1 WS "I"\n'
-    tasks = records(task("potrf", 4.5, 5, "a0", "RW", WorkerId=1), task("trsm", 9, 11, "a0 b0", "R R"))
+    tasks = records(task("potrf", 4.5, 5, "a0", "RW", WorkerId=1),
+                    task("trsm", 9, 11, "a0 b0", "R R"))
     found, warnings = read(write(tmp_path, text, tasks=tasks))
     assert (found["tasks"], found["nodes"][1]["optimal_loads"], warnings) == (2, 2, [])
 
@@ -251,6 +260,7 @@ def test_rank_prefixes_and_a_missing_rank(tmp_path):
     (PAJE + "9 1 SI 4096_mm0 a0\n", "4096 ranks"),
     (PAJE + "9 1e12 SI mm0 a0\n", "more than a year"),
     (PAJE + "x" * (2 << 20), "is longer than"),
+    (PAJE.replace("24 7.0", "\0" * 6), f"line {line_of(PAJE, '24 7.0')}: holds a NUL"),
 ], ids=lambda value: value if len(value) < 30 else "")
 def test_refusals(tmp_path, text, words):
     message = tilereel("stats", write(tmp_path, text), status=1).stderr
@@ -285,7 +295,8 @@ def test_kernel_totals_are_those_of_the_tasks():
             durations.setdefault(fields["Name"], []).append(
                 float(fields["EndTime"]) - float(fields["StartTime"]))
     text = lzma.open(trace("paje-phases") / "paje.trace.xz", "rt").read()
-    rows = csv.DictReader(tilereel("stats", "-", "--states", "--csv", input=text).stdout.splitlines())
+    table = tilereel("stats", "-", "--states", "--csv", input=text).stdout
+    rows = csv.DictReader(table.splitlines())
     assert {row["Name"]: (int(row["Count"]), float(row["Duration"]))
             for row in rows if row["Type"] == "Task"} == {
         name: (len(spans), pytest.approx(sum(spans))) for name, spans in durations.items()}

@@ -115,6 +115,6 @@ def test_states_count_only_while_profiling(tmp_path):
               ("ProgEvent", "stop_profiling", 14), ("ProgEvent", "start_profiling", 50),
               ("SetState", "gemm", 52), ("ProgEvent", "stop_profiling", 55)]
     (tmp_path / "trace.rec").write_text(records(
-        *({"E": action, "N": name, "C": "Any", "W": 0, "S": time} for action, name, time in events)))
+        *({"E": kind, "N": name, "C": "Any", "W": 0, "S": time} for kind, name, time in events)))
     assert states_of(tmp_path) == {"gemm": (2, "Any", 5), "Idle": (1, "Any", 3)}
     assert "holds only the workers' states" in tilereel("stats", tmp_path).stderr

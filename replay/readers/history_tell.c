@@ -96,6 +96,13 @@ static void tell_move(Teller *teller, const Move *move)
     teller->trace->knows |= KNOWS_TRANSFERS;
 }
 
+static void tell_arrival(Teller *teller, Time time, const Move *move)
+{
+    uint32_t handle = map_get(teller->tags, (uint64_t)move->tag);
+    if (handle != NONE)
+        starpu_received(teller->starpu, time, handle);
+}
+
 static void tell_deed(Teller *teller, const Deed *deed)
 {
     Starpu *starpu = teller->starpu;
@@ -130,8 +137,7 @@ static void tell_deed(Teller *teller, const Deed *deed)
             tell_move(teller, HISTORY_MOVE(teller->history, deed->index));
         break;
     case DEED_MOVE_ARRIVES:
-        starpu_received(starpu, time,
-                        map_get(teller->tags, HISTORY_MOVE(teller->history, deed->index)->tag));
+        tell_arrival(teller, time, HISTORY_MOVE(teller->history, deed->index));
         break;
     case DEED_START_PROFILING:
     case DEED_STOP_PROFILING:

@@ -66,6 +66,7 @@ static gboolean refill(Lines *lines)
     if (count < 0)
         lines_fail(lines, "%s; copy the file again", g_strerror(errno));
     lines->end = lines->buffer + kept + MAX(count, 0);
+    lines->has_nul |= count > 0 && memchr(lines->buffer + kept, '\0', count) != NULL;
     return count > 0;
 }
 
@@ -83,6 +84,8 @@ char *lines_next(Lines *lines)
     if (stop - lines->next > LIMIT_LINE)
         lines_fail(lines, "is longer than %s, which is the limit; the file may be damaged",
                    format_bytes(LIMIT_LINE).text);
+    else if (lines->has_nul && memchr(lines->next, '\0', stop - lines->next))
+        lines_fail(lines, "holds a NUL byte, so the file is damaged; copy it again");
     if (lines->error)
         return NULL;
 

@@ -13,6 +13,7 @@ typedef struct {
     int file;
     char *buffer, *next, *end;
     char terminator;
+    gboolean has_nul; /* somewhere in what has been buffered */
 } Lines;
 
 Lines *lines_open(Source *source, GError **error);

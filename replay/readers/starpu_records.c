@@ -11,20 +11,25 @@ gboolean is_data_records(const Source *source)
             head_has_line(source, "Coordinates:"));
 }
 
-/* sched_tasks.rec and papi.rec have JobId too. */
+/* sched_tasks.rec has JobId, and a batch system's log may have StartTime. */
 gboolean is_task_records(const Source *source)
 {
-    return head_has_line(source, "StartTime:") || head_has_line(source, "SubmitTime:") ||
-           (head_has_line(source, "JobId:") && head_has_line(source, "Footprint:"));
+    return head_has_line(source, "Footprint:") ||
+           (head_has_line(source, "Handles:") &&
+            (head_has_line(source, "StartTime:") || head_has_line(source, "SubmitTime:")));
 }
 
+/* Among several, the one with StarPU's own `name` is taken: the rest are made from it. */
 static gboolean find_file(const Reading *reading, gboolean (*is)(const Source *), const char *name,
                           Source **found, GError **error)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_copy(reading->sources, NULL, NULL);
     g_ptr_array_extend(all, reading->others, NULL, NULL);
+    gboolean named = FALSE;
+    for (guint i = 0; i < all->len; i++)
+        named |= is(all->pdata[i]) && g_str_equal(((Source *)all->pdata[i])->name, name);
     for (guint i = all->len; i-- > 0;)
-        if (!is(all->pdata[i]))
+        if (!is(all->pdata[i]) || (named && !g_str_equal(((Source *)all->pdata[i])->name, name)))
             g_ptr_array_remove_index(all, i);
     if (all->len > 1)
         return reader_refuse_several(all, error);
