@@ -113,6 +113,8 @@ def test_events_are_not_read_without_their_local_definitions(tmp_path):
 def test_a_lone_anchor(copy):
     shutil.rmtree(copy / "eztrace_log")
     assert "the folder of events eztrace_log is not" in tilereel("stats", copy, status=1).stderr
+    (copy / "eztrace_log").mkdir()
+    assert "eztrace_log is empty" in tilereel("stats", copy, status=1).stderr
     (copy / "eztrace_log.def").unlink()
     assert "eztrace_log.def is not beside it" in tilereel("stats", copy, status=1).stderr
 
@@ -154,7 +156,8 @@ def test_a_program_without_mpi():
 
 
 @pytest.mark.parametrize("text", [STATISTICS, "\ufeff" + STATISTICS.replace("\n", "\r\n"),
-                                  STATISTICS.replace(" ", "\t")])
+                                  STATISTICS.replace(" ", "\t"), STATISTICS.replace("\n", "\r")],
+                         ids=["plain", "windows", "tabs", "returns"])
 def test_scalasca_findings_are_listed_worst_first(copy, text):
     (copy / "trace.stat").write_bytes(text.encode())
     found = stats(copy)

@@ -60,12 +60,20 @@ static char *stage_archive(Input *input, Source *anchor, const char *stem, GErro
     g_autofree char *label = g_build_filename(parent_label, stem, name, NULL);
     Source *definitions = input_named_beside(input, anchor, name);
     const GPtrArray *locals = input_beside(input, &(Source){.path = path, .label = label});
-    if (!definitions || locals->len == 0) {
+    g_autofree char *events = g_path_get_dirname(path);
+    if (!definitions || !g_file_test(events, G_FILE_TEST_IS_DIR)) {
         (void)fail(error,
                    "%s: is only the anchor of an OTF2 archive, and %s%s is not beside it; give the "
                    "whole experiment folder, with its files' names unchanged",
                    anchor->label, definitions ? "the folder of events " : "",
                    definitions ? stem : name);
+        return NULL;
+    }
+    if (locals->len == 0) {
+        (void)fail(error,
+                   "%s: the folder of events %s is empty, or past the limit of %s files; copy it "
+                   "again, or record fewer threads",
+                   anchor->label, stem, format_count(LIMIT_FILES).text);
         return NULL;
     }
     g_autofree char *folder = scratch_folder(error);

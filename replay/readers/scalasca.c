@@ -1,12 +1,13 @@
 #include "replay/readers/scalasca.h"
 
+#include "replay/readers/lines.h"
+
 #include <math.h>
 #include <string.h>
 
 gboolean scalasca_probe(const Source *source)
 {
-    return g_regex_match_simple("\\A(\xef\xbb\xbf)?\\s*PatternName\\s+(MetricID\\s+)?Count\\s",
-                                source->head, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+    return head_has_line(source, "PatternName");
 }
 
 /* The number after `key`, if it is from 0 to `most`. */
@@ -47,23 +48,19 @@ gboolean scalasca_read(Source *source, Trace *trace, GError **error)
                    source->label);
         return TRUE;
     }
-    const char *path = source_unpack(source, error);
-    if (!path)
+    g_autoptr(Lines) lines = lines_open(source, error);
+    if (!lines)
         return FALSE;
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL))
-        return fail(error, "%s: cannot be read; copy it again, or remove it", source->label);
     Finding finding = {.tool = "Scalasca"};
-    uint64_t number = 1;
-    for (char *rest = text, *line; (line = strsep(&rest, "\n")); number++) {
-        if (*g_strstrip(line) && *line != '-')
+    for (const char *line; (line = lines_next(lines));) {
+        if (*line && *line != '-')
             finding.name = trace_name(line, strcspn(line, " \t"));
         else if (*line && finding.name && parse_instance(line, &finding))
             g_array_append_val(trace->findings, finding);
         else if (*line)
-            trace_fault(trace, source->label, number,
+            trace_fault(trace, source->label, lines->number,
                         "an instance lacks its enter, exit or duration, and was passed over");
     }
     g_array_sort(trace->findings, longest_first);
-    return TRUE;
+    return lines_finish(lines, error);
 }

@@ -1,5 +1,7 @@
 #include "replay/readers/tau_edf.h"
 
+#include "replay/readers/lines.h"
+
 #include <string.h>
 
 #define TAG_SEND (-7)
@@ -39,16 +41,11 @@ static void define(GHashTable *meanings, char *line)
 
 GHashTable *tau_edf_read(Source *source, GError **error)
 {
-    const char *path = source_unpack(source, error);
-    if (!path)
+    g_autoptr(Lines) lines = lines_open(source, error);
+    if (!lines)
         return NULL;
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL)) {
-        (void)fail(error, "%s: cannot be read; copy it again", source->label);
-        return NULL;
-    }
-    GHashTable *meanings = map_new();
-    for (char *rest = text, *line; (line = strsep(&rest, "\r\n"));)
+    g_autoptr(GHashTable) meanings = map_new();
+    for (char *line; (line = lines_next(lines));)
         define(meanings, line);
-    return meanings;
+    return lines_finish(lines, error) ? g_steal_pointer(&meanings) : NULL;
 }

@@ -64,9 +64,9 @@ static const struct {
     gboolean (*probe)(const Source *source);
     const char *answer;
 } kinds[] = {
-    {is_otf2_part,
-     "is one part of an OTF2 archive; give the .otf2 file beside the folder of events, "
-     "which is written only when the run ends normally"},
+    {is_otf2_part, "is one part of an OTF2 archive, or a damaged one; give the .otf2 file beside "
+                   "the folder of events, "
+                   "which is written only when the run ends normally"},
     {tau_edf_probe, "only names the events of a TAU trace; give the .trc files with it"},
     {is_slog2, "is Jumpshot's SLOG2, which tau2slog2 makes from a TAU trace; " GIVE_TAU
                ", or record one with TAU_TRACE=1"},
