@@ -1,11 +1,15 @@
 """Pairing, waits, clocks and communicators, on OTF2 archives written for the purpose."""
 
+import os
 import random
 
 import pytest
 
 from otf2_writer import SELF, Archive
 from support import stats, tilereel
+
+pytestmark = pytest.mark.skipif("otf2" in os.environ.get("TILEREEL_WITHOUT", ""),
+                                reason="tilereel was built without libotf2")
 
 
 @pytest.fixture

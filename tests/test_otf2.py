@@ -14,6 +14,9 @@ import pytest
 
 from support import stats, tilereel, trace, truth
 
+pytestmark = pytest.mark.skipif("otf2" in os.environ.get("TILEREEL_WITHOUT", ""),
+                                reason="tilereel was built without libotf2")
+
 RUNS = ["otf2-pdgemm-4", "otf2-pdgemm-16", "otf2-scorep-pingpong-2", "otf2-scorep-stencil4d-32",
         "otf2-scorep-stencil4d-64"]
 
