@@ -14,6 +14,7 @@
 #define LIMIT_TIME (INT64_C(1) << 55)   /* nanoseconds: over a year */
 #define LIMIT_NAME 200                  /* bytes kept of a name */
 #define LIMIT_LINE (1 << 20)
+#define LIMIT_PRESET (64 << 10) /* bytes of an INI file */
 #define LIMIT_UNPACKED (UINT64_C(64) << 30)
 #define LIMIT_UNPACK_RATIO 1000 /* applies past LIMIT_UNPACK_FREE bytes */
 #define LIMIT_UNPACK_FREE (UINT64_C(256) << 20)

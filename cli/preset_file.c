@@ -4,12 +4,13 @@
 #include "presets/presets.h"
 #include "replay/readers/input.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define FORMAT_VERSION "1"
 #define DEEPEST_BASE 16
-#define LARGEST_FILE (1 << 20)
+#define MOST_LAYERS 1000
 
 typedef struct {
     unsigned line;
@@ -49,7 +50,7 @@ static gboolean parse_line(const char *line, Entry *entry, char **section, GErro
 {
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_autofree char *text = g_strconcat(*line == '[' ? "" : "[preset]\n", line, NULL);
-    if (!g_key_file_load_from_data(file, text, -1, G_KEY_FILE_NONE, NULL))
+    if (!g_key_file_load_from_data(file, text, -1, G_KEY_FILE_KEEP_TRANSLATIONS, NULL))
         return misuse(error, "is not `key = value`, a [section] or a # comment");
     g_autofree char *group = g_key_file_get_start_group(file);
     g_auto(GStrv) keys = g_key_file_get_keys(file, group, NULL, NULL);
@@ -88,13 +89,15 @@ static GArray *parse_entries(const char *text, const char *name, GError **error)
 
 static char *read_preset(const char *path, GError **error)
 {
-    struct stat status;
-    g_autofree char *text = NULL;
-    gsize size = 0;
-    if (stat(path, &status) != 0 || status.st_size > LARGEST_FILE ||
-        !g_file_get_contents(path, &text, &size, NULL)) {
-        (void)fail(error, "%s: cannot be read as a preset; give a readable INI file of under 1 MiB",
-                   path);
+    g_autofree char *text = g_malloc0(LIMIT_PRESET + 1);
+    FILE *file = fopen(path, "re");
+    size_t size = file ? fread(text, 1, LIMIT_PRESET + 1, file) : 0;
+    int cause = !file || ferror(file) ? errno : size > LIMIT_PRESET ? EFBIG : 0;
+    if (file)
+        fclose(file);
+    if (cause) {
+        (void)fail(error, "%s: cannot be read as a preset: %s; give an INI file of at most %s",
+                   path, g_strerror(cause), format_bytes(LIMIT_PRESET).text);
         return NULL;
     }
     if (!g_utf8_validate(text, (gssize)size, NULL)) {
@@ -113,6 +116,8 @@ static gboolean apply_bases(Options *options, const Entry *entry, const char *fo
 {
     if (depth == DEEPEST_BASE)
         return misuse(error, "presets build on each other in a circle; remove one `base`");
+    if (options->layer > MOST_LAYERS)
+        return misuse(error, "presets build on hundreds of others; remove some from `base`");
     g_autoptr(GArray) bases = g_array_new(FALSE, FALSE, sizeof(char *));
     gboolean applied = add_words(bases, entry->value, error);
     for (guint i = 0; applied && i < bases->len; i++)
