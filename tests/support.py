@@ -1,7 +1,9 @@
 """What the tests share: the built program, and the recorded runs."""
 
 import json
+import lzma
 import os
+import resource
 import subprocess
 from pathlib import Path
 
@@ -37,3 +39,27 @@ def trace(name):
 
 def truth(name):
     return json.loads((trace(name) / "truth.json").read_text())
+
+
+def refusal(*arguments, status=1, **options):
+    """The one line with which the program refuses. It prints no result."""
+    result = tilereel(*arguments, status=status, **options)
+    lines = [line for line in result.stderr.splitlines() if ": warning: " not in line]
+    assert result.stdout == "" and len(lines) == 1, result.stderr
+    assert lines[0].startswith("tilereel: ")
+    return lines[0]
+
+
+def capped(memory_mib, seconds):
+    """Options that run the program under caps on its memory and CPU time, and on each child's.
+    A sanitizer needs far more of both, so it gets no cap on memory and a looser one on time."""
+    def apply():
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds * (10 if SANITIZED else 1),) * 2)
+        if not SANITIZED:
+            resource.setrlimit(resource.RLIMIT_DATA, (memory_mib << 20,) * 2)
+    return {"preexec_fn": apply}
+
+
+def recorded_bytes(name, file="prof_file_demo_0"):
+    """One file of a recorded run, unpacked."""
+    return lzma.decompress((trace(name) / f"{file}.xz").read_bytes())

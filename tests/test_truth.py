@@ -1,0 +1,78 @@
+"""Each recorded run against its truth.json: the runtime's own counters and snapshots, and the
+figures of a separate replay."""
+
+import csv
+import json
+import lzma
+import shutil
+from collections import Counter
+
+import pytest
+
+from support import ROOT, SHARED, tilereel, trace, truth
+
+PLACES = (ROOT / "examples/traces", ROOT / "tests/traces", SHARED / "traces", SHARED / "public")
+# Too large or not ours to ship. Naming them makes their absence a reported skip.
+ELSEWHERE = {"large", "huge", "killed", "starvz-lu", "starvz-lu-gpu", "starvz-qr-mumps"}
+RUNS = sorted(ELSEWHERE | {path.parent.name for place in PLACES
+                           for path in place.glob("*/truth.json")})
+
+
+def unpacked(folder, target):
+    """A copy of the run with no compression, and with none of the answers beside it."""
+    for path in folder.rglob("*"):
+        copy = target / path.relative_to(folder)
+        if path.is_file() and path.name != "truth.json":
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            opener = lzma.open if path.suffix == ".xz" else open
+            with opener(path, "rb") as source, open(str(copy).removesuffix(".xz"), "wb") as sink:
+                shutil.copyfileobj(source, sink)
+    return target
+
+
+def like(found, wanted):
+    return {key: found[key] for key in wanted}
+
+
+def by_ends(links):
+    return sorted(links, key=lambda link: (link["from"], link["to"]))
+
+
+def check_figures(found, wanted):
+    if "tasks" in wanted:
+        assert found["tasks"] == wanted["tasks"]
+    if "matrices" in wanted:
+        keys = wanted["matrices"][0]
+        assert (sorted(tuple(like(matrix, keys).values()) for matrix in found["matrices"])
+                == sorted(tuple(like(matrix, keys).values()) for matrix in wanted["matrices"]))
+    keys = {key for link in wanted["links"] for key in link}
+    assert by_ends(like(link, keys) for link in found["links"]) == by_ends(wanted["links"])
+    nodes = {node["id"]: node for node in found["nodes"]}
+    for node in wanted.get("nodes", []):
+        assert like(nodes[node["id"]], node) == node
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_run_agrees_with_its_truth(name, tmp_path):
+    answers = truth(name)
+    wanted = {**answers.get("derived", {}), **answers.get("reported", {})}
+    result = tilereel("stats", trace(name), "--json")
+    found = json.loads(result.stdout)
+    check_figures(found, wanted)
+    assert answers.get("warns", "") in result.stderr
+    assert ("incomplete" in result.stderr) == (answers.get("warns") == "incomplete")
+
+    plain = unpacked(trace(name), tmp_path / "run")
+    check_figures(json.loads(tilereel("stats", plain, "--json").stdout), wanted)
+    for snapshot in wanted.get("snapshots", []):
+        table = tilereel("state", plain, "--at", f"{snapshot['time_ms']}ms", "--csv").stdout
+        rows = list(csv.reader(table.splitlines()))
+        assert rows[0] == ["node", "matrix", "x", "y", "state"]
+        resident = [(node, matrix, str(x), str(y))
+                    for node, matrices in snapshot["resident"].items()
+                    for matrix, tiles in matrices.items() for x, y in tiles]
+        assert sorted(tuple(row[:4]) for row in rows[1:]) == sorted(resident)
+        copies = Counter(place[1:] for place in resident)
+        for row in rows[1:]:
+            assert row[4] == ("owner" if copies[tuple(row[1:4])] == 1 else "shared")
+    shutil.rmtree(plain)
