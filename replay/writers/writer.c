@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-extern const Writer log_writer;
+extern const Writer log_writer, paje_writer;
 
-static const Writer *const writers[] = {&log_writer};
+static const Writer *const writers[] = {&log_writer, &paje_writer};
 
 const Writer *writer_for(const char *path, GError **error)
 {
