@@ -406,7 +406,7 @@ static gboolean read_log(const Reading *reading, Trace *trace, GError **error)
                .task_numbers = numbers};
     if (!sheet_read(source, trace, on_row, &log, error))
         return FALSE;
-    if (names->nodes.names->len == 0)
+    if (names->nodes.names->len == 0 && log.counts[LOG_RECORDS] == 0)
         return fail(error,
                     "%s: has a header, but no event on any node; add rows such as "
                     "0,load,gpu0,A,0,0",

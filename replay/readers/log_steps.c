@@ -162,7 +162,7 @@ static void change_life(Replay *replay, const LogStep *step, TileLife life, Chan
 
 static void change_residency(Replay *replay, const LogStep *step)
 {
-    static const ChangeKind kinds[] = {
+    static const ChangeKind kinds[LOG_EVENTS] = {
         [LOG_LOAD] = CHANGE_GAIN,       [LOG_GAIN] = CHANGE_GAIN,
         [LOG_REGISTER] = CHANGE_HOME,   [LOG_EVICT] = CHANGE_EVICT,
         [LOG_RELEASE] = CHANGE_RELEASE, [LOG_INVALIDATE] = CHANGE_INVALIDATE};

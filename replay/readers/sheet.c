@@ -234,8 +234,10 @@ static void on_row_end(int end, void *data)
 /* Reads the whole of `file`. FALSE if that fails, with errno set. */
 static gboolean scan(Scanner *scanner, FILE *file)
 {
-    g_autoptr(GString) text = scanner->text = g_string_new(NULL);
-    g_autoptr(GArray) starts = scanner->starts = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(guint));
+    scanner->text = text;
+    scanner->starts = starts;
     scanner->sheet.line = 1;
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* So that the difference of two times fits too. Nanoseconds since 1970 are below it until 2116. */
-#define LARGEST_TIME (INT64_MAX / 2)
+/* So that the difference of two times fits too. Nanoseconds since 1970 are below it until 2096. */
+#define LARGEST_TIME (4000000000 * SECOND)
 
 /* A number as it was written. */
 typedef struct {
@@ -115,7 +115,7 @@ Time sheet_time(Sheet *sheet, LogColumn column)
     } else if (valid && number.whole < (uint64_t)(LARGEST_TIME / unit)) {
         time = scale_exactly(&number, unit);
     } else if (valid) {
-        refuse(sheet, column, "less than 146 years; name its unit in the header, as in time_ns");
+        refuse(sheet, column, "less than 126 years; name its unit in the header, as in time_ns");
     }
     if (valid)
         note_decimals(sheet, column, &number);
