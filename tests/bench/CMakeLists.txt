@@ -9,5 +9,11 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 add_compile_options(-O2 -Wall -Wextra)
 include_directories(../..)
 
-add_executable(generate generate.c logs.c)
+add_executable(generate generate.c logs.c cholesky.c fxt.c paje.c)
 target_link_libraries(generate PRIVATE PkgConfig::GLIB)
+
+pkg_check_modules(FXT IMPORTED_TARGET fxt)
+if(FXT_FOUND)
+  add_executable(floor floor.c)
+  target_link_libraries(floor PRIVATE PkgConfig::FXT)
+endif()

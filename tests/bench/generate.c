@@ -11,6 +11,8 @@ static const struct {
     {"sweep", "SIDE", "event log: an out-of-core sweep over SIDE x SIDE tiles", 4000, write_sweep},
     {"ranks", "RANKS", "event log: a block-cyclic Cholesky", 1024, write_ranks},
     {"messages", "RANKS", "event log: Fox's matrix product, with no tiles", 4096, write_messages},
+    {"fxt", "SIDE", "FxT: a Cholesky of SIDE x SIDE tiles on 4 GPUs", 400, write_fxt},
+    {"paje", "SIDE", "Paje: the same run", 400, write_paje},
 };
 #define KINDS (sizeof kinds / sizeof *kinds)
 
