@@ -28,8 +28,11 @@ pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(DRAWING REQUIRED IMPORTED_TARGET pangocairo pangoft2 fontconfig cairo libpng)
 pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv)
+find_path(CSV_INCLUDE_DIR csv.h)
+if(NOT CSV_LIBRARY OR NOT CSV_INCLUDE_DIR)
+  message(FATAL_ERROR "libcsv was not found; docs/installing.md says how to get it")
+endif()
 
 add_library(strict INTERFACE)
 target_compile_options(strict INTERFACE

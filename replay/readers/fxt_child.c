@@ -87,6 +87,7 @@ static void leave_parent(void)
 
 static void G_GNUC_NORETURN run_child(const char *path, int pipe)
 {
+    pipe = fcntl(pipe, F_DUPFD, STDERR_FILENO + 1); /* it may have a closed stream's number */
     leave_parent();
     struct stat status;
     fxt_t trace = stat(path, &status) == 0 ? fxt_open(path) : NULL;
