@@ -9,8 +9,8 @@ import shutil
 
 import pytest
 
-from paje import (CONTAINERS, DATA, DEFINITIONS, EVENTS, PAJE, TASKS, TYPES, header, records, task,
-                  write)
+from paje import (CONTAINERS, DATA, DEFINITIONS, EVENTS, PAJE, TASKS, TYPES, handle, header,
+                  records, task, write)
 from support import stats, tilereel, trace
 
 GPU = {"name": "GPU 0", "tasks": 2, "loads": 3, "loaded_bytes": 768, "evictions": 1, "reloads": 1,
@@ -91,7 +91,6 @@ SAME_RUN = {
     "renumbered": renumbered_with_fields_reversed(),
     "old field names": with_old_field_names(),
     "1.3 links": with_handles_on_copies_only(),
-    "no registrations": without(r"9 \S+ (un)?register"),
     "no task states": without("[12]0 [49].0", PAJE.replace('10 5.0 w0 WS "I"', "")
                               .replace('10 1.5 w0 WS "Fi"', "")),
     "work stealing": PAJE + "18 4.0 WSL p 0 w0 steal_0\n19 4.0 WSL p 0 w0 steal_0\n",
@@ -132,6 +131,17 @@ def test_each_kind_of_fault_is_one_warning_with_its_first_line(tmp_path):
         (str(last + 1), "2"), (str(last + 3), "1"), (str(last + 4), "3"), (str(last + 7), "1")]
 
 
+def test_surplus_word_after_a_whole_value(tmp_path):
+    text = PAJE.replace('5.0 w0 WS "I"', '5.0 w0 WS "I" 7').replace("SI mm1 a0", "SI mm1 a0 7")
+    found, warnings = read(write(tmp_path, text))
+    check_whole(found)
+    assert len(warnings) == 1 and "more values" in warnings[0]
+
+
+def test_tile_of_no_size_has_its_home(tmp_path):
+    assert stats(write(tmp_path, data=without("Size", DATA)))["nodes"][0]["peak_tiles"] == 3
+
+
 def test_residency_at_a_moment(tmp_path):
     table = tilereel("state", write(tmp_path), "--at", "7.6ms", "--csv").stdout
     assert sorted(table.splitlines()[1:]) == [
@@ -152,6 +162,23 @@ def test_without_memory_states(tmp_path):
     gpu = found["nodes"][1]
     assert (gpu["loads"], gpu["evictions"], gpu["reloads"]) == (3, None, None)
     assert len(warnings) == 1 and "-memory-states" in warnings[0]
+
+
+def test_without_links_nothing_is_called_0(tmp_path):
+    found, warnings = read(write(tmp_path, without("(19|22|24) ")))
+    gpu = found["nodes"][1]
+    assert (gpu["tasks"], gpu["loads"], gpu["evictions"]) == (2, None, None)
+    assert len(warnings) == 1 and "-no-bus" in warnings[0]
+
+
+def test_without_registrations_a_write_back_stays_with_its_tile(tmp_path):
+    text = without(r"9 \S+ (un)?register")
+    found, warnings = read(write(tmp_path, text))
+    check_whole(found)
+    assert len(warnings) == 1 and "-no-events" in warnings[0]
+    found, _ = read(write(tmp_path, text, DATA + records(handle("a0", "0 0", "B"))))
+    assert shapes(found) == [("A", 2, 2, 3), ("B", 1, 1, 1)]
+    assert found["nodes"][1]["evictions"] == 1
 
 
 def test_without_the_records_links_and_states_serve(tmp_path):
@@ -250,7 +277,7 @@ def test_rank_prefixes_and_a_missing_rank(tmp_path):
     assert [(node["id"], node["name"], node["loads"]) for node in found["nodes"]] == [
         ("r0n0", "rank 0 RAM", 1), ("r0n1", "rank 0 GPU 0", 3), ("r1n0", "rank 1 RAM", None),
         ("r2n0", "rank 2 RAM", 1), ("r2n1", "rank 2 GPU 0", 3)]
-    assert "rank 1 of 3 is missing" in warnings[0]
+    assert "rank 1 of 3 is missing" in warnings[0] and "loads are too few" in warnings[1]
 
 
 @pytest.mark.parametrize("text, words", [

@@ -164,6 +164,10 @@ void history_infer_registrations(History *history)
         Life *life = HISTORY_LIFE(history, i);
         const Slot *slot = HISTORY_SLOT(history, life->slot);
 
+        /* data.rec gives a handle whose registration was not recorded no size, and node 0. */
+        if (life->handle.bytes == 0)
+            life->home = HOME_UNKNOWN;
+
         /* data.rec lists a whole after its parts, which hides the partitioning. */
         life->told = !slot->mentioned && life->handle.dimensions == 0;
         if (slot->life == i && !life->told)
@@ -178,7 +182,8 @@ void history_infer_registrations(History *history)
         if (next == NONE)
             continue;
         latest[pause->slot] = next;
-        history_add_deed(history, pause->start, DEED_UNREGISTER, site, pause->slot);
+        /* As late as can be, since the earlier tile is still written back after its last task. */
+        history_add_deed(history, pause->end - 1, DEED_UNREGISTER, site, pause->slot);
         history_add_deed(history, pause->end, DEED_REGISTER, site, pause->slot);
         trace_note(history->trace,
                    "some addresses served several tiles in turn; when each changed hands was "

@@ -38,8 +38,7 @@ static void describe(Teller *teller, Time time, uint32_t slot, gboolean register
         parent = starpu_find_handle(teller->starpu, address);
     }
 
-    /* data.rec gives a handle whose registration was not recorded no size, and node 0 for home. */
-    int64_t home = life && life->handle.bytes > 0 ? life->home : HOME_UNKNOWN;
+    int64_t home = life ? life->home : HOME_UNKNOWN;
     uint32_t index = registers ? starpu_register(teller->starpu, time, address_of(slot), home)
                                : starpu_handle(teller->starpu, time, address_of(slot));
     if (!life)

@@ -52,16 +52,58 @@ static gboolean has_registrations(const History *history)
     return FALSE;
 }
 
-static void warn_of_gaps(Trace *trace, const char *label, const RecordFiles *files)
+/* States and links are written together, so a run with states and no link had no transfer, unless
+ * a device came to share a tile. Then the links were left out, and the evictions with them. */
+static gboolean lacks_links(const History *history)
 {
-    /* States and transfers are written together, so a run with states and no link had none. */
-    if (trace->knows & KNOWS_RESIDENCY)
-        trace->knows |= KNOWS_TRANSFERS;
-    else
+    gboolean shared = FALSE;
+    for (guint i = 0; i < history->deeds->len; i++) {
+        const Deed *deed = HISTORY_DEED(history, i);
+        if (deed->kind == DEED_EVICTION_STARTS ||
+            (deed->kind == DEED_MOVE_STARTS && !HISTORY_MOVE(history, deed->index)->is_message))
+            return FALSE;
+        shared |= deed->kind == DEED_SHARED && deed->node != 0;
+    }
+    return shared;
+}
+
+static void tell_events(History *history, const char *label, gboolean cut)
+{
+    Trace *trace = history->trace;
+    gboolean inferred = !has_registrations(history) && !cut && history->lives->len > 0;
+    if (inferred)
+        history_infer_registrations(history);
+    history_tell(history);
+    if (lacks_links(history)) {
+        trace->knows &= ~(KNOWS_RESIDENCY | KNOWS_TRANSFERS);
+        trace_warn(trace,
+                   "%s: has no links, so transfers, evictions and reloads are unknown; convert the "
+                   "FxT file again without -no-bus",
+                   label);
+    } else if (!(trace->knows & KNOWS_RESIDENCY)) {
         trace_warn(trace,
                    "%s: residency was not recorded, so evictions and reloads%s are unknown; give "
-                   "the FxT file, or convert it again with `starpu_fxt_tool -memory-states`",
+                   "the FxT file, or convert it with `starpu_fxt_tool -memory-states` (any "
+                   "STARPU_FXT_EVENTS must include DSM_VERBOSE)",
                    label, trace->knows & KNOWS_TRANSFERS ? "" : ", like transfers,");
+    } else {
+        trace->knows |= KNOWS_TRANSFERS;
+        if (inferred)
+            trace_warn(trace,
+                       "%s: does not say when tiles were unregistered, so peaks may be too high; "
+                       "convert the FxT file again without -no-events",
+                       label);
+    }
+}
+
+static void warn_of_missing_files(Trace *trace, const char *label, const RecordFiles *files)
+{
+    for (guint i = 0; i < trace->nodes->len; i++)
+        if (TRACE_NODE(trace, i)->missing && trace->knows & KNOWS_TRANSFERS)
+            trace_warn(trace,
+                       "%s: has no messages to or from a missing rank, so the others' loads are "
+                       "too few; the FxT files of the same ranks do have them",
+                       label);
     if (trace->handles->len == 0 || (files->data && files->tasks))
         return;
     trace_warn(trace, "%s: %s%s%s; put the .rec files that starpu_fxt_tool wrote beside it", label,
@@ -121,10 +163,8 @@ static gboolean read_paje(const Reading *reading, Trace *trace, GError **error)
     if (!read_files(reading, history, &outcome, error))
         return FALSE;
     if (outcome.is_starpu) {
-        if (!has_registrations(history) && !outcome.cut)
-            history_infer_registrations(history);
-        history_tell(history);
-        warn_of_gaps(trace, label, &outcome.files);
+        tell_events(history, label, outcome.cut);
+        warn_of_missing_files(trace, label, &outcome.files);
     }
     if (outcome.cut || outcome.killed)
         trace_warn(trace,

@@ -189,7 +189,7 @@ static const DriverCopy *copy_of(const PajeData *data, GHashTable *index, uint32
 static Role role_at(PajeData *data, uint32_t container)
 {
     return container == NONE
-               ? (Role){ROLE_NONE}
+               ? (Role){0}
                : role_of(data, PAJE_ENTITY(data->content->file->containers, container));
 }
 

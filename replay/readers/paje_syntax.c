@@ -266,7 +266,8 @@ static void take_surplus(PajeFile *file, const Definition *definition, PajeEvent
     if (!*rest || *rest == '#' || definition->kind > PAJE_CREATE_CONTAINER)
         return;
     PajeField last = definition->fields[definition->count - 1];
-    if (last == FIELD_VALUE || last == FIELD_NAME)
+    if (((last == FIELD_VALUE && event->kind != PAJE_NEW_EVENT) || last == FIELD_NAME) &&
+        event->fields[last][-1] != '"')
         *gap = ' ';
     if (last != N_FIELDS && event->kind != PAJE_NEW_EVENT)
         paje_fault(file, "has more values than its event's definition; quote names with blanks");
