@@ -1,5 +1,6 @@
 /* The Cholesky as `starpu_fxt_tool -memory-states` would write it, but in time order and with each
- * event on a container of its type, so that pj_dump accepts it. */
+ * event on a container of its type, so that pj_dump accepts it. Like a recorded run, it has about
+ * 90 lines for each task. */
 #include "tests/bench/cholesky.h"
 #include "tests/bench/generate.h"
 
@@ -38,7 +39,8 @@ static void write_header(FILE *out)
           "3 WS W \"Worker State\"\n3 MS Mm \"Memory Node State\"\n4 bwi_mm Mm In \"0 0 1\"\n"
           "5 F P Mm Mm Fetch\n",
           out);
-    static const char *const events[] = {"SI", "SO", "SS", "Wb", "WbE", "DCo", "DCoE"};
+    static const char *const events[] = {"SI", "SO",  "SS",  "Wb",   "WbE",  "DCo",  "DCoE",
+                                         "Al", "AlE", "Alr", "AlrE", "DCoA", "DCoAE"};
     for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
         fprintf(out, "2 %s Mm %s\n", events[i], events[i]);
     fputs("7 0 p P 0 program\n", out);
@@ -62,6 +64,20 @@ static void memory_event(FILE *out, const Act *act, const char *type)
 {
     line(out, 22, act->time, "%s\tmm%d\t0\t%" PRIx64 "\t%d\t%d\tmm%d", type, act->node, act->handle,
          act->number, TILE_BYTES, act->from);
+}
+
+/* What a node goes through before a copy. */
+static void prepare_copy(FILE *out, const Act *act)
+{
+    static const char *const steps[][3] = {
+        {"A", "Al", "AlE"}, {"Ar", "Alr", "AlrE"}, {"CoA", "DCoA", "DCoAE"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        line(out, 11, act->time, "mm%d\tMS\t%s", act->node, steps[i][0]);
+        memory_event(out, act, steps[i][1]);
+        line(out, 12, act->time, "mm%d\tMS", act->node);
+        memory_event(out, act, steps[i][2]);
+        line(out, 13, act->time, "mm%d\tbwi_mm\t%zu.000000", act->from, 1000 * i);
+    }
 }
 
 static void record(const Act *act, void *out)
@@ -92,6 +108,7 @@ static void record(const Act *act, void *out)
         memory_event(out, act, "WbE");
         break;
     case ACT_COPY_STARTS:
+        prepare_copy(out, act);
         line(out, 11, time, "mm%d\tMS\tCo", node);
         memory_event(out, act, "DCo");
         line(out, 24, time, "F\tp\t%d\tmm%d\tcom_%d\t%" PRIx64 "\t\"A\"\t%d\t%d", TILE_BYTES,
@@ -118,7 +135,7 @@ static void record(const Act *act, void *out)
         break;
     case ACT_TASK_ENDS:
         line(out, 10, time, "w%d\tWS\tI", worker);
-        for (int i = 0; i < 16; i++)
+        for (int i = 0; i < 24; i++)
             line(out, 10, time, "t%d\tS\t%s", worker, i % 2 ? "B" : chores[i / 2 % 4]);
         break;
     }
