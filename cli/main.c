@@ -5,10 +5,7 @@
 #include <signal.h>
 
 static const Command *const commands[] = {
-    &stats_command,
-    &state_command,
-    &export_command,
-    &presets_command,
+    &render_command, &stats_command, &state_command, &export_command, &presets_command,
 };
 
 static void sweep_and_die(int number)

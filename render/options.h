@@ -1,9 +1,10 @@
 /* Everything that a flag or a preset can say about the picture. Strings are interned. */
 #pragma once
 
+#include "render/draw/color.h"
 #include "replay/when.h"
 
-typedef uint32_t Rgb; /* 0xRRGGBB */
+#include <math.h>
 
 typedef enum {
     COLOR_BACKGROUND,
@@ -86,3 +87,10 @@ typedef struct {
     GArray *captions;                  /* Caption */
     Color colors[N_COLORS];
 } PictureOptions;
+
+/* How many frames a movie has. */
+static inline double options_frames(const PictureOptions *options)
+{
+    double frames = round(options->fps * (double)options->duration / SECOND);
+    return options->frames ? options->frames : MAX(frames, 1);
+}

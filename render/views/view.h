@@ -1,5 +1,59 @@
+/* A view is one file, and one row of the table in view.c. */
 #pragma once
 
-#include <glib.h>
+#include "render/parts/legend.h"
 
+/* A grid that can be pointed at. Its cells are tiles, or if `cell_of` is NULL, the links from each
+ * of `nodes` to each. */
+typedef struct {
+    Rect box;
+    Scale scale;
+    int columns;
+    unsigned run;
+    const char *name;
+    const GArray *nodes;     /* uint32_t */
+    const uint32_t *cell_of; /* by tile of the run */
+    uint32_t first_cell, n_cells;
+    Interval shown; /* in the run's time */
+} Region;
+
+typedef struct View View;
+
+/* How a family of views fills the body of the frame. */
+typedef struct {
+    /* Says in `content` what there is to lay out: all but the groups. */
+    void *(*open)(const View *view, Stage *stage, Content *content, GError **error);
+
+    /* Finds the scales and inks for a layout, and explains them. May be called again. */
+    void (*settle)(void *self, const Layout *layout, Legend *legend);
+
+    void (*draw_static)(Scene *scene, void *self, const Layout *layout, const Shot *shot);
+
+    /* These two may be NULL. */
+    void (*draw)(Scene *scene, void *self, const Layout *layout, const Shot *shot);
+    void (*map)(const void *self, const Layout *layout, const Shot *shot, GArray *regions);
+
+    void (*close)(void *self);
+} Body;
+
+struct View {
+    const char *name;
+    const char *subject; /* for a caption: "Tiles resident on each node" */
+    unsigned needs;      /* Knowledge */
+    gboolean needs_tiles;
+    gboolean accumulates; /* so its last frame says most */
+    gboolean timeless;    /* one figure of the whole run, with no frames */
+    gboolean differs;     /* --diff works */
+    const Body *body;
+    const void *data;
+};
+
+/* The names of the views; the array is the caller's. */
 GPtrArray *view_names(void);
+
+/* NULL if there is none. */
+const View *view_named(const char *name);
+
+/* The view that the options name, or the best that the runs allow. An error if they cannot show
+ * it. */
+const View *view_choose(Stage *stage, GError **error);

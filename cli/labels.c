@@ -1,0 +1,107 @@
+#include "cli/labels.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+
+#include <string.h>
+
+/* Files that every run of a tool calls the same, so that their folder says more. */
+#define STOCK_NAME                                                                                 \
+    "^(prof_file.*|paje\\.trace|(tasks|data|trace)\\.rec|(traces|eztrace_log)\\.otf2|tau.*\\.trc)" \
+    "$"
+#define PACKING "(\\.tar)?\\.(gz|xz|zst|bz2|tgz|tar)$"
+#define SEPARATORS "/-_=, "
+
+static char *without(const char *pattern, const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+    return g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
+}
+
+/* The whole path, less what says nothing of the run. */
+static char *telling_path(const char *path, gboolean keep_stock_name)
+{
+    if (g_str_equal(path, "-"))
+        return g_strdup("standard input");
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_autofree char *clean = text_clean(whole, -1);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return g_steal_pointer(&clean);
+    g_autofree char *unpacked = without(PACKING, clean);
+    if (!keep_stock_name &&
+        g_regex_match_simple(STOCK_NAME, strrchr(unpacked, '/') + 1, G_REGEX_CASELESS, 0))
+        return g_path_get_dirname(unpacked);
+    return without("(?<=[^/])\\.(csv|tsv|trace|paje|otf2|trc)$", unpacked);
+}
+
+const char *label_of_path(const char *path)
+{
+    g_autofree char *telling = telling_path(path, FALSE);
+    g_autofree char *name = g_path_get_basename(telling);
+    return g_intern_string(name);
+}
+
+static gboolean is_boundary(const char *text, size_t at)
+{
+    return at == 0 || !text[at] || strchr(SEPARATORS, text[at - 1]) || strchr(SEPARATORS, text[at]);
+}
+
+/* How many bytes, in whole words, all start with; each keeps at least one word. */
+static size_t common_start(char *const *texts, unsigned count)
+{
+    size_t length = 0;
+    for (size_t at = 0;; at++) {
+        gboolean boundary = TRUE;
+        for (unsigned i = 0; i < count; i++) {
+            if (!texts[i][at + strspn(texts[i] + at, SEPARATORS)])
+                return length;
+            boundary &= is_boundary(texts[i], at);
+        }
+        length = boundary ? at : length;
+        for (unsigned i = 0; i < count; i++)
+            if (texts[i][at] != texts[0][at])
+                return length;
+    }
+}
+
+/* Drops the common start, and leaves the texts reversed. */
+static void trim_and_reverse(char **texts, unsigned count)
+{
+    size_t length = common_start(texts, count);
+    for (unsigned i = 0; i < count; i++) {
+        const char *rest = texts[i] + length;
+        rest += rest[strspn(rest, SEPARATORS)] ? strspn(rest, SEPARATORS) : 0;
+        g_strreverse(memmove(texts[i], rest, strlen(rest) + 1));
+    }
+}
+
+static gboolean has_twin(char *const *texts, unsigned count, unsigned index)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (i != index && g_str_equal(texts[i], texts[index]))
+            return TRUE;
+    return FALSE;
+}
+
+void labels_of_paths(const char *const *paths, unsigned count, const char **labels)
+{
+    g_auto(GStrv) texts = g_new0(char *, count + 1);
+    gboolean twins = FALSE, all_same = TRUE;
+    for (unsigned i = 0; i < count; i++)
+        texts[i] = telling_path(paths[i], FALSE);
+    for (unsigned i = 0; i < count; i++)
+        twins |= has_twin(texts, count, i);
+    for (unsigned i = 0; i < count; i++) {
+        g_free(texts[i]);
+        texts[i] = telling_path(paths[i], twins);
+        all_same &= g_str_equal(texts[i], texts[0]);
+    }
+    trim_and_reverse(texts, count);
+    trim_and_reverse(texts, count);
+    for (unsigned i = 0; i < count; i++) {
+        const char *name = all_same ? label_of_path(paths[i]) : texts[i];
+        g_autofree char *label =
+            has_twin(texts, count, i) ? g_strdup_printf("%s (%u)", name, i + 1) : g_strdup(name);
+        labels[i] = g_intern_string(label);
+    }
+}

@@ -1,0 +1,8 @@
+/* Names for runs, from their paths. The strings are interned. */
+#pragma once
+
+/* "cholesky" for cholesky/, cholesky/prof_file_me_0 and cholesky.tar.gz. */
+const char *label_of_path(const char *path);
+
+/* What differs in the paths; no two are equal. */
+void labels_of_paths(const char *const *paths, unsigned count, const char **labels);

@@ -1,0 +1,160 @@
+#include "render/draw/painter.h"
+
+#include <math.h>
+
+static void use_ink(cairo_t *cr, const Scene *scene, Ink ink)
+{
+    Rgb rgb = scene->palette->colors[ink];
+    cairo_set_source_rgb(cr, RED(rgb) / 255.0, GREEN(rgb) / 255.0, BLUE(rgb) / 255.0);
+}
+
+static void trace_rect(cairo_t *cr, Rect box)
+{
+    cairo_rectangle(cr, box.x, box.y, box.width, box.height);
+}
+
+static void fill_rect(cairo_t *cr, const Scene *scene, Rect box, Ink ink)
+{
+    use_ink(cr, scene, ink);
+    trace_rect(cr, box);
+    cairo_fill(cr);
+}
+
+static void paint_ring(cairo_t *cr, const Scene *scene, Look look, Rect cell)
+{
+    int size = cell.width, thin = MAX(1, (size + 2) / 11),
+        thickness = (look.shapes & SHAPE_THICK) && size >= 9 ? MAX(thin + 1, size / 6) : thin;
+    fill_rect(cr, scene, cell, look.ring);
+    if (look.shapes & SHAPE_BROKEN) {
+        int corner = (3 * size + 5) / 8;
+        fill_rect(cr, scene, (Rect){cell.x + corner, cell.y, size - 2 * corner, size}, look.fill);
+        fill_rect(cr, scene, (Rect){cell.x, cell.y + corner, size, size - 2 * corner}, look.fill);
+    }
+    fill_rect(cr, scene, rect_grow(cell, -thickness), look.fill);
+}
+
+static void paint_cross(cairo_t *cr, const Scene *scene, Ink ink, Rect cell)
+{
+    double centre_x = cell.x + cell.width / 2.0, centre_y = cell.y + cell.width / 2.0,
+           arm = MAX(2.1, cell.width * 0.24);
+    use_ink(cr, scene, ink);
+    for (int slope = -1; slope <= 1; slope += 2) {
+        cairo_move_to(cr, centre_x - arm, centre_y - slope * arm);
+        cairo_line_to(cr, centre_x + arm, centre_y + slope * arm);
+    }
+    cairo_set_line_width(cr, MAX(1.3, cell.width * 0.12));
+    cairo_stroke(cr);
+}
+
+static void paint_use(cairo_t *cr, const Scene *scene, Look look, Rect cell)
+{
+    Rect mark = rect_grow(cell, -(int)lround(cell.width * 0.27));
+    int edge = cell.width < 9 ? 0 : MAX(1, cell.width / 22);
+    for (int inner = edge == 0; inner <= 1; inner++) {
+        use_ink(cr, scene, inner ? scene->paper : scene->outline);
+        if (look.shapes & SHAPE_SQUARE)
+            trace_rect(cr, rect_grow(mark, -inner * edge));
+        else
+            cairo_arc(cr, mark.x + mark.width / 2.0, mark.y + mark.width / 2.0,
+                      mark.width / 2.0 - inner * edge, 0, 2 * G_PI);
+        cairo_fill(cr);
+    }
+}
+
+void paint_cell(cairo_t *cr, const Scene *scene, Look look, int x, int y, int size)
+{
+    Rect cell = {x, y, size, size};
+    if (look.ring)
+        paint_ring(cr, scene, look, cell);
+    else
+        fill_rect(cr, scene, cell, look.fill);
+    if (look.cross)
+        paint_cross(cr, scene, look.cross, cell);
+    if (look.shapes & (SHAPE_DOT | SHAPE_SQUARE))
+        paint_use(cr, scene, look, cell);
+}
+
+void paint_path(cairo_t *cr, const Item *item, const Point *points)
+{
+    static const double patterns[][4] = {
+        {4, 2.5, 4, 2.5}, {0.1, 2, 0.1, 2}, {5, 2, 0.1, 2}, {8, 2.5, 8, 2.5}, {2, 2, 2, 2}};
+    for (size_t i = 0; i < item->size / sizeof(Point); i++)
+        cairo_line_to(cr, points[i].x, points[i].y);
+    if (item->kind == ITEM_POLYGON) {
+        cairo_fill(cr);
+        return;
+    }
+    double width = item->pen / 10.0, dashes[4];
+    for (int i = 0; i < 4 && item->dashes; i++)
+        dashes[i] = width * patterns[(item->dashes - 1) % G_N_ELEMENTS(patterns)][i];
+    cairo_save(cr);
+    cairo_set_dash(cr, dashes, item->dashes ? 4 : 0, 0);
+    cairo_set_line_width(cr, width);
+    cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
+    cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
+    cairo_stroke(cr);
+    cairo_restore(cr);
+}
+
+/* The plain cells of one ink are one path, in which cells that touch are joined: the file is
+ * smaller, and viewers show no seams. */
+static void paint_plain_cells(cairo_t *cr, const Scene *scene, const Item *grid, const Look *looks,
+                              Ink ink)
+{
+    int count = grid->size / sizeof(Look);
+    for (int i = 0; i < count; i++) {
+        int first = i;
+        if (looks[i].fill != ink || !look_is_plain(looks[i]))
+            continue;
+        while (grid->gap == 0 && (i + 1) % grid->columns != 0 && looks[i + 1].fill == ink)
+            i++;
+        cairo_rectangle(cr, grid->bounds.x + first % grid->columns * grid->pitch,
+                        grid->bounds.y + first / grid->columns * grid->pitch,
+                        (i - first + 1) * grid->pitch - grid->gap, grid->pitch - grid->gap);
+    }
+    use_ink(cr, scene, ink);
+    cairo_fill(cr);
+}
+
+static void paint_grid(cairo_t *cr, const Scene *scene, const Item *grid, const Look *looks)
+{
+    gboolean painted[PALETTE_SIZE] = {[NO_INK] = TRUE};
+    int count = grid->size / sizeof(Look);
+    for (int i = 0; i < count; i++) {
+        if (look_is_plain(looks[i]) && !painted[looks[i].fill]) {
+            paint_plain_cells(cr, scene, grid, looks, looks[i].fill);
+            painted[looks[i].fill] = TRUE;
+        }
+    }
+    for (int i = 0; i < count; i++)
+        if (looks[i].fill && !look_is_plain(looks[i]))
+            paint_cell(cr, scene, looks[i], grid->bounds.x + i % grid->columns * grid->pitch,
+                       grid->bounds.y + i / grid->columns * grid->pitch, grid->pitch - grid->gap);
+}
+
+static void paint_text(cairo_t *cr, const Scene *scene, const Item *item, const char *text)
+{
+    int x = item->x;
+    for (const Piece *piece; (piece = type_next(scene->type, item->face, &text));) {
+        piece_paint(piece, cr, x, item->baseline);
+        x += piece->advance;
+    }
+}
+
+void paint_scene(cairo_t *cr, const Scene *scene)
+{
+    for (unsigned i = 0; i < scene->items->len; i++) {
+        const Item *item = scene_item(scene, i);
+        if (rect_is_empty(item->bounds))
+            continue;
+        use_ink(cr, scene, item->ink);
+        if (item->kind == ITEM_BOX)
+            fill_rect(cr, scene, item->bounds, item->ink);
+        else if (item->kind == ITEM_TEXT)
+            paint_text(cr, scene, item, scene_data(scene, i));
+        else if (item->kind == ITEM_GRID)
+            paint_grid(cr, scene, item, scene_data(scene, i));
+        else
+            paint_path(cr, item, scene_data(scene, i));
+    }
+}

@@ -1,0 +1,71 @@
+#include "render/draw/palette.h"
+
+#include <limits.h>
+
+/* A blend this near to a colour that is already there adds nothing. */
+#define NEAR_ENOUGH 100
+
+Palette *palette_new(void)
+{
+    Palette *palette = g_new0(Palette, 1);
+    palette->count = 1;
+    palette->wishes = g_array_new(FALSE, FALSE, sizeof(Rgb));
+    palette->mixes = g_malloc0_n(PALETTE_SIZE, sizeof *palette->mixes);
+    return palette;
+}
+
+void palette_free(Palette *palette)
+{
+    g_array_unref(palette->wishes);
+    g_free(palette->mixes);
+    g_free(palette);
+}
+
+static int distance(Rgb a, Rgb b)
+{
+    int red = RED(a) - RED(b), green = GREEN(a) - GREEN(b), blue = BLUE(a) - BLUE(b);
+    return 3 * red * red + 4 * green * green + 2 * blue * blue;
+}
+
+Ink palette_nearest(const Palette *palette, Rgb rgb)
+{
+    Ink nearest = NO_INK;
+    int least = INT_MAX;
+    for (unsigned ink = 1; ink < palette->count && least > 0; ink++) {
+        int apart = distance(rgb, palette->colors[ink]);
+        if (apart < least) {
+            least = apart;
+            nearest = ink;
+        }
+    }
+    return nearest;
+}
+
+static Ink add_unless_within(Palette *palette, Rgb rgb, int tolerance)
+{
+    Ink nearest = palette_nearest(palette, rgb);
+    if (palette->count == PALETTE_SIZE ||
+        (nearest != NO_INK && distance(rgb, palette->colors[nearest]) <= tolerance))
+        return nearest;
+    palette->colors[palette->count] = rgb;
+    return palette->count++;
+}
+
+Ink palette_add(Palette *palette, Rgb rgb)
+{
+    return add_unless_within(palette, rgb, 0);
+}
+
+void palette_wish(Palette *palette, Ink under, Ink over, unsigned steps)
+{
+    for (unsigned i = 1; i < steps; i++) {
+        Rgb blend = color_blend(palette->colors[under], palette->colors[over], (double)i / steps);
+        g_array_append_val(palette->wishes, blend);
+    }
+}
+
+void palette_close(Palette *palette)
+{
+    for (guint i = 0; i < palette->wishes->len; i++)
+        add_unless_within(palette, g_array_index(palette->wishes, Rgb, i), NEAR_ENOUGH);
+}

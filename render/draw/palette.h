@@ -1,0 +1,48 @@
+/* The colours of a picture: few enough for a GIF to hold them exactly. The palette is settled
+ * before the first frame, so that no frame depends on those before it. */
+#pragma once
+
+#include "render/draw/color.h"
+
+#include <glib.h>
+
+/* An index into the palette. */
+typedef uint8_t Ink;
+
+/* Paints nothing. In a GIF or a difference of frames, it stands for an unchanged pixel. */
+#define NO_INK 0
+
+#define PALETTE_SIZE 256
+#define OPAQUE 16 /* the steps of palette_mix() */
+
+typedef struct {
+    Rgb colors[PALETTE_SIZE];
+    unsigned count;
+    GArray *wishes;
+    Ink (*mixes)[OPAQUE][PALETTE_SIZE]; /* by ink over, opacity and ink under; filled on demand */
+} Palette;
+
+Palette *palette_new(void);
+void palette_free(Palette *palette);
+
+/* The ink of that colour; in a full palette, of the nearest. */
+Ink palette_add(Palette *palette, Rgb rgb);
+
+/* Asks for `steps` - 1 blends of the two, for soft edges and fading. palette_close() grants them in
+ * order, with the room that the exact colours have left. */
+void palette_wish(Palette *palette, Ink under, Ink over, unsigned steps);
+void palette_close(Palette *palette);
+
+Ink palette_nearest(const Palette *palette, Rgb rgb);
+
+/* The ink nearest to `over` on `under`, at an opacity from 0 to OPAQUE. For a closed palette. */
+static inline Ink palette_mix(const Palette *palette, Ink under, Ink over, unsigned opacity)
+{
+    if (opacity == 0 || opacity >= OPAQUE)
+        return opacity ? over : under;
+    Ink *mix = &palette->mixes[over][opacity][under];
+    if (*mix == NO_INK)
+        *mix = palette_nearest(palette, color_blend(palette->colors[under], palette->colors[over],
+                                                    (double)opacity / OPAQUE));
+    return *mix;
+}

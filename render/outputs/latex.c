@@ -1,0 +1,114 @@
+#include "render/outputs/latex.h"
+
+#include <string.h>
+
+#define WIDEST_COLUMN 400 /* points: a wider figure spans both columns */
+#define FIT_SLIDE "width=\\linewidth,height=0.9\\textheight,keepaspectratio"
+
+gboolean latex_check_name(const char *path, GError **error)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *clean = text_clean(name, -1);
+    return (!strpbrk(name, "%#{}\\\"^~$&") && g_str_equal(name, clean)) ||
+           misuse(error,
+                  "%s: LaTeX cannot include a file with any of %% # { } \\ \" ^ ~ $ & in its "
+                  "name; rename it, or for numbered frames give -o anim.pdf --frames N",
+                  path);
+}
+
+static void append_escaped(GString *latex, const char *text)
+{
+    static const struct {
+        gunichar character;
+        const char *command;
+    } commands[] = {{'\\', "\\textbackslash{}"}, {'<', "\\textless{}"},
+                    {'>', "\\textgreater{}"},    {'|', "\\textbar{}"},
+                    {'~', "\\textasciitilde{}"}, {'^', "\\textasciicircum{}"},
+                    {'`', "\\textasciigrave{}"}, {'\'', "\\textquotesingle{}"},
+                    {'"', "\\texttt{\\char34}"}, {0xd7, "$\\times$"},
+                    {0xb5, "\\textmu{}"},        {0xb7, "\\textperiodcentered{}"}};
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at), parts[2] = {0};
+        size_t i = 0;
+        while (i < G_N_ELEMENTS(commands) && commands[i].character != character)
+            i++;
+        /* pdfLaTeX stops at a character that its fonts lack; accented Latin letters are safe. */
+        gboolean accented =
+            character < 0x100 && g_unichar_decompose(character, &parts[0], &parts[1]);
+        if (i < G_N_ELEMENTS(commands))
+            g_string_append(latex, commands[i].command);
+        else if (character >= 0x80 && !accented)
+            g_string_append_printf(latex, "[U+%04X]", character);
+        else if (strchr("#$%&_{}", *at))
+            g_string_append_printf(latex, "\\%c", *at);
+        else
+            g_string_append(g_string_append_unichar(latex, character),
+                            at[0] == '-' && at[1] == '-' ? "{}" : "");
+    }
+}
+
+static gboolean is_slide(const CanvasSize *size)
+{
+    return size->physical && size->height && size->width > WIDEST_COLUMN;
+}
+
+/* A physical size is kept, so that its text stays as large as the preset made it. */
+static const char *sizing(const CanvasSize *size)
+{
+    return is_slide(size) ? FIT_SLIDE : size->physical ? "" : "width=\\linewidth";
+}
+
+/* Finds the graphic from whichever folder the snippet is read. */
+#define LOOK_BESIDE                                                                                \
+    "  \\ifdefined\\CurrentFilePath\\edef\\tilereelpath{{\\CurrentFilePath/}}"                     \
+    "\\expandafter\\graphicspath\\expandafter{\\tilereelpath}\\fi\n"
+
+static void append_graphic(GString *latex, const Film *film, const char *name, gboolean animated)
+{
+    const char *size = sizing(&picture_stage(film->picture)->options->size);
+    if (!animated) {
+        g_string_append_printf(latex, "  \\includegraphics%s%s%s{%s}\n", *size ? "[" : "", size,
+                               *size ? "]" : "", name);
+        return;
+    }
+    g_autofree char *stem = g_strndup(name, strrchr(name, '.') - name);
+    g_string_append_printf(latex, "  \\animategraphics[autoplay,loop,poster=%u%s%s]{%g}{%s}{}{}\n",
+                           film_frame_at(film, picture_still(film->picture)), *size ? "," : "",
+                           size, film->fps, stem);
+}
+
+char *latex_snippet(const Film *film, const Target *target, const char *poster)
+{
+    const CanvasSize *size = &picture_stage(film->picture)->options->size;
+    g_autofree char *name = g_path_get_basename(target->path);
+    g_autofree char *graphic = g_path_get_basename(poster ? poster : target->path);
+    gboolean movie = target->output->inclusion == INCLUDE_MOVIE,
+             animated = !poster && film->n_frames > 1, floats = !movie && !is_slide(size);
+    const char *environment = size->physical && size->width > WIDEST_COLUMN ? "figure*" : "figure";
+    GString *latex = g_string_new(LATEX_SIGNATURE);
+    g_string_append_printf(latex, " Needs \\usepackage{%s}.\n",
+                           movie      ? "multimedia"
+                           : animated ? "graphicx,animate"
+                                      : "graphicx");
+    g_string_append_printf(latex, floats ? "\\begin{%s}\n" : "\\begingroup\n", environment);
+    g_string_append(latex, "  \\centering\n" LOOK_BESIDE);
+    if (movie)
+        g_string_append_printf(latex,
+                               "  %% A viewer looks for the movie beside the PDF of the talk.\n"
+                               "  \\movie[autostart,loop]{\\includegraphics[" FIT_SLIDE
+                               "]{%s}}{%s}\n",
+                               graphic, name);
+    else
+        append_graphic(latex, film, graphic, animated);
+
+    g_autofree char *description = picture_describe(film->picture, !movie && !animated);
+    g_string_append(latex, floats ? "  \\caption{" : "  % ");
+    append_escaped(latex, description);
+    if (!floats)
+        return g_string_free(g_string_append(latex, "\n  \\par\n\\endgroup\n"), FALSE);
+    *strrchr(name, '.') = '\0';
+    g_string_append_printf(latex, "}\n  \\label{fig:%s}\n\\end{%s}\n",
+                           g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-'),
+                           environment);
+    return g_string_free(latex, FALSE);
+}

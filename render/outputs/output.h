@@ -1,0 +1,56 @@
+/* A format is one file, and one row of the table in output.c. */
+#pragma once
+
+#include "base/scratch.h"
+#include "render/outputs/film.h"
+
+typedef enum {
+    MOTION_NEVER,
+    MOTION_ON_REQUEST, /* with --frames */
+    MOTION_USUALLY,    /* unless --at asks for a still */
+    MOTION_ALWAYS,
+} Motion;
+
+/* How LaTeX takes the file. */
+typedef enum {
+    INCLUDE_POSTER, /* it cannot, so a still stands in */
+    INCLUDE_GRAPHIC,
+    INCLUDE_MOVIE,
+} Inclusion;
+
+typedef struct Target Target;
+
+typedef struct {
+    const char *extension;
+    Motion motion;
+    Inclusion inclusion;
+    gboolean is_vector;
+    double fastest;      /* frames a second that players honour, or 0 for any */
+    const char *encoder; /* of libavcodec, or NULL */
+
+    /* For a file a frame: the name of that frame's, or NULL if `path` is no such pattern. */
+    char *(*frame_path)(const char *path, unsigned frame);
+
+    /* May be called again, to replace what it wrote. */
+    gboolean (*write)(Film *film, Target *target, GError **error);
+} Output;
+
+/* Where an output goes. Nothing is there until target_commit(). */
+struct Target {
+    const Output *output;
+    char *path;
+    GPtrArray *drafts; /* one, or one a frame */
+};
+
+#define TARGET_DRAFT(target) ((Draft *)(target)->drafts->pdata[0])
+
+/* Picks the format by the extension, and fails at once if it could not be written there. */
+Target *target_open(const char *path, GError **error);
+void target_free(Target *target);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
+
+/* For a file a frame: makes sure of exactly that many drafts. */
+gboolean target_prepare(Target *target, unsigned n_frames, GError **error);
+
+uint64_t target_bytes(const Target *target);
+gboolean target_commit(Target *target, GError **error);

@@ -1,0 +1,138 @@
+#include "render/outputs/png.h"
+
+#include "render/outputs/crew.h"
+#include "render/outputs/output.h"
+
+#include <png.h>
+#include <string.h>
+
+#define POINTS_PER_METRE (72 / 0.0254)
+
+typedef struct {
+    const Stage *stage;
+    PngTaker take;
+    void *data;
+} Batch;
+
+typedef struct {
+    unsigned index;
+    gboolean whole;
+    Ink *pixels;
+    GByteArray *png;
+    gboolean done;
+} Job;
+
+static void append(png_structp png, png_bytep bytes, size_t size)
+{
+    g_byte_array_append(png_get_io_ptr(png), bytes, size);
+}
+
+static void flush_nothing(png_structp png)
+{
+    (void)png;
+}
+
+static void G_GNUC_NORETURN give_up(png_structp png, png_const_charp message)
+{
+    (void)message;
+    png_longjmp(png, 1);
+}
+
+static void write_image(png_structp png, png_infop info, const Stage *stage, const Job *job)
+{
+    png_color colors[PALETTE_SIZE];
+    for (unsigned i = 0; i < stage->palette->count; i++) {
+        Rgb rgb = stage->palette->colors[i];
+        colors[i] = (png_color){RED(rgb), GREEN(rgb), BLUE(rgb)};
+    }
+    png_set_write_fn(png, job->png, append, flush_nothing);
+    png_set_IHDR(png, info, stage->size.width, stage->size.height, 8, PNG_COLOR_TYPE_PALETTE,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_PLTE(png, info, colors, stage->palette->count);
+    if (!job->whole)
+        png_set_tRNS(png, info, (png_byte[]){[NO_INK] = 0}, NO_INK + 1, NULL);
+    png_uint_32 density = lround(stage->per_point * POINTS_PER_METRE);
+    if (density)
+        png_set_pHYs(png, info, density, density, PNG_RESOLUTION_METER);
+    png_write_info(png, info);
+    for (int y = 0; y < stage->size.height; y++)
+        png_write_row(png, &job->pixels[(size_t)y * stage->size.width]);
+    png_write_end(png, NULL);
+}
+
+static void compress_frame(void *data, void *batch)
+{
+    Job *job = data;
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, give_up, NULL);
+    png_infop info = png_create_info_struct(png);
+    if (info) {
+        if (setjmp(png_jmpbuf(png)) == 0) {
+            write_image(png, info, ((const Batch *)batch)->stage, job);
+            job->done = TRUE;
+        }
+    }
+    png_destroy_write_struct(&png, &info);
+}
+
+static gboolean hand_over(void *data, void *context, GError **error)
+{
+    const Job *job = data;
+    const Batch *batch = context;
+    return job->done ? batch->take(job->index, job->png, batch->data, error)
+                     : fail(error, "libpng ran out of memory; give a smaller --size");
+}
+
+static void free_job(void *data)
+{
+    Job *job = data;
+    g_free(job->pixels);
+    g_byte_array_unref(job->png);
+    g_free(job);
+}
+
+gboolean png_each_frame(Film *film, unsigned whole_every, PngTaker take, void *data, GError **error)
+{
+    Batch batch = {picture_stage(film->picture), take, data};
+    size_t size = (size_t)batch.stage->size.width * batch.stage->size.height;
+    g_autoptr(Crew) crew =
+        crew_new((CrewPlan){compress_frame, hand_over, free_job, &batch, .backlog = 2}, error);
+    for (unsigned i = 0; crew && i < film->n_frames; i++) {
+        Job job = {i, i % whole_every == 0, .png = g_byte_array_new()};
+        job.pixels = job.whole ? NULL : g_memdup2(film->raster->pixels, size);
+        const Ink *now = film_pixels(film, i)->pixels;
+        if (job.whole)
+            job.pixels = g_memdup2(now, size);
+        for (size_t p = 0; !job.whole && p < size; p++)
+            job.pixels[p] = job.pixels[p] == now[p] ? NO_INK : now[p];
+        if (!crew_give(crew, g_memdup2(&job, sizeof job), error))
+            return FALSE;
+    }
+    return crew && crew_finish(crew, error);
+}
+
+static gboolean save(unsigned frame, const GByteArray *png, void *target, GError **error)
+{
+    return draft_write(((Target *)target)->drafts->pdata[frame], png->data, png->len, error);
+}
+
+static gboolean write_png(Film *film, Target *target, GError **error)
+{
+    return png_each_frame(film, 1, save, target, error);
+}
+
+/* The pattern is the last %d or %04d of the file's own name. Any other % is just a character. */
+static char *frame_path(const char *path, unsigned frame)
+{
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^(.*)%(0?[1-9])?d([^/]*)$", G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(pattern, path, 0, &match))
+        return NULL;
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    return g_strdup_printf("%s%0*u%s", parts[1], (int)g_ascii_strtoll(parts[2], NULL, 10), frame,
+                           parts[3]);
+}
+
+const Output png_output = {"png", MOTION_NEVER, INCLUDE_GRAPHIC, .write = write_png};
+const Output frames_output = {"png", MOTION_USUALLY, INCLUDE_POSTER, .frame_path = frame_path,
+                              .write = write_png};

@@ -1,0 +1,165 @@
+/* MP4 with H.264 and WebM with VP9: 8-bit 4:2:0 in BT.709, which every player takes. */
+#include "render/outputs/av.h"
+#include "render/outputs/crew.h"
+
+typedef struct {
+    const char *format, *encoding, *muxing;
+} Recipe;
+
+typedef struct {
+    uint8_t luma[PALETTE_SIZE];
+    uint32_t chroma[PALETTE_SIZE]; /* blue in the high half and red in the low, in sixteenths */
+    const Raster *raster;
+    AVFrame *canvas;
+    AVCodecContext *encoder;
+    Muxer muxer;
+} Video;
+
+typedef struct {
+    AVFrame *frame; /* NULL ends the stream */
+    GPtrArray *packets;
+    int status;
+} Job;
+
+static void convert_palette(Video *video, const Palette *palette)
+{
+    for (unsigned ink = 0; ink < PALETTE_SIZE; ink++) {
+        Rgb rgb = palette->colors[ink];
+        double luma = (0.2126 * RED(rgb) + 0.7152 * GREEN(rgb) + 0.0722 * BLUE(rgb)) / 255,
+               blue = (BLUE(rgb) / 255.0 - luma) / 1.8556, red = (RED(rgb) / 255.0 - luma) / 1.5748;
+        video->luma[ink] = lround(16 + 219 * luma);
+        video->chroma[ink] = lround(16 * (128 + 224 * blue)) << 16 | lround(16 * (128 + 224 * red));
+    }
+}
+
+/* Where a side is odd, the last pixel is doubled. */
+static void convert(Rect part, void *data)
+{
+    const Video *video = data;
+    const AVFrame *frame = video->canvas;
+    Size size = video->raster->size;
+    for (int y = part.y; y < rect_bottom(part); y += 2) {
+        const Ink *upper = &video->raster->pixels[(size_t)y * size.width],
+                  *lower = y + 1 < size.height ? upper + size.width : upper;
+        uint8_t *top = frame->data[0] + y * frame->linesize[0], *bottom = top + frame->linesize[0],
+                *blue = frame->data[1] + y / 2 * frame->linesize[1],
+                *red = frame->data[2] + y / 2 * frame->linesize[2];
+        for (int x = part.x; x < rect_right(part); x += 2) {
+            int next = MIN(x + 1, size.width - 1);
+            Ink a = upper[x], b = upper[next], c = lower[x], d = lower[next];
+            uint32_t sum = video->chroma[a] + video->chroma[b] + video->chroma[c] +
+                           video->chroma[d] + (32 << 16 | 32);
+            top[x] = video->luma[a];
+            top[x + 1] = video->luma[b];
+            bottom[x] = video->luma[c];
+            bottom[x + 1] = video->luma[d];
+            blue[x / 2] = sum >> 22;
+            red[x / 2] = (sum & 0xffff) >> 6;
+        }
+    }
+}
+
+static void free_job(void *data)
+{
+    Job *job = data;
+    frame_free(job->frame);
+    g_ptr_array_unref(job->packets);
+    g_free(job);
+}
+
+static void encode(void *data, void *video)
+{
+    Job *job = data;
+    if (job->status >= 0)
+        job->status = encoder_feed(((Video *)video)->encoder, job->frame, job->packets);
+}
+
+static gboolean take(void *data, void *video, GError **error)
+{
+    const Job *job = data;
+    Muxer *muxer = &((Video *)video)->muxer;
+    return encoding_went_well(job->status, muxer->draft, error) &&
+           muxer_write(muxer, job->packets, error);
+}
+
+static Job *next_job(Film *film, Video *video, unsigned index)
+{
+    Job *job = g_memdup2(&(Job){.packets = packets_new()}, sizeof *job);
+    if (index == film->n_frames)
+        return job;
+    video->raster = film_pixels(film, index);
+    /* This copies the canvas if the encoder still has it. */
+    job->status = av_frame_make_writable(video->canvas);
+    if (job->status < 0)
+        return job;
+    raster_visit_changes(video->raster, (Rect){0, 0, video->canvas->width, video->canvas->height},
+                         convert, video);
+    video->canvas->pts = index;
+    job->frame = av_frame_clone(video->canvas);
+    job->status = job->frame ? 0 : AVERROR(ENOMEM);
+    return job;
+}
+
+static gboolean encode_all(Film *film, Video *video, GError **error)
+{
+    g_autoptr(Crew) crew =
+        crew_new((CrewPlan){encode, take, free_job, video, .threads = 1, .backlog = 3}, error);
+    for (unsigned i = 0; crew && i <= film->n_frames; i++)
+        if (!crew_give(crew, next_job(film, video, i), error))
+            return FALSE;
+    return crew && crew_finish(crew, error);
+}
+
+static gboolean write_video(Film *film, Target *target, const Recipe *recipe, GError **error)
+{
+    const Stage *stage = picture_stage(film->picture);
+    Size size = {even_up(stage->size.width), even_up(stage->size.height)};
+    AVRational rate = av_d2q(film->fps, 1001 * 120);
+    av_log_set_level(AV_LOG_QUIET);
+    g_autoptr(AVCodecContext) encoder =
+        encoder_new(target->output->encoder, size, AV_PIX_FMT_YUV420P, av_inv_q(rate));
+    g_autoptr(AVFrame) canvas = frame_new(size, AV_PIX_FMT_YUV420P);
+    if (!encoder || !canvas)
+        return encoding_went_well(AVERROR(ENOMEM), TARGET_DRAFT(target), error);
+    encoder->framerate = rate;
+    encoder->sample_aspect_ratio = (AVRational){1, 1};
+    encoder->colorspace = AVCOL_SPC_BT709;
+    encoder->color_primaries = AVCOL_PRI_BT709;
+    encoder->color_trc = AVCOL_TRC_BT709;
+    encoder->color_range = AVCOL_RANGE_MPEG;
+    encoder->chroma_sample_location = AVCHROMA_LOC_CENTER;
+    encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+
+    Video video = {.canvas = canvas, .encoder = encoder};
+    convert_palette(&video, stage->palette);
+    const char *tweak = g_getenv("TWEAK");
+    gboolean written = encoding_went_well(encoder_open(encoder, tweak ? tweak : recipe->encoding),
+                                          TARGET_DRAFT(target), error) &&
+                       muxer_open(&video.muxer, TARGET_DRAFT(target), recipe->format, encoder,
+                                  recipe->muxing, error) &&
+                       encode_all(film, &video, error) && muxer_finish(&video.muxer, error);
+    muxer_clear(&video.muxer);
+    return written;
+}
+
+/* docs/performance.md says how the settings were chosen. */
+static gboolean write_mp4(Film *film, Target *target, GError **error)
+{
+    static const Recipe recipe = {"mp4", "threads=auto;preset=veryfast;qp=12",
+                                  "movflags=+faststart"};
+    return write_video(film, target, &recipe, error);
+}
+
+static gboolean write_webm(Film *film, Target *target, GError **error)
+{
+    static const Recipe recipe = {
+        "webm",
+        "threads=auto;deadline=realtime;cpu-used=6;row-mt=1;tune-content=screen;b=0;crf=12;g=125",
+        ""};
+    return write_video(film, target, &recipe, error);
+}
+
+const Output mp4_output = {"mp4", MOTION_ALWAYS, INCLUDE_MOVIE, .encoder = "libx264",
+                           .write = write_mp4};
+const Output webm_output = {"webm", MOTION_ALWAYS, INCLUDE_MOVIE, .encoder = "libvpx-vp9",
+                            .write = write_webm};

@@ -1,0 +1,148 @@
+/* The lane of a lone run: loads upwards and evictions downwards, pale beyond the cursor. */
+#include "render/parts/lane.h"
+
+#include "replay/selection.h"
+
+enum {
+    LOADS,
+    RELOADS,
+    EVICTIONS,
+    N_KINDS
+};
+
+typedef struct {
+    Rect boxes[N_KINDS];
+    uint64_t amounts[N_KINDS];
+} Bar;
+
+typedef struct {
+    const Stage *stage;
+    Rect plot;
+    Bar *bars;
+    int count;
+    Ink inks[2][N_KINDS]; /* before and beyond the cursor */
+} Bars;
+
+static void *open_bars(const Stage *stage, LaneNeeds *needs)
+{
+    if (stage->n_runs > 1 || !stage_shows(stage, PART_TIMELINE) ||
+        !(stage_knows(stage) & (KNOWS_TRANSFERS | KNOWS_RESIDENCY)))
+        return NULL;
+    needs->height = stage_ems(stage, 2.2 + 1.8 * stage->contrast);
+    return g_memdup2(&(Bars){.stage = stage}, sizeof(Bars));
+}
+
+static void close_bars(void *self)
+{
+    g_free(((Bars *)self)->bars);
+    g_free(self);
+}
+
+/* The kind of memory that the work happens in: its loads are not write-backs. */
+static NodeKind working_kind(const Stage *stage)
+{
+    NodeKind kind = NODE_OTHER + 1;
+    for (uint32_t i = 0; i < stage->runs[0]->n_nodes; i++) {
+        const Node *node = &stage->runs[0]->nodes[i];
+        if (stage->finals[0][i].loads > 0 && selection_has_node(stage->options->nodes, node) &&
+            kind != NODE_GPU && (node->kind == NODE_GPU || node->kind < kind))
+            kind = node->kind;
+    }
+    return kind;
+}
+
+/* Fills in the amounts, and returns whether they cover every node that loads anything. */
+static gboolean add_up(Bars *self, NodeKind kind)
+{
+    const Stage *stage = self->stage;
+    const Run *run = stage->runs[0];
+    gboolean all = TRUE;
+    g_autofree gboolean *counted = g_new(gboolean, run->n_nodes);
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        counted[i] = selection_has_node(stage->options->nodes, &run->nodes[i]) &&
+                     (run->nodes[i].kind == kind || stage->finals[0][i].evictions > 0);
+        all &= counted[i] || stage->finals[0][i].loads == 0;
+        all |= counted[i] && run->nodes[i].kind != kind;
+    }
+    for (const Event *event = run->events; event < run->events + run->n_events; event++) {
+        if (event->kind != EVENT_LOAD_START && event->kind != EVENT_EVICT)
+            continue;
+        const Transfer *load = event->kind == EVENT_EVICT ? NULL : &run->transfers[event->index];
+        double place = schedule_place(&stage->schedule, run, event->time);
+        if (place >= 0 && place <= 1 && counted[load ? load->to : run->copies[event->index].node])
+            self->bars[MIN((int)(place * self->count), self->count - 1)]
+                .amounts[!load          ? EVICTIONS
+                         : load->reload ? RELOADS
+                                        : LOADS]++;
+    }
+    return all;
+}
+
+/* A single event gets a visible bar however tall the others are. */
+static int scaled(const Bars *self, uint64_t amount, uint64_t range)
+{
+    return amount ? MAX(self->stage->hair,
+                        (int)(amount * (self->plot.height - 3 * self->stage->hair) / range))
+                  : 0;
+}
+
+static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
+{
+    Bars *self = data;
+    const Stage *stage = self->stage;
+    const Run *run = stage->runs[0];
+    int pitch = even_up(stage_ems(stage, stage->per_point ? 0.2 : 0.3));
+    self->plot = plot;
+    self->count = MAX(plot.width / pitch, 1);
+    self->bars = g_new0(Bar, self->count);
+    NodeKind kind = working_kind(stage);
+    gboolean all = add_up(self, kind);
+    uint64_t up = 0, down = 0;
+    for (const Bar *bar = self->bars; bar < self->bars + self->count; bar++) {
+        up = MAX(up, bar->amounts[LOADS] + bar->amounts[RELOADS]);
+        down = MAX(down, bar->amounts[EVICTIONS]);
+    }
+    int base = rect_bottom(plot) - stage->hair - scaled(self, down, up + down);
+    for (int i = 0; i < self->count; i++) {
+        Bar *bar = &self->bars[i];
+        int x = plot.x + i * plot.width / self->count, width = pitch - stage->hair,
+            loads = scaled(self, bar->amounts[LOADS], up + down),
+            both = scaled(self, bar->amounts[LOADS] + bar->amounts[RELOADS], up + down),
+            reloads = bar->amounts[RELOADS] ? MAX(both - loads, stage->hair) : 0;
+        bar->boxes[LOADS] = (Rect){x, base - loads, width, loads};
+        bar->boxes[RELOADS] = (Rect){x, base - loads - reloads, width, reloads};
+        bar->boxes[EVICTIONS] =
+            (Rect){x, base + stage->hair, width, scaled(self, bar->amounts[EVICTIONS], up + down)};
+    }
+    for (int i = 0; i < N_KINDS; i++) {
+        self->inks[0][i] = stage->inks[COLOR_LOAD + i];
+        self->inks[1][i] = stage_pale(stage, self->inks[0][i]);
+    }
+
+    const char *what = run->n_tiles == 0 && run->n_ranks > 1 ? "messages" : "loads";
+    Words name = words("%s%s%s%s", all ? "" : node_kind_name(kind), all ? "" : " ", what,
+                       down ? " (up) and evictions (down)" : "");
+    name.text[0] = g_ascii_toupper(name.text[0]);
+    Ink muted = stage->inks[COLOR_MUTED];
+    rect_take_left(&title,
+                   scene_text(scene, title, TO_LEFT, FACE_SMALL, muted, name.text) + stage->em);
+    const Interval *whole = &stage->schedule.whole;
+    Words scale = words("tallest bar: %s in %s", format_count(MAX(up, down)).text,
+                        format_span((whole->end - whole->start) / self->count).text);
+    if (up + down > 0 && type_width(stage->type, FACE_SMALL, scale.text) <= title.width)
+        scene_text(scene, title, TO_RIGHT, FACE_SMALL, muted, scale.text);
+}
+
+static void draw(Scene *scene, const void *data, const Moment *moment)
+{
+    const Bars *self = data;
+    const Schedule *schedule = &self->stage->schedule;
+    double now = moment ? schedule_place(schedule, schedule->lead, moment->lead) : 1;
+    for (int i = 0; i < self->count; i++)
+        for (int kind = 0; kind < N_KINDS; kind++)
+            if (self->bars[i].amounts[kind])
+                scene_box(scene, self->bars[i].boxes[kind],
+                          self->inks[i + 0.5 > now * self->count][kind]);
+}
+
+const Lane bars_lane = {open_bars, draw_static, draw, close_bars, .stretches = TRUE};

@@ -1,0 +1,15 @@
+/* Text under the panels: the user's captions, and the latest news of the tile that is followed. */
+#pragma once
+
+#include "render/stage.h"
+
+typedef struct Captions Captions;
+
+/* `tile` is the followed tile of a lone run, or NONE. */
+Captions *captions_new(const Stage *stage, uint32_t tile, int width, GError **error);
+void captions_free(Captions *captions);
+
+/* For a frame that shows these moments; 0 if there is never any text. */
+int captions_height(const Captions *captions, unsigned n_moments);
+void captions_draw(Scene *scene, const Captions *captions, Rect box, const Moment *moments,
+                   unsigned n_moments);

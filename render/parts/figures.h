@@ -1,0 +1,26 @@
+/* Running figures such as "282 loads". Each has the room of its widest value, so none moves. */
+#pragma once
+
+#include "render/stage.h"
+
+typedef struct {
+    Words value, widest; /* in bold */
+    Words suffix;        /* may start with a blank */
+} Figure;
+
+Figure figure_count(uint64_t count, uint64_t largest, const char *suffix);
+
+/* In the unit, and with the decimals, that suit `largest`. */
+Figure figure_bytes(uint64_t bytes, uint64_t largest, const char *suffix);
+
+/* The unit that suits `bytes`, as its size and its name. */
+double byte_unit(double bytes, const char **name);
+
+int figures_width(const Stage *stage, Face face, const Figure *figures, int count);
+
+/* How many of the figures fit in `width`. */
+int figures_fitting(const Stage *stage, Face face, const Figure *figures, int count, int width);
+
+/* Draws as many as fit, and returns how many. */
+int figures_draw(Scene *scene, const Stage *stage, Rect box, Side side, Face face,
+                 const Figure *figures, int count);

@@ -1,0 +1,248 @@
+#include "render/parts/header.h"
+
+#include "render/parts/figures.h"
+
+#include <string.h>
+
+/* Splits "412 ms" at its blank. */
+static Figure figure_time(const Stage *stage, Time time, Time largest)
+{
+    Figure figure = {.value = schedule_clock(&stage->schedule, time),
+                     .widest = schedule_clock(&stage->schedule, largest)};
+    figure.suffix = words("%s", strchr(figure.value.text, ' '));
+    *strchr(figure.value.text, ' ') = *strchr(figure.widest.text, ' ') = '\0';
+    return figure;
+}
+
+static Figure figure_tasks(const Stage *stage)
+{
+    uint32_t all = stage->runs[0]->n_tasks;
+    return figure_count(stage->cursors[0]->tasks_done, all,
+                        words(" of %s task%s", format_count(all).text, plural(all)).text);
+}
+
+static Figure figure_moved(const Stage *stage, unsigned run, const char *suffix)
+{
+    uint64_t largest = 0;
+    for (unsigned r = 0; r < stage->n_runs; r++) {
+        uint64_t bytes = 0;
+        for (uint32_t node = 0; node < stage->runs[r]->n_nodes; node++)
+            bytes += stage->finals[r][node].loaded_bytes;
+        largest = MAX(largest, bytes);
+    }
+    const Cursor *base = stage->bases[run];
+    return figure_bytes(stage->cursors[run]->moved_bytes - (base ? base->moved_bytes : 0), largest,
+                        suffix);
+}
+
+static unsigned percent_done(const Stage *stage, const Moment *moment)
+{
+    return (unsigned)(100 * progress_at(stage->schedule.lead, moment->lead) + 1e-4);
+}
+
+static int clock_figures(const Stage *stage, const Moment *moment, Figure figures[2])
+{
+    const Schedule *schedule = &stage->schedule;
+    if (schedule->by_progress) {
+        figures[0] = figure_count(percent_done(stage, moment), 100, "% of tasks done");
+        return 1;
+    }
+    figures[0] =
+        figure_time(stage, moment->lead - schedule->origin, schedule->whole.end - schedule->origin);
+    if (stage->n_runs > 1 || !(stage_knows(stage) & (KNOWS_TASKS | KNOWS_TRANSFERS)))
+        return 1;
+    figures[1] = stage->runs[0]->n_tasks ? figure_tasks(stage) : figure_moved(stage, 0, " moved");
+    return 2;
+}
+
+Words moment_name(const Stage *stage, const Moment *moment)
+{
+    return stage->schedule.by_progress
+               ? words("%u%% of tasks", percent_done(stage, moment))
+               : schedule_clock(&stage->schedule, moment->lead - stage->schedule.origin);
+}
+
+int header_height(const Header *header, const Stage *stage)
+{
+    if (*header->title)
+        return type_line(stage->type, FACE_TITLE);
+    return header->has_clock ? type_line(stage->type, FACE_LARGE) : 0;
+}
+
+/* The room of the clock, which gives way to the title as far as it can. */
+static Rect clock_box(const Header *header, const Stage *stage)
+{
+    Figure figures[2];
+    Rect box = header->box;
+    int count = header->has_clock ? clock_figures(stage, &(Moment){0}, figures) : 0,
+        title = type_width(stage->type, FACE_TITLE, header->title),
+        room = box.width - MIN(title, box.width * 2 / 3) - stage->em;
+    if (count > 1)
+        count = MAX(figures_fitting(stage, FACE_LARGE, figures, count, room), 1);
+    return rect_take_right(&box, MIN(figures_width(stage, FACE_LARGE, figures, count), box.width));
+}
+
+static char *joined_notes(const Stage *stage)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < stage->notes->len; i++)
+        g_string_append_printf(text, "%s%s", i ? "  ·  " : "", (char *)stage->notes->pdata[i]);
+    return g_string_free(text, FALSE);
+}
+
+static Rect notes_box(const Header *header, const Stage *stage)
+{
+    Rect box = header->box;
+    rect_take_right(&box, clock_box(header, stage).width + stage->em);
+    rect_take_left(&box, type_width(stage->type, FACE_TITLE, header->title) + stage->em);
+    /* On the title's baseline. */
+    box.y += (type_size(stage->type, FACE_TITLE) - type_size(stage->type, FACE_BODY)) * 3 / 8;
+    return box;
+}
+
+gboolean header_takes_notes(const Header *header, const Stage *stage)
+{
+    g_autofree char *notes = joined_notes(stage);
+    return *header->title &&
+           type_width(stage->type, FACE_BODY, notes) <= notes_box(header, stage).width;
+}
+
+void header_draw_static(Scene *scene, const Stage *stage, const Header *header)
+{
+    Rect box = header->box;
+    rect_take_right(&box, header->has_clock ? clock_box(header, stage).width + stage->em : 0);
+    scene_text(scene, box, TO_LEFT, FACE_TITLE, stage->inks[COLOR_TEXT], header->title);
+    g_autofree char *notes = joined_notes(stage);
+    if (header_takes_notes(header, stage))
+        scene_text(scene, notes_box(header, stage), TO_LEFT, FACE_BODY, stage->inks[COLOR_MUTED],
+                   notes);
+}
+
+void header_draw(Scene *scene, const Stage *stage, const Header *header, const Moment *moment)
+{
+    Figure figures[2];
+    Rect box = clock_box(header, stage);
+    if (*header->title)
+        box.y += (type_size(stage->type, FACE_TITLE) - type_size(stage->type, FACE_LARGE)) * 3 / 8;
+    if (header->has_clock)
+        figures_draw(scene, stage, box, TO_RIGHT, FACE_LARGE, figures,
+                     clock_figures(stage, moment, figures));
+}
+
+Ink run_ink(const Stage *stage, unsigned run)
+{
+    return stage->options->diff ? stage->inks[run ? COLOR_SECOND : COLOR_FIRST]
+                                : stage_series(stage, run);
+}
+
+static gboolean names_runs(const Stage *stage)
+{
+    return stage->n_runs > 1 && !stage->options->diff;
+}
+
+static Face heading_face(const Stage *stage)
+{
+    return stage->options->strip ? FACE_BODY : FACE_LARGE;
+}
+
+static int bar_height(const Stage *stage)
+{
+    return names_runs(stage) ? even_up(stage->em / 4) : stage->hair;
+}
+
+Size heading_size(const Stage *stage)
+{
+    if (!names_runs(stage) && !stage->options->strip)
+        return (Size){0, 0};
+    int height = type_line(stage->type, heading_face(stage)) + bar_height(stage) +
+                 stage_ems(stage, 0.2 + 0.3 * stage->contrast);
+    if (names_runs(stage) && stage->options->strip)
+        height += type_line(stage->type, FACE_SMALL);
+    return (Size){stage_ems(stage, stage->options->strip ? 5 : 11), height};
+}
+
+/* How far the run is, at length or in brief. */
+static Figure figure_status(const Stage *stage, unsigned run, Time time, gboolean finished,
+                            gboolean brief)
+{
+    const Schedule *schedule = &stage->schedule;
+    Time elapsed = time - stage->runs[run]->window.start;
+    if (finished) {
+        Words text = brief ? words("finished")
+                           : words("finished in %s", schedule_clock(schedule, elapsed).text);
+        return (Figure){.value = text, .widest = text};
+    }
+    if (schedule->by_progress)
+        return figure_time(stage, elapsed, schedule->whole.end - schedule->origin);
+    return figure_count(100 * progress_at(stage->runs[run], time), 99,
+                        brief || stage->runs[run]->n_tasks == 0 ? "%" : "% of tasks");
+}
+
+/* "5.2 GiB moved   62% of tasks", in no more than `room`. Returns the width that it takes on any
+ * frame. */
+static int draw_run_figures(Scene *scene, const Stage *stage, Rect box, Face face, const Shot *shot,
+                            int room)
+{
+    unsigned run = shot->run;
+    int count = (stage->runs[run]->knows & KNOWS_TRANSFERS) != 0, first = 0, last = 0;
+    gboolean brief = FALSE, finished = shot->moment->finished[run];
+    Figure moved;
+    for (;; brief = TRUE) {
+        const Schedule *schedule = &stage->schedule;
+        Time latest = stage->runs[run]->window.start + schedule->whole.end - schedule->origin;
+        Figure widest = figure_status(stage, run, latest, TRUE, brief);
+        moved = figure_moved(stage, run, brief ? "" : " moved");
+        first = figures_width(stage, face, &moved, count);
+        last = figures_width(stage, face, &widest, 1) + stage->em * 2 / 3;
+        if (brief || first + last <= room)
+            break;
+    }
+    gboolean both = first + last <= room;
+    Figure status = figure_status(stage, run, shot->moment->time[run], finished, brief);
+    if (both || finished)
+        figures_draw(scene, stage, box, TO_RIGHT, face, &status, 1);
+    rect_take_right(&box, both ? last : 0);
+    if (both || !finished)
+        figures_draw(scene, stage, box, TO_RIGHT, face, &moved, count);
+    return both ? first + last : MAX(first, last);
+}
+
+void heading_draw(Scene *scene, const Stage *stage, Rect box, const Shot *shot)
+{
+    Face face = heading_face(stage);
+    Ink text = stage->inks[COLOR_TEXT];
+    Rect line = rect_take_top(&box, type_line(stage->type, face));
+    if (!names_runs(stage)) {
+        scene_box(scene, rect_take_top(&box, bar_height(stage)), stage->inks[COLOR_MUTED]);
+        int width =
+            scene_text(scene, line, TO_LEFT, face + 1, text, moment_name(stage, shot->moment).text);
+        rect_take_left(&line, width + stage->em);
+        Figure tasks = figure_tasks(stage);
+        figures_draw(scene, stage, line, TO_RIGHT, face, &tasks,
+                     stage->n_runs == 1 && stage->runs[0]->n_tasks > 0);
+        return;
+    }
+    const char *label = stage->labels[shot->run];
+    if (stage->options->strip) {
+        Words when = moment_name(stage, shot->moment);
+        int width = scene_text(scene, line, TO_RIGHT, face, text, when.text);
+        rect_take_right(&line, width + stage->em / 2);
+        Rect under = rect_take_top(&box, type_line(stage->type, FACE_SMALL));
+        draw_run_figures(scene, stage, under, FACE_SMALL, shot, under.width);
+    } else {
+        int longest = 0;
+        for (unsigned i = 0; i < stage->n_runs; i++)
+            longest = MAX(longest, type_width(stage->type, face + 1, stage->labels[i]));
+        int room = line.width - MIN(longest, line.width / 2) - stage->em / 2;
+        rect_take_right(&line,
+                        draw_run_figures(scene, stage, line, face, shot, room) + stage->em / 2);
+    }
+    scene_text(scene, line, TO_LEFT, face + 1, text, label);
+
+    Rect bar = rect_take_top(&box, bar_height(stage));
+    Ink ink = run_ink(stage, shot->run);
+    int done =
+        lround(bar.width * progress_at(stage->runs[shot->run], shot->moment->time[shot->run]));
+    scene_box(scene, rect_take_left(&bar, done), ink);
+    scene_box(scene, bar, stage_pale(stage, ink));
+}

@@ -1,0 +1,25 @@
+/* A lane of the timeline. All lanes share one axis. */
+#pragma once
+
+#include "render/stage.h"
+
+/* Room that a lane needs besides its plot, whose height is `height`. */
+typedef struct {
+    int height, left, right;
+} LaneNeeds;
+
+typedef struct {
+    /* NULL if the lane has nothing to show. */
+    void *(*open)(const Stage *stage, LaneNeeds *needs);
+
+    /* `title` is a line above the plot, as wide as the whole timeline. */
+    void (*draw_static)(Scene *scene, void *self, Rect title, Rect plot);
+
+    /* May be NULL. `moment` is NULL in a strip. */
+    void (*draw)(Scene *scene, const void *self, const Moment *moment);
+
+    void (*close)(void *self);
+    gboolean stretches;
+} Lane;
+
+extern const Lane bars_lane, curves_lane, workers_lane;

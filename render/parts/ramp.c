@@ -1,0 +1,131 @@
+#include "render/parts/ramp.h"
+
+#include "layouts/axis.h"
+
+#define BAR_EMS 22
+
+/* The palest level of a difference is this far from "none", so that it can be seen. */
+#define PALEST_DIFFERENCE 0.14
+
+void ramp_ink_up(Ramp *ramp, const Stage *stage)
+{
+    const Color *colors = stage->options->colors;
+    ramp->diverging = stage->options->diff;
+    ramp->least = ramp->diverging ? -ramp->most : ramp->least;
+    ramp->zero = stage->inks[COLOR_ABSENT];
+    Rgb sides[] = {colors[COLOR_FIRST].stops[0], colors[COLOR_ABSENT].stops[0],
+                   colors[COLOR_SECOND].stops[0]};
+    for (int i = 0; i < RAMP_LEVELS; i++) {
+        double place = i / (RAMP_LEVELS - 1.0), away = 2 * place - 1;
+        away = copysign(PALEST_DIFFERENCE + (1 - PALEST_DIFFERENCE) * fabs(away), away);
+        ramp->inks[i] =
+            palette_add(stage->palette,
+                        ramp->diverging ? color_along(sides, G_N_ELEMENTS(sides), (away + 1) / 2)
+                                        : color_along(colors[COLOR_HEAT].stops,
+                                                      colors[COLOR_HEAT].count, place));
+        palette_wish(stage->palette, ramp->inks[i], stage_ink_on(stage, ramp->inks[i]), 5);
+    }
+}
+
+static double place_of(const Ramp *ramp, double value)
+{
+    if (ramp->kind == RAMP_LOGARITHMIC)
+        return log(MAX(value, ramp->least) / ramp->least) / log(ramp->most / ramp->least);
+    double margin = ramp->kind == RAMP_WHOLE ? 0.5 : 0;
+    return (value - ramp->least + margin) / (ramp->most - ramp->least + 2 * margin);
+}
+
+static Ink ink_at(const Ramp *ramp, double place)
+{
+    return ramp->inks[(int)CLAMP(place * RAMP_LEVELS, 0, RAMP_LEVELS - 1)];
+}
+
+Ink ramp_ink(const Ramp *ramp, double value)
+{
+    return ramp->diverging && value == 0 ? ramp->zero : ink_at(ramp, place_of(ramp, value));
+}
+
+static int bar_width(const Stage *stage, int width)
+{
+    return MIN(stage_ems(stage, BAR_EMS * (0.6 + 0.4 * stage->contrast)), width);
+}
+
+/* The title stands before the bar if there is room, and else above it. */
+static gboolean title_is_above(const Stage *stage, const Ramp *ramp, int width)
+{
+    return type_width(stage->type, FACE_BODY, ramp->title) + stage->em + bar_width(stage, width) >
+           width;
+}
+
+Size ramp_bar_size(const Stage *stage, const Ramp *ramp, int width)
+{
+    int line = type_line(stage->type, FACE_BODY), ticks = type_line(stage->type, FACE_SMALL),
+        title = type_width(stage->type, FACE_BODY, ramp->title);
+    if (title_is_above(stage, ramp, width))
+        return (Size){MIN(MAX(title, bar_width(stage, width)), width), 2 * line + ticks};
+    return (Size){title + stage->em + bar_width(stage, width), line + ticks};
+}
+
+/* Returns where the label ends. It is left out unless it lies between `left` and `right`. */
+static int draw_tick(Scene *scene, const Stage *stage, const Ramp *ramp, Rect bar, double value,
+                     int left, int right)
+{
+    Words label = words(ramp->diverging && value != 0 ? "%+.10g" : "%.10g", value + 0.0);
+    int x = bar.x + lround(place_of(ramp, value) * (bar.width - stage->hair)),
+        width = type_width(stage->type, FACE_SMALL, label.text),
+        start = CLAMP(x - width / 2, bar.x, rect_right(bar) - width);
+    if (start < left || start + width > right)
+        return left;
+    scene_box(scene, (Rect){x, rect_bottom(bar), stage->hair, stage->em / 4},
+              stage->inks[COLOR_MUTED]);
+    scene_text(
+        scene,
+        (Rect){start, rect_bottom(bar) + stage->em / 4, width, type_line(stage->type, FACE_SMALL)},
+        TO_LEFT, FACE_SMALL, stage->inks[COLOR_MUTED], label.text);
+    return start + width + stage->em / 2;
+}
+
+static void draw_ticks(Scene *scene, const Stage *stage, const Ramp *ramp, Rect bar)
+{
+    int left = bar.x, right = rect_right(bar);
+    if (ramp->kind == RAMP_LOGARITHMIC) {
+        for (int power = ceil(log10(ramp->least)); pow(10, power) <= ramp->most; power++)
+            left = draw_tick(scene, stage, ramp, bar, pow(10, power), left, right);
+        return;
+    }
+    double step = axis_step(MAX(ramp->most - ramp->least, 1e-6), bar.width / stage_ems(stage, 3));
+    if (ramp->kind == RAMP_WHOLE) { /* its ends are worth knowing exactly */
+        step = MAX(step, 1);
+        left = draw_tick(scene, stage, ramp, bar, ramp->least, left, right);
+        draw_tick(scene, stage, ramp, bar, ramp->most, left, right);
+        right = bar.x + place_of(ramp, ramp->most) * bar.width - stage->em / 2 -
+                type_width(stage->type, FACE_SMALL, words("%+.0f", ramp->most).text);
+    }
+    for (int64_t i = ceil(ramp->least / step); i * step <= ramp->most; i++)
+        left = draw_tick(scene, stage, ramp, bar, i * step, left, right);
+}
+
+void ramp_draw_bar(Scene *scene, const Stage *stage, const Ramp *ramp, Rect box)
+{
+    int line = type_line(stage->type, FACE_BODY);
+    gboolean above = title_is_above(stage, ramp, box.width);
+    Rect row = rect_take_top(&box, line);
+    int title = scene_text(scene, row, TO_LEFT, FACE_BODY, stage->inks[COLOR_MUTED], ramp->title);
+    if (above)
+        row = rect_take_top(&box, line);
+    else
+        rect_take_left(&row, title + stage->em);
+    Rect bar = {row.x, row.y + line / 8, bar_width(stage, row.width), line * 3 / 4};
+    /* Each band runs to the end and the next covers it, so that viewers show no seams. */
+    Ink last = NO_INK;
+    for (int x = 0; x < bar.width; x++) {
+        double place = (x + 0.5) / bar.width;
+        Ink ink = ramp->kind == RAMP_WHOLE
+                      ? ramp_ink(ramp, ramp->least + floor(place * (ramp->most - ramp->least + 1)))
+                      : ink_at(ramp, place);
+        if (ink != last)
+            scene_box(scene, (Rect){bar.x + x, bar.y, bar.width - x, bar.height}, ink);
+        last = ink;
+    }
+    draw_ticks(scene, stage, ramp, bar);
+}

@@ -1,0 +1,31 @@
+/* A colour scale, and its bar. */
+#pragma once
+
+#include "render/stage.h"
+
+#define RAMP_LEVELS 32
+
+typedef enum {
+    RAMP_LINEAR,
+    RAMP_WHOLE, /* of whole numbers */
+    RAMP_LOGARITHMIC,
+} RampKind;
+
+typedef struct {
+    RampKind kind;
+    double least, most;
+    const char *title; /* says the unit too */
+
+    /* Set by ramp_ink_up(). */
+    gboolean diverging;
+    Ink inks[RAMP_LEVELS], zero;
+} Ramp;
+
+/* The heat colours; or for --diff, from the first run's colour at -`most` to the second's. */
+void ramp_ink_up(Ramp *ramp, const Stage *stage);
+
+/* Values past an end get its colour. */
+Ink ramp_ink(const Ramp *ramp, double value);
+
+Size ramp_bar_size(const Stage *stage, const Ramp *ramp, int width);
+void ramp_draw_bar(Scene *scene, const Stage *stage, const Ramp *ramp, Rect box);

@@ -1,0 +1,141 @@
+#include "render/parts/timeline.h"
+
+#include "layouts/axis.h"
+#include "render/parts/lane.h"
+
+static const Lane *const lanes[] = {&workers_lane, &bars_lane, &curves_lane};
+
+#define N_LANES G_N_ELEMENTS(lanes)
+
+struct Timeline {
+    const Stage *stage;
+    void *open[N_LANES];
+    LaneNeeds needs[N_LANES];
+    Rect plots[N_LANES];
+};
+
+Timeline *timeline_new(const Stage *stage)
+{
+    Timeline *timeline = g_new0(Timeline, 1);
+    timeline->stage = stage;
+    for (size_t i = 0; i < N_LANES; i++)
+        timeline->open[i] = lanes[i]->open(stage, &timeline->needs[i]);
+    return timeline;
+}
+
+void timeline_free(Timeline *timeline)
+{
+    for (size_t i = 0; i < N_LANES; i++)
+        if (timeline->open[i])
+            lanes[i]->close(timeline->open[i]);
+    g_free(timeline);
+}
+
+static int line_height(const Timeline *timeline)
+{
+    return type_line(timeline->stage->type, FACE_SMALL) + timeline->stage->em / 4;
+}
+
+int timeline_height(const Timeline *timeline)
+{
+    int height = 0;
+    for (size_t i = 0; i < N_LANES; i++)
+        if (timeline->open[i])
+            height += line_height(timeline) + timeline->needs[i].height;
+    return height ? height + line_height(timeline) : 0;
+}
+
+int timeline_appetite(const Timeline *timeline)
+{
+    for (size_t i = 0; i < N_LANES; i++)
+        if (timeline->open[i] && lanes[i]->stretches)
+            return timeline->needs[i].height * 3 / 2;
+    return 0;
+}
+
+static int x_of(const Timeline *timeline, Rect plot, Time time)
+{
+    const Schedule *schedule = &timeline->stage->schedule;
+    return plot.x + lround(plot.width * schedule_place(schedule, schedule->lead, time));
+}
+
+static void draw_tick(Scene *scene, const Stage *stage, Rect axis, double place, const char *label,
+                      Rect *free)
+{
+    int x = axis.x + lround(place * (axis.width - stage->hair)), tick = stage->em / 4,
+        width = type_width(stage->type, FACE_SMALL, label),
+        start = MIN(MAX(x - width / 2, axis.x), rect_right(*free) - width);
+    if (start < free->x)
+        return;
+    scene_box(scene, (Rect){x, axis.y, stage->hair, tick}, stage->inks[COLOR_MUTED]);
+    scene_text(scene, (Rect){start, axis.y + tick, width, axis.height - tick}, TO_LEFT, FACE_SMALL,
+               stage->inks[COLOR_MUTED], label);
+    rect_take_left(free, start + width + stage->em - free->x);
+}
+
+static void draw_axis(Scene *scene, const Timeline *timeline, Rect axis, Rect free)
+{
+    const Stage *stage = timeline->stage;
+    const Schedule *schedule = &stage->schedule;
+    Time first = schedule->whole.start - schedule->origin,
+         last = schedule->whole.end - schedule->origin;
+    int most = axis.width / stage_ems(stage, 5 + 5 * stage->contrast);
+    if (schedule->by_progress) {
+        int step = axis_step(100, most);
+        for (int percent = 0; percent <= 100; percent += MAX(step, 10))
+            draw_tick(scene, stage, axis, percent / 100.0,
+                      words(percent ? "%d%%" : "%d%% of tasks", percent).text, &free);
+    } else {
+        Time step = ceil(axis_step((double)(last - first), MAX(most, 3)));
+        for (Time time = (first + step - 1) / step * step; time <= last; time += step)
+            draw_tick(scene, stage, axis, (double)(time - first) / (double)(last - first),
+                      format_clock(time, last, step).text, &free);
+    }
+    scene_box(scene, (Rect){axis.x, axis.y, axis.width, stage->hair},
+              stage_pale(stage, stage->inks[COLOR_MUTED]));
+    /* A window that is only part of the run is underlined. */
+    int start = x_of(timeline, axis, schedule->window.start),
+        end = x_of(timeline, axis, schedule->window.end);
+    if (end - start < axis.width)
+        scene_box(scene, (Rect){start, axis.y, MAX(end - start, stage->hair), 3 * stage->hair},
+                  stage->inks[COLOR_TEXT]);
+}
+
+void timeline_draw_static(Scene *scene, Timeline *timeline, Rect box)
+{
+    int left = 0, right = 0, spare = box.height - timeline_height(timeline);
+    for (size_t i = 0; i < N_LANES; i++) {
+        left = MAX(left, MIN(timeline->needs[i].left, box.width / 4));
+        right = MAX(right, MIN(timeline->needs[i].right, box.width * 2 / 5));
+    }
+    for (size_t i = 0; i < N_LANES; i++) {
+        if (!timeline->open[i])
+            continue;
+        Rect title = rect_take_top(&box, line_height(timeline)), *plot = &timeline->plots[i];
+        *plot = rect_take_top(&box, timeline->needs[i].height + (lanes[i]->stretches ? spare : 0));
+        rect_take_left(plot, left);
+        rect_take_right(plot, right);
+        lanes[i]->draw_static(scene, timeline->open[i], title, *plot);
+    }
+    draw_axis(scene, timeline, (Rect){box.x + left, box.y, box.width - left - right, box.height},
+              box);
+}
+
+void timeline_draw(Scene *scene, const Timeline *timeline, const Moment *moments,
+                   unsigned n_moments)
+{
+    const Stage *stage = timeline->stage;
+    int width = (n_moments > 1 ? 1 : 2) * stage->hair;
+    for (size_t i = 0; i < N_LANES; i++) {
+        Rect plot = timeline->plots[i];
+        if (timeline->open[i] && lanes[i]->draw)
+            lanes[i]->draw(scene, timeline->open[i], stage->options->strip ? NULL : moments);
+        for (unsigned m = 0; timeline->open[i] && m < n_moments; m++) {
+            int x = x_of(timeline, plot, moments[m].lead) - width / 2;
+            scene_box(
+                scene,
+                (Rect){CLAMP(x, plot.x, rect_right(plot) - width), plot.y, width, plot.height},
+                stage->inks[COLOR_TEXT]);
+        }
+    }
+}

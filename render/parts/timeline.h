@@ -1,0 +1,18 @@
+/* The whole run along an axis, with a cursor: its loads and evictions, or in a comparison each
+ * run's curve of bytes loaded; and on demand, the workers. */
+#pragma once
+
+#include "render/stage.h"
+
+typedef struct Timeline Timeline;
+
+Timeline *timeline_new(const Stage *stage);
+void timeline_free(Timeline *timeline);
+
+/* The least height, or 0 if there is nothing to show; and how much more would be of use. */
+int timeline_height(const Timeline *timeline);
+int timeline_appetite(const Timeline *timeline);
+
+void timeline_draw_static(Scene *scene, Timeline *timeline, Rect box);
+void timeline_draw(Scene *scene, const Timeline *timeline, const Moment *moments,
+                   unsigned n_moments);

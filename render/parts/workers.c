@@ -1,0 +1,242 @@
+/* The lane of --workers: a row for each worker, with its tasks and its waits. Where a column of
+ * pixels covers several, each has its share of the column's height. */
+#include "render/parts/lane.h"
+
+#include "replay/selection.h"
+
+#define MOST_ROWS 16
+#define KERNELS 4 /* that have a shade of their own */
+
+/* Bottom to top. */
+enum {
+    OTHER_TASKS = KERNELS,
+    COLLECTIVES,
+    WAITS,
+    N_BANDS
+};
+
+/* Workers that follow each other share a row when there are too many. */
+typedef struct {
+    const Stage *stage;
+    uint32_t *row_of[LIMIT_RUNS]; /* by worker; NONE if it is not shown */
+    GPtrArray *names;
+    GArray *sizes;
+    const char *kernels[KERNELS];
+} Workers;
+
+static void add_rows(Workers *self, unsigned index, unsigned most)
+{
+    const Stage *stage = self->stage;
+    const Run *run = stage->runs[index];
+    uint32_t *row_of = self->row_of[index] = g_new(uint32_t, run->n_workers + 1), shown = 0;
+    for (uint32_t i = 0; i < run->n_workers; i++)
+        row_of[i] = selection_has_node(stage->options->nodes, &run->nodes[run->workers[i].node])
+                        ? shown++
+                        : NONE;
+    uint32_t together = divide_up(shown, most), first = self->names->len;
+    for (uint32_t i = 0; i < run->n_workers; i++) {
+        if (row_of[i] == NONE)
+            continue;
+        guint size = MIN(together, shown - row_of[i]);
+        if (row_of[i] % together == 0) {
+            const Worker *worker = &run->workers[i];
+            gboolean alone = (i == 0 || worker[-1].node != worker->node) &&
+                             (i + 1 == run->n_workers || worker[1].node != worker->node);
+            g_ptr_array_add(self->names,
+                            g_strdup_printf("%s%s%s%s",
+                                            stage->n_runs > 1 ? stage->labels[index] : "",
+                                            stage->n_runs > 1 ? " · " : "",
+                                            alone || !worker->name ? run->nodes[worker->node].name
+                                                                   : worker->name,
+                                            size > 1 ? words(" +%u", size - 1).text : ""));
+            g_array_append_val(self->sizes, size);
+        }
+        row_of[i] = first + row_of[i] / together;
+    }
+}
+
+/* The kernels that take the most time. */
+static void find_kernels(Workers *self)
+{
+    g_autoptr(GHashTable) times = g_hash_table_new(NULL, NULL);
+    for (unsigned r = 0; r < self->stage->n_runs; r++) {
+        const Run *run = self->stage->runs[r];
+        for (const Task *task = run->tasks; task < run->tasks + run->n_tasks; task++)
+            g_hash_table_insert(
+                times, (gpointer)task->name,
+                GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_hash_table_lookup(times, task->name)) +
+                                 task->end - task->start + 1));
+    }
+    for (int i = 0; i < KERNELS; i++) {
+        GHashTableIter each;
+        gpointer name = NULL, time = NULL, longest = NULL;
+        g_hash_table_iter_init(&each, times);
+        while (g_hash_table_iter_next(&each, &name, &time)) {
+            if (GPOINTER_TO_SIZE(time) > GPOINTER_TO_SIZE(longest) ||
+                (time == longest && g_strcmp0(name, self->kernels[i]) < 0)) {
+                longest = time;
+                self->kernels[i] = name;
+            }
+        }
+        g_hash_table_remove(times, self->kernels[i]);
+    }
+}
+
+static void close_workers(void *data)
+{
+    Workers *self = data;
+    for (unsigned i = 0; i < LIMIT_RUNS; i++)
+        g_free(self->row_of[i]);
+    g_ptr_array_unref(self->names);
+    g_array_unref(self->sizes);
+    g_free(self);
+}
+
+static int row_height(const Stage *stage)
+{
+    return even_up(stage_ems(stage, 1.1));
+}
+
+static void *open_workers(const Stage *stage, LaneNeeds *needs)
+{
+    if (!stage->options->workers)
+        return NULL;
+    Workers *self = g_new0(Workers, 1);
+    self->stage = stage;
+    self->names = g_ptr_array_new_with_free_func(g_free);
+    self->sizes = g_array_new(FALSE, FALSE, sizeof(guint));
+    int most =
+        stage->size.height ? MIN(MOST_ROWS, stage->size.height / 5 / row_height(stage)) : MOST_ROWS;
+    for (unsigned i = 0; i < stage->n_runs; i++)
+        add_rows(self, i, MAX(most / stage->n_runs, 1));
+    if (self->names->len == 0) {
+        close_workers(self);
+        return NULL;
+    }
+    find_kernels(self);
+    needs->height = self->names->len * row_height(stage);
+    for (guint i = 0; i < self->names->len; i++)
+        needs->left = MAX(needs->left, type_width(stage->type, FACE_SMALL, self->names->pdata[i]) +
+                                           stage->em / 2);
+    return self;
+}
+
+typedef struct {
+    float bands[N_BANDS]; /* the share of the column's time */
+} Column;
+
+static void spend(const Workers *self, Column *columns, int width, unsigned run, uint32_t worker,
+                  Interval interval, int band)
+{
+    const Stage *stage = self->stage;
+    uint32_t row = self->row_of[run][worker];
+    double start = width * schedule_place(&stage->schedule, stage->runs[run], interval.start),
+           end = width * schedule_place(&stage->schedule, stage->runs[run], interval.end);
+    for (int x = CLAMP(start, 0, width); row != NONE && x < MIN(end, width); x++)
+        columns[row * width + x].bands[band] +=
+            (MIN(end, x + 1) - MAX(start, x)) / g_array_index(self->sizes, guint, row);
+}
+
+static Column *add_up(const Workers *self, int width)
+{
+    Column *columns = g_new0(Column, (size_t)self->names->len * width);
+    for (unsigned r = 0; r < self->stage->n_runs; r++) {
+        const Run *run = self->stage->runs[r];
+        for (const Task *task = run->tasks; task < run->tasks + run->n_tasks; task++) {
+            int band = 0;
+            while (band < KERNELS && self->kernels[band] != task->name)
+                band++;
+            spend(self, columns, width, r, task->worker, (Interval){task->start, task->end}, band);
+        }
+        for (const Wait *wait = run->waits; wait < run->waits + run->n_waits; wait++)
+            spend(self, columns, width, r, wait->worker, (Interval){wait->start, wait->end},
+                  wait->kind == WAIT_COLLECTIVE ? COLLECTIVES : WAITS);
+    }
+    return columns;
+}
+
+/* The height that the bands up to this one reach. */
+static int reach(const Column *column, int band, int height)
+{
+    double share = 0;
+    for (int i = 0; i <= band; i++)
+        share += column->bands[i];
+    return lround(MIN(share, 1) * height);
+}
+
+/* Returns the bands that it drew, as bits. */
+static unsigned draw_row(Scene *scene, const Column *columns, int step, Rect row, const Ink *inks)
+{
+    unsigned drawn = 0;
+    for (int band = 0, count = row.width / step; band < N_BANDS; band++) {
+        for (int x = 0, next = 0; x < count; x = next) {
+            int low = reach(&columns[x], band - 1, row.height),
+                high = reach(&columns[x], band, row.height);
+            while (next < count && reach(&columns[next], band - 1, row.height) == low &&
+                   reach(&columns[next], band, row.height) == high)
+                next++;
+            if (high == low)
+                continue;
+            int left = x * row.width / count, right = next * row.width / count;
+            scene_box(scene,
+                      (Rect){row.x + left, rect_bottom(row) - high, right - left, high - low},
+                      inks[band]);
+            drawn |= 1U << band;
+        }
+    }
+    return drawn;
+}
+
+static void draw_key(Scene *scene, const Workers *self, Rect title, const Ink *inks, unsigned drawn)
+{
+    const Stage *stage = self->stage;
+    Ink muted = stage->inks[COLOR_MUTED];
+    int size = stage_ems(stage, 0.75);
+    rect_take_left(&title,
+                   scene_text(scene, title, TO_LEFT, FACE_SMALL, muted, "Workers") + stage->em);
+    for (int i = 0; i < N_BANDS; i++) {
+        int band = (i + COLLECTIVES) % N_BANDS; /* waits first */
+        const char *name = band < KERNELS            ? self->kernels[band]
+                           : band == OTHER_TASKS     ? "other tasks"
+                           : band == COLLECTIVES     ? "in a collective"
+                           : stage->runs[0]->n_tiles ? "waiting for data"
+                                                     : "waiting for a sender";
+        if (!(drawn & 1U << band) || title.width < stage_ems(stage, 5))
+            continue;
+        scene_box(scene, (Rect){title.x, title.y + (title.height - size) / 2, size, size},
+                  inks[band]);
+        rect_take_left(&title, size + stage->em / 3);
+        Rect room = {title.x, title.y, MIN(title.width, stage_ems(stage, 14)), title.height};
+        rect_take_left(&title,
+                       scene_text(scene, room, TO_LEFT, FACE_SMALL, muted, name) + stage->em);
+    }
+}
+
+static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
+{
+    const Workers *self = data;
+    const Stage *stage = self->stage;
+    const Color *colors = stage->options->colors;
+    Rgb shades[] = {colors[COLOR_SHARED].stops[0], colors[COLOR_OWNER].stops[0],
+                    colors[COLOR_TEXT].stops[0]};
+    Ink inks[N_BANDS] = {[OTHER_TASKS] = stage->inks[COLOR_MUTED],
+                         [COLLECTIVES] = stage->inks[COLOR_RELOAD],
+                         [WAITS] = stage->inks[COLOR_EVICTION]};
+    for (int i = 0; i < KERNELS; i++)
+        inks[i] = palette_add(stage->palette, color_along(shades, G_N_ELEMENTS(shades), 0.28 * i));
+
+    int step = stage->hair, width = MAX(plot.width / step, 1);
+    g_autofree Column *columns = add_up(self, width);
+    unsigned drawn = 0;
+    for (guint i = 0; i < self->names->len; i++) {
+        Rect row = rect_take_top(&plot, row_height(stage));
+        rect_take_bottom(&row, 2 * stage->hair);
+        scene_text(scene, (Rect){title.x, row.y, row.x - title.x - stage->em / 2, row.height},
+                   TO_LEFT, FACE_SMALL, stage->inks[COLOR_MUTED], self->names->pdata[i]);
+        scene_box(scene, row, stage->inks[COLOR_ABSENT]);
+        drawn |= draw_row(scene, &columns[i * width], step, row, inks);
+    }
+    draw_key(scene, self, title, inks, drawn);
+}
+
+const Lane workers_lane = {open_workers, draw_static, NULL, close_workers, .stretches = FALSE};

@@ -1,0 +1,28 @@
+/* Runs and options, laid out: the scene of any moment. A scene depends on nothing but these and
+ * its moment, so a still equals the movie's frame. */
+#pragma once
+
+#include "render/views/view.h"
+
+typedef struct Picture Picture;
+
+/* `cast` and `options` must outlive the picture. */
+Picture *picture_new(const Cast *cast, const PictureOptions *options, GError **error);
+void picture_free(Picture *picture);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Picture, picture_free)
+
+const Stage *picture_stage(const Picture *picture);
+const View *picture_view(const Picture *picture);
+const char *picture_title(const Picture *picture);
+
+/* The moment of a still: --at, or else the one that suits the view. */
+Time picture_still(const Picture *picture);
+
+/* Valid until the next call. A strip shows its own moments, whatever `time` is. */
+const Scene *picture_scene(Picture *picture, Time time);
+
+/* The grids that can be pointed at, as an array of Region. */
+GArray *picture_regions(const Picture *picture);
+
+/* One sentence on what a still, or else the movie, shows. */
+char *picture_describe(const Picture *picture, gboolean still);

@@ -1,0 +1,260 @@
+/* The heatmaps: one number for each tile on each node. */
+#include "render/views/marks.h"
+
+/* A difference can be greatest at any time, so its scale is found from this many moments. */
+#define SURVEYS 24
+#define AGE_DECADES 3
+
+typedef enum {
+    GATHER_SUM,
+    GATHER_MEAN,
+    GATHER_LEAST,
+    GATHER_MOST,
+} Gathering;
+
+typedef struct Heat Heat;
+
+typedef struct {
+    Coloring coloring; /* first, so that a view's `data` leads here */
+    const char *title, *none;
+    Gathering gathering; /* over the tiles of a cell */
+
+    /* NAN where the copy has no value. */
+    double (*value)(const Heat *heat, const Sight *sight, uint32_t copy);
+    void (*scale)(Heat *heat);
+} Measure;
+
+struct Heat {
+    Colorist colorist;
+    const Measure *measure;
+    Ramp ramp;
+    Marks marks;
+    double unit; /* of time, in nanoseconds */
+    const char *unit_name;
+    Time starts[LIMIT_RUNS], *resident_before[LIMIT_RUNS]; /* of the window, for `presence` */
+};
+
+static double loads(const Heat *heat, const Sight *sight, uint32_t copy)
+{
+    (void)heat;
+    return sight->cursor->copies[copy].loads - (sight->base ? sight->base->copies[copy].loads : 0);
+}
+
+static double reloads(const Heat *heat, const Sight *sight, uint32_t copy)
+{
+    (void)heat;
+    return sight->cursor->copies[copy].reloads -
+           (sight->base ? sight->base->copies[copy].reloads : 0);
+}
+
+static double evictions(const Heat *heat, const Sight *sight, uint32_t copy)
+{
+    (void)heat;
+    return sight->cursor->copies[copy].evictions -
+           (sight->base ? sight->base->copies[copy].evictions : 0);
+}
+
+/* In percent of the time since the window's start. */
+static double presence(const Heat *heat, const Sight *sight, uint32_t copy)
+{
+    Time elapsed = sight->cursor->time - heat->starts[sight->run];
+    if (elapsed <= 0)
+        return sight->cursor->copies[copy].resident ? 100.0 / sight->n_nodes : 0;
+    Time resident =
+        cursor_resident_for(sight->cursor, copy) - heat->resident_before[sight->run][copy];
+    return 100.0 * (double)resident / (double)elapsed / sight->n_nodes;
+}
+
+static double age(const Heat *heat, const Sight *sight, uint32_t index)
+{
+    const CopyState *copy = &sight->cursor->copies[index];
+    gboolean known = sight->cursor->run->knows & KNOWS_RESIDENCY;
+    if (known ? !copy->resident : copy->used == LONG_AGO)
+        return NAN;
+    Time since = known ? MAX(copy->used, copy->gained) : copy->used;
+    return copy->reading || copy->writing ? 0 : (double)(sight->cursor->time - since) / heat->unit;
+}
+
+/* The clock's time at the last write. */
+static double order(const Heat *heat, const Sight *sight, uint32_t index)
+{
+    const CopyState *copy = &sight->cursor->copies[index];
+    if (copy->written == LONG_AGO || (sight->base && copy->written <= sight->base->time))
+        return NAN;
+    Time origin = heat->colorist.stage->n_runs > 1 ? sight->cursor->run->window.start : 0;
+    return (double)(copy->written - origin) / heat->unit;
+}
+
+static void tally(const void *data, const Sight *sight, uint32_t copy, Tally *tally)
+{
+    const Heat *heat = data;
+    double value = heat->measure->value(heat, sight, copy), *kept = &tally->values[sight->side];
+    Gathering gathering = heat->measure->gathering;
+    if (gathering <= GATHER_MEAN) {
+        *kept += value;
+        tally->counted |= value != 0;
+    } else if (!isnan(value)) {
+        if (!tally->counted || (gathering == GATHER_LEAST ? value < *kept : value > *kept))
+            *kept = value;
+        tally->counted = TRUE;
+    }
+    if (heat->marks.kinds)
+        marks_tally(&heat->marks, sight, &sight->cursor->copies[copy], tally);
+}
+
+static double value_of(const void *data, const Tally *tally, uint32_t n_tiles)
+{
+    const Heat *heat = data;
+    double value = heat->colorist.stage->options->diff ? tally->values[1] - tally->values[0]
+                                                       : tally->values[0];
+    return heat->measure->gathering == GATHER_MEAN ? value / n_tiles : value;
+}
+
+static Look look(const void *data, const Tally *tally, uint32_t n_tiles)
+{
+    const Heat *heat = data;
+    return marks_look(&heat->marks, tally,
+                      tally->counted ? ramp_ink(&heat->ramp, value_of(heat, tally, n_tiles))
+                                     : heat->ramp.zero);
+}
+
+static Words signed_count(const Heat *heat, double count)
+{
+    return count == 0 ? words("%s", "") : words(heat->ramp.diverging ? "%+.0f" : "%.0f", count);
+}
+
+static Words label(const void *data, const Tally *tally)
+{
+    return signed_count(data, value_of(data, tally, 1));
+}
+
+static Words widest_label(const void *data)
+{
+    return signed_count(data, ((const Heat *)data)->ramp.most);
+}
+
+static void scale_counts(Heat *heat)
+{
+    const Stage *stage = heat->colorist.stage;
+    heat->ramp = (Ramp){.kind = RAMP_WHOLE, .least = 1, .most = 1};
+    for (int i = stage->options->diff ? 1 : SURVEYS; i <= SURVEYS; i++) {
+        Time time = schedule_time(&stage->schedule, (double)i / SURVEYS);
+        heat->ramp.most = fmax(heat->ramp.most, board_survey(heat->colorist.board, time, value_of));
+    }
+}
+
+static void scale_presence(Heat *heat)
+{
+    const Stage *stage = heat->colorist.stage;
+    Moment start = schedule_moment(&stage->schedule, stage->schedule.window.start);
+    stage_seek(stage, &start);
+    for (unsigned r = 0; r < stage->n_runs; r++) {
+        heat->starts[r] = start.time[r];
+        heat->resident_before[r] =
+            g_renew(Time, heat->resident_before[r], stage->runs[r]->n_copies);
+        for (uint32_t i = 0; i < stage->runs[r]->n_copies; i++)
+            heat->resident_before[r][i] = cursor_resident_for(stage->cursors[r], i);
+    }
+    heat->ramp = (Ramp){.kind = RAMP_LINEAR, .most = 100};
+    heat->unit_name = "%";
+}
+
+static void choose_unit(Heat *heat, Time largest)
+{
+    gboolean seconds = largest >= 10 * SECOND;
+    heat->unit = seconds ? SECOND : MILLISECOND;
+    heat->unit_name = seconds ? "s" : "ms";
+}
+
+static void scale_age(Heat *heat)
+{
+    Interval whole = heat->colorist.stage->schedule.whole;
+    choose_unit(heat, whole.end - whole.start);
+    double most = (double)(whole.end - whole.start) / heat->unit;
+    heat->ramp =
+        (Ramp){.kind = RAMP_LOGARITHMIC, .least = most / pow(10, AGE_DECADES), .most = most};
+}
+
+static void scale_order(Heat *heat)
+{
+    const Schedule *schedule = &heat->colorist.stage->schedule;
+    choose_unit(heat, schedule->whole.end - schedule->origin);
+    heat->ramp = (Ramp){.kind = RAMP_LINEAR,
+                        .least = (double)(schedule->window.start - schedule->origin) / heat->unit,
+                        .most = (double)(schedule->window.end - schedule->origin) / heat->unit};
+}
+
+static void settle(void *data, Legend *legend)
+{
+    Heat *heat = data;
+    const Stage *stage = heat->colorist.stage;
+    const Measure *measure = heat->measure = heat->colorist.view->data;
+    heat->marks = (Marks){.colorist = &heat->colorist};
+    measure->scale(heat);
+    gboolean sums = measure->gathering == GATHER_SUM;
+    heat->ramp.title =
+        g_intern_string(sums ? words("%s of each %s", measure->title,
+                                     heat->colorist.scale.merge > 1 ? "cell" : "tile")
+                                   .text
+                             : words("%s (%s)", measure->title, heat->unit_name).text);
+    ramp_ink_up(&heat->ramp, stage);
+    legend->ramp = &heat->ramp;
+    if (stage->options->diff) {
+        legend_add(legend, (Look){.fill = stage->inks[COLOR_FIRST]}, "more in %s",
+                   stage->labels[0]);
+        legend_add(legend, (Look){.fill = stage->inks[COLOR_SECOND]}, "more in %s",
+                   stage->labels[1]);
+        return;
+    }
+    legend_add(legend, (Look){.fill = heat->ramp.zero}, "%s", measure->none);
+    /* With no residency this is the default movie, so it shows the transfers too. */
+    if (measure->value == loads && !(stage_knows(stage) & KNOWS_RESIDENCY)) {
+        heat->marks =
+            marks_settle(&heat->colorist, MARKS_LOADS, stage->inks[COLOR_EVICTION], legend);
+        for (int i = 0; i < RAMP_LEVELS; i += 4)
+            marks_wish(&heat->marks, heat->ramp.inks[i]);
+    }
+}
+
+static void clear(void *data)
+{
+    for (unsigned r = 0; r < LIMIT_RUNS; r++)
+        g_free(((Heat *)data)->resident_before[r]);
+}
+
+/* clang-format off */
+#define PLAIN {sizeof(Heat), FALSE, settle, tally, look, NULL, NULL, clear}
+#define NUMBERED {sizeof(Heat), FALSE, settle, tally, look, label, widest_label, clear}
+
+const View loads_view = {
+    "loads", "Loads of each tile into each node", KNOWS_TRANSFERS,
+    .needs_tiles = TRUE, .accumulates = TRUE, .differs = TRUE, .body = &board_body,
+    .data = &(const Measure){NUMBERED, "Loads", "none", GATHER_SUM, loads, scale_counts}};
+
+const View reloads_view = {
+    "reloads", "Reloads of each tile into each node", KNOWS_TRANSFERS | KNOWS_RESIDENCY,
+    .needs_tiles = TRUE, .accumulates = TRUE, .differs = TRUE, .body = &board_body,
+    .data = &(const Measure){NUMBERED, "Reloads", "none", GATHER_SUM, reloads, scale_counts}};
+
+const View evictions_view = {
+    "evictions", "Evictions of each tile from each node", KNOWS_RESIDENCY,
+    .needs_tiles = TRUE, .accumulates = TRUE, .differs = TRUE, .body = &board_body,
+    .data = &(const Measure){NUMBERED, "Evictions", "none", GATHER_SUM, evictions, scale_counts}};
+
+const View presence_view = {
+    "presence", "Share of the time that each tile was resident on each node", KNOWS_RESIDENCY,
+    .needs_tiles = TRUE, .accumulates = TRUE, .differs = TRUE, .body = &board_body,
+    .data = &(const Measure){PLAIN, "Time resident", "never", GATHER_MEAN, presence, scale_presence}};
+
+const View age_view = {
+    "age", "Time since each tile was last used on each node", KNOWS_OPERANDS,
+    .needs_tiles = TRUE, .body = &board_body,
+    .data = &(const Measure){PLAIN, "Time since last use or arrival", "absent", GATHER_LEAST, age,
+                             scale_age}};
+
+const View order_view = {
+    "order", "When each node last wrote each tile", KNOWS_OPERANDS,
+    .needs_tiles = TRUE, .accumulates = TRUE, .body = &board_body,
+    .data = &(const Measure){PLAIN, "Last written here at", "not written here", GATHER_MOST, order,
+                             scale_order}};
+/* clang-format on */

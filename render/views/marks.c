@@ -1,0 +1,113 @@
+#include "render/views/marks.h"
+
+static gboolean prefetches(const Stage *stage)
+{
+    for (unsigned r = 0; r < stage->n_runs; r++)
+        for (uint32_t i = 0; i < stage->runs[r]->n_nodes; i++)
+            if (stage->finals[r][i].prefetches > 0)
+                return TRUE;
+    return FALSE;
+}
+
+static void explain(const Marks *marks, Legend *legend, Look look, Ink as_fill, const char *text)
+{
+    legend_add(legend, marks->colorist->small ? (Look){.fill = as_fill} : look, "%s", text);
+}
+
+Marks marks_settle(const Colorist *colorist, unsigned kinds, Ink load, Legend *legend)
+{
+    const Stage *stage = colorist->stage;
+    unsigned knows = stage_shows(stage, PART_MARKS) ? stage_knows(stage) : 0;
+    Marks marks = {colorist,
+                   kinds & ((knows & KNOWS_TRANSFERS ? MARKS_LOADS : 0) |
+                            (knows & KNOWS_RESIDENCY ? MARKS_EVICTIONS : 0) |
+                            (knows & KNOWS_OPERANDS ? MARKS_USES : 0)),
+                   load};
+    const Ink *inks = stage->inks;
+    Ink paper = inks[COLOR_BACKGROUND], reload = inks[COLOR_RELOAD],
+        eviction = inks[COLOR_EVICTION];
+    if (marks.kinds & MARKS_LOADS) {
+        explain(&marks, legend, (Look){.fill = paper, .ring = load}, load, "load");
+        if (marks.kinds & MARKS_EVICTIONS)
+            explain(&marks, legend, (Look){paper, reload, NO_INK, SHAPE_THICK}, reload, "reload");
+    }
+    if (marks.kinds & MARKS_EVICTIONS) {
+        explain(&marks, legend, (Look){.fill = paper, .cross = eviction}, eviction, "eviction");
+        palette_wish(stage->palette, paper, eviction, 6);
+        palette_wish(stage->palette, inks[COLOR_ABSENT], eviction, 12);
+    }
+    if ((marks.kinds & MARKS_USES) && colorist->small) {
+        legend_add(legend, (Look){.fill = inks[COLOR_TEXT]}, "being written");
+    } else if (marks.kinds & MARKS_USES) {
+        legend_add(legend, (Look){.fill = paper, .shapes = SHAPE_DOT}, "being read");
+        legend_add(legend, (Look){.fill = paper, .shapes = SHAPE_SQUARE}, "being written");
+    }
+    if ((marks.kinds & MARKS_LOADS) && !colorist->small && prefetches(stage))
+        legend_add(legend, (Look){paper, inks[COLOR_MUTED], NO_INK, SHAPE_BROKEN}, "by prefetch");
+    return marks;
+}
+
+void marks_wish(const Marks *marks, Ink fill)
+{
+    const Stage *stage = marks->colorist->stage;
+    if (marks->kinds & MARKS_LOADS)
+        palette_wish(stage->palette, fill, marks->load, FADE_STEPS);
+    if (marks->kinds & MARKS_EVICTIONS) {
+        palette_wish(stage->palette, fill, stage->inks[COLOR_RELOAD], FADE_STEPS);
+        palette_wish(stage->palette, fill, stage->inks[COLOR_EVICTION], FADE_STEPS);
+    }
+    if ((marks->kinds & MARKS_USES) && !marks->colorist->small)
+        palette_wish(stage->palette, fill, stage->inks[COLOR_TEXT], 3);
+}
+
+/* An urgency is a kind of mark and, below it, its freshness: in a cell of many tiles, evictions
+ * come before reloads and those before loads. */
+#define FRESHNESS_BITS 3
+
+void marks_tally(const Marks *marks, const Sight *sight, const CopyState *copy, Tally *tally)
+{
+    const Moment *moment = sight->moment;
+    if (moment->finished[sight->run])
+        return;
+    if ((copy->writing || copy->reading) && (marks->kinds & MARKS_USES))
+        tally->marks.shapes |= copy->writing ? SHAPE_SQUARE : SHAPE_DOT;
+    unsigned freshness = copy->loading && copy->mark != MARK_EVICTION
+                             ? FADE_STEPS
+                             : moment_freshness(moment, sight->run, copy->marked);
+    if (!freshness ||
+        !(marks->kinds & (copy->mark == MARK_EVICTION ? MARKS_EVICTIONS : MARKS_LOADS)))
+        return;
+    Mark mark = marks->kinds & MARKS_EVICTIONS ? copy->mark : MARK_LOAD;
+    if ((mark << FRESHNESS_BITS | freshness) <= tally->urgency)
+        return;
+    const Ink *inks = marks->colorist->stage->inks;
+    tally->urgency = mark << FRESHNESS_BITS | freshness;
+    tally->marks.shapes &= SHAPE_DOT | SHAPE_SQUARE;
+    tally->marks.cross = mark == MARK_EVICTION ? inks[COLOR_EVICTION] : NO_INK;
+    tally->marks.ring = mark == MARK_EVICTION ? NO_INK
+                        : mark == MARK_RELOAD ? inks[COLOR_RELOAD]
+                                              : marks->load;
+    if (mark != MARK_EVICTION)
+        tally->marks.shapes |=
+            (mark == MARK_RELOAD ? SHAPE_THICK : 0) | (copy->prefetch ? SHAPE_BROKEN : 0);
+}
+
+Look marks_look(const Marks *marks, const Tally *tally, Ink fill)
+{
+    const Colorist *colorist = marks->colorist;
+    Look look = tally->marks;
+    look.fill = fill;
+    if (look_is_plain(look))
+        return look;
+    unsigned opacity = (tally->urgency & ((1U << FRESHNESS_BITS) - 1)) * OPAQUE / FADE_STEPS;
+    if (look.cross && colorist->scale.merge > 1) /* it may be one tile in hundreds */
+        opacity = OPAQUE;
+    Ink *ink = look.cross ? &look.cross : &look.ring;
+    if (*ink)
+        *ink = palette_mix(colorist->stage->palette, fill, *ink, opacity);
+    if (!colorist->small)
+        return look;
+    if (!look.cross && (look.shapes & SHAPE_SQUARE))
+        return (Look){.fill = colorist->stage->inks[COLOR_TEXT]};
+    return (Look){.fill = *ink ? *ink : fill, .cross = look.cross};
+}

@@ -1,0 +1,28 @@
+/* Events, as marks on a cell: a ring for a load, a cross for an eviction, a dot or a square for a
+ * task's use. They fade, so that an event shorter than a frame is still seen. */
+#pragma once
+
+#include "render/views/board.h"
+
+typedef enum {
+    MARKS_LOADS = 1 << 0,
+    MARKS_EVICTIONS = 1 << 1, /* and reloads, as against loads */
+    MARKS_USES = 1 << 2,
+} MarkKinds;
+
+typedef struct {
+    const Colorist *colorist;
+    unsigned kinds;
+    Ink load;
+} Marks;
+
+/* Takes those of `kinds` that the runs record and the options do not hide, and explains them. */
+Marks marks_settle(const Colorist *colorist, unsigned kinds, Ink load, Legend *legend);
+
+/* Makes room in the palette for marks that fade on `fill`. */
+void marks_wish(const Marks *marks, Ink fill);
+
+void marks_tally(const Marks *marks, const Sight *sight, const CopyState *copy, Tally *tally);
+
+/* The cell with its marks on `fill`. */
+Look marks_look(const Marks *marks, const Tally *tally, Ink fill);

@@ -1,0 +1,97 @@
+/* Each matrix once, coloured by who owns each tile: under MPI its owning rank, and in one process
+ * the node that holds its only copy. */
+#include "render/views/marks.h"
+
+#define MOST_EXPLAINED 16
+#define COLORS 70 /* after which they repeat */
+
+typedef struct {
+    Colorist colorist;
+    Marks marks;
+    gboolean by_rank;
+    uint32_t last; /* owner */
+    Ink inks[COLORS], shared;
+} Owners;
+
+static gboolean has_owning_ranks(const Run *run)
+{
+    for (uint32_t i = 0; i < run->n_tiles && run->n_ranks > 1; i++)
+        if (run->tiles[i].owner != NONE)
+            return TRUE;
+    return FALSE;
+}
+
+static void settle(void *data, Legend *legend)
+{
+    Owners *self = data;
+    Stage *stage = self->colorist.stage;
+    const Run *widest = stage->runs[0];
+    self->by_rank = TRUE;
+    for (unsigned r = 0; r < stage->n_runs; r++) {
+        self->by_rank &= has_owning_ranks(stage->runs[r]);
+        widest = stage->runs[r]->n_nodes > widest->n_nodes ? stage->runs[r] : widest;
+    }
+    self->last = self->by_rank ? widest->nodes[widest->n_nodes - 1].rank : widest->n_nodes - 1;
+    for (uint32_t i = 0; i <= self->last && i < COLORS; i++) {
+        self->inks[i] = stage_series(stage, i);
+        palette_wish(stage->palette, self->inks[i], stage_ink_on(stage, self->inks[i]),
+                     self->last < MOST_EXPLAINED ? 8 : 3);
+        if (self->last < MOST_EXPLAINED)
+            legend_add(legend, (Look){.fill = self->inks[i]}, "%s",
+                       self->by_rank ? words("rank %u", i).text : widest->nodes[i].name);
+    }
+    if (self->last >= MOST_EXPLAINED)
+        legend_add(legend, (Look){0}, "a colour for each of %u %s%s", self->last + 1,
+                   self->by_rank ? "ranks" : "nodes", self->last < COLORS ? "" : ", with repeats");
+    self->shared = stage_pale(stage, stage->inks[COLOR_MUTED]);
+    if (!self->by_rank)
+        legend_add(legend, (Look){.fill = self->shared}, "on several nodes");
+    stage_note(stage,
+               self->by_rank ? "the rank that owns each tile" : "the node with the only copy");
+    self->marks = marks_settle(&self->colorist, MARKS_USES, NO_INK, legend);
+}
+
+static void tally(const void *data, const Sight *sight, uint32_t index, Tally *tally)
+{
+    const Owners *self = data;
+    const Cursor *cursor = sight->cursor;
+    const Copy *copy = &cursor->run->copies[index];
+    uint32_t owner = self->by_rank                    ? cursor->run->tiles[copy->tile].owner
+                     : cursor->copies[index].resident ? copy->node
+                                                      : NONE;
+    if (!self->by_rank && cursor->tiles[copy->tile].copies > 1) {
+        tally->role = COLOR_SHARED;
+    } else if (owner != NONE && !tally->counted) { /* a cell of many tiles shows one of them */
+        tally->values[0] = owner;
+        tally->counted = TRUE;
+    }
+    marks_tally(&self->marks, sight, &cursor->copies[index], tally);
+}
+
+static Look look(const void *data, const Tally *tally, uint32_t n_tiles)
+{
+    (void)n_tiles;
+    const Owners *self = data;
+    uint32_t owner = MIN(tally->values[0], self->last);
+    return marks_look(&self->marks, tally,
+                      tally->counted ? self->inks[owner % COLORS]
+                      : tally->role  ? self->shared
+                                     : self->colorist.stage->inks[COLOR_ABSENT]);
+}
+
+static Words label(const void *data, const Tally *tally)
+{
+    return ((const Owners *)data)->by_rank && tally->counted ? words("%.0f", tally->values[0])
+                                                             : words("%s", "");
+}
+
+static Words widest_label(const void *data)
+{
+    return words("%u", ((const Owners *)data)->last);
+}
+
+static const Coloring coloring = {sizeof(Owners), TRUE,  settle,       tally,
+                                  look,           label, widest_label, NULL};
+
+const View owner_view = {"owner", "The owner of each tile", .needs_tiles = TRUE,
+                         .body = &board_body, .data = &coloring};

@@ -1,0 +1,120 @@
+#include "render/views/panels.h"
+
+#include "replay/analyses/contrast.h"
+#include "replay/selection.h"
+
+#define MOST_NAMED 3
+
+static void clear_panel(gpointer data)
+{
+    for (unsigned i = 0; i < LIMIT_RUNS; i++)
+        g_array_unref(((Panel *)data)->nodes[i]);
+}
+
+static Panel *add_panel(GArray *panels, const char *name, NodeKind kind)
+{
+    Panel panel = {name, name, kind, {NULL}};
+    for (unsigned i = 0; i < LIMIT_RUNS; i++)
+        panel.nodes[i] = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_array_append_val(panels, panel);
+    return PANEL(panels, panels->len - 1);
+}
+
+static GArray *match_nodes(const Stage *stage)
+{
+    GArray *panels = g_array_new(FALSE, FALSE, sizeof(Panel));
+    g_array_set_clear_func(panels, clear_panel);
+    for (unsigned r = 0; r < stage->n_runs; r++) {
+        const Run *run = stage->runs[r];
+        g_autofree gboolean *taken = g_new0(gboolean, run->n_nodes + 1);
+        for (guint p = 0; p < panels->len; p++) {
+            Panel *panel = PANEL(panels, p);
+            unsigned first = 0;
+            while (panel->nodes[first]->len == 0)
+                first++;
+            uint32_t node = contrast_node(stage->runs[first], PANEL_NODE(panel, first, 0), run);
+            if (node != NONE && !taken[node]) {
+                g_array_append_val(panel->nodes[r], node);
+                taken[node] = TRUE;
+            }
+        }
+        for (uint32_t i = 0; i < run->n_nodes; i++) {
+            const Node *node = &run->nodes[i];
+            if (taken[i])
+                continue;
+            Panel *panel = add_panel(panels, node->name, node->kind);
+            g_array_append_val(panel->nodes[r], i);
+            if (run->n_ranks > 1)
+                panel->brief =
+                    g_intern_string(run->n_nodes == run->n_ranks ? words("%u", node->rank).text
+                                                                 : node_id(node).text);
+        }
+    }
+    return panels;
+}
+
+GArray *panels_new(Stage *stage, gboolean (*matters)(const Stage *, unsigned run, uint32_t node),
+                   const char *excuse)
+{
+    GArray *panels = match_nodes(stage);
+    const GArray *chosen = stage->options->nodes;
+    g_autoptr(GString) names = g_string_new(NULL);
+    unsigned left_out = 0;
+    for (guint p = 0; p < panels->len;) {
+        const Panel *panel = PANEL(panels, p);
+        gboolean picked = FALSE, wanted = FALSE, missing = FALSE;
+        for (unsigned r = 0; r < stage->n_runs; r++) {
+            for (guint i = 0; i < panel->nodes[r]->len; i++) {
+                const Node *node = &stage->runs[r]->nodes[PANEL_NODE(panel, r, i)];
+                picked |= selection_has_node(chosen, node);
+                wanted |= matters(stage, r, PANEL_NODE(panel, r, i));
+                missing |= node->missing;
+            }
+        }
+        if (picked && (wanted || (chosen->len > 0 && !missing))) {
+            p++;
+            continue;
+        }
+        if (picked && missing)
+            stage_note(stage, "ranks with no file are left out");
+        else if (picked && left_out++ < MOST_NAMED)
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", panel->name);
+        g_array_remove_index(panels, p);
+    }
+    if (left_out > 0)
+        stage_note(stage, "%s %s",
+                   left_out > MOST_NAMED ? words("%u nodes", left_out).text : names->str, excuse);
+    return panels;
+}
+
+static void add_to(Panel *sum, const Panel *panel)
+{
+    for (unsigned r = 0; r < LIMIT_RUNS; r++)
+        g_array_append_vals(sum->nodes[r], panel->nodes[r]->data, panel->nodes[r]->len);
+}
+
+void panels_add_sums(GArray *panels)
+{
+    guint count = panels->len;
+    for (NodeKind kind = NODE_RAM; kind <= NODE_OTHER; kind++) {
+        unsigned members = 0;
+        for (guint p = 0; p < count; p++)
+            members += PANEL(panels, p)->kind == kind;
+        if (members < 2)
+            continue;
+        Words name = words("All %s%s", node_kind_name(kind), kind == NODE_RAM ? "" : "s");
+        Panel *sum = add_panel(panels, g_intern_string(name.text), kind);
+        for (guint p = 0; p < count; p++)
+            if (PANEL(panels, p)->kind == kind)
+                add_to(sum, PANEL(panels, p));
+    }
+}
+
+void panels_join(GArray *panels)
+{
+    guint count = panels->len;
+    Panel *sum = add_panel(panels, "", NODE_OTHER);
+    for (guint p = 0; p < count; p++)
+        add_to(sum, PANEL(panels, p));
+    g_array_remove_range(panels, 0, count);
+}

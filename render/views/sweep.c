@@ -1,0 +1,171 @@
+/* How much would more memory help? Each node's optimal loads over memory sizes. */
+#include "render/views/view.h"
+
+#include "layouts/axis.h"
+#include "render/parts/figures.h"
+#include "replay/analyses/summary.h"
+#include "replay/selection.h"
+
+#define MOST_CURVES 8
+
+typedef struct {
+    const char *name;
+    NodeSummary node;
+} Curve;
+
+typedef struct {
+    Stage *stage;
+    GArray *curves;
+    PanelStyle style;
+    double most_bytes, most_loads;
+} Sweep;
+
+/* The nodes that lacked room; if none did, all that ran tasks. */
+static void add_curves(Sweep *self, unsigned index)
+{
+    Stage *stage = self->stage;
+    const Run *run = stage->runs[index];
+    g_autoptr(Summary) summary = summary_new(run);
+    gboolean only_evicting = summary->total.evictions > 0 && stage->options->nodes->len == 0;
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        const NodeSummary *node = &summary->nodes[i];
+        if (node->n_sweep == 0 || (only_evicting && node->evictions <= 0) ||
+            !selection_has_node(stage->options->nodes, &run->nodes[i]))
+            continue;
+        if (self->curves->len == MOST_CURVES) {
+            stage_note(stage, "the first %d nodes; --nodes picks others", MOST_CURVES);
+            return;
+        }
+        if (node->approximate)
+            stage_note(stage, "approximate: tiles differ in size");
+        g_autofree char *name =
+            g_strdup_printf("%s%s%s", stage->n_runs > 1 ? stage->labels[index] : "",
+                            stage->n_runs > 1 ? " · " : "", run->nodes[i].name);
+        g_array_append_vals(self->curves, &(Curve){g_intern_string(name), *node}, 1);
+        self->most_bytes = fmax(self->most_bytes, node->sweep[node->n_sweep - 1].bytes);
+        self->most_loads = fmax(self->most_loads, MAX(node->sweep[0].loads, node->loads));
+    }
+}
+
+static void close_sweep(void *data)
+{
+    g_array_unref(((Sweep *)data)->curves);
+    g_free(data);
+}
+
+static void *open_sweep(const View *view, Stage *stage, Content *content, GError **error)
+{
+    (void)view;
+    Sweep *self = g_new(Sweep, 1);
+    *self =
+        (Sweep){stage, g_array_new(FALSE, FALSE, sizeof(Curve)), .most_bytes = 1, .most_loads = 1};
+    for (unsigned r = 0; r < stage->n_runs; r++)
+        add_curves(self, r);
+    if (self->curves->len == 0) {
+        (void)fail(error, "none of these nodes ran a task, so none has optimal loads; pick others "
+                          "with --nodes");
+        close_sweep(self);
+        return NULL;
+    }
+    int line = type_line(stage->type, FACE_SMALL);
+    self->style = (PanelStyle){
+        .top = type_line(stage->type, FACE_BODY) + stage->em / 2,
+        .bottom = 2 * line + stage->em / 2,
+        .left = type_width(stage->type, FACE_SMALL, format_count(self->most_loads).text) +
+                stage->em / 2,
+        .worth = 1};
+    content->n_panels = content->n_styles = 1;
+    content->styles[0] = self->style;
+    return self;
+}
+
+static void settle(void *data, const Layout *layout, Legend *legend)
+{
+    (void)layout;
+    const Sweep *self = data;
+    const Stage *stage = self->stage;
+    for (guint i = 0; i < self->curves->len; i++)
+        palette_wish(stage->palette, stage->inks[COLOR_BACKGROUND], stage_series(stage, i), 12);
+    legend_add(legend, (Look){0}, "Lines: the optimum for the same task order.");
+    if (stage_knows(stage) & KNOWS_RESIDENCY)
+        legend_add(legend, (Look){0}, "Dots: the run itself.");
+}
+
+static Point point_at(const Sweep *self, Rect plot, double bytes, double loads)
+{
+    return (Point){plot.x + plot.width * bytes / self->most_bytes,
+                   rect_bottom(plot) - plot.height * loads / self->most_loads / 1.04};
+}
+
+static void draw_axes(Scene *scene, const Sweep *self, Rect plot)
+{
+    const Stage *stage = self->stage;
+    Ink muted = stage->inks[COLOR_MUTED];
+    int line = type_line(stage->type, FACE_SMALL), tick = stage->em / 4;
+    double step = ceil(axis_step(self->most_loads, MIN(plot.height / (2 * line), 8)));
+    for (int i = 0; i * step <= self->most_loads; i++) {
+        int y = lround(point_at(self, plot, 0, i * step).y);
+        scene_box(scene, (Rect){plot.x, y, plot.width, stage->hair},
+                  i ? stage->inks[COLOR_ABSENT] : muted);
+        scene_text(
+            scene,
+            (Rect){plot.x - self->style.left, y - line / 2, self->style.left - stage->em / 2, line},
+            TO_RIGHT, FACE_SMALL, muted, format_count(i * step).text);
+    }
+    const char *name = NULL;
+    double unit = byte_unit(self->most_bytes, &name);
+    step = axis_step(self->most_bytes / unit, MIN(plot.width / (4 * stage->em), 10));
+    for (int i = 0; i * step * unit <= self->most_bytes; i++) {
+        int x = lround(point_at(self, plot, i * step * unit, 0).x);
+        scene_box(scene, (Rect){x, rect_bottom(plot), stage->hair, tick}, muted);
+        scene_text(scene, (Rect){x - 2 * stage->em, rect_bottom(plot) + tick, 4 * stage->em, line},
+                   TO_CENTRE, FACE_SMALL, muted, words("%g", i * step).text);
+    }
+    scene_text(scene, (Rect){plot.x, rect_bottom(plot) + tick + line, plot.width, line}, TO_CENTRE,
+               FACE_BODY, stage->inks[COLOR_TEXT], words("Memory for tiles (%s)", name).text);
+}
+
+static void draw_static(Scene *scene, void *data, const Layout *layout, const Shot *shot)
+{
+    const Sweep *self = data;
+    const Stage *stage = self->stage;
+    Rect plot = layout_slot(layout, shot->group, 0, 0),
+         panel = layout_panel(layout, shot->group, 0);
+    scene_text(scene, rect_take_top(&panel, type_line(stage->type, FACE_BODY)), TO_LEFT, FACE_BODY,
+               stage->inks[COLOR_TEXT], "Loads");
+    const Curve *curves = (const Curve *)self->curves->data;
+    int line = stage_ems(stage, 1.2), names = 0, tops[MOST_CURVES];
+    for (guint i = 0; i < self->curves->len; i++)
+        names = MAX(names, type_width(stage->type, FACE_SMALL_BOLD, curves[i].name));
+    Rect margin = rect_take_right(&plot, MIN(names + stage->em, plot.width / 3));
+    draw_axes(scene, self, plot);
+    for (guint i = 0; i < self->curves->len; i++) {
+        const NodeSummary *node = &curves[i].node;
+        Point points[SWEEP_POINTS + 1];
+        for (unsigned j = 0; j < node->n_sweep; j++)
+            points[j] = point_at(self, plot, node->sweep[j].bytes, node->sweep[j].loads);
+        /* Past the last point, more memory changes nothing. */
+        points[node->n_sweep] = (Point){rect_right(plot), points[node->n_sweep - 1].y};
+        tops[i] = lround(points[node->n_sweep].y) - line / 2;
+        scene_line(scene, points, node->n_sweep + 1, stage->em / 6.0, i, stage_series(stage, i));
+        for (unsigned j = 0; j < node->n_sweep && node->loads != UNKNOWN; j++) {
+            if (node->sweep[j].tiles != node->peak_tiles)
+                continue;
+            Point own = point_at(self, plot, node->sweep[j].bytes, node->loads);
+            scene_line(scene, (Point[]){own, points[j]}, 2, stage->hair, 0,
+                       stage_pale(stage, stage_series(stage, i)));
+            scene_disc(scene, own, stage->em * (0.42 - 0.03 * i), stage_series(stage, i));
+        }
+    }
+    axis_part_labels(tops, self->curves->len, line, plot.y, rect_bottom(plot));
+    rect_take_left(&margin, stage->em / 2);
+    for (guint i = 0; i < self->curves->len; i++)
+        scene_text(scene, (Rect){margin.x, tops[i], margin.width, line}, TO_LEFT, FACE_SMALL_BOLD,
+                   stage_series(stage, i), curves[i].name);
+}
+
+static const Body body = {open_sweep, settle, draw_static, NULL, NULL, close_sweep};
+
+const View sweep_view = {"sweep",          "Optimal loads of each node over memory sizes",
+                         KNOWS_OPERANDS,   .needs_tiles = TRUE,
+                         .timeless = TRUE, .body = &body};

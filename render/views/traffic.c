@@ -1,0 +1,276 @@
+/* The bytes sent from each node to each, beside the network with its transfers in flight. */
+#include "render/views/view.h"
+
+#include "layouts/axis.h"
+#include "render/parts/figures.h"
+#include "render/views/network.h"
+
+#define SURVEYS 24
+
+enum {
+    HEATMAP,
+    NETWORK
+};
+
+typedef struct {
+    Stage *stage;
+    GArray *panels;
+    GArray *nodes[LIMIT_RUNS];   /* by panel; NONE where the run lacks it */
+    GArray *shown[LIMIT_RUNS];   /* the same, less the NONEs */
+    uint32_t *index[LIMIT_RUNS]; /* a node's panel, or NONE */
+    Size slots[2];
+    PanelStyle style;
+    gboolean has_network, small;
+    Ramp ramp;
+    double unit;
+    int side, merge; /* of the heatmap, in cells */
+    double *values;
+    Look *looks;
+} Traffic;
+
+static gboolean communicates(const Stage *stage, unsigned run, uint32_t node)
+{
+    const NodeState *last = &stage->finals[run][node];
+    /* An idle rank keeps its place on the process grid. */
+    return last->loads > 0 || last->sent_bytes > 0 ||
+           stage->runs[run]->n_nodes == stage->runs[run]->n_ranks;
+}
+
+static void *open_traffic(const View *view, Stage *stage, Content *content, GError **error)
+{
+    (void)view, (void)error;
+    Traffic *self = g_new0(Traffic, 1);
+    self->stage = stage;
+    self->panels = panels_new(stage, communicates, "had no traffic");
+    int count = self->panels->len, widest = 0;
+    for (unsigned r = 0; r < stage->n_runs; r++) {
+        self->nodes[r] = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+        self->shown[r] = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+        self->index[r] = g_new(uint32_t, stage->runs[r]->n_nodes);
+        for (uint32_t i = 0; i < stage->runs[r]->n_nodes; i++)
+            self->index[r][i] = NONE;
+        for (int p = 0; p < count; p++) {
+            const Panel *panel = PANEL(self->panels, p);
+            uint32_t node = panel->nodes[r]->len ? PANEL_NODE(panel, r, 0) : NONE;
+            g_array_append_val(self->nodes[r], node);
+            if (node != NONE) {
+                g_array_append_val(self->shown[r], node);
+                self->index[r][node] = p;
+            }
+            widest = MAX(widest, type_width(stage->type, FACE_SMALL, panel->brief));
+        }
+    }
+    self->has_network = !stage->options->diff && content->n_groups <= 4;
+    self->slots[HEATMAP] = self->slots[NETWORK] = (Size){MAX(count, 1), MAX(count, 1)};
+    int line = type_line(stage->type, FACE_SMALL);
+    self->style = (PanelStyle){.top = type_line(stage->type, FACE_BODY) + line,
+                               .left = MIN(widest, stage_ems(stage, 8)) + stage->em / 2,
+                               .spacing = even_up(stage_ems(stage, 2 + 4 * stage->contrast)),
+                               .worth = 1};
+    content->n_panels = content->n_styles = 1;
+    content->styles[0] = self->style;
+    content->slots = self->slots;
+    content->n_slots = self->has_network ? 2 : 1;
+    content->marked_pitch = MAX(6, stage_ems(stage, 0.34));
+    content->largest_pitch = stage_ems(stage, stage->per_point ? 5 : 16);
+    content->one_row = TRUE;
+    return self;
+}
+
+static void close_traffic(void *data)
+{
+    Traffic *self = data;
+    for (unsigned r = 0; r < self->stage->n_runs; r++) {
+        g_array_unref(self->nodes[r]);
+        g_array_unref(self->shown[r]);
+        g_free(self->index[r]);
+    }
+    g_array_unref(self->panels);
+    g_free(self->values);
+    g_free(self->looks);
+    g_free(self);
+}
+
+static uint32_t cell_of(const Traffic *self, unsigned run, const Link *link)
+{
+    uint32_t row = self->index[run][link->from], column = self->index[run][link->to];
+    return row == NONE || column == NONE ? NONE
+                                         : row / self->merge * self->side + column / self->merge;
+}
+
+/* Fills in `values`, and returns the greatest. */
+static double add_up(Traffic *self, const Shot *shot)
+{
+    const Stage *stage = self->stage;
+    for (int i = 0; i < self->side * self->side; i++)
+        self->values[i] = 0;
+    for (unsigned r = shot->run; r < shot->run + shot->n_runs; r++) {
+        for (uint32_t i = 0; i < stage->runs[r]->n_links; i++) {
+            uint32_t cell = cell_of(self, r, &stage->runs[r]->links[i]);
+            double bytes = stage->cursors[r]->links[i].bytes -
+                           (stage->bases[r] ? stage->bases[r]->links[i].bytes : 0);
+            if (cell != NONE)
+                self->values[cell] += r + 1 < shot->run + shot->n_runs ? -bytes : bytes;
+        }
+    }
+    double most = 0;
+    for (int i = 0; i < self->side * self->side; i++)
+        most = fmax(most, fabs(self->values[i]));
+    return most;
+}
+
+static void settle(void *data, const Layout *layout, Legend *legend)
+{
+    Traffic *self = data;
+    const Stage *stage = self->stage;
+    gboolean diff = stage->options->diff;
+    self->merge = layout->scale.merge;
+    self->side = scale_cells(layout->scale, self->slots[HEATMAP]).width;
+    self->small = layout->scale.pitch < MAX(6, stage_ems(stage, 0.34));
+    self->values = g_renew(double, self->values, self->side * self->side);
+    self->looks = g_renew(Look, self->looks, self->side * self->side);
+    double most = 1;
+    for (int i = diff ? 1 : SURVEYS; i <= SURVEYS; i++) {
+        Moment moment =
+            schedule_moment(&stage->schedule, schedule_time(&stage->schedule, (double)i / SURVEYS));
+        stage_seek(stage, &moment);
+        for (Shot shot = {0, 0, diff ? 2 : 1, &moment}; shot.run < stage->n_runs;
+             shot.run += shot.n_runs)
+            most = fmax(most, add_up(self, &shot));
+    }
+    const char *unit = NULL;
+    self->unit = byte_unit(most, &unit);
+    self->ramp = (Ramp){.kind = RAMP_LINEAR,
+                        .most = most / self->unit,
+                        .title = g_intern_string(words("Sent so far (%s)", unit).text)};
+    ramp_ink_up(&self->ramp, stage);
+    legend->ramp = &self->ramp;
+    const Ink *inks = stage->inks;
+    if (diff) {
+        legend_add(legend, (Look){.fill = inks[COLOR_FIRST]}, "more in %s", stage->labels[0]);
+        legend_add(legend, (Look){.fill = inks[COLOR_SECOND]}, "more in %s", stage->labels[1]);
+    } else {
+        legend_add(legend, (Look){.fill = inks[COLOR_ABSENT]}, "nothing");
+    }
+    if (!diff && stage_shows(stage, PART_MARKS))
+        legend_add(legend,
+                   self->small
+                       ? (Look){.fill = inks[COLOR_EVICTION]}
+                       : (Look){.fill = inks[COLOR_BACKGROUND], .ring = inks[COLOR_EVICTION]},
+                   "in flight");
+    if (self->has_network)
+        network_settle(stage, legend);
+    if (self->merge > 1)
+        legend_add(legend, (Look){0}, "one cell is %d×%d links", self->merge, self->merge);
+}
+
+/* Every label if they fit, and else every second, fifth or tenth. */
+static void draw_axes(Scene *scene, const Traffic *self, Rect grid, Scale scale)
+{
+    const Stage *stage = self->stage;
+    int count = self->panels->len, line = type_line(stage->type, FACE_SMALL),
+        width = self->style.left - stage->em / 2;
+    double pitch = (double)scale.pitch / scale.merge;
+    int down = ceil(axis_step(stage->em * 1.1 / pitch, 1)),
+        across = ceil(axis_step((MIN(width, 3 * stage->em) + stage->em / 3.0) / pitch, 1)),
+        room = MAX(across * pitch - stage->em / 3.0, 0);
+    for (int i = 0; i < count; i++) {
+        const char *name = PANEL(self->panels, i)->brief;
+        int middle = lround((i + 0.5) * pitch - scale.gap / 2.0);
+        if (i % down == 0)
+            scene_text(scene,
+                       (Rect){grid.x - self->style.left, grid.y + middle - line / 2, width, line},
+                       TO_RIGHT, FACE_SMALL, stage->inks[COLOR_MUTED], name);
+        if (i % across == 0 && middle + MIN(width, room) / 2 <= grid.width + stage->em / 2)
+            scene_text(scene, (Rect){grid.x + middle - room / 2, grid.y - line, room, line},
+                       TO_CENTRE, FACE_SMALL, stage->inks[COLOR_MUTED], name);
+    }
+}
+
+static void draw_static(Scene *scene, void *data, const Layout *layout, const Shot *shot)
+{
+    const Traffic *self = data;
+    const Stage *stage = self->stage;
+    Rect panel = layout_panel(layout, shot->group, 0),
+         grid = layout_slot(layout, shot->group, 0, HEATMAP);
+    Rect title = {grid.x, panel.y, grid.width, type_line(stage->type, FACE_BODY)};
+    const char *text = "From (row) to (column)";
+    if (type_width(stage->type, FACE_BODY, text) > title.width)
+        text = "Row to column";
+    scene_text(scene, title, TO_LEFT, FACE_BODY, stage->inks[COLOR_TEXT], text);
+    draw_axes(scene, self, grid, layout->scale);
+    if (self->has_network) {
+        title.x = layout_slot(layout, shot->group, 0, NETWORK).x;
+        scene_text(scene, title, TO_CENTRE, FACE_BODY, stage->inks[COLOR_TEXT],
+                   network_title(stage->runs[shot->run]).text);
+    }
+}
+
+static void mark_flights(Traffic *self, const Shot *shot)
+{
+    const Stage *stage = self->stage;
+    const Run *run = stage->runs[shot->run];
+    for (uint32_t i = 0; i < run->n_links; i++) {
+        uint32_t cell = cell_of(self, shot->run, &run->links[i]);
+        if (cell != NONE && link_freshness(&stage->cursors[shot->run]->links[i], shot->moment,
+                                           shot->run) > FADE_STEPS / 2)
+            *(self->small ? &self->looks[cell].fill : &self->looks[cell].ring) =
+                stage->inks[COLOR_EVICTION];
+    }
+}
+
+static void draw_amounts(Scene *scene, const Traffic *self, Rect grid, Scale scale)
+{
+    const Stage *stage = self->stage;
+    int decimals = self->ramp.most >= 99.95 ? 0 : self->ramp.most >= 9.995 ? 1 : 2;
+    if (type_width(stage->type, FACE_SMALL, "+0.00") + stage->em / 2 > scale.pitch)
+        return;
+    for (int i = 0; i < self->side * self->side; i++) {
+        double value = self->values[i] / self->unit;
+        Words text = words(self->ramp.diverging ? "%+.*f" : "%.*f", decimals, value);
+        if (fabs(value) < 0.5 * pow(10, -decimals)) /* little is not nothing */
+            text = words("%s", value == 0 ? "" : "≈0");
+        scene_text(scene, scene_cell(grid.x, grid.y, scale, i % self->side, i / self->side),
+                   TO_CENTRE, scale.pitch > 5 * stage->em ? FACE_LARGE : FACE_SMALL,
+                   stage_ink_on(stage, self->looks[i].fill), text.text);
+    }
+}
+
+static void draw(Scene *scene, void *data, const Layout *layout, const Shot *shot)
+{
+    Traffic *self = data;
+    add_up(self, shot);
+    for (int i = 0; i < self->side * self->side; i++)
+        self->looks[i] = (Look){.fill = self->values[i] == 0
+                                            ? self->ramp.zero
+                                            : ramp_ink(&self->ramp, self->values[i] / self->unit)};
+    if (shot->n_runs == 1 && stage_shows(self->stage, PART_MARKS))
+        mark_flights(self, shot);
+    Rect grid = layout_slot(layout, shot->group, 0, HEATMAP);
+    scene_grid(scene, grid.x, grid.y, (Size){self->side, self->side}, layout->scale, self->looks);
+    draw_amounts(scene, self, grid, layout->scale);
+    if (self->has_network)
+        network_draw(scene, self->stage, layout_slot(layout, shot->group, 0, NETWORK), shot,
+                     self->shown[shot->run]);
+}
+
+static void map(const void *data, const Layout *layout, const Shot *shot, GArray *regions)
+{
+    const Traffic *self = data;
+    for (unsigned r = shot->run; r < shot->run + shot->n_runs && self->merge == 1; r++) {
+        Region region = {layout_slot(layout, shot->group, 0, HEATMAP),
+                         layout->scale,
+                         self->side,
+                         r,
+                         "",
+                         self->nodes[r],
+                         .shown = {LONG_AGO, NEVER}};
+        g_array_append_val(regions, region);
+    }
+}
+
+static const Body body = {open_traffic, settle, draw_static, draw, map, close_traffic};
+
+const View traffic_view = {"traffic",       "Bytes sent from each node to each",
+                           KNOWS_TRANSFERS, .accumulates = TRUE,
+                           .differs = TRUE, .body = &body};
