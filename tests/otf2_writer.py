@@ -21,6 +21,7 @@ class Archive:
                        (otf2.GROUP_TYPE_COMM_SELF, otf2.GROUP_FLAG_NONE, [])]
         self.communicators = [(0,), (1,)]
         self.topology = None
+        self.local = {}  # by rank: its communicators' global ids, and its clock's correction
 
     def communicator(self, *sides, world_peers=False):
         flag = otf2.GROUP_FLAG_GLOBAL_MEMBERS if world_peers else otf2.GROUP_FLAG_NONE
@@ -70,9 +71,22 @@ class Archive:
                 getattr(otf2, f"EvtWriter_{kind}")(writer, None, self.offset + time, *arguments)
             otf2.Archive_CloseEvtWriter(archive, writer)
         otf2.Archive_CloseEvtFiles(archive)
+        self.define_locally(archive)
         self.define(otf2.Archive_GetGlobalDefWriter(archive))
         otf2.Archive_Close(archive)
         return folder
+
+    def define_locally(self, archive):
+        otf2.Archive_OpenDefFiles(archive)
+        for rank, (communicators, correction) in self.local.items():
+            writer = otf2.Archive_GetDefWriter(archive, self.location((rank, 0)))
+            mapping = otf2.IdMap_CreateFromUint64Array(communicators, False)
+            otf2.DefWriter_WriteMappingTable(writer, otf2.MAPPING_COMM, mapping)
+            otf2.IdMap_Free(mapping)
+            for time in 0, 1000:
+                otf2.DefWriter_WriteClockOffset(writer, self.offset + time, correction, 0)
+            otf2.Archive_CloseDefWriter(archive, writer)
+        otf2.Archive_CloseDefFiles(archive)
 
     def define(self, writer):
         def write(kind, *arguments):

@@ -74,6 +74,18 @@ def test_a_peer_is_a_rank_in_its_communicator(read):
     assert "the peer of 1 send or receive is no rank" in found["warnings"][0]
 
 
+def test_local_definitions_map_ids_and_correct_clocks(read):
+    run = two_ranks()
+    backwards = run.communicator([1, 0])
+    run.local = {0: ([backwards], 0), 1: ([SELF, backwards], 100)}
+    run.send(0, 105, 0, communicator=0)
+    run.receive(1, 1, 7, 1, communicator=1)
+    found = read(run)
+    assert links(found) == [("r0n0", "r1n0", 1, 8)]
+    assert (window(found), waits(found)) == ((105, 107), [("r1n0", 101, 105)])
+    assert "clocks" not in notes(found)
+
+
 def test_tags_and_communicators_keep_messages_apart(read):
     run = two_ranks()
     other = run.communicator([0, 1])
