@@ -9,7 +9,7 @@ from collections import Counter
 
 import pytest
 
-from support import stats, tilereel, trace
+from support import stats, tilereel, trace, truth
 
 STARPU = ["cholesky-dmdas", "cholesky-darts", "cholesky-roomy", "versus-eager", "gemm", "phases",
           "disk-1.3", "disk-1.4", "stock-cholesky", "stock-sgemm", "stock-lu", "mpi-1.3", "mpi-1.4",
@@ -68,14 +68,15 @@ def test_the_log_loses_nothing(tmp_path, name):
 
 
 def test_the_log_has_a_row_for_each_event(tmp_path):
-    """The figures are those of the run's truth.json."""
     rows = rows_of(export(trace("cholesky-dmdas"), tmp_path / "run.csv"))
     assert rows[0][:6] == ["time", "event", "node", "matrix", "x", "y"]
     assert {len(row) for row in rows} == {len(rows[0])}
     times = [float(row[0]) for row in rows[1:]]
     assert times == sorted(times)
     counts = Counter((row[1], row[2]) for row in rows)
-    assert (counts["load", "r0n1"], counts["evict", "r0n1"]) == (638, 587)
+    for node, expected in truth("cholesky-dmdas")["derived"]["nodes"].items():
+        assert counts["load", node] == expected["loads"]
+        assert counts["evict", node] == expected["evictions"]
 
 
 def test_the_log_may_be_sorted_by_any_column(tmp_path):

@@ -263,7 +263,9 @@ static gboolean scan(Scanner *scanner, FILE *file)
 /* The one with which the text has a header, or NUL. */
 static char find_separator(char *head, size_t size)
 {
-    for (const char *separator = ",;\t|"; *separator && size > 0; separator++) {
+    if (!strcasestr(head, "time") && !strcasestr(head, "event"))
+        return '\0'; /* at once, for the thousands of binary files that a folder may hold */
+    for (const char *separator = ",;\t|"; *separator; separator++) {
         Scanner scanner = {.sheet = {.label = "", .separator = *separator}};
         FILE *file = fmemopen(head, size, "r");
         if (!file)
