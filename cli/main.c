@@ -5,7 +5,8 @@
 #include <signal.h>
 
 static const Command *const commands[] = {
-    &render_command, &stats_command, &state_command, &export_command, &presets_command,
+    &render_command, &compare_command, &stats_command,
+    &state_command,  &export_command,  &presets_command,
 };
 
 static void sweep_and_die(int number)

@@ -13,6 +13,7 @@ json_t *report_json(const Summary *summary);
 json_t *report_json_states(const Run *run);
 json_t *report_json_life(const Run *run, uint32_t tile);
 json_t *report_json_count(int64_t count); /* null if UNKNOWN */
+json_t *report_json_time(Time time);      /* in milliseconds; null if UNKNOWN */
 void report_print_json(const json_t *json);
 void report_nodes_csv(const Summary *summary);
 
@@ -22,3 +23,13 @@ void report_links(const Summary *summary, gboolean csv);
 void report_sweep(const Summary *summary, gboolean csv);
 void report_states(const Run *run, gboolean csv);
 void report_life(const Run *run, uint32_t tile, gboolean csv);
+
+typedef struct {
+    const char *label;
+    Summary *summary;
+} Entrant;
+
+/* report_comparison.c: each run against the first. */
+void report_comparison_json(const Entrant *entrants, unsigned count);
+void report_comparison_csv(const Entrant *entrants, unsigned count);
+void report_comparison_text(const Entrant *entrants, unsigned count);

@@ -36,7 +36,7 @@ static json_t *bytes_json(const Run *run, uint64_t bytes)
     return report_json_count(summary_bytes(run, (int64_t)bytes));
 }
 
-static json_t *milliseconds(Time time)
+json_t *report_json_time(Time time)
 {
     return time == UNKNOWN ? json_null() : json_real((double)time / MILLISECOND);
 }
@@ -65,8 +65,8 @@ static json_t *nodes_json(const Summary *summary)
                                                    "bytes", bytes_json(summary->run, point->bytes),
                                                    "optimal_loads", (json_int_t)point->loads));
         json_object_set_new(object, "sweep", sweep);
-        json_object_set_new(object, "wait_ms", milliseconds(figures->waited));
-        json_object_set_new(object, "collective_ms", milliseconds(figures->in_collectives));
+        json_object_set_new(object, "wait_ms", report_json_time(figures->waited));
+        json_object_set_new(object, "collective_ms", report_json_time(figures->in_collectives));
         json_array_append_new(nodes, object);
     }
     return nodes;
@@ -107,19 +107,20 @@ static json_t *workers_json(const Summary *summary)
         const WorkerSummary *worker = &summary->workers[i];
         gboolean waits = summary->nodes[run->workers[i].node].waited != UNKNOWN;
         json_array_append_new(
-            workers, json_pack("{ss? so so so so so}", "name", run->workers[i].name, "node",
-                               node_or_null(run, run->workers[i].node), "tasks",
-                               report_json_count(tasks ? (int64_t)worker->tasks : UNKNOWN),
-                               "busy_ms", milliseconds(tasks ? worker->busy : UNKNOWN), "wait_ms",
-                               milliseconds(waits ? worker->waited : UNKNOWN), "collective_ms",
-                               milliseconds(waits && !tasks ? worker->in_collectives : UNKNOWN)));
+            workers,
+            json_pack("{ss? so so so so so}", "name", run->workers[i].name, "node",
+                      node_or_null(run, run->workers[i].node), "tasks",
+                      report_json_count(tasks ? (int64_t)worker->tasks : UNKNOWN), "busy_ms",
+                      report_json_time(tasks ? worker->busy : UNKNOWN), "wait_ms",
+                      report_json_time(waits ? worker->waited : UNKNOWN), "collective_ms",
+                      report_json_time(waits && !tasks ? worker->in_collectives : UNKNOWN)));
     }
     return workers;
 }
 
 static json_t *interval_json(Time start, Time end)
 {
-    return json_pack("{so so}", "from_ms", milliseconds(start), "to_ms", milliseconds(end));
+    return json_pack("{so so}", "from_ms", report_json_time(start), "to_ms", report_json_time(end));
 }
 
 static void append_merged(json_t *array, json_t *object, json_t *more)
@@ -147,7 +148,7 @@ static json_t *worst_json(const Summary *summary)
         append_merged(
             findings, interval_json(finding->start, finding->end),
             json_pack("{ss ss so so}", "tool", finding->tool, "name", finding->name, "duration_ms",
-                      milliseconds(finding->duration), "rank",
+                      report_json_time(finding->duration), "rank",
                       report_json_count(finding->rank == NONE ? UNKNOWN : (int64_t)finding->rank)));
     json_t *worst =
         json_pack("{so so so}", "reloading", bursts, "waits", waits, "reported", findings);
@@ -194,7 +195,7 @@ json_t *report_json(const Summary *summary)
     return json_pack("{ss so so so so so so so so so so so so}", "format", run->format, "tasks",
                      report_json_count(summary->total.tasks), "window",
                      interval_json(run->window.start, run->window.end), "makespan_ms",
-                     milliseconds(run->window.end - run->window.start), "moved_bytes",
+                     report_json_time(run->window.end - run->window.start), "moved_bytes",
                      report_json_count(summary->total.loaded_bytes), "matrices", matrices_json(run),
                      "nodes", nodes_json(summary), "links", links_json(summary), "workers",
                      workers_json(summary), "most_reloaded", most_reloaded_json(summary), "worst",
@@ -210,7 +211,7 @@ json_t *report_json_states(const Run *run)
         const StateTotal *state = &g_array_index(states, StateTotal, i);
         json_array_append_new(array, json_pack("{ss ss? sI so}", "name", state->name, "type",
                                                state->category, "count", (json_int_t)state->count,
-                                               "duration_ms", milliseconds(state->duration)));
+                                               "duration_ms", report_json_time(state->duration)));
     }
     return array;
 }
@@ -222,7 +223,7 @@ json_t *report_json_life(const Run *run, uint32_t tile)
     for (guint i = 0; i < life->len; i++) {
         const LifeEvent *event = &g_array_index(life, LifeEvent, i);
         json_array_append_new(events, json_pack("{so ss so so ss? sb}", "time_ms",
-                                                milliseconds(event->time), "event", event->what,
+                                                report_json_time(event->time), "event", event->what,
                                                 "node", node_or_null(run, event->node), "from",
                                                 node_or_null(run, event->from), "task", event->task,
                                                 "prefetch", event->prefetch));

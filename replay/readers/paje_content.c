@@ -4,7 +4,7 @@
 
 static void clear_lane(gpointer lane)
 {
-    timeline_free(((PajeLane *)lane)->timeline);
+    state_track_free(((PajeLane *)lane)->track);
 }
 
 PajeContent *paje_content_new(PajeFile *file)
@@ -42,7 +42,7 @@ void paje_add_state(PajeContent *content, const PajeEvent *event)
     if (lane == NONE) {
         map_set(content->lane_ids, place_of(event), lane = content->lanes->len);
         g_array_append_vals(content->lanes,
-                            &(PajeLane){event->container, event->type, timeline_new()}, 1);
+                            &(PajeLane){event->container, event->type, state_track_new()}, 1);
     }
     StateChange change = {.time = event->time, .action = (StateAction)event->kind};
     if (event->kind == PAJE_SET_STATE || event->kind == PAJE_PUSH_STATE)
@@ -50,7 +50,7 @@ void paje_add_state(PajeContent *content, const PajeEvent *event)
     const char *job = event->fields[FIELD_JOB], *after_rank = job ? strchr(job, '_') : NULL;
     if (job && parse_integer(after_rank ? after_rank + 1 : job, 10, &change.job))
         change.job++;
-    timeline_add(PAJE_LANE(content, lane)->timeline, change);
+    state_track_add(PAJE_LANE(content, lane)->track, change);
 }
 
 /* FNV-1a. Only the links in flight can collide, and 64 bits are ample for those. */

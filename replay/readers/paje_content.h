@@ -2,12 +2,12 @@
 #pragma once
 
 #include "replay/readers/paje_syntax.h"
-#include "replay/readers/timeline.h"
+#include "replay/readers/state_track.h"
 
-/* The states of one type on one container. Its timeline's states index the file's values. */
+/* The states of one type on one container. Its track's states index the file's values. */
 typedef struct {
     const PajeEntity *container, *type;
-    Timeline *timeline;
+    StateTrack *track;
 } PajeLane;
 
 typedef struct {

@@ -167,7 +167,7 @@ static void read_states(World *world)
             world->worker = trace_add_worker(world->trace, world->node, name);
             map_set(workers, lane->container->index, world->worker);
         }
-        timeline_stays(lane->timeline, paje_lane_end(content, lane), take_stay, world);
+        state_track_stays(lane->track, paje_lane_end(content, lane), take_stay, world);
     }
 }
 

@@ -90,7 +90,7 @@ static uint32_t add_worker(History *history, const PajeEntity *container)
 
 /* What is known of a container. */
 typedef struct {
-    Timeline *timeline;
+    StateTrack *track;
     uint32_t worker;
     uint32_t n_workers; /* of a thread */
 } Holder;
@@ -105,7 +105,7 @@ typedef struct {
     Time waiting_since;
 
     /* The states of the worker's thread, unless it serves other workers too. */
-    TimelineWalk thread;
+    TrackWalk thread;
     gboolean has_thread_change;
     StateKind thread_state;
 } Walker;
@@ -146,7 +146,7 @@ static void end_wait(Walker *walker, Time limit)
                 end = change->time;
             walker->thread_state = kind;
         }
-        walker->has_thread_change = timeline_step(&walker->thread);
+        walker->has_thread_change = state_track_step(&walker->thread);
     }
     if (walker->waiting_since != NEVER)
         g_array_append_vals(walker->history->waits,
@@ -155,10 +155,10 @@ static void end_wait(Walker *walker, Time limit)
 }
 
 /* Returns whether the worker shut down. */
-static gboolean walk_worker(Walker *walker, const PajeFile *file, Timeline *timeline)
+static gboolean walk_worker(Walker *walker, const PajeFile *file, StateTrack *track)
 {
     gboolean shut_down = FALSE;
-    for (TimelineWalk walk = timeline_walk(timeline); timeline_step(&walk);) {
+    for (TrackWalk walk = state_track_walk(track); state_track_step(&walk);) {
         const StateChange *change = &walk.change;
         if (change->action != STATE_SET)
             continue;
@@ -203,8 +203,8 @@ static Holder *find_holders(const PajeContent *content, History *history)
     }
     for (guint i = 0; i < content->lanes->len; i++) {
         const PajeLane *lane = PAJE_LANE(content, i);
-        if (is_thread_lane(lane) && !holders[lane->container->index].timeline)
-            holders[lane->container->index].timeline = lane->timeline;
+        if (is_thread_lane(lane) && !holders[lane->container->index].track)
+            holders[lane->container->index].track = lane->track;
     }
     return holders;
 }
@@ -228,7 +228,7 @@ gboolean paje_workers_read(const PajeContent *content, History *history)
         *rank |= worker->number < UNNUMBERED ? HAS_WORKERS : 0;
         *rank |=
             container->destroyed != NEVER || (thread && thread->destroyed != NEVER) ? ENDED : 0;
-        if (!holders[i].timeline)
+        if (!holders[i].track)
             continue;
         Walker walker = {history,
                          kinds,
@@ -237,12 +237,12 @@ gboolean paje_workers_read(const PajeContent *content, History *history)
                          .running.start = NEVER,
                          .waiting_since = NEVER};
         const Holder *driver =
-            thread && holders[thread->index].timeline ? &holders[thread->index] : &holders[i];
+            thread && holders[thread->index].track ? &holders[thread->index] : &holders[i];
         if (driver->n_workers <= 1) {
-            walker.thread = timeline_walk(driver->timeline);
-            walker.has_thread_change = timeline_step(&walker.thread);
+            walker.thread = state_track_walk(driver->track);
+            walker.has_thread_change = state_track_step(&walker.thread);
         }
-        *rank |= walk_worker(&walker, file, holders[i].timeline) ? ENDED : 0;
+        *rank |= walk_worker(&walker, file, holders[i].track) ? ENDED : 0;
     }
     for (guint i = 0; i < history->deeds->len; i++)
         if (HISTORY_DEED(history, i)->kind == DEED_STOP_PROFILING)
@@ -285,7 +285,7 @@ void paje_workers_total(const PajeContent *content, const History *history, Tota
                            : g_str_equal(lane->type->alias, "CtS") ? "MPI"
                                                                    : NULL;
         if (is_thread_lane(lane))
-            timeline_stays(lane->timeline, paje_lane_end(content, lane), take_stay, &summing);
+            state_track_stays(lane->track, paje_lane_end(content, lane), take_stay, &summing);
     }
     for (guint i = 0; i < history->jobs->len; i++) {
         const Job *job = HISTORY_JOB(history, i);

@@ -2,7 +2,7 @@
  * starpu_trace_state_stats.py does, but for every MPI rank and not the first alone. */
 #include "replay/readers/reader.h"
 #include "replay/readers/records.h"
-#include "replay/readers/timeline.h"
+#include "replay/readers/state_track.h"
 #include "replay/readers/totals.h"
 
 enum {
@@ -21,7 +21,7 @@ typedef struct {
 
 /* A worker, or a thread that is none. */
 typedef struct {
-    Timeline *timeline;
+    StateTrack *track;
     gboolean initialized, ended;
 } Lane;
 
@@ -44,7 +44,7 @@ static Lane *lane_of(States *states, uint64_t key)
 {
     if (map_get(states->lane_ids, key) == NONE) {
         map_set(states->lane_ids, key, states->lanes->len);
-        g_array_append_vals(states->lanes, &(Lane){.timeline = timeline_new()}, 1);
+        g_array_append_vals(states->lanes, &(Lane){.track = state_track_new()}, 1);
     }
     return &g_array_index(states->lanes, Lane, map_get(states->lane_ids, key));
 }
@@ -103,7 +103,7 @@ static void take_record(Record *record, void *data)
     states->has_drivers |= g_str_equal(name, "Executing");
     change.action = action;
     change.state = state_of(states, name, category);
-    timeline_add(lane->timeline, change);
+    state_track_add(lane->track, change);
 }
 
 static void take_stay(uint32_t index, Time start, Time end, void *data)
@@ -116,7 +116,7 @@ static void take_stay(uint32_t index, Time start, Time end, void *data)
 
 static void clear_lane(gpointer lane)
 {
-    timeline_free(((Lane *)lane)->timeline);
+    state_track_free(((Lane *)lane)->track);
 }
 
 static gboolean read_states(const Reading *reading, Trace *trace, GError **error)
@@ -135,8 +135,8 @@ static gboolean read_states(const Reading *reading, Trace *trace, GError **error
     if (!records_read(source, keys, trace, take_record, &states, error))
         return FALSE;
     for (guint i = 0; i < lanes->len; i++)
-        timeline_stays(g_array_index(lanes, Lane, i).timeline, totals_end(totals), take_stay,
-                       &states);
+        state_track_stays(g_array_index(lanes, Lane, i).track, totals_end(totals), take_stay,
+                          &states);
 
     if (!reading->want_states)
         trace_warn(trace,

@@ -1,26 +1,26 @@
-#include "replay/readers/timeline.h"
+#include "replay/readers/state_track.h"
 
 #define HAS_JOB 4
 
 /* Each change is its step in time, its state and action, and perhaps its job, as numbers of seven
  * bits a byte. */
-struct Timeline {
+struct StateTrack {
     GString *bytes;
     Time latest;
     gboolean unsorted;
 };
 
-Timeline *timeline_new(void)
+StateTrack *state_track_new(void)
 {
-    Timeline *timeline = g_new0(Timeline, 1);
-    timeline->bytes = g_string_new(NULL);
-    return timeline;
+    StateTrack *track = g_new0(StateTrack, 1);
+    track->bytes = g_string_new(NULL);
+    return track;
 }
 
-void timeline_free(Timeline *timeline)
+void state_track_free(StateTrack *track)
 {
-    g_string_free(timeline->bytes, TRUE);
-    g_free(timeline);
+    g_string_free(track->bytes, TRUE);
+    g_free(track);
 }
 
 static void put(GString *bytes, uint64_t number)
@@ -30,7 +30,7 @@ static void put(GString *bytes, uint64_t number)
     g_string_append_c(bytes, (char)number);
 }
 
-static uint64_t get(TimelineWalk *walk)
+static uint64_t get(TrackWalk *walk)
 {
     uint64_t number = 0;
     for (int shift = 0;; shift += 7) {
@@ -40,17 +40,17 @@ static uint64_t get(TimelineWalk *walk)
     }
 }
 
-void timeline_add(Timeline *timeline, StateChange change)
+void state_track_add(StateTrack *track, StateChange change)
 {
-    timeline->unsorted |= timeline->bytes->len > 0 && change.time < timeline->latest;
-    put(timeline->bytes, (uint64_t)(change.time - timeline->latest));
-    put(timeline->bytes, (uint64_t)change.state << 3 | (change.job ? HAS_JOB : 0) | change.action);
+    track->unsorted |= track->bytes->len > 0 && change.time < track->latest;
+    put(track->bytes, (uint64_t)(change.time - track->latest));
+    put(track->bytes, (uint64_t)change.state << 3 | (change.job ? HAS_JOB : 0) | change.action);
     if (change.job)
-        put(timeline->bytes, change.job);
-    timeline->latest = change.time;
+        put(track->bytes, change.job);
+    track->latest = change.time;
 }
 
-gboolean timeline_step(TimelineWalk *walk)
+gboolean state_track_step(TrackWalk *walk)
 {
     if (walk->next == walk->end)
         return FALSE;
@@ -62,10 +62,10 @@ gboolean timeline_step(TimelineWalk *walk)
     return TRUE;
 }
 
-static TimelineWalk walk_as_added(const Timeline *timeline)
+static TrackWalk walk_as_added(const StateTrack *track)
 {
-    const uint8_t *bytes = (const uint8_t *)timeline->bytes->str;
-    return (TimelineWalk){.next = bytes, .end = bytes + timeline->bytes->len};
+    const uint8_t *bytes = (const uint8_t *)track->bytes->str;
+    return (TrackWalk){.next = bytes, .end = bytes + track->bytes->len};
 }
 
 static int by_time(gconstpointer a, gconstpointer b)
@@ -73,28 +73,28 @@ static int by_time(gconstpointer a, gconstpointer b)
     return COMPARE(((const StateChange *)a)->time, ((const StateChange *)b)->time);
 }
 
-TimelineWalk timeline_walk(Timeline *timeline)
+TrackWalk state_track_walk(StateTrack *track)
 {
-    if (timeline->unsorted) {
+    if (track->unsorted) {
         g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(StateChange));
-        for (TimelineWalk walk = walk_as_added(timeline); timeline_step(&walk);)
+        for (TrackWalk walk = walk_as_added(track); state_track_step(&walk);)
             g_array_append_val(changes, walk.change);
         g_array_sort(changes, by_time);
-        *timeline = (Timeline){.bytes = g_string_truncate(timeline->bytes, 0)};
+        *track = (StateTrack){.bytes = g_string_truncate(track->bytes, 0)};
         for (guint i = 0; i < changes->len; i++)
-            timeline_add(timeline, g_array_index(changes, StateChange, i));
+            state_track_add(track, g_array_index(changes, StateChange, i));
     }
-    return walk_as_added(timeline);
+    return walk_as_added(track);
 }
 
-void timeline_stays(Timeline *timeline, Time end,
-                    void (*take)(uint32_t state, Time start, Time end, void *data), void *data)
+void state_track_stays(StateTrack *track, Time end,
+                       void (*take)(uint32_t state, Time start, Time end, void *data), void *data)
 {
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(StateChange));
     StateChange set = {.state = NONE};
-    TimelineWalk walk = timeline_walk(timeline);
+    TrackWalk walk = state_track_walk(track);
     for (gboolean more = TRUE; more;) {
-        more = timeline_step(&walk);
+        more = state_track_step(&walk);
         if (!more && end == NEVER)
             return;
         StateChange now = more ? walk.change : (StateChange){.time = end, .action = STATE_RESET};

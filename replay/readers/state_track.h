@@ -18,23 +18,23 @@ typedef struct {
     StateAction action;
 } StateChange;
 
-typedef struct Timeline Timeline;
+typedef struct StateTrack StateTrack;
 
-Timeline *timeline_new(void);
-void timeline_free(Timeline *timeline);
+StateTrack *state_track_new(void);
+void state_track_free(StateTrack *track);
 
-void timeline_add(Timeline *timeline, StateChange change);
+void state_track_add(StateTrack *track, StateChange change);
 
 typedef struct {
     const uint8_t *next, *end;
     StateChange change;
-} TimelineWalk;
+} TrackWalk;
 
 /* Walks in time order; changes at one time keep the order in which they were added. */
-TimelineWalk timeline_walk(Timeline *timeline);
-gboolean timeline_step(TimelineWalk *walk);
+TrackWalk state_track_walk(StateTrack *track);
+gboolean state_track_step(TrackWalk *walk);
 
 /* Calls `take` as each stay in a state ends. A pushed state does not interrupt the one below it.
  * States that are still open end at `end`, or are left out if that is NEVER. */
-void timeline_stays(Timeline *timeline, Time end,
-                    void (*take)(uint32_t state, Time start, Time end, void *data), void *data);
+void state_track_stays(StateTrack *track, Time end,
+                       void (*take)(uint32_t state, Time start, Time end, void *data), void *data);
