@@ -17,7 +17,8 @@ enum {
 
 /* The other bands give way before the body gets less than this share of the height. */
 #define LEAST_BODY 0.45
-#define HIGHEST_PAGE 560 /* points, for a body that may be as high as it likes */
+#define WORTH_TIGHTENING 1.2 /* times the size of a tile */
+#define HIGHEST_PAGE 560     /* points, for a body that may be as high as it likes */
 
 struct Picture {
     Stage *stage;
@@ -34,7 +35,8 @@ struct Picture {
     Captions *captions;
     Timeline *timeline;
     Legend legend;
-    int margin, spacing;
+    int margin;
+    gboolean tight; /* the bands close up, for the sake of larger tiles */
     Rect bands[N_BANDS];
     Scene *scene;
 };
@@ -108,7 +110,7 @@ static gboolean open_parts(Picture *picture, GError **error)
     /* A figure that is as high as its content goes into a page, which has its own margins. */
     gboolean in_page = stage->per_point && !stage->size.height;
     picture->margin = even_up(stage_ems(stage, in_page ? 0.1 : 0.8 + 1.8 * stage->contrast));
-    picture->spacing = stage_ems(stage, 0.45 + 0.65 * stage->contrast);
+
     int width = stage->size.width - 2 * picture->margin;
     picture->header = (Header){stage_shows(stage, PART_TITLE) ? picture->title : "",
                                stage_shows(stage, PART_CLOCK) && !options->strip && !view->timeless,
@@ -124,14 +126,20 @@ static gboolean open_parts(Picture *picture, GError **error)
 
 static int top_margin(const Picture *picture)
 {
-    return even_up(picture->margin * 2 / 3);
+    return even_up(picture->margin * (picture->tight ? 1 : 2) / 3);
+}
+
+static int spacing(const Picture *picture)
+{
+    const Stage *stage = picture->stage;
+    return stage_ems(stage, 0.45 + (picture->tight ? 0.1 : 0.65) * stage->contrast);
 }
 
 static int height_around_body(const Picture *picture, const int heights[N_BANDS])
 {
     int sum = 2 * top_margin(picture);
     for (int band = 0; band < N_BANDS; band++)
-        sum += band != BODY && heights[band] ? heights[band] + picture->spacing : 0;
+        sum += band != BODY && heights[band] ? heights[band] + spacing(picture) : 0;
     return sum;
 }
 
@@ -143,6 +151,8 @@ static gboolean arrange(Picture *picture, int legend_height, int heights[N_BANDS
     heights[HEADER] = header_height(&picture->header, stage);
     heights[CAPTIONS] = captions_height(picture->captions, picture->n_moments);
     heights[TIMELINE] = picture->timeline ? timeline_height(picture->timeline) : 0;
+    if (picture->timeline && picture->tight)
+        heights[TIMELINE] -= timeline_slack(picture->timeline);
     heights[LEGEND] = legend_height;
     static const int dispensable[] = {TIMELINE, LEGEND, HEADER};
     for (size_t i = 0; height && i < G_N_ELEMENTS(dispensable); i++)
@@ -181,6 +191,15 @@ static int settle(Picture *picture, gboolean has_header)
     return legend_draw(NULL, stage, legend, picture->header.box);
 }
 
+static double tile_size(Picture *picture, gboolean tight, int legend_height)
+{
+    int heights[N_BANDS];
+    picture->tight = tight;
+    return arrange(picture, legend_height, heights, NULL)
+               ? (double)picture->layout->scale.pitch / picture->layout->scale.merge
+               : 0;
+}
+
 static gboolean lay_out(Picture *picture, GError **error)
 {
     Stage *stage = picture->stage;
@@ -189,6 +208,9 @@ static gboolean lay_out(Picture *picture, GError **error)
         needed = stage_shows(stage, PART_LEGEND) ? type_line(stage->type, FACE_BODY) : 0;
     while (needed > allowed) {
         allowed = needed;
+        picture->tight =
+            stage->size.height && tile_size(picture, TRUE, allowed) >
+                                      WORTH_TIGHTENING * tile_size(picture, FALSE, allowed);
         if (!arrange(picture, allowed, heights, error))
             return FALSE;
         needed = settle(picture, heights[HEADER] > 0);
@@ -208,7 +230,7 @@ static gboolean lay_out(Picture *picture, GError **error)
     Rect rest = {picture->margin, top_margin(picture), picture->header.box.width, 0};
     for (int band = 0; band < N_BANDS; band++) {
         picture->bands[band] = rect_take_top(&rest, heights[band]);
-        rect_take_top(&rest, heights[band] ? picture->spacing : 0);
+        rect_take_top(&rest, heights[band] ? spacing(picture) : 0);
     }
     picture->header.box = picture->bands[HEADER];
     layout_place(picture->layout, picture->bands[BODY]);

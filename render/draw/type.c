@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define DIGITS "0123456789"
+#define SMALL_PIXELS 20
 
 static const struct {
     double size;
@@ -94,6 +95,16 @@ static Piece *set_piece(const Type *type, Face face, const char *text, gboolean 
     g_autoptr(PangoAttrList) features = pango_attr_list_new();
     pango_attr_list_insert(features,
                            pango_attr_font_features_new(is_digit ? "tnum" : "calt=0,liga=0"));
+    /* Rounded to whole pixels, a small font's blanks all but vanish. */
+    for (const char *blank = text; type->sizes[face] < SMALL_PIXELS && (blank = strchr(blank, ' '));
+         blank++) {
+        PangoAttribute *wider = pango_attr_shape_new(
+            &(PangoRectangle){0},
+            &(PangoRectangle){.width = (type->sizes[face] + 1) / 3 * PANGO_SCALE});
+        wider->start_index = blank - text;
+        wider->end_index = wider->start_index + 1;
+        pango_attr_list_insert(features, wider);
+    }
     pango_layout_set_attributes(piece->layout, features);
     pango_layout_set_text(piece->layout, text, -1);
     PangoRectangle ink, logical;

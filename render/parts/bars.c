@@ -28,7 +28,8 @@ static void *open_bars(const Stage *stage, LaneNeeds *needs)
     if (stage->n_runs > 1 || !stage_shows(stage, PART_TIMELINE) ||
         !(stage_knows(stage) & (KNOWS_TRANSFERS | KNOWS_RESIDENCY)))
         return NULL;
-    needs->height = stage_ems(stage, 2.2 + 1.8 * stage->contrast);
+    needs->slack = stage_ems(stage, 1.8 * stage->contrast);
+    needs->height = stage_ems(stage, 2.2) + needs->slack;
     return g_memdup2(&(Bars){.stage = stage}, sizeof(Bars));
 }
 
@@ -122,6 +123,7 @@ static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
     const char *what = run->n_tiles == 0 && run->n_ranks > 1 ? "messages" : "loads";
     Words name = words("%s%s%s%s", all ? "" : node_kind_name(kind), all ? "" : " ", what,
                        down ? " (up) and evictions (down)" : "");
+    name = up + down > 0 ? name : words("No %s here", what);
     name.text[0] = g_ascii_toupper(name.text[0]);
     Ink muted = stage->inks[COLOR_MUTED];
     rect_take_left(&title,

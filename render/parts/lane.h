@@ -6,6 +6,7 @@
 /* Room that a lane needs besides its plot, whose height is `height`. */
 typedef struct {
     int height, left, right;
+    int slack; /* how much lower it can be, where that buys larger tiles */
 } LaneNeeds;
 
 typedef struct {

@@ -9,48 +9,62 @@ void legend_add(Legend *legend, Look look, const char *format, ...)
     g_array_append_vals(legend->entries, &(LegendEntry){look, g_intern_string(text)}, 1);
 }
 
-static int swatch_size(const Stage *stage)
+static int swatch_size(const Stage *stage, Face face)
 {
-    return even_up(type_size(stage->type, FACE_BODY) * 11 / 10);
+    return even_up(type_size(stage->type, face) * 11 / 10);
 }
 
-static int text_indent(const Stage *stage, const LegendEntry *entry)
+static int text_indent(const Stage *stage, Face face, const LegendEntry *entry)
 {
-    return entry->look.fill ? swatch_size(stage) + stage_ems(stage, 0.4) : 0;
+    return entry->look.fill ? swatch_size(stage, face) + stage_ems(stage, 0.4) : 0;
 }
 
-static void draw_entry(Scene *scene, const Stage *stage, const LegendEntry *entry, Rect box)
+static void draw_entry(Scene *scene, const Stage *stage, Face face, const LegendEntry *entry,
+                       Rect box)
 {
-    int size = swatch_size(stage);
+    int size = swatch_size(stage, face);
     scene_grid(scene, box.x & ~1, box.y + (box.height - size) / 2, (Size){1, 1},
                (Scale){size, 0, 1}, &entry->look);
-    rect_take_left(&box, text_indent(stage, entry));
-    scene_text(scene, box, TO_LEFT, FACE_BODY, stage->inks[COLOR_MUTED], entry->text);
+    rect_take_left(&box, text_indent(stage, face, entry));
+    scene_text(scene, box, TO_LEFT, face, stage->inks[COLOR_MUTED], entry->text);
 }
 
-int legend_draw(Scene *scene, const Stage *stage, const Legend *legend, Rect box)
+/* Returns the count of entries that found room, and their height in `height`. */
+static guint flow(Scene *scene, const Stage *stage, const Legend *legend, Rect box, Face face,
+                  int *height)
 {
     int line = type_line(stage->type, FACE_BODY), leading = line + stage->em / 4,
-        spacing = stage_ems(stage, 0.7 + 1.1 * stage->contrast),
+        spacing = stage_ems(stage, 0.7 + (face == FACE_BODY ? 1.1 * stage->contrast : 0)),
         deepest = stage->size.height ? MAX(stage->size.height / 6, 2 * leading) : 6 * leading;
     Size bar = legend->ramp ? ramp_bar_size(stage, legend->ramp, box.width) : (Size){0, 0};
     if (scene && legend->ramp)
         ramp_draw_bar(scene, stage, legend->ramp, (Rect){box.x, box.y, box.width, bar.height});
 
-    int x = bar.width ? bar.width + spacing : 0, y = 0, height = bar.height;
+    int x = bar.width ? bar.width + spacing : 0, y = 0;
+    *height = bar.height;
     for (guint i = 0; i < legend->entries->len; i++) {
         const LegendEntry *entry = &g_array_index(legend->entries, LegendEntry, i);
-        int width = text_indent(stage, entry) + type_width(stage->type, FACE_BODY, entry->text);
+        int width = text_indent(stage, face, entry) + type_width(stage->type, face, entry->text);
         if (x > 0 && x + width > box.width) {
             x = 0;
-            y = height + leading - line;
+            y = *height + leading - line;
         }
         if (y + line > deepest)
-            break;
+            return i;
         if (scene)
-            draw_entry(scene, stage, entry, (Rect){box.x + x, box.y + y, box.width - x, line});
+            draw_entry(scene, stage, face, entry,
+                       (Rect){box.x + x, box.y + y, box.width - x, line});
         x += width + spacing;
-        height = MAX(height, y + line);
+        *height = MAX(*height, y + line);
     }
-    return height;
+    return legend->entries->len;
+}
+
+int legend_draw(Scene *scene, const Stage *stage, const Legend *legend, Rect box)
+{
+    int roomy = 0, compact = 0;
+    gboolean holds_more = flow(NULL, stage, legend, box, FACE_SMALL, &compact) >
+                          flow(NULL, stage, legend, box, FACE_BODY, &roomy);
+    flow(scene, stage, legend, box, holds_more || compact < roomy ? FACE_SMALL : FACE_BODY, &roomy);
+    return roomy;
 }

@@ -45,6 +45,14 @@ int timeline_height(const Timeline *timeline)
     return height ? height + line_height(timeline) : 0;
 }
 
+int timeline_slack(const Timeline *timeline)
+{
+    int slack = 0;
+    for (size_t i = 0; i < N_LANES; i++)
+        slack += timeline->needs[i].slack;
+    return slack;
+}
+
 int timeline_appetite(const Timeline *timeline)
 {
     for (size_t i = 0; i < N_LANES; i++)

@@ -9,8 +9,10 @@ typedef struct Timeline Timeline;
 Timeline *timeline_new(const Stage *stage);
 void timeline_free(Timeline *timeline);
 
-/* The least height, or 0 if there is nothing to show; and how much more would be of use. */
+/* The usual height, or 0 if there is nothing to show; how much less would do; and how much more
+ * would be of use. */
 int timeline_height(const Timeline *timeline);
+int timeline_slack(const Timeline *timeline);
 int timeline_appetite(const Timeline *timeline);
 
 void timeline_draw_static(Scene *scene, Timeline *timeline, Rect box);

@@ -164,6 +164,30 @@ static int count_lines(const Dress *dress, const Outfit *outfit)
     return divide_up(MIN(outfit->counts, dress->n_counts), MAX(per_line(dress, outfit), 1));
 }
 
+/* Beside the grids, the levels and then the counts stand in a column, aligned on their values. */
+static int column_figures(const Dress *dress, const Outfit *outfit, int panel,
+                          const NodeState states[2], Figure figures[2 * MOST_FIGURES])
+{
+    int count = level_figures(dress, panel, states, figures);
+    if (count > 0 && !dress->extremes[panel].limit) { /* so that the peak follows the tiles */
+        Figure tiles = figures[0];
+        figures[0] = figures[1];
+        figures[1] = tiles;
+        figures[2] =
+            figure_count(states->peak_tiles, dress->extremes[panel].most.peak_tiles, " at peak");
+    }
+    count_figures(dress, panel, states, figures + count);
+    count += dress->n_counts;
+    Words widest = {0};
+    for (int i = 0; i < count; i++)
+        if (type_width(dress->stage->type, outfit->figures + 1, figures[i].widest.text) >
+            type_width(dress->stage->type, outfit->figures + 1, widest.text))
+            widest = figures[i].widest;
+    for (int i = 0; i < count; i++)
+        figures[i].widest = *figures[i].widest.text ? widest : figures[i].widest;
+    return count;
+}
+
 static int text_width(const Dress *dress, const Outfit *outfit, int panel)
 {
     const Stage *stage = dress->stage;
@@ -173,14 +197,15 @@ static int text_width(const Dress *dress, const Outfit *outfit, int panel)
                     : type_width(stage->type, outfit->name,
                                  outfit->naming == NAME_FULL ? named->name : named->brief);
     width = MIN(width, stage_ems(stage, outfit->naming == NAME_FULL ? 9 : 4));
-    Figure figures[MOST_FIGURES];
+    Figure figures[2 * MOST_FIGURES];
     const NodeState *most = &dress->extremes[panel].most;
     count_figures(dress, panel, (NodeState[]){*most, *most}, figures);
     int shown = MIN(outfit->counts, dress->n_counts), each = per_line(dress, outfit);
     for (int i = 0; i < shown; i += each)
         width =
             MAX(width, figures_width(stage, outfit->figures, &figures[i], MIN(each, shown - i)));
-    for (int i = level_figures(dress, panel, most, figures); outfit->beside && i-- > 0;)
+    for (int i = column_figures(dress, outfit, panel, (NodeState[]){*most, *most}, figures);
+         outfit->beside && i-- > 0;)
         width = MAX(width, figures_width(stage, outfit->figures, &figures[i], 1));
     return width;
 }
@@ -300,7 +325,7 @@ void dress_draw(Scene *scene, const Dress *dress, const Layout *layout, const Sh
     Rect head = rect_take_top(&box, type_line(stage->type, outfit->name));
     Face face = outfit->figures;
     int line = type_line(stage->type, face);
-    Figure figures[MOST_FIGURES];
+    Figure figures[2 * MOST_FIGURES];
     int levels = level_figures(dress, panel, states, figures);
     if (dress->has_gauges) {
         draw_gauge(scene, dress, rect_take_top(&box, gauge_height(dress, outfit)), panel,
@@ -308,15 +333,17 @@ void dress_draw(Scene *scene, const Dress *dress, const Layout *layout, const Sh
         rect_take_top(&box, padding(dress, outfit));
     }
     if (outfit->beside) {
-        for (int i = 0; i < levels; i++)
+        int count = column_figures(dress, outfit, panel, states, figures);
+        for (int i = 0; i < count; i++) {
+            rect_take_top(&box, i == levels ? padding(dress, outfit) / 2 : 0);
             figures_draw(scene, stage, rect_take_top(&box, line), TO_LEFT, face, &figures[i], 1);
-        rect_take_top(&box, padding(dress, outfit) / 2);
-    } else {
-        rect_take_left(&head, type_width(stage->type, outfit->name, named->name) + stage->em / 2);
-        head.y += (type_size(stage->type, outfit->name) - type_size(stage->type, face)) * 3 / 8;
-        figures_draw(scene, stage, head, TO_RIGHT, face, figures, levels);
-        box = rect_take_bottom(&box, count_lines(dress, outfit) * line);
+        }
+        return;
     }
+    rect_take_left(&head, type_width(stage->type, outfit->name, named->name) + stage->em / 2);
+    head.y += (type_size(stage->type, outfit->name) - type_size(stage->type, face)) * 3 / 8;
+    figures_draw(scene, stage, head, TO_RIGHT, face, figures, levels);
+    box = rect_take_bottom(&box, count_lines(dress, outfit) * line);
     count_figures(dress, panel, states, figures);
     int shown = MIN(outfit->counts, dress->n_counts), each = per_line(dress, outfit);
     for (int i = 0; i < shown; i += each)
