@@ -1,44 +1,62 @@
 #include "replay/analyses/life.h"
 
-static void add_uses(GArray *life, const Run *run, const Task *task, uint32_t tile)
+static void visit_uses(const Run *run, const Task *task, LifeVisitor visit, void *data)
 {
     for (uint32_t i = 0; i < task->n_operands; i++) {
         const Operand *operand = &run->operands[task->first_operand + i];
         const char *what = operand->access & (ACCESS_WRITE | ACCESS_REDUCE) ? "written"
                            : operand->access & ACCESS_READ                  ? "read"
                                                                             : "used";
-        if (operand->tile == tile)
-            g_array_append_vals(
-                life,
-                &(LifeEvent){task->start, what, task_node(run, task), NONE, task->name, FALSE}, 1);
+        visit(operand->tile,
+              &(LifeEvent){task->start, EVENT_TASK_START, what, task_node(run, task), NONE,
+                           task->name, FALSE},
+              data);
     }
+}
+
+void life_walk(const Run *run, LifeVisitor visit, void *data)
+{
+    static const char *const names[] = {"registered", "unregistered", "at home",
+                                        "resident",   "evicted",      "invalidated"};
+    for (const Event *event = run->events; event < run->events + run->n_events; event++) {
+        LifeEvent found = {event->time, event->kind, NULL, NONE, NONE, NULL, FALSE};
+        if (event->kind <= EVENT_UNREGISTER) {
+            found.what = names[event->kind];
+            visit(event->index, &found, data);
+        } else if (event->kind <= EVENT_INVALIDATE) {
+            found.what = names[event->kind];
+            found.node = run->copies[event->index].node;
+            visit(run->copies[event->index].tile, &found, data);
+        } else if (event->kind == EVENT_LOAD_START && run->transfers[event->index].tile != NONE) {
+            const Transfer *transfer = &run->transfers[event->index];
+            found =
+                (LifeEvent){event->time,       event->kind,    transfer->reload ? "reload" : "load",
+                            transfer->to,      transfer->from, NULL,
+                            transfer->prefetch};
+            visit(transfer->tile, &found, data);
+        } else if (event->kind == EVENT_TASK_START) {
+            visit_uses(run, &run->tasks[event->index], visit, data);
+        }
+    }
+}
+
+typedef struct {
+    uint32_t tile;
+    GArray *life;
+} Wanted;
+
+static void keep_if_wanted(uint32_t tile, const LifeEvent *event, void *data)
+{
+    const Wanted *wanted = data;
+    if (tile == wanted->tile)
+        g_array_append_vals(wanted->life, event, 1);
 }
 
 GArray *life_of(const Run *run, uint32_t tile)
 {
-    static const char *const names[] = {"registered", "unregistered", "at home",
-                                        "resident",   "evicted",      "invalidated"};
-    GArray *life = g_array_new(FALSE, FALSE, sizeof(LifeEvent));
-    for (const Event *event = run->events; event < run->events + run->n_events; event++) {
-        LifeEvent found = {event->time, NULL, NONE, NONE, NULL, FALSE};
-        if (event->kind <= EVENT_UNREGISTER && event->index == tile) {
-            found.what = names[event->kind];
-        } else if (event->kind >= EVENT_HOME && event->kind <= EVENT_INVALIDATE &&
-                   run->copies[event->index].tile == tile) {
-            found.what = names[event->kind];
-            found.node = run->copies[event->index].node;
-        } else if (event->kind == EVENT_LOAD_START && run->transfers[event->index].tile == tile) {
-            const Transfer *transfer = &run->transfers[event->index];
-            found = (LifeEvent){event->time,  transfer->reload ? "reload" : "load",
-                                transfer->to, transfer->from,
-                                NULL,         transfer->prefetch};
-        } else if (event->kind == EVENT_TASK_START) {
-            add_uses(life, run, &run->tasks[event->index], tile);
-        }
-        if (found.what)
-            g_array_append_val(life, found);
-    }
-    return life;
+    Wanted wanted = {tile, g_array_new(FALSE, FALSE, sizeof(LifeEvent))};
+    life_walk(run, keep_if_wanted, &wanted);
+    return wanted.life;
 }
 
 char *life_describe(const Run *run, const LifeEvent *event)
