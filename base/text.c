@@ -52,6 +52,11 @@ Words format_bytes(uint64_t bytes)
     return three_digits(bytes, &byte_units[unit]);
 }
 
+Words format_signed(const char *number)
+{
+    return *number == '-' ? words("−%s", number + 1) : words("+%s", number);
+}
+
 Words format_span(Time span)
 {
     int unit = 0;

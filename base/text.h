@@ -17,10 +17,11 @@ typedef struct {
 
 Words words(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-Words format_count(uint64_t count); /* 11,480 */
-Words format_bytes(uint64_t bytes); /* 3.52 MiB */
-Words format_span(Time span);       /* 4.21 ms */
-Words format_exact_ms(Time time);   /* 382.902239, with no unit and no trailing zeros */
+Words format_count(uint64_t count);      /* 11,480 */
+Words format_bytes(uint64_t bytes);      /* 3.52 MiB */
+Words format_signed(const char *number); /* "-3" as −3, and "3" as +3 */
+Words format_span(Time span);            /* 4.21 ms */
+Words format_exact_ms(Time time);        /* 382.902239, with no unit and no trailing zeros */
 
 /* `time` in the unit that suits times up to `largest`, with digits enough to tell `step` apart. */
 Words format_clock(Time time, Time largest, Time step);

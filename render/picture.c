@@ -64,9 +64,11 @@ static char *default_title(const Cast *cast)
 
 static gboolean choose_moments(Picture *picture, GError **error)
 {
-    const Stage *stage = picture->stage;
+    Stage *stage = picture->stage;
     const PictureOptions *options = stage->options;
     gboolean accumulates = picture->view->accumulates;
+    stage->schedule.ends_on_totals =
+        picture->view->counts && (stage->n_runs > 1 || (!options->to.kind && !options->at.kind));
     picture->still = schedule_time(&stage->schedule, accumulates ? 1 : 0.5);
     if (options->at.kind &&
         !schedule_resolve(&stage->schedule, options->at, 0.5, &picture->still, error))

@@ -120,6 +120,8 @@ Moment schedule_moment(const Schedule *schedule, Time time)
         moment.finished[i] = schedule->n_runs > 1 && own >= run->window.end;
         moment.time[i] = moment.finished[i] ? run->window.end : own;
         moment.faded[i] = moment.finished[i] ? moment.time[i] : MIN(own_faded, own - 1);
+        if (schedule->ends_on_totals && own >= run->window.end)
+            moment.time[i] = moment.faded[i] = run->end;
     }
     return moment;
 }

@@ -20,6 +20,7 @@ typedef struct {
     Interval whole;  /* what the timeline covers */
     unsigned n_frames;
     gboolean by_tasks, by_progress; /* the pace, and the alignment */
+    gboolean ends_on_totals; /* a run's last frame takes in the write-backs after its last task */
 } Schedule;
 
 gboolean schedule_init(Schedule *schedule, const Run *const *runs, unsigned n_runs,

@@ -88,6 +88,19 @@ void stage_seek(const Stage *stage, const Moment *moment)
         cursor_seek(stage->cursors[i], moment->time[i]);
 }
 
+const NodeState *stage_counts(const Stage *stage, const Moment *moment, unsigned run)
+{
+    return moment->finished[run] ? stage->finals[run] : stage->cursors[run]->nodes;
+}
+
+uint64_t stage_moved(const Stage *stage, const NodeState *counts, unsigned run)
+{
+    uint64_t bytes = 0;
+    for (uint32_t node = 0; node < stage->runs[run]->n_nodes; node++)
+        bytes += counts[node].loaded_bytes;
+    return bytes;
+}
+
 Ink stage_series(const Stage *stage, unsigned index)
 {
     /* Each time round, the colours come back lighter or darker. */

@@ -51,6 +51,11 @@ void stage_count_from_window(Stage *stage);
 
 void stage_seek(const Stage *stage, const Moment *moment);
 
+/* The nodes' counts for a run of the shot. A finished run has its totals, as `compare` prints them.
+ */
+const NodeState *stage_counts(const Stage *stage, const Moment *moment, unsigned run);
+uint64_t stage_moved(const Stage *stage, const NodeState *counts, unsigned run);
+
 /* The colour of the nth run, node or rank. There is one for any `index`. */
 Ink stage_series(const Stage *stage, unsigned index);
 

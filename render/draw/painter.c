@@ -22,8 +22,10 @@ static void fill_rect(cairo_t *cr, const Scene *scene, Rect box, Ink ink)
 
 static void paint_ring(cairo_t *cr, const Scene *scene, Look look, Rect cell)
 {
-    int size = cell.width, thin = MAX(1, (size + 7) / 11),
-        thickness = (look.shapes & SHAPE_THICK) && size >= 9 ? MAX(thin + 1, (size + 3) / 6) : thin;
+    int size = cell.width, thin = CLAMP((size + 7) / 11, 1, type_size(scene->type, FACE_SMALL) / 3),
+        thickness = (look.shapes & SHAPE_THICK) && size >= 9
+                        ? CLAMP((size + 3) / 6, thin + 1, 2 * thin)
+                        : thin;
     fill_rect(cr, scene, cell, look.ring);
     if (look.shapes & SHAPE_BROKEN) {
         int corner = (3 * size + 5) / 8;

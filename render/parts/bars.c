@@ -87,21 +87,40 @@ static int scaled(const Bars *self, uint64_t amount, uint64_t range)
                   : 0;
 }
 
+/* Takes the room that it uses from `title`. */
+static void draw_key(Scene *scene, const Bars *self, Rect *title, const char *place,
+                     const uint64_t totals[N_KINDS])
+{
+    const Stage *stage = self->stage;
+    gboolean messages = stage->runs[0]->n_tiles == 0 && stage->runs[0]->n_ranks > 1;
+    const char *names[] = {messages ? "messages" : "loads", "reloads", "evictions"};
+    if (totals[LOADS] + totals[RELOADS] + totals[EVICTIONS] == 0)
+        place = messages ? "No messages here" : "No loads here";
+    if (*place)
+        rect_take_left(
+            title, scene_text(scene, *title, TO_LEFT, FACE_SMALL, stage->inks[COLOR_MUTED], place) +
+                       stage->em * 2 / 3);
+    for (int kind = 0; kind < N_KINDS; kind++)
+        if (totals[kind])
+            lane_draw_key(scene, stage, title, self->inks[0][kind], names[kind]);
+}
+
 static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
 {
     Bars *self = data;
     const Stage *stage = self->stage;
-    const Run *run = stage->runs[0];
     int pitch = even_up(stage_ems(stage, stage->per_point ? 0.2 : 0.3));
     self->plot = plot;
     self->count = MAX(plot.width / pitch, 1);
     self->bars = g_new0(Bar, self->count);
     NodeKind kind = working_kind(stage);
     gboolean all = add_up(self, kind);
-    uint64_t up = 0, down = 0;
+    uint64_t up = 0, down = 0, totals[N_KINDS] = {0};
     for (const Bar *bar = self->bars; bar < self->bars + self->count; bar++) {
         up = MAX(up, bar->amounts[LOADS] + bar->amounts[RELOADS]);
         down = MAX(down, bar->amounts[EVICTIONS]);
+        for (int i = 0; i < N_KINDS; i++)
+            totals[i] += bar->amounts[i];
     }
     int base = rect_bottom(plot) - stage->hair - scaled(self, down, up + down);
     for (int i = 0; i < self->count; i++) {
@@ -120,14 +139,8 @@ static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
         self->inks[1][i] = stage_pale(stage, self->inks[0][i]);
     }
 
-    const char *what = run->n_tiles == 0 && run->n_ranks > 1 ? "messages" : "loads";
-    Words name = words("%s%s%s%s", all ? "" : node_kind_name(kind), all ? "" : " ", what,
-                       down ? " (up) and evictions (down)" : "");
-    name = up + down > 0 ? name : words("No %s here", what);
-    name.text[0] = g_ascii_toupper(name.text[0]);
+    draw_key(scene, self, &title, all ? "" : node_kind_name(kind), totals);
     Ink muted = stage->inks[COLOR_MUTED];
-    rect_take_left(&title,
-                   scene_text(scene, title, TO_LEFT, FACE_SMALL, muted, name.text) + stage->em);
     const Interval *whole = &stage->schedule.whole;
     Words scale = words("tallest bar: %s in %s", format_count(MAX(up, down)).text,
                         format_span((whole->end - whole->start) / self->count).text);

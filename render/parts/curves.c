@@ -14,14 +14,20 @@ typedef struct {
     Rect plot;
 } Curves;
 
+/* The write-backs after a run's last task count at that task. */
+static double place_of(const Stage *stage, unsigned index, Time time)
+{
+    const Run *run = stage->runs[index];
+    return schedule_place(&stage->schedule, run, MIN(time, run->window.end));
+}
+
 static void add_up(Curves *self, unsigned index)
 {
     const Run *run = self->stage->runs[index];
     uint64_t *bytes = self->bytes[index];
     for (const Transfer *load = run->transfers; load < run->transfers + run->n_transfers; load++) {
-        double step = ceil(STEPS * schedule_place(&self->stage->schedule, run, load->start));
-        if (load->start <= run->window.end)
-            bytes[(int)CLAMP(step, 0, STEPS)] += load->bytes;
+        double step = ceil(STEPS * place_of(self->stage, index, load->start));
+        bytes[(int)CLAMP(step, 0, STEPS)] += load->bytes;
     }
     for (int i = 1; i <= STEPS; i++)
         bytes[i] += bytes[i - 1];
@@ -48,7 +54,7 @@ static void *open_curves(const Stage *stage, LaneNeeds *needs)
     }
     Figure widest = total(self, 0);
     needs->right += figures_width(stage, FACE_SMALL, &widest, 1) + stage_ems(stage, 2.2);
-    needs->height = MAX(stage_ems(stage, 4), stage_ems(stage, 1.15) * (int)stage->n_runs);
+    needs->height = MAX(stage_ems(stage, 5), stage_ems(stage, 1.15) * (int)stage->n_runs);
     return self;
 }
 
@@ -80,9 +86,7 @@ static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
     for (unsigned i = 0; i < stage->n_runs; i++) {
         Ink ink = run_ink(stage, i);
         palette_wish(stage->palette, stage->inks[COLOR_BACKGROUND], ink, 8);
-        Point end = point_at(
-            self, schedule_place(&stage->schedule, stage->runs[i], stage->runs[i]->window.end),
-            self->bytes[i][STEPS]);
+        Point end = point_at(self, place_of(stage, i, NEVER), self->bytes[i][STEPS]);
         Point leader[] = {end,
                           {rect_right(plot) + stage->em * 0.3, end.y},
                           {rect_right(plot) + stage->em * 1.2, tops[i] + line / 2.0}};
@@ -95,7 +99,7 @@ static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
         scene_text(scene, label, TO_LEFT, FACE_SMALL_BOLD, ink, stage->labels[i]);
     }
     for (unsigned i = 0; i < stage->n_runs; i++) {
-        double end = schedule_place(&stage->schedule, stage->runs[i], stage->runs[i]->window.end);
+        double end = place_of(stage, i, NEVER);
         Point points[STEPS + 1];
         int last = MIN(ceil(end * STEPS), STEPS);
         for (int step = 0; step <= last; step++)
@@ -111,9 +115,9 @@ static void draw(Scene *scene, const void *data, const Moment *moment)
     const Curves *self = data;
     const Stage *stage = self->stage;
     for (unsigned i = 0; moment && i < stage->n_runs; i++) {
-        double place = schedule_place(&stage->schedule, stage->runs[i], moment->time[i]);
-        scene_disc(scene, point_at(self, place, stage->cursors[i]->moved_bytes), dot_radius(self),
-                   run_ink(stage, i));
+        uint64_t bytes = stage_moved(stage, stage_counts(stage, moment, i), i);
+        scene_disc(scene, point_at(self, place_of(stage, i, moment->time[i]), bytes),
+                   dot_radius(self), run_ink(stage, i));
     }
 }
 

@@ -20,7 +20,7 @@ Figure figure_bytes(uint64_t bytes, uint64_t largest, const char *suffix)
 {
     const char *name = NULL;
     double unit = byte_unit(largest, &name), most = largest / unit;
-    int decimals = unit == 1 || most >= 99.95 ? 0 : most >= 9.995 ? 1 : 2;
+    int decimals = unit == 1 || most >= 99.95 ? 0 : most >= 19.995 ? 1 : 2;
     return (Figure){words("%.*f", decimals, bytes / unit), words("%.*f", decimals, most),
                     words(" %s%s", name, suffix)};
 }

@@ -21,18 +21,16 @@ static Figure figure_tasks(const Stage *stage)
                         words(" of %s task%s", format_count(all).text, plural(all)).text);
 }
 
-static Figure figure_moved(const Stage *stage, unsigned run, const char *suffix)
+static Figure figure_moved(const Stage *stage, const Moment *moment, unsigned run,
+                           const char *suffix)
 {
     uint64_t largest = 0;
-    for (unsigned r = 0; r < stage->n_runs; r++) {
-        uint64_t bytes = 0;
-        for (uint32_t node = 0; node < stage->runs[r]->n_nodes; node++)
-            bytes += stage->finals[r][node].loaded_bytes;
-        largest = MAX(largest, bytes);
-    }
+    for (unsigned r = 0; r < stage->n_runs; r++)
+        largest = MAX(largest, stage_moved(stage, stage->finals[r], r));
     const Cursor *base = stage->bases[run];
-    return figure_bytes(stage->cursors[run]->moved_bytes - (base ? base->moved_bytes : 0), largest,
-                        suffix);
+    return figure_bytes(stage_moved(stage, stage_counts(stage, moment, run), run) -
+                            (base ? base->moved_bytes : 0),
+                        largest, suffix);
 }
 
 static unsigned percent_done(const Stage *stage, const Moment *moment)
@@ -51,7 +49,8 @@ static int clock_figures(const Stage *stage, const Moment *moment, Figure figure
         figure_time(stage, moment->lead - schedule->origin, schedule->whole.end - schedule->origin);
     if (stage->n_runs > 1 || !(stage_knows(stage) & (KNOWS_TASKS | KNOWS_TRANSFERS)))
         return 1;
-    figures[1] = stage->runs[0]->n_tasks ? figure_tasks(stage) : figure_moved(stage, 0, " moved");
+    figures[1] =
+        stage->runs[0]->n_tasks ? figure_tasks(stage) : figure_moved(stage, moment, 0, " moved");
     return 2;
 }
 
@@ -191,14 +190,15 @@ static int draw_run_figures(Scene *scene, const Stage *stage, Rect box, Face fac
         const Schedule *schedule = &stage->schedule;
         Time latest = stage->runs[run]->window.start + schedule->whole.end - schedule->origin;
         Figure widest = figure_status(stage, run, latest, TRUE, brief);
-        moved = figure_moved(stage, run, brief ? "" : " moved");
+        moved = figure_moved(stage, shot->moment, run, brief ? "" : " moved");
         first = figures_width(stage, face, &moved, count);
         last = figures_width(stage, face, &widest, 1) + stage->em * 2 / 3;
         if (brief || first + last <= room)
             break;
     }
     gboolean both = first + last <= room;
-    Figure status = figure_status(stage, run, shot->moment->time[run], finished, brief);
+    Figure status = figure_status(
+        stage, run, MIN(shot->moment->time[run], stage->runs[run]->window.end), finished, brief);
     if (both || finished)
         figures_draw(scene, stage, box, TO_RIGHT, face, &status, 1);
     rect_take_right(&box, both ? last : 0);

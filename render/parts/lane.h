@@ -23,4 +23,7 @@ typedef struct {
     gboolean stretches;
 } Lane;
 
+/* A swatch and its name at the start of `title`, whose room they take, if there is any. */
+void lane_draw_key(Scene *scene, const Stage *stage, Rect *title, Ink ink, const char *name);
+
 extern const Lane bars_lane, curves_lane, workers_lane;

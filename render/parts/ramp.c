@@ -70,7 +70,8 @@ Size ramp_bar_size(const Stage *stage, const Ramp *ramp, int width)
 static int draw_tick(Scene *scene, const Stage *stage, const Ramp *ramp, Rect bar, double value,
                      int left, int right)
 {
-    Words label = words(ramp->diverging && value != 0 ? "%+.10g" : "%.10g", value + 0.0);
+    Words label = words("%.10g", value + 0.0);
+    label = ramp->diverging && value != 0 ? format_signed(label.text) : label;
     int x = bar.x + lround(place_of(ramp, value) * (bar.width - stage->hair)),
         width = type_width(stage->type, FACE_SMALL, label.text),
         start = CLAMP(x - width / 2, bar.x, rect_right(bar) - width);

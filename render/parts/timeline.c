@@ -61,6 +61,19 @@ int timeline_appetite(const Timeline *timeline)
     return 0;
 }
 
+void lane_draw_key(Scene *scene, const Stage *stage, Rect *title, Ink ink, const char *name)
+{
+    int size = stage_ems(stage, 0.75);
+    if (title->width < stage_ems(stage, 5))
+        return;
+    scene_box(scene, (Rect){title->x, title->y + (title->height - size) / 2, size, size}, ink);
+    rect_take_left(title, size + stage->em / 3);
+    Rect room = {title->x, title->y, MIN(title->width, stage_ems(stage, 14)), title->height};
+    rect_take_left(title,
+                   scene_text(scene, room, TO_LEFT, FACE_SMALL, stage->inks[COLOR_MUTED], name) +
+                       stage->em);
+}
+
 static int x_of(const Timeline *timeline, Rect plot, Time time)
 {
     const Schedule *schedule = &timeline->stage->schedule;

@@ -191,7 +191,6 @@ static void draw_key(Scene *scene, const Workers *self, Rect title, const Ink *i
 {
     const Stage *stage = self->stage;
     Ink muted = stage->inks[COLOR_MUTED];
-    int size = stage_ems(stage, 0.75);
     rect_take_left(&title,
                    scene_text(scene, title, TO_LEFT, FACE_SMALL, muted, "Workers") + stage->em);
     for (int i = 0; i < N_BANDS; i++) {
@@ -201,14 +200,8 @@ static void draw_key(Scene *scene, const Workers *self, Rect title, const Ink *i
                            : band == COLLECTIVES     ? "in a collective"
                            : stage->runs[0]->n_tiles ? "waiting for data"
                                                      : "waiting for a sender";
-        if (!(drawn & 1U << band) || title.width < stage_ems(stage, 5))
-            continue;
-        scene_box(scene, (Rect){title.x, title.y + (title.height - size) / 2, size, size},
-                  inks[band]);
-        rect_take_left(&title, size + stage->em / 3);
-        Rect room = {title.x, title.y, MIN(title.width, stage_ems(stage, 14)), title.height};
-        rect_take_left(&title,
-                       scene_text(scene, room, TO_LEFT, FACE_SMALL, muted, name) + stage->em);
+        if (drawn & 1U << band)
+            lane_draw_key(scene, stage, &title, inks[band], name);
     }
 }
 

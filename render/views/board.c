@@ -73,7 +73,8 @@ static void *open_board(const View *view, Stage *stage, Content *content, GError
     if (board->panels->len == 0)
         (void)fail(error, "the nodes that were picked have no file, so nothing is known of them");
     else if (find_followed(board, error))
-        board->dress = dress_new(stage, board->panels, board->sheets->all->len > 1, content, error);
+        board->dress =
+            dress_new(stage, view, board->panels, board->sheets->all->len > 1, content, error);
     if (!board->dress) {
         close_board(board);
         return NULL;

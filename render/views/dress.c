@@ -237,8 +237,8 @@ static PanelStyle style_of(const Dress *dress, const Outfit *outfit, gboolean la
     return style;
 }
 
-Dress *dress_new(Stage *stage, const GArray *panels, gboolean labelled, Content *content,
-                 GError **error)
+Dress *dress_new(Stage *stage, const View *view, const GArray *panels, gboolean labelled,
+                 Content *content, GError **error)
 {
     const GArray *limits = stage->options->limits;
     for (guint i = 0; i < limits->len; i++) {
@@ -251,7 +251,7 @@ Dress *dress_new(Stage *stage, const GArray *panels, gboolean labelled, Content 
     unsigned knows = *PANEL(panels, 0)->name ? stage_knows(stage) : 0;
     *dress = (Dress){stage, panels, g_new(Extremes, panels->len),
                      .has_gauges = stage_shows(stage, PART_GAUGES) && (knows & KNOWS_RESIDENCY) &&
-                                   !stage->options->diff};
+                                   !stage->options->diff && !view->counts};
     if (stage_shows(stage, PART_COUNTS) && (knows & KNOWS_TRANSFERS))
         dress->n_counts = knows & KNOWS_RESIDENCY ? MOST_FIGURES : 1;
     if (dress->n_counts && stage->options->diff)
@@ -318,7 +318,10 @@ void dress_draw(Scene *scene, const Dress *dress, const Layout *layout, const Sh
         return;
     NodeState states[2] = {0};
     for (unsigned i = 0, run = shot->run; i < shot->n_runs; i++, run++)
-        states[i] = sum_over(named, run, stage->cursors[run]->nodes, stage->bases[run]);
+        states[i] = sum_over(named, run, stage_counts(stage, shot->moment, run), stage->bases[run]);
+    NodeState held = sum_over(named, shot->run, stage->cursors[shot->run]->nodes, NULL);
+    states[0].tiles = held.tiles;
+    states[0].bytes = held.bytes;
     states[0].peak_tiles = sum_over(named, shot->run, stage->finals[shot->run], NULL).peak_tiles;
 
     Rect box = text_box(dress, layout, shot, panel);

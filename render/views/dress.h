@@ -2,12 +2,13 @@
 #pragma once
 
 #include "render/views/panels.h"
+#include "render/views/view.h"
 
 typedef struct Dress Dress;
 
 /* Offers its styles to `content`. `labelled` asks for room above each slot. */
-Dress *dress_new(Stage *stage, const GArray *panels, gboolean labelled, Content *content,
-                 GError **error);
+Dress *dress_new(Stage *stage, const View *view, const GArray *panels, gboolean labelled,
+                 Content *content, GError **error);
 void dress_free(Dress *dress);
 
 void dress_draw_static(Scene *scene, const Dress *dress, const Layout *layout, const Shot *shot,

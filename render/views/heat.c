@@ -120,7 +120,8 @@ static Look look(const void *data, const Tally *tally, uint32_t n_tiles)
 
 static Words signed_count(const Heat *heat, double count)
 {
-    return count == 0 ? words("%s", "") : words(heat->ramp.diverging ? "%+.0f" : "%.0f", count);
+    Words text = words("%.0f", count);
+    return count == 0 ? words("%s", "") : heat->ramp.diverging ? format_signed(text.text) : text;
 }
 
 static Words label(const void *data, const Tally *tally)
@@ -228,17 +229,17 @@ static void clear(void *data)
 
 const View loads_view = {
     "loads", "Loads of each tile into each node", KNOWS_TRANSFERS,
-    .needs_tiles = TRUE, .accumulates = TRUE, .differs = TRUE, .body = &board_body,
+    .needs_tiles = TRUE, .accumulates = TRUE, .counts = TRUE, .differs = TRUE, .body = &board_body,
     .data = &(const Measure){NUMBERED, "Loads", "none", GATHER_SUM, loads, scale_counts}};
 
 const View reloads_view = {
     "reloads", "Reloads of each tile into each node", KNOWS_TRANSFERS | KNOWS_RESIDENCY,
-    .needs_tiles = TRUE, .accumulates = TRUE, .differs = TRUE, .body = &board_body,
+    .needs_tiles = TRUE, .accumulates = TRUE, .counts = TRUE, .differs = TRUE, .body = &board_body,
     .data = &(const Measure){NUMBERED, "Reloads", "none", GATHER_SUM, reloads, scale_counts}};
 
 const View evictions_view = {
     "evictions", "Evictions of each tile from each node", KNOWS_RESIDENCY,
-    .needs_tiles = TRUE, .accumulates = TRUE, .differs = TRUE, .body = &board_body,
+    .needs_tiles = TRUE, .accumulates = TRUE, .counts = TRUE, .differs = TRUE, .body = &board_body,
     .data = &(const Measure){NUMBERED, "Evictions", "none", GATHER_SUM, evictions, scale_counts}};
 
 const View presence_view = {

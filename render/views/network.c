@@ -4,6 +4,7 @@
 
 /* With more links than this, only those in use are drawn; and of those, only this many. */
 #define MOST_ARROWS 300
+#define BOLD_ARROWS 40 /* more than this many in use are drawn thinner */
 
 typedef struct {
     Point centre;
@@ -63,7 +64,7 @@ static Map place_nodes(const Stage *stage, const Run *run, Rect box, const GArra
     Size grid = grid_size(run);
     double across = (double)box.width / grid.width, down = (double)box.height / grid.height,
            side = MIN(box.width, box.height);
-    map.radius = run->n_ranks > 1 ? MIN(0.27 * MIN(across, down), 2.0 * stage->em)
+    map.radius = run->n_ranks > 1 ? MIN(0.27 * MIN(across, down), 3.0 * stage->em)
                                   : MIN(side * MIN(0.16, 0.8 / shown->len), 2.6 * stage->em);
     for (guint i = 0; i < shown->len; i++) {
         uint32_t index = g_array_index(shown, uint32_t, i);
@@ -140,10 +141,11 @@ static void draw_links(Scene *scene, const Stage *stage, const Map *map, Rect bo
 {
     const Run *run = stage->runs[shot->run];
     const Ink *inks = stage->inks;
-    double width = CLAMP(map->radius / 7, stage->hair, stage->em / 3.0);
+    double bold = CLAMP(map->radius / 7, stage->hair, stage->em / 3.0);
     unsigned active = 0, drawn = 0;
     for (uint32_t i = 0; i < run->n_links; i++)
         active += link_freshness(&stage->cursors[shot->run]->links[i], shot->moment, shot->run) > 0;
+    double width = MAX(bold * MIN(1, sqrt(BOLD_ARROWS / (active + 1.0))), stage->hair);
     for (int in_use = run->n_links > MOST_ARROWS; in_use <= TRUE; in_use++) {
         for (uint32_t i = 0; i < run->n_links; i++) {
             const LinkState *link = &stage->cursors[shot->run]->links[i];
@@ -156,7 +158,7 @@ static void draw_links(Scene *scene, const Stage *stage, const Map *map, Rect bo
                 (in_use ? !freshness : !link->transfers))
                 continue;
             if (!in_use)
-                draw_arrow(scene, map, box, from->centre, to->centre, MAX(width / 2, stage->hair),
+                draw_arrow(scene, map, box, from->centre, to->centre, MAX(bold / 2, stage->hair),
                            stage_pale(stage, inks[COLOR_MUTED]));
             else if (drawn++ % divide_up(active, MOST_ARROWS) == 0)
                 draw_arrow(scene, map, box, from->centre, to->centre, width,

@@ -67,9 +67,11 @@ static void *open_sweep(const View *view, Stage *stage, Content *content, GError
         close_sweep(self);
         return NULL;
     }
+    double step = ceil(axis_step(self->most_loads, 8));
+    self->most_loads = step * ceil(self->most_loads / step);
     int line = type_line(stage->type, FACE_SMALL);
     self->style = (PanelStyle){
-        .top = type_line(stage->type, FACE_BODY) + stage->em / 2,
+        .top = type_line(stage->type, FACE_BODY) + stage->em * 3 / 4,
         .bottom = 2 * line + stage->em / 2,
         .left = type_width(stage->type, FACE_SMALL, format_count(self->most_loads).text) +
                 stage->em / 2,
@@ -94,7 +96,7 @@ static void settle(void *data, const Layout *layout, Legend *legend)
 static Point point_at(const Sweep *self, Rect plot, double bytes, double loads)
 {
     return (Point){plot.x + plot.width * bytes / self->most_bytes,
-                   rect_bottom(plot) - plot.height * loads / self->most_loads / 1.04};
+                   rect_bottom(plot) - plot.height * loads / self->most_loads};
 }
 
 static void draw_axes(Scene *scene, const Sweep *self, Rect plot)
@@ -154,7 +156,9 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Sh
             Point own = point_at(self, plot, node->sweep[j].bytes, node->loads);
             scene_line(scene, (Point[]){own, points[j]}, 2, stage->hair, 0,
                        stage_pale(stage, stage_series(stage, i)));
-            scene_disc(scene, own, stage->em * (0.42 - 0.03 * i), stage_series(stage, i));
+            /* Later dots are smaller, so that those which coincide all show. */
+            double radius = stage->em * (0.55 - 0.35 * i / MAX(self->curves->len - 1, 2));
+            scene_disc(scene, own, radius, stage_series(stage, i));
         }
     }
     axis_part_labels(tops, self->curves->len, line, plot.y, rect_bottom(plot));

@@ -63,7 +63,7 @@ static void *open_traffic(const View *view, Stage *stage, Content *content, GErr
     self->has_network = !stage->options->diff && content->n_groups <= 4;
     self->slots[HEATMAP] = self->slots[NETWORK] = (Size){MAX(count, 1), MAX(count, 1)};
     int line = type_line(stage->type, FACE_SMALL);
-    self->style = (PanelStyle){.top = type_line(stage->type, FACE_BODY) + line,
+    self->style = (PanelStyle){.top = type_line(stage->type, FACE_BODY) + line + stage->em / 3,
                                .left = MIN(widest, stage_ems(stage, 8)) + stage->em / 2,
                                .spacing = even_up(stage_ems(stage, 2 + 4 * stage->contrast)),
                                .worth = 1};
@@ -227,7 +227,8 @@ static void draw_amounts(Scene *scene, const Traffic *self, Rect grid, Scale sca
         return;
     for (int i = 0; i < self->side * self->side; i++) {
         double value = self->values[i] / self->unit;
-        Words text = words(self->ramp.diverging ? "%+.*f" : "%.*f", decimals, value);
+        Words text = words("%.*f", decimals, value);
+        text = self->ramp.diverging ? format_signed(text.text) : text;
         if (fabs(value) < 0.5 * pow(10, -decimals)) /* little is not nothing */
             text = words("%s", value == 0 ? "" : "≈0");
         scene_text(scene, scene_cell(grid.x, grid.y, scale, i % self->side, i / self->side),
@@ -273,4 +274,5 @@ static const Body body = {open_traffic, settle, draw_static, draw, map, close_tr
 
 const View traffic_view = {"traffic",       "Bytes sent from each node to each",
                            KNOWS_TRANSFERS, .accumulates = TRUE,
-                           .differs = TRUE, .body = &body};
+                           .counts = TRUE,  .differs = TRUE,
+                           .body = &body};

@@ -42,6 +42,7 @@ struct View {
     unsigned needs;      /* Knowledge */
     gboolean needs_tiles;
     gboolean accumulates; /* so its last frame says most */
+    gboolean counts;      /* events, so it ends on the totals that `stats` gives */
     gboolean timeless;    /* one figure of the whole run, with no frames */
     gboolean differs;     /* --diff works */
     const Body *body;
