@@ -358,6 +358,9 @@ char *picture_describe(const Picture *picture, gboolean still)
     Moment moment = schedule_moment(&stage->schedule, picture->still);
     if (stage->options->strip)
         g_string_append_printf(text, ", at %u moments", stage->options->strip);
+    else if (still && stage->schedule.ends_on_totals && !stage->options->from.kind &&
+             picture->still == stage->schedule.lead->window.end)
+        g_string_append(text, ", from start to end");
     else if (still && !picture->view->timeless)
         g_string_append_printf(text, ", at %s", moment_name(stage, &moment).text);
     return g_string_free(g_string_append_c(text, '.'), FALSE);

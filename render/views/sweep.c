@@ -18,6 +18,7 @@ typedef struct {
     GArray *curves;
     PanelStyle style;
     double most_bytes, most_loads;
+    double step, top; /* of the axis of loads */
 } Sweep;
 
 /* The nodes that lacked room; if none did, all that ran tasks. */
@@ -67,13 +68,11 @@ static void *open_sweep(const View *view, Stage *stage, Content *content, GError
         close_sweep(self);
         return NULL;
     }
-    double step = ceil(axis_step(self->most_loads, 8));
-    self->most_loads = step * ceil(self->most_loads / step);
     int line = type_line(stage->type, FACE_SMALL);
     self->style = (PanelStyle){
         .top = type_line(stage->type, FACE_BODY) + stage->em * 3 / 4,
         .bottom = 2 * line + stage->em / 2,
-        .left = type_width(stage->type, FACE_SMALL, format_count(self->most_loads).text) +
+        .left = type_width(stage->type, FACE_SMALL, format_count(1.5 * self->most_loads).text) +
                 stage->em / 2,
         .worth = 1};
     content->n_panels = content->n_styles = 1;
@@ -83,9 +82,11 @@ static void *open_sweep(const View *view, Stage *stage, Content *content, GError
 
 static void settle(void *data, const Layout *layout, Legend *legend)
 {
-    (void)layout;
-    const Sweep *self = data;
+    Sweep *self = data;
     const Stage *stage = self->stage;
+    int ticks = 2 * layout->slots->height / (3 * type_line(stage->type, FACE_SMALL));
+    self->step = ceil(axis_step(self->most_loads, CLAMP(ticks, 3, 8)));
+    self->top = self->step * ceil(self->most_loads / self->step);
     for (guint i = 0; i < self->curves->len; i++)
         palette_wish(stage->palette, stage->inks[COLOR_BACKGROUND], stage_series(stage, i), 12);
     legend_add(legend, (Look){0}, "Lines: the optimum for the same task order.");
@@ -96,7 +97,7 @@ static void settle(void *data, const Layout *layout, Legend *legend)
 static Point point_at(const Sweep *self, Rect plot, double bytes, double loads)
 {
     return (Point){plot.x + plot.width * bytes / self->most_bytes,
-                   rect_bottom(plot) - plot.height * loads / self->most_loads};
+                   rect_bottom(plot) - plot.height * loads / self->top};
 }
 
 static void draw_axes(Scene *scene, const Sweep *self, Rect plot)
@@ -104,8 +105,8 @@ static void draw_axes(Scene *scene, const Sweep *self, Rect plot)
     const Stage *stage = self->stage;
     Ink muted = stage->inks[COLOR_MUTED];
     int line = type_line(stage->type, FACE_SMALL), tick = stage->em / 4;
-    double step = ceil(axis_step(self->most_loads, MIN(plot.height / (2 * line), 8)));
-    for (int i = 0; i * step <= self->most_loads; i++) {
+    double step = self->step;
+    for (int i = 0; i * step <= self->top; i++) {
         int y = lround(point_at(self, plot, 0, i * step).y);
         scene_box(scene, (Rect){plot.x, y, plot.width, stage->hair},
                   i ? stage->inks[COLOR_ABSENT] : muted);
@@ -125,6 +126,36 @@ static void draw_axes(Scene *scene, const Sweep *self, Rect plot)
     }
     scene_text(scene, (Rect){plot.x, rect_bottom(plot) + tick + line, plot.width, line}, TO_CENTRE,
                FACE_BODY, stage->inks[COLOR_TEXT], words("Memory for tiles (%s)", name).text);
+}
+
+/* Each run's own loads, above the optimum for the room that it had. */
+static void draw_dots(Scene *scene, const Sweep *self, Rect plot)
+{
+    const Stage *stage = self->stage;
+    Point dots[MOST_CURVES];
+    Ink inks[MOST_CURVES];
+    unsigned count = 0;
+    for (guint i = 0; i < self->curves->len; i++) {
+        const NodeSummary *node = &g_array_index(self->curves, Curve, i).node;
+        const SweepPoint *own = node->sweep;
+        while (own < node->sweep + node->n_sweep && own->tiles != node->peak_tiles)
+            own++;
+        if (own == node->sweep + node->n_sweep || node->loads == UNKNOWN)
+            continue;
+        dots[count] = point_at(self, plot, own->bytes, node->loads);
+        inks[count] = stage_series(stage, i);
+        scene_line(scene, (Point[]){dots[count], point_at(self, plot, own->bytes, own->loads)}, 2,
+                   stage->hair, 0, stage_pale(stage, inks[count]));
+        count++;
+    }
+    for (unsigned i = 0; i < count; i++) {
+        double radius = 0.35 * stage->em; /* and more, to show from under the dots that cover it */
+        for (unsigned j = i + 1; j < count; j++)
+            radius += hypot(dots[i].x - dots[j].x, dots[i].y - dots[j].y) < 0.3 * stage->em
+                          ? 0.16 * stage->em
+                          : 0;
+        scene_disc(scene, dots[i], radius, inks[i]);
+    }
 }
 
 static void draw_static(Scene *scene, void *data, const Layout *layout, const Shot *shot)
@@ -150,17 +181,8 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Sh
         points[node->n_sweep] = (Point){rect_right(plot), points[node->n_sweep - 1].y};
         tops[i] = lround(points[node->n_sweep].y) - line / 2;
         scene_line(scene, points, node->n_sweep + 1, stage->em / 6.0, i, stage_series(stage, i));
-        for (unsigned j = 0; j < node->n_sweep && node->loads != UNKNOWN; j++) {
-            if (node->sweep[j].tiles != node->peak_tiles)
-                continue;
-            Point own = point_at(self, plot, node->sweep[j].bytes, node->loads);
-            scene_line(scene, (Point[]){own, points[j]}, 2, stage->hair, 0,
-                       stage_pale(stage, stage_series(stage, i)));
-            /* Later dots are smaller, so that those which coincide all show. */
-            double radius = stage->em * (0.55 - 0.35 * i / MAX(self->curves->len - 1, 2));
-            scene_disc(scene, own, radius, stage_series(stage, i));
-        }
     }
+    draw_dots(scene, self, plot);
     axis_part_labels(tops, self->curves->len, line, plot.y, rect_bottom(plot));
     rect_take_left(&margin, stage->em / 2);
     for (guint i = 0; i < self->curves->len; i++)
