@@ -39,13 +39,15 @@ void scratch_sweep(void)
 
 char *scratch_folder(GError **error)
 {
-    g_autofree char *folder = g_build_filename(g_get_tmp_dir(), "tilereel-XXXXXX", NULL);
-    if (!g_mkdtemp(folder)) {
+    /* It is marked before it exists, so that no signal can come between. */
+    g_autofree char *name = g_uuid_string_random();
+    g_autofree char *folder = g_strdup_printf("%s/tilereel-%s", g_get_tmp_dir(), name);
+    scratch_mark(folder);
+    if (mkdir(folder, 0700) != 0) {
         (void)fail(error, "%s: cannot unpack here: %s; set TMPDIR to a folder with room",
                    g_get_tmp_dir(), g_strerror(errno));
         return NULL;
     }
-    scratch_mark(folder);
     return g_steal_pointer(&folder);
 }
 

@@ -35,8 +35,8 @@ static void make_folder(const char *path)
     if (g_file_test(folder, G_FILE_TEST_EXISTS))
         return;
     make_folder(folder);
-    if (mkdir(folder, 0777) == 0)
-        scratch_mark(folder);
+    scratch_mark(folder);
+    (void)mkdir(folder, 0777); /* if it fails, so does the first frame, with the cause */
 }
 
 gboolean target_prepare(Target *target, unsigned n_frames, GError **error)

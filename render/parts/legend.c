@@ -23,8 +23,9 @@ static void draw_entry(Scene *scene, const Stage *stage, Face face, const Legend
                        Rect box)
 {
     int size = swatch_size(stage, face);
-    scene_grid(scene, box.x & ~1, box.y + (box.height - size) / 2, (Size){1, 1},
-               (Scale){size, 0, 1}, &entry->look);
+    if (entry->look.fill)
+        scene_grid(scene, box.x & ~1, box.y + (box.height - size) / 2, (Size){1, 1},
+                   (Scale){size, 0, 1}, &entry->look);
     rect_take_left(&box, text_indent(stage, face, entry));
     scene_text(scene, box, TO_LEFT, face, stage->inks[COLOR_MUTED], entry->text);
 }

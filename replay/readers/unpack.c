@@ -152,8 +152,9 @@ static char *make_way(Tarball *tarball, const char *member)
         g_string_append_printf(path, "/%s", *part);
         if (!part[1])
             return g_strdup(path->str);
-        if (mkdir(path->str, 0700) == 0) {
+        if (!g_file_test(path->str, G_FILE_TEST_EXISTS)) {
             scratch_mark(path->str);
+            (void)mkdir(path->str, 0700); /* if it fails, so does the member, with the cause */
             tarball->names++;
         }
     }

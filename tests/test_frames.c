@@ -1,0 +1,132 @@
+/* Many pictures, each checked in two ways: painting only the changes gives the pixels of a fresh
+ * painting, and no text touches other text, a grid's outside or the canvas's edge. */
+#include "cli/preset_file.h"
+#include "render/outputs/film.h"
+
+#include <string.h>
+
+#define FRAMES 12
+
+/* The runs, and after a bar the options. */
+static const char *const pictures[] = {
+    "cholesky-dmdas|",
+    "cholesky-dmdas|workers=true tile=A:3,5 caption=30%=Evictions preset=dark",
+    "cholesky-dmdas|view=age memory-limit=120MiB pace=tasks",
+    "cholesky-dmdas|view=sweep",
+    "cholesky-dmdas|strip=4",
+    "gemm|view=loads title=A_title_that_goes_on_and_on_and_on_and_on_and_on_and_on_and_on_and_on",
+    "phases|",
+    "disk-1.4|view=presence from=worst to=worst",
+    "mpi-1.4|",
+    "mpi-1.4|view=owner",
+    "mpi-1.4|view=traffic",
+    "otf2-pdgemm-16|workers=true",
+    "versus-dmdas versus-lws versus-eager versus-darts|",
+    "versus-dmdas versus-darts|diff=true view=reloads align=progress",
+    "versus-dmdas versus-darts|strip=3 nodes=gpu",
+    "versus-dmdas disk-1.4 gemm|view=order",
+};
+
+static const char *const sizes[] = {"640x360",  "1280x720", "1920x1080", "700x900",
+                                    "251.06pt", "504.4pt",  "16x9cm"};
+
+static void set(Options *options, const char *name, const char *value)
+{
+    g_autoptr(GError) error = NULL;
+    const char *nearest = NULL;
+    if (g_str_equal(name, "preset"))
+        preset_apply(options, value, &error);
+    else
+        options_set(options, option_find(name, FOR_COMPARE, &nearest), value, &error);
+    g_assert_no_error(error);
+}
+
+static gboolean contains(Rect outer, Rect inner)
+{
+    Rect both = rect_union(outer, inner);
+    return memcmp(&both, &outer, sizeof both) == 0;
+}
+
+static void check_text(const Scene *scene, const char *size)
+{
+    unsigned texts = 0;
+    for (unsigned i = 0; i < scene->items->len; i++) {
+        const Item *text = scene_item(scene, i);
+        if (text->kind != ITEM_TEXT || rect_is_empty(text->bounds))
+            continue;
+        texts++;
+        if (!contains((Rect){0, 0, scene->size.width, scene->size.height}, text->bounds))
+            g_error("at %s, \"%s\" leaves the frame", size, (const char *)scene_data(scene, i));
+        for (unsigned j = 0; j < scene->items->len; j++) {
+            const Item *other = scene_item(scene, j);
+            gboolean in_the_way = other->kind == ITEM_GRID ? !contains(other->bounds, text->bounds)
+                                                           : other->kind == ITEM_TEXT && j > i;
+            /* The bounds of text have a margin of two pixels. */
+            if (in_the_way && !rect_is_empty(rect_intersect(rect_grow(text->bounds, -2),
+                                                            rect_grow(other->bounds, -2))))
+                g_error("at %s, \"%s\" overlaps \"%s\"", size, (const char *)scene_data(scene, i),
+                        other->kind == ITEM_TEXT ? (const char *)scene_data(scene, j) : "a grid");
+        }
+    }
+    g_assert_cmpuint(texts, >, 0);
+}
+
+static void check_film(const Cast *cast, const PictureOptions *options, const char *size)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Picture) picture = picture_new(cast, options, &error);
+    g_assert_no_error(error);
+    g_auto(Film) film = film_of(picture, options->strip > 0);
+    for (unsigned i = 0; i < film.n_frames; i++) {
+        const Raster *kept = film_pixels(&film, i);
+        if (i % 4 != 3 && film.n_frames > 1)
+            continue;
+        g_autoptr(Picture) anew = picture_new(cast, options, NULL);
+        g_auto(Film) fresh = film_of(anew, options->strip > 0);
+        g_assert_true(memcmp(kept->pixels, film_pixels(&fresh, i)->pixels,
+                             (size_t)kept->size.width * kept->size.height) == 0);
+        check_text(film_scene(&fresh, i), size);
+    }
+}
+
+static void test_picture(gconstpointer description)
+{
+    g_auto(GStrv) halves = g_strsplit(description, "|", 2);
+    g_auto(GStrv) names = g_strsplit(halves[0], " ", -1);
+    g_auto(GStrv) settings = g_strsplit(halves[1], " ", -1);
+    g_auto(Options) options;
+    options_init(&options);
+    set(&options, "preset", "default");
+    set(&options, "frames", G_STRINGIFY(FRAMES));
+    for (char **setting = settings; *setting; setting++) {
+        g_auto(GStrv) pair = g_strsplit(*setting, "=", 2);
+        set(&options, pair[0], pair[1]);
+    }
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
+    Cast cast = {0};
+    for (; names[cast.n_runs]; cast.n_runs++) {
+        g_autofree char *path = g_build_filename("examples/traces", names[cast.n_runs], NULL);
+        g_autoptr(GError) error = NULL;
+        Run *run = run_read((const char *const[]){path, NULL}, &options.run, &error);
+        if (error && strstr(error->message, "built without")) {
+            g_test_skip(error->message);
+            return;
+        }
+        g_assert_no_error(error);
+        g_ptr_array_add(runs, run);
+        cast.runs[cast.n_runs] = run;
+        cast.labels[cast.n_runs] = names[cast.n_runs];
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        set(&options, "size", sizes[i]);
+        check_film(&cast, &options.picture, sizes[i]);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(pictures); i++)
+        g_test_add_data_func(words("/picture/%zu", i).text, pictures[i], test_picture);
+    return g_test_run();
+}

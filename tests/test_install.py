@@ -1,0 +1,92 @@
+"""A clone is built, installed and packaged. Both installations work once the clone is gone."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+from PIL import Image
+
+from support import ROOT, SANITIZED, tilereel
+
+COMMANDS = ["render", "compare", "stats", "state", "export", "presets"]
+
+
+def run(*command, **options):
+    result = subprocess.run([str(word) for word in command], capture_output=True, encoding="utf-8",
+                            **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result
+
+
+@pytest.fixture(scope="module")
+def place(tmp_path_factory):
+    """A folder with "my prefix" from `cmake --install`, tilereel.deb, and that unpacked as usr."""
+    if SANITIZED:
+        pytest.skip("a clone is built with no sanitizer, so the ordinary build's test covers it")
+    if not (ROOT / ".git").exists() or not shutil.which("dpkg-shlibdeps"):
+        pytest.skip("installing is tested from a git repository, with Debian's dpkg-dev")
+    folder = tmp_path_factory.mktemp("install")
+    clone, build = folder / "a clone", folder / "a clone/build"
+    run("git", "clone", "--depth=1", ROOT.as_uri(), clone)
+    run("cmake", "-S", clone, "-B", build, "-DBUILD_TESTING=OFF")
+    run("cmake", "--build", build, "--parallel", len(os.sched_getaffinity(0)))
+    run("cmake", "--install", build, "--prefix", folder / "my prefix")
+    run("cpack", cwd=build)
+    (package,) = build.glob("tilereel_*.deb")
+    run("dpkg", "-x", package.rename(folder / "tilereel.deb"), folder)
+    shutil.rmtree(clone)
+    return folder
+
+
+@pytest.mark.parametrize("prefix", ["my prefix", "usr"])
+def test_installed_program_renders_from_any_folder(place, prefix, tmp_path):
+    run(place / prefix / "bin/tilereel", "render", "--preset", "dark", "--frames", 5, "-o",
+        "run.gif", place / prefix / "share/doc/tilereel/examples/traces/gemm", cwd=tmp_path, env={})
+    with Image.open(tmp_path / "run.gif") as movie:
+        assert (movie.size, movie.n_frames) == ((1280, 720), 5)
+        assert movie.convert("RGB").getpixel((0, 0)) == (0x12, 0x16, 0x1D)
+
+
+def test_package_depends_on_each_library_and_on_the_font(place):
+    depends = re.findall(r"(?:^|, |\| )([\w.+-]+)",
+                         run("dpkg-deb", "-f", place / "tilereel.deb", "Depends").stdout)
+    assert "fonts-inter" in depends
+    headers = run("objdump", "-p", place / "usr/bin/tilereel").stdout
+    libraries = re.findall(r"NEEDED +(\S+)", headers)
+    assert any(name.startswith("libavcodec") for name in libraries) and "RUNPATH" not in headers
+    installed = run("dpkg", "-L", *depends).stdout
+    assert [name for name in libraries if f"/{name}\n" not in installed] == []
+
+
+def flags_of(command):
+    return re.findall(r"^  (?:-., )?(--[a-z-]+)", tilereel(command, "--help").stdout, re.MULTILINE)
+
+
+def test_man_page_has_each_command_with_its_options(place):
+    result = run("man", "--warnings", "-M", place / "usr/share/man", "tilereel",
+                 env={**os.environ, "MANWIDTH": "200"})
+    assert result.stderr == ""
+    sections = dict(re.findall(r"^   (\w+)\n(.*?)Examples:", result.stdout, re.M | re.S))
+    assert sorted(sections) == sorted(COMMANDS)
+    for command, text in sections.items():
+        assert re.findall(r"^ {7}(?:-., )?(--[a-z-]+)", text, re.MULTILINE) == flags_of(command)
+
+
+def test_completion(place):
+    def offered(*words):
+        script = ('source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1));'
+                  '_tilereel "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"')
+        return run("bash", "-c", script, "bash",
+                   place / "usr/share/bash-completion/completions/tilereel",
+                   place / "usr/bin/tilereel", *words).stdout.split()
+
+    assert sorted(offered("")) == sorted([*COMMANDS, "--help", "--version"])
+    for command in COMMANDS:
+        assert offered(command, "--") == flags_of(command)
+    assert offered("render", "--fr") == ["--from", "--frames"]
+    assert offered("render", "--pace", "") == ["time", "tasks"]
+    assert offered("render", "--view", "o") == ["order", "owner"]
+    assert offered("render", "--preset", "da") == offered("presets", "da") == ["dark"]
+    assert offered("render", "") == offered("render", "-o", "") == []
