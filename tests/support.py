@@ -4,6 +4,7 @@ import json
 import lzma
 import os
 import resource
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -13,6 +14,13 @@ ROOT = Path(__file__).resolve().parent.parent
 TILEREEL = os.environ.get("TILEREEL", str(ROOT / "build" / "tilereel"))
 SANITIZED = bool(os.environ.get("TILEREEL_SANITIZE"))
 SHARED = ROOT.parent / "shared"
+AWKWARD = '</script><b>&"\\%_'  # a name that no output may take for markup
+
+
+def need(*programs):
+    for program in programs:
+        if not shutil.which(program):
+            pytest.skip(f"{program} is not installed; `scripts/install-packages ci` adds it")
 
 
 def tilereel(*arguments, status=0, **options):

@@ -1,0 +1,56 @@
+"""The README and the manual: their commands run, and their links lead somewhere."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from support import ROOT, TILEREEL, tilereel, trace
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+# The commands that install are tried by test_install.py.
+@pytest.mark.parametrize("page", [page for page in PAGES
+                                  if blocks(page, "sh") and page.name != "installing.md"],
+                         ids=lambda page: page.name)
+def test_commands(page, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    (tmp_path / "tests").symlink_to(ROOT / "tests")
+    (tmp_path / "build").mkdir()
+    (tmp_path / "build/tilereel").symlink_to(TILEREEL)
+    script = "".join(blocks(page, "sh"))
+    if page.name == "README.md":
+        script += (ROOT / "scripts/demo").read_text().splitlines()[-1]
+    result = subprocess.run(["bash", "-e", "-c", script], cwd=tmp_path, capture_output=True,
+                            text=True,
+                            env={**os.environ, "PATH": f"{tmp_path}/build:{os.environ['PATH']}"})
+    assert result.returncode == 0, result.stderr
+    for output in re.findall(r" -o (\S+)", script):
+        assert any(path.stat().st_size for path in tmp_path.rglob(output)), output
+    for shown in blocks(page, "text"):
+        assert shown in result.stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-")
+                              for text in headings]
+
+
+def test_the_example_paper_quotes_the_tables():
+    table = tilereel("compare", trace("versus-dmdas"), trace("versus-darts")).stdout
+    quoted = re.findall(r"\d[\d.]*\\,(?:ms|GiB)|\b\d[\d,]* (?=under)",
+                        (ROOT / "examples/paper/paper.tex").read_text())
+    assert len(quoted) == 6 and all(text.replace("\\,", " ") in table for text in quoted)

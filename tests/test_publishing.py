@@ -1,0 +1,117 @@
+"""PDF, SVG and LaTeX, as poppler and pdflatex see them."""
+
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+from pictures import image, still
+from support import AWKWARD, ROOT, TILEREEL, need, refusal, tilereel, trace
+
+WIDTHS = {"ieee-column": 251.06, "ieee-wide": 514.07, "acm-column": 240.25, "acm-wide": 504.40,
+          "lncs": 345.83, "beamer": 453.54}
+CLASSES = {"ieee-column": "[conference]{IEEEtran}", "ieee-wide": "[conference]{IEEEtran}",
+           "lncs": "{llncs}"}
+
+
+def output(*command, **options):
+    need(command[0])
+    return subprocess.check_output(command, text=True, **options)
+
+
+def page_info(pdf):
+    info = output("pdfinfo", pdf)
+    return (int(re.search(r"Pages: +(\d+)", info)[1]),
+            float(re.search(r"Page size: +([\d.]+)", info)[1]))
+
+
+def check_fonts(pdf):
+    fonts = output("pdffonts", pdf).splitlines()[2:]
+    assert fonts and all(line.split()[-5] == "yes" and "Type 3" not in line for line in fonts)
+
+
+def typeset(folder, preamble, body):
+    (folder / "main.tex").write_text(
+        f"\\documentclass{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}\n")
+    log = output("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "main.tex", cwd=folder,
+                 errors="replace")
+    assert "Overfull" not in log
+    return output("pdftotext", folder / "main.pdf", "-")
+
+
+@pytest.mark.parametrize("preset", WIDTHS)
+def test_preset_has_its_width_and_no_small_text(tmp_path, preset):
+    pdf = tmp_path / "figure.pdf"
+    tilereel("compare", trace("versus-dmdas"), trace("versus-darts"), "-o", pdf, "--preset", preset)
+    assert page_info(pdf) == (1, pytest.approx(WIDTHS[preset], abs=0.01))
+    check_fonts(pdf)
+    fonts = ElementTree.fromstring(output("pdftohtml", "-xml", "-zoom", "3", "-stdout", pdf))
+    assert min(int(font.get("size")) for font in fonts.iter("fontspec")) >= 3 * 7
+
+
+@pytest.mark.parametrize("preset", CLASSES)
+def test_snippet_fits_the_publishers_class_from_another_folder(tmp_path, preset):
+    (tmp_path / "figures").mkdir()
+    tilereel("render", trace("gemm"), "-o", tmp_path / "figures/a b.pdf", "--preset", preset,
+             "--latex")
+    text = typeset(tmp_path, CLASSES[preset] + "\\usepackage{graphicx}",
+                   "Text.\\input{figures/a b}")
+    assert "Tiles resident on each node in gemm" in text and "shared copy" in text
+
+
+@pytest.mark.parametrize("view", ["state", "loads", "age", "owner", "traffic", "sweep"])
+def test_pdf_looks_like_the_png(tmp_path, view):
+    flags = (trace("cholesky-dmdas"), "--view", view, "--size", "1280x720")
+    tilereel("render", *flags, "-o", tmp_path / "figure.pdf")
+    output("pdftocairo", "-png", "-r", "96", "-singlefile", tmp_path / "figure.pdf", tmp_path / "pdf")
+    error = abs(image(tmp_path / "pdf.png") - still(tmp_path, "render", *flags)).max(2)
+    assert (error > 64).mean() < 0.003  # the edges of letters
+
+
+def test_animation_has_a_page_for_each_frame(tmp_path):
+    tilereel("render", trace("gemm"), "-o", tmp_path / "a.pdf", "--frames", 7)
+    assert page_info(tmp_path / "a.pdf")[0] == 7
+    done = re.findall(r"(\d+)\s+of\s+512", output("pdftotext", "-layout", tmp_path / "a.pdf", "-"))
+    assert (len(done), done[0], done[-1]) == (7, "0", "512")
+
+
+def test_strip_labels_its_moments_and_has_one_legend(tmp_path):
+    tilereel("render", trace("cholesky-dmdas"), "-o", tmp_path / "a.pdf", "--strip", 3,
+             "--from", "420ms", "--to", "720ms")
+    text = output("pdftotext", "-layout", tmp_path / "a.pdf", "-")
+    assert re.findall(r"([457][27]0)(?:\.0)? ms", text) == ["420", "570", "720"]
+    assert text.count("shared copy") == 1
+
+
+@pytest.mark.parametrize("example, pages", [("paper", 2), ("talk", 3)])
+def test_example_builds(tmp_path, example, pages):
+    need("pdflatex")
+    folder = shutil.copytree(ROOT / "examples" / example, tmp_path / example)
+    output("make", "-C", folder, "clean", "all", f"TILEREEL={TILEREEL}",
+           f"TRACES={ROOT}/examples/traces")
+    log = (folder / f"{example}.log").read_text(errors="replace")
+    assert "Overfull" not in log and "undefined" not in log
+    assert page_info(folder / f"{example}.pdf")[0] == pages
+    check_fonts(folder / f"{example}.pdf")
+
+
+def test_names_stay_text_in_the_svg(tmp_path):
+    tilereel("render", trace("gemm"), "--rename", f"A={AWKWARD}", "-o", tmp_path / "a.svg")
+    svg = ElementTree.parse(tmp_path / "a.svg").getroot()
+    assert f"({AWKWARD}, 8×8 tiles" in svg.find("{*}desc").text
+    assert svg.find(".//{*}b") is None
+
+
+def test_names_stay_text_in_latex(tmp_path):
+    tilereel("render", trace("gemm"), "--rename", f"A={AWKWARD}", "-o", tmp_path / "a.png",
+             "--latex")
+    assert AWKWARD in typeset(
+        tmp_path, "{article}\\usepackage[T1]{fontenc}\\usepackage{times,graphicx}", "\\input{a}")
+
+
+def test_snippet_never_replaces_the_users_own_file(tmp_path):
+    (tmp_path / "paper.tex").write_text("My paper")
+    assert "not replaced" in refusal("render", trace("gemm"), "-o", tmp_path / "paper.pdf", "--latex")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["My paper"]
