@@ -199,7 +199,8 @@ static gboolean finish(Production *production, Film *film, GError **error)
         return FALSE;
     if (production->snippet) {
         g_autofree char *latex = latex_snippet(
-            film, target, target->output->inclusion == INCLUDE_GRAPHIC ? NULL : poster->path);
+            film, target,
+            poster && target->output->inclusion != INCLUDE_GRAPHIC ? poster->path : NULL);
         if (!draft_write(production->snippet, latex, strlen(latex), error))
             return FALSE;
     }

@@ -150,7 +150,7 @@ Layout *layout_new(const Content *content, Size room)
 {
     if (content->n_slots == 0)
         return layout_chart(content->styles, room);
-    Layout best = {0}, tried = {.heading = even_up(content->heading.height)};
+    Layout best = {.scale = scale_at(1)}, tried = {.heading = even_up(content->heading.height)};
     double best_merit = 0;
     int best_width = 0, width = 0;
     for (int groups = content->n_groups; groups >= 1; groups--) {

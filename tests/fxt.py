@@ -28,7 +28,7 @@ def text(value):
 
 
 class Recording:
-    """One process. Events are a millisecond apart. Worker 0 is a CPU, and worker n drives node n."""
+    """One process. Events are a millisecond apart. Worker 0 is a CPU; worker n drives node n."""
 
     def __init__(self, gpus=1):
         self.events = []

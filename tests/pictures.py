@@ -46,7 +46,7 @@ def find_tiles(mask, columns):
     corners = mask & ~numpy.roll(mask, 1, 0) & ~numpy.roll(mask, 1, 1)
     boxes = [(x, y, int(mask[y, x:].argmin()), int(mask[y:, x].argmin()))
              for y, x in numpy.argwhere(corners)]
-    size = Counter(width for _, _, width, height in boxes if width == height > 3).most_common(1)[0][0]
+    [(size, _)] = Counter(box[2] for box in boxes if box[2] == box[3] > 3).most_common(1)
     squares = [(x, y) for x, y, width, height in boxes if width == height == size]
     lefts, tops = (sorted(set(values)) for values in zip(*squares))
     return size, {(*divmod(lefts.index(x), columns), tops.index(y)): (x, y) for x, y in squares}

@@ -176,7 +176,8 @@ def test_no_writable_home(day, monkeypatch):
 
 def test_no_fonts(day, monkeypatch):
     good = day.good_outputs()
-    (day.root / "fonts.conf").write_text(f"<fontconfig><cachedir>{day.root}</cachedir></fontconfig>")
+    (day.root / "fonts.conf").write_text(
+        f"<fontconfig><cachedir>{day.root}</cachedir></fontconfig>")
     monkeypatch.setenv("FONTCONFIG_FILE", str(day.root / "fonts.conf"))
     result = tilereel(*day.arguments(), status=None)
     about_fonts = [line for line in result.stderr.splitlines() if "font" in line.lower()]

@@ -71,8 +71,8 @@ def thrashing(tmp_path):
         rows += [f"{10 * time},evict,gpu0,A,{(x + 1) % 3},0"] * (time >= 2)
         rows += [f"{10 * time + 1},load,gpu0,A,{x},0,,,,{1000 + 500 * (time == 4)}",
                  f"{10 * time + 2},task,gpu0,A,{x},0,{10 * time + 9},read,gemm"]
-    return write_log(tmp_path / "log.csv", *(f"0,register,,A,{x},0,,,,1000" for x in range(4)), *rows,
-                     "60,evict,gpu0,A,1,0", "61,load,gpu0,A,3,0,,prefetch,,1000",
+    return write_log(tmp_path / "log.csv", *(f"0,register,,A,{x},0,,,,1000" for x in range(4)),
+                     *rows, "60,evict,gpu0,A,1,0", "61,load,gpu0,A,3,0,,prefetch,,1000",
                      "62,evict,gpu0,A,3,0", "19,wait,gpu0,,,,22", "40,wait,gpu0,,,,42")
 
 
@@ -94,7 +94,8 @@ def test_worst_moments(thrashing):
 
 
 def test_one_tiles_life(thrashing):
-    rows = csv.DictReader(tilereel("stats", thrashing, "--tile", "A:0,0", "--csv").stdout.split("\n"))
+    table = tilereel("stats", thrashing, "--tile", "A:0,0", "--csv").stdout
+    rows = csv.DictReader(table.splitlines())
     assert [(row["time_ms"], row["event"]) for row in rows] == [
         ("0", "registered"), ("1", "load"), ("1", "resident"), ("2", "read"), ("20", "evicted"),
         ("31", "reload"), ("31", "resident"), ("32", "read"), ("50", "evicted")]

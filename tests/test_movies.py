@@ -54,7 +54,7 @@ def test_gif_has_exactly_the_pixels_of_the_frames_and_the_stills(tmp_path):
 @pytest.mark.parametrize("extension, codec", [("mp4", "h264"), ("webm", "vp9")])
 def test_video_is_what_every_player_takes(tmp_path, extension, codec):
     movie = tmp_path / f"run.{extension}"
-    tilereel("render", trace(RUN), "-o", movie, "--size", "641x361", "--duration", "2s", "--fps", 10)
+    tilereel("render", trace(RUN), "-o", movie, "--size", "641x361", "--duration=2s", "--fps=10")
     wanted = {"codec_name": codec, "pix_fmt": "yuv420p", "width": 642, "height": 362,
               "color_space": "bt709", "color_primaries": "bt709", "color_transfer": "bt709",
               "color_range": "tv", "nb_read_frames": "20", "r_frame_rate": "10/1"}

@@ -77,8 +77,9 @@ def player(browser, tmp_path):
     yield player
     assert browser.get_log("browser") == []
     events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
-    assert {event["params"]["request"]["url"] for event in events
-            if event["method"] == "Network.requestWillBeSent"} - {"data:,"} == {player.path.as_uri()}
+    requests = {event["params"]["request"]["url"] for event in events
+                if event["method"] == "Network.requestWillBeSent"}
+    assert requests - {"data:,"} == {player.path.as_uri()}
 
 
 def test_plays_pauses_steps_and_scrubs(player):

@@ -65,7 +65,7 @@ def test_snippet_fits_the_publishers_class_from_another_folder(tmp_path, preset)
 def test_pdf_looks_like_the_png(tmp_path, view):
     flags = (trace("cholesky-dmdas"), "--view", view, "--size", "1280x720")
     tilereel("render", *flags, "-o", tmp_path / "figure.pdf")
-    output("pdftocairo", "-png", "-r", "96", "-singlefile", tmp_path / "figure.pdf", tmp_path / "pdf")
+    output("pdftocairo", "-png", "-r", "96", "-singlefile", "figure.pdf", "pdf", cwd=tmp_path)
     error = abs(image(tmp_path / "pdf.png") - still(tmp_path, "render", *flags)).max(2)
     assert (error > 64).mean() < 0.003  # the edges of letters
 
@@ -113,5 +113,6 @@ def test_names_stay_text_in_latex(tmp_path):
 
 def test_snippet_never_replaces_the_users_own_file(tmp_path):
     (tmp_path / "paper.tex").write_text("My paper")
-    assert "not replaced" in refusal("render", trace("gemm"), "-o", tmp_path / "paper.pdf", "--latex")
+    assert "not replaced" in refusal("render", trace("gemm"), "-o", tmp_path / "paper.pdf",
+                                     "--latex")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["My paper"]

@@ -56,7 +56,7 @@ def test_transpose_swaps_rows_and_columns(tmp_path, log):
 
 
 def test_counts_start_at_from(tmp_path, log):
-    shown = fills(tmp_path, 4, "render", log, "--view", "loads", "--from", "4ms", "--hide", "legend")
+    shown = fills(tmp_path, 4, "render", log, "--view", "loads", "--from=4ms", "--hide=legend")
     assert [place for place, fill in shown.items() if fill != ABSENT] == [(0, 3, 0)]
 
 
@@ -71,8 +71,8 @@ def test_counts_end_with_the_write_backs_after_the_last_task(tmp_path):
 
 
 def test_traffic_has_senders_in_rows(tmp_path):
-    log = write_log(tmp_path / "log.csv", ["0,load,r1n0,,,,1,,r0n0,100", "1,load,r2n0,,,,2,,r1n0,900",
-                                           "2,load,r0n0,,,,3,,r2n0,400"])
+    log = write_log(tmp_path / "log.csv", [
+        "0,load,r1n0,,,,1,,r0n0,100", "1,load,r2n0,,,,2,,r1n0,900", "2,load,r0n0,,,,3,,r2n0,400"])
     shown = fills(tmp_path, 3, "render", log, "--hide", "legend,marks,timeline")
     used = sorted((fill, y, x) for (_, x, y), fill in shown.items() if fill != ABSENT)
     assert [(sender, receiver) for _, sender, receiver in used] == [(0, 1), (2, 0), (1, 2)]

@@ -50,7 +50,8 @@ static void add(Scene *scene, Item item, const void *data)
     if (item.size > 0)
         g_byte_array_append(scene->data, data, item.size);
     /* Keeps what the next item holds aligned for Points. */
-    g_byte_array_append(scene->data, (const guint8[sizeof(float)]){0}, -item.size % sizeof(float));
+    g_byte_array_append(scene->data, (const guint8[sizeof(double)]){0},
+                        -item.size % sizeof(double));
 }
 
 void scene_copy(Scene *copy, const Scene *scene)
@@ -124,8 +125,7 @@ Rect scene_cell(int x, int y, Scale scale, int column, int row)
 static void add_path(Scene *scene, Item item, const Point *points, unsigned count)
 {
     for (unsigned i = 0; i < count; i++)
-        item.bounds =
-            rect_union(item.bounds, (Rect){floorf(points[i].x), floorf(points[i].y), 1, 1});
+        item.bounds = rect_union(item.bounds, (Rect){floor(points[i].x), floor(points[i].y), 1, 1});
     item.bounds = rect_grow(item.bounds, item.pen / 20 + 1);
     item.size = count * sizeof(Point);
     add(scene, item, points);

@@ -25,7 +25,7 @@ static inline gboolean look_is_plain(Look look)
 }
 
 typedef struct {
-    float x, y;
+    double x, y;
 } Point;
 
 typedef enum {

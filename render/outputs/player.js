@@ -33,7 +33,7 @@ const scrub = /** @type {HTMLInputElement} */ (byId("scrub"));
 
 let wanted = 0;
 let shown = -1;
-let painting = false;
+let decoding = false;
 let timer = 0; // not 0 while it plays
 let due = 0; // when the next frame is
 /** @type {{x: number, y: number} | null} */
@@ -48,35 +48,42 @@ function decode(frame) {
   return createImageBitmap(new Blob([bytes], {type: "image/png"}));
 }
 
-// Most frames hold only what changed, so a jump starts from the whole frame before it.
-async function paint() {
-  if (painting) return;
-  painting = true;
+/**
+ * @param {number} frame
+ * @param {ImageBitmap[]} layers
+ */
+function present(frame, layers) {
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  while (shown !== wanted) {
-    const frame = wanted;
-    const whole = frame - (frame % facts.wholeEvery);
-    const first = shown >= whole && shown < frame ? shown + 1 : whole;
-    const layers = Array.from({length: frame - first + 1}, (_, i) => decode(first + i));
-    for (const layer of await Promise.all(layers)) {
-      context.drawImage(layer, 0, 0);
-      layer.close();
-    }
-    shown = frame;
-    canvas.dataset.frame = String(frame);
-    byId("clock").textContent = facts.clocks[frame];
-    scrub.setAttribute("aria-valuetext", facts.clocks[frame]);
-    byId("link").setAttribute("href", linkTo(frame));
-    explain();
+  for (const layer of layers) {
+    context.drawImage(layer, 0, 0);
+    layer.close();
   }
-  painting = false;
+  shown = frame;
+  canvas.dataset.frame = String(frame);
+  byId("clock").textContent = facts.clocks[frame];
+  scrub.setAttribute("aria-valuetext", facts.clocks[frame]);
+  byId("link").setAttribute("href", linkTo(frame));
+  explain();
+  decoding = false;
+  catchUp();
+}
+
+// Most frames hold only what changed, so a jump starts from the whole frame before it.
+function catchUp() {
+  if (decoding || shown === wanted) return;
+  decoding = true;
+  const frame = wanted;
+  const whole = frame - (frame % facts.wholeEvery);
+  const first = shown >= whole && shown < frame ? shown + 1 : whole;
+  Promise.all(Array.from({length: frame - first + 1}, (_, i) => decode(first + i)))
+      .then((layers) => present(frame, layers));
 }
 
 /** @param {number} frame */
 function show(frame) {
   wanted = Math.max(0, Math.min(frame, last));
   scrub.value = String(wanted);
-  paint();
+  catchUp();
 }
 
 // Playing, and links to a moment
@@ -200,7 +207,8 @@ function describeState(run, region, tiles) {
   const state = !here ? "absent" : held[0].size > 1 ? "shared copy" : "only copy";
   const others = [...held[0]].filter((node) => region.nodes.length > 1 || node !== region.nodes[0]);
   const names = others.sort((a, b) => a - b).map((node) => run.nodes[node]).join(", ");
-  return place + state + (names && ` (${here && region.nodes.length === 1 ? "also " : ""}on ${names})`);
+  const also = here && region.nodes.length === 1 ? "also " : "";
+  return place + state + (names && ` (${also}on ${names})`);
 }
 
 /** @param {number} bytes */
@@ -240,7 +248,8 @@ function describeCell(region, column, row) {
   if (!tiles) return null;
   const state = describeState(run, region, tiles);
   if (tiles.length > 1) {
-    return {name: `${run.tiles[tiles[0]]} … ${run.tiles[tiles[tiles.length - 1]]}`, state, history: []};
+    const name = `${run.tiles[tiles[0]]} … ${run.tiles[tiles[tiles.length - 1]]}`;
+    return {name, state, history: []};
   }
   const history = happenings(run, run.lives[tiles[0]])
       .filter(({phrase}) => phrase.node < 0 || region.nodes.includes(phrase.node));
@@ -263,7 +272,8 @@ function placeTip(region, column, row) {
                 {left: `${x}px`, top: `${y}px`, width: `${size}px`, height: `${size}px`});
   const left = x < canvas.clientWidth / 2 ? x + size + 12 : x - 12 - tip.offsetWidth;
   tip.style.left = `${Math.max(0, Math.min(left, canvas.clientWidth - tip.offsetWidth))}px`;
-  tip.style.top = `${Math.max(0, Math.min(y + size + 8, canvas.clientHeight - tip.offsetHeight))}px`;
+  const top = Math.min(y + size + 8, canvas.clientHeight - tip.offsetHeight);
+  tip.style.top = `${Math.max(0, top)}px`;
 }
 
 // In a difference, the regions of both runs lie on each other.

@@ -83,7 +83,7 @@ static gboolean add_up(Bars *self, NodeKind kind)
 static int scaled(const Bars *self, uint64_t amount, uint64_t range)
 {
     return amount ? MAX(self->stage->hair,
-                        (int)(amount * (self->plot.height - 3 * self->stage->hair) / range))
+                        (int)(amount * (self->plot.height - 3 * self->stage->hair) / MAX(range, 1)))
                   : 0;
 }
 

@@ -175,7 +175,7 @@ static Rect cell_box(const Sheet *sheet, Rect slot, Scale scale, uint32_t cell)
 
 static void draw_callout(Scene *scene, const Stage *stage, Rect cell, Ink ink)
 {
-    float x = cell.x + cell.width / 2.0F, y = cell.y + cell.width / 2.0F, arm = stage->em * 0.33F;
+    double x = cell.x + cell.width / 2.0, y = cell.y + cell.width / 2.0, arm = stage->em * 0.33;
     for (int slope = -1; slope <= 1; slope += 2)
         scene_line(scene, (Point[]){{x - arm, y - slope * arm}, {x + arm, y + slope * arm}}, 2,
                    stage->em / 6.0, 0, ink);

@@ -174,7 +174,7 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Sh
     draw_axes(scene, self, plot);
     for (guint i = 0; i < self->curves->len; i++) {
         const NodeSummary *node = &curves[i].node;
-        Point points[SWEEP_POINTS + 1];
+        Point points[SWEEP_POINTS + 1] = {0};
         for (unsigned j = 0; j < node->n_sweep; j++)
             points[j] = point_at(self, plot, node->sweep[j].bytes, node->sweep[j].loads);
         /* Past the last point, more memory changes nothing. */
