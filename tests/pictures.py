@@ -36,7 +36,8 @@ def decode(path):
     stream = probe(path)
     raw = subprocess.check_output(
         ["ffmpeg", "-v", "error", "-i", path, "-fps_mode", "passthrough",
-         "-sws_flags", "accurate_rnd+full_chroma_int", "-f", "rawvideo", "-pix_fmt", "rgb24", "-"])
+         "-sws_flags", "bilinear+accurate_rnd+full_chroma_int",
+         "-f", "rawvideo", "-pix_fmt", "rgb24", "-"])
     return numpy.frombuffer(raw, numpy.uint8).reshape(-1, stream["height"], stream["width"], 3)
 
 

@@ -64,6 +64,17 @@ def test_video_is_what_every_player_takes(tmp_path, extension, codec):
         assert movie.read_bytes().index(b"moov") < movie.read_bytes().index(b"mdat")
 
 
+def test_small_tiles_keep_their_colours_in_the_mp4(tmp_path):
+    flags = ("render", trace("large"), "--hide", "marks")
+    size, places = locate(tmp_path, 1000, *flags)  # as one grid
+    xs, ys = (numpy.array(values) + size // 2 for values in zip(*places.values()))
+    centres = []
+    for name in ("run.gif", "run.mp4"):
+        tilereel(*flags, "-o", tmp_path / name, "--frames", 60)
+        centres.append(decode(tmp_path / name)[:, ys, xs].astype(int))
+    assert size == 5 and len(xs) == 5 * 820 and abs(centres[0] - centres[1]).max() <= 8
+
+
 def test_small_text_survives_in_the_mp4(tmp_path):
     flags = (trace(RUN), "--frames", 51)
     tilereel("render", *flags, "-o", tmp_path / "run.mp4")

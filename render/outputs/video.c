@@ -132,12 +132,11 @@ static gboolean write_video(Film *film, Target *target, const Recipe *recipe, GE
 
     Video video = {.canvas = canvas, .encoder = encoder};
     convert_palette(&video, stage->palette);
-    const char *tweak = g_getenv("TWEAK");
-    gboolean written = encoding_went_well(encoder_open(encoder, tweak ? tweak : recipe->encoding),
-                                          TARGET_DRAFT(target), error) &&
-                       muxer_open(&video.muxer, TARGET_DRAFT(target), recipe->format, encoder,
-                                  recipe->muxing, error) &&
-                       encode_all(film, &video, error) && muxer_finish(&video.muxer, error);
+    gboolean written =
+        encoding_went_well(encoder_open(encoder, recipe->encoding), TARGET_DRAFT(target), error) &&
+        muxer_open(&video.muxer, TARGET_DRAFT(target), recipe->format, encoder, recipe->muxing,
+                   error) &&
+        encode_all(film, &video, error) && muxer_finish(&video.muxer, error);
     muxer_clear(&video.muxer);
     return written;
 }
@@ -145,7 +144,9 @@ static gboolean write_video(Film *film, Target *target, const Recipe *recipe, GE
 /* docs/performance.md says how the settings were chosen. */
 static gboolean write_mp4(Film *film, Target *target, GError **error)
 {
-    static const Recipe recipe = {"mp4", "threads=auto;preset=veryfast;qp=12",
+    static const Recipe recipe = {"mp4",
+                                  "threads=auto;preset=superfast;qp=12;bf=0;"
+                                  "x264-params=chroma-qp-offset=-10:scenecut=0:weightp=0",
                                   "movflags=+faststart"};
     return write_video(film, target, &recipe, error);
 }

@@ -28,8 +28,8 @@ static void *open_bars(const Stage *stage, LaneNeeds *needs)
     if (stage->n_runs > 1 || !stage_shows(stage, PART_TIMELINE) ||
         !(stage_knows(stage) & (KNOWS_TRANSFERS | KNOWS_RESIDENCY)))
         return NULL;
-    needs->slack = stage_ems(stage, 1.8 * stage->contrast);
-    needs->height = stage_ems(stage, 2.2) + needs->slack;
+    needs->height = stage_ems(stage, 2.2 + 1.8 * stage->contrast);
+    needs->slack = needs->height - stage_ems(stage, 1.8);
     return g_memdup2(&(Bars){.stage = stage}, sizeof(Bars));
 }
 

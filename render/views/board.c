@@ -7,6 +7,7 @@
 
 /* Where cells merge tiles, up to this many evictions in a grid also get a cross of their own. */
 #define MOST_CALLOUTS 12
+#define CALLOUT_EMS 4 /* each needs a square of this side, or they would hide the grid */
 
 struct Board {
     Stage *stage;
@@ -181,8 +182,7 @@ static void draw_callout(Scene *scene, const Stage *stage, Rect cell, Ink ink)
                    stage->em / 6.0, 0, ink);
 }
 
-/* Fills in the sheet's looks. Small cells lose their crosses, which are returned if they are few.
- */
+/* Fills in the sheet's looks. Small cells lose their crosses: returns how many did. */
 static unsigned find_looks(Board *board, const Sheet *sheet, const Shot *shot,
                            uint32_t crossed[MOST_CALLOUTS])
 {
@@ -200,7 +200,7 @@ static unsigned find_looks(Board *board, const Sheet *sheet, const Shot *shot,
         }
         board->looks[cell] = look;
     }
-    return n_crossed <= MOST_CALLOUTS ? n_crossed : 0;
+    return n_crossed;
 }
 
 static void draw_labels(Scene *scene, Board *board, const Sheet *sheet, Rect slot, Scale scale)
@@ -225,15 +225,16 @@ static void draw_sheet(Scene *scene, Board *board, const Layout *layout, const S
 {
     const Stage *stage = board->stage;
     uint32_t crossed[MOST_CALLOUTS];
-    unsigned n_crossed = find_looks(board, sheet, shot, crossed);
+    unsigned n_crossed = find_looks(board, sheet, shot, crossed), apart = CALLOUT_EMS * stage->em,
+             room = MIN(MOST_CALLOUTS, slot.width * slot.height / (apart * apart));
     dress_label_slot(scene, board->dress, layout, slot, sheet->name);
     scene_grid(scene, slot.x, slot.y, sheet->cells, layout->scale,
                &board->looks[sheet->first_cell]);
     if (board->labels_fit)
         draw_labels(scene, board, sheet, slot, layout->scale);
     /* The count of items stays the same, or those after these would all count as changed. */
-    for (unsigned i = 0; layout->scale.merge > 1 && i < MOST_CALLOUTS; i++) {
-        if (i < n_crossed) {
+    for (unsigned i = 0; layout->scale.merge > 1 && i < room; i++) {
+        if (i < n_crossed && n_crossed <= room) {
             draw_callout(scene, stage, cell_box(sheet, slot, layout->scale, crossed[i]),
                          stage->inks[COLOR_EVICTION]);
         } else {
