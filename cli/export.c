@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/console.h"
 #include "replay/writers/writer.h"
 
 static gboolean run_export(const Options *options, GError **error)
@@ -10,8 +11,12 @@ static gboolean run_export(const Options *options, GError **error)
         return FALSE;
     g_autoptr(Run) run =
         command_read_run((const char *const *)options->operands, options, NULL, error);
-    return run && command_spare_inputs(options->output, options, error) &&
-           writer_save(writer, run, options->output, error);
+    if (!run || !command_spare_inputs(options->output, options, error) ||
+        !writer_save(writer, run, options->output, error))
+        return FALSE;
+    if (!options->quiet)
+        console_report("Wrote %s", options->output);
+    return TRUE;
 }
 
 const Command export_command = {

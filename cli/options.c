@@ -17,7 +17,7 @@ const Option option_table[] = {
     {"from", "WHEN", PICTURE, set_when, AT(picture.from), "Start of the window (the first task)", 0},
     {"to", "WHEN", PICTURE, set_when, AT(picture.to), "End of the window (the last task)", 0},
     {"at", "WHEN", PICTURE | FOR_STATE, set_when, AT(picture.at),
-     "One moment (the middle, or the end for views that accumulate)", 0},
+     "One moment (the middle; in a picture of counts, the end)", 0},
     {"duration", "TIME", PICTURE, set_duration, AT(picture.duration), "Length of the movie (15s)", 0},
     {"fps", "N", PICTURE, set_fps, AT(picture.fps), "Frames a second (25)", 0},
     {"frames", "N", PICTURE, set_frames, AT(picture.frames), "Exactly this many frames", 0},

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-/* --max-size gives up frames down to the first rate, then pixels, and then frames again. */
+/* --max-size gives up a video's quality, then frames down to the first rate, then pixels, and then
+ * frames again. */
 #define SMOOTH_FPS 10
 #define SLOWEST_FPS 2
 #define NARROWEST 480
@@ -15,6 +16,7 @@ struct Production {
     const Options *options;
     PictureOptions picture; /* as it is drawn */
     gboolean still;
+    unsigned roughness;
     Target *target, *poster;
     Draft *snippet;
 };
@@ -159,6 +161,10 @@ static double slower(double fps, double wanted, double slowest)
 /* Aims at a file of `share` of the last one's size. FALSE if nothing is left to give up. */
 static gboolean economise(Production *production, double share)
 {
+    if (production->roughness < production->target->output->roughest) {
+        production->roughness++;
+        return TRUE;
+    }
     PictureOptions *picture = &production->picture;
     CanvasSize *size = &picture->size;
     gboolean has_pixels = !size->physical && !production->target->output->is_vector;
@@ -234,6 +240,7 @@ gboolean production_make(Production *production, const Cast *cast, GError **erro
         for (guint i = 0; attempt == 0 && i < warnings->len; i++)
             console_warn("%s", (const char *)warnings->pdata[i]);
         g_auto(Film) film = film_of(picture, production->still);
+        film.roughness = production->roughness;
         film.progress = options->quiet ? NULL : console_progress;
         gboolean written = target_prepare(target, film.n_frames, error) &&
                            spare_inputs(production, error) &&
@@ -246,8 +253,9 @@ gboolean production_make(Production *production, const Cast *cast, GError **erro
         asked = attempt ? asked : made;
         if (!options->max_size || bytes <= options->max_size) {
             if (attempt > 0)
-                console_warn("to fit --max-size, %s was lowered from %s to %s", target->path,
-                             asked.text, made.text);
+                console_warn("to fit --max-size, %s was lowered from %s to %s%s", target->path,
+                             asked.text, made.text,
+                             film.roughness ? ", with less exact colours" : "");
             return finish(production, &film, error);
         }
         if (!economise(production, 0.95 * (double)options->max_size / (double)bytes))

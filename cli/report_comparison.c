@@ -171,19 +171,21 @@ void report_comparison_text(const Entrant *entrants, unsigned count)
 {
     puts("Whole runs, summed over their nodes");
     Table *table = table_of_measures(",times optimal");
-    gboolean optimal = FALSE, approximate = FALSE;
+    gboolean optimal = FALSE, approximate = FALSE, gpus = FALSE;
     for (const Entrant *entrant = entrants; entrant < entrants + count; entrant++) {
         table_text(table, entrant->label);
         for (int m = 0; m < N_MEASURES; m++)
             measures[m].to_table(table, measure(entrant, m));
         add_ratio(table, times_optimal(entrant), entrant->summary->worked_loads != UNKNOWN);
+        gpus |= entrant->summary->worked_on_gpus;
         optimal |= entrant->summary->worked_loads != UNKNOWN;
         for (uint32_t i = 0; i < entrant->summary->run->n_nodes; i++)
             approximate |= entrant->summary->nodes[i].approximate;
     }
     table_finish(table);
     if (optimal)
-        printf("  The optimum is for each run's own task order, on the nodes that ran tasks%s.\n",
+        printf("  The optimum is for each run's own task order, on the %s that ran tasks%s.\n",
+               gpus ? "GPUs" : "nodes",
                approximate ? "; it is approximate, as tiles differ in size" : "");
 
     printf("\nRatios to %s\n", entrants[0].label);

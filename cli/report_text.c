@@ -241,8 +241,8 @@ static void print_more_memory(const Summary *summary)
 
 static void add_interval(Table *table, Time start, Time end)
 {
-    table_figure(table, format_exact_ms(start).text);
-    table_figure(table, format_exact_ms(end).text);
+    table_moment(table, start);
+    table_moment(table, end);
 }
 
 static void print_worst(const Summary *summary)
@@ -353,8 +353,7 @@ void report_life(const Run *run, uint32_t tile, gboolean csv)
     for (guint i = 0; i < life->len; i++) {
         const LifeEvent *event = &g_array_index(life, LifeEvent, i);
         g_autofree char *description = life_describe(run, event);
-        table_figure(table, csv ? format_exact_ms(event->time).text
-                                : words("%.6f", (double)event->time / MILLISECOND).text);
+        table_moment(table, event->time);
         table_text(table, csv ? event->what : description);
         if (!csv)
             continue;

@@ -128,7 +128,7 @@ static gboolean run_state(const Options *options, GError **error)
 
 const Command state_command = {
     .name = "state",
-    .operands = "TRACE... --at WHEN [--csv]",
+    .operands = "TRACE... [--at WHEN]",
     .summary = "Say which tiles were resident where",
     .examples = "  tilereel state prof_file_me_0 --at 412.5ms\n"
                 "  tilereel state run/ --at task:300 --nodes gpu --csv\n",

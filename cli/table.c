@@ -78,6 +78,12 @@ void table_span(Table *table, Time span)
     add_quantity(table, span, format_exact_ms(span), span ? format_span(span) : words("0"));
 }
 
+void table_moment(Table *table, Time time)
+{
+    add_quantity(table, time, format_exact_ms(time),
+                 words("%" PRId64 ".%06" PRId64, time / MILLISECOND, time % MILLISECOND));
+}
+
 void table_finish(Table *table)
 {
     g_autofree glong *widths = g_new0(glong, table->columns);

@@ -15,6 +15,7 @@ void table_figure(Table *table, const char *text); /* aligned like a number */
 void table_count(Table *table, int64_t count);
 void table_bytes(Table *table, int64_t bytes);
 void table_span(Table *table, Time span);
+void table_moment(Table *table, Time time);
 
 /* Prints what is left, and frees the table. */
 void table_finish(Table *table);

@@ -12,7 +12,7 @@ static Scale scale_at(int step)
     if (step < 1)
         return (Scale){2, 0, 3 - step};
     int pitch = step > LARGEST_ODD_PITCH ? step & ~1 : step;
-    return (Scale){pitch, pitch < 4 ? 0 : pitch < 14 ? 1 : 2 * MAX(1, pitch / 40), 1};
+    return (Scale){pitch, pitch < 5 ? 0 : pitch < 14 ? 1 : 2 * MAX(1, pitch / 40), 1};
 }
 
 Size scale_cells(Scale scale, Size tiles)

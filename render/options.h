@@ -19,8 +19,9 @@ typedef enum {
     COLOR_FOLLOW, /* the tile of --tile */
     COLOR_FIRST,  /* the two runs of --diff */
     COLOR_SECOND,
-    COLOR_HEAT,   /* several: a scale from little to much */
-    COLOR_SERIES, /* several: runs, nodes and ranks */
+    COLOR_HEAT,       /* several: a scale from little to much */
+    COLOR_DIFFERENCE, /* several: from more in the first run to more in the second */
+    COLOR_SERIES,     /* several: runs, nodes and ranks */
     N_COLORS,
 } ColorRole;
 

@@ -18,7 +18,8 @@ enum {
 /* The other bands give way before the body gets less than this share of the height. */
 #define LEAST_BODY 0.45
 #define WORTH_TIGHTENING 1.2 /* times the size of a tile */
-#define HIGHEST_PAGE 560     /* points, for a body that may be as high as it likes */
+#define HIGHEST_FIGURE                                                                             \
+    490 /* points: with its caption, it fits the smallest page, which is LNCS's */
 
 struct Picture {
     Stage *stage;
@@ -67,12 +68,18 @@ static gboolean choose_moments(Picture *picture, GError **error)
     Stage *stage = picture->stage;
     const PictureOptions *options = stage->options;
     gboolean accumulates = picture->view->accumulates;
-    stage->schedule.ends_on_totals =
-        picture->view->counts && (stage->n_runs > 1 || (!options->to.kind && !options->at.kind));
+    if (picture->view->counts && (stage->n_runs > 1 || (!options->to.kind && !options->at.kind)))
+        schedule_end_on_totals(&stage->schedule);
     picture->still = schedule_time(&stage->schedule, accumulates ? 1 : 0.5);
     if (options->at.kind &&
         !schedule_resolve(&stage->schedule, options->at, 0.5, &picture->still, error))
         return FALSE;
+    Time start = stage->schedule.lead->window.start;
+    if ((options->at.kind ? picture->still : stage->schedule.window.end) < start)
+        stage_warn(stage,
+                   "%s is before the run's work starts, at %s ms; times count from the start of "
+                   "the trace, and 0%% is that moment",
+                   options->at.kind ? "--at" : "--to", format_exact_ms(start).text);
     picture->n_moments = MAX(options->strip, 1);
     for (unsigned i = 0; i < options->strip; i++) {
         /* The run's own first and last moments show little, but those that a user names do. */
@@ -162,11 +169,14 @@ static gboolean arrange(Picture *picture, int legend_height, int heights[N_BANDS
             heights[dispensable[i]] = 0;
 
     g_clear_pointer(&picture->layout, layout_free);
-    int highest = stage->per_point ? HIGHEST_PAGE * stage->per_point : LIMIT_CANVAS * 3 / 4;
+    int highest = stage->per_point
+                      ? HIGHEST_FIGURE * stage->per_point - height_around_body(picture, heights)
+                      : LIMIT_CANVAS * 3 / 4;
     picture->layout =
-        height ? layout_new(&picture->content,
-                            (Size){width, height - height_around_body(picture, heights)})
-               : layout_new_for_width(&picture->content, width, CLAMP(width * 3 / 2, 100, highest));
+        height
+            ? layout_new(&picture->content,
+                         (Size){width, height - height_around_body(picture, heights)})
+            : layout_new_for_width(&picture->content, width, MAX(MIN(width * 3 / 2, highest), 100));
     return picture->layout ||
            fail(error,
                 "%d panels of %d grid%s do not fit on a canvas of this size; give a larger "
@@ -345,8 +355,10 @@ char *picture_describe(const Picture *picture, gboolean still)
     const Stage *stage = picture->stage;
     const Run *run = stage->runs[0];
     GString *text = g_string_new(picture->view->subject);
-    g_string_append_printf(text, "%s %s", stage->options->diff ? ", as the difference of" : " in",
-                           picture->title);
+    if (stage->options->diff && picture->view->accumulates)
+        g_string_append_printf(text, ", as %s less %s", stage->labels[1], stage->labels[0]);
+    else
+        g_string_append_printf(text, " in %s", picture->title);
     unsigned named = 0;
     for (uint32_t i = 0; picture->view->needs_tiles && i < run->n_matrices; i++) {
         const Matrix *matrix = &run->matrices[i];
@@ -356,9 +368,13 @@ char *picture_describe(const Picture *picture, gboolean still)
     }
     g_string_append(text, named > MOST_NAMED ? "; and more)" : named ? ")" : "");
     Moment moment = schedule_moment(&stage->schedule, picture->still);
-    if (stage->options->strip)
-        g_string_append_printf(text, ", at %u moments", stage->options->strip);
-    else if (still && stage->schedule.ends_on_totals && !stage->options->from.kind &&
+    if (stage->options->strip > 1)
+        g_string_append_printf(text, ", at %u moments from %s to %s", stage->options->strip,
+                               moment_name(stage, picture->moments).text,
+                               moment_name(stage, &picture->moments[picture->n_moments - 1]).text);
+    else if (stage->options->strip)
+        g_string_append_printf(text, ", at %s", moment_name(stage, picture->moments).text);
+    else if (still && stage->schedule.totalled[0] && !stage->options->from.kind &&
              picture->still == stage->schedule.lead->window.end)
         g_string_append(text, ", from start to end");
     else if (still && !picture->view->timeless)

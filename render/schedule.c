@@ -56,18 +56,22 @@ static gboolean find_window(Schedule *schedule, const PictureOptions *options, G
         window->end = MAX(window->end, at);
     if (window->end == window->start && !options->from.kind && !options->to.kind)
         window->end++;
+    const char *clock =
+        schedule->n_runs > 1 ? "on a clock that starts at each run's first task" : "of the trace";
     if (window->end <= window->start)
         return misuse(error,
-                      "the window from %s ms to %s ms is empty; give a --from before --to, within "
-                      "the run, which goes from %s ms to %s ms",
+                      "the window from %s ms to %s ms is empty; give a --from before --to; the "
+                      "tasks run from %s ms to %s ms %s",
                       exact_clock(schedule, window->start).text,
                       exact_clock(schedule, window->end).text,
                       exact_clock(schedule, schedule->lead->window.start).text,
-                      exact_clock(schedule, schedule->lead->window.end).text);
+                      exact_clock(schedule, schedule->lead->window.end).text, clock);
     if (options->at.kind && (at < window->start || at > MIN(window->end, last)))
-        return misuse(error, "--at is %s ms; give a moment from %s ms to %s ms",
-                      exact_clock(schedule, at).text, exact_clock(schedule, window->start).text,
-                      exact_clock(schedule, MIN(window->end, last)).text);
+        return misuse(
+            error, "--at is %s ms; give a moment from %s ms to %s ms %s",
+            exact_clock(schedule, at).text,
+            exact_clock(schedule, options->from.kind ? window->start : schedule->origin).text,
+            exact_clock(schedule, MIN(window->end, last)).text, clock);
     return TRUE;
 }
 
@@ -88,6 +92,17 @@ gboolean schedule_init(Schedule *schedule, const Run *const *runs, unsigned n_ru
     schedule->whole = (Interval){MIN(schedule->window.start, schedule->lead->window.start),
                                  MAX(schedule->window.end, schedule->lead->window.end)};
     return TRUE;
+}
+
+void schedule_end_on_totals(Schedule *schedule)
+{
+    for (unsigned i = 0; i < schedule->n_runs; i++) {
+        const Run *run = schedule->runs[i];
+        schedule->totalled[i] = run->window.end;
+        for (uint32_t e = run->n_events; e-- > 0 && run->events[e].time > schedule->totalled[i];)
+            if (run->events[e].kind == EVENT_LOAD_END || run->events[e].kind == EVENT_EVICT)
+                schedule->totalled[i] = run->events[e].time;
+    }
 }
 
 /* The time that is `share` of the window after `time`. */
@@ -120,8 +135,8 @@ Moment schedule_moment(const Schedule *schedule, Time time)
         moment.finished[i] = schedule->n_runs > 1 && own >= run->window.end;
         moment.time[i] = moment.finished[i] ? run->window.end : own;
         moment.faded[i] = moment.finished[i] ? moment.time[i] : MIN(own_faded, own - 1);
-        if (schedule->ends_on_totals && own >= run->window.end)
-            moment.time[i] = moment.faded[i] = run->end;
+        if (schedule->totalled[i] && own >= run->window.end)
+            moment.time[i] = moment.faded[i] = schedule->totalled[i];
     }
     return moment;
 }

@@ -20,11 +20,15 @@ typedef struct {
     Interval whole;  /* what the timeline covers */
     unsigned n_frames;
     gboolean by_tasks, by_progress; /* the pace, and the alignment */
-    gboolean ends_on_totals; /* a run's last frame takes in the write-backs after its last task */
+    /* If not 0, a run's last frame shows this time, past the write-backs after its last task. */
+    Time totalled[LIMIT_RUNS];
 } Schedule;
 
 gboolean schedule_init(Schedule *schedule, const Run *const *runs, unsigned n_runs,
                        const PictureOptions *options, GError **error);
+
+/* Fills in `totalled`. */
+void schedule_end_on_totals(Schedule *schedule);
 
 /* As when_resolve(). In a comparison, times count from the first task and `worst` is the first
  * run's. */

@@ -88,6 +88,14 @@ void stage_seek(const Stage *stage, const Moment *moment)
         cursor_seek(stage->cursors[i], moment->time[i]);
 }
 
+gboolean stage_is_sizeless(const Stage *stage)
+{
+    gboolean sizeless = FALSE;
+    for (unsigned i = 0; i < stage->n_runs; i++)
+        sizeless |= stage->runs[i]->sizeless;
+    return sizeless;
+}
+
 const NodeState *stage_counts(const Stage *stage, const Moment *moment, unsigned run)
 {
     return moment->finished[run] ? stage->finals[run] : stage->cursors[run]->nodes;
@@ -95,10 +103,12 @@ const NodeState *stage_counts(const Stage *stage, const Moment *moment, unsigned
 
 uint64_t stage_moved(const Stage *stage, const NodeState *counts, unsigned run)
 {
-    uint64_t bytes = 0;
-    for (uint32_t node = 0; node < stage->runs[run]->n_nodes; node++)
+    uint64_t bytes = 0, loads = 0;
+    for (uint32_t node = 0; node < stage->runs[run]->n_nodes; node++) {
         bytes += counts[node].loaded_bytes;
-    return bytes;
+        loads += counts[node].loads;
+    }
+    return stage_is_sizeless(stage) ? loads : bytes;
 }
 
 Ink stage_series(const Stage *stage, unsigned index)

@@ -51,6 +51,9 @@ void stage_count_from_window(Stage *stage);
 
 void stage_seek(const Stage *stage, const Moment *moment);
 
+/* Whether some run gives no sizes. Tiles and transfers then stand in for bytes. */
+gboolean stage_is_sizeless(const Stage *stage);
+
 /* The nodes' counts for a run of the shot. A finished run has its totals, as `compare` prints them.
  */
 const NodeState *stage_counts(const Stage *stage, const Moment *moment, unsigned run);

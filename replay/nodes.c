@@ -29,6 +29,8 @@ gboolean node_matches(const Node *node, const char *word)
 {
     return same_word(word, node_id(node).text) || same_word(word, node->name) ||
            same_word(word, node_kind_name(node->kind)) ||
+           (node->kind == NODE_GPU && g_ascii_strncasecmp(word, "cuda", 4) == 0 &&
+            node_matches(node, words("gpu%s", word + 4).text)) ||
            same_word(word, words("rank %u", node->rank).text) ||
            same_word(word, words("r%u", node->rank).text);
 }

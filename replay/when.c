@@ -21,7 +21,8 @@ gboolean when_parse(const char *text, When *when, GError **error)
     else if (parse_span(text, g_str_equal(text, "0"), &when->amount))
         when->kind = WHEN_TIME;
     return when->kind != WHEN_UNSET ||
-           misuse(error, "give a moment such as 412.5ms, 1.2s, 80us, 40%%, task:300 or worst");
+           misuse(error, "give a moment such as 412.5ms, 1.2s, 80us, 40%%, task:300 or worst; 0%% "
+                         "is the first task and 100%% the last");
 }
 
 static Time between(Time start, Time end, double part)

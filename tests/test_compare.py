@@ -99,3 +99,10 @@ def test_one_tiles_life(thrashing):
     assert [(row["time_ms"], row["event"]) for row in rows] == [
         ("0", "registered"), ("1", "load"), ("1", "resident"), ("2", "read"), ("20", "evicted"),
         ("31", "reload"), ("31", "resident"), ("32", "read"), ("50", "evicted")]
+
+
+def test_write_backs_do_not_count_against_a_run_whose_cpus_ran_tasks():
+    gpus = truth("cholesky-dmdas")["derived"]["nodes"][1:]
+    run, _ = compare(trace("cholesky-dmdas"), trace("gemm"))
+    assert run["nodes"][0]["tasks"] > 0 and run["totals"]["times_optimal"] == pytest.approx(
+        sum(node["loads"] for node in gpus) / sum(node["optimal_loads"] for node in gpus))

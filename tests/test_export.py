@@ -74,9 +74,9 @@ def test_the_log_has_a_row_for_each_event(tmp_path):
     times = [float(row[0]) for row in rows[1:]]
     assert times == sorted(times)
     counts = Counter((row[1], row[2]) for row in rows)
-    for node, expected in truth("cholesky-dmdas")["derived"]["nodes"].items():
-        assert counts["load", node] == expected["loads"]
-        assert counts["evict", node] == expected["evictions"]
+    for expected in truth("cholesky-dmdas")["derived"]["nodes"]:
+        assert counts["load", expected["id"]] == expected["loads"]
+        assert counts["evict", expected["id"]] == expected["evictions"]
 
 
 def test_the_log_may_be_sorted_by_any_column(tmp_path):

@@ -13,6 +13,7 @@ static const char *const pictures[] = {
     "cholesky-dmdas|workers=true tile=A:3,5 caption=30%=Evictions preset=dark",
     "cholesky-dmdas|view=age memory-limit=120MiB pace=tasks",
     "cholesky-dmdas|view=sweep",
+    "cholesky-dmdas|view=loads",
     "cholesky-dmdas|strip=4",
     "gemm|view=loads title=A_title_that_goes_on_and_on_and_on_and_on_and_on_and_on_and_on_and_on",
     "phases|",
@@ -55,6 +56,8 @@ static void check_text(const Scene *scene, const char *size)
         if (text->kind != ITEM_TEXT || rect_is_empty(text->bounds))
             continue;
         texts++;
+        if (g_regex_match_simple("^[0-9,.+−]*…$", scene_data(scene, i), 0, 0))
+            g_error("at %s, a figure is cut to \"%s\"", size, (const char *)scene_data(scene, i));
         if (!contains((Rect){0, 0, scene->size.width, scene->size.height}, text->bounds))
             g_error("at %s, \"%s\" leaves the frame", size, (const char *)scene_data(scene, i));
         for (unsigned j = 0; j < scene->items->len; j++) {

@@ -111,3 +111,12 @@ def test_poster_is_the_still_of_its_moment(tmp_path):
     tilereel("render", *flags, "-o", tmp_path / "run.mp4", "--poster", tmp_path / "poster.png")
     assert probe(tmp_path / "run.mp4")["nb_read_frames"] == "10"
     assert (image(tmp_path / "poster.png") == still(tmp_path, "render", *flags)).all()
+
+
+def test_max_size_costs_a_video_its_quality_first(tmp_path):
+    flags = ("render", trace(RUN), "-o", tmp_path / "run.mp4", "--duration=2s", *SMALL)
+    tilereel(*flags)
+    limit = (tmp_path / "run.mp4").stat().st_size * 4 // 5
+    assert "less exact colours" in tilereel(*flags, "--max-size", limit).stderr
+    assert (tmp_path / "run.mp4").stat().st_size <= limit
+    assert decode(tmp_path / "run.mp4").shape == (50, 360, 640, 3)

@@ -169,7 +169,7 @@ def test_scalasca_findings_are_listed_worst_first(copy, text):
                                                         ("mpi_latesender", 1500, 1750, 250, 2),
                                                         ("mpi_latereceiver", 500, 600, 100, None)]
     assert found["warnings"] == []
-    assert re.search(r"Scalasca.*\n.*\n +3000 +3500 +500 ms +1 +mpi_latereceiver",
+    assert re.search(r"Scalasca.*\n.*\n +3000.000000 +3500.000000 +500 ms +1 +mpi_latereceiver",
                      tilereel("stats", copy).stdout)
 
 

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from pictures import image, still
-from support import AWKWARD, ROOT, TILEREEL, need, refusal, tilereel, trace
+from support import AWKWARD, ROOT, TILEREEL, need, refusal, tilereel, trace, truth
 
 WIDTHS = {"ieee-column": 251.06, "ieee-wide": 514.07, "acm-column": 240.25, "acm-wide": 504.40,
           "lncs": 345.83, "beamer": 453.54}
@@ -37,7 +37,7 @@ def typeset(folder, preamble, body):
         f"\\documentclass{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}\n")
     log = output("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "main.tex", cwd=folder,
                  errors="replace")
-    assert "Overfull" not in log
+    assert "Overfull" not in log and "too large" not in log
     return output("pdftotext", folder / "main.pdf", "-")
 
 
@@ -116,3 +116,43 @@ def test_snippet_never_replaces_the_users_own_file(tmp_path):
     assert "not replaced" in refusal("render", trace("gemm"), "-o", tmp_path / "paper.pdf",
                                      "--latex")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["My paper"]
+
+
+def text_of(folder, *arguments):
+    tilereel(*arguments, "-o", folder / "a.pdf")
+    return " ".join(output("pdftotext", "-layout", folder / "a.pdf", "-").split())
+
+
+def test_a_crowded_map_of_reloads_keeps_its_count_of_reloads(tmp_path):
+    runs = [f"versus-{name}" for name in ("dmdas", "lws", "eager", "darts")]
+    text = text_of(tmp_path, "compare", *map(trace, runs), "--view=reloads", "--preset=ieee-column")
+    for run in runs:
+        assert f"{truth(run)['derived']['nodes'][1]['reloads']:,} reloads" in text
+    assert "RAM evicted nothing" in text
+
+
+def test_a_finished_run_shows_its_true_total(tmp_path):
+    text = text_of(tmp_path, "compare", trace("versus-lws"), trace("versus-eager"), "--at=90%")
+    moved = sum(link["bytes"] for link in truth("versus-lws")["reported"]["links"])
+    assert f"{moved / 2**30:.2f} GiB moved finished" in text
+
+
+def test_a_low_figure_has_its_whole_legend(tmp_path):
+    text = text_of(tmp_path, "compare", trace("versus-dmdas"), trace("versus-darts"), "--diff",
+                   "--view=reloads", "--preset=ieee-column")
+    assert "more in darts" in text and "counts are darts less dmdas" in text
+
+
+@pytest.mark.parametrize("view", ["state", "traffic", "sweep"])
+def test_unknown_sizes_are_not_drawn_as_zero(tmp_path, view):
+    (tmp_path / "log.csv").write_text(
+        "time,event,node,matrix,x,y,from\n0,load,gpu0,A,0,0,ram\n1,task,gpu0,A,0,0\n"
+        "2,load,gpu0,A,1,0,ram\n3,task,gpu0,A,1,0\n")
+    text = text_of(tmp_path, "render", tmp_path / "log.csv", "--view", view)
+    assert re.search("tiles|transfers", text) and not re.search(r"\bB\b", text)
+
+
+def test_a_figure_of_many_nodes_fits_the_smallest_page(tmp_path):
+    tilereel("render", trace("mpi-1.4"), "-o", tmp_path / "a.pdf", "--preset=lncs", "--workers",
+             "--strip=4", "--latex")
+    typeset(tmp_path, "{llncs}\\usepackage{graphicx}", "Text.\\input{a}")

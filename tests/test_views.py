@@ -100,7 +100,8 @@ def test_the_same_run_differs_nowhere(tmp_path, other, view):
         """How far any pixel leans towards the runs' colours, pure red and pure green."""
         tilereel("compare", trace("cholesky-dmdas"), second, "--diff", "--view", view,
                  "-o", tmp_path / "diff.gif", "--frames", 60, "--size", "640x360",
-                 "--hide", "legend,timeline", "--color=first=#ff0000", "--color=second=#00ff00")
+                 "--hide", "legend,timeline", "--color=first=#ff0000", "--color=second=#00ff00",
+                 "--color=difference=#ff0000 #808080 #00ff00")
         frames = decode(tmp_path / "diff.gif").astype(numpy.int16)
         return abs(frames[..., 0] - frames[..., 1]).max()
     assert strongest(trace(other)) < 16
@@ -157,3 +158,8 @@ def test_grey_has_no_colour(tmp_path):
 def test_view_that_the_trace_cannot_fill(tmp_path, run, view, cause):
     message = refusal("render", trace(run), "--view", view, "-o", tmp_path / "run.gif")
     assert cause in message and "try --view" in message
+
+
+def test_a_window_before_the_first_task_gets_a_warning(tmp_path):
+    result = tilereel("render", trace("cholesky-dmdas"), "-o", tmp_path / "a.png", "--at", "100ms")
+    assert "before the run's work starts, at 310.788239 ms" in result.stderr

@@ -118,6 +118,21 @@ static Piece *set_piece(const Type *type, Face face, const char *text, gboolean 
     return piece;
 }
 
+/* All as wide as the widest: even tabular digits can round to different widths. */
+static void set_digits(const Type *type, Face face)
+{
+    Piece *digits[10];
+    int widest = 0;
+    for (int i = 0; i < 10; i++) {
+        char *text = g_strdup_printf("%d", i);
+        digits[i] = set_piece(type, face, text, TRUE);
+        widest = MAX(widest, digits[i]->advance);
+        g_hash_table_insert(type->pieces[face], text, digits[i]);
+    }
+    for (int i = 0; i < 10; i++)
+        digits[i]->advance = widest;
+}
+
 Piece *type_next(Type *type, Face face, const char **text)
 {
     if (!**text)
@@ -126,9 +141,11 @@ Piece *type_next(Type *type, Face face, const char **text)
     size_t length = is_digit ? 1 : strcspn(*text, face == FACE_TITLE ? "" : DIGITS);
     const char *key = g_string_append_len(g_string_truncate(type->key, 0), *text, length)->str;
     *text += length;
+    if (is_digit && !g_hash_table_contains(type->pieces[face], key))
+        set_digits(type, face);
     Piece *piece = g_hash_table_lookup(type->pieces[face], key);
     if (!piece) {
-        piece = set_piece(type, face, key, is_digit);
+        piece = set_piece(type, face, key, FALSE);
         g_hash_table_insert(type->pieces[face], g_strdup(key), piece);
     }
     return piece;

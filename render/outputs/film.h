@@ -8,6 +8,7 @@ typedef struct {
     Picture *picture;
     unsigned n_frames; /* 1 for a still */
     double fps;
+    unsigned roughness; /* steps of quality to give up for size; see Output */
     void (*progress)(unsigned done, unsigned total); /* or NULL */
     Raster *raster;
 } Film;

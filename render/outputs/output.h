@@ -26,6 +26,7 @@ typedef struct {
     Inclusion inclusion;
     gboolean is_vector;
     double fastest;      /* frames a second that players honour, or 0 for any */
+    unsigned roughest;   /* for a lossy format, the most steps of quality that it may give up */
     const char *encoder; /* of libavcodec, or NULL */
 
     /* For a file a frame: the name of that frame's, or NULL if `path` is no such pattern. */

@@ -4,6 +4,8 @@
 
 typedef struct {
     const char *format, *encoding, *muxing;
+    const char *quantiser; /* the encoder's name for it */
+    unsigned finest, step;
 } Recipe;
 
 typedef struct {
@@ -132,8 +134,10 @@ static gboolean write_video(Film *film, Target *target, const Recipe *recipe, GE
 
     Video video = {.canvas = canvas, .encoder = encoder};
     convert_palette(&video, stage->palette);
+    g_autofree char *settings = g_strdup_printf("%s;%s=%u", recipe->encoding, recipe->quantiser,
+                                                recipe->finest + film->roughness * recipe->step);
     gboolean written =
-        encoding_went_well(encoder_open(encoder, recipe->encoding), TARGET_DRAFT(target), error) &&
+        encoding_went_well(encoder_open(encoder, settings), TARGET_DRAFT(target), error) &&
         muxer_open(&video.muxer, TARGET_DRAFT(target), recipe->format, encoder, recipe->muxing,
                    error) &&
         encode_all(film, &video, error) && muxer_finish(&video.muxer, error);
@@ -145,22 +149,25 @@ static gboolean write_video(Film *film, Target *target, const Recipe *recipe, GE
 static gboolean write_mp4(Film *film, Target *target, GError **error)
 {
     static const Recipe recipe = {"mp4",
-                                  "threads=auto;preset=superfast;qp=12;bf=0;"
+                                  "threads=auto;preset=superfast;bf=0;"
                                   "x264-params=chroma-qp-offset=-10:scenecut=0:weightp=0",
-                                  "movflags=+faststart"};
+                                  "movflags=+faststart",
+                                  "qp",
+                                  12,
+                                  8};
     return write_video(film, target, &recipe, error);
 }
 
 static gboolean write_webm(Film *film, Target *target, GError **error)
 {
     static const Recipe recipe = {
-        "webm",
-        "threads=auto;deadline=realtime;cpu-used=6;row-mt=1;tune-content=screen;b=0;crf=12;g=125",
-        ""};
+        "webm", "threads=auto;deadline=realtime;cpu-used=6;row-mt=1;tune-content=screen;b=0;g=125",
+        "",     "crf",
+        12,     12};
     return write_video(film, target, &recipe, error);
 }
 
-const Output mp4_output = {"mp4", MOTION_ALWAYS, INCLUDE_MOVIE, .encoder = "libx264",
-                           .write = write_mp4};
-const Output webm_output = {"webm", MOTION_ALWAYS, INCLUDE_MOVIE, .encoder = "libvpx-vp9",
-                            .write = write_webm};
+const Output mp4_output = {"mp4",         MOTION_ALWAYS,        INCLUDE_MOVIE,
+                           .roughest = 2, .encoder = "libx264", .write = write_mp4};
+const Output webm_output = {"webm",        MOTION_ALWAYS,           INCLUDE_MOVIE,
+                            .roughest = 2, .encoder = "libvpx-vp9", .write = write_webm};

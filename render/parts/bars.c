@@ -93,16 +93,20 @@ static void draw_key(Scene *scene, const Bars *self, Rect *title, const char *pl
 {
     const Stage *stage = self->stage;
     gboolean messages = stage->runs[0]->n_tiles == 0 && stage->runs[0]->n_ranks > 1;
-    const char *names[] = {messages ? "messages" : "loads", "reloads", "evictions"};
+    const char *names[] = {messages          ? "messages"
+                           : totals[RELOADS] ? "other loads"
+                                             : "loads",
+                           "reloads", "evictions (down)"};
     if (totals[LOADS] + totals[RELOADS] + totals[EVICTIONS] == 0)
         place = messages ? "No messages here" : "No loads here";
     if (*place)
         rect_take_left(
             title, scene_text(scene, *title, TO_LEFT, FACE_SMALL, stage->inks[COLOR_MUTED], place) +
                        stage->em * 2 / 3);
-    for (int kind = 0; kind < N_KINDS; kind++)
-        if (totals[kind])
-            lane_draw_key(scene, stage, title, self->inks[0][kind], names[kind]);
+    static const int downwards[] = {RELOADS, LOADS, EVICTIONS};
+    for (const int *kind = downwards; kind < downwards + N_KINDS; kind++)
+        if (totals[*kind])
+            lane_draw_key(scene, stage, title, self->inks[0][*kind], names[*kind]);
 }
 
 static void draw_static(Scene *scene, void *data, Rect title, Rect plot)

@@ -27,7 +27,7 @@ static void add_up(Curves *self, unsigned index)
     uint64_t *bytes = self->bytes[index];
     for (const Transfer *load = run->transfers; load < run->transfers + run->n_transfers; load++) {
         double step = ceil(STEPS * place_of(self->stage, index, load->start));
-        bytes[(int)CLAMP(step, 0, STEPS)] += load->bytes;
+        bytes[(int)CLAMP(step, 0, STEPS)] += stage_is_sizeless(self->stage) ? 1 : load->bytes;
     }
     for (int i = 1; i <= STEPS; i++)
         bytes[i] += bytes[i - 1];
@@ -36,7 +36,7 @@ static void add_up(Curves *self, unsigned index)
 
 static Figure total(const Curves *self, unsigned run)
 {
-    return figure_bytes(self->bytes[run][STEPS], self->most, "");
+    return figure_traffic(self->stage, self->bytes[run][STEPS], self->most, "");
 }
 
 static void *open_curves(const Stage *stage, LaneNeeds *needs)
@@ -76,8 +76,9 @@ static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
     const Stage *stage = self->stage;
     self->plot = plot;
     scene_text(scene, title, TO_LEFT, FACE_SMALL, stage->inks[COLOR_MUTED],
-               stage->schedule.by_progress ? "Bytes loaded so far"
-                                           : "Bytes loaded so far; a curve ends with its run");
+               words("%s so far%s", stage_is_sizeless(stage) ? "Loads" : "Bytes loaded",
+                     stage->schedule.by_progress ? "" : "; a curve ends with its run")
+                   .text);
     int line = stage_ems(stage, 1.15), tops[LIMIT_RUNS];
     for (unsigned i = 0; i < stage->n_runs; i++)
         tops[i] = lround(point_at(self, 1, self->bytes[i][STEPS]).y) - line / 2;
@@ -107,6 +108,12 @@ static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
         /* On paper the curves must differ in grey too. */
         scene_line(scene, points, last + 1, stage->em / 6.0, stage->per_point ? i : 0,
                    run_ink(stage, i));
+    }
+    /* Curves may lie on each other, so their ends are marked last. */
+    for (unsigned i = 0; i < stage->n_runs; i++) {
+        Point end = point_at(self, place_of(stage, i, NEVER), self->bytes[i][STEPS]);
+        scene_disc(scene, end, dot_radius(self), run_ink(stage, i));
+        scene_disc(scene, end, dot_radius(self) / 2, stage->inks[COLOR_BACKGROUND]);
     }
 }
 

@@ -25,6 +25,12 @@ Figure figure_bytes(uint64_t bytes, uint64_t largest, const char *suffix)
                     words(" %s%s", name, suffix)};
 }
 
+Figure figure_traffic(const Stage *stage, uint64_t amount, uint64_t largest, const char *suffix)
+{
+    return stage_is_sizeless(stage) ? figure_count(amount, largest, " loads")
+                                    : figure_bytes(amount, largest, suffix);
+}
+
 static int spacing(const Stage *stage, Face face)
 {
     return type_size(stage->type, face) * (6 + 4 * stage->contrast) / 10;

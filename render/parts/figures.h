@@ -13,6 +13,9 @@ Figure figure_count(uint64_t count, uint64_t largest, const char *suffix);
 /* In the unit, and with the decimals, that suit `largest`. */
 Figure figure_bytes(uint64_t bytes, uint64_t largest, const char *suffix);
 
+/* Of what stage_moved() gives. */
+Figure figure_traffic(const Stage *stage, uint64_t amount, uint64_t largest, const char *suffix);
+
 /* The unit that suits `bytes`, as its size and its name. */
 double byte_unit(double bytes, const char **name);
 

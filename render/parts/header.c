@@ -28,14 +28,20 @@ static Figure figure_moved(const Stage *stage, const Moment *moment, unsigned ru
     for (unsigned r = 0; r < stage->n_runs; r++)
         largest = MAX(largest, stage_moved(stage, stage->finals[r], r));
     const Cursor *base = stage->bases[run];
-    return figure_bytes(stage_moved(stage, stage_counts(stage, moment, run), run) -
-                            (base ? base->moved_bytes : 0),
-                        largest, suffix);
+    return figure_traffic(stage,
+                          stage_moved(stage, stage_counts(stage, moment, run), run) -
+                              (base ? stage_moved(stage, base->nodes, run) : 0),
+                          largest, suffix);
 }
 
 static unsigned percent_done(const Stage *stage, const Moment *moment)
 {
     return (unsigned)(100 * progress_at(stage->schedule.lead, moment->lead) + 1e-4);
+}
+
+static Time clock_time(const Stage *stage, const Moment *moment)
+{
+    return stage->n_runs > 1 ? moment->lead - stage->schedule.origin : moment->time[0];
 }
 
 static int clock_figures(const Stage *stage, const Moment *moment, Figure figures[2])
@@ -45,8 +51,9 @@ static int clock_figures(const Stage *stage, const Moment *moment, Figure figure
         figures[0] = figure_count(percent_done(stage, moment), 100, "% of tasks done");
         return 1;
     }
-    figures[0] =
-        figure_time(stage, moment->lead - schedule->origin, schedule->whole.end - schedule->origin);
+    figures[0] = figure_time(
+        stage, clock_time(stage, moment),
+        MAX(schedule->whole.end - schedule->origin, stage->n_runs > 1 ? 0 : schedule->totalled[0]));
     if (stage->n_runs > 1 || !(stage_knows(stage) & (KNOWS_TASKS | KNOWS_TRANSFERS)))
         return 1;
     figures[1] =
@@ -58,7 +65,7 @@ Words moment_name(const Stage *stage, const Moment *moment)
 {
     return stage->schedule.by_progress
                ? words("%u%% of tasks", percent_done(stage, moment))
-               : schedule_clock(&stage->schedule, moment->lead - stage->schedule.origin);
+               : schedule_clock(&stage->schedule, clock_time(stage, moment));
 }
 
 int header_height(const Header *header, const Stage *stage)
@@ -160,21 +167,33 @@ Size heading_size(const Stage *stage)
     return (Size){stage_ems(stage, stage->options->strip ? 5 : 11), height};
 }
 
-/* How far the run is, at length or in brief. */
-static Figure figure_status(const Stage *stage, unsigned run, Time time, gboolean finished,
-                            gboolean brief)
+/* From the most that a heading can say of its run to the least. */
+typedef struct {
+    const char *moved; /* after the bytes; NULL to show them only until the run is finished */
+    const char *done, *finished;
+    double spacing;
+} Wording;
+
+static const Wording wordings[] = {
+    {" moved", "% of tasks", "finished in", 1.5}, {"", "%", "in", 0.5}, {NULL, "%", "took", 0.5}};
+
+static Figure figure_finished(const Stage *stage, const Wording *wording, Time elapsed)
+{
+    Words text = words("%s %s", wording->finished, schedule_clock(&stage->schedule, elapsed).text);
+    return (Figure){.value = text, .widest = text};
+}
+
+/* How far the run is. */
+static Figure figure_status(const Stage *stage, const Wording *wording, const Shot *shot)
 {
     const Schedule *schedule = &stage->schedule;
-    Time elapsed = time - stage->runs[run]->window.start;
-    if (finished) {
-        Words text = brief ? words("finished")
-                           : words("finished in %s", schedule_clock(schedule, elapsed).text);
-        return (Figure){.value = text, .widest = text};
-    }
+    const Run *run = stage->runs[shot->run];
+    Time time = shot->moment->time[shot->run];
+    if (shot->moment->finished[shot->run])
+        return figure_finished(stage, wording, run->window.end - run->window.start);
     if (schedule->by_progress)
-        return figure_time(stage, elapsed, schedule->whole.end - schedule->origin);
-    return figure_count(100 * progress_at(stage->runs[run], time), 99,
-                        brief || stage->runs[run]->n_tasks == 0 ? "%" : "% of tasks");
+        return figure_time(stage, time - run->window.start, schedule->whole.end - schedule->origin);
+    return figure_count(100 * progress_at(run, time), 99, run->n_tasks ? wording->done : "%");
 }
 
 /* "5.2 GiB moved   62% of tasks", in no more than `room`. Returns the width that it takes on any
@@ -182,23 +201,20 @@ static Figure figure_status(const Stage *stage, unsigned run, Time time, gboolea
 static int draw_run_figures(Scene *scene, const Stage *stage, Rect box, Face face, const Shot *shot,
                             int room)
 {
-    unsigned run = shot->run;
-    int count = (stage->runs[run]->knows & KNOWS_TRANSFERS) != 0, first = 0, last = 0;
-    gboolean brief = FALSE, finished = shot->moment->finished[run];
+    int count = (stage->runs[shot->run]->knows & KNOWS_TRANSFERS) != 0, first = 0, last = 0;
+    const Wording *wording = wordings;
     Figure moved;
-    for (;; brief = TRUE) {
-        const Schedule *schedule = &stage->schedule;
-        Time latest = stage->runs[run]->window.start + schedule->whole.end - schedule->origin;
-        Figure widest = figure_status(stage, run, latest, TRUE, brief);
-        moved = figure_moved(stage, shot->moment, run, brief ? "" : " moved");
+    for (;; wording++) {
+        Figure widest =
+            figure_finished(stage, wording, stage->schedule.whole.end - stage->schedule.origin);
+        moved = figure_moved(stage, shot->moment, shot->run, wording->moved ? wording->moved : "");
         first = figures_width(stage, face, &moved, count);
-        last = figures_width(stage, face, &widest, 1) + stage->em * 2 / 3;
-        if (brief || first + last <= room)
+        last = figures_width(stage, face, &widest, 1) + stage_ems(stage, wording->spacing);
+        if (!wording->moved || first + last <= room)
             break;
     }
-    gboolean both = first + last <= room;
-    Figure status = figure_status(
-        stage, run, MIN(shot->moment->time[run], stage->runs[run]->window.end), finished, brief);
+    gboolean both = wording->moved != NULL, finished = shot->moment->finished[shot->run];
+    Figure status = figure_status(stage, wording, shot);
     if (both || finished)
         figures_draw(scene, stage, box, TO_RIGHT, face, &status, 1);
     rect_take_right(&box, both ? last : 0);

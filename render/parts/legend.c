@@ -9,6 +9,13 @@ void legend_add(Legend *legend, Look look, const char *format, ...)
     g_array_append_vals(legend->entries, &(LegendEntry){look, g_intern_string(text)}, 1);
 }
 
+void legend_add_sides(Legend *legend, const Stage *stage)
+{
+    legend_add(legend, (Look){.fill = legend->ramp->inks[0]}, "more in %s", stage->labels[0]);
+    legend_add(legend, (Look){.fill = legend->ramp->inks[RAMP_LEVELS - 1]}, "more in %s",
+               stage->labels[1]);
+}
+
 static int swatch_size(const Stage *stage, Face face)
 {
     return even_up(type_size(stage->type, face) * 11 / 10);
@@ -36,7 +43,8 @@ static guint flow(Scene *scene, const Stage *stage, const Legend *legend, Rect b
 {
     int line = type_line(stage->type, FACE_BODY), leading = line + stage->em / 4,
         spacing = stage_ems(stage, 0.7 + (face == FACE_BODY ? 1.1 * stage->contrast : 0)),
-        deepest = stage->size.height ? MAX(stage->size.height / 6, 2 * leading) : 6 * leading;
+        deepest =
+            stage->options->size.height ? MAX(stage->size.height / 6, 2 * leading) : 6 * leading;
     Size bar = legend->ramp ? ramp_bar_size(stage, legend->ramp, box.width) : (Size){0, 0};
     if (scene && legend->ramp)
         ramp_draw_bar(scene, stage, legend->ramp, (Rect){box.x, box.y, box.width, bar.height});

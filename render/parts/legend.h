@@ -15,5 +15,8 @@ typedef struct {
 
 void legend_add(Legend *legend, Look look, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* For a difference: which run each end of the legend's ramp stands for. */
+void legend_add_sides(Legend *legend, const Stage *stage);
+
 /* Returns its height. Only measures if `scene` is NULL. */
 int legend_draw(Scene *scene, const Stage *stage, const Legend *legend, Rect box);

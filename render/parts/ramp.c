@@ -12,17 +12,16 @@ void ramp_ink_up(Ramp *ramp, const Stage *stage)
     const Color *colors = stage->options->colors;
     ramp->diverging = stage->options->diff;
     ramp->least = ramp->diverging ? -ramp->most : ramp->least;
-    ramp->zero = stage->inks[COLOR_ABSENT];
-    Rgb sides[] = {colors[COLOR_FIRST].stops[0], colors[COLOR_ABSENT].stops[0],
-                   colors[COLOR_SECOND].stops[0]};
+    const Color *scale = &colors[ramp->diverging ? COLOR_DIFFERENCE : COLOR_HEAT];
+    ramp->zero = ramp->diverging
+                     ? palette_add(stage->palette, color_along(scale->stops, scale->count, 0.5))
+                     : stage->inks[COLOR_ABSENT];
     for (int i = 0; i < RAMP_LEVELS; i++) {
         double place = i / (RAMP_LEVELS - 1.0), away = 2 * place - 1;
         away = copysign(PALEST_DIFFERENCE + (1 - PALEST_DIFFERENCE) * fabs(away), away);
         ramp->inks[i] =
-            palette_add(stage->palette,
-                        ramp->diverging ? color_along(sides, G_N_ELEMENTS(sides), (away + 1) / 2)
-                                        : color_along(colors[COLOR_HEAT].stops,
-                                                      colors[COLOR_HEAT].count, place));
+            palette_add(stage->palette, color_along(scale->stops, scale->count,
+                                                    ramp->diverging ? (away + 1) / 2 : place));
         palette_wish(stage->palette, ramp->inks[i], stage_ink_on(stage, ramp->inks[i]), 5);
     }
 }

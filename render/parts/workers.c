@@ -4,6 +4,8 @@
 
 #include "replay/selection.h"
 
+#include <stdlib.h>
+
 #define MOST_ROWS 16
 #define KERNELS 4 /* that have a shade of their own */
 
@@ -42,17 +44,25 @@ static void add_rows(Workers *self, unsigned index, unsigned most)
             const Worker *worker = &run->workers[i];
             gboolean alone = (i == 0 || worker[-1].node != worker->node) &&
                              (i + 1 == run->n_workers || worker[1].node != worker->node);
-            g_ptr_array_add(self->names,
-                            g_strdup_printf("%s%s%s%s",
-                                            stage->n_runs > 1 ? stage->labels[index] : "",
-                                            stage->n_runs > 1 ? " · " : "",
-                                            alone || !worker->name ? run->nodes[worker->node].name
-                                                                   : worker->name,
-                                            size > 1 ? words(" +%u", size - 1).text : ""));
+            const Node *node = &run->nodes[worker->node];
+            gboolean by_node = alone || !worker->name;
+            g_ptr_array_add(
+                self->names,
+                g_strdup_printf("%s%s%s%s%s", stage->n_runs > 1 ? stage->labels[index] : "",
+                                stage->n_runs > 1 ? " · " : "",
+                                run->n_ranks > 1 && !by_node ? words("rank %u ", node->rank).text
+                                                             : "",
+                                by_node ? node->name : worker->name,
+                                size > 1 ? words(" +%u", size - 1).text : ""));
             g_array_append_val(self->sizes, size);
         }
         row_of[i] = first + row_of[i] / together;
     }
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return g_strcmp0(*(const char *const *)a, *(const char *const *)b);
 }
 
 /* The kernels that take the most time. */
@@ -80,6 +90,8 @@ static void find_kernels(Workers *self)
         }
         g_hash_table_remove(times, self->kernels[i]);
     }
+    /* By name, so that other runs of the program give them the same colours. */
+    qsort(self->kernels, KERNELS, sizeof *self->kernels, by_name);
 }
 
 static void close_workers(void *data)
@@ -209,14 +221,15 @@ static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
 {
     const Workers *self = data;
     const Stage *stage = self->stage;
-    const Color *colors = stage->options->colors;
-    Rgb shades[] = {colors[COLOR_SHARED].stops[0], colors[COLOR_OWNER].stops[0],
-                    colors[COLOR_TEXT].stops[0]};
     Ink inks[N_BANDS] = {[OTHER_TASKS] = stage->inks[COLOR_MUTED],
                          [COLLECTIVES] = stage->inks[COLOR_RELOAD],
                          [WAITS] = stage->inks[COLOR_EVICTION]};
+    /* Every second colour of the series is a cool one. Paled, they let the waits stand out. */
     for (int i = 0; i < KERNELS; i++)
-        inks[i] = palette_add(stage->palette, color_along(shades, G_N_ELEMENTS(shades), 0.28 * i));
+        inks[i] =
+            palette_add(stage->palette,
+                        color_blend(stage->palette->colors[stage_series(stage, 2 * i)],
+                                    stage->palette->colors[stage->inks[COLOR_BACKGROUND]], 0.45));
 
     int step = stage->hair, width = MAX(plot.width / step, 1);
     g_autofree Column *columns = add_up(self, width);

@@ -45,6 +45,21 @@ static gboolean meets_tiles(const Stage *stage, unsigned index, uint32_t node)
            run->node_copies_from[node + 1] > run->node_copies_from[node];
 }
 
+static gboolean evicts(const Stage *stage, unsigned index, uint32_t node)
+{
+    return stage->finals[index][node].evictions > 0;
+}
+
+/* A node that never evicts has nothing to show in a map of evictions or reloads. */
+static GArray *choose_panels(Stage *stage, const View *view)
+{
+    for (unsigned r = 0; view->counts > COUNT_LOADS && r < stage->n_runs; r++)
+        for (uint32_t node = 0; node < stage->runs[r]->n_nodes; node++)
+            if (evicts(stage, r, node))
+                return panels_new(stage, evicts, "evicted nothing");
+    return panels_new(stage, meets_tiles, "held no tile");
+}
+
 static gboolean find_followed(Board *board, GError **error)
 {
     const Stage *stage = board->stage;
@@ -66,7 +81,7 @@ static void *open_board(const View *view, Stage *stage, Content *content, GError
     board->colorist = g_malloc0(board->coloring->size);
     *board->colorist = (Colorist){.stage = stage, .view = view, .board = board};
     board->sheets = sheets_new(stage, !view->accumulates);
-    board->panels = panels_new(stage, meets_tiles, "held no tile");
+    board->panels = choose_panels(stage, view);
     if (stage->options->diff)
         panels_add_sums(board->panels);
     if (board->coloring->one_panel)

@@ -14,7 +14,7 @@ typedef enum {
 typedef struct {
     Face name, figures;
     int count_lines; /* 0: none */
-    int counts;      /* how many are shown */
+    int counts;      /* how many must be shown */
     gboolean beside; /* the text is a column left of the grids */
     Naming naming;
     double spacing, worth;
@@ -42,6 +42,7 @@ struct Dress {
     const GArray *panels;
     Extremes *extremes;
     PanelStyle styles[G_N_ELEMENTS(outfits)];
+    Count subject;
     gboolean has_gauges;
     int n_counts;
 };
@@ -93,7 +94,8 @@ static Extremes find_extremes(const Dress *dress, Stage *stage, const Panel *pan
         most->loads = MAX(most->loads, last.loads);
         most->reloads = MAX(most->reloads, last.reloads);
         most->evictions = MAX(most->evictions, last.evictions);
-        if (panel->nodes[r]->len == 1 && stage->options->limits->len > 0)
+        if (panel->nodes[r]->len == 1 && stage->options->limits->len > 0 &&
+            !stage_is_sizeless(stage))
             found.limit = limit_of(dress, &stage->runs[r]->nodes[PANEL_NODE(panel, r, 0)]);
     }
     if (found.limit && found.limit < most->peak_bytes)
@@ -115,18 +117,20 @@ static Figure figure_change(uint64_t from, uint64_t to, uint64_t largest, const 
 static void count_figures(const Dress *dress, int panel, const NodeState states[2],
                           Figure figures[MOST_FIGURES])
 {
-    static const char *const names[] = {" loads", " reloads", " evictions"};
-    const NodeState *most = &dress->extremes[panel].most, *all[] = {&states[0], &states[1], most};
-    uint64_t values[3][MOST_FIGURES];
-    for (int i = 0; i < 3; i++) {
-        values[i][0] = all[i]->loads;
-        values[i][1] = all[i]->reloads;
-        values[i][2] = all[i]->evictions;
+    static const char *const names[] = {NULL, " loads", " reloads", " evictions"};
+    Count order[] = {COUNT_LOADS, COUNT_RELOADS, COUNT_EVICTIONS};
+    /* The view's own count comes first, and so is the last to be dropped. */
+    if (dress->subject) {
+        order[dress->subject - COUNT_LOADS] = COUNT_LOADS;
+        order[0] = dress->subject;
     }
-    for (int i = 0; i < MOST_FIGURES; i++)
+    for (int i = 0; i < MOST_FIGURES; i++) {
+        uint64_t own = count_of(&states[0], order[i]),
+                 most = count_of(&dress->extremes[panel].most, order[i]);
         figures[i] = dress->stage->options->diff
-                         ? figure_change(values[0][i], values[1][i], values[2][i], names[i])
-                         : figure_count(values[0][i], values[2][i], names[i]);
+                         ? figure_change(own, count_of(&states[1], order[i]), most, names[order[i]])
+                         : figure_count(own, most, names[order[i]]);
+    }
 }
 
 static int level_figures(const Dress *dress, int panel, const NodeState *state,
@@ -135,10 +139,11 @@ static int level_figures(const Dress *dress, int panel, const NodeState *state,
     const Extremes *extremes = &dress->extremes[panel];
     figures[0] = figure_count(state->tiles, extremes->most.peak_tiles, " tiles");
     figures[1] = figure_bytes(state->bytes, extremes->most.peak_bytes, "");
-    figures[2] = (Figure){.suffix = extremes->limit
-                                        ? words("of %s", format_bytes(extremes->limit).text)
-                                        : words("peak %s", format_count(state->peak_tiles).text)};
-    return dress->has_gauges ? MOST_FIGURES : 0;
+    int count = stage_is_sizeless(dress->stage) ? MOST_FIGURES - 1 : MOST_FIGURES;
+    figures[count - 1] = (Figure){
+        .suffix = extremes->limit ? words("of %s", format_bytes(extremes->limit).text)
+                                  : words("peak %s", format_count(state->peak_tiles).text)};
+    return dress->has_gauges ? count : 0;
 }
 
 static int gauge_height(const Dress *dress, const Outfit *outfit)
@@ -171,9 +176,9 @@ static int column_figures(const Dress *dress, const Outfit *outfit, int panel,
     int count = level_figures(dress, panel, states, figures);
     if (count > 0 && !dress->extremes[panel].limit) { /* so that the peak follows the tiles */
         Figure tiles = figures[0];
-        figures[0] = figures[1];
-        figures[1] = tiles;
-        figures[2] =
+        figures[0] = figures[count - 2];
+        figures[count - 2] = tiles;
+        figures[count - 1] =
             figure_count(states->peak_tiles, dress->extremes[panel].most.peak_tiles, " at peak");
     }
     count_figures(dress, panel, states, figures + count);
@@ -247,9 +252,12 @@ Dress *dress_new(Stage *stage, const View *view, const GArray *panels, gboolean 
             !selection_check_node("--memory-limit", node, stage->runs, stage->n_runs, error))
             return NULL;
     }
+    if (limits->len > 0 && stage_is_sizeless(stage))
+        stage_warn(stage,
+                   "--memory-limit is not used, as the tiles' sizes are unknown; record them");
     Dress *dress = g_new(Dress, 1);
     unsigned knows = *PANEL(panels, 0)->name ? stage_knows(stage) : 0;
-    *dress = (Dress){stage, panels, g_new(Extremes, panels->len),
+    *dress = (Dress){stage, panels, g_new(Extremes, panels->len), .subject = view->counts,
                      .has_gauges = stage_shows(stage, PART_GAUGES) && (knows & KNOWS_RESIDENCY) &&
                                    !stage->options->diff && !view->counts};
     if (stage_shows(stage, PART_COUNTS) && (knows & KNOWS_TRANSFERS))
@@ -300,11 +308,15 @@ void dress_draw_static(Scene *scene, const Dress *dress, const Layout *layout, c
                    FACE_SMALL, stage->inks[COLOR_MUTED], "not in this run");
 }
 
-static void draw_gauge(Scene *scene, const Dress *dress, Rect gauge, int panel, uint64_t bytes)
+static void draw_gauge(Scene *scene, const Dress *dress, Rect gauge, int panel,
+                       const NodeState *state)
 {
     const Extremes *extremes = &dress->extremes[panel];
     double full = extremes->limit ? extremes->limit : MAX(extremes->most.peak_bytes, 1);
-    scene_box(scene, rect_take_left(&gauge, ceil(gauge.width * MIN(bytes / full, 1))),
+    double share = stage_is_sizeless(dress->stage)
+                       ? (double)state->tiles / MAX(extremes->most.peak_tiles, 1)
+                       : state->bytes / full;
+    scene_box(scene, rect_take_left(&gauge, ceil(gauge.width * MIN(share, 1))),
               dress->stage->inks[COLOR_MUTED]);
     scene_box(scene, gauge, dress->stage->inks[COLOR_ABSENT]);
 }
@@ -331,8 +343,7 @@ void dress_draw(Scene *scene, const Dress *dress, const Layout *layout, const Sh
     Figure figures[2 * MOST_FIGURES];
     int levels = level_figures(dress, panel, states, figures);
     if (dress->has_gauges) {
-        draw_gauge(scene, dress, rect_take_top(&box, gauge_height(dress, outfit)), panel,
-                   states[0].bytes);
+        draw_gauge(scene, dress, rect_take_top(&box, gauge_height(dress, outfit)), panel, states);
         rect_take_top(&box, padding(dress, outfit));
     }
     if (outfit->beside) {
@@ -349,6 +360,8 @@ void dress_draw(Scene *scene, const Dress *dress, const Layout *layout, const Sh
     box = rect_take_bottom(&box, count_lines(dress, outfit) * line);
     count_figures(dress, panel, states, figures);
     int shown = MIN(outfit->counts, dress->n_counts), each = per_line(dress, outfit);
+    if (shown == 1) /* and any more that have room on its line */
+        shown = each = dress->n_counts;
     for (int i = 0; i < shown; i += each)
         figures_draw(scene, stage, rect_take_top(&box, line), TO_LEFT, face, &figures[i],
                      MIN(each, shown - i));

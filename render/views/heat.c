@@ -201,10 +201,7 @@ static void settle(void *data, Legend *legend)
     ramp_ink_up(&heat->ramp, stage);
     legend->ramp = &heat->ramp;
     if (stage->options->diff) {
-        legend_add(legend, (Look){.fill = stage->inks[COLOR_FIRST]}, "more in %s",
-                   stage->labels[0]);
-        legend_add(legend, (Look){.fill = stage->inks[COLOR_SECOND]}, "more in %s",
-                   stage->labels[1]);
+        legend_add_sides(legend, stage);
         return;
     }
     legend_add(legend, (Look){.fill = heat->ramp.zero}, "%s", measure->none);
@@ -229,17 +226,20 @@ static void clear(void *data)
 
 const View loads_view = {
     "loads", "Loads of each tile into each node", KNOWS_TRANSFERS,
-    .needs_tiles = TRUE, .accumulates = TRUE, .counts = TRUE, .differs = TRUE, .body = &board_body,
+    .needs_tiles = TRUE, .accumulates = TRUE, .counts = COUNT_LOADS, .differs = TRUE,
+    .body = &board_body,
     .data = &(const Measure){NUMBERED, "Loads", "none", GATHER_SUM, loads, scale_counts}};
 
 const View reloads_view = {
     "reloads", "Reloads of each tile into each node", KNOWS_TRANSFERS | KNOWS_RESIDENCY,
-    .needs_tiles = TRUE, .accumulates = TRUE, .counts = TRUE, .differs = TRUE, .body = &board_body,
+    .needs_tiles = TRUE, .accumulates = TRUE, .counts = COUNT_RELOADS, .differs = TRUE,
+    .body = &board_body,
     .data = &(const Measure){NUMBERED, "Reloads", "none", GATHER_SUM, reloads, scale_counts}};
 
 const View evictions_view = {
     "evictions", "Evictions of each tile from each node", KNOWS_RESIDENCY,
-    .needs_tiles = TRUE, .accumulates = TRUE, .counts = TRUE, .differs = TRUE, .body = &board_body,
+    .needs_tiles = TRUE, .accumulates = TRUE, .counts = COUNT_EVICTIONS, .differs = TRUE,
+    .body = &board_body,
     .data = &(const Measure){NUMBERED, "Evictions", "none", GATHER_SUM, evictions, scale_counts}};
 
 const View presence_view = {

@@ -11,15 +11,22 @@
 typedef struct {
     const char *name;
     NodeSummary node;
+    Ink ink; /* its run's, or in a lone run its own */
 } Curve;
 
 typedef struct {
     Stage *stage;
     GArray *curves;
     PanelStyle style;
-    double most_bytes, most_loads;
-    double step, top; /* of the axis of loads */
+    double most_room, most_loads;
+    int64_t tile_bytes; /* 0 unless all tiles have this size */
+    double step, top;   /* of the axis of loads */
 } Sweep;
+
+static double room_of(const Sweep *self, const SweepPoint *point)
+{
+    return (double)(stage_is_sizeless(self->stage) ? point->tiles : point->bytes);
+}
 
 /* The nodes that lacked room; if none did, all that ran tasks. */
 static void add_curves(Sweep *self, unsigned index)
@@ -42,8 +49,14 @@ static void add_curves(Sweep *self, unsigned index)
         g_autofree char *name =
             g_strdup_printf("%s%s%s", stage->n_runs > 1 ? stage->labels[index] : "",
                             stage->n_runs > 1 ? " · " : "", run->nodes[i].name);
-        g_array_append_vals(self->curves, &(Curve){g_intern_string(name), *node}, 1);
-        self->most_bytes = fmax(self->most_bytes, node->sweep[node->n_sweep - 1].bytes);
+        g_array_append_vals(
+            self->curves,
+            &(Curve){g_intern_string(name), *node,
+                     stage_series(stage, stage->n_runs > 1 ? index : self->curves->len)},
+            1);
+        self->most_room = fmax(self->most_room, room_of(self, &node->sweep[node->n_sweep - 1]));
+        int64_t each = node->approximate ? 0 : node->sweep->bytes / MAX(node->sweep->tiles, 1);
+        self->tile_bytes = self->curves->len == 1 || self->tile_bytes == each ? each : 0;
         self->most_loads = fmax(self->most_loads, MAX(node->sweep[0].loads, node->loads));
     }
 }
@@ -59,7 +72,7 @@ static void *open_sweep(const View *view, Stage *stage, Content *content, GError
     (void)view;
     Sweep *self = g_new(Sweep, 1);
     *self =
-        (Sweep){stage, g_array_new(FALSE, FALSE, sizeof(Curve)), .most_bytes = 1, .most_loads = 1};
+        (Sweep){stage, g_array_new(FALSE, FALSE, sizeof(Curve)), .most_room = 1, .most_loads = 1};
     for (unsigned r = 0; r < stage->n_runs; r++)
         add_curves(self, r);
     if (self->curves->len == 0) {
@@ -88,15 +101,16 @@ static void settle(void *data, const Layout *layout, Legend *legend)
     self->step = ceil(axis_step(self->most_loads, CLAMP(ticks, 3, 8)));
     self->top = self->step * ceil(self->most_loads / self->step);
     for (guint i = 0; i < self->curves->len; i++)
-        palette_wish(stage->palette, stage->inks[COLOR_BACKGROUND], stage_series(stage, i), 12);
+        palette_wish(stage->palette, stage->inks[COLOR_BACKGROUND],
+                     g_array_index(self->curves, Curve, i).ink, 12);
     legend_add(legend, (Look){0}, "Lines: the optimum for the same task order.");
     if (stage_knows(stage) & KNOWS_RESIDENCY)
         legend_add(legend, (Look){0}, "Dots: the run itself.");
 }
 
-static Point point_at(const Sweep *self, Rect plot, double bytes, double loads)
+static Point point_at(const Sweep *self, Rect plot, double room, double loads)
 {
-    return (Point){plot.x + plot.width * bytes / self->most_bytes,
+    return (Point){plot.x + plot.width * room / self->most_room,
                    rect_bottom(plot) - plot.height * loads / self->top};
 }
 
@@ -115,17 +129,21 @@ static void draw_axes(Scene *scene, const Sweep *self, Rect plot)
             (Rect){plot.x - self->style.left, y - line / 2, self->style.left - stage->em / 2, line},
             TO_RIGHT, FACE_SMALL, muted, format_count(i * step).text);
     }
-    const char *name = NULL;
-    double unit = byte_unit(self->most_bytes, &name);
-    step = axis_step(self->most_bytes / unit, MIN(plot.width / (4 * stage->em), 10));
-    for (int i = 0; i * step * unit <= self->most_bytes; i++) {
+    const char *name = "tiles";
+    double unit = stage_is_sizeless(stage) ? 1 : byte_unit(self->most_room, &name);
+    step = axis_step(self->most_room / unit, MIN(plot.width / (4 * stage->em), 10));
+    step = unit == 1 ? ceil(step) : step;
+    Words title = self->tile_bytes > 0 ? words("Memory (%s); a tile is %s", name,
+                                               format_bytes(self->tile_bytes).text)
+                                       : words("Memory (%s)", name);
+    for (int i = 0; i * step * unit <= self->most_room; i++) {
         int x = lround(point_at(self, plot, i * step * unit, 0).x);
         scene_box(scene, (Rect){x, rect_bottom(plot), stage->hair, tick}, muted);
         scene_text(scene, (Rect){x - 2 * stage->em, rect_bottom(plot) + tick, 4 * stage->em, line},
                    TO_CENTRE, FACE_SMALL, muted, words("%g", i * step).text);
     }
     scene_text(scene, (Rect){plot.x, rect_bottom(plot) + tick + line, plot.width, line}, TO_CENTRE,
-               FACE_BODY, stage->inks[COLOR_TEXT], words("Memory for tiles (%s)", name).text);
+               FACE_BODY, stage->inks[COLOR_TEXT], title.text);
 }
 
 /* Each run's own loads, above the optimum for the room that it had. */
@@ -142,10 +160,11 @@ static void draw_dots(Scene *scene, const Sweep *self, Rect plot)
             own++;
         if (own == node->sweep + node->n_sweep || node->loads == UNKNOWN)
             continue;
-        dots[count] = point_at(self, plot, own->bytes, node->loads);
-        inks[count] = stage_series(stage, i);
-        scene_line(scene, (Point[]){dots[count], point_at(self, plot, own->bytes, own->loads)}, 2,
-                   stage->hair, 0, stage_pale(stage, inks[count]));
+        dots[count] = point_at(self, plot, room_of(self, own), node->loads);
+        inks[count] = g_array_index(self->curves, Curve, i).ink;
+        scene_line(scene,
+                   (Point[]){dots[count], point_at(self, plot, room_of(self, own), own->loads)}, 2,
+                   stage->em / 10.0, i, inks[count]);
         count++;
     }
     for (unsigned i = 0; i < count; i++) {
@@ -170,24 +189,31 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Sh
     int line = stage_ems(stage, 1.2), names = 0, tops[MOST_CURVES];
     for (guint i = 0; i < self->curves->len; i++)
         names = MAX(names, type_width(stage->type, FACE_SMALL_BOLD, curves[i].name));
-    Rect margin = rect_take_right(&plot, MIN(names + stage->em, plot.width / 3));
+    Rect margin = rect_take_right(&plot, MIN(names + 3 * stage->em, plot.width * 2 / 5));
     draw_axes(scene, self, plot);
     for (guint i = 0; i < self->curves->len; i++) {
         const NodeSummary *node = &curves[i].node;
         Point points[SWEEP_POINTS + 1] = {0};
         for (unsigned j = 0; j < node->n_sweep; j++)
-            points[j] = point_at(self, plot, node->sweep[j].bytes, node->sweep[j].loads);
+            points[j] = point_at(self, plot, room_of(self, &node->sweep[j]), node->sweep[j].loads);
         /* Past the last point, more memory changes nothing. */
         points[node->n_sweep] = (Point){rect_right(plot), points[node->n_sweep - 1].y};
         tops[i] = lround(points[node->n_sweep].y) - line / 2;
-        scene_line(scene, points, node->n_sweep + 1, stage->em / 6.0, i, stage_series(stage, i));
+        scene_line(scene, points, node->n_sweep + 1, stage->em / 6.0, i, curves[i].ink);
     }
     draw_dots(scene, self, plot);
     axis_part_labels(tops, self->curves->len, line, plot.y, rect_bottom(plot));
-    rect_take_left(&margin, stage->em / 2);
-    for (guint i = 0; i < self->curves->len; i++)
+    /* Each name follows a sample of its line. */
+    Rect samples = rect_take_left(&margin, stage_ems(stage, 2.8));
+    for (guint i = 0; i < self->curves->len; i++) {
+        double y = tops[i] + line / 2.0;
+        scene_line(
+            scene,
+            (Point[]){{samples.x + 0.6 * stage->em, y}, {rect_right(samples) - 0.4 * stage->em, y}},
+            2, stage->em / 6.0, i, curves[i].ink);
         scene_text(scene, (Rect){margin.x, tops[i], margin.width, line}, TO_LEFT, FACE_SMALL_BOLD,
-                   stage_series(stage, i), curves[i].name);
+                   curves[i].ink, curves[i].name);
+    }
 }
 
 static const Body body = {open_sweep, settle, draw_static, NULL, NULL, close_sweep};

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t *index[LIMIT_RUNS]; /* a node's panel, or NONE */
     Size slots[2];
     PanelStyle style;
-    gboolean has_network, small;
+    gboolean has_network, small, sizeless;
     Ramp ramp;
     double unit;
     int side, merge; /* of the heatmap, in cells */
@@ -41,6 +41,7 @@ static void *open_traffic(const View *view, Stage *stage, Content *content, GErr
     (void)view, (void)error;
     Traffic *self = g_new0(Traffic, 1);
     self->stage = stage;
+    self->sizeless = stage_is_sizeless(stage);
     self->panels = panels_new(stage, communicates, "had no traffic");
     int count = self->panels->len, widest = 0;
     for (unsigned r = 0; r < stage->n_runs; r++) {
@@ -107,8 +108,11 @@ static double add_up(Traffic *self, const Shot *shot)
     for (unsigned r = shot->run; r < shot->run + shot->n_runs; r++) {
         for (uint32_t i = 0; i < stage->runs[r]->n_links; i++) {
             uint32_t cell = cell_of(self, r, &stage->runs[r]->links[i]);
-            double bytes = stage->cursors[r]->links[i].bytes -
-                           (stage->bases[r] ? stage->bases[r]->links[i].bytes : 0);
+            const LinkState *now = &stage->cursors[r]->links[i],
+                            *before =
+                                stage->bases[r] ? &stage->bases[r]->links[i] : &(LinkState){0};
+            double bytes =
+                self->sizeless ? now->transfers - before->transfers : now->bytes - before->bytes;
             if (cell != NONE)
                 self->values[cell] += r + 1 < shot->run + shot->n_runs ? -bytes : bytes;
         }
@@ -138,8 +142,8 @@ static void settle(void *data, const Layout *layout, Legend *legend)
              shot.run += shot.n_runs)
             most = fmax(most, add_up(self, &shot));
     }
-    const char *unit = NULL;
-    self->unit = byte_unit(most, &unit);
+    const char *unit = "transfers";
+    self->unit = self->sizeless ? 1 : byte_unit(most, &unit);
     self->ramp = (Ramp){.kind = RAMP_LINEAR,
                         .most = most / self->unit,
                         .title = g_intern_string(words("Sent so far (%s)", unit).text)};
@@ -147,8 +151,7 @@ static void settle(void *data, const Layout *layout, Legend *legend)
     legend->ramp = &self->ramp;
     const Ink *inks = stage->inks;
     if (diff) {
-        legend_add(legend, (Look){.fill = inks[COLOR_FIRST]}, "more in %s", stage->labels[0]);
-        legend_add(legend, (Look){.fill = inks[COLOR_SECOND]}, "more in %s", stage->labels[1]);
+        legend_add_sides(legend, stage);
     } else {
         legend_add(legend, (Look){.fill = inks[COLOR_ABSENT]}, "nothing");
     }
@@ -222,7 +225,9 @@ static void mark_flights(Traffic *self, const Shot *shot)
 static void draw_amounts(Scene *scene, const Traffic *self, Rect grid, Scale scale)
 {
     const Stage *stage = self->stage;
-    int decimals = self->ramp.most >= 99.95 ? 0 : self->ramp.most >= 9.995 ? 1 : 2;
+    int decimals = self->unit == 1 || self->ramp.most >= 99.95 ? 0
+                   : self->ramp.most >= 9.995                  ? 1
+                                                               : 2;
     if (type_width(stage->type, FACE_SMALL, "+0.00") + stage->em / 2 > scale.pitch)
         return;
     for (int i = 0; i < self->side * self->side; i++) {
@@ -272,7 +277,10 @@ static void map(const void *data, const Layout *layout, const Shot *shot, GArray
 
 static const Body body = {open_traffic, settle, draw_static, draw, map, close_traffic};
 
-const View traffic_view = {"traffic",       "Bytes sent from each node to each",
-                           KNOWS_TRANSFERS, .accumulates = TRUE,
-                           .counts = TRUE,  .differs = TRUE,
+const View traffic_view = {"traffic",
+                           "Bytes sent from each node to each",
+                           KNOWS_TRANSFERS,
+                           .accumulates = TRUE,
+                           .counts = COUNT_LOADS,
+                           .differs = TRUE,
                            .body = &body};

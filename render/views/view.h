@@ -17,6 +17,20 @@ typedef struct {
     Interval shown; /* in the run's time */
 } Region;
 
+typedef enum {
+    COUNT_NOTHING,
+    COUNT_LOADS,
+    COUNT_RELOADS,
+    COUNT_EVICTIONS,
+} Count;
+
+static inline uint64_t count_of(const NodeState *node, Count count)
+{
+    return count == COUNT_EVICTIONS ? node->evictions
+           : count == COUNT_RELOADS ? node->reloads
+                                    : node->loads;
+}
+
 typedef struct View View;
 
 /* How a family of views fills the body of the frame. */
@@ -42,7 +56,7 @@ struct View {
     unsigned needs;      /* Knowledge */
     gboolean needs_tiles;
     gboolean accumulates; /* so its last frame says most */
-    gboolean counts;      /* events, so it ends on the totals that `stats` gives */
+    Count counts;         /* if anything; it then ends on the totals that `stats` gives */
     gboolean timeless;    /* one figure of the whole run, with no frames */
     gboolean differs;     /* --diff works */
     const Body *body;

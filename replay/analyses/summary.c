@@ -111,10 +111,6 @@ static void add_node(NodeSummary *total, const NodeSummary *node)
     add_known(&total->avoidable_reloads, node->avoidable_reloads);
     add_known(&total->peak_tiles, node->peak_tiles);
     add_known(&total->peak_bytes, node->peak_bytes);
-    add_known(&total->optimal_loads, node->optimal_loads);
-    add_known(&total->compulsory_loads, node->compulsory_loads);
-    add_known(&total->order_loads, node->order_loads);
-    add_known(&total->choice_loads, node->choice_loads);
     add_known(&total->waited, node->waited);
     add_known(&total->in_collectives, node->in_collectives);
     total->approximate |= node->approximate;
@@ -124,14 +120,22 @@ static void add_up(Summary *summary)
 {
     summary->total = count_node(&(NodeState){0}, 0);
     summary->worked_loads = UNKNOWN;
-    for (uint32_t i = 0; i < summary->run->n_nodes; i++) {
+    const Run *run = summary->run;
+    NodeSummary *total = &summary->total;
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        summary->worked_on_gpus |= run->nodes[i].kind == NODE_GPU && summary->nodes[i].tasks > 0;
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
         const NodeSummary *node = &summary->nodes[i];
-        add_node(&summary->total, node);
-        if (node->order_loads != UNKNOWN)
-            add_known(&summary->worked_loads, node->loads);
+        add_node(total, node);
+        if (node->order_loads == UNKNOWN ||
+            (summary->worked_on_gpus && run->nodes[i].kind != NODE_GPU))
+            continue;
+        add_known(&summary->worked_loads, node->loads);
+        add_known(&total->optimal_loads, node->optimal_loads);
+        add_known(&total->compulsory_loads, node->compulsory_loads);
+        add_known(&total->order_loads, node->order_loads);
+        add_known(&total->choice_loads, node->choice_loads);
     }
-    if (summary->worked_loads == UNKNOWN)
-        summary->total.optimal_loads = UNKNOWN;
     if (summary->run->knows & KNOWS_TRANSFERS)
         summary->total.loaded_bytes =
             summary_bytes(summary->run, (int64_t)summary->end->moved_bytes);

@@ -48,9 +48,11 @@ typedef struct {
     WorkerSummary *workers;
 
     /* Sums over the nodes. Those of the optimum, with `worked_loads`, cover the nodes that ran
-     * tasks: the others' loads are write-backs, which no order of their own could spare. */
+     * tasks, and if GPUs did, those alone: the others' loads are mostly write-backs, which no order
+     * of their own could spare. */
     NodeSummary total;
     int64_t worked_loads;
+    gboolean worked_on_gpus;
 
     TileSummary most_reloaded[MOST_RELOADED];
     Burst bursts[WORST_COUNT];

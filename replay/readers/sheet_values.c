@@ -47,7 +47,10 @@ const char *sheet_text(Sheet *sheet, LogColumn column)
 {
     const char *name = log_columns[column];
     if (sheet->places[column] == NONE)
-        sheet_fail(sheet, "needs the column \"%s\", which the header lacks; add it", name);
+        sheet_fail(sheet,
+                   "needs the column \"%s\", which the header lacks; add it, or give that name to "
+                   "the column that holds it",
+                   name);
     else if (!sheet_has(sheet, column))
         sheet_fail(sheet, "has no %s; fill in that cell", name);
     return csv_unguard(sheet->cells[column]);
