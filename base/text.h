@@ -32,8 +32,8 @@ const char *plural(uint64_t count);
 /* Valid UTF-8 with no control or direction-changing characters. `length` may be -1. */
 char *text_clean(const char *text, gssize length);
 
-/* One lasting copy of each text, so that equal texts are equal pointers. For what a trace may have
- * millions of: g_intern_string's memory grows with the square of their count. */
+/* One lasting copy of each text, so that equal texts are equal pointers. Unlike g_intern_string, it
+ * leaks nothing as it grows. */
 const char *text_intern(const char *text);
 
 /* Appends a CSV cell. Text that a spreadsheet would run as a formula gains a leading apostrophe,

@@ -18,10 +18,9 @@ static gboolean collect(const char *name, const char *value, gpointer flags, GEr
                        : g_str_equal(name, "-q") ? "quiet"
                                                  : name + 2;
     gboolean negated = g_str_has_prefix(full, "no-");
-    Flag flag = {option_find(full + (negated ? 3 : 0), ~0U, NULL),
-                 g_intern_string(value     ? value
-                                 : negated ? "false"
-                                           : "true")};
+    Flag flag = {option_find(full + (negated ? 3 : 0), ~0U, NULL), text_intern(value     ? value
+                                                                               : negated ? "false"
+                                                                                         : "true")};
     g_array_append_val((GArray *)flags, flag);
     return TRUE;
 }
@@ -40,7 +39,7 @@ static GOptionContext *context_for(const Command *command, GArray *flags)
              G_OPTION_ARG_CALLBACK, G_GNUC_EXTENSION(gpointer) collect, NULL, NULL}};
         if (!option->argument && (option->audience & IN_PRESET)) { /* to undo a preset's switch */
             entries[1] = entries[0];
-            entries[1].long_name = g_intern_string(words("no-%s", option->name).text);
+            entries[1].long_name = text_intern(words("no-%s", option->name).text);
         }
         g_option_group_add_entries(group, entries);
     }

@@ -38,7 +38,7 @@ const char *label_of_path(const char *path)
 {
     g_autofree char *telling = telling_path(path, FALSE);
     g_autofree char *name = g_path_get_basename(telling);
-    return g_intern_string(name);
+    return text_intern(name);
 }
 
 static gboolean is_boundary(const char *text, size_t at)
@@ -102,6 +102,6 @@ void labels_of_paths(const char *const *paths, unsigned count, const char **labe
         const char *name = all_same ? label_of_path(paths[i]) : texts[i];
         g_autofree char *label =
             has_twin(texts, count, i) ? g_strdup_printf("%s (%u)", name, i + 1) : g_strdup(name);
-        labels[i] = g_intern_string(label);
+        labels[i] = text_intern(label);
     }
 }

@@ -32,7 +32,7 @@ static gboolean choose(const char *value, const char *const *names, size_t count
 static const char *interned(const char *text, gssize length)
 {
     g_autofree char *clean = text_clean(text, length);
-    return g_intern_string(g_strstrip(clean));
+    return text_intern(g_strstrip(clean));
 }
 
 gboolean set_switch(void *field, const char *value, GError **error)
@@ -54,7 +54,7 @@ gboolean set_text(void *field, const char *value, GError **error)
 
 gboolean set_path(void *field, const char *value, GError **error)
 {
-    *(const char **)field = g_intern_string(value);
+    *(const char **)field = text_intern(value);
     return *value || misuse(error, "give a file's name");
 }
 
@@ -250,7 +250,7 @@ gboolean add_preset(void *field, const char *value, GError **error)
 {
     if (!g_file_test(value, G_FILE_TEST_IS_REGULAR))
         return add_words(field, value, error);
-    const char *path = g_intern_string(value);
+    const char *path = text_intern(value);
     return g_array_append_val((GArray *)field, path) != NULL;
 }
 

@@ -6,7 +6,7 @@ void legend_add(Legend *legend, Look look, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_array_append_vals(legend->entries, &(LegendEntry){look, g_intern_string(text)}, 1);
+    g_array_append_vals(legend->entries, &(LegendEntry){look, text_intern(text)}, 1);
 }
 
 void legend_add_sides(Legend *legend, const Stage *stage)

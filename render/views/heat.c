@@ -193,11 +193,10 @@ static void settle(void *data, Legend *legend)
     heat->marks = (Marks){.colorist = &heat->colorist};
     measure->scale(heat);
     gboolean sums = measure->gathering == GATHER_SUM;
-    heat->ramp.title =
-        g_intern_string(sums ? words("%s of each %s", measure->title,
-                                     heat->colorist.scale.merge > 1 ? "cell" : "tile")
-                                   .text
-                             : words("%s (%s)", measure->title, heat->unit_name).text);
+    heat->ramp.title = text_intern(sums ? words("%s of each %s", measure->title,
+                                                heat->colorist.scale.merge > 1 ? "cell" : "tile")
+                                              .text
+                                        : words("%s (%s)", measure->title, heat->unit_name).text);
     ramp_ink_up(&heat->ramp, stage);
     legend->ramp = &heat->ramp;
     if (stage->options->diff) {

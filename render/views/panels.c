@@ -46,8 +46,8 @@ static GArray *match_nodes(const Stage *stage)
             g_array_append_val(panel->nodes[r], i);
             if (run->n_ranks > 1)
                 panel->brief =
-                    g_intern_string(run->n_nodes == run->n_ranks ? words("%u", node->rank).text
-                                                                 : node_id(node).text);
+                    text_intern(run->n_nodes == run->n_ranks ? words("%u", node->rank).text
+                                                             : node_id(node).text);
         }
     }
     return panels;
@@ -103,7 +103,7 @@ void panels_add_sums(GArray *panels)
         if (members < 2)
             continue;
         Words name = words("All %s%s", node_kind_name(kind), kind == NODE_RAM ? "" : "s");
-        Panel *sum = add_panel(panels, g_intern_string(name.text), kind);
+        Panel *sum = add_panel(panels, text_intern(name.text), kind);
         for (guint p = 0; p < count; p++)
             if (PANEL(panels, p)->kind == kind)
                 add_to(sum, PANEL(panels, p));

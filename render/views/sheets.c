@@ -22,7 +22,7 @@ static void add_sheet(Sheets *sheets, Stage *stage, unsigned run, uint32_t index
     }
     if (matrix->origin == GRID_ORDER && matrix->n_tiles > 1) {
         g_autofree char *starred = g_strconcat(matrix->name, "*", NULL);
-        sheet.name = g_intern_string(starred);
+        sheet.name = text_intern(starred);
         stage_note(stage, "%sno grid is known: tiles in registration order",
                    stage->runs[run]->n_matrices > 1 ? "* " : "");
     }

@@ -51,7 +51,7 @@ static void add_curves(Sweep *self, unsigned index)
                             stage->n_runs > 1 ? " · " : "", run->nodes[i].name);
         g_array_append_vals(
             self->curves,
-            &(Curve){g_intern_string(name), *node,
+            &(Curve){text_intern(name), *node,
                      stage_series(stage, stage->n_runs > 1 ? index : self->curves->len)},
             1);
         self->most_room = fmax(self->most_room, room_of(self, &node->sweep[node->n_sweep - 1]));

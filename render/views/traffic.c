@@ -146,7 +146,7 @@ static void settle(void *data, const Layout *layout, Legend *legend)
     self->unit = self->sizeless ? 1 : byte_unit(most, &unit);
     self->ramp = (Ramp){.kind = RAMP_LINEAR,
                         .most = most / self->unit,
-                        .title = g_intern_string(words("Sent so far (%s)", unit).text)};
+                        .title = text_intern(words("Sent so far (%s)", unit).text)};
     ramp_ink_up(&self->ramp, stage);
     legend->ramp = &self->ramp;
     const Ink *inks = stage->inks;

@@ -259,7 +259,7 @@ static void place_matrices(LogNames *names)
         map_set(taken, GPOINTER_TO_SIZE(clean), before);
         g_autofree char *numbered = g_strdup_printf("%s#%u", clean ? clean : "", before + 1);
         if (before > 0 || !clean)
-            name->matrix.name = g_intern_string(numbered);
+            name->matrix.name = text_intern(numbered);
 
         if (!g_hash_table_add(folded, fold(name->matrix.name)) && name->declared == NONE &&
             !warned) {

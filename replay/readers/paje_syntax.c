@@ -185,7 +185,7 @@ static void name_entity(PajeFile *file, PajeEntity *entity, const char *alias, c
 {
     entity->alias = g_string_chunk_insert(file->words, alias);
     entity->name = trace_name(name, -1);
-    entity->name = entity->name ? entity->name : g_intern_static_string("unnamed");
+    entity->name = entity->name ? entity->name : text_intern("unnamed");
 }
 
 static PajeEntity *add_entity(PajeFile *file, GPtrArray *all, GHashTable *words, const char *word)

@@ -290,7 +290,7 @@ void paje_workers_total(const PajeContent *content, const History *history, Tota
     for (guint i = 0; i < history->jobs->len; i++) {
         const Job *job = HISTORY_JOB(history, i);
         Time end = job->end == NEVER ? content->file->last : job->end;
-        totals_add(totals, job->name ? job->name : g_intern_static_string("task"), "Task",
-                   job->start, MAX(end, job->start));
+        totals_add(totals, job->name ? job->name : text_intern("task"), "Task", job->start,
+                   MAX(end, job->start));
     }
 }

@@ -65,7 +65,7 @@ uint32_t ranks_worker(Ranks *ranks, uint32_t rank, uint32_t thread)
         return worker;
     uint32_t number = ranks->each[rank].n_threads++;
     Words name = number ? words("thread %u", number) : words("rank %u", rank);
-    worker = trace_add_worker(ranks->trace, rank, g_intern_string(name.text));
+    worker = trace_add_worker(ranks->trace, rank, text_intern(name.text));
     map_set(ranks->workers, (uint64_t)rank << 32 | thread, worker);
     g_array_append_vals(ranks->threads,
                         &(Thread){rank, number == 0, NEVER, -NEVER, NEVER, CALL_NONE, NEVER, NEVER},
