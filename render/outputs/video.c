@@ -149,8 +149,7 @@ static gboolean write_video(Film *film, Target *target, const Recipe *recipe, GE
 static gboolean write_mp4(Film *film, Target *target, GError **error)
 {
     static const Recipe recipe = {"mp4",
-                                  "threads=auto;preset=superfast;bf=0;"
-                                  "x264-params=chroma-qp-offset=-10:scenecut=0:weightp=0",
+                                  "threads=auto;preset=ultrafast;x264-params=chroma-qp-offset=-10",
                                   "movflags=+faststart",
                                   "qp",
                                   12,
