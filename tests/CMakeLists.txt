@@ -9,6 +9,7 @@ set(environment
   G_DEBUG=fatal-criticals
   G_SLICE=always-malloc
   ASAN_OPTIONS=exitcode=99
+  TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/races.supp
   LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp
   UBSAN_OPTIONS=exitcode=99:print_stacktrace=1)
 
