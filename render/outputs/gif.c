@@ -79,8 +79,10 @@ static AVFrame *copy_frame(Gif *gif, const Raster *raster, int64_t time)
     return g_steal_pointer(&frame);
 }
 
-static gboolean add_frame(Stretch *stretch, AVFrame *frame, const Gif *gif, GError **error)
+static gboolean add_frame(Stretch *stretch, Gif *gif, const Raster *raster, int64_t time,
+                          GError **error)
 {
+    AVFrame *frame = copy_frame(gif, raster, time);
     g_ptr_array_add(stretch->frames, frame);
     return encoding_went_well(frame ? 0 : AVERROR(ENOMEM), gif->muxer.draft, error);
 }
@@ -92,17 +94,16 @@ static gboolean encode_all(Film *film, Gif *gif, GError **error)
     guint length = MAX(STRETCH_BYTES / gif->size.width / gif->size.height, SHORTEST_STRETCH);
     g_autoptr(Stretch) stretch = stretch_new();
     for (unsigned i = 0; crew && i < film->n_frames; i++) {
-        AVFrame *frame = copy_frame(gif, film_pixels(film, i), llround(i * 100 / film->fps));
-        if (!add_frame(stretch, frame, gif, error))
+        const Raster *raster = film_pixels(film, i);
+        int64_t time = llround(i * 100 / film->fps);
+        if (!add_frame(stretch, gif, raster, time, error))
             return FALSE;
         if (stretch->frames->len <= length && i + 1 < film->n_frames)
             continue;
-        AVFrame *last = av_frame_clone(frame);
         Stretch *full = stretch;
         stretch = stretch_new();
         stretch->primed = TRUE;
-        gboolean primed = add_frame(stretch, last, gif, error);
-        if (!crew_give(crew, full, primed ? error : NULL) || !primed)
+        if (!crew_give(crew, full, error) || !add_frame(stretch, gif, raster, time, error))
             return FALSE;
     }
     return crew && crew_finish(crew, error);
