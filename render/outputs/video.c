@@ -159,10 +159,13 @@ static gboolean write_mp4(Film *film, Target *target, GError **error)
 
 static gboolean write_webm(Film *film, Target *target, GError **error)
 {
-    static const Recipe recipe = {
-        "webm", "threads=auto;deadline=realtime;cpu-used=6;row-mt=1;tune-content=screen;b=0;g=125",
-        "",     "crf",
-        12,     12};
+    static const Recipe recipe = {"webm",
+                                  "threads=auto;deadline=realtime;cpu-used=6;row-mt=1;tune-content="
+                                  "screen;b=0;g=125;lag-in-frames=0",
+                                  "",
+                                  "crf",
+                                  12,
+                                  12};
     return write_video(film, target, &recipe, error);
 }
 
