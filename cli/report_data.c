@@ -1,6 +1,7 @@
 #include "cli/report.h"
 
 #include "replay/analyses/life.h"
+#include "replay/laws.h"
 
 #include <stddef.h>
 #include <stdio.h>
@@ -78,10 +79,11 @@ static json_t *matrices_json(const Run *run)
     for (const Matrix *matrix = run->matrices; matrix < run->matrices + run->n_matrices; matrix++)
         json_array_append_new(
             matrices,
-            json_pack("{ss si si si sb ss}", "name", matrix->name, "columns", matrix->columns,
+            json_pack("{ss si si si sb ss sb}", "name", matrix->name, "columns", matrix->columns,
                       "rows", matrix->rows, "tiles", matrix->n_tiles, "inferred",
                       matrix->origin != GRID_COORDINATES && matrix->origin != GRID_FLAG,
-                      "grid_from", grid_origin_name(matrix->origin)));
+                      "grid_from", grid_origin_name(matrix->origin), "transposed",
+                      matrix->transposed));
     return matrices;
 }
 
@@ -179,6 +181,33 @@ static json_t *most_reloaded_json(const Summary *summary)
     return tiles;
 }
 
+static json_t *failed_laws_json(const Run *run)
+{
+    json_t *laws = json_array();
+    for (Law law = 0; law < N_LAWS; law++) {
+        Violation first = law_violations(run, law);
+        if (first.count == 0)
+            continue;
+        json_t *place = json_pack("{so so so}", "time_ms",
+                                  report_json_time(first.time == NEVER ? UNKNOWN : first.time),
+                                  "node", node_or_null(run, first.node), "tile",
+                                  first.tile == NONE ? json_null() : tile_json(run, first.tile));
+        json_array_append_new(laws,
+                              json_pack("{si ss sI so}", "law", law + 1, "rule", law_text(law),
+                                        "count", (json_int_t)first.count, "first", place));
+    }
+    return laws;
+}
+
+static json_t *thrashing_json(const Run *run)
+{
+    if (run->thrashing_reloads == 0)
+        return json_null();
+    json_t *thrashing = interval_json(run->work.end, run->window.end);
+    json_object_set_new(thrashing, "reloads", json_integer((json_int_t)run->thrashing_reloads));
+    return thrashing;
+}
+
 static json_t *lines_json(const GPtrArray *lines)
 {
     json_t *array = json_array();
@@ -192,15 +221,16 @@ static json_t *lines_json(const GPtrArray *lines)
 json_t *report_json(const Summary *summary)
 {
     const Run *run = summary->run;
-    return json_pack("{ss so so so so so so so so so so so so}", "format", run->format, "tasks",
-                     report_json_count(summary->total.tasks), "window",
+    return json_pack("{ss so so so so so so so so so so so so so so}", "format", run->format,
+                     "tasks", report_json_count(summary->total.tasks), "window",
                      interval_json(run->window.start, run->window.end), "makespan_ms",
                      report_json_time(run->window.end - run->window.start), "moved_bytes",
                      report_json_count(summary->total.loaded_bytes), "matrices", matrices_json(run),
                      "nodes", nodes_json(summary), "links", links_json(summary), "workers",
                      workers_json(summary), "most_reloaded", most_reloaded_json(summary), "worst",
                      worst_json(summary), "notes", lines_json(run->notes), "warnings",
-                     lines_json(run->warnings));
+                     lines_json(run->warnings), "failed_laws", failed_laws_json(run), "thrashing",
+                     thrashing_json(run));
 }
 
 json_t *report_json_states(const Run *run)

@@ -1,6 +1,7 @@
 #include "cli/report.h"
 
 #include "replay/analyses/life.h"
+#include "replay/laws.h"
 
 #include <stdio.h>
 
@@ -15,12 +16,31 @@ static Words size_of(const Run *run, uint64_t bytes)
     return run->sizeless ? words("size unknown") : format_bytes(bytes);
 }
 
+/* The warnings say more, but are not kept when this report is. */
+static void print_failed_laws(const Run *run)
+{
+    for (Law law = 0; law < N_LAWS; law++)
+        if (law_violations(run, law).count > 0)
+            printf("Law %d fails (%s), so the figures that rest on it are unknown.\n", law + 1,
+                   law_text(law));
+}
+
+static Words grid_of(const Matrix *matrix)
+{
+    gboolean inferred = matrix->origin != GRID_COORDINATES && matrix->origin != GRID_FLAG;
+    return matrix->transposed
+               ? words("transposed: drawn %u wide and %u high", matrix->rows, matrix->columns)
+               : words("%sfrom %s", inferred ? "inferred " : "", grid_origin_name(matrix->origin));
+}
+
 static void print_overview(const Summary *summary)
 {
     const Run *run = summary->run;
     printf("%s trace: ", run->format);
     if (run->knows & KNOWS_TASKS)
         printf("%s task%s", format_count(run->n_tasks).text, plural(run->n_tasks));
+    else if (!(run->knows & KNOWS_TRANSFERS))
+        printf("no task or transfer recorded");
     else
         printf("%s transfer%s", format_count(run->n_transfers).text, plural(run->n_transfers));
     printf(" in %s, from %s ms to %s ms", format_span(run->window.end - run->window.start).text,
@@ -28,6 +48,7 @@ static void print_overview(const Summary *summary)
     if (summary->total.loaded_bytes != UNKNOWN)
         printf("; %s moved", format_bytes(summary->total.loaded_bytes).text);
     putchar('\n');
+    print_failed_laws(run);
     if (run->n_matrices == 0)
         return;
     puts("\nMatrices");
@@ -42,10 +63,7 @@ static void print_overview(const Summary *summary)
         table_count(table, matrix->rows);
         table_count(table, matrix->n_tiles);
         table_bytes(table, bytes ? (int64_t)bytes : UNKNOWN);
-        gboolean inferred = matrix->origin != GRID_COORDINATES && matrix->origin != GRID_FLAG;
-        table_text(
-            table,
-            words("%sfrom %s", inferred ? "inferred " : "", grid_origin_name(matrix->origin)).text);
+        table_text(table, grid_of(matrix).text);
     }
     table_finish(table);
     if (run->n_matrices > MATRICES_SHOWN)
@@ -116,8 +134,11 @@ static void print_ranks(const Summary *summary)
 static void print_causes(const Summary *summary)
 {
     const Run *run = summary->run;
-    if (summary->worked_loads == UNKNOWN) {
-        if (run->n_tiles > 0)
+    gboolean known = FALSE;
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        known |= summary->nodes[i].order_loads != UNKNOWN;
+    if (!known) {
+        if (run->n_tiles > 0 && run->n_violations == 0)
             puts("\nOptimal loads are unknown: they need the tasks' operands, the transfers and "
                  "residency.");
         return;

@@ -47,8 +47,15 @@ static void add_rows(Table *table, const Cursor *cursor, uint32_t node, const GP
     }
 }
 
+typedef char TextMap[LARGEST_MAP][2 * LARGEST_MAP + 1];
+
+static char *cell_of(TextMap map, const Tile *tile, gboolean turned)
+{
+    return turned ? &map[tile->column][2 * tile->row] : &map[tile->row][2 * tile->column];
+}
+
 static void print_map(const Cursor *cursor, const Matrix *matrix, const Tile *const *tiles,
-                      size_t count)
+                      size_t count, Orientation orientation)
 {
     printf("  %s: %s of %s tiles\n", matrix->name, format_count(count).text,
            format_count(matrix->n_tiles).text);
@@ -56,19 +63,21 @@ static void print_map(const Cursor *cursor, const Matrix *matrix, const Tile *co
         puts("    too large to draw here; --csv lists them");
         return;
     }
-    char map[LARGEST_MAP][2 * LARGEST_MAP + 1] = {0};
-    for (uint32_t row = 0; row < matrix->rows; row++)
-        memset(map[row], ' ', 2 * matrix->columns);
-    for (const Tile *tile = &cursor->run->tiles[matrix->first_tile];
-         tile < &cursor->run->tiles[matrix->first_tile + matrix->n_tiles]; tile++)
-        map[tile->row][2 * tile->column] = '.';
+    gboolean turned = selection_turns(orientation, matrix);
+    uint32_t rows = turned ? matrix->columns : matrix->rows;
+    TextMap map = {0};
+    for (uint32_t row = 0; row < rows; row++)
+        memset(map[row], ' ', 2 * (turned ? matrix->rows : matrix->columns));
+    for (uint32_t i = 0; i < matrix->n_tiles; i++)
+        *cell_of(map, &cursor->run->tiles[matrix->first_tile + i], turned) = '.';
     for (size_t i = 0; i < count; i++)
-        map[tiles[i]->row][2 * tiles[i]->column] = is_only_copy(cursor, tiles[i]) ? '#' : 'o';
-    for (uint32_t row = 0; row < matrix->rows; row++)
+        *cell_of(map, tiles[i], turned) = is_only_copy(cursor, tiles[i]) ? '#' : 'o';
+    for (uint32_t row = 0; row < rows; row++)
         printf("    %s\n", g_strchomp(map[row]));
 }
 
-static void print_node(const Cursor *cursor, uint32_t node, const GPtrArray *list)
+static void print_node(const Cursor *cursor, uint32_t node, const GPtrArray *list,
+                       Orientation orientation)
 {
     const Run *run = cursor->run;
     const Tile *const *tiles = (const Tile *const *)list->pdata;
@@ -82,7 +91,8 @@ static void print_node(const Cursor *cursor, uint32_t node, const GPtrArray *lis
     for (guint first = 0, end = 0; first < list->len; first = end) {
         while (end < list->len && tiles[end]->matrix == tiles[first]->matrix)
             end++;
-        print_map(cursor, &run->matrices[tiles[first]->matrix], tiles + first, end - first);
+        print_map(cursor, &run->matrices[tiles[first]->matrix], tiles + first, end - first,
+                  orientation);
     }
 }
 
@@ -119,7 +129,7 @@ static gboolean run_state(const Options *options, GError **error)
         if (table)
             add_rows(table, cursor, node, tiles);
         else
-            print_node(cursor, node, tiles);
+            print_node(cursor, node, tiles, picture->orientation);
     }
     if (table)
         table_finish(table);

@@ -45,6 +45,15 @@ gboolean set_switch(void *field, const char *value, GError **error)
     return TRUE;
 }
 
+gboolean set_orientation(void *field, const char *value, GError **error)
+{
+    gboolean transpose = FALSE;
+    if (!set_switch(&transpose, value, error))
+        return FALSE;
+    *(Orientation *)field = transpose ? ORIENT_ROW_FIRST : ORIENT_COLUMN_FIRST;
+    return TRUE;
+}
+
 gboolean set_text(void *field, const char *value, GError **error)
 {
     *(const char **)field = interned(value, -1);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/draw/color.h"
+#include "replay/selection.h"
 #include "replay/when.h"
 
 #include <math.h>
@@ -81,7 +82,8 @@ typedef struct {
     const char *view;  /* NULL: the best that the trace allows */
     const char *title; /* NULL: the run's name */
     const char *tile;
-    gboolean transpose, diff, workers;
+    Orientation orientation;
+    gboolean diff, workers;
     unsigned hidden;                   /* Part */
     GArray *nodes, *matrices, *labels; /* const char *; empty for the default */
     GArray *limits;                    /* MemoryLimit */

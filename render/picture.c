@@ -70,7 +70,10 @@ static gboolean choose_moments(Picture *picture, GError **error)
     gboolean accumulates = picture->view->accumulates;
     if (picture->view->counts && (stage->n_runs > 1 || (!options->to.kind && !options->at.kind)))
         schedule_end_on_totals(&stage->schedule);
-    picture->still = schedule_time(&stage->schedule, accumulates ? 1 : 0.5);
+    gboolean chosen = options->from.kind || options->to.kind;
+    Time (*time_at)(const Schedule *, double) =
+        accumulates || chosen ? schedule_time : schedule_busy_time;
+    picture->still = time_at(&stage->schedule, accumulates ? 1 : 0.5);
     if (options->at.kind &&
         !schedule_resolve(&stage->schedule, options->at, 0.5, &picture->still, error))
         return FALSE;
@@ -88,7 +91,7 @@ static gboolean choose_moments(Picture *picture, GError **error)
                           : to_the_ends ? i / (options->strip - 1.0)
                                         : (i + 0.5) / options->strip;
         picture->moments[i] =
-            schedule_moment(&stage->schedule, schedule_time(&stage->schedule, position));
+            schedule_moment(&stage->schedule, time_at(&stage->schedule, position));
     }
     return TRUE;
 }
@@ -98,6 +101,29 @@ static Shot shot_of(const Picture *picture, int group)
 {
     return (Shot){group, group / picture->n_moments, picture->stage->options->diff ? 2 : 1,
                   &picture->moments[group % picture->n_moments]};
+}
+
+/* What a reader of the frame alone must know about the runs. */
+static void note_runs(Stage *stage, const View *view)
+{
+    const Schedule *schedule = &stage->schedule;
+    Time skipped = 0;
+    for (unsigned i = 0; i < schedule->n_skips; i++)
+        skipped += interval_length(schedule->skips[i]);
+    if (skipped > 0 && !view->timeless)
+        stage_note(stage, "%s %s of idle time",
+                   stage_shows(stage, PART_TIMELINE) ? "grey bands skip" : "skips",
+                   format_span(skipped).text);
+    for (unsigned i = 0; i < stage->n_runs; i++) {
+        const Run *run = stage->runs[i];
+        g_autofree char *label =
+            stage->n_runs > 1 ? g_strconcat(stage->labels[i], ": ", NULL) : g_strdup("");
+        if (run->thrashing_reloads > 0)
+            stage_note(stage, "%sthrashing after the last task", label);
+        if (run->n_violations > 0)
+            stage_note(stage, "%sfails law %d, so this may be wrong", label,
+                       run->violations[0].law + 1);
+    }
 }
 
 static gboolean open_parts(Picture *picture, GError **error)
@@ -112,6 +138,7 @@ static gboolean open_parts(Picture *picture, GError **error)
         picture->content.heading = heading_size(stage);
     if (view->accumulates)
         stage_count_from_window(stage);
+    note_runs(stage, view);
     picture->body = view->body->open(view, stage, &picture->content, error);
     if (!picture->body)
         return FALSE;
@@ -362,9 +389,11 @@ char *picture_describe(const Picture *picture, gboolean still)
     unsigned named = 0;
     for (uint32_t i = 0; picture->view->needs_tiles && i < run->n_matrices; i++) {
         const Matrix *matrix = &run->matrices[i];
+        gboolean turned = selection_turns(stage->options->orientation, matrix);
         if (selection_has_matrix(stage->options->matrices, run, i) && named++ < MOST_NAMED)
             g_string_append_printf(text, "%s%s, %u×%u tiles", named == 1 ? " (" : "; ",
-                                   matrix->name, matrix->columns, matrix->rows);
+                                   matrix->name, turned ? matrix->rows : matrix->columns,
+                                   turned ? matrix->columns : matrix->rows);
     }
     g_string_append(text, named > MOST_NAMED ? "; and more)" : named ? ")" : "");
     Moment moment = schedule_moment(&stage->schedule, picture->still);

@@ -5,10 +5,9 @@
 /* Marks last four frames, but in a short movie no longer than this share of it, or one frame. */
 #define LONGEST_FADE (1.0 / 90)
 
-static Time length(Interval interval)
-{
-    return interval.end - interval.start;
-}
+/* A skipped stretch takes this share of the time at work, and all together at most the second. */
+#define SKIP_SHARE 0.025
+#define ALL_SKIPS_SHARE 0.2
 
 static Time to_lead(const Schedule *schedule, const Run *run, Time time)
 {
@@ -21,7 +20,7 @@ static Time to_lead(const Schedule *schedule, const Run *run, Time time)
 static Time from_lead(const Schedule *schedule, const Run *run, Time time)
 {
     /* Twins skip the round trip through progress, which can be off by a nanosecond. */
-    gboolean twin = length(run->window) == length(schedule->lead->window);
+    gboolean twin = interval_length(run->window) == interval_length(schedule->lead->window);
     return schedule->by_progress && !twin ? progress_time(run, progress_at(schedule->lead, time))
                                           : time - schedule->lead->window.start + run->window.start;
 }
@@ -75,12 +74,76 @@ static gboolean find_window(Schedule *schedule, const PictureOptions *options, G
     return TRUE;
 }
 
+/* Narrows `skip`, on the lead's clock, to its longest part in which `run` is idle or finished. */
+static Interval idle_part(const Schedule *schedule, const Run *run, Interval skip)
+{
+    Interval idle[MOST_IDLE_STRETCHES + 1], best = {0, 0};
+    unsigned count = idle_long_stretches(run, idle);
+    idle[count++] = (Interval){run->window.end, from_lead(schedule, run, skip.end)};
+    for (unsigned i = 0; i < count; i++) {
+        Interval part = {MAX(skip.start, to_lead(schedule, run, idle[i].start)),
+                         MIN(skip.end, to_lead(schedule, run, idle[i].end))};
+        best = interval_length(part) > interval_length(best) ? part : best;
+    }
+    return best;
+}
+
+static void find_skips(Schedule *schedule)
+{
+    Interval idle[MOST_IDLE_STRETCHES];
+    unsigned count = idle_long_stretches(schedule->lead, idle);
+    Time work = interval_length(schedule->lead->window);
+    for (unsigned i = 0; i < count; i++) {
+        Interval skip = idle[i];
+        for (unsigned r = 0; r < schedule->n_runs; r++)
+            if (schedule->runs[r] != schedule->lead)
+                skip = idle_part(schedule, schedule->runs[r], skip);
+        if (2 * interval_length(skip) >= interval_length(idle[i])) {
+            schedule->skips[schedule->n_skips++] = skip;
+            work -= interval_length(skip);
+        }
+    }
+    double share = MIN(SKIP_SHARE, ALL_SKIPS_SHARE / MAX(schedule->n_skips, 1));
+    schedule->skip_length = MAX(llround(share * (double)work), 1);
+}
+
+/* The movie's own clock runs with the lead's, but takes `skip_length` for each skipped stretch. */
+static Time to_movie(const Schedule *schedule, Time time)
+{
+    Time movie = time;
+    for (unsigned i = 0; i < schedule->n_skips && schedule->skips[i].start < time; i++) {
+        Interval skip = schedule->skips[i];
+        Time passed = MIN(time, skip.end) - skip.start;
+        double part = (double)passed / (double)interval_length(skip);
+        movie += llround(part * (double)schedule->skip_length) - passed;
+    }
+    return movie;
+}
+
+static Time from_movie(const Schedule *schedule, Time movie)
+{
+    Time time = movie;
+    for (unsigned i = 0; i < schedule->n_skips && schedule->skips[i].start < time; i++) {
+        Interval skip = schedule->skips[i];
+        double part = (double)(time - skip.start) / (double)schedule->skip_length;
+        if (part < 1)
+            return skip.start + llround(part * (double)interval_length(skip));
+        time += interval_length(skip) - schedule->skip_length;
+    }
+    return time;
+}
+
+Time schedule_span(const Schedule *schedule, Interval interval)
+{
+    return to_movie(schedule, interval.end) - to_movie(schedule, interval.start);
+}
+
 gboolean schedule_init(Schedule *schedule, const Run *const *runs, unsigned n_runs,
                        const PictureOptions *options, GError **error)
 {
     *schedule = (Schedule){runs, n_runs, runs[0], .n_frames = options_frames(options)};
     for (unsigned i = 1; i < n_runs; i++)
-        if (length(runs[i]->window) > length(schedule->lead->window))
+        if (interval_length(runs[i]->window) > interval_length(schedule->lead->window))
             schedule->lead = runs[i];
     schedule->origin = n_runs > 1 ? schedule->lead->window.start : 0;
     schedule->by_progress = n_runs > 1 && options->align == ALIGN_PROGRESS;
@@ -91,6 +154,8 @@ gboolean schedule_init(Schedule *schedule, const Run *const *runs, unsigned n_ru
                              progress_at(schedule->lead, schedule->window.end);
     schedule->whole = (Interval){MIN(schedule->window.start, schedule->lead->window.start),
                                  MAX(schedule->window.end, schedule->lead->window.end)};
+    if (!options->from.kind && !options->to.kind && !schedule->by_tasks && !schedule->by_progress)
+        find_skips(schedule);
     return TRUE;
 }
 
@@ -109,7 +174,9 @@ void schedule_end_on_totals(Schedule *schedule)
 static Time advance(const Schedule *schedule, Time time, double share)
 {
     if (!schedule->by_tasks)
-        return time + llround(share * (double)length(schedule->window));
+        return from_movie(schedule,
+                          to_movie(schedule, time) +
+                              llround(share * (double)schedule_span(schedule, schedule->window)));
     const Run *lead = schedule->lead;
     double all =
         progress_at(lead, schedule->window.end) - progress_at(lead, schedule->window.start);
@@ -121,6 +188,13 @@ Time schedule_time(const Schedule *schedule, double position)
     if (position <= 0 || position >= 1)
         return position <= 0 ? schedule->window.start : schedule->window.end;
     Time time = advance(schedule, schedule->window.start, position);
+    return CLAMP(time, schedule->window.start, schedule->window.end);
+}
+
+Time schedule_busy_time(const Schedule *schedule, double position)
+{
+    Time tolerance = llround(LONGEST_FADE * (double)schedule_span(schedule, schedule->window));
+    Time time = idle_avoid(schedule->lead, schedule_time(schedule, position), tolerance);
     return CLAMP(time, schedule->window.start, schedule->window.end);
 }
 
@@ -145,12 +219,13 @@ double schedule_place(const Schedule *schedule, const Run *run, Time time)
 {
     if (schedule->by_progress)
         return progress_at(run, time);
-    return (double)(to_lead(schedule, run, time) - schedule->whole.start) /
-           (double)length(schedule->whole);
+    return (double)schedule_span(schedule,
+                                 (Interval){schedule->whole.start, to_lead(schedule, run, time)}) /
+           (double)schedule_span(schedule, schedule->whole);
 }
 
 Words schedule_clock(const Schedule *schedule, Time shown)
 {
     return format_clock(shown, schedule->whole.end - schedule->origin,
-                        length(schedule->window) / MAX(schedule->n_frames, 200));
+                        schedule_span(schedule, schedule->window) / MAX(schedule->n_frames, 200));
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "render/options.h"
+#include "replay/analyses/idle.h"
 
 typedef struct {
     Time lead;
@@ -22,6 +23,12 @@ typedef struct {
     gboolean by_tasks, by_progress; /* the pace, and the alignment */
     /* If not 0, a run's last frame shows this time, past the write-backs after its last task. */
     Time totalled[LIMIT_RUNS];
+
+    /* The long stretches in which no run does anything, unless the user chose the window or the
+     * pace. Frames and the timeline pass each as if it were `skip_length` long. */
+    Interval skips[MOST_IDLE_STRETCHES];
+    unsigned n_skips;
+    Time skip_length;
 } Schedule;
 
 gboolean schedule_init(Schedule *schedule, const Run *const *runs, unsigned n_runs,
@@ -37,6 +44,12 @@ gboolean schedule_resolve(const Schedule *schedule, When when, double part, Time
 
 /* `position` goes from 0 to 1 through the window, at the chosen pace. */
 Time schedule_time(const Schedule *schedule, double position);
+
+/* The same, but moved to the nearest work if the lead is idle then. For a still. */
+Time schedule_busy_time(const Schedule *schedule, double position);
+
+/* The length of `interval`, with each skipped stretch in it cut short. */
+Time schedule_span(const Schedule *schedule, Interval interval);
 
 Moment schedule_moment(const Schedule *schedule, Time time);
 

@@ -1,5 +1,7 @@
 #include "render/stage.h"
 
+#include "replay/laws.h"
+
 #define DOTS_PER_INCH 300 /* what publishers ask of pixels */
 #define SMALLEST_PIXELS 10
 #define SMALLEST_POINTS 7
@@ -146,6 +148,15 @@ unsigned stage_knows(const Stage *stage)
     for (unsigned i = 0; i < stage->n_runs; i++)
         knows &= stage->runs[i]->knows;
     return knows;
+}
+
+unsigned stage_trusts(const Stage *stage)
+{
+    unsigned doubts = 0;
+    for (unsigned i = 0; i < stage->n_runs; i++)
+        doubts |= ~laws_trust(stage->runs[i], NONE);
+    return stage_knows(stage) & ~(doubts & TRUST_LOADS ? KNOWS_TRANSFERS : 0) &
+           ~(doubts & (TRUST_RESIDENCY | TRUST_PEAKS) ? KNOWS_RESIDENCY : 0);
 }
 
 static void G_GNUC_PRINTF(2, 0) add_once(GPtrArray *lines, const char *format, va_list arguments)

@@ -71,6 +71,9 @@ Ink stage_pale(const Stage *stage, Ink ink);
 /* What every run knows. */
 unsigned stage_knows(const Stage *stage);
 
+/* The same, less what a failed law puts in doubt: for figures, which must be right or absent. */
+unsigned stage_trusts(const Stage *stage);
+
 static inline gboolean stage_shows(const Stage *stage, Part part)
 {
     return !(stage->options->hidden & part);

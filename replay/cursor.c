@@ -87,12 +87,13 @@ static void start_load(Cursor *cursor, const Transfer *transfer)
         link->flying++;
         cursor->nodes[transfer->from].sent_bytes += transfer->bytes;
     }
-    if (transfer->copy != NONE) {
-        CopyState *copy = &cursor->copies[transfer->copy];
+    for (uint32_t i = 0; i < transfer->n_cargo; i++) {
+        const Cargo *cargo = &cursor->run->cargo[transfer->first_cargo + i];
+        CopyState *copy = &cursor->copies[cargo->copy];
         copy->loads++;
-        copy->reloads += transfer->reload;
+        copy->reloads += cargo->reload;
         copy->loading++;
-        copy->mark = transfer->reload ? MARK_RELOAD : MARK_LOAD;
+        copy->mark = cargo->reload ? MARK_RELOAD : MARK_LOAD;
         copy->prefetch = copy->unused_prefetch = transfer->prefetch;
     }
 }
@@ -103,9 +104,10 @@ static void end_load(Cursor *cursor, const Transfer *transfer)
         cursor->links[transfer->link].flying--;
         cursor->links[transfer->link].arrived = transfer->end;
     }
-    if (transfer->copy != NONE) {
-        cursor->copies[transfer->copy].loading--;
-        cursor->copies[transfer->copy].marked = transfer->end;
+    for (uint32_t i = 0; i < transfer->n_cargo; i++) {
+        CopyState *copy = &cursor->copies[cursor->run->cargo[transfer->first_cargo + i].copy];
+        copy->loading--;
+        copy->marked = transfer->end;
     }
 }
 
@@ -147,6 +149,10 @@ const Event *cursor_step(Cursor *cursor)
     case EVENT_INVALIDATE:
     case EVENT_RELEASE:
         lose(cursor, event);
+        break;
+    case EVENT_WRITE:
+        cursor->copies[event->index].used = cursor->copies[event->index].written = event->time;
+        cursor->copies[event->index].unused_prefetch = FALSE;
         break;
     case EVENT_LOAD_START:
         start_load(cursor, &run->transfers[event->index]);

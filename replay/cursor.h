@@ -17,7 +17,7 @@ typedef enum {
 
 typedef struct {
     Time marked;        /* when that load ended, or that eviction happened */
-    Time used, written; /* when a task on the node last did */
+    Time used, written; /* when a task, or the program, last did so on the node */
     Time gained;
     Time resident_for; /* over its earlier stays */
     uint32_t loads, reloads, evictions;

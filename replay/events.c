@@ -88,7 +88,7 @@ static void set_resident(Builder *builder, Time time, EventKind kind, uint32_t t
 
 static void on_register(Builder *builder, Time time, uint32_t handle)
 {
-    uint32_t tile = builder->tile_of[handle], home = TRACE_HANDLE(builder->trace, handle)->home;
+    uint32_t tile = builder->tile_of[handle];
     builder->lives[handle] = HANDLE_ALIVE;
     if (!builder->tiles[tile].registered) {
         builder->tiles[tile].registered = TRUE;
@@ -96,8 +96,6 @@ static void on_register(Builder *builder, Time time, uint32_t handle)
         matrix->born = MIN(matrix->born, time);
         emit(builder, time, EVENT_REGISTER, tile);
     }
-    if (home != NONE)
-        set_resident(builder, time, EVENT_HOME, tile, home);
 }
 
 static void on_unregister(Builder *builder, Time time, uint32_t handle)
@@ -126,6 +124,12 @@ static void on_change(Builder *builder, const Change *change)
         on_unregister(builder, change->time, change->tile);
         return;
     }
+    uint32_t tile = builder->tile_of[change->tile];
+    if (change->kind == CHANGE_WRITE) {
+        builder->tiles[tile].writes++;
+        emit(builder, change->time, EVENT_WRITE, copy_of(builder, tile, change->node));
+        return;
+    }
     static const EventKind kinds[] = {
         [CHANGE_GAIN] = EVENT_GAIN,
         [CHANGE_EVICT] = EVENT_EVICT,
@@ -133,24 +137,26 @@ static void on_change(Builder *builder, const Change *change)
         [CHANGE_HOME] = EVENT_HOME,
         [CHANGE_RELEASE] = EVENT_RELEASE,
     };
-    set_resident(builder, change->time, kinds[change->kind], builder->tile_of[change->tile],
-                 change->node);
+    set_resident(builder, change->time, kinds[change->kind], tile, change->node);
 }
 
 static void on_load(Builder *builder, Transfer *transfer)
 {
-    transfer->copy = transfer->tile == NONE ? NONE : copy_of(builder, transfer->tile, transfer->to);
-    uint32_t evicted_at =
-        transfer->copy == NONE ? NONE : TRACK(builder, transfer->copy)->evicted_at;
-    transfer->reload = evicted_at != NONE;
-    transfer->avoidable = transfer->reload && evicted_at == builder->tiles[transfer->tile].writes;
+    for (uint32_t i = 0; i < transfer->n_cargo; i++) {
+        Cargo *cargo = &builder->run->cargo[transfer->first_cargo + i];
+        cargo->copy = copy_of(builder, cargo->tile, transfer->to);
+        uint32_t evicted_at = TRACK(builder, cargo->copy)->evicted_at;
+        cargo->reload = evicted_at != NONE;
+        transfer->reload |= cargo->reload;
+        transfer->avoidable |= evicted_at == builder->tiles[cargo->tile].writes;
+    }
 }
 
 static void on_task(Builder *builder, const Task *task)
 {
     for (uint32_t i = 0; i < task->n_operands; i++) {
         Operand *operand = &builder->run->operands[task->first_operand + i];
-        operand->copy = copy_of(builder, operand->tile, task_node(builder->run, task));
+        operand->copy = copy_of(builder, operand->tile, operand->node);
         builder->tiles[operand->tile].writes += (operand->access & ACCESS_WRITE) != 0;
     }
 }
@@ -166,30 +172,81 @@ static void add_entry(GArray *entries, Time time, uint32_t turn, uint32_t index,
     g_array_append_vals(entries, &(Entry){time, turn, index, kind}, 1);
 }
 
-static GArray *sorted_entries(const Run *run, const Trace *trace, const uint32_t *tile_of)
+/* One list for each kind of entry. Most come in order already, so merging them is much faster than
+ * sorting them together. Between equal entries, the earlier list wins. */
+enum {
+    CHANGES,
+    LOAD_STARTS,
+    LOAD_ENDS,
+    TASK_STARTS,
+    TASK_ENDS,
+    N_LISTS
+};
+
+typedef struct {
+    GArray *lists[N_LISTS];
+    guint next[N_LISTS];
+} Merge;
+
+static void sort_unless_sorted(GArray *list)
 {
-    GArray *entries = g_array_sized_new(
-        FALSE, FALSE, sizeof(Entry), trace->changes->len + 2 * (run->n_transfers + run->n_tasks));
+    for (guint i = 1; i < list->len; i++) {
+        if (by_time_and_turn(&g_array_index(list, Entry, i - 1), &g_array_index(list, Entry, i)) >
+            0) {
+            g_array_sort(list, by_time_and_turn);
+            return;
+        }
+    }
+}
+
+/* Returns the count of entries. */
+static guint merge_init(Merge *merge, const Run *run, const Trace *trace, const uint32_t *tile_of)
+{
+    const guint sizes[N_LISTS] = {trace->changes->len, run->n_transfers, run->n_transfers,
+                                  run->n_tasks, run->n_tasks};
+    GArray **lists = merge->lists;
+    for (int i = 0; i < N_LISTS; i++)
+        lists[i] = g_array_sized_new(FALSE, FALSE, sizeof(Entry), sizes[i]);
     for (guint i = 0; i < trace->changes->len; i++) {
         const Change *change = TRACE_CHANGE(trace, i);
-        if (change->kind != CHANGE_NOTHING && tile_of[change->tile] != NONE)
-            add_entry(entries, change->time, TURN_DATA + change->order, i, EVENT_GAIN);
+        if (tile_of[change->tile] != NONE)
+            add_entry(lists[CHANGES], change->time, TURN_DATA + change->order, i, EVENT_GAIN);
     }
     for (uint32_t i = 0; i < run->n_transfers; i++) {
         const Transfer *transfer = &run->transfers[i];
         uint32_t turn = TURN_DATA + transfer->order;
-        add_entry(entries, transfer->start, turn, i, EVENT_LOAD_START);
-        add_entry(entries, transfer->end, transfer->end > transfer->start ? TURN_ENDS : turn, i,
-                  EVENT_LOAD_END);
+        add_entry(lists[LOAD_STARTS], transfer->start, turn, i, EVENT_LOAD_START);
+        add_entry(lists[LOAD_ENDS], transfer->end,
+                  transfer->end > transfer->start ? TURN_ENDS : turn, i, EVENT_LOAD_END);
     }
     for (uint32_t i = 0; i < run->n_tasks; i++) {
         const Task *task = &run->tasks[i];
-        add_entry(entries, task->start, TURN_TASK_STARTS, i, EVENT_TASK_START);
-        add_entry(entries, task->end, task->end > task->start ? TURN_ENDS : TURN_INSTANT_ENDS, i,
-                  EVENT_TASK_END);
+        add_entry(lists[TASK_STARTS], task->start, TURN_TASK_STARTS, i, EVENT_TASK_START);
+        add_entry(lists[TASK_ENDS], task->end,
+                  task->end > task->start ? TURN_ENDS : TURN_INSTANT_ENDS, i, EVENT_TASK_END);
     }
-    g_array_sort(entries, by_time_and_turn);
-    return entries;
+    guint count = 0;
+    for (int i = 0; i < N_LISTS; i++) {
+        sort_unless_sorted(lists[i]);
+        count += lists[i]->len;
+    }
+    return count;
+}
+
+static Entry merge_next(Merge *merge)
+{
+    const Entry *first = NULL;
+    int from = 0;
+    for (int i = 0; i < N_LISTS; i++) {
+        if (merge->next[i] == merge->lists[i]->len)
+            continue;
+        const Entry *head = &g_array_index(merge->lists[i], Entry, merge->next[i]);
+        if (!first || by_time_and_turn(head, first) < 0) {
+            first = head;
+            from = i;
+        }
+    }
+    return g_array_index(merge->lists[from], Entry, merge->next[from]++);
 }
 
 static void register_the_unannounced(Builder *builder)
@@ -221,14 +278,15 @@ static void index_copies(Run *run)
 
 void events_build(Run *run, Trace *trace, const uint32_t *tile_of)
 {
-    g_autoptr(GArray) entries = sorted_entries(run, trace, tile_of);
+    Merge merge = {0};
+    guint n_entries = merge_init(&merge, run, trace, tile_of);
     g_autoptr(GArray) tracks = g_array_new(FALSE, FALSE, sizeof(CopyTrack));
     g_autofree TileTrack *tiles = g_new0(TileTrack, run->n_tiles + 1);
     g_autofree uint8_t *lives = g_new0(uint8_t, trace->handles->len + 1);
     Builder builder = {run,
                        trace,
                        tile_of,
-                       g_array_sized_new(FALSE, FALSE, sizeof(Event), entries->len + 1),
+                       g_array_sized_new(FALSE, FALSE, sizeof(Event), n_entries + 1),
                        g_array_new(FALSE, FALSE, sizeof(Copy)),
                        tracks,
                        tiles,
@@ -239,8 +297,8 @@ void events_build(Run *run, Trace *trace, const uint32_t *tile_of)
         run->matrices[i].born = run->matrices[i].died = NEVER;
     register_the_unannounced(&builder);
 
-    for (guint i = 0; i < entries->len; i++) {
-        Entry entry = g_array_index(entries, Entry, i);
+    for (guint i = 0; i < n_entries; i++) {
+        Entry entry = merge_next(&merge);
         if (entry.kind == EVENT_GAIN) {
             on_change(&builder, TRACE_CHANGE(trace, entry.index));
             continue;
@@ -251,6 +309,8 @@ void events_build(Run *run, Trace *trace, const uint32_t *tile_of)
             on_task(&builder, &run->tasks[entry.index]);
         emit(&builder, entry.time, entry.kind, entry.index);
     }
+    for (int i = 0; i < N_LISTS; i++)
+        g_array_unref(merge.lists[i]);
     for (uint32_t i = 0; i < run->n_tiles; i++)
         if (tiles[i].handles_left > 0)
             run->matrices[run->tiles[i].matrix].died = NEVER;

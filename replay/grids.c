@@ -66,8 +66,9 @@ gboolean run_find_tile(const Run *run, const char *text, uint32_t *tile, GError 
     for (*tile = matrix->first_tile; *tile < matrix->first_tile + matrix->n_tiles; ++*tile)
         if (run->tiles[*tile].x == x && run->tiles[*tile].y == y)
             return TRUE;
-    return misuse(error, "--tile %s: %s has no tile there; the column comes first, then the row",
-                  text, matrix->name);
+    return misuse(error, "--tile %s: %s has no tile there; the %s comes first, then the %s", text,
+                  matrix->name, matrix->transposed ? "row" : "column",
+                  matrix->transposed ? "column" : "row");
 }
 
 const char *grids_unique_name(const Run *run, const char *name)
@@ -218,7 +219,7 @@ void grids_explain(const Run *run, Trace *trace)
         if (count > 0)
             trace_note(trace,
                        "the grid of %s%s was inferred from the %s, as the trace has no "
-                       "coordinates; --grid and --transpose correct it",
+                       "coordinates; --grid corrects it, and --transpose turns its picture",
                        names->str, count > 6 ? " and more" : "", grid_origin_name(origin));
     }
 }

@@ -1,13 +1,17 @@
 #include "replay/matrices.h"
 
 #include "replay/grids.h"
-#include "replay/pieces.h"
+#include "replay/overlaps.h"
 
 #include <string.h>
 
 /* Past these counts, the rest go into one block. */
 #define MOST_MATRICES 256
 #define MOST_LONE_TILES 4
+
+/* Among this many times as many pieces with no name or place, as in a sparse solver, the parts of
+ * one that happens to be partitioned are no matrix of their own. */
+#define OUTNUMBERED 16
 
 /* A matrix in the making. */
 typedef struct {
@@ -38,68 +42,10 @@ static int by_slice(gconstpointer left, gconstpointer right)
     return order;
 }
 
-static uint64_t place_of(const Piece *piece)
-{
-    return (uint64_t)(uint32_t)piece->handle->coordinates[0] << 32 |
-           (uint32_t)piece->handle->coordinates[1];
-}
-
-/* The three ways to tell apart matrices with the same name and coordinates. Each numbers the
- * pieces' `matrix` from 0 and returns the count, or 0 if it does not fit. */
-
-static uint32_t split_by_occurrence(Piece **pieces, size_t count)
-{
-    g_autoptr(GHashTable) seen = map_new();
-    uint32_t layers = 0;
-    for (size_t i = 0; i < count; i++) {
-        pieces[i]->matrix = map_get(seen, place_of(pieces[i])) + 1;
-        map_set(seen, place_of(pieces[i]), pieces[i]->matrix);
-        layers = MAX(layers, pieces[i]->matrix + 1);
-    }
-    return layers;
-}
-
-static uint32_t split_in_sequence(Piece **pieces, size_t count)
-{
-    g_autoptr(GHashTable) seen = map_new();
-    uint32_t layer = 0;
-    for (size_t i = 0; i < count; i++) {
-        layer += map_get(seen, place_of(pieces[i])) == layer;
-        pieces[i]->matrix = layer;
-        map_set(seen, place_of(pieces[i]), layer);
-    }
-    return layer + 1;
-}
-
-/* For tiles registered when first used: a kernel takes each matrix in its own place. */
-static uint32_t split_by_role(Piece **pieces, size_t count)
-{
-    g_autoptr(GHashTable) seen = map_new();
-    uint32_t layers = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t role = pieces[i]->role, taken = map_get(seen, place_of(pieces[i])) + 1;
-        if (role > 30 || taken & (1U << role))
-            return 0;
-        map_set(seen, place_of(pieces[i]), (taken | 1U << role) - 1);
-        pieces[i]->matrix = role;
-        layers = MAX(layers, role + 1);
-    }
-    return layers;
-}
-
-static uint32_t split_twins(Piece **pieces, size_t count)
-{
-    uint32_t layers = split_by_occurrence(pieces, count);
-    if (layers == 1 || split_in_sequence(pieces, count) == layers ||
-        split_by_role(pieces, count) == layers)
-        return layers;
-    return split_by_occurrence(pieces, count);
-}
-
 static void add_groups(GArray *groups, Piece **pieces, size_t count, Group model)
 {
     model.loose = pieces[0]->handle->dimensions == 0;
-    uint32_t first = groups->len, layers = model.loose ? 1 : split_twins(pieces, count);
+    uint32_t first = groups->len, layers = model.loose ? 1 : overlaps_split(pieces, count);
     model.guessed = layers > 1;
     for (uint32_t i = 0; i < layers; i++)
         g_array_append_val(groups, model);
@@ -139,18 +85,31 @@ static int by_registration(gconstpointer a, gconstpointer b)
     return COMPARE((*(Group *const *)a)->first->number, (*(Group *const *)b)->first->number);
 }
 
+/* The run has `lone` groups of one tile with no place, and `anonymous` tiles with no name either.
+ */
+static gboolean stands_alone(const Group *group, unsigned lone, unsigned anonymous)
+{
+    const Handle *handle = group->first->handle;
+    if (group->loose)
+        return handle->name && (group->count > 1 || lone <= MOST_LONE_TILES);
+    return handle->name || handle->origin != GRID_PARTITION ||
+           group->count >= anonymous / OUTNUMBERED;
+}
+
 /* The groups that become matrices of their own, in registration order. */
 static GPtrArray *choose_groups(GArray *groups)
 {
-    unsigned lone = 0;
-    for (guint i = 0; i < groups->len; i++)
-        lone += GROUP(groups, i)->loose && GROUP(groups, i)->count == 1;
+    unsigned lone = 0, anonymous = 0;
+    for (guint i = 0; i < groups->len; i++) {
+        const Group *group = GROUP(groups, i);
+        lone += group->loose && group->count == 1;
+        anonymous += group->loose && !group->first->handle->name ? group->count : 0;
+    }
     GPtrArray *chosen = g_ptr_array_new();
     for (guint i = 0; i < groups->len; i++) {
         Group *group = GROUP(groups, i);
         group->final = NONE;
-        if (group->count > 0 && (!group->loose || (group->first->handle->name &&
-                                                   (group->count > 1 || lone <= MOST_LONE_TILES))))
+        if (group->count > 0 && stands_alone(group, lone, anonymous))
             g_ptr_array_add(chosen, group);
     }
     g_ptr_array_sort(chosen, by_size);
@@ -189,7 +148,8 @@ static void make_matrices(Run *run, Trace *trace, GArray *groups, uint32_t n_pie
             (Matrix){.name = grids_unique_name(run, name),
                      .first_tile = run->n_tiles,
                      .n_tiles = group->count,
-                     .origin = group->loose ? GRID_ORDER : group->first->handle->origin};
+                     .origin = group->loose ? GRID_ORDER : group->first->handle->origin,
+                     .transposed = !group->loose && group->first->handle->transposed};
         run->n_matrices++;
         run->n_tiles += group->count;
         if (group->guessed && !group->first->handle->name)

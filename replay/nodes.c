@@ -90,8 +90,11 @@ void nodes_take(Run *run, Trace *trace)
     }
     for (guint i = 0; i < trace->workers->len; i++)
         renumber(&TRACE_WORKER(trace, i)->node, numbers);
-    for (guint i = 0; i < trace->handles->len; i++)
-        renumber(&TRACE_HANDLE(trace, i)->home, numbers);
+    for (guint i = 0; i < trace->operands->len; i++)
+        if (TRACE_OPERAND(trace, i)->node != TASK_NODE)
+            TRACE_OPERAND(trace, i)->node = numbers[TRACE_OPERAND(trace, i)->node];
+    for (guint i = 0; i < trace->violations->len; i++)
+        renumber(&g_array_index(trace->violations, Violation, i).node, numbers);
     for (guint i = 0; i < trace->changes->len; i++)
         renumber(&TRACE_CHANGE(trace, i)->node, numbers);
     for (guint i = 0; i < trace->transfers->len; i++) {

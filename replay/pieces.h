@@ -1,14 +1,15 @@
-/* Which handles are tiles, and which of them, on different ranks, are the same tile. */
+/* The tiles of a trace, before they are grouped into matrices. */
 #pragma once
 
 #include "replay/run.h"
 
 /* A tile that has no matrix yet. */
 typedef struct {
-    const Handle *handle; /* the first of its handles, with what the others add */
+    const Handle *handle; /* its owner's handle, or else its first, with what the others add */
     uint32_t number;      /* in registration order */
     uint32_t root;        /* the handle it was cut from, or NONE */
     uint32_t role;        /* the operand place of its first use, or NONE */
+    uint32_t sequence;    /* only within one does `number` keep the tiles of a matrix together */
     uint32_t matrix;      /* for the caller */
 } Piece;
 

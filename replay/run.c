@@ -2,9 +2,11 @@
 #include "replay/run.h"
 
 #include "replay/events.h"
+#include "replay/laws.h"
 #include "replay/matrices.h"
 #include "replay/nodes.h"
 #include "replay/readers/reader.h"
+#include "replay/window.h"
 
 /* Never NULL, since C allows no arithmetic on that, not even the adding of a count of 0. */
 static gpointer steal(GArray *array, uint32_t *count)
@@ -26,6 +28,18 @@ static Time widen(Time time, const void *data)
     return time;
 }
 
+/* A task or a transfer of a whole counts for each of its parts. */
+static uint64_t count_tile_uses(const Trace *trace)
+{
+    uint64_t total = 0;
+    uint32_t count = 0;
+    for (guint i = 0; i < trace->operands->len; i++, total += count)
+        trace_tiles_of(trace, &TRACE_OPERAND(trace, i)->tile, &count);
+    for (guint i = 0; i < trace->transfers->len; i++, total += count)
+        trace_tiles_of(trace, &TRACE_TRANSFER(trace, i)->handle, &count);
+    return total;
+}
+
 static gboolean check_ranges(Trace *trace, Run *run, GError **error)
 {
     Extent extent = {0, 0};
@@ -35,6 +49,9 @@ static gboolean check_ranges(Trace *trace, Run *run, GError **error)
         return fail(
             error,
             "has a time before its start or more than a year after it; the file may be damaged");
+    if (count_tile_uses(trace) > LIMIT_EVENTS / 2)
+        return fail(error, "has more than %s uses and moves of tiles, which is the limit",
+                    format_count(LIMIT_EVENTS / 2).text);
     uint64_t largest = 0;
     for (guint i = 0; i < trace->handles->len; i++)
         largest = MAX(largest, TRACE_HANDLE(trace, i)->bytes);
@@ -54,12 +71,6 @@ static int by_start_and_worker(gconstpointer left, gconstpointer right)
     return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->worker, b->worker);
 }
 
-static int by_time(gconstpointer a, gconstpointer b, gpointer unused)
-{
-    (void)unused;
-    return COMPARE(*(const Time *)a, *(const Time *)b);
-}
-
 /* Sorts the tasks, and leaves in the trace's operands the new numbers of their tasks. */
 static void take_tasks(Run *run, Trace *trace)
 {
@@ -72,12 +83,8 @@ static void take_tasks(Run *run, Trace *trace)
     g_array_sort(trace->tasks, by_start_and_worker);
     run->tasks = steal(trace->tasks, &run->n_tasks);
     g_autofree uint32_t *renumbered = g_new(uint32_t, run->n_tasks + 1);
-    run->task_ends = g_new(Time, run->n_tasks + 1);
-    for (uint32_t i = 0; i < run->n_tasks; i++) {
+    for (uint32_t i = 0; i < run->n_tasks; i++)
         renumbered[run->tasks[i].first_operand] = i;
-        run->task_ends[i] = run->tasks[i].end;
-    }
-    g_qsort_with_data(run->task_ends, run->n_tasks, sizeof(Time), by_time, NULL);
     for (guint i = 0; i < trace->operands->len; i++)
         TRACE_OPERAND(trace, i)->task = renumbered[TRACE_OPERAND(trace, i)->task];
 }
@@ -87,28 +94,39 @@ static int by_task(gconstpointer a, gconstpointer b)
     return COMPARE(((const Operand *)a)->task, ((const Operand *)b)->task);
 }
 
+/* `latest` has, for each tile, 1 plus the index of its last operand. */
+static void add_operand(GArray *operands, const Task *task, Operand operand, uint32_t *latest)
+{
+    if (latest[operand.tile] > task->first_operand)
+        g_array_index(operands, Operand, latest[operand.tile] - 1).access |= operand.access;
+    else
+        latest[operand.tile] = g_array_append_val(operands, operand)->len;
+}
+
 static void take_operands(Run *run, Trace *trace, const uint32_t *tile_of)
 {
     g_array_sort(trace->operands, by_task);
-    uint32_t count = 0;
-    run->operands = steal(trace->operands, &count);
-    g_autofree uint32_t *latest =
-        g_new0(uint32_t, run->n_tiles + 1); /* 1 + a tile's last operand */
+    uint32_t n_given = 0;
+    g_autofree Operand *given = steal(trace->operands, &n_given);
+    g_autoptr(GArray) operands = g_array_sized_new(FALSE, FALSE, sizeof(Operand), n_given);
+    g_autofree uint32_t *latest = g_new0(uint32_t, run->n_tiles + 1);
     for (uint32_t t = 0, i = 0; t < run->n_tasks; t++) {
         Task *task = &run->tasks[t];
-        task->first_operand = run->n_operands;
-        for (; i < count && run->operands[i].task == t; i++) {
-            Operand operand = run->operands[i];
-            operand.tile = tile_of[operand.tile];
-            if (latest[operand.tile] > task->first_operand) {
-                run->operands[latest[operand.tile] - 1].access |= operand.access;
-            } else {
-                run->operands[run->n_operands++] = operand;
-                latest[operand.tile] = run->n_operands;
-            }
+        task->first_operand = operands->len;
+        for (; i < n_given && given[i].task == t; i++) {
+            Operand operand = given[i];
+            operand.node = operand.node == TASK_NODE ? task_node(run, task) : operand.node;
+            task->unlisted_data = TRUE;
+            uint32_t count = 0;
+            const uint32_t *handles = trace_tiles_of(trace, &given[i].tile, &count);
+            for (uint32_t h = 0; h < count; h++)
+                if ((operand.tile = tile_of[handles[h]]) != NONE)
+                    add_operand(operands, task, operand, latest);
         }
-        task->n_operands = run->n_operands - task->first_operand;
+        task->n_operands = operands->len - task->first_operand;
+        task->unlisted_data &= task->n_operands == 0;
     }
+    run->operands = steal(operands, &run->n_operands);
 }
 
 static int by_ends(gconstpointer left, gconstpointer right)
@@ -117,7 +135,23 @@ static int by_ends(gconstpointer left, gconstpointer right)
     return a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(a->to, b->to);
 }
 
-static void take_transfers(Run *run, Trace *trace, const uint32_t *tile_of)
+static void take_cargo(Run *run, Trace *trace, const uint32_t *tile_of)
+{
+    g_autoptr(GArray) cargo = g_array_sized_new(FALSE, FALSE, sizeof(Cargo), run->n_transfers);
+    for (Transfer *transfer = run->transfers; transfer < run->transfers + run->n_transfers;
+         transfer++) {
+        uint32_t count = 0;
+        const uint32_t *handles = trace_tiles_of(trace, &transfer->handle, &count);
+        transfer->first_cargo = cargo->len;
+        for (uint32_t i = 0; i < count; i++)
+            if (tile_of[handles[i]] != NONE)
+                g_array_append_vals(cargo, &(Cargo){tile_of[handles[i]], NONE, FALSE}, 1);
+        transfer->n_cargo = cargo->len - transfer->first_cargo;
+    }
+    run->cargo = steal(cargo, &run->n_cargo);
+}
+
+static void take_transfers(Run *run, Trace *trace)
 {
     run->transfers = steal(trace->transfers, &run->n_transfers);
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(Link));
@@ -126,7 +160,6 @@ static void take_transfers(Run *run, Trace *trace, const uint32_t *tile_of)
         Transfer *transfer = &run->transfers[i];
         transfer->end =
             transfer->end == NEVER ? transfer->start : MAX(transfer->end, transfer->start);
-        transfer->tile = transfer->tile == NONE ? NONE : tile_of[transfer->tile];
         uint64_t key = (uint64_t)transfer->from << 32 | transfer->to;
         if (transfer->from != NONE && map_get(known, key) == NONE) {
             map_set(known, key, 0);
@@ -188,22 +221,6 @@ static void take_waits(Run *run, Trace *trace)
     run->waits = steal(idle, &run->n_waits);
 }
 
-static Interval default_window(const Run *run)
-{
-    if (run->n_tasks > 0)
-        return (Interval){run->tasks[0].start, run->task_ends[run->n_tasks - 1]};
-    Interval window = {NEVER, 0};
-    for (uint32_t i = 0; i < run->n_events; i++) {
-        EventKind kind = run->events[i].kind;
-        if (run->n_transfers == 0 || kind == EVENT_LOAD_START || kind == EVENT_LOAD_END ||
-            kind == EVENT_EVICT) {
-            window.start = MIN(window.start, run->events[i].time);
-            window.end = run->events[i].time;
-        }
-    }
-    return window.start == NEVER ? (Interval){0, run->end} : window;
-}
-
 Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error)
 {
     g_autoptr(Run) run = g_new0(Run, 1);
@@ -224,10 +241,12 @@ Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error)
     if (!matrices_recover(run, trace, options, tile_of, error) || !nodes_place(run, options, error))
         return NULL;
     take_operands(run, trace, tile_of);
-    take_transfers(run, trace, tile_of);
+    take_transfers(run, trace);
+    take_cargo(run, trace, tile_of);
     take_waits(run, trace);
     events_build(run, trace, tile_of);
-    run->window = default_window(run);
+    window_find(run, trace);
+    laws_check(run, trace, tile_of);
     return g_steal_pointer(&run);
 }
 
@@ -247,7 +266,8 @@ void run_free(Run *run)
     void *owned[] = {run->nodes,    run->workers,   run->matrices,    run->tiles,
                      run->copies,   run->links,     run->transfers,   run->tasks,
                      run->operands, run->waits,     run->events,      run->states,
-                     run->findings, run->task_ends, run->node_copies, run->node_copies_from};
+                     run->findings, run->task_ends, run->node_copies, run->node_copies_from,
+                     run->cargo,    run->violations};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
     g_ptr_array_unref(run->warnings);

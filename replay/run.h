@@ -9,7 +9,8 @@ typedef struct {
     uint32_t columns, rows;
     uint32_t first_tile, n_tiles;
     GridOrigin origin;
-    Time born, died; /* its first registration and last unregistration, or NEVER */
+    gboolean transposed; /* a tile's `x` is known to be its row */
+    Time born, died;     /* its first registration and last unregistration, or NEVER */
 } Matrix;
 
 typedef struct {
@@ -29,17 +30,25 @@ typedef struct {
     uint32_t from, to;
 } Link;
 
+/* A tile that a transfer carries. One of a partitioned whole carries several. */
+typedef struct {
+    uint32_t tile;
+    uint32_t copy; /* that it goes to */
+    uint8_t reload;
+} Cargo;
+
 /* Each event changes something: a gain is of a copy that was absent, and so on. */
 typedef enum {
     /* `index` is a tile. Its copies are released before it is unregistered. */
     EVENT_REGISTER,
     EVENT_UNREGISTER,
     /* `index` is a copy. */
-    EVENT_HOME, /* resident because it was registered there */
+    EVENT_HOME, /* resident with no load: registered there, or found there after a pause */
     EVENT_GAIN,
     EVENT_EVICT,
     EVENT_INVALIDATE,
-    EVENT_RELEASE, /* gone because it was unregistered */
+    EVENT_RELEASE, /* gone because it was unregistered, or during a pause */
+    EVENT_WRITE,   /* by the program itself */
     /* `index` is a transfer. */
     EVENT_LOAD_START,
     EVENT_LOAD_END,
@@ -58,13 +67,20 @@ typedef struct {
     Time start, end;
 } Interval;
 
+static inline Time interval_length(Interval interval)
+{
+    return interval.end - interval.start;
+}
+
 typedef struct {
     const char *format;
     unsigned knows;    /* Knowledge */
     gboolean sizeless; /* every count of bytes is 0, and means unknown */
     uint32_t n_ranks;
-    Time end;        /* of the recording */
-    Interval window; /* from the first task to the last; with no task, of the transfers */
+    Time end;                   /* of the recording */
+    Interval window;            /* where the work is: see window.h */
+    Interval work;              /* from the first task that touches data to the last */
+    uint64_t thrashing_reloads; /* after that, if tiles go on evicting each other; or else 0 */
 
     Node *nodes; /* by rank and index, all named */
     Worker *workers;
@@ -73,16 +89,18 @@ typedef struct {
     Copy *copies;
     Link *links; /* by `from`, then `to` */
     Transfer *transfers;
+    Cargo *cargo;
     Task *tasks;       /* by start, then worker */
     Operand *operands; /* by task; a tile appears once in a task */
     Wait *waits;       /* by worker, then start; they overlap neither each other nor tasks */
     Event *events;
     StateTotal *states;
     Finding *findings;
+    Violation *violations; /* by law, then node */
     uint32_t n_nodes, n_workers, n_matrices, n_tiles, n_copies, n_links, n_transfers, n_tasks;
-    uint32_t n_operands, n_waits, n_events, n_states, n_findings;
+    uint32_t n_operands, n_waits, n_events, n_states, n_findings, n_cargo, n_violations;
 
-    Time *task_ends; /* in order */
+    Time *task_ends; /* in order, and moved into `work` */
 
     /* The copies on node n are node_copies[node_copies_from[n]] up to those of node n + 1. */
     uint32_t *node_copies, *node_copies_from;

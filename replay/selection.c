@@ -50,3 +50,9 @@ gboolean selection_check(const GArray *nodes, const GArray *matrices, const Run 
     }
     return TRUE;
 }
+
+gboolean selection_turns(Orientation orientation, const Matrix *matrix)
+{
+    return matrix->origin != GRID_ORDER &&
+           (orientation == ORIENT_UPRIGHT ? matrix->transposed : orientation == ORIENT_ROW_FIRST);
+}

@@ -3,6 +3,16 @@
 
 #include "replay/run.h"
 
+/* Which way round matrices are drawn. */
+typedef enum {
+    ORIENT_UPRIGHT,      /* as each is known to stand */
+    ORIENT_COLUMN_FIRST, /* --no-transpose */
+    ORIENT_ROW_FIRST,    /* --transpose */
+} Orientation;
+
+/* Whether the matrix's first coordinate is drawn as its row. */
+gboolean selection_turns(Orientation orientation, const Matrix *matrix);
+
 gboolean selection_has_node(const GArray *words, const Node *node);
 gboolean selection_has_matrix(const GArray *words, const Run *run, uint32_t matrix);
 

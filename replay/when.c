@@ -78,6 +78,8 @@ double progress_at(const Run *run, Time time)
         else
             high = middle;
     }
+    if (done == run->n_tasks) /* in a run that thrashes */
+        return 1;
     Time last = nth_end(run, done), next = nth_end(run, done + 1);
     return (done + (double)(time - last) / (double)(next - last)) / run->n_tasks;
 }

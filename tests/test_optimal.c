@@ -74,7 +74,7 @@ static void add_tile(Trace *trace, GRand *rand, Time time, Step *step)
     trace_set_coordinates(trace, tile, (int64_t[]){tile, 0}, 2);
     trace_add_change(trace, time, CHANGE_REGISTER, tile, NONE);
     if (g_rand_boolean(rand)) {
-        TRACE_HANDLE(trace, tile)->home = step->node;
+        trace_add_change(trace, time, CHANGE_HOME, tile, step->node);
         step->appears = 1U << tile;
     }
 }

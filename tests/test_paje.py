@@ -250,9 +250,9 @@ def test_cut_file_is_incomplete_and_its_figures_stop_there(tmp_path, stop):
 
 
 def test_stopped_recording_is_not_incomplete(tmp_path):
-    _, warnings = read(write(tmp_path,
-                             PAJE[:PAJE.index("9 12.1")] + '9 12 prog_event p "stop_profiling"\n'))
-    assert len(warnings) == 1 and "stopped early" in warnings[0]
+    text = PAJE[:PAJE.index("9 12.1")] + '9 12 prog_event p "stop_profiling"\n'
+    found, warnings = read(write(tmp_path, text))
+    assert warnings == [] and "cover the recorded part" in found["notes"][0]
 
 
 def test_task_that_starts_as_its_tile_is_unregistered(tmp_path):

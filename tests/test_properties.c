@@ -68,16 +68,29 @@ static void add_handle(Maker *maker)
                    : one_in(maker, 2) ? any_name(maker)
                                       : trace_name("A", -1);
     handle->bytes = 1000 * below(maker, 4);
-    handle->home = one_in(maker, 3) ? NONE : node;
-    if (!one_in(maker, 4))
-        trace_add_change(trace, any_time(maker) / 4, CHANGE_REGISTER, index, NONE);
+    handle->transposed = one_in(maker, 4);
+    if (index > 1 && one_in(maker, 5)) { /* a whole, or a buffer */
+        handle->no_tile = TRUE;
+        handle->first_part = trace->parts->len;
+        for (uint32_t part = 0; part < index; part++)
+            if (!TRACE_HANDLE(trace, part)->no_tile && one_in(maker, 3))
+                trace_add_part(trace, part);
+        handle->n_parts = trace->parts->len - handle->first_part;
+        return;
+    }
+    Time born = one_in(maker, 4) ? 0 : any_time(maker) / 4;
+    if (born > 0)
+        trace_add_change(trace, born, CHANGE_REGISTER, index, NONE);
+    if (!one_in(maker, 3))
+        trace_add_change(trace, born, CHANGE_HOME, index, node);
     if (one_in(maker, 2))
         trace_add_change(trace, any_time(maker), CHANGE_UNREGISTER, index, NONE);
 }
 
 static void add_activity(Maker *maker)
 {
-    static const ChangeKind changes[] = {CHANGE_GAIN, CHANGE_GAIN, CHANGE_EVICT, CHANGE_INVALIDATE};
+    static const ChangeKind changes[] = {CHANGE_GAIN, CHANGE_GAIN, CHANGE_EVICT, CHANGE_INVALIDATE,
+                                         CHANGE_WRITE};
     Trace *trace = maker->trace;
     Time start = any_time(maker), end = start + below(maker, 4) * maker->tick;
     uint32_t node = below(maker, trace->nodes->len), worker = below(maker, trace->workers->len);
@@ -86,7 +99,7 @@ static void add_activity(Maker *maker)
     if (choice < 2 && trace->knows & KNOWS_TRANSFERS) {
         Transfer transfer = {.start = start, .end = one_in(maker, 8) ? NEVER : end, .to = node};
         transfer.bytes = below(maker, 5000);
-        transfer.tile = one_in(maker, 8) ? NONE : handle;
+        transfer.handle = one_in(maker, 8) ? NONE : handle;
         transfer.from = one_in(maker, 8) ? NONE : below(maker, trace->nodes->len);
         transfer.prefetch = one_in(maker, 2);
         trace_add_transfer(trace, transfer);
@@ -94,11 +107,12 @@ static void add_activity(Maker *maker)
         uint32_t task = trace_add_task(trace, start, end, worker, any_name(maker));
         for (uint32_t n = below(maker, 4); n > 0 && handles && trace->knows & KNOWS_OPERANDS; n--) {
             handle = below(maker, handles);
-            trace_add_operand(trace, task, handle, below(maker, 16));
+            uint32_t operand = trace_add_operand(trace, task, handle, below(maker, 16));
+            TRACE_OPERAND(trace, operand)->node = one_in(maker, 8) ? node : TASK_NODE;
         }
     } else if (choice == 3 && trace->knows & KNOWS_WAITS) {
         trace_add_wait(trace, start, end, worker, below(maker, WAIT_COLLECTIVE + 1));
-    } else if (handles > 0) {
+    } else if (handles > 0 && !TRACE_HANDLE(trace, handle)->no_tile) {
         trace_add_change(trace, start, changes[below(maker, G_N_ELEMENTS(changes))], handle, node);
     }
 }

@@ -89,7 +89,8 @@ static void add_links(json_t *facts, Diary *diary)
             event->kind == EVENT_LOAD_START ? &run->transfers[event->index] : NULL;
         if (!sent || sent->link == NONE)
             continue;
-        g_autofree char *tile = sent->tile == NONE ? NULL : run_tile_name(run, sent->tile);
+        g_autofree char *tile =
+            sent->n_cargo == 1 ? run_tile_name(run, run->cargo[sent->first_cargo].tile) : NULL;
         write_down(diary, sent->link, event->time,
                    tile            ? tile
                    : run->sizeless ? "a transfer"

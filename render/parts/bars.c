@@ -145,9 +145,9 @@ static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
 
     draw_key(scene, self, &title, all ? "" : node_kind_name(kind), totals);
     Ink muted = stage->inks[COLOR_MUTED];
-    const Interval *whole = &stage->schedule.whole;
+    Time span = schedule_span(&stage->schedule, stage->schedule.whole);
     Words scale = words("tallest bar: %s in %s", format_count(MAX(up, down)).text,
-                        format_span((whole->end - whole->start) / self->count).text);
+                        format_span(span / self->count).text);
     if (up + down > 0 && type_width(stage->type, FACE_SMALL, scale.text) <= title.width)
         scene_text(scene, title, TO_RIGHT, FACE_SMALL, muted, scale.text);
 }

@@ -1,6 +1,7 @@
 #include "render/parts/header.h"
 
 #include "render/parts/figures.h"
+#include "replay/laws.h"
 
 #include <string.h>
 
@@ -54,7 +55,7 @@ static int clock_figures(const Stage *stage, const Moment *moment, Figure figure
     figures[0] = figure_time(
         stage, clock_time(stage, moment),
         MAX(schedule->whole.end - schedule->origin, stage->n_runs > 1 ? 0 : schedule->totalled[0]));
-    if (stage->n_runs > 1 || !(stage_knows(stage) & (KNOWS_TASKS | KNOWS_TRANSFERS)))
+    if (stage->n_runs > 1 || !(stage_trusts(stage) & (KNOWS_TASKS | KNOWS_TRANSFERS)))
         return 1;
     figures[1] =
         stage->runs[0]->n_tasks ? figure_tasks(stage) : figure_moved(stage, moment, 0, " moved");
@@ -201,7 +202,9 @@ static Figure figure_status(const Stage *stage, const Wording *wording, const Sh
 static int draw_run_figures(Scene *scene, const Stage *stage, Rect box, Face face, const Shot *shot,
                             int room)
 {
-    int count = (stage->runs[shot->run]->knows & KNOWS_TRANSFERS) != 0, first = 0, last = 0;
+    int count = (stage->runs[shot->run]->knows & KNOWS_TRANSFERS) &&
+                (laws_trust(stage->runs[shot->run], NONE) & TRUST_LOADS),
+        first = 0, last = 0;
     const Wording *wording = wordings;
     Figure moved;
     for (;; wording++) {

@@ -94,12 +94,66 @@ static void draw_tick(Scene *scene, const Stage *stage, Rect axis, double place,
     rect_take_left(free, start + width + stage->em - free->x);
 }
 
+static void draw_ticks_in(Scene *scene, const Stage *stage, Rect axis, Interval piece, Time step,
+                          Rect *free)
+{
+    const Schedule *schedule = &stage->schedule;
+    Time origin = schedule->origin;
+    for (Time time = (piece.start - origin + step - 1) / step * step; time <= piece.end - origin;
+         time += step)
+        draw_tick(scene, stage, axis, schedule_place(schedule, schedule->lead, time + origin),
+                  format_clock(time, schedule->whole.end - origin, step).text, free);
+}
+
+/* Times, and under each skipped stretch its length. Those go first, unless they would crowd the
+ * times out. */
+static void draw_times(Scene *scene, const Stage *stage, Rect axis, Rect free, int most)
+{
+    const Schedule *schedule = &stage->schedule;
+    gboolean labelled = (int)schedule->n_skips <= most / 3;
+    Time step = ceil(axis_step((double)schedule_span(schedule, schedule->whole), most));
+    Time start = schedule->whole.start;
+    for (const Interval *skip = schedule->skips; skip < schedule->skips + schedule->n_skips;
+         skip++) {
+        Words label = words("%s skipped", format_span(interval_length(*skip)).text);
+        double place = schedule_place(schedule, schedule->lead, skip->start / 2 + skip->end / 2);
+        int width = labelled ? type_width(stage->type, FACE_SMALL, label.text) : 0;
+        Rect before = free;
+        before.width = axis.x + (int)lround(place * axis.width) -
+                       (width / 2 + stage_ems(stage, labelled ? 2.5 : 0.5)) - free.x;
+        draw_ticks_in(scene, stage, axis, (Interval){start, skip->start}, step, &before);
+        rect_take_left(&free, MIN(before.x, rect_right(before)) - free.x);
+        if (labelled) {
+            draw_tick(scene, stage, axis, place, label.text, &free);
+            rect_take_left(&free, stage_ems(stage, 1.5));
+        }
+        start = skip->end;
+    }
+    draw_ticks_in(scene, stage, axis, (Interval){start, schedule->whole.end}, step, &free);
+}
+
+/* A skipped stretch is a pale band between two lines, through every lane. */
+static void draw_skips(Scene *scene, const Timeline *timeline, Rect plot)
+{
+    const Stage *stage = timeline->stage;
+    const Schedule *schedule = &stage->schedule;
+    for (const Interval *skip = schedule->skips; skip < schedule->skips + schedule->n_skips;
+         skip++) {
+        Ink edge = stage_pale(stage, stage->inks[COLOR_MUTED]);
+        int left = x_of(timeline, plot, skip->start), right = x_of(timeline, plot, skip->end);
+        scene_box(scene, (Rect){left, plot.y, MAX(right - left, stage->hair), plot.height}, edge);
+        if (right - left > 2 * stage->hair)
+            scene_box(
+                scene,
+                (Rect){left + stage->hair, plot.y, right - left - 2 * stage->hair, plot.height},
+                stage_pale(stage, edge));
+    }
+}
+
 static void draw_axis(Scene *scene, const Timeline *timeline, Rect axis, Rect free)
 {
     const Stage *stage = timeline->stage;
     const Schedule *schedule = &stage->schedule;
-    Time first = schedule->whole.start - schedule->origin,
-         last = schedule->whole.end - schedule->origin;
     int most = axis.width / stage_ems(stage, 5 + 5 * stage->contrast);
     if (schedule->by_progress) {
         int step = axis_step(100, most);
@@ -107,10 +161,7 @@ static void draw_axis(Scene *scene, const Timeline *timeline, Rect axis, Rect fr
             draw_tick(scene, stage, axis, percent / 100.0,
                       words(percent ? "%d%%" : "%d%% of tasks", percent).text, &free);
     } else {
-        Time step = ceil(axis_step((double)(last - first), MAX(most, 3)));
-        for (Time time = (first + step - 1) / step * step; time <= last; time += step)
-            draw_tick(scene, stage, axis, (double)(time - first) / (double)(last - first),
-                      format_clock(time, last, step).text, &free);
+        draw_times(scene, stage, axis, free, MAX(most, 3));
     }
     scene_box(scene, (Rect){axis.x, axis.y, axis.width, stage->hair},
               stage_pale(stage, stage->inks[COLOR_MUTED]));
@@ -136,6 +187,7 @@ void timeline_draw_static(Scene *scene, Timeline *timeline, Rect box)
         *plot = rect_take_top(&box, timeline->needs[i].height + (lanes[i]->stretches ? spare : 0));
         rect_take_left(plot, left);
         rect_take_right(plot, right);
+        draw_skips(scene, timeline, *plot);
         lanes[i]->draw_static(scene, timeline->open[i], title, *plot);
     }
     draw_axis(scene, timeline, (Rect){box.x + left, box.y, box.width - left - right, box.height},

@@ -256,7 +256,7 @@ Dress *dress_new(Stage *stage, const View *view, const GArray *panels, gboolean 
         stage_warn(stage,
                    "--memory-limit is not used, as the tiles' sizes are unknown; record them");
     Dress *dress = g_new(Dress, 1);
-    unsigned knows = *PANEL(panels, 0)->name ? stage_knows(stage) : 0;
+    unsigned knows = *PANEL(panels, 0)->name ? stage_trusts(stage) : 0;
     *dress = (Dress){stage, panels, g_new(Extremes, panels->len), .subject = view->counts,
                      .has_gauges = stage_shows(stage, PART_GAUGES) && (knows & KNOWS_RESIDENCY) &&
                                    !stage->options->diff && !view->counts};

@@ -11,7 +11,7 @@ static void add_sheet(Sheets *sheets, Stage *stage, unsigned run, uint32_t index
     Sheet sheet = {.name = matrix->name, .size = {matrix->columns, matrix->rows}};
     for (unsigned r = 0; r < LIMIT_RUNS; r++)
         sheet.matrix[r] = r == run ? index : NONE;
-    if (stage->options->transpose && matrix->origin != GRID_ORDER)
+    if (selection_turns(stage->options->orientation, matrix))
         sheet.size = (Size){matrix->rows, matrix->columns};
     int length = MAX(matrix->columns, matrix->rows);
     if (MIN(matrix->columns, matrix->rows) == 1 && length > LONGEST_VECTOR) {
@@ -119,7 +119,7 @@ void sheets_free(Sheets *sheets)
 static void place_tiles(Sheets *sheets, const Sheet *sheet, unsigned run, int merge)
 {
     const Matrix *matrix = matrix_of(sheets, sheet, run);
-    gboolean turned = sheets->stage->options->transpose && matrix->origin != GRID_ORDER;
+    gboolean turned = selection_turns(sheets->stage->options->orientation, matrix);
     for (uint32_t i = matrix->first_tile; i < matrix->first_tile + matrix->n_tiles; i++) {
         const Tile *tile = &sheets->stage->runs[run]->tiles[i];
         uint32_t column = turned ? tile->row : tile->column,

@@ -27,7 +27,7 @@ const View *view_named(const char *name)
 static gboolean moves_tiles(const Run *run)
 {
     for (uint32_t i = 0; i < run->n_transfers; i++)
-        if (run->transfers[i].tile != NONE)
+        if (run->transfers[i].n_cargo > 0)
             return TRUE;
     return FALSE;
 }
@@ -77,7 +77,10 @@ const View *view_choose(Stage *stage, GError **error)
                *view = options->view ? view_named(options->view) : usual;
     for (unsigned i = 0; i < stage->n_runs; i++) {
         const char *cause = lack(stage->runs[i], view);
-        if (cause && lack(stage->runs[i], usual))
+        if (cause && stage->runs[i]->knows == 0 && stage->runs[i]->warnings->len > 0)
+            (void)fail(error, "%s: %s; the warning above says how to record them", stage->labels[i],
+                       cause);
+        else if (cause && lack(stage->runs[i], usual))
             (void)fail(error,
                        "%s: %s; record it with StarPU's FxT tracing and no STARPU_FXT_EVENTS "
                        "filter, or with its MPI messages traced",

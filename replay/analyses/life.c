@@ -8,8 +8,19 @@ static void visit_uses(const Run *run, const Task *task, LifeVisitor visit, void
                            : operand->access & ACCESS_READ                  ? "read"
                                                                             : "used";
         visit(operand->tile,
-              &(LifeEvent){task->start, EVENT_TASK_START, what, task_node(run, task), NONE,
-                           task->name, FALSE},
+              &(LifeEvent){task->start, EVENT_TASK_START, what, operand->node, NONE, task->name,
+                           FALSE},
+              data);
+    }
+}
+
+static void visit_cargo(const Run *run, const Transfer *transfer, LifeVisitor visit, void *data)
+{
+    for (uint32_t i = 0; i < transfer->n_cargo; i++) {
+        const Cargo *cargo = &run->cargo[transfer->first_cargo + i];
+        visit(cargo->tile,
+              &(LifeEvent){transfer->start, EVENT_LOAD_START, cargo->reload ? "reload" : "load",
+                           transfer->to, transfer->from, NULL, transfer->prefetch},
               data);
     }
 }
@@ -27,13 +38,13 @@ void life_walk(const Run *run, LifeVisitor visit, void *data)
             found.what = names[event->kind];
             found.node = run->copies[event->index].node;
             visit(run->copies[event->index].tile, &found, data);
-        } else if (event->kind == EVENT_LOAD_START && run->transfers[event->index].tile != NONE) {
-            const Transfer *transfer = &run->transfers[event->index];
-            found =
-                (LifeEvent){event->time,       event->kind,    transfer->reload ? "reload" : "load",
-                            transfer->to,      transfer->from, NULL,
-                            transfer->prefetch};
-            visit(transfer->tile, &found, data);
+        } else if (event->kind == EVENT_WRITE) {
+            const Copy *copy = &run->copies[event->index];
+            found = (LifeEvent){event->time, event->kind,   "written", copy->node,
+                                NONE,        "the program", FALSE};
+            visit(copy->tile, &found, data);
+        } else if (event->kind == EVENT_LOAD_START) {
+            visit_cargo(run, &run->transfers[event->index], visit, data);
         } else if (event->kind == EVENT_TASK_START) {
             visit_uses(run, &run->tasks[event->index], visit, data);
         }

@@ -1,71 +1,106 @@
 #include "replay/analyses/optimal.h"
 
-#include <string.h>
-
 typedef struct {
     uint32_t next; /* the access that next reads this content, or NONE */
     uint8_t needs_content;
     uint8_t ends_task;
+    uint8_t with_whole; /* it last came with its whole: a task's misses of this kind are one load */
+    uint8_t delivery;   /* by a transfer of a whole, which is needed only if a task follows */
 } Use;
 
 struct Demand {
     uint32_t n_nodes;
-    GArray **uses; /* Use, for each node */
+    GArray **uses;   /* Use, for each node */
+    uint8_t *wanted; /* by node: a task uses a tile there */
 };
 
+/* A copy's latest access, and the version of its tile then. */
 typedef struct {
     uint32_t use, version;
+    gboolean with_whole;
 } Latest;
 
-static void add_use(GArray *uses, Latest *latest, uint32_t version, gboolean reads)
+typedef struct {
+    const Run *run;
+    Demand *demand;
+    Latest *latest;     /* by copy */
+    uint32_t *versions; /* by tile: how often it has been written */
+} Builder;
+
+static gboolean is_current(const Builder *builder, uint32_t copy)
 {
-    if (reads && latest->use != NONE && latest->version == version)
-        g_array_index(uses, Use, latest->use).next = uses->len;
-    latest->use = uses->len;
-    latest->version = version;
-    g_array_append_vals(uses, &(Use){NONE, reads, FALSE}, 1);
+    return builder->latest[copy].use != NONE &&
+           builder->latest[copy].version == builder->versions[builder->run->copies[copy].tile];
 }
 
-static void end_task(GArray *uses)
+static Use *add_use(const Builder *builder, uint32_t copy, unsigned access)
 {
+    GArray *uses = builder->demand->uses[builder->run->copies[copy].node];
+    Latest *latest = &builder->latest[copy];
+    uint32_t *version = &builder->versions[builder->run->copies[copy].tile];
+    gboolean reads = (access & ACCESS_READ) != 0;
+    if (reads && is_current(builder, copy))
+        g_array_index(uses, Use, latest->use).next = uses->len;
+    *version += (access & ACCESS_WRITE) != 0;
+    latest->use = uses->len;
+    latest->version = *version;
+    g_array_append_vals(uses, &(Use){NONE, reads, FALSE, latest->with_whole, FALSE}, 1);
+    return &g_array_index(uses, Use, latest->use);
+}
+
+static void end_task(const Builder *builder, uint32_t node)
+{
+    GArray *uses = builder->demand->uses[node];
     if (uses->len > 0)
         g_array_index(uses, Use, uses->len - 1).ends_task = TRUE;
 }
 
 /* Scratch and reduction operands live in buffers of the worker's own, not in the node's tiles. */
-static void add_task(const Run *run, const Task *task, GArray *uses, Latest *latest,
-                     uint32_t *versions)
+static void add_task(const Builder *builder, const Task *task)
 {
+    const Operand *operands = &builder->run->operands[task->first_operand];
+    for (uint32_t i = 0; i < task->n_operands; i++)
+        if (operands[i].access & (ACCESS_READ | ACCESS_WRITE))
+            add_use(builder, operands[i].copy, operands[i].access);
     for (uint32_t i = 0; i < task->n_operands; i++) {
-        const Operand *operand = &run->operands[task->first_operand + i];
-        if (!(operand->access & (ACCESS_READ | ACCESS_WRITE)))
-            continue;
-        add_use(uses, &latest[operand->copy], versions[operand->tile],
-                operand->access & ACCESS_READ);
-        if (operand->access & ACCESS_WRITE)
-            latest[operand->copy].version = ++versions[operand->tile];
+        end_task(builder, operands[i].node);
+        builder->demand->wanted[operands[i].node] = TRUE;
     }
-    end_task(uses);
+}
+
+/* A whole is one load, however many tasks then read its parts one by one. */
+static void add_transfer(const Builder *builder, const Transfer *transfer)
+{
+    const Cargo *cargo = &builder->run->cargo[transfer->first_cargo];
+    for (uint32_t i = 0; i < transfer->n_cargo; i++) {
+        builder->latest[cargo[i].copy].with_whole = transfer->n_cargo > 1;
+        if (transfer->n_cargo > 1 && !is_current(builder, cargo[i].copy))
+            add_use(builder, cargo[i].copy, ACCESS_READ)->delivery = TRUE;
+    }
+    end_task(builder, transfer->to);
 }
 
 Demand *demand_new(const Run *run)
 {
     Demand *demand = g_new(Demand, 1);
     demand->n_nodes = run->n_nodes;
+    demand->wanted = g_new0(uint8_t, run->n_nodes + 1);
     demand->uses = g_new(GArray *, run->n_nodes + 1);
     for (uint32_t i = 0; i < run->n_nodes; i++)
         demand->uses[i] = g_array_new(FALSE, FALSE, sizeof(Use));
     g_autofree uint32_t *versions = g_new0(uint32_t, run->n_tiles + 1);
-    g_autofree Latest *latest = g_new(Latest, run->n_copies + 1);
-    memset(latest, 0xff, run->n_copies * sizeof *latest);
+    g_autofree Latest *latest = g_new0(Latest, run->n_copies + 1);
+    for (uint32_t i = 0; i < run->n_copies; i++)
+        latest[i] = (Latest){.use = NONE};
+    Builder builder = {run, demand, latest, versions};
     for (const Event *event = run->events; event < run->events + run->n_events; event++) {
         if (event->kind == EVENT_TASK_START) {
-            const Task *task = &run->tasks[event->index];
-            add_task(run, task, demand->uses[task_node(run, task)], latest, versions);
-        } else if (event->kind == EVENT_HOME) { /* there for free, like a write */
-            const Copy *copy = &run->copies[event->index];
-            add_use(demand->uses[copy->node], &latest[event->index], versions[copy->tile], FALSE);
-            end_task(demand->uses[copy->node]);
+            add_task(&builder, &run->tasks[event->index]);
+        } else if (event->kind == EVENT_LOAD_START) {
+            add_transfer(&builder, &run->transfers[event->index]);
+        } else if (event->kind == EVENT_HOME || event->kind == EVENT_WRITE) { /* there for free */
+            add_use(&builder, event->index, event->kind == EVENT_WRITE ? ACCESS_WRITE : 0);
+            end_task(&builder, run->copies[event->index].node);
         }
     }
     return demand;
@@ -76,6 +111,7 @@ void demand_free(Demand *demand)
     for (uint32_t i = 0; i < demand->n_nodes; i++)
         g_array_unref(demand->uses[i]);
     g_free(demand->uses);
+    g_free(demand->wanted);
     g_free(demand);
 }
 
@@ -121,8 +157,12 @@ static uint64_t simulate(const GArray *array, uint64_t room, uint64_t *most_held
     for (int level = 0; level < LEVELS; level++)
         kept.levels[level] = g_new0(uint64_t, ((uint64_t)array->len >> (6 * (level + 1))) + 1);
     uint64_t loads = 0;
+    gboolean whole_missed = FALSE;
     for (uint32_t first = 0, i = 0; i < array->len; i++) {
-        loads += !release(&kept, i) && uses[i].needs_content;
+        gboolean missed = !release(&kept, i) && uses[i].needs_content &&
+                          !(uses[i].delivery && uses[i].next == NONE);
+        loads += missed && !(uses[i].with_whole && whole_missed);
+        whole_missed = (whole_missed || (missed && uses[i].with_whole)) && !uses[i].ends_task;
         if (!uses[i].ends_task)
             continue;
         uint64_t operands = i + 1 - first;
@@ -141,6 +181,11 @@ static uint64_t simulate(const GArray *array, uint64_t room, uint64_t *most_held
 uint64_t demand_optimal_loads(const Demand *demand, uint32_t node, uint64_t room)
 {
     return simulate(demand->uses[node], room, &(uint64_t){0});
+}
+
+gboolean demand_exists(const Demand *demand, uint32_t node)
+{
+    return demand->wanted[node];
 }
 
 uint64_t demand_least_room(const Demand *demand, uint32_t node)

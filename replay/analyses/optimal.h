@@ -17,6 +17,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Demand, demand_free)
  * the room that it needs. */
 uint64_t demand_optimal_loads(const Demand *demand, uint32_t node, uint64_t room);
 
+/* Whether any task uses a tile on the node, whether or not it runs there. */
+gboolean demand_exists(const Demand *demand, uint32_t node);
+
 /* The most tiles that one of the node's tasks needs. */
 uint64_t demand_least_room(const Demand *demand, uint32_t node);
 

@@ -1,6 +1,7 @@
 #include "replay/analyses/summary.h"
 
 #include "replay/analyses/optimal.h"
+#include "replay/laws.h"
 
 #include <math.h>
 #include <string.h>
@@ -76,7 +77,7 @@ static void sweep(const Demand *demand, uint32_t node, double tile_bytes, NodeSu
 
 static void find_optimum(const Run *run, const Demand *demand, uint32_t node, NodeSummary *summary)
 {
-    if (summary->tasks == 0) {
+    if (!demand_exists(demand, node) && summary->tasks == 0) {
         summary->optimal_loads = summary->compulsory_loads = 0;
         return;
     }
@@ -86,9 +87,25 @@ static void find_optimum(const Run *run, const Demand *demand, uint32_t node, No
         return;
     summary->optimal_loads = demand_optimal_loads(demand, node, summary->peak_tiles);
     summary->order_loads = summary->optimal_loads - summary->compulsory_loads;
-    /* A partial recording can show fewer loads than its tasks need. */
     if (summary->loads >= summary->optimal_loads)
         summary->choice_loads = summary->loads - summary->optimal_loads;
+}
+
+/* Makes unknown the figures that rest on a law that fails. */
+static void withhold(NodeSummary *node, unsigned trust)
+{
+    if (!(trust & TRUST_LOADS))
+        node->loads = node->loaded_bytes = node->sent_bytes = UNKNOWN;
+    if (!(trust & TRUST_RESIDENCY))
+        node->evictions = node->invalidations = node->reloads = node->avoidable_reloads =
+            node->wasted_prefetches = UNKNOWN;
+    if (!(trust & TRUST_PEAKS))
+        node->peak_tiles = node->peak_bytes = UNKNOWN;
+    if (!(trust & TRUST_OPTIMUM)) {
+        node->optimal_loads = node->compulsory_loads = node->order_loads = node->choice_loads =
+            UNKNOWN;
+        node->n_sweep = 0;
+    }
 }
 
 static void add_known(int64_t *sum, int64_t value)
@@ -139,6 +156,10 @@ static void add_up(Summary *summary)
     if (summary->run->knows & KNOWS_TRANSFERS)
         summary->total.loaded_bytes =
             summary_bytes(summary->run, (int64_t)summary->end->moved_bytes);
+    unsigned trust = laws_trust(run, NONE);
+    withhold(total, trust);
+    if (!(trust & TRUST_OPTIMUM))
+        summary->worked_loads = UNKNOWN;
 }
 
 static void count_workers(Summary *summary)
@@ -201,11 +222,14 @@ Summary *summary_new(const Run *run)
                 summary->nodes[i].peak_bytes = UNKNOWN;
         if (knows & KNOWS_OPERANDS)
             find_optimum(run, demand, i, &summary->nodes[i]);
+        withhold(&summary->nodes[i], laws_trust(run, i));
     }
     count_workers(summary);
     add_up(summary);
-    find_most_reloaded(summary);
-    summary->n_bursts = worst_bursts(run, TRUE, summary->bursts);
+    if (summary->total.reloads != UNKNOWN) {
+        find_most_reloaded(summary);
+        summary->n_bursts = worst_bursts(run, TRUE, summary->bursts);
+    }
     summary->n_waits = worst_waits(run, summary->waits);
     return summary;
 }

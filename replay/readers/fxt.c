@@ -156,11 +156,10 @@ static int by_rank(const void *a, const void *b)
     return COMPARE(((const FxtFile *)a)->process->rank, ((const FxtFile *)b)->process->rank);
 }
 
-static void join_ranks(Trace *trace, FxtFile *files, size_t count)
+static void join_ranks(Trace *trace, FxtFile *files, size_t count, const StarpuRemarks *remarks)
 {
     qsort(files, count, sizeof *files, by_rank);
     g_autoptr(Messages) messages = messages_new();
-    RecordingGaps gaps = {0};
     for (size_t i = 0; i < count && !trace->error; i++) {
         FxtProcess *process = files[i].process;
         Clock clock = clock_of(process, files, count);
@@ -174,20 +173,16 @@ static void join_ranks(Trace *trace, FxtFile *files, size_t count)
                         &clock);
         append_messages(messages->receives, process->messages->receives, process->rank,
                         first_handle, &clock);
-        gaps.started_late |= process->gaps.started_late;
-        gaps.paused |= process->gaps.paused;
-        gaps.stopped |= process->gaps.stopped;
     }
     starpu_add_missing_ranks(trace, files[0].process->world_size);
-    messages_pair(messages);
-    messages_add_to_trace(messages, trace);
-    starpu_warn(trace, &gaps);
+    starpu_add_messages(trace, messages);
+    starpu_remark(trace, remarks);
     warn_incomplete(trace, files, count);
 
     /* States and transfers are recorded together, so a run with states and no transfer had none. */
     if (trace->knows & KNOWS_RESIDENCY)
         trace->knows |= KNOWS_TRANSFERS;
-    else
+    else if (remarks->recorded)
         trace_warn(
             trace,
             "residency was not recorded, so evictions and reloads%s are unknown; record with "
@@ -210,14 +205,15 @@ static gboolean read_fxt(const Reading *reading, Trace *trace, GError **error)
     }
     if (!fxt_read_files(files, count, error))
         return FALSE;
+    StarpuRemarks remarks = {0};
     for (size_t i = 0; i < count; i++) {
-        fxt_process_finish(files[i].process);
+        fxt_process_finish(files[i].process, &remarks);
         if (!check_file(&files[i], error))
             return FALSE;
     }
     if (!check_one_run(files, count, error))
         return FALSE;
-    join_ranks(trace, files, count);
+    join_ranks(trace, files, count, &remarks);
     return TRUE;
 }
 

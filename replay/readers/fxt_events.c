@@ -1,9 +1,13 @@
 #include "replay/readers/fxt_events.h"
 
-#include <string.h>
+#include "replay/readers/fxt_text.h"
 
 #define FIRST_CODE 0x5100
-#define CPU_OR_CUDA 0x101 /* a CPU in 1.3, CUDA since 1.4 */
+
+/* Kinds of worker. Each is 1 lower since 1.4. */
+#define NEW_CPU 0x100
+#define CPU_OR_CUDA 0x101
+#define OLD_OPENCL 0x103
 
 typedef struct {
     uint64_t kind, thread;
@@ -18,8 +22,8 @@ typedef struct FxtDecoder {
     gboolean old_numbering;
     unsigned register_words; /* before the description, in the last registration that had one */
     GArray *threads;         /* Thread, by the trace's worker index */
-    GHashTable *thread_workers, *running, *flying, *tags;
-    GHashTable *job_names; /* of jobs that have not started */
+    GHashTable *thread_workers, *running, *flying;
+    GHashTable *job_names, *job_submissions; /* of jobs that have not started */
 } Decoder;
 
 /* An event being decoded. */
@@ -29,42 +33,10 @@ typedef struct {
     Starpu *starpu;
     Trace *trace;
     Time time;
-    const uint64_t *p;
+    const FxtEvent *event;
+    const uint64_t *p; /* its parameters */
     unsigned count;
 } Step;
-
-static gboolean is_all_text(uint64_t word)
-{
-    for (int i = 0; i < 8; i++, word >>= 8)
-        if ((word & 0xff) < ' ' || (word & 0xff) == 0xff)
-            return FALSE;
-    return TRUE;
-}
-
-/* Text fills the last parameters. Only its last word can hold a NUL, and every number or address
- * holds one, so the text starts after the last such word. Returns `count` if there is none. */
-static unsigned text_start(const Step *step, unsigned earliest)
-{
-    if (step->count <= earliest)
-        return step->count;
-    unsigned start = step->count - 1;
-    while (start > earliest && is_all_text(step->p[start - 1]))
-        start--;
-    const unsigned char *text = (const unsigned char *)&step->p[start];
-    size_t length = strnlen((const char *)text, 8);
-    gboolean valid =
-        length > 0 && (length == 8 || g_utf8_validate((const char *)text, length, NULL));
-    for (size_t i = 0; i < length; i++)
-        valid = valid && text[i] >= ' ' && text[i] != 0xff;
-    return valid ? start : step->count;
-}
-
-static const char *text_from(const Step *step, unsigned start)
-{
-    return start < step->count
-               ? trace_name((const char *)&step->p[start], (step->count - start) * 8)
-               : NULL;
-}
 
 static Thread *thread_of(Decoder *decoder, uint32_t worker)
 {
@@ -75,7 +47,7 @@ static Thread *thread_of(Decoder *decoder, uint32_t worker)
 
 static void on_node(const Step *step)
 {
-    starpu_node(step->starpu, step->p[0]);
+    starpu_announce_node(step->starpu, step->p[0]);
 }
 
 static void on_worker(const Step *step)
@@ -100,7 +72,7 @@ static void on_register(const Step *step)
 {
     Decoder *decoder = step->decoder;
     const uint64_t *p = step->p;
-    unsigned text = text_start(step, 3), fixed = text;
+    unsigned text = fxt_text_start(step->event, 3), fixed = text;
     if (step->count == 5 && starpu_find_handle(step->starpu, p[4]) != NONE)
         text = fixed = 5;
     if (text < step->count)
@@ -116,9 +88,9 @@ static void on_register(const Step *step)
     uint32_t index = starpu_register(step->starpu, step->time, p[0], MAX(home, -1));
     Handle *handle = TRACE_HANDLE(step->trace, index);
     handle->bytes = p[1];
-    handle->parent = parent < index ? parent : NONE;
-    handle->parent_known = fixed >= 5;
-    const char *description = text_from(step, text);
+    if (fixed >= 5)
+        starpu_set_parent(step->starpu, index, parent);
+    const char *description = fxt_text(step->event, text);
     if (description)
         starpu_describe_handle(handle, description);
 }
@@ -134,9 +106,19 @@ static void on_unregister(const Step *step)
     starpu_unregister(step->starpu, step->time, step->p[0]);
 }
 
+static void on_unpartition_start(const Step *step)
+{
+    starpu_unpartition_starts(step->starpu);
+}
+
+static void on_unpartition_end(const Step *step)
+{
+    starpu_unpartition_ends(step->starpu, step->p[2]);
+}
+
 static void on_name(const Step *step)
 {
-    handle_of(step)->name = text_from(step, 1);
+    handle_of(step)->name = fxt_text(step->event, 1);
 }
 
 static void on_coordinates(const Step *step)
@@ -157,8 +139,8 @@ static void on_owning_rank(const Step *step)
 
 static void on_tag(const Step *step)
 {
-    handle_of(step)->tag = (int64_t)step->p[1];
-    map_set(step->decoder->tags, step->p[1], starpu_find_handle(step->starpu, step->p[0]));
+    starpu_set_tag(step->starpu, starpu_handle(step->starpu, step->time, step->p[0]),
+                   (int64_t)step->p[1]);
 }
 
 static void on_invalid(const Step *step)
@@ -183,7 +165,7 @@ static void on_eviction_start(const Step *step)
 
 static void on_eviction_end(const Step *step)
 {
-    starpu_eviction_ends(step->starpu, step->p[2], step->p[0]);
+    starpu_eviction_ends(step->starpu, step->time, step->p[2], step->p[0]);
 }
 
 static void on_transfer_start(const Step *step)
@@ -227,7 +209,7 @@ static void on_wait_end(const Step *step)
 /* A name may come when the task is submitted, as it starts, or when it is done. */
 static void name_job(const Step *step, gboolean replace)
 {
-    const char *name = text_from(step, text_start(step, 1));
+    const char *name = fxt_text(step->event, fxt_text_start(step->event, 1));
     if (!name)
         return;
     gpointer job = GSIZE_TO_POINTER(step->p[0]);
@@ -248,24 +230,31 @@ static void on_model_name(const Step *step)
     name_job(step, FALSE);
 }
 
+static void on_submission(const Step *step)
+{
+    g_hash_table_insert(step->decoder->job_submissions, GSIZE_TO_POINTER(step->p[0]),
+                        GSIZE_TO_POINTER(step->time));
+}
+
 /* Job, context, worker, node; then 1.3: 1, name; development: thread, 1 for an empty task. */
 static void on_task_start(const Step *step)
 {
     const uint64_t *p = step->p;
-    gpointer name = NULL;
+    gpointer name = NULL, submitted = NULL;
+    g_hash_table_steal_extended(step->decoder->job_submissions, GSIZE_TO_POINTER(p[0]), NULL,
+                                &submitted);
     g_hash_table_steal_extended(step->decoder->job_names, GSIZE_TO_POINTER(p[0]), NULL, &name);
     gboolean empty = (int32_t)p[2] < 0 || (step->count == 6 && p[5] == 1);
     gboolean joins_parallel_task = map_get(step->decoder->running, p[0]) != NONE;
     if (empty || joins_parallel_task)
         return;
-    const char *own_name = step->count > 5 && p[4] == 1 ? text_from(step, 5) : NULL;
+    const char *own_name = step->count > 5 && p[4] == 1 ? fxt_text(step->event, 5) : NULL;
     uint32_t worker = starpu_worker(step->starpu, p[2], p[3]);
     if (map_get(step->decoder->thread_workers, thread_of(step->decoder, worker)->thread) != worker)
         stop_waiting(step, worker);
-    uint32_t task =
-        trace_add_task(step->trace, step->time, NEVER, worker, own_name ? own_name : name);
+    uint32_t task = starpu_task(step->starpu, (Time)GPOINTER_TO_SIZE(submitted), step->time, worker,
+                                own_name ? own_name : name);
     map_set(step->decoder->running, p[0], task);
-    step->trace->knows |= KNOWS_TASKS;
 }
 
 static void on_operand(const Step *step)
@@ -284,9 +273,9 @@ static void on_task_end(const Step *step)
 
 static void on_marker(const Step *step)
 {
-    const char *text = text_from(step, 0);
+    const char *text = fxt_text(step->event, 0);
     if (text)
-        starpu_marker(step->starpu, text);
+        starpu_marker(step->starpu, step->time, text);
 }
 
 static void on_mpi_start(const Step *step)
@@ -294,6 +283,7 @@ static void on_mpi_start(const Step *step)
     step->process->mpi = TRUE;
     step->process->rank = step->p[0];
     step->process->world_size = step->p[1];
+    starpu_set_world_rank(step->starpu, (uint32_t)step->p[0]);
 }
 
 static Time since_origin(const Decoder *decoder, uint64_t ticks)
@@ -319,10 +309,9 @@ static Message message_of(const Step *step, uint64_t tag, unsigned first)
 {
     Message message = {
         .time = step->time, .tag = (int64_t)tag, .from = NONE, .to = NONE, .worker = NONE};
-    message.handle = map_get(step->decoder->tags, tag);
+    message.handle = NONE;
     for (unsigned i = first; i < step->count && message.handle == NONE; i++)
         message.handle = starpu_find_handle(step->starpu, step->p[i]);
-    step->trace->knows |= KNOWS_TRANSFERS;
     return message;
 }
 
@@ -333,19 +322,14 @@ static void on_send(const Step *step)
     Message message = message_of(step, p[1], 4);
     message.to = MIN(p[0], LIMIT_NODES);
     message.bytes = p[2];
-    g_array_append_val(step->process->messages->sends, message);
+    starpu_send(step->starpu, message);
 }
 
 static void on_receive(const Step *step)
 {
     Message message = message_of(step, step->p[1], 3);
     message.from = MIN(step->p[0], LIMIT_NODES);
-    if (message.handle != NONE) {
-        message.bytes = TRACE_HANDLE(step->trace, message.handle)->bytes;
-        starpu_received(step->starpu, step->time, message.handle);
-    }
-    if ((int32_t)step->p[0] >= 0) /* not MPI_ANY_SOURCE */
-        g_array_append_val(step->process->messages->receives, message);
+    starpu_receive(step->starpu, message);
 }
 
 #define CODE(code) [(code)-FIRST_CODE]
@@ -359,6 +343,7 @@ static const struct {
     CODE(0x5108) = {on_wait_end, 2},
     CODE(0x5116) = {on_shutdown, 0},
     CODE(0x5117) = {on_shutdown, 0},
+    CODE(0x511a) = {on_submission, 1},
     CODE(0x511b) = {on_operand, 4},
     CODE(0x511c) = {on_model_name, 2},
     CODE(0x511d) = {on_name, 1},
@@ -369,6 +354,8 @@ static const struct {
     CODE(0x5133) = {on_transfer_start, 4},
     CODE(0x5134) = {on_transfer_end, 4},
     CODE(0x513c) = {on_marker, 1},
+    CODE(0x5154) = {on_unpartition_start, 0},
+    CODE(0x5155) = {on_unpartition_end, 3},
     CODE(0x5158) = {on_eviction_start, 3},
     CODE(0x5159) = {on_eviction_end, 3},
     CODE(0x517c) = {on_register, 3},
@@ -397,20 +384,16 @@ void fxt_process_event(FxtProcess *process, const FxtEvent *event)
     decoder->started = TRUE;
     if (!fxt_code_matters(event->code) || event->count < decoders[event->code - FIRST_CODE].least)
         return;
-    Step step = {process,
-                 decoder,
-                 decoder->starpu,
-                 process->trace,
-                 since_origin(decoder, event->time),
-                 event->params,
-                 event->count};
+    Step step = {
+        process, decoder,       decoder->starpu, process->trace, since_origin(decoder, event->time),
+        event,   event->params, event->count};
     process->trace->end = MAX(process->trace->end, step.time);
     decoders[event->code - FIRST_CODE].decode(&step);
 }
 
 static WorkerKind worker_kind(uint64_t code, gboolean old_numbering)
 {
-    switch (code - (old_numbering ? 0x101 : 0x100)) {
+    switch (code - (old_numbering ? CPU_OR_CUDA : NEW_CPU)) {
     case 0:
         return WORKER_CPU;
     case 1:
@@ -419,23 +402,42 @@ static WorkerKind worker_kind(uint64_t code, gboolean old_numbering)
         return WORKER_OPENCL;
     case 7:
         return WORKER_HIP;
+    case 8:
+        return WORKER_SYCL;
     default:
         return WORKER_OTHER;
     }
 }
 
-void fxt_process_finish(FxtProcess *process)
+/* With no CPU worker to tell by, a run of 1.3 shows in its registrations, or in having OpenCL's
+ * old code, which later versions do not use. */
+static gboolean has_old_numbering(Decoder *decoder)
+{
+    gboolean old = decoder->register_words == 3;
+    for (guint i = 0; i < decoder->threads->len; i++) {
+        uint64_t kind = thread_of(decoder, i)->kind;
+        if (kind == NEW_CPU || kind == CPU_OR_CUDA)
+            return decoder->old_numbering;
+        old |= kind == OLD_OPENCL;
+    }
+    return old;
+}
+
+void fxt_process_finish(FxtProcess *process, StarpuRemarks *remarks)
 {
     Decoder *decoder = process->decoder;
+    gboolean old_numbering = has_old_numbering(decoder);
     for (guint i = 0; i < decoder->threads->len; i++) {
         const Thread *thread = thread_of(decoder, i);
         if (thread->kind)
-            starpu_describe_worker(decoder->starpu, i,
-                                   worker_kind(thread->kind, decoder->old_numbering),
+            starpu_describe_worker(decoder->starpu, i, worker_kind(thread->kind, old_numbering),
                                    thread->device);
+        if (thread->waiting_since != NEVER && !decoder->shut_down)
+            trace_add_wait(process->trace, thread->waiting_since, process->trace->end, i,
+                           WAIT_DATA);
     }
     process->killed = !decoder->shut_down && !starpu_stopped(decoder->starpu);
-    starpu_finish(decoder->starpu, &process->gaps);
+    starpu_finish(decoder->starpu, remarks);
 }
 
 FxtProcess *fxt_process_new(void)
@@ -444,12 +446,12 @@ FxtProcess *fxt_process_new(void)
     process->trace = trace_new();
     process->messages = messages_new();
     Decoder *decoder = process->decoder = g_new0(Decoder, 1);
-    decoder->starpu = starpu_new(process->trace, 0);
+    decoder->starpu = starpu_new(process->trace, process->messages, 0);
     decoder->threads = g_array_new(FALSE, FALSE, sizeof(Thread));
     decoder->thread_workers = map_new();
     decoder->running = map_new();
     decoder->flying = map_new();
-    decoder->tags = map_new();
+    decoder->job_submissions = map_new();
     decoder->job_names = map_new();
     return process;
 }
@@ -462,7 +464,7 @@ void fxt_process_free(FxtProcess *process)
     g_hash_table_unref(decoder->thread_workers);
     g_hash_table_unref(decoder->running);
     g_hash_table_unref(decoder->flying);
-    g_hash_table_unref(decoder->tags);
+    g_hash_table_unref(decoder->job_submissions);
     g_hash_table_unref(decoder->job_names);
     g_free(decoder);
     messages_free(process->messages);

@@ -16,7 +16,6 @@ typedef struct {
 typedef struct {
     Trace *trace;       /* as rank 0 */
     Messages *messages; /* this process's own rank is NONE in them */
-    RecordingGaps gaps;
     gboolean killed;
 
     gboolean mpi;
@@ -36,4 +35,4 @@ gboolean fxt_code_matters(uint64_t code);
 
 /* The first event sets the origin of time, whatever its code. */
 void fxt_process_event(FxtProcess *process, const FxtEvent *event);
-void fxt_process_finish(FxtProcess *process);
+void fxt_process_finish(FxtProcess *process, StarpuRemarks *remarks);

@@ -41,12 +41,12 @@ void history_free(History *history)
 Site history_site(History *history, uint64_t rank, uint64_t node)
 {
     if (rank < LIMIT_NODES && node < LIMIT_NODES_PER_PROCESS)
-        return (Site){rank, node};
+        return (Site){.rank = rank, .node = node};
     trace_fail(history->trace,
                "names memory node %" PRIu64 " of rank %" PRIu64
                ", but the limits are %d nodes a process and %d ranks; the file may be damaged",
                node, rank, LIMIT_NODES_PER_PROCESS, LIMIT_NODES);
-    return (Site){0, 0};
+    return (Site){0};
 }
 
 static uint32_t add(History *history, GArray *array, const void *record, guint limit,
@@ -65,7 +65,8 @@ uint32_t history_slot(History *history, uint32_t rank, uint64_t address, gboolea
     uint64_t key = key_of(rank, address);
     uint32_t slot = map_get(history->slot_ids, key);
     if (slot == NONE) {
-        slot = add(history, history->slots, &(Slot){rank, NONE, NONE, FALSE}, LIMIT_TILES, "tiles");
+        slot = add(history, history->slots, &(Slot){rank, NONE, NONE, FALSE, FALSE}, LIMIT_TILES,
+                   "tiles");
         map_set(history->slot_ids, key, slot);
     }
     HISTORY_SLOT(history, slot)->mentioned |= mentioned;
@@ -95,8 +96,8 @@ void history_add_job(History *history, Job job)
 
 void history_add_deed(History *history, Time time, DeedKind kind, Site site, uint32_t index)
 {
-    add(history, history->deeds, &(Deed){time, index, site.rank, site.node, kind}, LIMIT_EVENTS / 2,
-        "data events");
+    add(history, history->deeds, &(Deed){time, index, site.rank, site.node, kind, FALSE},
+        LIMIT_EVENTS / 2, "data events");
 }
 
 void history_add_life(History *history, Life life)
@@ -171,13 +172,13 @@ void history_infer_registrations(History *history)
         /* data.rec lists a whole after its parts, which hides the partitioning. */
         life->told = !slot->mentioned && life->handle.dimensions == 0;
         if (slot->life == i && !life->told)
-            history_add_deed(history, 0, DEED_REGISTER, (Site){slot->rank, 0}, life->slot);
+            history_add_deed(history, 0, DEED_REGISTER, (Site){.rank = slot->rank}, life->slot);
         latest[life->slot] = slot->life;
     }
     g_autoptr(GArray) pauses = find_pauses(history);
     for (guint i = 0; i < pauses->len; i++) {
         const Span *pause = &g_array_index(pauses, Span, i);
-        Site site = {HISTORY_SLOT(history, pause->slot)->rank, 0};
+        Site site = {.rank = HISTORY_SLOT(history, pause->slot)->rank};
         uint32_t next = HISTORY_LIFE(history, latest[pause->slot])->next;
         if (next == NONE)
             continue;

@@ -9,15 +9,16 @@ typedef struct {
     uint32_t rank;
     uint32_t life, last_life; /* the ends of its list in `lives`, or NONE */
     gboolean mentioned;       /* by an event or a task, and not by data.rec alone */
+    gboolean superseded;      /* its present handle is: see Deed */
 } Slot;
 
 /* One handle, as data.rec describes it. */
 typedef struct {
-    Handle handle; /* less its home and parent, which follow */
+    Handle handle;
     int64_t home;
     uint32_t slot, parent_slot;
     uint32_t next; /* in the same slot */
-    gboolean told;
+    gboolean parent_known, told;
 } Life;
 
 typedef enum {
@@ -37,6 +38,7 @@ typedef enum {
 typedef struct {
     uint16_t rank;
     uint8_t node;
+    uint8_t before_workers; /* in `History.sites`: it was created before its rank's workers */
 } Site;
 
 typedef struct {
@@ -44,7 +46,11 @@ typedef struct {
     uint32_t index;
     uint16_t rank;
     uint8_t node;
-    uint8_t kind;
+    uint8_t kind : 7;
+
+    /* For a registration: the address is registered again with no unregistration between, so that
+     * data.rec describes only the later handle. */
+    uint8_t superseded : 1;
 } Deed;
 
 /* A copy between two nodes, or a message between two ranks. */
@@ -71,7 +77,7 @@ typedef struct {
 typedef struct {
     uint64_t bytes;
     uint32_t slot;
-    uint32_t access;
+    uint32_t mode; /* as for starpu_operand() */
 } Use;
 
 typedef struct {
@@ -123,5 +129,5 @@ void history_add_life(History *history, Life life);
 /* For files that record no registrations: adds those that the lives and the tasks imply. */
 void history_infer_registrations(History *history);
 
-/* Fills in the trace. Call once. */
-void history_tell(History *history);
+/* Fills in the trace, and empties `deeds`. Returns whether the recording was ever on. */
+gboolean history_tell(History *history);

@@ -1,17 +1,16 @@
 /* Tells a gathered history to starpu.h. A slot's address there is its index plus 1. */
 #include "replay/readers/history.h"
 
-/* A chain of partitions is a few levels deep; a damaged file's may be a ring. */
-#define DEEPEST_PARTITION 32
-
 typedef struct {
     History *history;
     Trace *trace;
     Starpu *starpu;
     uint32_t rank;
-    GHashTable *tags;   /* to the handle that has it now */
-    GHashTable *placed; /* the names whose links give coordinates, and not always 0, 0 */
-    guint deed, job;    /* the next of each to tell */
+    Messages *messages;
+    GHashTable *placed;      /* the names whose links give coordinates, and not always 0, 0 */
+    guint deed, job;         /* the next of each to tell */
+    GHashTable *undescribed; /* the handles that tasks use, and that data.rec lacks */
+    gboolean started;        /* the program has started the recording itself */
 } Teller;
 
 static uint64_t address_of(uint32_t slot)
@@ -45,11 +44,19 @@ static void describe(Teller *teller, Time time, uint32_t slot, gboolean register
         return;
     life->told = TRUE;
     Handle *handle = TRACE_HANDLE(teller->trace, index);
-    life->handle.home = handle->home;
+    life->handle.phase = handle->phase;
+    life->handle.root = NONE;
     *handle = life->handle;
-    handle->parent = parent < index ? parent : NONE;
+    if (HISTORY_SLOT(teller->history, slot)->superseded) { /* only its size is likely the same */
+        trace_set_coordinates(teller->trace, index, NULL, 0);
+        handle->name = NULL;
+        handle->tag = -1;
+        handle->owner = NONE;
+    }
+    if (life->parent_known)
+        starpu_set_parent(teller->starpu, index, parent);
     if (handle->tag >= 0)
-        map_set(teller->tags, (uint64_t)handle->tag, index);
+        starpu_set_tag(teller->starpu, index, handle->tag);
 }
 
 static uint64_t mention(Teller *teller, Time time, uint32_t slot)
@@ -60,14 +67,16 @@ static uint64_t mention(Teller *teller, Time time, uint32_t slot)
     return address_of(slot);
 }
 
-/* Without data.rec, a handle has the name and coordinates that its links give. */
+/* Where data.rec does not describe it, a handle has the name and coordinates that its links give.
+ */
 static uint32_t handle_of_move(Teller *teller, const Move *move)
 {
     if (move->slot == NONE)
-        return move->tag >= 0 ? map_get(teller->tags, (uint64_t)move->tag) : NONE;
+        return NONE;
     uint32_t index =
         starpu_handle(teller->starpu, move->start, mention(teller, move->start, move->slot));
-    if (move->described && !life_in(teller, move->slot)) {
+    if (move->described &&
+        (!life_in(teller, move->slot) || HISTORY_SLOT(teller->history, move->slot)->superseded)) {
         Handle *handle = TRACE_HANDLE(teller->trace, index);
         handle->name = move->name;
         handle->bytes = handle->bytes ? handle->bytes : move->bytes;
@@ -77,29 +86,32 @@ static uint32_t handle_of_move(Teller *teller, const Move *move)
     return index;
 }
 
-static void tell_move(Teller *teller, const Move *move)
+/* A link pairs the two ends of a message, so each link is given a communicator of its own. */
+static Message message_of(const History *history, uint32_t index, Time time, uint32_t handle)
 {
-    uint32_t handle = handle_of_move(teller, move);
-    if (!move->is_message) {
-        uint32_t transfer =
-            starpu_transfer(teller->starpu, move->start, address_of(move->slot), move->from.node,
-                            move->to.node, move->bytes, move->prefetch);
-        TRACE_TRANSFER(teller->trace, transfer)->end = move->end;
-        return;
-    }
-    Transfer transfer = {
-        .start = move->start, .end = move->end, .bytes = move->bytes, .tile = handle};
-    transfer.from = trace_node(teller->trace, move->from.rank, 0);
-    transfer.to = trace_node(teller->trace, move->to.rank, 0);
-    trace_add_transfer(teller->trace, transfer);
-    teller->trace->knows |= KNOWS_TRANSFERS;
+    const Move *move = HISTORY_MOVE(history, index);
+    return (Message){.time = time,
+                     .bytes = move->bytes,
+                     .tag = move->tag,
+                     .communicator = index,
+                     .from = move->from.rank,
+                     .to = move->to.rank,
+                     .handle = handle,
+                     .worker = NONE};
 }
 
-static void tell_arrival(Teller *teller, Time time, const Move *move)
+static void tell_move(Teller *teller, uint32_t index)
 {
-    uint32_t handle = map_get(teller->tags, (uint64_t)move->tag);
-    if (handle != NONE)
-        starpu_received(teller->starpu, time, handle);
+    const Move *move = HISTORY_MOVE(teller->history, index);
+    uint32_t handle = handle_of_move(teller, move);
+    if (move->is_message) {
+        starpu_send(teller->starpu, message_of(teller->history, index, move->start, handle));
+        return;
+    }
+    uint32_t transfer =
+        starpu_transfer(teller->starpu, move->start, address_of(move->slot), move->from.node,
+                        move->to.node, move->bytes, move->prefetch);
+    TRACE_TRANSFER(teller->trace, transfer)->end = move->end;
 }
 
 static void tell_deed(Teller *teller, const Deed *deed)
@@ -111,6 +123,7 @@ static void tell_deed(Teller *teller, const Deed *deed)
                            : 0;
     switch ((DeedKind)deed->kind) {
     case DEED_REGISTER:
+        HISTORY_SLOT(teller->history, deed->index)->superseded = deed->superseded;
         describe(teller, time, deed->index, TRUE, 0);
         break;
     case DEED_UNREGISTER:
@@ -129,18 +142,19 @@ static void tell_deed(Teller *teller, const Deed *deed)
         starpu_eviction_starts(starpu, time, address, deed->node);
         break;
     case DEED_EVICTION_ENDS:
-        starpu_eviction_ends(starpu, address, deed->node);
+        starpu_eviction_ends(starpu, time, address, deed->node);
         break;
     case DEED_MOVE_STARTS:
         if (HISTORY_MOVE(teller->history, deed->index)->known)
-            tell_move(teller, HISTORY_MOVE(teller->history, deed->index));
+            tell_move(teller, deed->index);
         break;
     case DEED_MOVE_ARRIVES:
-        tell_arrival(teller, time, HISTORY_MOVE(teller->history, deed->index));
+        starpu_receive(starpu, message_of(teller->history, deed->index, time, NONE));
         break;
     case DEED_START_PROFILING:
     case DEED_STOP_PROFILING:
-        starpu_marker(starpu,
+        teller->started |= deed->kind == DEED_START_PROFILING;
+        starpu_marker(starpu, time,
                       deed->kind == DEED_START_PROFILING ? "start_profiling" : "stop_profiling");
         break;
     }
@@ -149,13 +163,20 @@ static void tell_deed(Teller *teller, const Deed *deed)
 static void tell_job(Teller *teller, const Job *job)
 {
     uint32_t worker = HISTORY_WORKER(teller->history, job->worker)->index;
-    uint32_t task = trace_add_task(teller->trace, job->start, job->end, worker, job->name);
+    uint32_t task = starpu_task(teller->starpu, job->submitted, job->start, worker, job->name);
+    TRACE_TASK(teller->trace, task)->end = job->end;
+
+    /* Without tasks.rec, what the program chose to record is taken to be its work. */
+    TRACE_TASK(teller->trace, task)->unlisted_data = !job->listed && teller->started;
     for (uint32_t i = job->first_use; i < job->first_use + job->n_uses; i++) {
         const Use *use = HISTORY_USE(teller->history, i);
         starpu_operand(teller->starpu, task, mention(teller, job->start, use->slot), use->bytes,
-                       use->access);
+                       use->mode);
+        const Life *life = life_in(teller, use->slot);
+        if (HISTORY_SLOT(teller->history, use->slot)->superseded && life && life->handle.dimensions)
+            map_set(teller->undescribed, starpu_find_handle(teller->starpu, address_of(use->slot)),
+                    0);
     }
-    teller->trace->knows |= KNOWS_TASKS;
 }
 
 static uint32_t rank_of(const History *history, const Job *job)
@@ -199,7 +220,7 @@ static void tell_events(Teller *teller)
 
 /* Lists of indices, one for each rank. */
 typedef struct {
-    GArray *sites, *workers, *lives;
+    GArray *sites, *workers, *lives, *waits;
     gboolean exists;
 } Rank;
 
@@ -210,14 +231,20 @@ static void enlist(Rank *rank, GArray **list, uint32_t index)
     g_array_append_val(*list, index);
 }
 
-static void tell_rank(Teller *teller, const Rank *rank, RecordingGaps *gaps)
+static void tell_rank(Teller *teller, const Rank *rank, StarpuRemarks *remarks)
 {
     History *history = teller->history;
-    g_autoptr(Starpu) starpu = teller->starpu = starpu_new(teller->trace, teller->rank);
-    g_hash_table_remove_all(teller->tags);
+    g_autoptr(Starpu) starpu = teller->starpu =
+        starpu_new(teller->trace, teller->messages, teller->rank);
+    teller->started = FALSE;
     starpu_node(starpu, 0);
-    for (guint i = 0; rank->sites && i < rank->sites->len; i++)
-        starpu_node(starpu, g_array_index(rank->sites, uint32_t, i));
+    for (guint i = 0; rank->sites && i < rank->sites->len; i++) {
+        Site site = g_array_index(history->sites, Site, g_array_index(rank->sites, uint32_t, i));
+        if (site.before_workers)
+            starpu_announce_node(starpu, site.node);
+        else
+            starpu_node(starpu, site.node);
+    }
     for (guint i = 0; rank->workers && i < rank->workers->len; i++) {
         KnownWorker *worker = HISTORY_WORKER(history, g_array_index(rank->workers, uint32_t, i));
         worker->index = starpu_worker(starpu, worker->number, worker->site.node);
@@ -233,7 +260,18 @@ static void tell_rank(Teller *teller, const Rank *rank, RecordingGaps *gaps)
         if (!life->told && HISTORY_SLOT(history, life->slot)->life == index)
             mention(teller, 0, life->slot);
     }
-    starpu_finish(starpu, gaps);
+    for (guint i = 0; rank->waits && i < rank->waits->len; i++) {
+        Wait wait = g_array_index(history->waits, Wait, g_array_index(rank->waits, uint32_t, i));
+        trace_add_wait(teller->trace, wait.start, wait.end,
+                       HISTORY_WORKER(history, wait.worker)->index, wait.kind);
+    }
+
+    /* The last rank's are the last to be needed, and the next step takes as much memory again. */
+    if (teller->deed == history->deeds->len) {
+        g_free(g_array_steal(history->deeds, NULL));
+        teller->deed = 0;
+    }
+    starpu_finish(starpu, remarks);
 }
 
 static int by_rank_and_time(gconstpointer left, gconstpointer right)
@@ -253,6 +291,18 @@ static void sort_deeds(History *history)
     }
 }
 
+static void mark_superseded(History *history)
+{
+    g_autofree uint8_t *registered_next = g_new0(uint8_t, history->slots->len + 1);
+    for (guint i = history->deeds->len; i-- > 0;) {
+        Deed *deed = HISTORY_DEED(history, i);
+        if (deed->kind > DEED_UNREGISTER)
+            continue;
+        deed->superseded = deed->kind == DEED_REGISTER && registered_next[deed->index];
+        registered_next[deed->index] = deed->kind == DEED_REGISTER;
+    }
+}
+
 static int by_rank_and_start(gconstpointer a, gconstpointer b, gpointer history)
 {
     int order = COMPARE(rank_of(history, a), rank_of(history, b));
@@ -265,11 +315,16 @@ static uint32_t list_ranks(const History *history, Rank *ranks)
     uint32_t size = 0;
     for (guint i = 0; i < history->sites->len; i++) {
         Site site = g_array_index(history->sites, Site, i);
-        enlist(&ranks[site.rank], &ranks[site.rank].sites, site.node);
+        enlist(&ranks[site.rank], &ranks[site.rank].sites, i);
     }
     for (guint i = 0; i < history->workers->len; i++) {
         Rank *rank = &ranks[HISTORY_WORKER(history, i)->site.rank];
         enlist(rank, &rank->workers, i);
+    }
+    for (guint i = 0; i < history->waits->len; i++) {
+        uint32_t worker = g_array_index(history->waits, Wait, i).worker;
+        Rank *rank = &ranks[HISTORY_WORKER(history, worker)->site.rank];
+        enlist(rank, &rank->waits, i);
     }
     for (guint i = 0; i < history->deeds->len; i++)
         ranks[HISTORY_DEED(history, i)->rank].exists = TRUE;
@@ -284,38 +339,55 @@ static uint32_t list_ranks(const History *history, Rank *ranks)
     return size;
 }
 
-void history_tell(History *history)
+static void warn_of_unplaced(Trace *trace, GHashTable *undescribed)
+{
+    uint64_t count = 0;
+    for (guint i = 0; i < trace->handles->len; i++)
+        count += TRACE_HANDLE(trace, i)->dimensions == 0 && map_get(undescribed, i) != NONE;
+    if (count > 0)
+        trace_warn(trace,
+                   "%s tile%s from before a pause %s shown outside the matrices, as data.rec keeps "
+                   "only the last tile at each address; give the FxT file instead",
+                   format_count(count).text, plural(count), count == 1 ? "is" : "are");
+}
+
+gboolean history_tell(History *history)
 {
     Trace *trace = history->trace;
     sort_deeds(history);
+    mark_superseded(history);
     g_array_sort_with_data(history->jobs, by_rank_and_start, history);
-    g_autoptr(GHashTable) tags = map_new();
+    g_autoptr(Messages) messages = messages_new();
     g_autoptr(GHashTable) placed = map_new();
+    g_autoptr(GHashTable) undescribed = map_new();
     for (guint i = 0; i < history->moves->len; i++)
         if (HISTORY_MOVE(history, i)->x != 0 || HISTORY_MOVE(history, i)->y != 0)
             g_hash_table_add(placed, (gpointer)HISTORY_MOVE(history, i)->name);
 
     g_autofree Rank *ranks = g_new0(Rank, LIMIT_NODES);
     uint32_t world_size = list_ranks(history, ranks);
-    Teller teller = {.history = history, .trace = trace, .tags = tags, .placed = placed};
-    RecordingGaps gaps = {0};
+    Teller teller = {.history = history,
+                     .trace = trace,
+                     .messages = messages,
+                     .placed = placed,
+                     .undescribed = undescribed};
+    StarpuRemarks remarks = {0};
     for (; teller.rank < world_size; teller.rank++) {
         Rank *rank = &ranks[teller.rank];
         if (rank->exists)
-            tell_rank(&teller, rank, &gaps);
+            tell_rank(&teller, rank, &remarks);
         g_clear_pointer(&rank->sites, g_array_unref);
         g_clear_pointer(&rank->workers, g_array_unref);
         g_clear_pointer(&rank->lives, g_array_unref);
-    }
-    for (guint i = 0; i < history->waits->len; i++) {
-        const Wait *wait = &g_array_index(history->waits, Wait, i);
-        trace_add_wait(trace, wait->start, wait->end, HISTORY_WORKER(history, wait->worker)->index,
-                       wait->kind);
+        g_clear_pointer(&rank->waits, g_array_unref);
     }
     if (history->ranked)
         starpu_add_missing_ranks(trace, world_size);
     else if (world_size > 1)
         trace_warn(trace, "this is one rank of an MPI run, shown as rank 0 and without its "
                           "messages; give starpu_fxt_tool the files of all ranks");
-    starpu_warn(trace, &gaps);
+    warn_of_unplaced(trace, undescribed);
+    starpu_add_messages(trace, messages);
+    starpu_remark(trace, &remarks);
+    return remarks.recorded;
 }

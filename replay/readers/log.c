@@ -132,6 +132,13 @@ static void add_step(Log *log, LogStep step)
     g_array_append_val(log->timed.steps, step);
 }
 
+static void on_carry(Log *log)
+{
+    uint32_t tile = tile_of(log);
+    log_cargo_add_tile(log->timed.cargo, sheet_text(log->sheet, COLUMN_VALUE),
+                       sheet_line(log->sheet), tile);
+}
+
 static void on_load(Log *log)
 {
     LogStep step = interval(log);
@@ -144,6 +151,9 @@ static void on_load(Log *log)
     step.bytes = bytes_of(log);
     step.kind = kind_of(log, log_load_kinds);
     gains = gains && step.tile != NONE;
+    if (has(log, COLUMN_VALUE))
+        log_cargo_add_load(log->timed.cargo, sheet_text(log->sheet, COLUMN_VALUE), step.line,
+                           gains);
     step.gains = gains && step.end == step.time;
     log->shows |= KNOWS_TRANSFERS | (gains ? KNOWS_RESIDENCY : 0);
     add_step(log, step);
@@ -165,6 +175,24 @@ static void on_change(Log *log)
     add_step(log, step);
 }
 
+static void on_write(Log *log)
+{
+    LogStep step = instant(log);
+    step.node = node_in(log, COLUMN_NODE);
+    step.tile = tile_of(log);
+    add_step(log, step);
+}
+
+static void on_violation(Log *log)
+{
+    LogStep step = instant(log);
+    step.node = node_in(log, COLUMN_NODE);
+    step.tile = names_tile(log) ? tile_of(log) : NONE;
+    step.kind = sheet_word(log->sheet, COLUMN_KIND, log_laws);
+    step.bytes = sheet_integer(log->sheet, COLUMN_VALUE, 1, LIMIT_EVENTS);
+    add_step(log, step);
+}
+
 static void add_use(Log *log, uint32_t task, Time time)
 {
     LogStep step = step_at(log, time);
@@ -173,6 +201,8 @@ static void add_use(Log *log, uint32_t task, Time time)
     step.tile = tile_of(log);
     step.kind = has(log, COLUMN_KIND) ? sheet_word_bits(log->sheet, COLUMN_KIND, log_accesses)
                                       : ACCESS_READ;
+    if (step.kind & LOG_USE_REMOTE)
+        step.node = node_in(log, COLUMN_NODE);
     log->shows |= KNOWS_OPERANDS;
     add_step(log, step);
 }
@@ -194,6 +224,9 @@ static void on_task(Log *log)
     add_step(log, step);
     if (names_tile(log))
         add_use(log, step.task, step.time);
+    else
+        task->unlisted_data =
+            !g_ascii_strcasecmp(sheet_cell(log->sheet, COLUMN_KIND), LOG_UNLISTED);
 }
 
 static void on_use(Log *log)
@@ -261,7 +294,13 @@ static void on_matrix(Log *log)
     uint32_t number = log_matrix(log->names, sheet_text(log->sheet, COLUMN_MATRIX));
     LogName *name = LOG_NAME(log->names->matrices, number);
     name->declared = log->order;
-    name->matrix.origin = kind_of(log, log_grid_kinds);
+    unsigned bits =
+        has(log, COLUMN_KIND) ? sheet_word_bits(log->sheet, COLUMN_KIND, log_grid_kinds) : 0;
+    unsigned origins = bits & ~LOG_GRID_TRANSPOSED;
+    if (origins & (origins - 1))
+        sheet_fail(log->sheet, "gives the matrix's grid two origins; keep one");
+    name->matrix.origin = origins ? (GridOrigin)__builtin_ctz(origins) : GRID_COORDINATES;
+    name->matrix.transposed = bits != origins;
     name->matrix.bytes = bytes_of(log);
 }
 
@@ -328,7 +367,8 @@ static void (*const handlers[LOG_EVENTS])(Log *log) = {
     [LOG_VERSION_ROW] = on_version, [LOG_RECORDS] = on_records,     [LOG_NODE] = on_node,
     [LOG_WORKER] = on_worker,       [LOG_MATRIX] = on_matrix,       [LOG_TILE] = on_tile,
     [LOG_NOTE] = on_remark,         [LOG_WARNING] = on_remark,      [LOG_FINDING] = on_finding,
-    [LOG_TOTAL] = on_total,
+    [LOG_TOTAL] = on_total,         [LOG_WRITE] = on_write,         [LOG_CARRY] = on_carry,
+    [LOG_VIOLATION] = on_violation,
 };
 
 /* Whatever else seemed wrong with such a log may be right in its own version. */
@@ -400,7 +440,9 @@ static gboolean read_log(const Reading *reading, Trace *trace, GError **error)
     g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(LogStep));
     g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(LogTask));
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Log log = {.timed = {source->label, names, steps, tasks, FALSE},
+    g_autoptr(LogCargo) cargo = log_cargo_new();
+    trace->may_omit_homes = TRUE;
+    Log log = {.timed = {source->label, names, steps, tasks, cargo, FALSE},
                .names = names,
                .trace = trace,
                .task_numbers = numbers};

@@ -157,7 +157,8 @@ uint32_t log_matrix(LogNames *names, const char *text)
     number = table_find(names->matrices, key);
     if (number == NONE) {
         check_count(names->trace, names->matrices.names, MOST_MATRICES, "matrices");
-        LogName name = {.matrix = {trace_name(text, -1), GRID_COORDINATES, NO_SIZE, map_new()}};
+        LogName name = {
+            .matrix = {trace_name(text, -1), GRID_COORDINATES, FALSE, NO_SIZE, map_new()}};
         number = table_add(names->matrices, key, text, name);
     }
     return table_alias(names->matrices, text, number);
@@ -297,7 +298,8 @@ static void place_tiles(LogNames *names)
         trace_set_coordinates(names->trace, tile->index, (int64_t[]){tile->x, tile->y}, 2);
         Handle *handle = TRACE_HANDLE(names->trace, tile->index);
         handle->name = matrix->matrix.name;
-        handle->name_is_matrix = handle->parent_known = TRUE;
+        handle->name_is_matrix = TRUE;
+        handle->transposed = matrix->matrix.transposed;
         handle->origin = matrix->matrix.origin;
         handle->bytes = tile->bytes == NO_SIZE ? 0 : tile->bytes;
         handle->owner = tile->owner;

@@ -17,6 +17,7 @@ typedef struct {
         struct {
             const char *name;
             GridOrigin origin;
+            gboolean transposed;
             uint64_t bytes; /* of a tile, or NO_SIZE */
             GHashTable *tiles;
         } matrix;

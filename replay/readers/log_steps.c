@@ -100,7 +100,8 @@ typedef enum {
 static Verdict judge(const Replay *replay, const LogStep *step)
 {
     gboolean loss = is_loss(step), gain = is_gain(step);
-    if (!loss && !gain && step->event != LOG_REGISTER && step->event != LOG_UNREGISTER)
+    if (!loss && !gain && step->event != LOG_REGISTER && step->event != LOG_UNREGISTER &&
+        step->event != LOG_WRITE)
         return POSSIBLE;
     if (replay->lives[step->tile] == TILE_DEAD)
         return TOO_LATE;
@@ -136,6 +137,25 @@ static void report(const Replay *replay, const LogStep *step, Verdict verdict)
                    step->line, name);
 }
 
+/* A load with carry rows moves a whole, which stands for all its tiles. */
+static uint32_t handle_of_load(const Replay *replay, const LogStep *step)
+{
+    const GArray *more = log_cargo_tiles(replay->log->cargo, step->line);
+    if (!more)
+        return tile_index(replay, step->tile);
+    Trace *trace = replay->trace;
+    uint32_t whole = trace_add_handle(trace, 0), first = trace->parts->len;
+    if (step->tile != NONE)
+        trace_add_part(trace, tile_index(replay, step->tile));
+    for (guint i = 0; i < more->len; i++)
+        trace_add_part(trace, tile_index(replay, g_array_index(more, uint32_t, i)));
+    Handle *handle = TRACE_HANDLE(trace, whole);
+    handle->no_tile = TRUE;
+    handle->first_part = first;
+    handle->n_parts = trace->parts->len - first;
+    return whole;
+}
+
 static void add_transfer(Replay *replay, const LogStep *step)
 {
     uint64_t bytes = step->bytes != NO_SIZE || step->tile == NONE
@@ -148,7 +168,7 @@ static void add_transfer(Replay *replay, const LogStep *step)
     trace_add_transfer(replay->trace, (Transfer){.start = step->time,
                                                  .end = step->end,
                                                  .bytes = bytes == NO_SIZE ? 0 : bytes,
-                                                 .tile = tile_index(replay, step->tile),
+                                                 .handle = handle_of_load(replay, step),
                                                  .from = node_index(replay, step->from),
                                                  .to = node_index(replay, step->node),
                                                  .prefetch = step->kind});
@@ -193,6 +213,18 @@ static void apply(Replay *replay, LogStep *step)
         TASK(log, step->task)->index = trace_add_task(
             trace, step->time, step->end, LOG_NAME(log->names->workers, step->worker)->index,
             TASK(log, step->task)->name);
+        TRACE_TASK(trace, TASK(log, step->task)->index)->unlisted_data =
+            TASK(log, step->task)->unlisted_data;
+        break;
+    case LOG_WRITE:
+        trace_add_change(trace, step->time, CHANGE_WRITE, tile_index(replay, step->tile),
+                         node_index(replay, step->node));
+        break;
+    case LOG_VIOLATION:
+        violations_add(trace->violations,
+                       (Violation){step->kind, node_index(replay, step->node), step->bytes,
+                                   step->kind == LAW_LOAD_BOUNDS ? NEVER : step->time,
+                                   tile_index(replay, step->tile)});
         break;
     case LOG_WAIT:
         trace_add_wait(trace, step->time, step->end,
@@ -234,17 +266,21 @@ static void add_operands(const Replay *replay)
     for (const LogStep *step = STEP(log, 0); step < STEP(log, log->steps->len); step++) {
         if (step->event != LOG_USE)
             continue;
-        if (TASK(log, step->task)->line == 0)
+        if (TASK(log, step->task)->line == 0) {
             trace_fail(replay->trace, "line %u: no task row has this row's task; add one",
                        step->line);
-        else
-            trace_add_operand(replay->trace, TASK(log, step->task)->index,
-                              tile_index(replay, step->tile), step->kind);
+            return;
+        }
+        uint32_t operand = trace_add_operand(replay->trace, TASK(log, step->task)->index,
+                                             tile_index(replay, step->tile), step->kind);
+        if (step->kind & LOG_USE_REMOTE)
+            TRACE_OPERAND(replay->trace, operand)->node = node_index(replay, step->node);
     }
 }
 
 void log_steps_replay(LogSteps *log)
 {
+    log_cargo_check(log->cargo, log->names->trace);
     if (log->steps->len == 0)
         return;
     sort_steps(log);

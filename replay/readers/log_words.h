@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#define LOG_VERSION 1
+#define LOG_VERSION 2
 
 typedef enum {
     COLUMN_TIME,
@@ -50,21 +50,31 @@ typedef enum {
     LOG_WARNING,
     LOG_FINDING,
     LOG_TOTAL,
+    /* Since version 2. */
+    LOG_WRITE,
+    LOG_CARRY,
+    LOG_VIOLATION,
     LOG_EVENTS,
 } LogEvent;
 
 /* Each list ends with NULL. In these, word i is the value i. */
 extern const char *const log_columns[];      /* LogColumn */
 extern const char *const log_events[];       /* LogEvent */
-extern const char *const log_grid_kinds[];   /* GridOrigin */
+extern const char *const log_laws[];         /* Law */
 extern const char *const log_wait_kinds[];   /* WaitKind */
 extern const char *const log_load_kinds[];   /* Transfer.prefetch */
 extern const char *const log_truth_values[]; /* gboolean */
 
 /* In these, word i is the bit i, and a cell holds any number of words. */
-extern const char *const log_accesses[];   /* Access */
+extern const char *const log_accesses[];   /* Access, and LOG_USE_REMOTE */
+extern const char *const log_grid_kinds[]; /* one GridOrigin, and LOG_GRID_TRANSPOSED */
 extern const char *const log_knowledge[];  /* Knowledge, and then LOG_KNOWS_BYTES */
 extern const char *const log_node_kinds[]; /* one NodeKind, and LOG_NODE_MISSING */
 
 #define LOG_KNOWS_BYTES (1U << 5)
 #define LOG_NODE_MISSING (1U << 4)
+
+/* Since version 2. */
+#define LOG_USE_REMOTE (1U << 4)
+#define LOG_GRID_TRANSPOSED (1U << 5)
+#define LOG_UNLISTED "unlisted" /* the kind of a task that has Task.unlisted_data */

@@ -55,35 +55,42 @@ void messages_pair(Messages *messages)
     }
 }
 
-static Transfer transfer_of(const Message *message, Trace *trace)
+/* Either end may be NULL, for one that was not recorded, and is then taken to be in RAM. */
+static void add_transfer(Trace *trace, const Message *send, const Message *receive)
 {
+    const Message *known = send ? send : receive;
     Transfer transfer = {
-        .start = message->time, .end = NEVER, .bytes = message->bytes, .tile = message->handle};
-    transfer.from = trace_node(trace, message->from, 0);
-    transfer.to = trace_node(trace, message->to, 0);
-    return transfer;
+        .start = known->time, .end = NEVER, .bytes = known->bytes, .handle = known->handle};
+    transfer.from = trace_node(trace, known->from, send ? send->node : 0);
+    transfer.to = trace_node(trace, known->to, receive ? receive->node : 0);
+    if (send && receive) {
+        transfer.end = MAX(receive->time, send->time);
+        if (send->handle == NONE)
+            transfer.handle = receive->handle;
+        else if (receive->handle != NONE)
+            g_array_append_vals(trace->exchanges, &(HandlePair){send->handle, receive->handle}, 1);
+    }
+    trace_add_transfer(trace, transfer);
 }
 
 void messages_add_to_trace(const Messages *messages, Trace *trace)
 {
     for (guint i = 0; i < messages->sends->len; i++) {
         const Message *send = &g_array_index(messages->sends, Message, i);
-        Transfer transfer = transfer_of(send, trace);
-        if (send->peer != NONE) {
-            const Message *receive = &g_array_index(messages->receives, Message, send->peer);
-            transfer.end = MAX(receive->time, send->time);
-            if (transfer.tile == NONE)
-                transfer.tile = receive->handle;
-            if (receive->worker != NONE)
-                trace_add_wait(trace, receive->since, MIN(send->time, receive->time),
-                               receive->worker, WAIT_SENDER);
+        if (send->peer == NONE) {
+            add_transfer(trace, send, NULL);
+            continue;
         }
-        trace_add_transfer(trace, transfer);
+        Message receive = g_array_index(messages->receives, Message, send->peer);
+        if (receive.worker != NONE)
+            trace_add_wait(trace, receive.since, MIN(send->time, receive.time), receive.worker,
+                           WAIT_SENDER);
+        add_transfer(trace, send, &receive);
     }
     for (guint i = 0; i < messages->receives->len; i++) {
-        const Message *receive = &g_array_index(messages->receives, Message, i);
-        Transfer transfer = transfer_of(receive, trace);
-        if (receive->peer == NONE && TRACE_NODE(trace, transfer.from)->missing)
-            trace_add_transfer(trace, transfer);
+        Message receive = g_array_index(messages->receives, Message, i);
+        uint32_t sender = trace_node(trace, receive.from, 0);
+        if (receive.peer == NONE && TRACE_NODE(trace, sender)->missing)
+            add_transfer(trace, NULL, &receive);
     }
 }

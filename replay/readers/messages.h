@@ -1,4 +1,4 @@
-/* Sends and receives, recorded apart, made into transfers between the RAM of two ranks. */
+/* Sends and receives, recorded apart, made into transfers between two ranks. */
 #pragma once
 
 #include "replay/readers/trace.h"
@@ -12,6 +12,7 @@ typedef struct {
     int64_t tag;
     uint64_t communicator;
     uint32_t from, to; /* world ranks */
+    uint32_t node;     /* its number on this end's rank; 0 is RAM */
     uint32_t handle;   /* on this end's rank, or NONE */
     uint32_t worker;   /* a receive: who waited, or NONE */
     uint32_t peer;     /* after messages_pair(): the index of the other end, or NONE */

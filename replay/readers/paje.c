@@ -73,8 +73,10 @@ static void tell_events(History *history, const char *label, gboolean cut)
     gboolean inferred = !has_registrations(history) && !cut && history->lives->len > 0;
     if (inferred)
         history_infer_registrations(history);
-    history_tell(history);
-    if (lacks_links(history)) {
+    gboolean linkless = lacks_links(history);
+    if (!history_tell(history))
+        return;
+    if (linkless) {
         trace->knows &= ~(KNOWS_RESIDENCY | KNOWS_TRANSFERS);
         trace_warn(trace,
                    "%s: has no links, so transfers, evictions and reloads are unknown; convert the "

@@ -229,11 +229,15 @@ gboolean paje_data_finish(PajeData *data)
 {
     History *history = data->history;
     const PajeContent *content = data->content;
+    g_autoptr(GHashTable) has_workers = map_new(); /* by rank */
     for (guint i = 0; i < content->file->containers->len; i++) {
         Role role = role_at(data, i);
+        if (role.kind == ROLE_WORKER)
+            map_set(has_workers, role.rank, TRUE);
         if (role.kind != ROLE_MEMORY)
             continue;
         Site site = site_of(data, role);
+        site.before_workers = map_get(has_workers, role.rank) == NONE;
         g_array_append_val(history->sites, site);
         history->ranked |= role.ranked;
     }

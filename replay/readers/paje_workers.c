@@ -58,16 +58,17 @@ static gboolean is_thread_lane(const PajeLane *lane)
 /* Names are like "CPU3", or "CUDA1_0" for a device's first stream. */
 static void describe_worker(KnownWorker *worker, const char *name)
 {
-    static const char *const kinds[] = {"CPU", "CUDA", "OpenCL", "HIP"}; /* WorkerKind */
     name = paje_without_rank(name);
     size_t letters = strcspn(name, "0123456789");
     if (letters == 0 || !name[letters])
         return;
     worker->device = (int)MIN(g_ascii_strtoull(name + letters, NULL, 10), LIMIT_WORKERS);
     worker->kind = WORKER_OTHER;
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (strlen(kinds[i]) == letters && g_ascii_strncasecmp(name, kinds[i], letters) == 0)
-            worker->kind = (int)i;
+    for (WorkerKind kind = 0; kind < WORKER_OTHER; kind++) {
+        const char *known = starpu_worker_kind_name(kind);
+        if (strlen(known) == letters && g_ascii_strncasecmp(name, known, letters) == 0)
+            worker->kind = (int)kind;
+    }
 }
 
 static uint32_t add_worker(History *history, const PajeEntity *container)
@@ -188,6 +189,8 @@ static gboolean walk_worker(Walker *walker, const PajeFile *file, StateTrack *tr
         }
     }
     end_task(walker, NEVER);
+    if (!shut_down)
+        end_wait(walker, file->last);
     return shut_down;
 }
 

@@ -1,394 +1,457 @@
-#include "replay/readers/starpu.h"
+/* Records a StarPU process's handles and data events, and runs the steps that interpret them. */
+#include "replay/readers/starpu_private.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-/* A write's `invalid` and `owner` are emitted back to back, under one lock. */
-#define SAME_WRITE (MILLISECOND / 5)
+/* StarPU switches the recording on before it writes the marker, and other threads may be faster. */
+#define BEFORE_MARKER MILLISECOND
 
-/* Masks have a bit for each of the process's nodes. */
-typedef struct {
-    uint32_t handle;
-    uint32_t newest_loss; /* head of a list in `losses`, since the last gain */
-    uint32_t unused_gain; /* the newest gain, until anything else happens to the handle */
-    uint64_t valid, evicting;
-    uint8_t registered, touched, used;
-    uint8_t home_unknown;
-    uint32_t deduced_home;
-} Replica;
-
-typedef struct {
-    uint32_t change, older;
-} Loss;
-
-struct Starpu {
-    Trace *trace;
-    uint32_t rank;
-    GHashTable *live;    /* address to index in `replicas` */
-    GHashTable *workers; /* StarPU's number to the trace's */
-    GHashTable *streams; /* kind and device to their count of workers */
-    GArray *replicas, *losses;
-    uint32_t nodes[LIMIT_NODES_PER_PROCESS];
-    uint64_t nodes_with_workers;
-    gboolean marked, has_tasks, stopped, paused, started_late;
-};
-
-Starpu *starpu_new(Trace *trace, uint32_t rank)
+Starpu *starpu_new(Trace *trace, Messages *messages, uint32_t rank)
 {
-    Starpu *starpu = g_new0(Starpu, 1);
-    starpu->trace = trace;
-    starpu->rank = rank;
-    starpu->live = map_new();
-    starpu->workers = map_new();
-    starpu->streams = map_new();
-    starpu->replicas = g_array_new(FALSE, FALSE, sizeof(Replica));
-    starpu->losses = g_array_new(FALSE, FALSE, sizeof(Loss));
+    Starpu *starpu = g_new(Starpu, 1);
+    *starpu = (Starpu){.trace = trace,
+                       .messages = messages,
+                       .rank = rank,
+                       .world_rank = rank,
+                       .first_handle = trace->handles->len,
+                       .first_task = trace->tasks->len,
+                       .first_operand = trace->operands->len,
+                       .first_wait = trace->waits->len,
+                       .workers = map_new(),
+                       .streams = map_new(),
+                       .handles = g_array_new(FALSE, FALSE, sizeof(StarpuHandle)),
+                       .events = g_array_new(FALSE, FALSE, sizeof(DataEvent)),
+                       .submissions = g_array_new(FALSE, FALSE, sizeof(Time)),
+                       .unregistered = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                       .arrivals = g_array_new(FALSE, FALSE, sizeof(Arrival)),
+                       .live = map_new(),
+                       .tags = map_new(),
+                       .early = map_new(),
+                       .partitions = g_array_new(FALSE, FALSE, sizeof(Partition)),
+                       .members = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                       .private_sum = NONE};
     memset(starpu->nodes, 0xff, sizeof starpu->nodes);
     return starpu;
 }
 
 void starpu_free(Starpu *starpu)
 {
-    g_hash_table_unref(starpu->live);
-    g_hash_table_unref(starpu->workers);
-    g_hash_table_unref(starpu->streams);
-    g_array_unref(starpu->replicas);
-    g_array_unref(starpu->losses);
+    GHashTable *maps[] = {starpu->workers, starpu->streams, starpu->live, starpu->tags,
+                          starpu->early};
+    GArray *arrays[] = {starpu->handles,      starpu->events,   starpu->submissions,
+                        starpu->unregistered, starpu->arrivals, starpu->partitions,
+                        starpu->members};
+    for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
+        g_hash_table_unref(maps[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+        g_array_unref(arrays[i]);
+    g_free(starpu->first_partition);
     g_free(starpu);
 }
 
-static uint64_t bit(uint64_t node)
+void starpu_set_world_rank(Starpu *starpu, uint32_t rank)
 {
-    return UINT64_C(1) << (node % LIMIT_NODES_PER_PROCESS);
+    starpu->world_rank = rank;
 }
 
-uint32_t starpu_node(Starpu *starpu, uint64_t node)
+static DataEvent *record(Starpu *starpu, Time time, DataEventKind kind, uint32_t index,
+                         uint64_t node)
 {
-    if (node >= LIMIT_NODES_PER_PROCESS) {
-        trace_fail(starpu->trace,
-                   "names memory node %" PRIu64
-                   ", but the limit is %d for a process; the file may be damaged",
-                   node, LIMIT_NODES_PER_PROCESS);
-        node = 0;
+    if (G_UNLIKELY(starpu->events->len >= LIMIT_EVENTS / 2)) {
+        trace_fail(starpu->trace, "has more than %s data events, which is the limit",
+                   format_count(LIMIT_EVENTS / 2).text);
+        g_array_set_size(starpu->events, 0);
     }
-    if (starpu->nodes[node] == NONE)
-        starpu->nodes[node] = trace_node(starpu->trace, starpu->rank, node);
-    return starpu->nodes[node];
+    starpu_node(starpu, node);
+    DataEvent event = {time, index, node % LIMIT_NODES_PER_PROCESS, kind, 0};
+    g_array_append_val(starpu->events, event);
+    return STARPU_EVENT(starpu, starpu->events->len - 1);
 }
 
-uint32_t starpu_find_worker(const Starpu *starpu, uint64_t worker)
+uint32_t starpu_handle_in(const Starpu *starpu, const DataEvent *event)
 {
-    return map_get(starpu->workers, worker);
-}
-
-uint32_t starpu_worker(Starpu *starpu, uint64_t worker, uint64_t node)
-{
-    uint32_t index = starpu_find_worker(starpu, worker);
-    if (index == NONE) {
-        const char *name = text_intern(words("worker %" PRIu64, worker).text);
-        index = trace_add_worker(starpu->trace, starpu_node(starpu, node), name);
-        map_set(starpu->workers, worker, index);
-        starpu->nodes_with_workers |= bit(node);
-        if (node != 0)
-            TRACE_NODE(starpu->trace, starpu_node(starpu, node))->kind = NODE_OTHER;
+    uint32_t handle = NONE;
+    switch (event->kind) {
+    case DATA_TRANSFER:
+        handle = TRACE_TRANSFER(starpu->trace, event->index)->handle;
+        break;
+    case DATA_USE:
+        handle = TRACE_OPERAND(starpu->trace, event->index)->tile;
+        break;
+    case DATA_SEND:
+        handle = g_array_index(starpu->messages->sends, Message, event->index).handle;
+        break;
+    case DATA_RECEIVE:
+        handle = g_array_index(starpu->messages->receives, Message, event->index).handle;
+        break;
+    default:
+        return event->index;
     }
+    return handle == NONE ? NONE : handle - starpu->first_handle;
+}
+
+/* Past the limit of tiles, the trace hands out its last index again. */
+static uint32_t handle_at(Starpu *starpu, Time time, uint64_t address)
+{
+    uint32_t index = map_get(starpu->live, address);
+    if (index != NONE)
+        return index;
+    if (starpu->trace->error && starpu->handles->len > 0)
+        return 0;
+    starpu->first_handle = trace_add_handle(starpu->trace, starpu->rank) - starpu->handles->len;
+    index = starpu->handles->len;
+    StarpuHandle fresh = {.parent = NONE,
+                          .root = index,
+                          .partition = NONE,
+                          .ended = NONE,
+                          .first_active = NONE,
+                          .last_mention = NONE,
+                          .home = HOME_UNKNOWN};
+    g_array_append_val(starpu->handles, fresh);
+    STARPU_DESCRIPTION(starpu, index)->phase = starpu->phase;
+    map_set(starpu->live, address, index);
+    record(starpu, time, DATA_BIRTH, index, 0);
     return index;
 }
 
-void starpu_describe_worker(Starpu *starpu, uint32_t worker, WorkerKind kind, int device)
+/* For an event that uses or moves the data, and may be the only one to give its size. */
+static uint32_t active_handle_at(Starpu *starpu, Time time, uint64_t address, uint64_t bytes)
 {
-    static const char *const names[] = {"CPU", "CUDA", "OpenCL", "HIP", "device"};
-    Worker *target = TRACE_WORKER(starpu->trace, worker);
-    uint64_t key = (uint64_t)kind << 32 | (uint32_t)device;
-    uint32_t stream = map_get(starpu->streams, key) + 1;
-    map_set(starpu->streams, key, stream);
-    target->name = text_intern(kind == WORKER_CUDA || stream > 0
-                                   ? words("%s%d_%u", names[kind], device, stream).text
-                                   : words("%s%d", names[kind], device).text);
-    Node *node = TRACE_NODE(starpu->trace, target->node);
-    if (node->index != 0) {
-        node->kind = kind == WORKER_CPU ? NODE_RAM : kind == WORKER_OTHER ? NODE_OTHER : NODE_GPU;
-        node->device = kind == WORKER_CPU ? -1 : device;
-    }
-}
-
-static Replica *find_replica(const Starpu *starpu, uint64_t address)
-{
-    uint32_t index = map_get(starpu->live, address);
-    return index == NONE ? NULL : &g_array_index(starpu->replicas, Replica, index);
-}
-
-static Replica *replica_at(Starpu *starpu, Time time, uint64_t address)
-{
-    Replica *replica = find_replica(starpu, address);
-    if (replica)
-        return replica;
-    Replica fresh = {.handle = trace_add_handle(starpu->trace, starpu->rank),
-                     .newest_loss = NONE,
-                     .unused_gain = NONE,
-                     .home_unknown = TRUE,
-                     .deduced_home = NONE};
-    trace_add_change(starpu->trace, time, CHANGE_REGISTER, fresh.handle, NONE);
-    map_set(starpu->live, address, starpu->replicas->len);
-    g_array_append_val(starpu->replicas, fresh);
-    return &g_array_index(starpu->replicas, Replica, starpu->replicas->len - 1);
+    uint32_t index = handle_at(starpu, time, address);
+    STARPU_HANDLE(starpu, index)->registered = TRUE;
+    Handle *description = STARPU_DESCRIPTION(starpu, index);
+    description->bytes = description->bytes ? description->bytes : bytes;
+    return index;
 }
 
 uint32_t starpu_handle(Starpu *starpu, Time time, uint64_t address)
 {
-    return replica_at(starpu, time, address)->handle;
+    uint32_t index = handle_at(starpu, time, address);
+    return starpu->first_handle + index;
 }
 
 uint32_t starpu_find_handle(const Starpu *starpu, uint64_t address)
 {
-    const Replica *replica = find_replica(starpu, address);
-    return replica ? replica->handle : NONE;
+    uint32_t index = map_get(starpu->live, address);
+    return index == NONE ? NONE : starpu->first_handle + index;
+}
+
+static uint32_t end_handle(Starpu *starpu, Time time, uint64_t address, unsigned flags)
+{
+    uint32_t index = map_take(starpu->live, address);
+    if (index == NONE)
+        return NONE;
+    uint64_t tag = (uint64_t)STARPU_DESCRIPTION(starpu, index)->tag;
+    if (map_get(starpu->tags, tag) == starpu->first_handle + index)
+        map_take(starpu->tags, tag);
+    record(starpu, time, DATA_END, index, 0)->flags = flags;
+    return index;
 }
 
 void starpu_unregister(Starpu *starpu, Time time, uint64_t address)
 {
-    uint32_t handle = starpu_find_handle(starpu, address);
-    if (handle != NONE) {
-        trace_add_change(starpu->trace, time, CHANGE_UNREGISTER, handle, NONE);
-        map_take(starpu->live, address);
-    }
+    uint32_t index = end_handle(starpu, time, address, 0);
+    if (index != NONE)
+        g_array_append_val(starpu->unregistered, index);
 }
 
 uint32_t starpu_register(Starpu *starpu, Time time, uint64_t address, int64_t home)
 {
     /* A name may come before its registration; anything more belongs to an earlier tile, whose
      * unregistration was not recorded. */
-    Replica *replica = find_replica(starpu, address);
-    if (replica && (replica->registered || replica->touched || replica->used))
-        starpu_unregister(starpu, time, address);
-    replica = replica_at(starpu, time, address);
-    replica->registered = TRUE;
-    replica->home_unknown = home == HOME_UNKNOWN;
-    if (home >= 0) {
-        uint32_t node = starpu_node(starpu, home);
-        TRACE_HANDLE(starpu->trace, replica->handle)->home = node;
-        replica->valid = bit(home);
-    }
-    return replica->handle;
+    uint32_t index = map_get(starpu->live, address);
+    if (index != NONE && STARPU_HANDLE(starpu, index)->registered)
+        end_handle(starpu, time, address, FLAG_UNRECORDED);
+    index = active_handle_at(starpu, time, address, 0);
+    if (home >= 0)
+        starpu_node(starpu, home);
+    STARPU_HANDLE(starpu, index)->home = (int8_t)(home % LIMIT_NODES_PER_PROCESS);
+    return starpu->first_handle + index;
+}
+
+/* Chameleon's tiles have a description like a matrix's, but it ends in a code for the type of the
+ * elements, which is never their size. */
+static gboolean is_chameleon_tile(const Handle *handle, uint64_t last_number)
+{
+    uint64_t elements = (uint64_t)handle->shape[0] * handle->shape[1];
+    if (handle->layout != 'M' || elements == 0 || handle->shape[2] || handle->bytes % elements)
+        return FALSE;
+    uint64_t size = handle->bytes / elements;
+    return size != last_number && size <= 16 && (size & (size - 1)) == 0 && size > 0;
 }
 
 void starpu_describe_handle(Handle *handle, const char *description)
 {
-    unsigned count = *description == 'V'   ? 1
-                     : *description == 'M' ? 2
-                     : *description == 'B' ? 3
-                                           : 0;
-    uint32_t shape[3] = {0};
-    const char *at = description + 1;
-    for (unsigned i = 0; i < count; i++) {
-        char *end = NULL;
-        shape[i] = (uint32_t)g_ascii_strtoull(at, &end, 10);
-        if (end == at || *end != 'x')
-            return;
-        at = end + 1;
-    }
-    memcpy(handle->shape, shape, sizeof shape);
+    uint64_t numbers[MAX_DIMENSIONS + 1];
+    unsigned count = 0;
+    char *at = (char *)description;
+    while (*at && count < G_N_ELEMENTS(numbers) && g_ascii_isdigit(at[1]) && (!count || *at == 'x'))
+        numbers[count++] = g_ascii_strtoull(at + 1, &at, 10);
+    if (count < 2 || !strchr("VMBTNCb", *description) || *at == 'x')
+        return;
+    handle->layout = *description;
+    memset(handle->shape, 0, sizeof handle->shape);
+
+    /* A sparse matrix gives its count of entries and then of rows, and is cut by rows. */
+    if (*description == 'C' || *description == 'b')
+        handle->shape[0] = (uint32_t)numbers[1];
+    else
+        for (unsigned i = 0; i + 1 < count; i++)
+            handle->shape[i] = (uint32_t)numbers[i];
+    handle->transposed = is_chameleon_tile(handle, numbers[count - 1]);
 }
 
-/* For an event that only a valid copy can have. If it is the first that we hear of a handle whose
- * home is unknown, the copy was there all along. */
-static Replica *replica_valid_on(Starpu *starpu, Time time, uint64_t address, uint64_t node)
+void starpu_set_parent(Starpu *starpu, uint32_t handle, uint32_t parent)
 {
-    Replica *replica = replica_at(starpu, time, address);
-    if (replica->home_unknown && !replica->touched) {
-        replica->deduced_home = starpu_node(starpu, node);
-        replica->valid = bit(node);
-    }
-    replica->touched = TRUE;
-    replica->unused_gain = NONE;
-    return replica;
+    StarpuHandle *part = STARPU_HANDLE(starpu, handle - starpu->first_handle);
+    part->parent = parent < handle ? parent - starpu->first_handle : NONE;
+    part->parent_known = TRUE;
 }
 
-static Change *newest_loss_on(Starpu *starpu, const Replica *replica, uint32_t node)
+void starpu_unpartition_starts(Starpu *starpu)
 {
-    for (uint32_t i = replica->newest_loss, steps = 0;
-         i != NONE && steps < 2 * LIMIT_NODES_PER_PROCESS; steps++) {
-        const Loss *loss = &g_array_index(starpu->losses, Loss, i);
-        Change *change = TRACE_CHANGE(starpu->trace, loss->change);
-        if (change->node == node)
-            return change;
-        i = loss->older;
+    g_array_set_size(starpu->unregistered, 0);
+}
+
+/* Another thread may unregister handles meanwhile, so only the last run of handles that were
+ * registered one after another is taken. */
+void starpu_unpartition_ends(Starpu *starpu, uint64_t address)
+{
+    uint32_t whole = map_get(starpu->live, address);
+    const GArray *ended = starpu->unregistered;
+    for (guint i = ended->len; whole != NONE && i-- > 0;) {
+        uint32_t part = g_array_index(ended, uint32_t, i);
+        if (!STARPU_HANDLE(starpu, part)->parent_known && whole < part)
+            starpu_set_parent(starpu, starpu->first_handle + part, starpu->first_handle + whole);
+        if (i > 0 && g_array_index(ended, uint32_t, i - 1) > part)
+            break;
     }
-    return NULL;
+    g_array_set_size(starpu->unregistered, 0);
 }
 
 void starpu_valid(Starpu *starpu, Time time, uint64_t address, uint64_t node, gboolean owner)
 {
     starpu->trace->knows |= KNOWS_RESIDENCY;
-    Replica *replica =
-        owner ? replica_at(starpu, time, address) : replica_valid_on(starpu, time, address, node);
-    replica->touched = TRUE;
-    if (replica->valid & bit(node))
-        return;
-    replica->valid |= bit(node);
-    uint32_t index = starpu_node(starpu, node);
-    Change *loss = owner ? newest_loss_on(starpu, replica, index) : NULL;
-    if (loss && loss->kind == CHANGE_INVALIDATE && time - loss->time < SAME_WRITE)
-        loss->kind = CHANGE_NOTHING;
-    else
-        replica->unused_gain =
-            trace_add_change(starpu->trace, time, CHANGE_GAIN, replica->handle, index);
-    if (!replica->evicting)
-        replica->newest_loss = NONE;
+    record(starpu, time, owner ? DATA_OWNER : DATA_SHARED,
+           active_handle_at(starpu, time, address, 0), node);
 }
 
 void starpu_invalid(Starpu *starpu, Time time, uint64_t address, uint64_t node)
 {
-    Replica *replica = replica_valid_on(starpu, time, address, node);
-    if (!(replica->valid & bit(node)))
-        return;
-    replica->valid &= ~bit(node);
-    Loss loss = {trace_add_change(starpu->trace, time, CHANGE_INVALIDATE, replica->handle,
-                                  starpu_node(starpu, node)),
-                 replica->newest_loss};
-    replica->newest_loss = starpu->losses->len;
-    g_array_append_val(starpu->losses, loss);
+    record(starpu, time, DATA_INVALID, active_handle_at(starpu, time, address, 0), node);
 }
 
 void starpu_eviction_starts(Starpu *starpu, Time time, uint64_t address, uint64_t node)
 {
-    Replica *replica = replica_at(starpu, time, address);
-    replica->evicting |= replica->valid & bit(node);
+    record(starpu, time, DATA_EVICTION_STARTS, handle_at(starpu, time, address), node);
 }
 
-void starpu_eviction_ends(Starpu *starpu, uint64_t address, uint64_t node)
+void starpu_eviction_ends(Starpu *starpu, Time time, uint64_t address, uint64_t node)
 {
-    Replica *replica = find_replica(starpu, address);
-    if (!replica || !(replica->evicting & bit(node)))
-        return;
-    replica->evicting &= ~bit(node);
-    Change *loss = newest_loss_on(starpu, replica, starpu_node(starpu, node));
-    if (loss && !(replica->valid & bit(node)))
-        loss->kind = CHANGE_EVICT;
-}
-
-static void learn_size(Starpu *starpu, const Replica *replica, uint64_t bytes)
-{
-    Handle *handle = TRACE_HANDLE(starpu->trace, replica->handle);
-    if (handle->bytes == 0)
-        handle->bytes = bytes;
+    uint32_t index = map_get(starpu->live, address);
+    if (index != NONE)
+        record(starpu, time, DATA_EVICTION_ENDS, index, node);
 }
 
 uint32_t starpu_transfer(Starpu *starpu, Time time, uint64_t address, uint64_t from, uint64_t to,
                          uint64_t bytes, gboolean prefetch)
 {
     Transfer transfer = {
-        .start = time, .end = NEVER, .bytes = bytes, .tile = NONE, .prefetch = prefetch != 0};
+        .start = time, .end = NEVER, .bytes = bytes, .handle = NONE, .prefetch = prefetch != 0};
     transfer.from = starpu_node(starpu, from);
     transfer.to = starpu_node(starpu, to);
     if (address) {
-        const Replica *replica = replica_valid_on(starpu, time, address, from);
-        learn_size(starpu, replica, bytes);
-        transfer.tile = replica->handle;
+        transfer.handle = active_handle_at(starpu, time, address, bytes);
+        transfer.handle += starpu->first_handle;
     }
     starpu->trace->knows |= KNOWS_TRANSFERS;
-    return trace_add_transfer(starpu->trace, transfer);
+    uint32_t index = trace_add_transfer(starpu->trace, transfer);
+    record(starpu, time, DATA_TRANSFER, index, from);
+    return index;
 }
 
-void starpu_operand(Starpu *starpu, uint32_t task, uint64_t address, uint64_t bytes,
-                    unsigned access)
+uint32_t starpu_task(Starpu *starpu, Time submitted, Time start, uint32_t worker, const char *name)
 {
-    Replica *replica = replica_at(starpu, TRACE_TASK(starpu->trace, task)->start, address);
-    replica->used = starpu->has_tasks = TRUE;
-    replica->unused_gain = NONE;
-    learn_size(starpu, replica, bytes);
-    trace_add_operand(starpu->trace, task, replica->handle, access);
-    starpu->trace->knows |= KNOWS_OPERANDS;
+    g_array_append_val(starpu->submissions, submitted);
+    starpu->trace->knows |= KNOWS_TASKS;
+    return trace_add_task(starpu->trace, start, NEVER, worker, name);
 }
 
-static int by_handle(const void *handle, const void *replica)
+void starpu_operand(Starpu *starpu, uint32_t task, uint64_t address, uint64_t bytes, unsigned mode)
 {
-    return COMPARE(*(const uint32_t *)handle, ((const Replica *)replica)->handle);
+    Trace *trace = starpu->trace;
+    Time time = TRACE_TASK(trace, task)->start;
+    uint32_t node = TRACE_WORKER(trace, TRACE_TASK(trace, task)->worker)->node;
+    uint32_t index = active_handle_at(starpu, time, address, bytes);
+    STARPU_HANDLE(starpu, index)->used = TRUE;
+    uint32_t operand = trace_add_operand(trace, task, starpu->first_handle + index, mode);
+    record(starpu, time, DATA_USE, operand, TRACE_NODE(trace, node)->index)->flags =
+        mode & STARPU_COMMUTE ? FLAG_COMMUTES : 0;
+    trace->knows |= KNOWS_OPERANDS;
 }
 
-void starpu_received(Starpu *starpu, Time time, uint32_t handle)
+void starpu_set_tag(Starpu *starpu, uint32_t handle, int64_t tag)
 {
-    Replica *replica =
-        bsearch(&handle, starpu->replicas->data, starpu->replicas->len, sizeof(Replica), by_handle);
-    if (replica && replica->unused_gain != NONE) {
-        TRACE_CHANGE(starpu->trace, replica->unused_gain)->time = time;
-        replica->unused_gain = NONE;
+    TRACE_HANDLE(starpu->trace, handle)->tag = tag;
+    map_set(starpu->tags, (uint64_t)tag, handle);
+    for (uint32_t i = map_take(starpu->early, (uint64_t)tag); i != NONE;) {
+        Arrival *arrival = &g_array_index(starpu->arrivals, Arrival, i);
+        arrival->tagged = handle;
+        i = arrival->earlier;
     }
 }
 
-void starpu_marker(Starpu *starpu, const char *text)
+void starpu_send(Starpu *starpu, Message message)
 {
-    if (g_str_equal(text, "stop_profiling")) {
-        starpu->stopped = starpu->marked = TRUE;
-    } else if (g_str_equal(text, "start_profiling")) {
-        starpu->paused |= starpu->stopped;
-        starpu->started_late |= !starpu->marked && !starpu->has_tasks && starpu->replicas->len > 0;
-        starpu->stopped = FALSE;
-        starpu->marked = TRUE;
+    if (message.handle == NONE)
+        message.handle = map_get(starpu->tags, (uint64_t)message.tag);
+    record(starpu, message.time, DATA_SEND, starpu->messages->sends->len, 0);
+    g_array_append_val(starpu->messages->sends, message);
+    starpu->trace->knows |= KNOWS_TRANSFERS;
+}
+
+void starpu_receive(Starpu *starpu, Message message)
+{
+    Arrival arrival = {starpu->messages->receives->len,
+                       map_get(starpu->tags, (uint64_t)message.tag),
+                       map_get(starpu->early, (uint64_t)message.tag)};
+    if (arrival.tagged == NONE)
+        map_set(starpu->early, (uint64_t)message.tag, starpu->arrivals->len);
+    g_array_append_val(starpu->arrivals, arrival);
+    record(starpu, message.time, DATA_RECEIVE, arrival.message, 0);
+    g_array_append_val(starpu->messages->receives, message);
+    starpu->trace->knows |= KNOWS_TRANSFERS;
+}
+
+/* Of the events that are recorded here, StarPU writes only births while it is paused. */
+static gboolean shows_recording(const DataEvent *event)
+{
+    return event->kind > DATA_BIRTH && !(event->flags & FLAG_UNRECORDED);
+}
+
+static void resume(Starpu *starpu, Time time)
+{
+    guint place = starpu->events->len;
+    for (guint i = place; i-- > 0 && STARPU_EVENT(starpu, i)->kind > DATA_RESUME &&
+                          STARPU_EVENT(starpu, i)->time > time - BEFORE_MARKER;)
+        place = shows_recording(STARPU_EVENT(starpu, i)) ? i : place;
+
+    /* With no marker before it, the recording was off until now, unless the events say otherwise.
+     */
+    if (starpu->phase == 0) {
+        starpu->paused = TRUE;
+        for (guint i = 0; i < place; i++)
+            starpu->paused &= !shows_recording(STARPU_EVENT(starpu, i));
+        starpu->starts_paused = starpu->paused;
+    }
+    DataEvent event = {.time = time, .index = NONE, .kind = DATA_RESUME};
+    if (place < starpu->events->len)
+        event.time = MIN(time, STARPU_EVENT(starpu, place)->time);
+    if (starpu->paused)
+        g_array_insert_val(starpu->events, place, event);
+    starpu->paused = FALSE;
+}
+
+void starpu_marker(Starpu *starpu, Time time, const char *text)
+{
+    if (g_str_equal(text, "start_profiling")) {
+        resume(starpu, time);
+        starpu->phase++;
+    } else if (g_str_equal(text, "stop_profiling") && !starpu->paused) {
+        record(starpu, time, DATA_PAUSE, NONE, 0);
+        starpu->paused = TRUE;
+        starpu->phase++;
     }
 }
 
 gboolean starpu_stopped(const Starpu *starpu)
 {
-    return starpu->stopped;
+    return starpu->paused;
 }
 
-void starpu_finish(Starpu *starpu, RecordingGaps *gaps)
+/* A task or a wait that was under way when the recording paused is not known to go on. */
+static void end_at_pause(const GArray *pauses, Time start, Time *end)
 {
-    /* StarPU numbers RAM first, then devices, then disks. */
-    for (uint64_t node = 1; node < LIMIT_NODES_PER_PROCESS; node++)
-        if (starpu->nodes[node] != NONE && starpu->nodes_with_workers >> node == 0)
-            TRACE_NODE(starpu->trace, starpu->nodes[node])->kind = NODE_DISK;
-
-    /* A deduced home must not turn one of the runtime's buffers into a tile. */
-    for (guint i = 0; i < starpu->replicas->len; i++) {
-        const Replica *replica = &g_array_index(starpu->replicas, Replica, i);
-        Handle *handle = TRACE_HANDLE(starpu->trace, replica->handle);
-        if (replica->deduced_home != NONE &&
-            (replica->registered || replica->used || handle->name || handle->dimensions))
-            handle->home = replica->deduced_home;
+    guint low = 0, high = pauses->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (g_array_index(pauses, Time, middle) < start)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    gaps->started_late |= starpu->started_late;
-    gaps->paused |= starpu->paused;
-    gaps->stopped |= starpu->stopped && g_hash_table_size(starpu->live) > 0;
+    if (low < pauses->len)
+        *end = MIN(*end, g_array_index(pauses, Time, low));
 }
 
-void starpu_warn(Trace *trace, const RecordingGaps *gaps)
+static void apply_pauses(Starpu *starpu, StarpuRemarks *remarks)
 {
-    const char *parts[4] = {NULL};
-    int count = 0;
-    if (gaps->started_late)
-        parts[count++] = "started late";
-    if (gaps->paused)
-        parts[count++] = "paused";
-    if (gaps->stopped)
-        parts[count++] = "stopped early";
-    g_autofree char *how = g_strjoinv(" and ", (char **)parts);
-    if (count > 0)
-        trace_warn(trace,
-                   "the recording was %s, so the figures cover the recorded part only; to record "
-                   "it all, remove the program's calls of starpu_fxt_autostart_profiling and "
-                   "starpu_fxt_stop_profiling",
-                   how);
-}
-
-void starpu_add_missing_ranks(Trace *trace, uint64_t world_size)
-{
-    g_autoptr(GString) list = g_string_new(NULL);
-    unsigned count = 0;
-    for (uint64_t rank = 0; rank < world_size && !trace->error; rank++) {
-        guint known = trace->nodes->len;
-        uint32_t node = trace_node(trace, rank, 0);
-        if (node < known)
-            continue;
-        TRACE_NODE(trace, node)->missing = TRUE;
-        if (++count <= 16)
-            g_string_append_printf(list, "%s%" PRIu64, count > 1 ? ", " : "", rank);
+    Trace *trace = starpu->trace;
+    g_autoptr(GArray) pauses = g_array_new(FALSE, FALSE, sizeof(Time));
+    gboolean recorded = FALSE, resumed = FALSE;
+    Time paused_for = 0;
+    for (guint i = 0; i < starpu->events->len; i++) {
+        const DataEvent *event = STARPU_EVENT(starpu, i);
+        if (event->kind == DATA_PAUSE)
+            g_array_append_val(pauses, event->time);
+        if (event->kind == DATA_RESUME && recorded && pauses->len > 0)
+            paused_for += event->time - g_array_index(pauses, Time, pauses->len - 1);
+        else if (event->kind == DATA_RESUME)
+            remarks->started_late |= i > 0 && starpu->handles->len > 0;
+        resumed |= event->kind == DATA_RESUME;
+        recorded |= shows_recording(event);
     }
-    if (count > 0)
+    for (guint i = starpu->first_task; i < trace->tasks->len; i++)
+        end_at_pause(pauses, TRACE_TASK(trace, i)->start, &TRACE_TASK(trace, i)->end);
+    for (guint i = starpu->first_wait; i < trace->waits->len; i++)
+        end_at_pause(pauses, TRACE_WAIT(trace, i)->start, &TRACE_WAIT(trace, i)->end);
+    remarks->paused_for = MAX(remarks->paused_for, paused_for);
+    remarks->stopped |= starpu->paused && g_hash_table_size(starpu->live) > 0;
+    remarks->recorded |=
+        recorded || resumed || !starpu->paused || trace->tasks->len > starpu->first_task;
+}
+
+void starpu_finish(Starpu *starpu, StarpuRemarks *remarks)
+{
+    if (starpu->trace->error)
+        return;
+    starpu_finish_nodes(starpu);
+    apply_pauses(starpu, remarks);
+    starpu_find_tiles(starpu, remarks);
+    if (starpu->trace->error)
+        return;
+    g_autoptr(GArray) evidence = starpu_look_ahead(starpu);
+    starpu_replay(starpu, evidence);
+    g_array_unref(starpu->events);
+    starpu->events = g_array_new(FALSE, FALSE, sizeof(DataEvent));
+}
+
+void starpu_remark(Trace *trace, const StarpuRemarks *remarks)
+{
+    if (!remarks->recorded) {
         trace_warn(trace,
-                   "rank%s %s%s of %" PRIu64 " %s missing, and with that their tasks and tiles; "
-                   "give the files of all ranks, or their folder",
-                   plural(count), list->str, count > 16 ? " and more" : "", world_size,
-                   count == 1 ? "is" : "are");
+                   "the recording was never switched on, so the trace has no tasks and no "
+                   "transfers; give Chameleon's testers --trace, or have the program call "
+                   "CHAMELEON_Enable(CHAMELEON_GENERATE_TRACE) or starpu_fxt_start_profiling");
+        return;
+    }
+    if (remarks->started_late || remarks->stopped || remarks->paused_for > 0)
+        trace_note(trace,
+                   "the program chose when to record, so the figures cover the recorded part%s",
+                   remarks->paused_for > 0 ? words("; the makespan includes %s of pauses",
+                                                   format_span(remarks->paused_for).text)
+                                                 .text
+                                           : "");
+    if (remarks->chameleon)
+        trace_note(trace, "the tiles are Chameleon's, whose first coordinate is the row, so they "
+                          "are drawn transposed; `render --no-transpose` undoes this");
+    if (remarks->switches)
+        trace_note(trace, "StarPU gathers data on one node to switch between a whole and its "
+                          "planned parts; the loads that follow count among the choices");
+    if (remarks->partial_partitions)
+        trace_note(trace, "the parts of some data do not cover all of it; the rest is not drawn, "
+                          "and is not counted in peaks");
+    if (remarks->hidden_partitions)
+        trace_note(trace, "some data is partitioned in several ways, and the finest is drawn; a "
+                          "part of another shows only as the tiles that lie wholly within it");
 }

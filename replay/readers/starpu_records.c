@@ -104,7 +104,7 @@ static void take_handle(Record *record, void *data)
     handle->rank = rank;
     handle->name = record->values[DATA_NAME] ? trace_name(record->values[DATA_NAME], -1) : NULL;
     handle->bytes = record_integer(record, SIZE, 10, 0);
-    handle->parent_known = record->values[PARENT] != NULL;
+    life.parent_known = record->values[PARENT] != NULL;
     handle->tag = record_integer(record, TAG, 10, -1);
 
     /* A handle that was never given an owner is listed as its own rank's. */
@@ -170,7 +170,7 @@ typedef struct {
 
 static unsigned access_of(Record *record, const char *mode)
 {
-    static const char letters[] = "RWSX"; /* in the order of Access */
+    static const char letters[] = "RWSXC"; /* in the order of Access, then STARPU_COMMUTE */
     unsigned access = 0;
     for (const char *c = mode; *c && *c != '-'; c++) {
         const char *letter = strchr(letters, g_ascii_toupper(*c));
@@ -187,7 +187,7 @@ static void take_uses(History *history, Record *record, Job *job, uint32_t rank)
     for (const char *word; !record->lines->error && (word = record_word(record, HANDLES));) {
         const char *mode = record_word(record, MODES), *size = record_word(record, SIZES);
         uint64_t address = 0;
-        Use use = {.access = mode ? access_of(record, mode) : 0};
+        Use use = {.mode = mode ? access_of(record, mode) : 0};
         if (!parse_integer(word, 16, &address))
             record_refuse(record, HANDLES, word, "addresses");
         else if (size && !parse_integer(size, 10, &use.bytes))

@@ -13,12 +13,20 @@ typedef struct {
 static const struct {
     size_t field, element;
 } arrays[] = {
-    {offsetof(Trace, nodes), sizeof(Node)},         {offsetof(Trace, workers), sizeof(Worker)},
-    {offsetof(Trace, handles), sizeof(Handle)},     {offsetof(Trace, changes), sizeof(Change)},
-    {offsetof(Trace, transfers), sizeof(Transfer)}, {offsetof(Trace, tasks), sizeof(Task)},
-    {offsetof(Trace, operands), sizeof(Operand)},   {offsetof(Trace, waits), sizeof(Wait)},
-    {offsetof(Trace, states), sizeof(StateTotal)},  {offsetof(Trace, findings), sizeof(Finding)},
+    {offsetof(Trace, nodes), sizeof(Node)},
+    {offsetof(Trace, workers), sizeof(Worker)},
+    {offsetof(Trace, handles), sizeof(Handle)},
+    {offsetof(Trace, changes), sizeof(Change)},
+    {offsetof(Trace, transfers), sizeof(Transfer)},
+    {offsetof(Trace, tasks), sizeof(Task)},
+    {offsetof(Trace, operands), sizeof(Operand)},
+    {offsetof(Trace, waits), sizeof(Wait)},
+    {offsetof(Trace, states), sizeof(StateTotal)},
+    {offsetof(Trace, findings), sizeof(Finding)},
     {offsetof(Trace, faults), sizeof(Fault)},
+    {offsetof(Trace, parts), sizeof(uint32_t)},
+    {offsetof(Trace, exchanges), sizeof(HandlePair)},
+    {offsetof(Trace, violations), sizeof(Violation)},
 };
 
 Trace *trace_new(void)
@@ -87,7 +95,7 @@ uint32_t trace_add_worker(Trace *trace, uint32_t node, const char *name)
 
 uint32_t trace_add_handle(Trace *trace, uint32_t rank)
 {
-    Handle handle = {.rank = rank, .tag = -1, .home = NONE, .parent = NONE, .owner = NONE};
+    Handle handle = {.rank = rank, .tag = -1, .root = NONE, .owner = NONE};
     return add(trace, trace->handles, &handle, LIMIT_TILES, "tiles");
 }
 
@@ -109,10 +117,37 @@ uint32_t trace_add_task(Trace *trace, Time start, Time end, uint32_t worker, con
     return add(trace, trace->tasks, &task, LIMIT_EVENTS / 8, "tasks");
 }
 
-void trace_add_operand(Trace *trace, uint32_t task, uint32_t handle, unsigned access)
+uint32_t trace_add_operand(Trace *trace, uint32_t task, uint32_t handle, unsigned access)
 {
-    add(trace, trace->operands, &(Operand){task, handle, access & 15, NONE}, LIMIT_EVENTS / 2,
-        "task operands");
+    Operand operand = {task, handle, NONE, TASK_NODE, access & 15};
+    return add(trace, trace->operands, &operand, LIMIT_EVENTS / 2, "task operands");
+}
+
+uint32_t trace_add_part(Trace *trace, uint32_t handle)
+{
+    return add(trace, trace->parts, &handle, LIMIT_EVENTS / 4, "parts of partitioned data");
+}
+
+const uint32_t *trace_tiles_of(const Trace *trace, const uint32_t *handle, uint32_t *count)
+{
+    const Handle *found = *handle == NONE ? NULL : TRACE_HANDLE(trace, *handle);
+    *count = !found ? 0 : found->no_tile ? found->n_parts : 1;
+    return *count > 0 && found->no_tile ? &g_array_index(trace->parts, uint32_t, found->first_part)
+                                        : handle;
+}
+
+void violations_add(GArray *violations, Violation violation)
+{
+    for (guint i = violations->len; i-- > 0;) {
+        Violation *known = &g_array_index(violations, Violation, i);
+        if (known->law == violation.law && known->node == violation.node) {
+            uint64_t count = known->count + violation.count;
+            *known = violation.time < known->time ? violation : *known;
+            known->count = count;
+            return;
+        }
+    }
+    g_array_append_val(violations, violation);
 }
 
 void trace_add_wait(Trace *trace, Time start, Time end, uint32_t worker, WaitKind kind)
@@ -211,6 +246,8 @@ void trace_retime(Trace *trace, Time (*clock)(Time time, const void *data), cons
         RETIME(TRACE_WAIT(trace, i)->start);
         RETIME(TRACE_WAIT(trace, i)->end);
     }
+    for (guint i = 0; i < trace->violations->len; i++)
+        RETIME(g_array_index(trace->violations, Violation, i).time);
 #undef RETIME
 }
 
@@ -219,56 +256,86 @@ static uint32_t shifted(uint32_t index, uint32_t by)
     return index == NONE ? NONE : index + by;
 }
 
+/* Where the records of an appended process start. */
+typedef struct {
+    uint32_t nodes, workers, handles, tasks;
+} Offsets;
+
+static void append_handles(Trace *trace, const Trace *part, uint32_t rank, Offsets by)
+{
+    for (guint i = 0; i < part->handles->len; i++) {
+        Handle handle = *TRACE_HANDLE(part, i);
+        handle.rank = rank;
+        handle.root = shifted(handle.root, by.handles);
+        handle.first_part += trace->parts->len;
+        uint32_t index = trace_add_handle(trace, rank);
+        *TRACE_HANDLE(trace, index) = handle;
+    }
+    for (guint i = 0; i < part->parts->len; i++)
+        trace_add_part(trace, g_array_index(part->parts, uint32_t, i) + by.handles);
+}
+
+static void append_data_events(Trace *trace, const Trace *part, Offsets by)
+{
+    uint32_t order = trace->order;
+    for (guint i = 0; i < part->changes->len; i++) {
+        const Change *change = TRACE_CHANGE(part, i);
+        trace->order = order + change->order;
+        trace_add_change(trace, change->time, change->kind, change->tile + by.handles,
+                         shifted(change->node, by.nodes));
+    }
+    for (guint i = 0; i < part->transfers->len; i++) {
+        Transfer transfer = *TRACE_TRANSFER(part, i);
+        transfer.handle = shifted(transfer.handle, by.handles);
+        transfer.from = shifted(transfer.from, by.nodes);
+        transfer.to += by.nodes;
+        trace->order = order + transfer.order;
+        trace_add_transfer(trace, transfer);
+    }
+    trace->order = order + part->order;
+    for (guint i = 0; i < part->violations->len; i++) {
+        Violation violation = g_array_index(part->violations, Violation, i);
+        violation.node += by.nodes;
+        violation.tile = shifted(violation.tile, by.handles);
+        violations_add(trace->violations, violation);
+    }
+}
+
+static void append_work(Trace *trace, const Trace *part, Offsets by)
+{
+    for (guint i = 0; i < part->workers->len; i++)
+        trace_add_worker(trace, TRACE_WORKER(part, i)->node + by.nodes,
+                         TRACE_WORKER(part, i)->name);
+    for (guint i = 0; i < part->tasks->len; i++) {
+        const Task *task = TRACE_TASK(part, i);
+        trace_add_task(trace, task->start, task->end, task->worker + by.workers, task->name);
+    }
+    for (guint i = 0; i < part->operands->len; i++) {
+        const Operand *operand = TRACE_OPERAND(part, i);
+        uint32_t index = trace_add_operand(trace, operand->task + by.tasks,
+                                           operand->tile + by.handles, operand->access);
+        if (operand->node != TASK_NODE)
+            TRACE_OPERAND(trace, index)->node = operand->node + by.nodes;
+    }
+    for (guint i = 0; i < part->waits->len; i++) {
+        const Wait *wait = TRACE_WAIT(part, i);
+        trace_add_wait(trace, wait->start, wait->end, wait->worker + by.workers, wait->kind);
+    }
+}
+
 uint32_t trace_append_rank(Trace *trace, const Trace *part, uint32_t rank)
 {
-    uint32_t nodes = trace->nodes->len, workers = trace->workers->len;
-    uint32_t handles = trace->handles->len, tasks = trace->tasks->len;
+    Offsets by = {trace->nodes->len, trace->workers->len, trace->handles->len, trace->tasks->len};
     for (guint i = 0; i < part->nodes->len; i++) {
         Node node = *TRACE_NODE(part, i);
         node.rank = rank;
         uint32_t index = trace_node(trace, rank, node.index);
         *TRACE_NODE(trace, index) = node;
     }
-    for (guint i = 0; i < part->workers->len; i++)
-        trace_add_worker(trace, TRACE_WORKER(part, i)->node + nodes, TRACE_WORKER(part, i)->name);
-    for (guint i = 0; i < part->handles->len; i++) {
-        Handle handle = *TRACE_HANDLE(part, i);
-        handle.rank = rank;
-        handle.home = shifted(handle.home, nodes);
-        handle.parent = shifted(handle.parent, handles);
-        uint32_t index = trace_add_handle(trace, rank);
-        *TRACE_HANDLE(trace, index) = handle;
-    }
-    uint32_t order = trace->order;
-    for (guint i = 0; i < part->changes->len; i++) {
-        const Change *change = TRACE_CHANGE(part, i);
-        trace->order = order + change->order;
-        if (change->kind != CHANGE_NOTHING)
-            trace_add_change(trace, change->time, change->kind, change->tile + handles,
-                             shifted(change->node, nodes));
-    }
-    for (guint i = 0; i < part->transfers->len; i++) {
-        Transfer transfer = *TRACE_TRANSFER(part, i);
-        transfer.tile = shifted(transfer.tile, handles);
-        transfer.from = shifted(transfer.from, nodes);
-        transfer.to += nodes;
-        trace->order = order + transfer.order;
-        trace_add_transfer(trace, transfer);
-    }
-    trace->order = order + part->order;
-    for (guint i = 0; i < part->tasks->len; i++) {
-        const Task *task = TRACE_TASK(part, i);
-        trace_add_task(trace, task->start, task->end, task->worker + workers, task->name);
-    }
-    for (guint i = 0; i < part->operands->len; i++) {
-        const Operand *operand = TRACE_OPERAND(part, i);
-        trace_add_operand(trace, operand->task + tasks, operand->tile + handles, operand->access);
-    }
-    for (guint i = 0; i < part->waits->len; i++) {
-        const Wait *wait = TRACE_WAIT(part, i);
-        trace_add_wait(trace, wait->start, wait->end, wait->worker + workers, wait->kind);
-    }
+    append_handles(trace, part, rank, by);
+    append_data_events(trace, part, by);
+    append_work(trace, part, by);
     trace->knows |= part->knows;
     trace->end = MAX(trace->end, part->end);
-    return handles;
+    return by.handles;
 }

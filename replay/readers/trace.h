@@ -51,34 +51,56 @@ typedef enum {
     GRID_FLAG,
 } GridOrigin;
 
-/* One registration on one rank. The replay decides which handles are tiles, and of which matrix. */
+/* How a handle came by its first data. Of a tile's handles on several ranks, the one that is
+ * highest in this order is likely the owner's. */
+typedef enum {
+    STARTS_EMPTY, /* it is received or computed later, if at all */
+    STARTS_FOUND, /* it has no home, but held data when the recording resumed */
+    STARTS_AT_HOME,
+} HandleStart;
+
+/* One registration on one rank. The replay decides which handles, on different ranks, are the
+ * same tile, and of which matrix. */
 typedef struct {
     const char *name; /* or NULL */
     uint64_t bytes;
     int64_t tag; /* identifies the tile across ranks, or -1 */
     int32_t coordinates[MAX_DIMENSIONS];
-    uint32_t shape[3]; /* in elements, contiguous dimension first; 0 where unknown */
+    uint32_t shape[MAX_DIMENSIONS]; /* in elements, contiguous dimension first; 0 where unknown */
     uint32_t rank;
-    uint32_t home;   /* the node that holds it at registration, or NONE */
-    uint32_t parent; /* the handle that was partitioned into it, or NONE */
-    uint32_t owner;  /* its owning rank, or NONE */
+    uint32_t root;  /* the handle that it was cut from, over all levels, or NONE */
+    uint32_t owner; /* its owning rank, or NONE */
+    uint32_t phase; /* how often the recording had paused or resumed before its registration */
+
+    /* A handle that is no tile stands for the tiles that these entries of `Trace.parts` list: a
+     * partitioned whole for its parts, and one of the runtime's buffers for none. Tasks and
+     * transfers may name it; changes may not. */
+    uint32_t first_part, n_parts;
+    uint8_t no_tile;
+
     uint8_t dimensions;
     uint8_t origin;         /* GridOrigin of the coordinates */
+    uint8_t transposed;     /* its first coordinate is known to be its row */
     uint8_t name_is_matrix; /* so the name holds no coordinates, whatever it looks like */
-    uint8_t parent_known;   /* the trace records partitioning, so none need be inferred */
+    uint8_t start;          /* HandleStart */
+    uint8_t tag_unrecorded; /* it was registered in a pause, so it may have a tag that we lack */
+    char layout;            /* the letter of StarPU's description, such as 'M', or 0 */
 } Handle;
 
+/* The handles at the two ends of a message. */
+typedef struct {
+    uint32_t sent, received;
+} HandlePair;
+
 typedef enum {
-    CHANGE_NOTHING, /* withdrawn by the reader */
     CHANGE_REGISTER,
     CHANGE_UNREGISTER,
     CHANGE_GAIN,
     CHANGE_EVICT,
     CHANGE_INVALIDATE,
-    /* For a handle that stands for its tile on every rank: one rank's registration, and the loss of
-     * one copy to an unregistration. */
-    CHANGE_HOME,
-    CHANGE_RELEASE,
+    CHANGE_HOME,    /* a gain that took no load: registered there, or found there after a pause */
+    CHANGE_RELEASE, /* a loss to an unregistration, or during a pause */
+    CHANGE_WRITE,   /* by the program itself, outside any task */
 } ChangeKind;
 
 /* Changes that change nothing, such as gaining a resident tile, are harmless. A handle with no
@@ -91,18 +113,18 @@ typedef struct {
     ChangeKind kind;
 } Change;
 
-/* In a Trace, `tile` indexes the handles; in a Run, the tiles. Fields marked "replay" are filled
- * in there. */
+/* Fields marked "replay" are filled in when the trace becomes a run. */
 typedef struct {
     Time start, end;
     uint64_t bytes;
-    uint32_t tile; /* NONE if the trace does not say */
-    uint32_t from; /* NONE if the trace does not say: a load on no link */
+    uint32_t handle; /* NONE if the trace does not say; a run has the cargo instead */
+    uint32_t from;   /* NONE if the trace does not say: a load on no link */
     uint32_t to;
     uint32_t order;
-    uint32_t copy, link; /* replay; NONE where `tile` or `from` is */
+    uint32_t link;                 /* replay; NONE where `from` is */
+    uint32_t first_cargo, n_cargo; /* replay: the tiles that it carries, in `Run.cargo` */
     uint8_t prefetch;
-    uint8_t reload, avoidable; /* replay */
+    uint8_t reload, avoidable; /* replay: it is, for one of those tiles at least */
 } Transfer;
 
 typedef enum {
@@ -114,16 +136,21 @@ typedef enum {
 
 typedef struct {
     uint32_t task;
-    uint32_t tile;
-    uint32_t access;
+    uint32_t tile; /* in a trace, the handle */
     uint32_t copy; /* replay */
+    uint16_t node; /* where the task finds the tile, or in a trace TASK_NODE */
+    uint8_t access;
 } Operand;
+
+/* The node of the operand's task, as opposed to one that the task reaches without a transfer. */
+#define TASK_NODE UINT16_MAX
 
 typedef struct {
     Time start, end;
     const char *name;
     uint32_t worker;
     uint32_t first_operand, n_operands; /* replay */
+    uint8_t unlisted_data; /* it uses data that is no tile, or that the trace does not list */
 } Task;
 
 typedef enum {
@@ -152,13 +179,36 @@ typedef struct {
     uint32_t rank; /* or NONE */
 } Finding;
 
+/* What holds in every right replay. docs/laws.md numbers them from 1. */
+typedef enum {
+    LAW_SOURCE_HOLDS,
+    LAW_READS_RESIDENT,
+    LAW_LOAD_BOUNDS,
+    LAW_NO_SELF_LINK,
+    LAW_BYTES_ONCE,
+    N_LAWS,
+} Law;
+
+/* How often a law fails on a node, and where it first does. */
 typedef struct {
-    const char *format; /* for people: "FxT" */
-    unsigned knows;     /* Knowledge */
-    gboolean sizeless;  /* it gives no sizes: every count of bytes is 0, and means unknown */
-    Time end;           /* of the recording, where that is later than the last record */
+    Law law;
+    uint32_t node;
+    uint64_t count;
+    Time time;     /* or NEVER */
+    uint32_t tile; /* or NONE; in a trace, the handle */
+} Violation;
+
+typedef struct {
+    const char *format;      /* for people: "FxT" */
+    unsigned knows;          /* Knowledge */
+    gboolean sizeless;       /* it gives no sizes: every count of bytes is 0, and means unknown */
+    gboolean may_omit_homes; /* a tile with no home may start, unsaid, on any node but a GPU */
+    Time end;                /* of the recording, where that is later than the last record */
     GArray *nodes, *workers, *handles, *changes, *transfers, *tasks, *operands, *waits;
     GArray *states, *findings;
+    GArray *parts;       /* uint32_t: handles that are tiles */
+    GArray *exchanges;   /* HandlePair */
+    GArray *violations;  /* those that only a reader can see */
     GPtrArray *warnings; /* for standard error: a cause and its cure */
     GPtrArray *notes;    /* for `stats`: what was inferred or corrected */
 
@@ -195,10 +245,17 @@ uint32_t trace_add_handle(Trace *trace, uint32_t rank);
 uint32_t trace_add_change(Trace *trace, Time time, ChangeKind kind, uint32_t handle, uint32_t node);
 uint32_t trace_add_transfer(Trace *trace, Transfer transfer);
 uint32_t trace_add_task(Trace *trace, Time start, Time end, uint32_t worker, const char *name);
-void trace_add_operand(Trace *trace, uint32_t task, uint32_t handle, unsigned access);
+uint32_t trace_add_operand(Trace *trace, uint32_t task, uint32_t handle, unsigned access);
+uint32_t trace_add_part(Trace *trace, uint32_t handle);
 void trace_add_wait(Trace *trace, Time start, Time end, uint32_t worker, WaitKind kind);
 
 void trace_set_coordinates(Trace *trace, uint32_t handle, const int64_t *values, unsigned count);
+
+/* The tiles that `*handle` stands for, as handles: itself, or its parts. NONE stands for none. */
+const uint32_t *trace_tiles_of(const Trace *trace, const uint32_t *handle, uint32_t *count);
+
+/* Adds `violation` to the entry of `violations` that has its law and node, or as a new one. */
+void violations_add(GArray *violations, Violation violation);
 
 /* A warning or note that the trace already has is not repeated. */
 void trace_warn(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);

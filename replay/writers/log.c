@@ -97,13 +97,32 @@ static void write_lines(Export *export, LogEvent event, const GPtrArray *lines)
     }
 }
 
+/* The lowest version that has all the words for this run, so that older readers take what they can.
+ */
+static int version_for(const Run *run)
+{
+    gboolean new_words = run->n_violations > 0;
+    for (uint32_t i = 0; i < run->n_matrices; i++)
+        new_words |= run->matrices[i].transposed;
+    for (uint32_t i = 0; i < run->n_transfers; i++)
+        new_words |= run->transfers[i].n_cargo > 1;
+    for (uint32_t i = 0; i < run->n_events; i++)
+        new_words |= run->events[i].kind == EVENT_WRITE;
+    for (const Task *task = run->tasks; task < run->tasks + run->n_tasks; task++) {
+        new_words |= task->unlisted_data;
+        for (uint32_t i = 0; i < task->n_operands; i++)
+            new_words |= run->operands[task->first_operand + i].node != task_node(run, task);
+    }
+    return new_words ? 2 : 1;
+}
+
 static void write_preface(Export *export)
 {
     const Run *run = export->run;
     g_autofree char *header = g_strjoinv(",", (char **)log_columns);
     fprintf(export->out, "%s\n", header);
     start_row(export, 0, LOG_VERSION_ROW, NONE);
-    put_number(export, COLUMN_VALUE, LOG_VERSION);
+    put_number(export, COLUMN_VALUE, version_for(run));
     end_row(export);
     start_row(export, 0, LOG_START, NONE);
     end_row(export);
@@ -153,7 +172,8 @@ static void write_matrices(Export *export)
     for (const Matrix *matrix = run->matrices; matrix < run->matrices + run->n_matrices; matrix++) {
         start_row(export, 0, LOG_MATRIX, NONE);
         put_text(export, COLUMN_MATRIX, matrix->name);
-        put_text(export, COLUMN_KIND, log_grid_kinds[matrix->origin]);
+        put_kinds(export, 1U << matrix->origin | (matrix->transposed ? LOG_GRID_TRANSPOSED : 0),
+                  log_grid_kinds);
         end_row(export);
     }
     for (uint32_t i = 0; i < run->n_tiles; i++) {
@@ -187,6 +207,13 @@ static void write_appendix(Export *export)
         put_time(export, COLUMN_DURATION, finding->duration);
         end_row(export);
     }
+    for (const Violation *at = run->violations; at < run->violations + run->n_violations; at++) {
+        start_row(export, at->time == NEVER ? run->end : at->time, LOG_VIOLATION, at->node);
+        put_tile(export, at->tile);
+        put_text(export, COLUMN_KIND, log_laws[at->law]);
+        put_number(export, COLUMN_VALUE, (int64_t)at->count);
+        end_row(export);
+    }
     start_row(export, run->end, LOG_STOP, NONE);
     end_row(export);
 }
@@ -195,14 +222,24 @@ static void write_appendix(Export *export)
  * their own. */
 static void write_load(Export *export, const Transfer *transfer)
 {
+    const Cargo *cargo = &export->run->cargo[transfer->first_cargo];
+    uint32_t id = export->rows + 1;
     start_row(export, transfer->start, LOG_LOAD, transfer->to);
-    put_tile(export, transfer->tile);
+    put_tile(export, transfer->n_cargo > 0 ? cargo->tile : NONE);
     put_time(export, COLUMN_END, transfer->end);
     put_node(export, COLUMN_FROM, transfer->from);
     put_bytes(export, transfer->bytes);
     put_text(export, COLUMN_KIND, log_load_kinds[transfer->prefetch != 0]);
     put_text(export, COLUMN_GAIN, log_truth_values[FALSE]);
+    if (transfer->n_cargo > 1)
+        put_number(export, COLUMN_VALUE, id);
     end_row(export);
+    for (uint32_t i = 1; i < transfer->n_cargo; i++) {
+        start_row(export, transfer->start, LOG_CARRY, transfer->to);
+        put_tile(export, cargo[i].tile);
+        put_number(export, COLUMN_VALUE, id);
+        end_row(export);
+    }
 }
 
 static void write_task(Export *export, uint32_t index)
@@ -211,14 +248,17 @@ static void write_task(Export *export, uint32_t index)
     const Task *task = &run->tasks[index];
     start_row(export, task->start, LOG_TASK, task_node(run, task));
     put_time(export, COLUMN_END, task->end);
+    put_text(export, COLUMN_KIND, task->unlisted_data ? LOG_UNLISTED : NULL);
     put_text(export, COLUMN_WORKER, export->worker_ids->pdata[task->worker]);
     put_number(export, COLUMN_TASK, index + 1);
     put_text(export, COLUMN_NAME, task->name);
     end_row(export);
     for (uint32_t i = task->first_operand; i < task->first_operand + task->n_operands; i++) {
-        start_row(export, task->start, LOG_USE, task_node(run, task));
-        put_tile(export, run->operands[i].tile);
-        put_kinds(export, run->operands[i].access, log_accesses);
+        const Operand *operand = &run->operands[i];
+        gboolean remote = operand->node != task_node(run, task);
+        start_row(export, task->start, LOG_USE, operand->node);
+        put_tile(export, operand->tile);
+        put_kinds(export, operand->access | (remote ? LOG_USE_REMOTE : 0), log_accesses);
         put_number(export, COLUMN_TASK, index + 1);
         end_row(export);
     }
@@ -233,11 +273,10 @@ static void write_change(Export *export, Time time, LogEvent event, Copy copy)
 
 static void write_event(Export *export, const Event *event)
 {
-    static const LogEvent changes[] = {[EVENT_HOME] = LOG_REGISTER,
-                                       [EVENT_GAIN] = LOG_GAIN,
-                                       [EVENT_EVICT] = LOG_EVICT,
-                                       [EVENT_INVALIDATE] = LOG_INVALIDATE,
-                                       [EVENT_RELEASE] = LOG_RELEASE};
+    static const LogEvent changes[] = {
+        [EVENT_HOME] = LOG_REGISTER,   [EVENT_GAIN] = LOG_GAIN,
+        [EVENT_EVICT] = LOG_EVICT,     [EVENT_INVALIDATE] = LOG_INVALIDATE,
+        [EVENT_RELEASE] = LOG_RELEASE, [EVENT_WRITE] = LOG_WRITE};
     const Run *run = export->run;
     const Event *next = event + 1;
     switch (event->kind) {

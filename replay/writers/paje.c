@@ -264,7 +264,7 @@ static void write_event(Export *export, const Event *event)
         write_task(export, event);
     else if (event->kind == EVENT_LOAD_START || event->kind == EVENT_LOAD_END)
         write_transfer(export, event);
-    else if (event->kind != EVENT_REGISTER && event->kind != EVENT_UNREGISTER)
+    else if (event->kind >= EVENT_HOME && event->kind <= EVENT_RELEASE)
         write_memory(export, event->time, export->run->copies[event->index].node);
 }
 

@@ -1,0 +1,25 @@
+/* tilereel's check of itself: what holds in every right replay. docs/laws.md explains the laws. */
+#pragma once
+
+#include "replay/run.h"
+
+/* Fills in the run's violations, from its events and from those that the reader found, and warns
+ * once of each law that fails. `tile_of` gives each handle's tile, or NONE. */
+void laws_check(Run *run, Trace *trace, const uint32_t *tile_of);
+
+/* As a sentence with no full stop: "a tile leaves only a node that holds it". */
+const char *law_text(Law law);
+
+/* Over all nodes: the count, which is 0 if the law holds, and the first place. */
+Violation law_violations(const Run *run, Law law);
+
+/* The figures of a node that can be trusted. */
+typedef enum {
+    TRUST_LOADS = 1 << 0,     /* loads and bytes moved */
+    TRUST_RESIDENCY = 1 << 1, /* evictions, invalidations, reloads and wasted prefetches */
+    TRUST_PEAKS = 1 << 2,
+    TRUST_OPTIMUM = 1 << 3, /* optimal and compulsory loads, and all that is worked out from them */
+} Trust;
+
+/* Those that rest on no law that fails there; with NONE for `node`, on any node. */
+unsigned laws_trust(const Run *run, uint32_t node);
