@@ -2,7 +2,7 @@
 
 import struct
 
-READ, WRITE = 1, 2
+READ, WRITE, SCRATCH, REDUCE, COMMUTE = 1, 2, 4, 8, 16
 CPU, CUDA = 0x100, 0x101
 X86_64 = 2
 THREAD = 0x7F0000001000
@@ -31,10 +31,11 @@ class Recording:
     """One process. Events are a millisecond apart. Worker 0 is a CPU; worker n drives node n."""
 
     def __init__(self, gpus=1):
+        """With None for `gpus`, the caller announces the nodes and the workers."""
         self.events = []
         self.time = 0
         self.numbers = 0
-        for node in range(gpus + 1):
+        for node in range(0 if gpus is None else gpus + 1):
             self.emit(0x5122, node, THREAD)
             self.emit(0x5100, CUDA if node else CPU, node, max(node - 1, 0), node, 0, 0,
                       THREAD + node)
@@ -47,19 +48,47 @@ class Recording:
         self.numbers += 1
         return self.numbers
 
-    def register(self, name=None, at=None, shape=(8, 8), home=0, size=None):
+    def register(self, name=None, at=None, shape=(8, 8), home=0, size=None, description=None):
         """`shape` is in elements of four bytes: (rows, columns) for a matrix."""
         handle = 0x550000000000 + self.number() * 0x1000
         elements = 1
         for side in shape:
             elements *= side
-        description = "VMB"[len(shape) - 1] + "x".join(map(str, (*shape, 4)))
+        description = description or "VMBT"[len(shape) - 1] + "x".join(map(str, (*shape, 4)))
         self.emit(0x517C, handle, size or 4 * elements, NO_LIMIT, home, *text(description))
         if name is not None:
             self.emit(0x511D, handle, *text(name))
         if at is not None:
             self.emit(0x511E, handle, len(at), *at)
         return handle
+
+    def chameleon_tile(self, at, shape=(8, 8), home=0):
+        """Of doubles, whose code is 7, at (row, column)."""
+        return self.register(at=at, home=home, size=8 * shape[0] * shape[1],
+                             description=f"M{shape[0]}x{shape[1]}x7")
+
+    def pause(self):
+        self.emit(0x513C, *text("stop_profiling"))
+
+    def resume(self):
+        self.emit(0x513C, *text("start_profiling"))
+
+    def invalid(self, handle, node):
+        self.emit(0x5182, handle, node)
+
+    def owner(self, handle, node):
+        self.emit(0x5183, handle, node)
+
+    def share(self, handle, tag, rank):
+        self.emit(0x5218, handle, tag)
+        self.emit(0x521A, handle, rank)
+
+    def send(self, handle, to, tag):
+        self.emit(0x5205, 0x100, to, tag, 256, 0, handle, 0, THREAD)
+
+    def receive(self, handle, source, tag, node=0):
+        self.owner(handle, node)
+        self.emit(0x521B, source, tag, 0, THREAD, handle)
 
     def unregister(self, handle):
         self.emit(0x511F, handle)

@@ -51,7 +51,7 @@ def test_sample_cut_anywhere(folder, tmp_path):
         found = outcome(tmp_path / "run")
         path.write_bytes(data)
         if found and whole and path.name.startswith("prof_file"):
-            assert found["warnings"] and (found["tasks"] or 0) <= whole["tasks"]
+            assert found["warnings"] and (found["tasks"] or 0) <= (whole["tasks"] or 0)
     shutil.rmtree(tmp_path / "run")
 
 

@@ -13,8 +13,11 @@ from support import stats, tilereel, trace, truth
 
 STARPU = ["cholesky-dmdas", "cholesky-darts", "cholesky-roomy", "versus-eager", "gemm", "phases",
           "disk-1.3", "disk-1.4", "stock-cholesky", "stock-sgemm", "stock-lu", "mpi-1.3", "mpi-1.4",
-          "filtered", "killed", "paje-1.4", "paje-mpi", "paje-plain", "starvz-qr-mumps"]
-OTHERS = ["otf2-pdgemm-4", "tau-fox", "paje-simgrid-fox", "log-version-1",
+          "filtered", "killed", "paje-1.4", "paje-mpi", "paje-plain", "starvz-qr-mumps",
+          "chameleon-potrf-repeated", "chameleon-gemm-mpi", "host-writes-evicted", "operand-in-ram",
+          "partition-plan", "reduction", "stock-mpi-reduction", "stock-two-partitions",
+          "stuck-after-last-task", "startup-tasks"]
+OTHERS = ["otf2-pdgemm-4", "tau-fox", "paje-simgrid-fox", "log-version-1", "log-version-2",
           "mpi-1.4/prof_file_demo_1.xz", "paje-1.3/trace.rec"]
 AWKWARD = ["=SUM(A1)", "+1", "-x", "@a", "'=b", 'say "hi", twice', "é; ü", "B", "kernel0", "w0",
            "# no", "Waiting for data"]
@@ -65,6 +68,13 @@ def test_the_log_loses_nothing(tmp_path, name):
         for when in "0%", "37%", "100%":
             assert (tilereel("state", log, "--at", when, "--csv").stdout ==
                     tilereel("state", source, "--at", when, "--csv").stdout)
+
+
+@pytest.mark.parametrize("name, version", [("gemm", "1"), ("mpi-1.4", "1"), ("host-writes", "2"),
+                                           ("partition-after-use", "2"), ("operand-in-ram", "2")])
+def test_the_log_is_of_the_lowest_version_that_will_do(tmp_path, name, version):
+    rows = rows_of(export(trace(name), tmp_path / "run.csv"))
+    assert [row[rows[0].index("value")] for row in rows if row[1] == "version"] == [version]
 
 
 def test_the_log_has_a_row_for_each_event(tmp_path):

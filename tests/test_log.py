@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from support import ROOT, stats, tilereel, trace
+from support import ROOT, refusal, stats, tilereel, trace
 
 HEADER = "time,event,node,matrix,x,y"
 ROWS = ["0.5,load,gpu0,A,0,0", "1,load,ram,B,2,1", "1.5,load,gpu0,A,1,0",
@@ -150,7 +150,7 @@ def test_an_impossible_row_is_reported_with_its_line(save, row, cause, line_end)
     (HEADER + "\n5,register,,A,0,0\n4,load,a,A,0,0\n", "line 3: A:0,0 is not registered until"),
     (HEADER + "\n5,unregister,,A,0,0\n6,load,a,A,0,0\n", "line 3: A:0,0 has been unregistered"),
     (HEADER + "\n0,load,r5000n0,A,0,0\n", "must be below 4096"),
-    (HEADER + ",value\n0,teleport,a,A,0,0,\n0,version,,,,,2\n", "line 3: the log is of version 2"),
+    (HEADER + ",value\n0,teleport,a,A,0,0,\n0,version,,,,,3\n", "line 3: the log is of version 3"),
 ])
 def test_a_refusal_names_its_cause(save, content, cause):
     [message] = tilereel("stats", save(content), status=1).stderr.splitlines()
@@ -238,6 +238,27 @@ def test_version_1_opens_whole():
     assert resident(path, "5.2ms") == ["r0n2,'=A,0,0,owner", "r1n0,'=A,1,0,owner"]
     assert resident(path, "5.25ms")[0] == "r0n1,'=A,1,0,shared"
     assert resident(path, "9ms") == ["r0n1,'=A,1,0,owner"]
+
+
+def test_version_2_opens_whole():
+    path = trace("log-version-2")
+    run = stats(path)
+    assert run["window"] == {"from_ms": 1, "to_ms": 9}
+    assert pick(run["matrices"], "name", "tiles", "grid_from", "transposed") == [
+        ("A", 2, "partitioning", True), ("pivots", 1, "coordinates", False)]
+    assert pick(run["nodes"][:2], "loads", "evictions", "reloads", "avoidable_reloads",
+                "optimal_loads") == [(0, 0, 0, 0, 0), (2, 1, 1, 0, 2)]
+    assert [(law["law"], law["count"], law["first"]["node"]) for law in run["failed_laws"]] == [
+        (5, 3, "r0n2")]
+    assert resident(path, "3ms").count("r0n1,A,1,0,shared") == 1
+
+
+@pytest.mark.parametrize("rows, cause", [
+    ("0,load,gpu0,A,0,0,no,1\n0,carry,,A,1,0,,2", "line 3: no load row has this row's value"),
+    ("0,load,gpu0,A,0,0,no,1\n1,load,gpu0,A,0,0,no,1\n0,carry,,A,1,0,,1", "several load rows"),
+    ("0,load,gpu0,A,0,0,,1\n0,carry,,A,1,0,,1", "line 2: this load has carry rows; set its gain")])
+def test_a_carried_tile_needs_its_one_load(save, rows, cause):
+    assert cause in refusal("stats", save(f"{HEADER},gain,value\n{rows}\n"))
 
 
 @pytest.mark.parametrize("room, loads", [(48, 48), (3, 2 * 4**3 + 4**2)])

@@ -11,9 +11,11 @@ import pytest
 
 from support import ROOT, SHARED, tilereel, trace, truth
 
-PLACES = (ROOT / "examples/traces", ROOT / "tests/traces", SHARED / "traces", SHARED / "public")
+PLACES = (ROOT / "examples/traces", ROOT / "tests/traces", SHARED / "traces",
+          SHARED / "programs", SHARED / "public")
 # Too large or not ours to ship. Naming them makes their absence a reported skip.
-ELSEWHERE = {"large", "huge", "killed", "starvz-lu", "starvz-lu-gpu", "starvz-qr-mumps"}
+ELSEWHERE = {"large", "huge", "killed", "starvz-lu", "starvz-lu-gpu", "starvz-qr-mumps",
+             "pastix"}
 RUNS = sorted(ELSEWHERE | {path.parent.name for place in PLACES
                            for path in place.glob("*/truth.json")})
 
@@ -38,18 +40,32 @@ def by_ends(links):
     return sorted(links, key=lambda link: (link["from"], link["to"]))
 
 
+def check_matrices(found, wanted, further):
+    """`further` is how many workspaces may appear beside the wanted matrices."""
+    left = list(found)
+    for matrix in wanted:
+        alike = [other for other in left if matrix.items() <= other.items()]
+        assert alike, (matrix, found)
+        left.remove(alike[0])
+    assert len(left) <= further, left
+
+
 def check_figures(found, wanted):
+    assert found["failed_laws"] == []
     if "tasks" in wanted:
         assert found["tasks"] == wanted["tasks"]
     if "matrices" in wanted:
-        keys = wanted["matrices"][0]
-        assert (sorted(tuple(like(matrix, keys).values()) for matrix in found["matrices"])
-                == sorted(tuple(like(matrix, keys).values()) for matrix in wanted["matrices"]))
-    keys = {key for link in wanted["links"] for key in link}
-    assert by_ends(like(link, keys) for link in found["links"]) == by_ends(wanted["links"])
+        check_matrices(found["matrices"], wanted["matrices"], wanted.get("further_matrices", 0))
+    if "links" in wanted:
+        keys = {key for link in wanted["links"] for key in link}
+        assert by_ends(like(link, keys) for link in found["links"]) == by_ends(wanted["links"])
     nodes = {node["id"]: node for node in found["nodes"]}
     for node in wanted.get("nodes", []):
-        assert like(nodes[node["id"]], node) == node
+        for key, value in node.items():
+            if isinstance(value, dict):
+                assert 0 < nodes[node["id"]][key] <= value["at_most"]
+            else:
+                assert nodes[node["id"]][key] == value, (node["id"], key)
 
 
 @pytest.mark.parametrize("name", RUNS)

@@ -55,6 +55,15 @@ def test_transpose_swaps_rows_and_columns(tmp_path, log):
     assert [place for place, fill in shown.items() if fill == OWNER] == [(0, 0, 3)]
 
 
+@pytest.mark.parametrize("flags, lower", [((), True), (("--transpose",), True),
+                                          (("--no-transpose",), False)])
+def test_a_lower_factor_from_chameleon_is_a_lower_triangle(tmp_path, flags, lower):
+    _, places = locate(tmp_path, 12, "render", trace("chameleon-potrf-warmup"), "--nodes", "ram",
+                       "--hide", "legend,marks", *flags)
+    assert set(places) == {(0, x, y) for x in range(12) for y in range(12)
+                           if (x <= y if lower else x >= y)}
+
+
 def test_counts_start_at_from(tmp_path, log):
     shown = fills(tmp_path, 4, "render", log, "--view", "loads", "--from=4ms", "--hide=legend")
     assert [place for place, fill in shown.items() if fill != ABSENT] == [(0, 3, 0)]
