@@ -1,5 +1,7 @@
 #include "replay/events.h"
 
+#include "base/sort.h"
+
 /* Formats that keep tasks in another file cannot order them among the data's events, so at one
  * instant every format gets this order. */
 #define TURN_ENDS 0U
@@ -188,17 +190,6 @@ typedef struct {
     guint next[N_LISTS];
 } Merge;
 
-static void sort_unless_sorted(GArray *list)
-{
-    for (guint i = 1; i < list->len; i++) {
-        if (by_time_and_turn(&g_array_index(list, Entry, i - 1), &g_array_index(list, Entry, i)) >
-            0) {
-            g_array_sort(list, by_time_and_turn);
-            return;
-        }
-    }
-}
-
 /* Returns the count of entries. */
 static guint merge_init(Merge *merge, const Run *run, const Trace *trace, const uint32_t *tile_of)
 {
@@ -227,7 +218,7 @@ static guint merge_init(Merge *merge, const Run *run, const Trace *trace, const 
     }
     guint count = 0;
     for (int i = 0; i < N_LISTS; i++) {
-        sort_unless_sorted(lists[i]);
+        sort_unless_sorted(lists[i], by_time_and_turn);
         count += lists[i]->len;
     }
     return count;

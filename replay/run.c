@@ -1,6 +1,7 @@
 /* Makes a run out of a trace. */
 #include "replay/run.h"
 
+#include "base/sort.h"
 #include "replay/events.h"
 #include "replay/laws.h"
 #include "replay/matrices.h"
@@ -80,18 +81,13 @@ static void take_tasks(Run *run, Trace *trace)
         task->name = task->name ? task->name : text_intern("task");
         task->first_operand = i;
     }
-    g_array_sort(trace->tasks, by_start_and_worker);
+    sort_unless_sorted(trace->tasks, by_start_and_worker);
     run->tasks = steal(trace->tasks, &run->n_tasks);
     g_autofree uint32_t *renumbered = g_new(uint32_t, run->n_tasks + 1);
     for (uint32_t i = 0; i < run->n_tasks; i++)
         renumbered[run->tasks[i].first_operand] = i;
     for (guint i = 0; i < trace->operands->len; i++)
         TRACE_OPERAND(trace, i)->task = renumbered[TRACE_OPERAND(trace, i)->task];
-}
-
-static int by_task(gconstpointer a, gconstpointer b)
-{
-    return COMPARE(((const Operand *)a)->task, ((const Operand *)b)->task);
 }
 
 /* `latest` has, for each tile, 1 plus the index of its last operand. */
@@ -105,7 +101,7 @@ static void add_operand(GArray *operands, const Task *task, Operand operand, uin
 
 static void take_operands(Run *run, Trace *trace, const uint32_t *tile_of)
 {
-    g_array_sort(trace->operands, by_task);
+    sort_by_key(trace->operands, offsetof(Operand, task), run->n_tasks);
     uint32_t n_given = 0;
     g_autofree Operand *given = steal(trace->operands, &n_given);
     g_autoptr(GArray) operands = g_array_sized_new(FALSE, FALSE, sizeof(Operand), n_given);
@@ -184,6 +180,13 @@ static int by_worker_and_start(gconstpointer left, gconstpointer right)
     return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(b->end, a->end);
 }
 
+/* Each worker's waits usually come in order, so grouping them is all that is needed. */
+static void sort_waits(GArray *waits, uint32_t n_workers)
+{
+    sort_by_key(waits, offsetof(Wait, worker), n_workers);
+    sort_unless_sorted(waits, by_worker_and_start);
+}
+
 /* A GPU worker fetches one task's input while it runs another, and is not waiting then. */
 static void take_waits(Run *run, Trace *trace)
 {
@@ -192,8 +195,8 @@ static void take_waits(Run *run, Trace *trace)
         g_array_append_vals(
             busy, &(Wait){run->tasks[i].start, run->tasks[i].end, run->tasks[i].worker, WAIT_DATA},
             1);
-    g_array_sort(busy, by_worker_and_start);
-    g_array_sort(trace->waits, by_worker_and_start);
+    sort_waits(busy, run->n_workers);
+    sort_waits(trace->waits, run->n_workers);
 
     g_autoptr(GArray) idle = g_array_new(FALSE, FALSE, sizeof(Wait));
     Time covered = 0; /* for this worker, by tasks and waits so far */

@@ -190,9 +190,15 @@ gboolean demand_exists(const Demand *demand, uint32_t node)
 
 uint64_t demand_least_room(const Demand *demand, uint32_t node)
 {
-    uint64_t held = 0;
-    simulate(demand->uses[node], 0, &held);
-    return held;
+    const GArray *uses = demand->uses[node];
+    uint32_t most = 0;
+    for (uint32_t first = 0, i = 0; i < uses->len; i++) {
+        if (g_array_index(uses, Use, i).ends_task) {
+            most = MAX(most, i + 1 - first);
+            first = i + 1;
+        }
+    }
+    return most;
 }
 
 uint64_t demand_ample_room(const Demand *demand, uint32_t node)

@@ -323,9 +323,28 @@ static void append_work(Trace *trace, const Trace *part, Offsets by)
     }
 }
 
-uint32_t trace_append_rank(Trace *trace, const Trace *part, uint32_t rank)
+static void swap_arrays(GArray **a, GArray **b)
+{
+    GArray *first = *a;
+    *a = *b;
+    *b = first;
+}
+
+/* The first process keeps its numbering, so its long lists are moved and need not be copied. */
+static void move_lists(Trace *trace, Trace *part)
+{
+    swap_arrays(&trace->changes, &part->changes);
+    swap_arrays(&trace->transfers, &part->transfers);
+    swap_arrays(&trace->tasks, &part->tasks);
+    swap_arrays(&trace->operands, &part->operands);
+    swap_arrays(&trace->waits, &part->waits);
+}
+
+uint32_t trace_append_rank(Trace *trace, Trace *part, uint32_t rank)
 {
     Offsets by = {trace->nodes->len, trace->workers->len, trace->handles->len, trace->tasks->len};
+    if (by.nodes == 0)
+        move_lists(trace, part);
     for (guint i = 0; i < part->nodes->len; i++) {
         Node node = *TRACE_NODE(part, i);
         node.rank = rank;

@@ -270,5 +270,6 @@ void trace_report_faults(Trace *trace);
 /* Replaces every time in the trace. `clock` is never given NEVER. */
 void trace_retime(Trace *trace, Time (*clock)(Time time, const void *data), const void *data);
 
-/* Appends `part`, a process read alone, as `rank`. Its handle i becomes the result plus i. */
-uint32_t trace_append_rank(Trace *trace, const Trace *part, uint32_t rank);
+/* Appends `part`, a process read alone, as `rank`. Its handle i becomes the result plus i.
+ * The caller still frees `part`, whose lists of events may have been emptied. */
+uint32_t trace_append_rank(Trace *trace, Trace *part, uint32_t rank);
