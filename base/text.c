@@ -185,6 +185,18 @@ gboolean parse_span(const char *text, Time bare_unit, Time *span)
     return TRUE;
 }
 
+char *text_join_choices(const char *const *choices, size_t count)
+{
+    GString *list = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(list, "%s%s",
+                               i == 0          ? ""
+                               : i + 1 < count ? ", "
+                                               : " or ",
+                               choices[i]);
+    return g_string_free(list, FALSE);
+}
+
 static size_t edit_distance(const char *a, const char *b)
 {
     size_t length = strlen(b);

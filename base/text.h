@@ -50,5 +50,7 @@ gboolean parse_span(const char *text, Time bare_unit, Time *span);
 /* The finite number that `text` starts with; `unit` is what follows it, past any blanks. */
 gboolean parse_quantity(const char *text, double *number, const char **unit);
 
+/* "a, b or c". The caller frees it. */
+char *text_join_choices(const char *const *choices, size_t count);
 /* The candidate fewest edits away from `word`. */
 const char *text_nearest(const char *word, const char *const *candidates, size_t count);

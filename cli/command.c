@@ -2,7 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/preset_file.h"
-#include "replay/readers/input.h"
+#include "replay/readers/io/input.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "base/scratch.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "replay/readers/reader.h"
 
 #include <signal.h>
 
@@ -38,16 +39,17 @@ static void print_help(void)
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         printf("  tilereel %-8s%-27s %s\n", commands[i]->name, commands[i]->operands,
                commands[i]->summary);
+    g_autofree char *formats = reader_list_formats();
     printf("  tilereel COMMAND --help\n  tilereel --version\n\n"
            "TRACE... is one run: a file, the files of its ranks, a folder, a tarball, or - for "
            "standard\n"
-           "input. StarPU's FxT and Paje traces, OTF2, TAU and a CSV event log are read, packed or "
-           "not.\n\n"
+           "input. It is %s, packed or not.\n\n"
            "Examples:\n"
            "  tilereel render prof_file_me_0 -o run.gif\n"
            "  tilereel compare dmdas/ lws/ -o versus.mp4\n"
            "  tilereel stats prof_file_me_0\n\n"
-           "Exit status: 0 done, 1 bad input or failed output, 2 wrong usage.\n");
+           "Exit status: 0 done, 1 bad input or failed output, 2 wrong usage.\n",
+           formats);
 }
 
 static gboolean dispatch(char **arguments, GError **error)

@@ -1,7 +1,8 @@
 /* One table of options serves the flags and the presets. */
 #pragma once
 
-#include "render/options.h"
+#include "render/context/options.h"
+#include "replay/build/build.h"
 
 typedef enum {
     FOR_RENDER = 1 << 0,

@@ -2,7 +2,7 @@
 
 #include "cli/values.h"
 #include "presets/presets.h"
-#include "replay/readers/input.h"
+#include "replay/readers/io/input.h"
 
 #include <errno.h>
 #include <stdio.h>

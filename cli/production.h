@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "render/stage.h"
+#include "render/context/stage.h"
 
 typedef struct Production Production;
 

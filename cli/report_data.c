@@ -1,7 +1,7 @@
 #include "cli/report.h"
 
 #include "replay/analyses/life.h"
-#include "replay/laws.h"
+#include "replay/model/laws.h"
 
 #include <stddef.h>
 #include <stdio.h>

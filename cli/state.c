@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/table.h"
-#include "replay/cursor.h"
-#include "replay/selection.h"
+#include "replay/model/cursor.h"
+#include "replay/model/selection.h"
 
 #include <string.h>
 

@@ -1,7 +1,8 @@
 #include "cli/values.h"
 
-#include "render/options.h"
+#include "render/context/options.h"
 #include "render/views/view.h"
+#include "replay/build/build.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,20 +14,13 @@
 static gboolean choose(const char *value, const char *const *names, size_t count, unsigned *choice,
                        GError **error)
 {
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (*choice = 0; *choice < count; ++*choice) {
+    for (*choice = 0; *choice < count; ++*choice)
         if (g_ascii_strcasecmp(value, names[*choice]) == 0)
             return TRUE;
-        g_string_append_printf(list, "%s%s",
-                               *choice == 0          ? ""
-                               : *choice + 1 < count ? ", "
-                                                     : " or ",
-                               names[*choice]);
-    }
+    g_autofree char *list = text_join_choices(names, count);
     if (count > 3)
-        return misuse(error, "did you mean %s? Give %s", text_nearest(value, names, count),
-                      list->str);
-    return misuse(error, "give %s", list->str);
+        return misuse(error, "did you mean %s? Give %s", text_nearest(value, names, count), list);
+    return misuse(error, "give %s", list);
 }
 
 static const char *interned(const char *text, gssize length)

@@ -3,7 +3,7 @@
 #include "render/parts/captions.h"
 #include "render/parts/header.h"
 #include "render/parts/timeline.h"
-#include "replay/selection.h"
+#include "replay/model/selection.h"
 
 /* The bands of a frame, from the top. */
 enum {

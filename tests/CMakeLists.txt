@@ -1,4 +1,5 @@
-# Each test_*.c is a GLib test program; each test_*.py drives the built tilereel through pytest.
+# unit/ tests the code from inside, and cli/ drives the built tilereel. Each test_*.c is a GLib test
+# program, and each test_*.py is run by pytest.
 
 # A sanitizer's own exit status is 1, which a test would take for a clean refusal.
 set(environment
@@ -13,7 +14,7 @@ set(environment
   LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp
   UBSAN_OPTIONS=exitcode=99:print_stacktrace=1)
 
-file(GLOB programs CONFIGURE_DEPENDS test_*.c)
+file(GLOB programs CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source IN LISTS programs)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
@@ -27,7 +28,7 @@ find_program(PYTEST NAMES pytest-3 pytest)
 if(NOT PYTEST)
   message(STATUS "pytest was not found: the tests written in Python will fail to start")
 endif()
-file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+file(GLOB scripts CONFIGURE_DEPENDS unit/test_*.py cli/test_*.py)
 foreach(script IN LISTS scripts)
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME ${name} COMMAND ${PYTEST} -q -rsfE -p no:cacheprovider ${script})

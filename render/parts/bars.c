@@ -1,7 +1,7 @@
 /* The lane of a lone run: loads upwards and evictions downwards, pale beyond the cursor. */
 #include "render/parts/lane.h"
 
-#include "replay/selection.h"
+#include "replay/model/selection.h"
 
 enum {
     LOADS,

@@ -1,7 +1,7 @@
 /* Text under the panels: the user's captions, and the latest news of the tile that is followed. */
 #pragma once
 
-#include "render/stage.h"
+#include "render/context/stage.h"
 
 typedef struct Captions Captions;
 

@@ -1,7 +1,7 @@
 /* Running figures such as "282 loads". Each has the room of its widest value, so none moves. */
 #pragma once
 
-#include "render/stage.h"
+#include "render/context/stage.h"
 
 typedef struct {
     Words value, widest; /* in bold */

@@ -1,7 +1,7 @@
 #include "render/parts/header.h"
 
 #include "render/parts/figures.h"
-#include "replay/laws.h"
+#include "replay/model/laws.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The title and the clock above the frame, and the heading above each group. */
 #pragma once
 
-#include "render/stage.h"
+#include "render/context/stage.h"
 
 /* `title` may be empty. The clock is left out of a figure that shows no single moment. */
 typedef struct {

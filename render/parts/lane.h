@@ -1,7 +1,7 @@
 /* A lane of the timeline. All lanes share one axis. */
 #pragma once
 
-#include "render/stage.h"
+#include "render/context/stage.h"
 
 /* Room that a lane needs besides its plot, whose height is `height`. */
 typedef struct {

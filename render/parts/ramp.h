@@ -1,7 +1,7 @@
 /* A colour scale, and its bar. */
 #pragma once
 
-#include "render/stage.h"
+#include "render/context/stage.h"
 
 #define RAMP_LEVELS 32
 

@@ -2,7 +2,7 @@
  * run's curve of bytes loaded; and on demand, the workers. */
 #pragma once
 
-#include "render/stage.h"
+#include "render/context/stage.h"
 
 typedef struct Timeline Timeline;
 

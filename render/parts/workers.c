@@ -2,7 +2,7 @@
  * pixels covers several, each has its share of the column's height. */
 #include "render/parts/lane.h"
 
-#include "replay/selection.h"
+#include "replay/model/selection.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "render/views/dress.h"
 
 #include "render/parts/figures.h"
-#include "replay/selection.h"
+#include "replay/model/selection.h"
 
 #define MOST_FIGURES 3
 

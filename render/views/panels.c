@@ -1,7 +1,7 @@
 #include "render/views/panels.h"
 
 #include "replay/analyses/contrast.h"
-#include "replay/selection.h"
+#include "replay/model/selection.h"
 
 #define MOST_NAMED 3
 

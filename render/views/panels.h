@@ -1,7 +1,7 @@
 /* The nodes that a picture shows, matched across its runs. */
 #pragma once
 
-#include "render/stage.h"
+#include "render/context/stage.h"
 
 typedef struct {
     const char *name, *brief;

@@ -1,7 +1,7 @@
 #include "render/views/sheets.h"
 
 #include "replay/analyses/contrast.h"
-#include "replay/selection.h"
+#include "replay/model/selection.h"
 
 #define LONGEST_VECTOR 40 /* that is drawn in one line */
 

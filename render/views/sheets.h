@@ -1,7 +1,7 @@
 /* The matrices that a picture shows, matched across its runs, and the cell of each tile. */
 #pragma once
 
-#include "render/stage.h"
+#include "render/context/stage.h"
 
 typedef struct {
     const char *name;

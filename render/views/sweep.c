@@ -4,7 +4,7 @@
 #include "layouts/axis.h"
 #include "render/parts/figures.h"
 #include "replay/analyses/summary.h"
-#include "replay/selection.h"
+#include "replay/model/selection.h"
 
 #define MOST_CURVES 8
 

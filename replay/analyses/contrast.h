@@ -1,7 +1,7 @@
 /* How two runs correspond, and where they part. */
 #pragma once
 
-#include "replay/run.h"
+#include "replay/model/run.h"
 
 /* The matrix of `other` with the same name and shape; failing that, with the same shape and place
  * among such matrices, since not every format has names. NONE if there is none. */

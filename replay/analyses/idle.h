@@ -1,7 +1,7 @@
 /* The stretches of a run's window in which no task runs, nothing travels and nothing changes. */
 #pragma once
 
-#include "replay/run.h"
+#include "replay/model/run.h"
 
 #define MOST_IDLE_STRETCHES 32
 

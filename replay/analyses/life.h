@@ -1,7 +1,7 @@
 /* What happened to a tile, in words. */
 #pragma once
 
-#include "replay/run.h"
+#include "replay/model/run.h"
 
 typedef struct {
     Time time;

@@ -2,7 +2,7 @@
  * count as equal in size. */
 #pragma once
 
-#include "replay/run.h"
+#include "replay/model/run.h"
 
 /* Each node's accesses, with where each tile's content is next needed. */
 typedef struct Demand Demand;

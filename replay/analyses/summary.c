@@ -1,7 +1,7 @@
 #include "replay/analyses/summary.h"
 
 #include "replay/analyses/optimal.h"
-#include "replay/laws.h"
+#include "replay/model/laws.h"
 
 #include <math.h>
 #include <string.h>

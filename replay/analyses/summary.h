@@ -2,7 +2,7 @@
 #pragma once
 
 #include "replay/analyses/worst.h"
-#include "replay/cursor.h"
+#include "replay/model/cursor.h"
 
 /* A figure that the trace cannot tell. */
 #define UNKNOWN (-1)

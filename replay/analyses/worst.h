@@ -1,7 +1,7 @@
 /* The run's worst moments. */
 #pragma once
 
-#include "replay/run.h"
+#include "replay/model/run.h"
 
 #define WORST_COUNT 3
 

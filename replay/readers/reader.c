@@ -3,13 +3,22 @@
 #include <string.h>
 
 extern const Reader fxt_reader, paje_reader, otf2_reader, tau_reader, log_reader,
-    task_records_reader, state_records_reader, untimed_reader;
+    task_records_reader, state_records_reader;
 
 /* Best first: a folder is read by the first that takes any of its files. */
 static const Reader *const readers[] = {
     &fxt_reader, &paje_reader,         &otf2_reader,          &tau_reader,
-    &log_reader, &task_records_reader, &state_records_reader, &untimed_reader,
+    &log_reader, &task_records_reader, &state_records_reader,
 };
+
+static const Companion *companion_of(const Source *source)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
+        for (const Companion *kind = readers[i]->companions; kind && kind->probe; kind++)
+            if (kind->probe(source))
+                return kind;
+    return NULL;
+}
 
 static const Reader *reader_of(const Source *source)
 {
@@ -19,9 +28,18 @@ static const Reader *reader_of(const Source *source)
     return NULL;
 }
 
-static gboolean is_trace(const Source *source)
+static gboolean is_recognised(const Source *source)
 {
-    return reader_of(source) != NULL;
+    return reader_of(source) || companion_of(source);
+}
+
+/* NULL if all of `sources` are unknown, or traces. */
+static const Source *first_companion(const GPtrArray *sources)
+{
+    for (guint i = 0; i < sources->len; i++)
+        if (companion_of(sources->pdata[i]))
+            return sources->pdata[i];
+    return NULL;
 }
 
 static const Reader *best_reader(const GPtrArray *sources, gboolean need_states)
@@ -42,13 +60,30 @@ gboolean reader_refuse_several(const GPtrArray *sources, GError **error)
                 list->str);
 }
 
-static void refuse_unknown(const char *path, GError **error)
+char *reader_list_formats(void)
 {
-    (void)fail(error,
-               "%s: %s; tilereel reads StarPU's prof_file_* and paje.trace, OTF2, TAU and its own "
-               "CSV event log",
-               g_str_equal(path, "-") ? "standard input" : path,
-               g_file_test(path, G_FILE_TEST_IS_DIR) ? "holds no trace" : "is not a trace");
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
+        if (readers[i]->files)
+            g_ptr_array_add(files, (gpointer)readers[i]->files);
+    return text_join_choices((const char *const *)files->pdata, files->len);
+}
+
+/* Sets the error for `sources` that no reader takes. */
+static void refuse_unreadable(const char *path, const GPtrArray *sources, GError **error)
+{
+    const Source *companion = first_companion(sources);
+    if (companion) {
+        const Companion *kind = companion_of(companion);
+        g_autofree char *parent = g_path_get_dirname(companion->label);
+        gboolean member = kind->is_tarball && g_file_test(parent, G_FILE_TEST_IS_REGULAR);
+        (void)fail(error, "%s: %s", member ? parent : companion->label, kind->advice);
+        return;
+    }
+    g_autofree char *formats = reader_list_formats();
+    (void)fail(error, "%s: %s; give %s", g_str_equal(path, "-") ? "standard input" : path,
+               g_file_test(path, G_FILE_TEST_IS_DIR) ? "holds no trace" : "is not a trace",
+               formats);
 }
 
 static gboolean was_named(const Source *source, const char *const *paths)
@@ -56,8 +91,8 @@ static gboolean was_named(const Source *source, const char *const *paths)
     return g_strv_contains(paths, source->label);
 }
 
-/* A file with no timed messages stands for the trace beside it. That replaces `all`. A .cubex
- * is a tarball, so the trace is sought beside `path`, not beside its members. */
+/* `path` is a companion. Replaces `all` with the files of a trace in the same folder, if there is
+ * one whose format has companions. */
 static void look_beside(Input *input, const char *path, GPtrArray *all, Trace *trace)
 {
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -66,7 +101,7 @@ static void look_beside(Input *input, const char *path, GPtrArray *all, Trace *t
     const GPtrArray *beside = input_beside(input, &(Source){.path = name, .label = name});
     for (guint i = 0; i < beside->len; i++) {
         const Reader *reader = reader_of(beside->pdata[i]);
-        if (reader == &otf2_reader || reader == &tau_reader) {
+        if (reader && reader->companions) {
             trace_warn(trace, "%s: is not the trace itself, so the %s trace beside it is read",
                        path, reader->name);
             g_ptr_array_set_size(all, 0);
@@ -81,15 +116,15 @@ static void look_beside(Input *input, const char *path, GPtrArray *all, Trace *t
 Trace *trace_read(const char *const *paths, gboolean want_states, GError **error)
 {
     g_autoptr(Input) input = input_open(paths, error);
-    g_autoptr(GPtrArray) all = input ? input_sources(input, is_trace, error) : NULL;
+    g_autoptr(GPtrArray) all = input ? input_sources(input, is_recognised, error) : NULL;
     if (!all)
         return NULL;
     g_autoptr(Trace) trace = trace_new();
-    if (best_reader(all, want_states) == &untimed_reader)
+    if (!best_reader(all, want_states) && first_companion(all))
         look_beside(input, paths[0], all, trace);
     const Reader *reader = best_reader(all, want_states);
     if (!reader) {
-        refuse_unknown(paths[0], error);
+        refuse_unreadable(paths[0], all, error);
         return NULL;
     }
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
@@ -97,7 +132,7 @@ Trace *trace_read(const char *const *paths, gboolean want_states, GError **error
     for (guint i = 0; i < all->len; i++) {
         Source *source = all->pdata[i];
         g_ptr_array_add(reader->probe(source) ? sources : others, source);
-        if (was_named(source, paths) && !is_trace(source))
+        if (was_named(source, paths) && !is_recognised(source))
             trace_warn(trace, "%s: is not a trace, and was passed over", source->label);
     }
     trace->format = reader->name;

@@ -1,9 +1,10 @@
 /* A format is one Reader, and one row of the table in reader.c. */
 #pragma once
 
-#include "replay/readers/input.h"
-#include "replay/readers/trace.h"
+#include "replay/model/trace.h"
+#include "replay/readers/io/input.h"
 
+/* What a reader is given. All of it is borrowed, and lasts until `read` returns. */
 typedef struct {
     Input *input;
     GPtrArray *sources;   /* those that the reader's probe took: at least one */
@@ -11,19 +12,29 @@ typedef struct {
     gboolean want_states; /* fill in the trace's `states` too */
 } Reading;
 
+/* A kind of file that a format's tools leave beside a trace, and that is no trace itself. A user
+ * who names one gets the trace beside it, or else the advice. */
 typedef struct {
-    const char *name;
-    gboolean has_states;
-
-    /* Judges by the source's head. */
     gboolean (*probe)(const Source *source);
+    const char *advice;  /* follows the file's name in the error */
+    gboolean is_tarball; /* so `probe` may be shown its members, and the error names the whole */
+} Companion;
 
+typedef struct {
+    const char *name;    /* of the format, as `stats` prints it */
+    const char *files;   /* for the list of what tilereel reads; NULL to stay out of that list */
+    gboolean has_states; /* it can fill in the trace's `states` */
+    const Companion *companions; /* ended by a NULL `probe`; may be NULL */
+    /* Whether the source is of this format, judging by its head. */
+    gboolean (*probe)(const Source *source);
     /* An error set here names its file. One left in the trace (trace_fail) gets the run's name. */
     gboolean (*read)(const Reading *reading, Trace *trace, GError **error);
 } Reader;
 
-/* Reads one run from `paths`, with the best reader for what is there. */
+/* Reads one run from `paths`, with the best reader for what is there. The caller owns the trace. */
 Trace *trace_read(const char *const *paths, gboolean want_states, GError **error);
+/* What tilereel reads, for people: "paje.trace, OTF2 or TAU". The caller frees it. */
+char *reader_list_formats(void);
 
 /* The error for `sources` that belong to different runs. Always FALSE. */
 gboolean reader_refuse_several(const GPtrArray *sources, GError **error);

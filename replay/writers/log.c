@@ -1,5 +1,5 @@
 /* The CSV event log, with all that the run holds: reading it gives the same run. */
-#include "replay/readers/log_words.h"
+#include "replay/readers/eventlog/log_words.h"
 #include "replay/writers/writer.h"
 
 #include <inttypes.h>

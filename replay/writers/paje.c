@@ -1,6 +1,6 @@
 /* A Paje file of the workers, the transfers and the memory in use, in time order. Its aliases and
  * its unit, the millisecond, are StarPU's, so that what reads paje.trace reads this too. */
-#include "replay/cursor.h"
+#include "replay/model/cursor.h"
 #include "replay/writers/writer.h"
 
 #include <inttypes.h>

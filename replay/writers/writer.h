@@ -1,7 +1,7 @@
 /* A format that `export` writes is one Writer, and one row of the table in writer.c. */
 #pragma once
 
-#include "replay/run.h"
+#include "replay/model/run.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
  * `scripts/fuzz NAME` fuzzes it, and the ordinary build replays corpus/NAME/ through it. */
 #pragma once
 
-#include "replay/run.h"
+#include "replay/build/build.h"
 
 /* Parts one input into several files. */
 #define FUZZ_SEPARATOR "\n--next--\n"

@@ -5,7 +5,7 @@
  * count of parameters, and the parameters. NEXT_FILE, alone, starts another rank's file. */
 #include "tests/fuzz/fuzz.h"
 
-#include "replay/readers/fxt_child.h"
+#include "replay/readers/fxt/fxt_child.h"
 #include "replay/readers/reader.h"
 
 #define NEXT_FILE 0x7f

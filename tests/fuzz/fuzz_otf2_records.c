@@ -2,7 +2,7 @@
  *
  * A record is a byte for its kind, one for its count, and one for each word. A byte from 0xf0 up
  * stands for a large word. */
-#include "replay/readers/otf2_records.h"
+#include "replay/readers/otf2/otf2_records.h"
 #include "tests/fuzz/fuzz.h"
 
 static uint64_t word_of(uint8_t byte)

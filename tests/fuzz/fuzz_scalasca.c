@@ -1,5 +1,5 @@
 /* Scalasca's trace.stat. */
-#include "replay/readers/scalasca.h"
+#include "replay/readers/otf2/scalasca.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

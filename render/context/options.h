@@ -1,0 +1,99 @@
+/* Everything that a flag or a preset can say about the picture. Strings are interned. */
+#pragma once
+
+#include "render/draw/color.h"
+#include "replay/analyses/when.h"
+#include "replay/model/selection.h"
+
+#include <math.h>
+
+typedef enum {
+    COLOR_BACKGROUND,
+    COLOR_TEXT,
+    COLOR_MUTED,
+    COLOR_ABSENT,
+    COLOR_SHARED,
+    COLOR_OWNER,
+    COLOR_LOAD,
+    COLOR_RELOAD,
+    COLOR_EVICTION,
+    COLOR_FOLLOW, /* the tile of --tile */
+    COLOR_FIRST,  /* the two runs of --diff */
+    COLOR_SECOND,
+    COLOR_HEAT,       /* several: a scale from little to much */
+    COLOR_DIFFERENCE, /* several: from more in the first run to more in the second */
+    COLOR_SERIES,     /* several: runs, nodes and ranks */
+    N_COLORS,
+} ColorRole;
+
+#define MOST_STOPS 12
+
+typedef struct {
+    Rgb stops[MOST_STOPS];
+    unsigned count;
+} Color;
+
+typedef enum {
+    PART_TITLE = 1 << 0,
+    PART_CLOCK = 1 << 1,
+    PART_GAUGES = 1 << 2,
+    PART_COUNTS = 1 << 3,
+    PART_TIMELINE = 1 << 4,
+    PART_LEGEND = 1 << 5,
+    PART_MARKS = 1 << 6,
+} Part;
+
+typedef enum {
+    PACE_TIME,
+    PACE_TASKS,
+} Pace;
+
+typedef enum {
+    ALIGN_TIME,
+    ALIGN_PROGRESS,
+} Align;
+
+typedef struct {
+    double width, height; /* a height of 0 fits the content */
+    gboolean physical;    /* in PDF points, not pixels */
+} CanvasSize;
+
+typedef struct {
+    const char *node; /* NULL for every GPU, or with none, every RAM */
+    uint64_t bytes;
+} MemoryLimit;
+
+typedef struct {
+    When from, to; /* `to` may be unset */
+    const char *text;
+} Caption;
+
+typedef struct {
+    When from, to, at;
+    Time duration;
+    double fps;
+    unsigned frames; /* 0: from the duration */
+    unsigned strip;  /* 0: one moment */
+    Pace pace;
+    Align align;
+    CanvasSize size;
+    double font_size; /* of the smallest text, in the size's unit; 0 suits the size */
+    const char *font;
+    const char *view;  /* NULL: the best that the trace allows */
+    const char *title; /* NULL: the run's name */
+    const char *tile;
+    Orientation orientation;
+    gboolean diff, workers;
+    unsigned hidden;                   /* Part */
+    GArray *nodes, *matrices, *labels; /* const char *; empty for the default */
+    GArray *limits;                    /* MemoryLimit */
+    GArray *captions;                  /* Caption */
+    Color colors[N_COLORS];
+} PictureOptions;
+
+/* How many frames a movie has. */
+static inline double options_frames(const PictureOptions *options)
+{
+    double frames = round(options->fps * (double)options->duration / SECOND);
+    return options->frames ? options->frames : MAX(frames, 1);
+}

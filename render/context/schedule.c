@@ -1,0 +1,231 @@
+#include "render/context/schedule.h"
+
+#include <math.h>
+
+/* Marks last four frames, but in a short movie no longer than this share of it, or one frame. */
+#define LONGEST_FADE (1.0 / 90)
+
+/* A skipped stretch takes this share of the time at work, and all together at most the second. */
+#define SKIP_SHARE 0.025
+#define ALL_SKIPS_SHARE 0.2
+
+static Time to_lead(const Schedule *schedule, const Run *run, Time time)
+{
+    if (run == schedule->lead)
+        return time;
+    return schedule->by_progress ? progress_time(schedule->lead, progress_at(run, time))
+                                 : time - run->window.start + schedule->lead->window.start;
+}
+
+static Time from_lead(const Schedule *schedule, const Run *run, Time time)
+{
+    /* Twins skip the round trip through progress, which can be off by a nanosecond. */
+    gboolean twin = interval_length(run->window) == interval_length(schedule->lead->window);
+    return schedule->by_progress && !twin ? progress_time(run, progress_at(schedule->lead, time))
+                                          : time - schedule->lead->window.start + run->window.start;
+}
+
+gboolean schedule_resolve(const Schedule *schedule, When when, double part, Time *time,
+                          GError **error)
+{
+    const Run *run = when.kind == WHEN_WORST ? schedule->runs[0] : schedule->lead;
+    if (!when_resolve(run, when, part, time, error))
+        return FALSE;
+    *time = to_lead(schedule, run, *time) + (when.kind == WHEN_TIME ? schedule->origin : 0);
+    return TRUE;
+}
+
+static Words exact_clock(const Schedule *schedule, Time time)
+{
+    return format_exact_ms(time - schedule->origin);
+}
+
+static gboolean find_window(Schedule *schedule, const PictureOptions *options, GError **error)
+{
+    Interval *window = &schedule->window;
+    Time at = 0, last = schedule->n_runs > 1 ? schedule->lead->window.end : schedule->lead->end;
+    if (!schedule_resolve(schedule, options->from, 0, &window->start, error) ||
+        !schedule_resolve(schedule, options->to, 1, &window->end, error) ||
+        !schedule_resolve(schedule, options->at, 0.5, &at, error))
+        return FALSE;
+    window->end = MIN(window->end, last);
+    if (options->at.kind && !options->from.kind)
+        window->start = MIN(window->start, at);
+    if (options->at.kind && !options->to.kind)
+        window->end = MAX(window->end, at);
+    if (window->end == window->start && !options->from.kind && !options->to.kind)
+        window->end++;
+    const char *clock =
+        schedule->n_runs > 1 ? "on a clock that starts at each run's first task" : "of the trace";
+    if (window->end <= window->start)
+        return misuse(error,
+                      "the window from %s ms to %s ms is empty; give a --from before --to; the "
+                      "tasks run from %s ms to %s ms %s",
+                      exact_clock(schedule, window->start).text,
+                      exact_clock(schedule, window->end).text,
+                      exact_clock(schedule, schedule->lead->window.start).text,
+                      exact_clock(schedule, schedule->lead->window.end).text, clock);
+    if (options->at.kind && (at < window->start || at > MIN(window->end, last)))
+        return misuse(
+            error, "--at is %s ms; give a moment from %s ms to %s ms %s",
+            exact_clock(schedule, at).text,
+            exact_clock(schedule, options->from.kind ? window->start : schedule->origin).text,
+            exact_clock(schedule, MIN(window->end, last)).text, clock);
+    return TRUE;
+}
+
+/* Narrows `skip`, on the lead's clock, to its longest part in which `run` is idle or finished. */
+static Interval idle_part(const Schedule *schedule, const Run *run, Interval skip)
+{
+    Interval idle[MOST_IDLE_STRETCHES + 1], best = {0, 0};
+    unsigned count = idle_long_stretches(run, idle);
+    idle[count++] = (Interval){run->window.end, from_lead(schedule, run, skip.end)};
+    for (unsigned i = 0; i < count; i++) {
+        Interval part = {MAX(skip.start, to_lead(schedule, run, idle[i].start)),
+                         MIN(skip.end, to_lead(schedule, run, idle[i].end))};
+        best = interval_length(part) > interval_length(best) ? part : best;
+    }
+    return best;
+}
+
+static void find_skips(Schedule *schedule)
+{
+    Interval idle[MOST_IDLE_STRETCHES];
+    unsigned count = idle_long_stretches(schedule->lead, idle);
+    Time work = interval_length(schedule->lead->window);
+    for (unsigned i = 0; i < count; i++) {
+        Interval skip = idle[i];
+        for (unsigned r = 0; r < schedule->n_runs; r++)
+            if (schedule->runs[r] != schedule->lead)
+                skip = idle_part(schedule, schedule->runs[r], skip);
+        if (2 * interval_length(skip) >= interval_length(idle[i])) {
+            schedule->skips[schedule->n_skips++] = skip;
+            work -= interval_length(skip);
+        }
+    }
+    double share = MIN(SKIP_SHARE, ALL_SKIPS_SHARE / MAX(schedule->n_skips, 1));
+    schedule->skip_length = MAX(llround(share * (double)work), 1);
+}
+
+/* The movie's own clock runs with the lead's, but takes `skip_length` for each skipped stretch. */
+static Time to_movie(const Schedule *schedule, Time time)
+{
+    Time movie = time;
+    for (unsigned i = 0; i < schedule->n_skips && schedule->skips[i].start < time; i++) {
+        Interval skip = schedule->skips[i];
+        Time passed = MIN(time, skip.end) - skip.start;
+        double part = (double)passed / (double)interval_length(skip);
+        movie += llround(part * (double)schedule->skip_length) - passed;
+    }
+    return movie;
+}
+
+static Time from_movie(const Schedule *schedule, Time movie)
+{
+    Time time = movie;
+    for (unsigned i = 0; i < schedule->n_skips && schedule->skips[i].start < time; i++) {
+        Interval skip = schedule->skips[i];
+        double part = (double)(time - skip.start) / (double)schedule->skip_length;
+        if (part < 1)
+            return skip.start + llround(part * (double)interval_length(skip));
+        time += interval_length(skip) - schedule->skip_length;
+    }
+    return time;
+}
+
+Time schedule_span(const Schedule *schedule, Interval interval)
+{
+    return to_movie(schedule, interval.end) - to_movie(schedule, interval.start);
+}
+
+gboolean schedule_init(Schedule *schedule, const Run *const *runs, unsigned n_runs,
+                       const PictureOptions *options, GError **error)
+{
+    *schedule = (Schedule){runs, n_runs, runs[0], .n_frames = options_frames(options)};
+    for (unsigned i = 1; i < n_runs; i++)
+        if (interval_length(runs[i]->window) > interval_length(schedule->lead->window))
+            schedule->lead = runs[i];
+    schedule->origin = n_runs > 1 ? schedule->lead->window.start : 0;
+    schedule->by_progress = n_runs > 1 && options->align == ALIGN_PROGRESS;
+    if (!find_window(schedule, options, error))
+        return FALSE;
+    schedule->by_tasks = (options->pace == PACE_TASKS || schedule->by_progress) &&
+                         progress_at(schedule->lead, schedule->window.start) <
+                             progress_at(schedule->lead, schedule->window.end);
+    schedule->whole = (Interval){MIN(schedule->window.start, schedule->lead->window.start),
+                                 MAX(schedule->window.end, schedule->lead->window.end)};
+    if (!options->from.kind && !options->to.kind && !schedule->by_tasks && !schedule->by_progress)
+        find_skips(schedule);
+    return TRUE;
+}
+
+void schedule_end_on_totals(Schedule *schedule)
+{
+    for (unsigned i = 0; i < schedule->n_runs; i++) {
+        const Run *run = schedule->runs[i];
+        schedule->totalled[i] = run->window.end;
+        for (uint32_t e = run->n_events; e-- > 0 && run->events[e].time > schedule->totalled[i];)
+            if (run->events[e].kind == EVENT_LOAD_END || run->events[e].kind == EVENT_EVICT)
+                schedule->totalled[i] = run->events[e].time;
+    }
+}
+
+/* The time that is `share` of the window after `time`. */
+static Time advance(const Schedule *schedule, Time time, double share)
+{
+    if (!schedule->by_tasks)
+        return from_movie(schedule,
+                          to_movie(schedule, time) +
+                              llround(share * (double)schedule_span(schedule, schedule->window)));
+    const Run *lead = schedule->lead;
+    double all =
+        progress_at(lead, schedule->window.end) - progress_at(lead, schedule->window.start);
+    return progress_time(lead, progress_at(lead, time) + share * all);
+}
+
+Time schedule_time(const Schedule *schedule, double position)
+{
+    if (position <= 0 || position >= 1)
+        return position <= 0 ? schedule->window.start : schedule->window.end;
+    Time time = advance(schedule, schedule->window.start, position);
+    return CLAMP(time, schedule->window.start, schedule->window.end);
+}
+
+Time schedule_busy_time(const Schedule *schedule, double position)
+{
+    Time tolerance = llround(LONGEST_FADE * (double)schedule_span(schedule, schedule->window));
+    Time time = idle_avoid(schedule->lead, schedule_time(schedule, position), tolerance);
+    return CLAMP(time, schedule->window.start, schedule->window.end);
+}
+
+Moment schedule_moment(const Schedule *schedule, Time time)
+{
+    double frame = schedule->n_frames > 1 ? 1.0 / (schedule->n_frames - 1) : LONGEST_FADE;
+    Time faded = advance(schedule, time, -MAX(frame, MIN(FADE_STEPS * frame, LONGEST_FADE)));
+    Moment moment = {.lead = time};
+    for (unsigned i = 0; i < schedule->n_runs; i++) {
+        const Run *run = schedule->runs[i];
+        Time own = from_lead(schedule, run, time), own_faded = from_lead(schedule, run, faded);
+        moment.finished[i] = schedule->n_runs > 1 && own >= run->window.end;
+        moment.time[i] = moment.finished[i] ? run->window.end : own;
+        moment.faded[i] = moment.finished[i] ? moment.time[i] : MIN(own_faded, own - 1);
+        if (schedule->totalled[i] && own >= run->window.end)
+            moment.time[i] = moment.faded[i] = schedule->totalled[i];
+    }
+    return moment;
+}
+
+double schedule_place(const Schedule *schedule, const Run *run, Time time)
+{
+    if (schedule->by_progress)
+        return progress_at(run, time);
+    return (double)schedule_span(schedule,
+                                 (Interval){schedule->whole.start, to_lead(schedule, run, time)}) /
+           (double)schedule_span(schedule, schedule->whole);
+}
+
+Words schedule_clock(const Schedule *schedule, Time shown)
+{
+    return format_clock(shown, schedule->whole.end - schedule->origin,
+                        schedule_span(schedule, schedule->window) / MAX(schedule->n_frames, 200));
+}

@@ -1,0 +1,70 @@
+/* Which moment of each run a frame shows. The longest run leads: times here are its own unless
+ * they are indexed by run. */
+#pragma once
+
+#include "render/context/options.h"
+#include "replay/analyses/idle.h"
+
+typedef struct {
+    Time lead;
+    Time time[LIMIT_RUNS];
+    Time faded[LIMIT_RUNS];        /* marks of events at or before this are gone */
+    gboolean finished[LIMIT_RUNS]; /* in a comparison: it holds its last frame */
+} Moment;
+
+typedef struct {
+    const Run *const *runs;
+    unsigned n_runs;
+    const Run *lead;
+    Time origin; /* where the clock shows 0: the trace's start, or in a comparison the first task */
+    Interval window; /* what the frames cover */
+    Interval whole;  /* what the timeline covers */
+    unsigned n_frames;
+    gboolean by_tasks, by_progress; /* the pace, and the alignment */
+    /* If not 0, a run's last frame shows this time, past the write-backs after its last task. */
+    Time totalled[LIMIT_RUNS];
+
+    /* The long stretches in which no run does anything, unless the user chose the window or the
+     * pace. Frames and the timeline pass each as if it were `skip_length` long. */
+    Interval skips[MOST_IDLE_STRETCHES];
+    unsigned n_skips;
+    Time skip_length;
+} Schedule;
+
+gboolean schedule_init(Schedule *schedule, const Run *const *runs, unsigned n_runs,
+                       const PictureOptions *options, GError **error);
+
+/* Fills in `totalled`. */
+void schedule_end_on_totals(Schedule *schedule);
+
+/* As when_resolve(). In a comparison, times count from the first task and `worst` is the first
+ * run's. */
+gboolean schedule_resolve(const Schedule *schedule, When when, double part, Time *time,
+                          GError **error);
+
+/* `position` goes from 0 to 1 through the window, at the chosen pace. */
+Time schedule_time(const Schedule *schedule, double position);
+
+/* The same, but moved to the nearest work if the lead is idle then. For a still. */
+Time schedule_busy_time(const Schedule *schedule, double position);
+
+/* The length of `interval`, with each skipped stretch in it cut short. */
+Time schedule_span(const Schedule *schedule, Interval interval);
+
+Moment schedule_moment(const Schedule *schedule, Time time);
+
+/* Where a time of `run` lies along the timeline, from 0 to 1. */
+double schedule_place(const Schedule *schedule, const Run *run, Time time);
+
+/* A time for people, with no more digits than frames can tell apart. */
+Words schedule_clock(const Schedule *schedule, Time shown);
+
+#define FADE_STEPS 4
+
+/* How strongly an event at `when` is marked: from FADE_STEPS down to 0. */
+static inline unsigned moment_freshness(const Moment *moment, unsigned run, Time when)
+{
+    Time span = moment->time[run] - moment->faded[run];
+    return when <= moment->faded[run] ? 0
+                                      : ((when - moment->faded[run]) * FADE_STEPS - 1) / span + 1;
+}

@@ -1,0 +1,95 @@
+#include "replay/analyses/when.h"
+
+#include "replay/analyses/worst.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+gboolean when_parse(const char *text, When *when, GError **error)
+{
+    double number = 0;
+    const char *unit = NULL;
+    *when = (When){0};
+    if (g_ascii_strcasecmp(text, "worst") == 0)
+        when->kind = WHEN_WORST;
+    else if (g_ascii_strncasecmp(text, "task:", 5) == 0 &&
+             g_ascii_string_to_signed(text + 5, 10, 0, INT32_MAX, &when->amount, NULL))
+        when->kind = WHEN_TASK;
+    else if (parse_quantity(text, &number, &unit) && g_str_equal(unit, "%") && number >= 0 &&
+             number <= 100)
+        *when = (When){WHEN_SHARE, 0, number / 100};
+    else if (parse_span(text, g_str_equal(text, "0"), &when->amount))
+        when->kind = WHEN_TIME;
+    return when->kind != WHEN_UNSET ||
+           misuse(error, "give a moment such as 412.5ms, 1.2s, 80us, 40%%, task:300 or worst; 0%% "
+                         "is the first task and 100%% the last");
+}
+
+static Time between(Time start, Time end, double part)
+{
+    return start + llround(part * (double)(end - start));
+}
+
+gboolean when_resolve(const Run *run, When when, double part, Time *time, GError **error)
+{
+    Interval interval = run->window;
+    switch (when.kind) {
+    case WHEN_UNSET:
+        break;
+    case WHEN_TIME:
+        interval = (Interval){when.amount, when.amount};
+        break;
+    case WHEN_SHARE:
+        part = when.share;
+        break;
+    case WHEN_TASK:
+        if (when.amount > run->n_tasks)
+            return misuse(error, "task:%" PRId64 " is past the run's %u tasks", when.amount,
+                          run->n_tasks);
+        interval.start = interval.end =
+            when.amount ? run->task_ends[when.amount - 1] : run->window.start;
+        break;
+    case WHEN_WORST:
+        if (!worst_interval(run, &interval))
+            return fail(error,
+                        "the run has no reload, wait or load, so no worst moment; give a time");
+        break;
+    }
+    *time = between(interval.start, interval.end, part);
+    return TRUE;
+}
+
+static Time nth_end(const Run *run, uint32_t n)
+{
+    return n ? run->task_ends[n - 1] : run->window.start;
+}
+
+double progress_at(const Run *run, Time time)
+{
+    if (time >= run->window.end || time < run->window.start)
+        return time >= run->window.end;
+    if (run->n_tasks == 0)
+        return (double)(time - run->window.start) / (double)(run->window.end - run->window.start);
+    uint32_t done = 0;
+    for (uint32_t high = run->n_tasks; done < high;) {
+        uint32_t middle = done + (high - done) / 2;
+        if (run->task_ends[middle] <= time)
+            done = middle + 1;
+        else
+            high = middle;
+    }
+    if (done == run->n_tasks) /* in a run that thrashes */
+        return 1;
+    Time last = nth_end(run, done), next = nth_end(run, done + 1);
+    return (done + (double)(time - last) / (double)(next - last)) / run->n_tasks;
+}
+
+Time progress_time(const Run *run, double progress)
+{
+    progress = CLAMP(progress, 0, 1);
+    if (run->n_tasks == 0)
+        return between(run->window.start, run->window.end, progress);
+    double tasks = progress * run->n_tasks;
+    uint32_t done = MIN((uint32_t)tasks, run->n_tasks - 1);
+    return between(nth_end(run, done), nth_end(run, done + 1), tasks - done);
+}

@@ -1,0 +1,29 @@
+/* Moments as users type them, and the two ways of counting through a run. */
+#pragma once
+
+#include "replay/model/run.h"
+
+typedef enum {
+    WHEN_UNSET,
+    WHEN_TIME,
+    WHEN_SHARE, /* of the default window */
+    WHEN_TASK,  /* when that many tasks are done */
+    WHEN_WORST,
+} WhenKind;
+
+typedef struct {
+    WhenKind kind;
+    int64_t amount; /* nanoseconds, or tasks */
+    double share;
+} When;
+
+gboolean when_parse(const char *text, When *when, GError **error);
+
+/* `part` picks from an interval such as `worst`: 0 its start, 1 its end. An unset When is that
+ * part of the default window. */
+gboolean when_resolve(const Run *run, When when, double part, Time *time, GError **error);
+
+/* The share of the tasks that are done, growing evenly between one's end and the next, and its
+ * inverse. Both stay within the default window. A run with no tasks counts time. */
+double progress_at(const Run *run, Time time);
+Time progress_time(const Run *run, double progress);

@@ -1,0 +1,264 @@
+#include "replay/build/build.h"
+
+#include "base/sort.h"
+#include "replay/build/events.h"
+#include "replay/build/law_check.h"
+#include "replay/build/matrices.h"
+#include "replay/build/nodes.h"
+#include "replay/build/window.h"
+#include "replay/readers/reader.h"
+
+/* Never NULL, since C allows no arithmetic on that, not even the adding of a count of 0. */
+static gpointer steal(GArray *array, uint32_t *count)
+{
+    *count = array->len;
+    g_array_set_size(array, MAX(array->len, 1));
+    return g_array_steal(array, NULL);
+}
+
+typedef struct {
+    Time first, last;
+} Extent;
+
+static Time widen(Time time, const void *data)
+{
+    Extent *extent = (Extent *)data;
+    extent->first = MIN(extent->first, time);
+    extent->last = MAX(extent->last, time);
+    return time;
+}
+
+/* A task or a transfer of a whole counts for each of its parts. */
+static uint64_t count_tile_uses(const Trace *trace)
+{
+    uint64_t total = 0;
+    uint32_t count = 0;
+    for (guint i = 0; i < trace->operands->len; i++, total += count)
+        trace_tiles_of(trace, &TRACE_OPERAND(trace, i)->tile, &count);
+    for (guint i = 0; i < trace->transfers->len; i++, total += count)
+        trace_tiles_of(trace, &TRACE_TRANSFER(trace, i)->handle, &count);
+    return total;
+}
+
+static gboolean check_ranges(Trace *trace, Run *run, GError **error)
+{
+    Extent extent = {0, 0};
+    trace_retime(trace, widen, &extent);
+    run->end = extent.last;
+    if (extent.first < 0 || extent.last > LIMIT_TIME)
+        return fail(
+            error,
+            "has a time before its start or more than a year after it; the file may be damaged");
+    if (count_tile_uses(trace) > LIMIT_EVENTS / 2)
+        return fail(error, "has more than %s uses and moves of tiles, which is the limit",
+                    format_count(LIMIT_EVENTS / 2).text);
+    uint64_t largest = 0;
+    for (guint i = 0; i < trace->handles->len; i++)
+        largest = MAX(largest, TRACE_HANDLE(trace, i)->bytes);
+    for (guint i = 0; i < trace->transfers->len; i++)
+        largest = MAX(largest, TRACE_TRANSFER(trace, i)->bytes);
+    if (largest > LIMIT_BYTES)
+        return fail(
+            error,
+            "has a tile or message of more than %s, which is the limit; the file may be damaged",
+            format_bytes(LIMIT_BYTES).text);
+    return TRUE;
+}
+
+static int by_start_and_worker(gconstpointer left, gconstpointer right)
+{
+    const Task *a = left, *b = right;
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->worker, b->worker);
+}
+
+/* Sorts the tasks, and leaves in the trace's operands the new numbers of their tasks. */
+static void take_tasks(Run *run, Trace *trace)
+{
+    for (guint i = 0; i < trace->tasks->len; i++) {
+        Task *task = TRACE_TASK(trace, i);
+        task->end = task->end == NEVER ? run->end : MAX(task->end, task->start);
+        task->name = task->name ? task->name : text_intern("task");
+        task->first_operand = i;
+    }
+    sort_unless_sorted(trace->tasks, by_start_and_worker);
+    run->tasks = steal(trace->tasks, &run->n_tasks);
+    g_autofree uint32_t *renumbered = g_new(uint32_t, run->n_tasks + 1);
+    for (uint32_t i = 0; i < run->n_tasks; i++)
+        renumbered[run->tasks[i].first_operand] = i;
+    for (guint i = 0; i < trace->operands->len; i++)
+        TRACE_OPERAND(trace, i)->task = renumbered[TRACE_OPERAND(trace, i)->task];
+}
+
+/* `latest` has, for each tile, 1 plus the index of its last operand. */
+static void add_operand(GArray *operands, const Task *task, Operand operand, uint32_t *latest)
+{
+    if (latest[operand.tile] > task->first_operand)
+        g_array_index(operands, Operand, latest[operand.tile] - 1).access |= operand.access;
+    else
+        latest[operand.tile] = g_array_append_val(operands, operand)->len;
+}
+
+static void take_operands(Run *run, Trace *trace, const uint32_t *tile_of)
+{
+    sort_by_key(trace->operands, offsetof(Operand, task), run->n_tasks);
+    uint32_t n_given = 0;
+    g_autofree Operand *given = steal(trace->operands, &n_given);
+    g_autoptr(GArray) operands = g_array_sized_new(FALSE, FALSE, sizeof(Operand), n_given);
+    g_autofree uint32_t *latest = g_new0(uint32_t, run->n_tiles + 1);
+    for (uint32_t t = 0, i = 0; t < run->n_tasks; t++) {
+        Task *task = &run->tasks[t];
+        task->first_operand = operands->len;
+        for (; i < n_given && given[i].task == t; i++) {
+            Operand operand = given[i];
+            operand.node = operand.node == TASK_NODE ? task_node(run, task) : operand.node;
+            task->unlisted_data = TRUE;
+            uint32_t count = 0;
+            const uint32_t *handles = trace_tiles_of(trace, &given[i].tile, &count);
+            for (uint32_t h = 0; h < count; h++)
+                if ((operand.tile = tile_of[handles[h]]) != NONE)
+                    add_operand(operands, task, operand, latest);
+        }
+        task->n_operands = operands->len - task->first_operand;
+        task->unlisted_data &= task->n_operands == 0;
+    }
+    run->operands = steal(operands, &run->n_operands);
+}
+
+static int by_ends(gconstpointer left, gconstpointer right)
+{
+    const Link *a = left, *b = right;
+    return a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(a->to, b->to);
+}
+
+static void take_cargo(Run *run, Trace *trace, const uint32_t *tile_of)
+{
+    g_autoptr(GArray) cargo = g_array_sized_new(FALSE, FALSE, sizeof(Cargo), run->n_transfers);
+    for (Transfer *transfer = run->transfers; transfer < run->transfers + run->n_transfers;
+         transfer++) {
+        uint32_t count = 0;
+        const uint32_t *handles = trace_tiles_of(trace, &transfer->handle, &count);
+        transfer->first_cargo = cargo->len;
+        for (uint32_t i = 0; i < count; i++)
+            if (tile_of[handles[i]] != NONE)
+                g_array_append_vals(cargo, &(Cargo){tile_of[handles[i]], NONE, FALSE}, 1);
+        transfer->n_cargo = cargo->len - transfer->first_cargo;
+    }
+    run->cargo = steal(cargo, &run->n_cargo);
+}
+
+static void take_transfers(Run *run, Trace *trace)
+{
+    run->transfers = steal(trace->transfers, &run->n_transfers);
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(Link));
+    g_autoptr(GHashTable) known = map_new();
+    for (uint32_t i = 0; i < run->n_transfers; i++) {
+        Transfer *transfer = &run->transfers[i];
+        transfer->end =
+            transfer->end == NEVER ? transfer->start : MAX(transfer->end, transfer->start);
+        uint64_t key = (uint64_t)transfer->from << 32 | transfer->to;
+        if (transfer->from != NONE && map_get(known, key) == NONE) {
+            map_set(known, key, 0);
+            g_array_append_vals(links, &(Link){transfer->from, transfer->to}, 1);
+        }
+    }
+    g_array_sort(links, by_ends);
+    run->links = steal(links, &run->n_links);
+    for (uint32_t i = 0; i < run->n_links; i++)
+        map_set(known, (uint64_t)run->links[i].from << 32 | run->links[i].to, i);
+    for (uint32_t i = 0; i < run->n_transfers; i++)
+        run->transfers[i].link =
+            map_get(known, (uint64_t)run->transfers[i].from << 32 | run->transfers[i].to);
+}
+
+/* Of the waits that start together, as in one MPI_Waitall, the longest covers the others. */
+static int by_worker_and_start(gconstpointer left, gconstpointer right)
+{
+    const Wait *a = left, *b = right;
+    if (a->worker != b->worker)
+        return COMPARE(a->worker, b->worker);
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(b->end, a->end);
+}
+
+/* Each worker's waits usually come in order, so grouping them is all that is needed. */
+static void sort_waits(GArray *waits, uint32_t n_workers)
+{
+    sort_by_key(waits, offsetof(Wait, worker), n_workers);
+    sort_unless_sorted(waits, by_worker_and_start);
+}
+
+/* A GPU worker fetches one task's input while it runs another, and is not waiting then. */
+static void take_waits(Run *run, Trace *trace)
+{
+    g_autoptr(GArray) busy = g_array_sized_new(FALSE, FALSE, sizeof(Wait), run->n_tasks);
+    for (uint32_t i = 0; i < run->n_tasks; i++)
+        g_array_append_vals(
+            busy, &(Wait){run->tasks[i].start, run->tasks[i].end, run->tasks[i].worker, WAIT_DATA},
+            1);
+    sort_waits(busy, run->n_workers);
+    sort_waits(trace->waits, run->n_workers);
+
+    g_autoptr(GArray) idle = g_array_new(FALSE, FALSE, sizeof(Wait));
+    Time covered = 0; /* for this worker, by tasks and waits so far */
+    for (guint i = 0, b = 0; i < trace->waits->len; i++) {
+        Wait wait = *TRACE_WAIT(trace, i);
+        if (i == 0 || wait.worker != TRACE_WAIT(trace, i - 1)->worker)
+            covered = 0;
+        for (; b < busy->len; b++) {
+            const Wait *task = &g_array_index(busy, Wait, b);
+            if (task->worker > wait.worker ||
+                (task->worker == wait.worker && task->start >= wait.end))
+                break;
+            if (task->worker < wait.worker)
+                continue;
+            Wait part = {MAX(wait.start, covered), task->start, wait.worker, wait.kind};
+            if (part.end > part.start)
+                g_array_append_val(idle, part);
+            covered = MAX(covered, task->end);
+        }
+        wait.start = MAX(wait.start, covered);
+        if (wait.end > wait.start)
+            g_array_append_val(idle, wait);
+        covered = MAX(covered, wait.end);
+    }
+    run->waits = steal(idle, &run->n_waits);
+}
+
+Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error)
+{
+    g_autoptr(Run) run = g_new0(Run, 1);
+    run->format = trace->format;
+    run->knows = trace->knows;
+    run->sizeless = trace->sizeless;
+    run->warnings = g_ptr_array_ref(trace->warnings);
+    run->notes = g_ptr_array_ref(trace->notes);
+    if (!check_ranges(trace, run, error))
+        return NULL;
+    nodes_take(run, trace);
+    run->workers = steal(trace->workers, &run->n_workers);
+    run->states = steal(trace->states, &run->n_states);
+    run->findings = steal(trace->findings, &run->n_findings);
+    take_tasks(run, trace);
+
+    g_autofree uint32_t *tile_of = g_new(uint32_t, trace->handles->len + 1);
+    if (!matrices_recover(run, trace, options, tile_of, error) || !nodes_place(run, options, error))
+        return NULL;
+    take_operands(run, trace, tile_of);
+    take_transfers(run, trace);
+    take_cargo(run, trace, tile_of);
+    take_waits(run, trace);
+    events_build(run, trace, tile_of);
+    window_find(run, trace);
+    laws_check(run, trace, tile_of);
+    return g_steal_pointer(&run);
+}
+
+Run *run_read(const char *const *paths, const RunOptions *options, GError **error)
+{
+    g_autoptr(Trace) trace = trace_read(paths, options->want_states, error);
+    if (!trace)
+        return NULL;
+    Run *run = run_from_trace(trace, options, error);
+    if (!run)
+        g_prefix_error(error, "%s: ", paths[0]);
+    return run;
+}

@@ -1,0 +1,313 @@
+#include "replay/build/events.h"
+
+#include "base/sort.h"
+
+/* Formats that keep tasks in another file cannot order them among the data's events, so at one
+ * instant every format gets this order. */
+#define TURN_ENDS 0U
+#define TURN_DATA (1U << 30) /* plus the order of recording */
+#define TURN_TASK_STARTS (2U << 30)
+#define TURN_INSTANT_ENDS (3U << 30)
+
+/* An event to be. A change has the kind EVENT_GAIN until it is looked at. */
+typedef struct {
+    Time time;
+    uint32_t turn;
+    uint32_t index : 28;
+    uint32_t kind : 4;
+} Entry;
+
+typedef struct {
+    uint32_t next;       /* copy of the same tile */
+    uint32_t evicted_at; /* the tile's count of writes then, or NONE unless last lost by eviction */
+    gboolean resident;
+} CopyTrack;
+
+typedef struct {
+    uint32_t first_copy;
+    uint32_t writes;
+    uint32_t handles_left;
+    gboolean registered;
+} TileTrack;
+
+typedef enum {
+    HANDLE_UNBORN,
+    HANDLE_ALIVE,
+    HANDLE_DEAD,
+} HandleLife;
+
+typedef struct {
+    Run *run;
+    const Trace *trace;
+    const uint32_t *tile_of;
+    GArray *events, *copies, *tracks;
+    TileTrack *tiles;
+    uint8_t *lives; /* HandleLife */
+} Builder;
+
+#define TRACK(builder, copy) (&g_array_index((builder)->tracks, CopyTrack, copy))
+#define COPY(builder, copy) (&g_array_index((builder)->copies, Copy, copy))
+
+static uint32_t find_copy(const Builder *builder, uint32_t tile, uint32_t node)
+{
+    uint32_t copy = builder->tiles[tile].first_copy;
+    while (copy != NONE && COPY(builder, copy)->node != node)
+        copy = TRACK(builder, copy)->next;
+    return copy;
+}
+
+static uint32_t copy_of(Builder *builder, uint32_t tile, uint32_t node)
+{
+    uint32_t copy = find_copy(builder, tile, node);
+    if (copy == NONE) {
+        copy = builder->copies->len;
+        g_array_append_vals(builder->copies, &(Copy){tile, node}, 1);
+        g_array_append_vals(builder->tracks,
+                            &(CopyTrack){builder->tiles[tile].first_copy, NONE, FALSE}, 1);
+        builder->tiles[tile].first_copy = copy;
+    }
+    return copy;
+}
+
+static void emit(Builder *builder, Time time, EventKind kind, uint32_t index)
+{
+    g_array_append_vals(builder->events, &(Event){time, index, kind}, 1);
+}
+
+/* A change that changes nothing leaves no copy behind, to be counted among the node's tiles. */
+static void set_resident(Builder *builder, Time time, EventKind kind, uint32_t tile, uint32_t node)
+{
+    if (!(builder->run->knows & KNOWS_RESIDENCY))
+        return;
+    gboolean resident = kind == EVENT_HOME || kind == EVENT_GAIN;
+    uint32_t copy = resident ? copy_of(builder, tile, node) : find_copy(builder, tile, node);
+    if (copy == NONE || TRACK(builder, copy)->resident == resident)
+        return;
+    TRACK(builder, copy)->resident = resident;
+    TRACK(builder, copy)->evicted_at = kind == EVENT_EVICT ? builder->tiles[tile].writes : NONE;
+    emit(builder, time, kind, copy);
+}
+
+static void on_register(Builder *builder, Time time, uint32_t handle)
+{
+    uint32_t tile = builder->tile_of[handle];
+    builder->lives[handle] = HANDLE_ALIVE;
+    if (!builder->tiles[tile].registered) {
+        builder->tiles[tile].registered = TRUE;
+        Matrix *matrix = &builder->run->matrices[builder->run->tiles[tile].matrix];
+        matrix->born = MIN(matrix->born, time);
+        emit(builder, time, EVENT_REGISTER, tile);
+    }
+}
+
+static void on_unregister(Builder *builder, Time time, uint32_t handle)
+{
+    uint32_t tile = builder->tile_of[handle], rank = TRACE_HANDLE(builder->trace, handle)->rank;
+    builder->lives[handle] = HANDLE_DEAD;
+    gboolean last = --builder->tiles[tile].handles_left == 0;
+    for (uint32_t copy = builder->tiles[tile].first_copy; copy != NONE;
+         copy = TRACK(builder, copy)->next)
+        if (TRACK(builder, copy)->resident &&
+            (last || builder->run->nodes[COPY(builder, copy)->node].rank == rank))
+            set_resident(builder, time, EVENT_RELEASE, tile, COPY(builder, copy)->node);
+    if (last) {
+        builder->run->matrices[builder->run->tiles[tile].matrix].died = time;
+        emit(builder, time, EVENT_UNREGISTER, tile);
+    }
+}
+
+static void on_change(Builder *builder, const Change *change)
+{
+    if (builder->lives[change->tile] == HANDLE_UNBORN)
+        on_register(builder, change->time, change->tile);
+    if (builder->lives[change->tile] == HANDLE_DEAD || change->kind == CHANGE_REGISTER)
+        return;
+    if (change->kind == CHANGE_UNREGISTER) {
+        on_unregister(builder, change->time, change->tile);
+        return;
+    }
+    uint32_t tile = builder->tile_of[change->tile];
+    if (change->kind == CHANGE_WRITE) {
+        builder->tiles[tile].writes++;
+        emit(builder, change->time, EVENT_WRITE, copy_of(builder, tile, change->node));
+        return;
+    }
+    static const EventKind kinds[] = {
+        [CHANGE_GAIN] = EVENT_GAIN,
+        [CHANGE_EVICT] = EVENT_EVICT,
+        [CHANGE_INVALIDATE] = EVENT_INVALIDATE,
+        [CHANGE_HOME] = EVENT_HOME,
+        [CHANGE_RELEASE] = EVENT_RELEASE,
+    };
+    set_resident(builder, change->time, kinds[change->kind], tile, change->node);
+}
+
+static void on_load(Builder *builder, Transfer *transfer)
+{
+    for (uint32_t i = 0; i < transfer->n_cargo; i++) {
+        Cargo *cargo = &builder->run->cargo[transfer->first_cargo + i];
+        cargo->copy = copy_of(builder, cargo->tile, transfer->to);
+        uint32_t evicted_at = TRACK(builder, cargo->copy)->evicted_at;
+        cargo->reload = evicted_at != NONE;
+        transfer->reload |= cargo->reload;
+        transfer->avoidable |= evicted_at == builder->tiles[cargo->tile].writes;
+    }
+}
+
+static void on_task(Builder *builder, const Task *task)
+{
+    for (uint32_t i = 0; i < task->n_operands; i++) {
+        Operand *operand = &builder->run->operands[task->first_operand + i];
+        operand->copy = copy_of(builder, operand->tile, operand->node);
+        builder->tiles[operand->tile].writes += (operand->access & ACCESS_WRITE) != 0;
+    }
+}
+
+static int by_time_and_turn(gconstpointer left, gconstpointer right)
+{
+    const Entry *a = left, *b = right;
+    return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->turn, b->turn);
+}
+
+static void add_entry(GArray *entries, Time time, uint32_t turn, uint32_t index, EventKind kind)
+{
+    g_array_append_vals(entries, &(Entry){time, turn, index, kind}, 1);
+}
+
+/* One list for each kind of entry. Most come in order already, so merging them is much faster than
+ * sorting them together. Between equal entries, the earlier list wins. */
+enum {
+    CHANGES,
+    LOAD_STARTS,
+    LOAD_ENDS,
+    TASK_STARTS,
+    TASK_ENDS,
+    N_LISTS
+};
+
+typedef struct {
+    GArray *lists[N_LISTS];
+    guint next[N_LISTS];
+} Merge;
+
+/* Returns the count of entries. */
+static guint merge_init(Merge *merge, const Run *run, const Trace *trace, const uint32_t *tile_of)
+{
+    const guint sizes[N_LISTS] = {trace->changes->len, run->n_transfers, run->n_transfers,
+                                  run->n_tasks, run->n_tasks};
+    GArray **lists = merge->lists;
+    for (int i = 0; i < N_LISTS; i++)
+        lists[i] = g_array_sized_new(FALSE, FALSE, sizeof(Entry), sizes[i]);
+    for (guint i = 0; i < trace->changes->len; i++) {
+        const Change *change = TRACE_CHANGE(trace, i);
+        if (tile_of[change->tile] != NONE)
+            add_entry(lists[CHANGES], change->time, TURN_DATA + change->order, i, EVENT_GAIN);
+    }
+    for (uint32_t i = 0; i < run->n_transfers; i++) {
+        const Transfer *transfer = &run->transfers[i];
+        uint32_t turn = TURN_DATA + transfer->order;
+        add_entry(lists[LOAD_STARTS], transfer->start, turn, i, EVENT_LOAD_START);
+        add_entry(lists[LOAD_ENDS], transfer->end,
+                  transfer->end > transfer->start ? TURN_ENDS : turn, i, EVENT_LOAD_END);
+    }
+    for (uint32_t i = 0; i < run->n_tasks; i++) {
+        const Task *task = &run->tasks[i];
+        add_entry(lists[TASK_STARTS], task->start, TURN_TASK_STARTS, i, EVENT_TASK_START);
+        add_entry(lists[TASK_ENDS], task->end,
+                  task->end > task->start ? TURN_ENDS : TURN_INSTANT_ENDS, i, EVENT_TASK_END);
+    }
+    guint count = 0;
+    for (int i = 0; i < N_LISTS; i++) {
+        sort_unless_sorted(lists[i], by_time_and_turn);
+        count += lists[i]->len;
+    }
+    return count;
+}
+
+static Entry merge_next(Merge *merge)
+{
+    const Entry *first = NULL;
+    int from = 0;
+    for (int i = 0; i < N_LISTS; i++) {
+        if (merge->next[i] == merge->lists[i]->len)
+            continue;
+        const Entry *head = &g_array_index(merge->lists[i], Entry, merge->next[i]);
+        if (!first || by_time_and_turn(head, first) < 0) {
+            first = head;
+            from = i;
+        }
+    }
+    return g_array_index(merge->lists[from], Entry, merge->next[from]++);
+}
+
+static void register_the_unannounced(Builder *builder)
+{
+    const Trace *trace = builder->trace;
+    g_autofree uint8_t *announced = g_new0(uint8_t, trace->handles->len + 1);
+    for (guint i = 0; i < trace->changes->len; i++)
+        announced[TRACE_CHANGE(trace, i)->tile] |= TRACE_CHANGE(trace, i)->kind == CHANGE_REGISTER;
+    for (guint i = 0; i < trace->handles->len; i++) {
+        if (builder->tile_of[i] == NONE)
+            continue;
+        builder->tiles[builder->tile_of[i]].handles_left++;
+        if (!announced[i])
+            on_register(builder, 0, i);
+    }
+}
+
+static void index_copies(Run *run)
+{
+    run->node_copies = g_new(uint32_t, run->n_copies + 1);
+    uint32_t *from = run->node_copies_from = g_new0(uint32_t, run->n_nodes + 2);
+    for (uint32_t i = 0; i < run->n_copies; i++)
+        from[run->copies[i].node + 2]++;
+    for (uint32_t n = 2; n < run->n_nodes + 2; n++)
+        from[n] += from[n - 1];
+    for (uint32_t i = 0; i < run->n_copies; i++)
+        run->node_copies[from[run->copies[i].node + 1]++] = i;
+}
+
+void events_build(Run *run, Trace *trace, const uint32_t *tile_of)
+{
+    Merge merge = {0};
+    guint n_entries = merge_init(&merge, run, trace, tile_of);
+    g_autoptr(GArray) tracks = g_array_new(FALSE, FALSE, sizeof(CopyTrack));
+    g_autofree TileTrack *tiles = g_new0(TileTrack, run->n_tiles + 1);
+    g_autofree uint8_t *lives = g_new0(uint8_t, trace->handles->len + 1);
+    Builder builder = {run,
+                       trace,
+                       tile_of,
+                       g_array_sized_new(FALSE, FALSE, sizeof(Event), n_entries + 1),
+                       g_array_new(FALSE, FALSE, sizeof(Copy)),
+                       tracks,
+                       tiles,
+                       lives};
+    for (uint32_t i = 0; i < run->n_tiles; i++)
+        tiles[i].first_copy = NONE;
+    for (uint32_t i = 0; i < run->n_matrices; i++)
+        run->matrices[i].born = run->matrices[i].died = NEVER;
+    register_the_unannounced(&builder);
+
+    for (guint i = 0; i < n_entries; i++) {
+        Entry entry = merge_next(&merge);
+        if (entry.kind == EVENT_GAIN) {
+            on_change(&builder, TRACE_CHANGE(trace, entry.index));
+            continue;
+        }
+        if (entry.kind == EVENT_LOAD_START)
+            on_load(&builder, &run->transfers[entry.index]);
+        else if (entry.kind == EVENT_TASK_START)
+            on_task(&builder, &run->tasks[entry.index]);
+        emit(&builder, entry.time, entry.kind, entry.index);
+    }
+    for (int i = 0; i < N_LISTS; i++)
+        g_array_unref(merge.lists[i]);
+    for (uint32_t i = 0; i < run->n_tiles; i++)
+        if (tiles[i].handles_left > 0)
+            run->matrices[run->tiles[i].matrix].died = NEVER;
+    run->n_events = builder.events->len;
+    run->events = (Event *)g_array_free(builder.events, FALSE);
+    run->n_copies = builder.copies->len;
+    run->copies = (Copy *)g_array_free(builder.copies, FALSE);
+    index_copies(run);
+}

@@ -1,0 +1,137 @@
+#include "replay/build/law_check.h"
+
+#include "replay/analyses/optimal.h"
+#include "replay/model/laws.h"
+
+typedef struct {
+    uint64_t tiles, peak_tiles, loads;
+    Violation violations[N_LAWS];
+} NodeCheck;
+
+typedef struct {
+    const Run *run;
+    gboolean may_omit_homes;
+    NodeCheck *nodes;
+    GHashTable *copy_ids; /* by tile and node */
+    uint8_t *resident;    /* by copy */
+    uint8_t *located;     /* by tile: it has had a home */
+    uint32_t *assumed;    /* by tile: 1 + the node that is taken for its home, or 0 */
+} Check;
+
+static void violate(const Check *check, Law law, uint32_t node, Time time, uint32_t tile)
+{
+    Violation *violation = &check->nodes[node].violations[law];
+    if (violation->count++ == 0)
+        *violation = (Violation){law, node, 1, time, tile};
+}
+
+static void require(const Check *check, Law law, Time time, Copy place, uint32_t copy)
+{
+    const Node *node = &check->run->nodes[place.node];
+    if ((copy != NONE && check->resident[copy]) || node->missing)
+        return;
+    uint32_t *assumed = &check->assumed[place.tile];
+    if (check->may_omit_homes && !check->located[place.tile] && node->kind != NODE_GPU && !*assumed)
+        *assumed = place.node + 1;
+    if (*assumed != place.node + 1)
+        violate(check, law, place.node, time, place.tile);
+}
+
+static void check_transfer(const Check *check, const Transfer *transfer)
+{
+    check->nodes[transfer->to].loads++;
+    for (uint32_t i = 0; i < transfer->n_cargo && transfer->from != NONE; i++) {
+        Copy source = {check->run->cargo[transfer->first_cargo + i].tile, transfer->from};
+        require(check, LAW_SOURCE_HOLDS, transfer->start, source,
+                map_get(check->copy_ids, (uint64_t)source.tile << 32 | source.node));
+    }
+}
+
+static void check_task(const Check *check, const Task *task)
+{
+    for (uint32_t i = 0; i < task->n_operands; i++) {
+        const Operand *operand = &check->run->operands[task->first_operand + i];
+        if (operand->access & ACCESS_READ)
+            require(check, LAW_READS_RESIDENT, task->start, (Copy){operand->tile, operand->node},
+                    operand->copy);
+    }
+}
+
+static void check_events(const Check *check)
+{
+    const Run *run = check->run;
+    for (uint32_t i = 0; i < run->n_copies; i++)
+        map_set(check->copy_ids, (uint64_t)run->copies[i].tile << 32 | run->copies[i].node, i);
+    for (const Event *event = run->events; event < run->events + run->n_events; event++) {
+        if (event->kind == EVENT_LOAD_START) {
+            check_transfer(check, &run->transfers[event->index]);
+        } else if (event->kind == EVENT_TASK_START) {
+            check_task(check, &run->tasks[event->index]);
+        } else if (event->kind >= EVENT_HOME && event->kind <= EVENT_RELEASE) {
+            const Copy *copy = &run->copies[event->index];
+            NodeCheck *node = &check->nodes[copy->node];
+            check->resident[event->index] = event->kind <= EVENT_GAIN;
+            check->located[copy->tile] |= event->kind == EVENT_HOME;
+            node->tiles = event->kind <= EVENT_GAIN ? node->tiles + 1 : node->tiles - 1;
+            node->peak_tiles = MAX(node->peak_tiles, node->tiles);
+        }
+    }
+}
+
+/* Compulsory loads are the optimum with unlimited room, so they cannot exceed it. A node that holds
+ * tiles unsaid has no peak to work with. */
+static void check_load_bounds(const Check *check)
+{
+    const Run *run = check->run;
+    g_autoptr(Demand) demand = demand_new(run);
+    g_autofree uint8_t *unsaid = g_new0(uint8_t, run->n_nodes + 1);
+    for (uint32_t i = 0; i < run->n_tiles; i++)
+        unsaid[check->assumed[i]] = TRUE;
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        const NodeCheck *node = &check->nodes[i];
+        if (!run->nodes[i].missing && !unsaid[i + 1] && demand_exists(demand, i) &&
+            node->violations[LAW_READS_RESIDENT].count == 0 &&
+            demand_optimal_loads(demand, i, node->peak_tiles) > node->loads)
+            violate(check, LAW_LOAD_BOUNDS, i, NEVER, NONE);
+    }
+}
+
+/* What the reader found, or an exported log states, goes before what the events show. */
+static void take_violations(Run *run, const Check *check, const Trace *trace,
+                            const uint32_t *tile_of)
+{
+    for (guint i = 0; i < trace->violations->len; i++) {
+        Violation given = g_array_index(trace->violations, Violation, i);
+        given.tile = given.tile == NONE ? NONE : tile_of[given.tile];
+        check->nodes[given.node].violations[given.law] = given;
+    }
+    GArray *all = g_array_sized_new(FALSE, FALSE, sizeof(Violation), 1);
+    for (Law law = 0; law < N_LAWS; law++)
+        for (uint32_t node = 0; node < run->n_nodes; node++)
+            if (check->nodes[node].violations[law].count > 0)
+                g_array_append_val(all, check->nodes[node].violations[law]);
+    run->n_violations = all->len;
+    run->violations = (Violation *)g_array_free(all, FALSE);
+}
+
+void laws_check(Run *run, Trace *trace, const uint32_t *tile_of)
+{
+    g_autofree NodeCheck *nodes = g_new0(NodeCheck, run->n_nodes + 1);
+    g_autoptr(GHashTable) copy_ids = map_new();
+    g_autofree uint8_t *resident = g_new0(uint8_t, run->n_copies + 1);
+    g_autofree uint8_t *located = g_new0(uint8_t, run->n_tiles + 1);
+    g_autofree uint32_t *assumed = g_new0(uint32_t, run->n_tiles + 1);
+    Check check = {run, trace->may_omit_homes, nodes, copy_ids, resident, located, assumed};
+    unsigned all = KNOWS_RESIDENCY | KNOWS_TRANSFERS | KNOWS_OPERANDS;
+    if (run->knows & KNOWS_RESIDENCY)
+        check_events(&check);
+    if ((run->knows & all) == all)
+        check_load_bounds(&check);
+    take_violations(run, &check, trace, tile_of);
+    for (Law law = 0; law < N_LAWS; law++) {
+        Violation first = law_violations(run, law);
+        g_autofree char *warning = first.count > 0 ? violation_describe(run, first) : NULL;
+        if (warning)
+            trace_warn(trace, "%s", warning);
+    }
+}

@@ -1,0 +1,203 @@
+#include "replay/build/matrices.h"
+
+#include "replay/build/grids.h"
+#include "replay/build/overlaps.h"
+
+#include <string.h>
+
+/* Past these counts, the rest go into one block. */
+#define MOST_MATRICES 256
+#define MOST_LONE_TILES 4
+
+/* Among this many times as many pieces with no name or place, as in a sparse solver, the parts of
+ * one that happens to be partitioned are no matrix of their own. */
+#define OUTNUMBERED 16
+
+/* A matrix in the making. */
+typedef struct {
+    const Piece *first; /* as registered */
+    uint32_t count;
+    uint32_t family; /* shared by the slices of one array */
+    gboolean sliced, loose;
+    gboolean guessed; /* told from its twins by order alone */
+    uint32_t final;
+} Group;
+
+#define GROUP(groups, i) (&g_array_index(groups, Group, i))
+
+static int by_family(const Piece *a, const Piece *b)
+{
+    if (a->handle->name != b->handle->name)
+        return g_strcmp0(a->handle->name, b->handle->name);
+    return a->root != b->root ? COMPARE(a->root, b->root)
+                              : COMPARE(a->handle->dimensions, b->handle->dimensions);
+}
+
+static int by_slice(gconstpointer left, gconstpointer right)
+{
+    const Piece *a = *(Piece *const *)left, *b = *(Piece *const *)right;
+    int order = by_family(a, b);
+    for (int i = 2; i < MAX_DIMENSIONS && order == 0; i++)
+        order = COMPARE(a->handle->coordinates[i], b->handle->coordinates[i]);
+    return order;
+}
+
+static void add_groups(GArray *groups, Piece **pieces, size_t count, Group model)
+{
+    model.loose = pieces[0]->handle->dimensions == 0;
+    uint32_t first = groups->len, layers = model.loose ? 1 : overlaps_split(pieces, count);
+    model.guessed = layers > 1;
+    for (uint32_t i = 0; i < layers; i++)
+        g_array_append_val(groups, model);
+    for (size_t i = 0; i < count; i++) {
+        pieces[i]->matrix = model.loose ? first : first + pieces[i]->matrix;
+        Group *group = GROUP(groups, pieces[i]->matrix);
+        group->first = group->count++ ? group->first : pieces[i];
+    }
+}
+
+static GArray *find_groups(GArray *pieces)
+{
+    g_autoptr(GPtrArray) sorted = g_ptr_array_sized_new(pieces->len);
+    for (guint i = 0; i < pieces->len; i++)
+        g_ptr_array_add(sorted, &g_array_index(pieces, Piece, i));
+    g_ptr_array_sort(sorted, by_slice);
+    Piece **all = (Piece **)sorted->pdata;
+    GArray *groups = g_array_new(FALSE, FALSE, sizeof(Group));
+    for (guint first = 0, end = 0, family = 0; first < sorted->len; first = end) {
+        while (end < sorted->len && by_slice(&all[first], &all[end]) == 0)
+            end++;
+        gboolean continues = first > 0 && by_family(all[first - 1], all[first]) == 0;
+        family += !continues;
+        gboolean sliced = continues || (end < sorted->len && by_family(all[first], all[end]) == 0);
+        add_groups(groups, all + first, end - first, (Group){.family = family, .sliced = sliced});
+    }
+    return groups;
+}
+
+static int by_size(gconstpointer a, gconstpointer b)
+{
+    return COMPARE((*(Group *const *)b)->count, (*(Group *const *)a)->count);
+}
+
+static int by_registration(gconstpointer a, gconstpointer b)
+{
+    return COMPARE((*(Group *const *)a)->first->number, (*(Group *const *)b)->first->number);
+}
+
+/* The run has `lone` groups of one tile with no place, and `anonymous` tiles with no name either.
+ */
+static gboolean stands_alone(const Group *group, unsigned lone, unsigned anonymous)
+{
+    const Handle *handle = group->first->handle;
+    if (group->loose)
+        return handle->name && (group->count > 1 || lone <= MOST_LONE_TILES);
+    return handle->name || handle->origin != GRID_PARTITION ||
+           group->count >= anonymous / OUTNUMBERED;
+}
+
+/* The groups that become matrices of their own, in registration order. */
+static GPtrArray *choose_groups(GArray *groups)
+{
+    unsigned lone = 0, anonymous = 0;
+    for (guint i = 0; i < groups->len; i++) {
+        const Group *group = GROUP(groups, i);
+        lone += group->loose && group->count == 1;
+        anonymous += group->loose && !group->first->handle->name ? group->count : 0;
+    }
+    GPtrArray *chosen = g_ptr_array_new();
+    for (guint i = 0; i < groups->len; i++) {
+        Group *group = GROUP(groups, i);
+        group->final = NONE;
+        if (group->count > 0 && stands_alone(group, lone, anonymous))
+            g_ptr_array_add(chosen, group);
+    }
+    g_ptr_array_sort(chosen, by_size);
+    if (chosen->len > MOST_MATRICES + 1) /* a block of the rest would take the place of one */
+        g_ptr_array_set_size(chosen, MOST_MATRICES);
+    g_ptr_array_sort(chosen, by_registration);
+    return chosen;
+}
+
+static char *name_of(const Group *group, GHashTable *unnamed)
+{
+    const Handle *handle = group->first->handle;
+    GString *name = g_string_new(handle->name);
+    if (!handle->name) {
+        uint64_t key = group->sliced ? group->family : (uint64_t)(group->first->number + 1) << 32;
+        if (map_get(unnamed, key) == NONE)
+            map_set(unnamed, key, g_hash_table_size(unnamed) + 1);
+        g_string_printf(name, "M%u", map_get(unnamed, key));
+    }
+    for (unsigned i = 2; group->sliced && i < handle->dimensions; i++)
+        g_string_append_printf(name, "%c%d%s", i == 2 ? '[' : ',', handle->coordinates[i],
+                               i + 1 == handle->dimensions ? "]" : "");
+    return g_string_free(name, FALSE);
+}
+
+static void make_matrices(Run *run, Trace *trace, GArray *groups, uint32_t n_pieces)
+{
+    g_autoptr(GPtrArray) chosen = choose_groups(groups);
+    g_autoptr(GHashTable) unnamed = map_new();
+    run->matrices = g_new0(Matrix, chosen->len + 1);
+    for (guint i = 0; i < chosen->len; i++) {
+        Group *group = chosen->pdata[i];
+        g_autofree char *name = name_of(group, unnamed);
+        group->final = i;
+        run->matrices[i] =
+            (Matrix){.name = grids_unique_name(run, name),
+                     .first_tile = run->n_tiles,
+                     .n_tiles = group->count,
+                     .origin = group->loose ? GRID_ORDER : group->first->handle->origin,
+                     .transposed = !group->loose && group->first->handle->transposed};
+        run->n_matrices++;
+        run->n_tiles += group->count;
+        if (group->guessed && !group->first->handle->name)
+            trace_note(trace,
+                       "unnamed matrices with the same coordinates were told apart by the order of "
+                       "their registration and use; starpu_data_set_name removes the guess");
+    }
+    if (run->n_tiles < n_pieces) {
+        run->matrices[run->n_matrices] =
+            (Matrix){.name = grids_unique_name(run, chosen->len ? "other data" : "data"),
+                     .first_tile = run->n_tiles,
+                     .n_tiles = n_pieces - run->n_tiles,
+                     .origin = GRID_ORDER};
+        run->n_matrices++;
+        run->n_tiles = n_pieces;
+    }
+}
+
+gboolean matrices_recover(Run *run, Trace *trace, const RunOptions *options, uint32_t *tile_of,
+                          GError **error)
+{
+    g_autoptr(GArray) pieces = pieces_find(trace, run->n_ranks, tile_of);
+    g_autoptr(GArray) groups = find_groups(pieces);
+    make_matrices(run, trace, groups, pieces->len);
+
+    run->tiles = g_new0(Tile, run->n_tiles + 1);
+    g_autofree uint32_t *filled = g_new0(uint32_t, run->n_matrices + 1);
+    g_autofree uint8_t *placed = g_new0(uint8_t, run->n_matrices + 1);
+    g_autofree uint32_t *tile_of_piece = g_new(uint32_t, pieces->len + 1);
+    for (guint i = 0; i < pieces->len; i++) {
+        const Piece *piece = &g_array_index(pieces, Piece, i);
+        const Group *group = GROUP(groups, piece->matrix);
+        uint32_t matrix = group->final != NONE ? group->final : run->n_matrices - 1;
+        const Handle *handle = piece->handle;
+        placed[matrix] = group->final != NONE && !group->loose;
+        tile_of_piece[i] = run->matrices[matrix].first_tile + filled[matrix]++;
+        run->tiles[tile_of_piece[i]] = (Tile){.bytes = handle->bytes,
+                                              .matrix = matrix,
+                                              .x = handle->coordinates[0],
+                                              .y = handle->coordinates[1],
+                                              .owner = handle->owner};
+    }
+    for (guint i = 0; i < trace->handles->len; i++)
+        tile_of[i] = tile_of[i] == NONE ? NONE : tile_of_piece[tile_of[i]];
+    for (uint32_t i = 0; i < run->n_matrices; i++)
+        grids_lay_out(run, &run->matrices[i], placed[i]);
+    if (!grids_correct(run, options, error))
+        return FALSE;
+    grids_explain(run, trace);
+    return TRUE;
+}

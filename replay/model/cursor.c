@@ -1,0 +1,189 @@
+#include "replay/model/cursor.h"
+
+#include <string.h>
+
+static void rewind_cursor(Cursor *cursor)
+{
+    const Run *run = cursor->run;
+    cursor->time = LONG_AGO;
+    cursor->next_event = cursor->tasks_done = 0;
+    cursor->moved_bytes = 0;
+    for (uint32_t i = 0; i < run->n_copies; i++)
+        cursor->copies[i] = (CopyState){.marked = LONG_AGO, .used = LONG_AGO, .written = LONG_AGO};
+    for (uint32_t i = 0; i < run->n_links; i++)
+        cursor->links[i] = (LinkState){.arrived = LONG_AGO};
+    memset(cursor->tiles, 0, run->n_tiles * sizeof(TileState));
+    memset(cursor->nodes, 0, run->n_nodes * sizeof(NodeState));
+}
+
+Cursor *cursor_new(const Run *run)
+{
+    Cursor *cursor = g_new0(Cursor, 1);
+    cursor->run = run;
+    cursor->copies = g_new(CopyState, run->n_copies + 1);
+    cursor->tiles = g_new(TileState, run->n_tiles + 1);
+    cursor->nodes = g_new(NodeState, run->n_nodes + 1);
+    cursor->links = g_new(LinkState, run->n_links + 1);
+    rewind_cursor(cursor);
+    return cursor;
+}
+
+void cursor_free(Cursor *cursor)
+{
+    g_free(cursor->copies);
+    g_free(cursor->tiles);
+    g_free(cursor->nodes);
+    g_free(cursor->links);
+    g_free(cursor);
+}
+
+static void gain(Cursor *cursor, const Event *event)
+{
+    const Copy *copy = &cursor->run->copies[event->index];
+    NodeState *node = &cursor->nodes[copy->node];
+    cursor->copies[event->index].resident = TRUE;
+    cursor->copies[event->index].gained = event->time;
+    cursor->tiles[copy->tile].copies++;
+    node->tiles++;
+    node->bytes += cursor->run->tiles[copy->tile].bytes;
+    node->peak_tiles = MAX(node->peak_tiles, node->tiles);
+    node->peak_bytes = MAX(node->peak_bytes, node->bytes);
+}
+
+static void lose(Cursor *cursor, const Event *event)
+{
+    const Copy *copy = &cursor->run->copies[event->index];
+    CopyState *state = &cursor->copies[event->index];
+    NodeState *node = &cursor->nodes[copy->node];
+    state->resident = FALSE;
+    state->resident_for += event->time - state->gained;
+    cursor->tiles[copy->tile].copies--;
+    node->tiles--;
+    node->bytes -= cursor->run->tiles[copy->tile].bytes;
+    node->invalidations += event->kind == EVENT_INVALIDATE;
+    if (event->kind == EVENT_EVICT) {
+        node->evictions++;
+        node->wasted_prefetches += state->unused_prefetch;
+        state->evictions++;
+        state->mark = MARK_EVICTION;
+        state->marked = event->time;
+    }
+    state->unused_prefetch = FALSE;
+}
+
+static void start_load(Cursor *cursor, const Transfer *transfer)
+{
+    NodeState *node = &cursor->nodes[transfer->to];
+    node->loads++;
+    node->loaded_bytes += transfer->bytes;
+    node->prefetches += transfer->prefetch;
+    node->reloads += transfer->reload;
+    node->avoidable_reloads += transfer->avoidable;
+    cursor->moved_bytes += transfer->bytes;
+    if (transfer->link != NONE) {
+        LinkState *link = &cursor->links[transfer->link];
+        link->transfers++;
+        link->bytes += transfer->bytes;
+        link->flying++;
+        cursor->nodes[transfer->from].sent_bytes += transfer->bytes;
+    }
+    for (uint32_t i = 0; i < transfer->n_cargo; i++) {
+        const Cargo *cargo = &cursor->run->cargo[transfer->first_cargo + i];
+        CopyState *copy = &cursor->copies[cargo->copy];
+        copy->loads++;
+        copy->reloads += cargo->reload;
+        copy->loading++;
+        copy->mark = cargo->reload ? MARK_RELOAD : MARK_LOAD;
+        copy->prefetch = copy->unused_prefetch = transfer->prefetch;
+    }
+}
+
+static void end_load(Cursor *cursor, const Transfer *transfer)
+{
+    if (transfer->link != NONE) {
+        cursor->links[transfer->link].flying--;
+        cursor->links[transfer->link].arrived = transfer->end;
+    }
+    for (uint32_t i = 0; i < transfer->n_cargo; i++) {
+        CopyState *copy = &cursor->copies[cursor->run->cargo[transfer->first_cargo + i].copy];
+        copy->loading--;
+        copy->marked = transfer->end;
+    }
+}
+
+/* `change` is 1 as the task starts and -1 as it ends. */
+static void use_operands(Cursor *cursor, const Event *event, int change)
+{
+    const Task *task = &cursor->run->tasks[event->index];
+    for (uint32_t i = 0; i < task->n_operands; i++) {
+        const Operand *operand = &cursor->run->operands[task->first_operand + i];
+        CopyState *copy = &cursor->copies[operand->copy];
+        copy->used = event->time;
+        copy->unused_prefetch = FALSE;
+        if (operand->access & (ACCESS_WRITE | ACCESS_REDUCE)) {
+            copy->writing += change;
+            copy->written = event->time;
+        } else if (operand->access & ACCESS_READ) {
+            copy->reading += change;
+        }
+    }
+}
+
+const Event *cursor_step(Cursor *cursor)
+{
+    const Run *run = cursor->run;
+    if (cursor->next_event == run->n_events)
+        return NULL;
+    const Event *event = &run->events[cursor->next_event++];
+    cursor->time = event->time;
+    switch (event->kind) {
+    case EVENT_REGISTER:
+    case EVENT_UNREGISTER:
+        cursor->tiles[event->index].registered = event->kind == EVENT_REGISTER;
+        break;
+    case EVENT_HOME:
+    case EVENT_GAIN:
+        gain(cursor, event);
+        break;
+    case EVENT_EVICT:
+    case EVENT_INVALIDATE:
+    case EVENT_RELEASE:
+        lose(cursor, event);
+        break;
+    case EVENT_WRITE:
+        cursor->copies[event->index].used = cursor->copies[event->index].written = event->time;
+        cursor->copies[event->index].unused_prefetch = FALSE;
+        break;
+    case EVENT_LOAD_START:
+        start_load(cursor, &run->transfers[event->index]);
+        break;
+    case EVENT_LOAD_END:
+        end_load(cursor, &run->transfers[event->index]);
+        break;
+    case EVENT_TASK_START:
+        cursor->nodes[task_node(run, &run->tasks[event->index])].tasks++;
+        use_operands(cursor, event, 1);
+        break;
+    case EVENT_TASK_END:
+        cursor->tasks_done++;
+        use_operands(cursor, event, -1);
+        break;
+    }
+    return event;
+}
+
+void cursor_seek(Cursor *cursor, Time time)
+{
+    const Run *run = cursor->run;
+    if (cursor->next_event > 0 && run->events[cursor->next_event - 1].time > time)
+        rewind_cursor(cursor);
+    while (cursor->next_event < run->n_events && run->events[cursor->next_event].time <= time)
+        cursor_step(cursor);
+    cursor->time = time;
+}
+
+Time cursor_resident_for(const Cursor *cursor, uint32_t copy)
+{
+    const CopyState *state = &cursor->copies[copy];
+    return state->resident_for + (state->resident ? cursor->time - state->gained : 0);
+}

@@ -1,0 +1,76 @@
+/* The state of a run at one time. Moving forward costs the events passed; moving back replays
+ * from the start. */
+#pragma once
+
+#include "replay/model/run.h"
+
+/* Before anything: the time of what has not happened. */
+#define LONG_AGO (INT64_MIN / 2)
+
+/* The last load or eviction of a copy. */
+typedef enum {
+    MARK_NONE,
+    MARK_LOAD,
+    MARK_RELOAD,
+    MARK_EVICTION,
+} Mark;
+
+typedef struct {
+    Time marked;        /* when that load ended, or that eviction happened */
+    Time used, written; /* when a task, or the program, last did so on the node */
+    Time gained;
+    Time resident_for; /* over its earlier stays */
+    uint32_t loads, reloads, evictions;
+    uint16_t loading, reading, writing; /* how many transfers and tasks, now */
+    uint8_t resident;
+    uint8_t mark;     /* Mark */
+    uint8_t prefetch; /* that load was one */
+    uint8_t unused_prefetch;
+} CopyState;
+
+typedef struct {
+    uint32_t copies; /* that are resident, over all ranks */
+    gboolean registered;
+} TileState;
+
+typedef struct {
+    uint64_t tiles, bytes; /* resident */
+    uint64_t peak_tiles, peak_bytes;
+    uint64_t loads, loaded_bytes, sent_bytes, prefetches, reloads, avoidable_reloads;
+    uint64_t evictions, invalidations;
+    uint64_t wasted_prefetches; /* evicted before any task on the node used them */
+    uint64_t tasks;             /* started */
+} NodeState;
+
+typedef struct {
+    uint64_t transfers, bytes;
+    uint32_t flying;
+    Time arrived; /* the last one */
+} LinkState;
+
+/* The arrays are indexed like the run's. */
+typedef struct {
+    const Run *run;
+    Time time;
+    uint32_t next_event;
+    uint32_t tasks_done;
+    uint64_t moved_bytes;
+    CopyState *copies;
+    TileState *tiles;
+    NodeState *nodes;
+    LinkState *links;
+} Cursor;
+
+/* Starts before the first event. */
+Cursor *cursor_new(const Run *run);
+void cursor_free(Cursor *cursor);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cursor, cursor_free)
+
+/* Applies the next event and returns it, or NULL at the end. */
+const Event *cursor_step(Cursor *cursor);
+
+/* To the state that includes every event at or before `time`. */
+void cursor_seek(Cursor *cursor, Time time);
+
+/* How long the copy has been resident, in all. */
+Time cursor_resident_for(const Cursor *cursor, uint32_t copy);

@@ -1,0 +1,114 @@
+#include "replay/model/run.h"
+
+#include <string.h>
+
+void run_free(Run *run)
+{
+    void *owned[] = {run->nodes,    run->workers,   run->matrices,    run->tiles,
+                     run->copies,   run->links,     run->transfers,   run->tasks,
+                     run->operands, run->waits,     run->events,      run->states,
+                     run->findings, run->task_ends, run->node_copies, run->node_copies_from,
+                     run->cargo,    run->violations};
+    for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
+        g_free(owned[i]);
+    g_ptr_array_unref(run->warnings);
+    g_ptr_array_unref(run->notes);
+    g_free(run);
+}
+
+Words node_id(const Node *node)
+{
+    return words("r%un%u", node->rank, node->index);
+}
+
+const char *node_kind_name(NodeKind kind)
+{
+    static const char *const names[] = {"RAM", "GPU", "Disk", "Node"};
+    return names[kind];
+}
+
+static gboolean same_word(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        while (*a == ' ')
+            a++;
+        while (*b == ' ')
+            b++;
+        if (!*a || g_ascii_tolower(*a) != g_ascii_tolower(*b))
+            return !*a && !*b;
+    }
+}
+
+gboolean node_matches(const Node *node, const char *word)
+{
+    return same_word(word, node_id(node).text) || same_word(word, node->name) ||
+           same_word(word, node_kind_name(node->kind)) ||
+           (node->kind == NODE_GPU && g_ascii_strncasecmp(word, "cuda", 4) == 0 &&
+            node_matches(node, words("gpu%s", word + 4).text)) ||
+           same_word(word, words("rank %u", node->rank).text) ||
+           same_word(word, words("r%u", node->rank).text);
+}
+
+const char *grid_origin_name(GridOrigin origin)
+{
+    static const char *const names[] = {"coordinates", "partitioning", "names",
+                                        "registration order", "--grid"};
+    return names[origin];
+}
+
+uint32_t run_find_matrix_exactly(const Run *run, const char *name)
+{
+    for (uint32_t i = 0; i < run->n_matrices; i++)
+        if (g_str_equal(run->matrices[i].name, name))
+            return i;
+    return NONE;
+}
+
+uint32_t run_find_matrix(const Run *run, const char *name)
+{
+    uint32_t found = run_find_matrix_exactly(run, name);
+    for (uint32_t i = 0; i < run->n_matrices && found == NONE; i++)
+        if (g_ascii_strcasecmp(run->matrices[i].name, name) == 0)
+            found = i;
+    return found;
+}
+
+char *run_matrix_names(const Run *run)
+{
+    GString *names = g_string_new(run->n_matrices ? NULL : "none");
+    for (uint32_t i = 0; i < run->n_matrices && i <= 12; i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "",
+                               i < 12 ? run->matrices[i].name : "and more");
+    return g_string_free(names, FALSE);
+}
+
+char *run_tile_name(const Run *run, uint32_t tile)
+{
+    const Tile *found = &run->tiles[tile];
+    return g_strdup_printf("%s:%d,%d", run->matrices[found->matrix].name, found->x, found->y);
+}
+
+gboolean run_find_tile(const Run *run, const char *text, uint32_t *tile, GError **error)
+{
+    const char *colon = strrchr(text, ':');
+    g_autofree char *name = colon ? g_strndup(text, colon - text) : NULL;
+    g_auto(GStrv) place = g_strsplit(colon ? colon + 1 : text, ",", 2);
+    gint64 x = 0, y = 0;
+    if (!place[0] ||
+        !g_ascii_string_to_signed(g_strstrip(place[0]), 10, INT32_MIN, INT32_MAX, &x, NULL) ||
+        (place[1] &&
+         !g_ascii_string_to_signed(g_strstrip(place[1]), 10, INT32_MIN, INT32_MAX, &y, NULL)))
+        return misuse(error, "--tile %s: give the matrix, column and row, as in A:3,5", text);
+    uint32_t index = name ? run_find_matrix(run, name) : run->n_matrices == 1 ? 0 : NONE;
+    g_autofree char *names = run_matrix_names(run);
+    if (index == NONE)
+        return misuse(error, "--tile %s: name one of the run's matrices (%s), as in A:3,5", text,
+                      names);
+    const Matrix *matrix = &run->matrices[index];
+    for (*tile = matrix->first_tile; *tile < matrix->first_tile + matrix->n_tiles; ++*tile)
+        if (run->tiles[*tile].x == x && run->tiles[*tile].y == y)
+            return TRUE;
+    return misuse(error, "--tile %s: %s has no tile there; the %s comes first, then the %s", text,
+                  matrix->name, matrix->transposed ? "row" : "column",
+                  matrix->transposed ? "column" : "row");
+}

@@ -1,0 +1,139 @@
+/* A run: its nodes, matrices and tasks, and its events in time order. Read-only once made, so
+ * threads may share it. */
+#pragma once
+
+#include "replay/model/trace.h"
+
+typedef struct {
+    const char *name; /* unique in the run */
+    uint32_t columns, rows;
+    uint32_t first_tile, n_tiles;
+    GridOrigin origin;
+    gboolean transposed; /* a tile's `x` is known to be its row */
+    Time born, died;     /* its first registration and last unregistration, or NEVER */
+} Matrix;
+
+typedef struct {
+    uint64_t bytes;
+    uint32_t matrix;
+    int32_t x, y;         /* as the program gave them */
+    uint32_t column, row; /* on the matrix's grid, which has no negative or needless places */
+    uint32_t owner;       /* the owning rank, or NONE */
+} Tile;
+
+/* A tile on a node. Only the pairs that the run mentions exist. */
+typedef struct {
+    uint32_t tile, node;
+} Copy;
+
+typedef struct {
+    uint32_t from, to;
+} Link;
+
+/* A tile that a transfer carries. One of a partitioned whole carries several. */
+typedef struct {
+    uint32_t tile;
+    uint32_t copy; /* that it goes to */
+    uint8_t reload;
+} Cargo;
+
+/* Each event changes something: a gain is of a copy that was absent, and so on. */
+typedef enum {
+    /* `index` is a tile. Its copies are released before it is unregistered. */
+    EVENT_REGISTER,
+    EVENT_UNREGISTER,
+    /* `index` is a copy. */
+    EVENT_HOME, /* resident with no load: registered there, or found there after a pause */
+    EVENT_GAIN,
+    EVENT_EVICT,
+    EVENT_INVALIDATE,
+    EVENT_RELEASE, /* gone because it was unregistered, or during a pause */
+    EVENT_WRITE,   /* by the program itself */
+    /* `index` is a transfer. */
+    EVENT_LOAD_START,
+    EVENT_LOAD_END,
+    /* `index` is a task. */
+    EVENT_TASK_START,
+    EVENT_TASK_END,
+} EventKind;
+
+typedef struct {
+    Time time;
+    uint32_t index;
+    EventKind kind;
+} Event;
+
+typedef struct {
+    Time start, end;
+} Interval;
+
+static inline Time interval_length(Interval interval)
+{
+    return interval.end - interval.start;
+}
+
+typedef struct {
+    const char *format;
+    unsigned knows;    /* Knowledge */
+    gboolean sizeless; /* every count of bytes is 0, and means unknown */
+    uint32_t n_ranks;
+    Time end;                   /* of the recording */
+    Interval window;            /* where the work is: see window.h */
+    Interval work;              /* from the first task that touches data to the last */
+    uint64_t thrashing_reloads; /* after that, if tiles go on evicting each other; or else 0 */
+
+    Node *nodes; /* by rank and index, all named */
+    Worker *workers;
+    Matrix *matrices;
+    Tile *tiles; /* a matrix's lie together, in registration order */
+    Copy *copies;
+    Link *links; /* by `from`, then `to` */
+    Transfer *transfers;
+    Cargo *cargo;
+    Task *tasks;       /* by start, then worker */
+    Operand *operands; /* by task; a tile appears once in a task */
+    Wait *waits;       /* by worker, then start; they overlap neither each other nor tasks */
+    Event *events;
+    StateTotal *states;
+    Finding *findings;
+    Violation *violations; /* by law, then node */
+    uint32_t n_nodes, n_workers, n_matrices, n_tiles, n_copies, n_links, n_transfers, n_tasks;
+    uint32_t n_operands, n_waits, n_events, n_states, n_findings, n_cargo, n_violations;
+
+    Time *task_ends; /* in order, and moved into `work` */
+
+    /* The copies on node n are node_copies[node_copies_from[n]] up to those of node n + 1. */
+    uint32_t *node_copies, *node_copies_from;
+
+    GPtrArray *warnings, *notes;
+} Run;
+
+void run_free(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+Words node_id(const Node *node); /* r0n1 */
+
+/* Whether `word` is the node's id, or its name or kind in any letter case and spacing. */
+gboolean node_matches(const Node *node, const char *word);
+
+/* "RAM", "GPU", "Disk" or "Node". */
+const char *node_kind_name(NodeKind kind);
+
+/* "coordinates", "partitioning", "names", "registration order" or "--grid". */
+const char *grid_origin_name(GridOrigin origin);
+
+/* NONE if there is none. The second falls back on another letter case. */
+uint32_t run_find_matrix_exactly(const Run *run, const char *name);
+uint32_t run_find_matrix(const Run *run, const char *name);
+
+/* For an error message: "A, B, C". */
+char *run_matrix_names(const Run *run);
+
+/* `text` is "A:3,5", or "3,5" if the run has one matrix. */
+gboolean run_find_tile(const Run *run, const char *text, uint32_t *tile, GError **error);
+char *run_tile_name(const Run *run, uint32_t tile);
+
+static inline uint32_t task_node(const Run *run, const Task *task)
+{
+    return run->workers[task->worker].node;
+}

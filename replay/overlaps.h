@@ -1,7 +1,0 @@
-/* Tells apart matrices that have the same name, or none, and tiles at the same coordinates. */
-#pragma once
-
-#include "replay/pieces.h"
-
-/* The pieces are in order. Numbers their `matrix` from 0, and returns the count of matrices. */
-uint32_t overlaps_split(Piece **pieces, size_t count);

@@ -1,0 +1,470 @@
+/* tilereel's own CSV event log: what each row means. docs/event-log.md is the definition. */
+#include "replay/readers/eventlog/log_steps.h"
+#include "replay/readers/eventlog/sheet.h"
+#include "replay/readers/reader.h"
+
+#include <inttypes.h>
+
+#define MOST_REMARKS 1000 /* notes, and warnings */
+
+typedef struct {
+    LogSteps timed;
+    LogNames *names;
+    Trace *trace;
+    GHashTable *task_numbers; /* by the text of their `task` cells */
+    unsigned shows;           /* Knowledge and LOG_KNOWS_BYTES, from the rows that there are */
+    unsigned records;         /* the same, from `records` rows */
+    uint32_t counts[LOG_EVENTS];
+
+    /* The row being read. */
+    Sheet *sheet;
+    LogEvent event;
+    uint32_t order;
+} Log;
+
+static gboolean has(const Log *log, LogColumn column)
+{
+    return sheet_has(log->sheet, column);
+}
+
+static const char *name_in(Log *log, LogColumn column)
+{
+    return trace_name(sheet_text(log->sheet, column), -1);
+}
+
+static uint32_t node_in(Log *log, LogColumn column)
+{
+    return log_node(log->names, sheet_text(log->sheet, column));
+}
+
+static unsigned kind_of(Log *log, const char *const *kinds)
+{
+    return has(log, COLUMN_KIND) ? sheet_word(log->sheet, COLUMN_KIND, kinds) : 0;
+}
+
+static uint32_t rank_of(Log *log)
+{
+    return has(log, COLUMN_RANK) ? sheet_integer(log->sheet, COLUMN_RANK, 0, LIMIT_NODES - 1)
+                                 : NONE;
+}
+
+static uint64_t bytes_of(Log *log)
+{
+    if (!has(log, COLUMN_BYTES))
+        return NO_SIZE;
+    log->shows |= LOG_KNOWS_BYTES;
+    return sheet_bytes(log->sheet, COLUMN_BYTES);
+}
+
+static gboolean names_tile(const Log *log)
+{
+    return has(log, COLUMN_MATRIX) || has(log, COLUMN_X) || has(log, COLUMN_Y);
+}
+
+/* Until a `tile` row gives its size, a tile is as large as any row says. */
+static uint32_t tile_of(Log *log)
+{
+    uint32_t matrix = log_matrix(log->names, sheet_text(log->sheet, COLUMN_MATRIX));
+    int32_t x = sheet_integer(log->sheet, COLUMN_X, -LIMIT_COORDINATE, LIMIT_COORDINATE);
+    int32_t y = sheet_integer(log->sheet, COLUMN_Y, -LIMIT_COORDINATE, LIMIT_COORDINATE);
+    uint32_t number = log_tile(log->names, matrix, x, y);
+    LogTile *tile = LOG_TILE(log->names, number);
+    uint64_t bytes = bytes_of(log);
+    if (bytes != NO_SIZE &&
+        (tile->bytes == NO_SIZE || (tile->declared == NONE && bytes > tile->bytes)))
+        tile->bytes = bytes;
+    return number;
+}
+
+static uint32_t worker_of(Log *log)
+{
+    return log_worker(log->names, node_in(log, COLUMN_NODE),
+                      has(log, COLUMN_WORKER) ? sheet_text(log->sheet, COLUMN_WORKER) : "worker");
+}
+
+/* A task with no `task` cell is one that no other row can name. */
+static uint32_t task_named(Log *log, const char *text)
+{
+    uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(log->task_numbers, text)) - 1;
+    if (number != NONE)
+        return number;
+    number = g_array_append_vals(log->timed.tasks, &(LogTask){0}, 1)->len - 1;
+    if (*text)
+        g_hash_table_insert(log->task_numbers, g_strdup(text), GUINT_TO_POINTER(number + 1));
+    return number;
+}
+
+static LogStep step_at(const Log *log, Time time)
+{
+    return (LogStep){.time = time,
+                     .end = time,
+                     .order = log->order,
+                     .line = sheet_line(log->sheet),
+                     .tile = NONE,
+                     .node = NONE,
+                     .from = NONE,
+                     .event = log->event};
+}
+
+static LogStep instant(Log *log)
+{
+    return step_at(log, sheet_time(log->sheet, COLUMN_TIME));
+}
+
+static LogStep interval(Log *log)
+{
+    LogStep step = instant(log);
+    if (has(log, COLUMN_END))
+        step.end = sheet_time(log->sheet, COLUMN_END);
+    else if (has(log, COLUMN_DURATION))
+        step.end += CLAMP(sheet_time(log->sheet, COLUMN_DURATION), -1, LIMIT_TIME);
+    if (step.end < step.time)
+        sheet_fail(log->sheet, "ends before it starts; end is a time, and a length goes in the "
+                               "column \"duration\"");
+    return step;
+}
+
+static void add_step(Log *log, LogStep step)
+{
+    if (log->timed.steps->len >= LIMIT_EVENTS / 4)
+        sheet_fail(log->sheet, "is past the limit of %s events",
+                   format_count(LIMIT_EVENTS / 4).text);
+    g_array_append_val(log->timed.steps, step);
+}
+
+static void on_carry(Log *log)
+{
+    uint32_t tile = tile_of(log);
+    log_cargo_add_tile(log->timed.cargo, sheet_text(log->sheet, COLUMN_VALUE),
+                       sheet_line(log->sheet), tile);
+}
+
+static void on_load(Log *log)
+{
+    LogStep step = interval(log);
+    gboolean gains =
+        !has(log, COLUMN_GAIN) || sheet_word(log->sheet, COLUMN_GAIN, log_truth_values);
+    step.node = node_in(log, COLUMN_NODE);
+    step.from = has(log, COLUMN_FROM) ? node_in(log, COLUMN_FROM) : NONE;
+    if (names_tile(log) || (step.from == NONE && gains))
+        step.tile = tile_of(log);
+    step.bytes = bytes_of(log);
+    step.kind = kind_of(log, log_load_kinds);
+    gains = gains && step.tile != NONE;
+    if (has(log, COLUMN_VALUE))
+        log_cargo_add_load(log->timed.cargo, sheet_text(log->sheet, COLUMN_VALUE), step.line,
+                           gains);
+    step.gains = gains && step.end == step.time;
+    log->shows |= KNOWS_TRANSFERS | (gains ? KNOWS_RESIDENCY : 0);
+    add_step(log, step);
+    if (gains && !step.gains) {
+        step.event = LOG_GAIN;
+        step.time = step.end;
+        add_step(log, step);
+    }
+}
+
+static void on_change(Log *log)
+{
+    LogStep step = instant(log);
+    if (log->event == LOG_REGISTER ? has(log, COLUMN_NODE) : log->event != LOG_UNREGISTER) {
+        step.node = node_in(log, COLUMN_NODE);
+        log->shows |= KNOWS_RESIDENCY;
+    }
+    step.tile = tile_of(log);
+    add_step(log, step);
+}
+
+static void on_write(Log *log)
+{
+    LogStep step = instant(log);
+    step.node = node_in(log, COLUMN_NODE);
+    step.tile = tile_of(log);
+    add_step(log, step);
+}
+
+static void on_violation(Log *log)
+{
+    LogStep step = instant(log);
+    step.node = node_in(log, COLUMN_NODE);
+    step.tile = names_tile(log) ? tile_of(log) : NONE;
+    step.kind = sheet_word(log->sheet, COLUMN_KIND, log_laws);
+    step.bytes = sheet_integer(log->sheet, COLUMN_VALUE, 1, LIMIT_EVENTS);
+    add_step(log, step);
+}
+
+static void add_use(Log *log, uint32_t task, Time time)
+{
+    LogStep step = step_at(log, time);
+    step.event = LOG_USE;
+    step.task = task;
+    step.tile = tile_of(log);
+    step.kind = has(log, COLUMN_KIND) ? sheet_word_bits(log->sheet, COLUMN_KIND, log_accesses)
+                                      : ACCESS_READ;
+    if (step.kind & LOG_USE_REMOTE)
+        step.node = node_in(log, COLUMN_NODE);
+    log->shows |= KNOWS_OPERANDS;
+    add_step(log, step);
+}
+
+static void on_task(Log *log)
+{
+    LogStep step = interval(log);
+    step.worker = worker_of(log);
+    step.task = task_named(log, csv_unguard(sheet_cell(log->sheet, COLUMN_TASK)));
+    LogTask *task = &g_array_index(log->timed.tasks, LogTask, step.task);
+    if (task->line > 0)
+        sheet_fail(log->sheet,
+                   "line %u has the same task; give each task its own, and put its kernel in the "
+                   "column \"name\"",
+                   task->line);
+    task->line = step.line;
+    task->name = has(log, COLUMN_NAME) ? name_in(log, COLUMN_NAME) : NULL;
+    log->shows |= KNOWS_TASKS;
+    add_step(log, step);
+    if (names_tile(log))
+        add_use(log, step.task, step.time);
+    else
+        task->unlisted_data =
+            !g_ascii_strcasecmp(sheet_cell(log->sheet, COLUMN_KIND), LOG_UNLISTED);
+}
+
+static void on_use(Log *log)
+{
+    add_use(log, task_named(log, sheet_text(log->sheet, COLUMN_TASK)),
+            has(log, COLUMN_TIME) ? sheet_time(log->sheet, COLUMN_TIME) : 0);
+}
+
+static void on_wait(Log *log)
+{
+    if (!has(log, COLUMN_DURATION))
+        sheet_text(log->sheet, COLUMN_END);
+    LogStep step = interval(log);
+    step.worker = worker_of(log);
+    step.kind = kind_of(log, log_wait_kinds);
+    log->shows |= KNOWS_WAITS;
+    add_step(log, step);
+}
+
+static void on_start_or_stop(Log *log)
+{
+    add_step(log, instant(log));
+}
+
+static void on_records(Log *log)
+{
+    log->records |= sheet_word_bits(log->sheet, COLUMN_KIND, log_knowledge);
+}
+
+static void on_node(Log *log)
+{
+    uint32_t number = node_in(log, COLUMN_NODE);
+    LogName *name = LOG_NAME(log->names->nodes, number);
+    Node *node = &name->node;
+    name->declared = log->order;
+    if (has(log, COLUMN_NAME))
+        node->name = name_in(log, COLUMN_NAME);
+    if (has(log, COLUMN_KIND)) {
+        unsigned bits = sheet_word_bits(log->sheet, COLUMN_KIND, log_node_kinds);
+        unsigned kinds = bits & ~LOG_NODE_MISSING;
+        if (kinds & (kinds - 1))
+            sheet_fail(log->sheet, "gives the node two kinds; keep one");
+        node->kind = kinds ? (NodeKind)__builtin_ctz(kinds) : node->kind;
+        node->missing = bits != kinds;
+    }
+    if (has(log, COLUMN_VALUE))
+        node->device = sheet_integer(log->sheet, COLUMN_VALUE, 0, INT32_MAX);
+    if (has(log, COLUMN_X) || has(log, COLUMN_Y)) {
+        node->column = sheet_integer(log->sheet, COLUMN_X, 0, LIMIT_NODES - 1);
+        node->row = sheet_integer(log->sheet, COLUMN_Y, 0, LIMIT_NODES - 1);
+    }
+}
+
+static void on_worker(Log *log)
+{
+    uint32_t number = worker_of(log);
+    LogName *name = LOG_NAME(log->names->workers, number);
+    name->declared = log->order;
+    if (has(log, COLUMN_NAME))
+        name->worker.name = name_in(log, COLUMN_NAME);
+}
+
+static void on_matrix(Log *log)
+{
+    uint32_t number = log_matrix(log->names, sheet_text(log->sheet, COLUMN_MATRIX));
+    LogName *name = LOG_NAME(log->names->matrices, number);
+    name->declared = log->order;
+    unsigned bits =
+        has(log, COLUMN_KIND) ? sheet_word_bits(log->sheet, COLUMN_KIND, log_grid_kinds) : 0;
+    unsigned origins = bits & ~LOG_GRID_TRANSPOSED;
+    if (origins & (origins - 1))
+        sheet_fail(log->sheet, "gives the matrix's grid two origins; keep one");
+    name->matrix.origin = origins ? (GridOrigin)__builtin_ctz(origins) : GRID_COORDINATES;
+    name->matrix.transposed = bits != origins;
+    name->matrix.bytes = bytes_of(log);
+}
+
+static void on_tile(Log *log)
+{
+    uint32_t number = tile_of(log);
+    LogTile *tile = LOG_TILE(log->names, number);
+    tile->declared = log->order;
+    tile->owner = rank_of(log);
+    if (has(log, COLUMN_BYTES))
+        tile->bytes = bytes_of(log);
+}
+
+static void on_remark(Log *log)
+{
+    g_autofree char *text = text_clean(sheet_text(log->sheet, COLUMN_VALUE), -1);
+    if (log->counts[log->event] > MOST_REMARKS)
+        sheet_fail(log->sheet, "is past the limit of %d %s rows", MOST_REMARKS,
+                   log_events[log->event]);
+    else if (log->event == LOG_NOTE)
+        trace_note(log->trace, "%s", text);
+    else
+        trace_warn(log->trace, "%s", text);
+}
+
+static Time duration_of(Log *log)
+{
+    Time duration = sheet_time(log->sheet, COLUMN_DURATION);
+    if (duration < 0)
+        sheet_fail(log->sheet, "has a negative duration");
+    return duration;
+}
+
+static void on_finding(Log *log)
+{
+    LogStep step = interval(log);
+    Finding finding = {.start = step.time, .end = step.end};
+    finding.tool = name_in(log, COLUMN_KIND);
+    finding.name = name_in(log, COLUMN_NAME);
+    finding.duration = duration_of(log);
+    finding.rank = rank_of(log);
+    g_array_append_val(log->trace->findings, finding);
+}
+
+static void on_total(Log *log)
+{
+    StateTotal total = {.name = name_in(log, COLUMN_NAME)};
+    total.category = has(log, COLUMN_KIND) ? name_in(log, COLUMN_KIND) : NULL;
+    total.count = sheet_integer(log->sheet, COLUMN_VALUE, 0, INT64_MAX);
+    total.duration = duration_of(log);
+    g_array_append_val(log->trace->states, total);
+}
+
+static void on_version(Log *log)
+{
+    sheet_integer(log->sheet, COLUMN_VALUE, 1, LOG_VERSION);
+}
+
+static void (*const handlers[LOG_EVENTS])(Log *log) = {
+    [LOG_LOAD] = on_load,           [LOG_EVICT] = on_change,        [LOG_GAIN] = on_change,
+    [LOG_INVALIDATE] = on_change,   [LOG_REGISTER] = on_change,     [LOG_RELEASE] = on_change,
+    [LOG_UNREGISTER] = on_change,   [LOG_TASK] = on_task,           [LOG_USE] = on_use,
+    [LOG_WAIT] = on_wait,           [LOG_START] = on_start_or_stop, [LOG_STOP] = on_start_or_stop,
+    [LOG_VERSION_ROW] = on_version, [LOG_RECORDS] = on_records,     [LOG_NODE] = on_node,
+    [LOG_WORKER] = on_worker,       [LOG_MATRIX] = on_matrix,       [LOG_TILE] = on_tile,
+    [LOG_NOTE] = on_remark,         [LOG_WARNING] = on_remark,      [LOG_FINDING] = on_finding,
+    [LOG_TOTAL] = on_total,         [LOG_WRITE] = on_write,         [LOG_CARRY] = on_carry,
+    [LOG_VIOLATION] = on_violation,
+};
+
+/* Whatever else seemed wrong with such a log may be right in its own version. */
+static void refuse_later_version(Sheet *sheet)
+{
+    if (g_ascii_strcasecmp(sheet_cell(sheet, COLUMN_EVENT), log_events[LOG_VERSION_ROW]) != 0)
+        return;
+    uint64_t version = g_ascii_strtoull(sheet_cell(sheet, COLUMN_VALUE), NULL, 10);
+    if (version <= LOG_VERSION)
+        return;
+    sheet_overrule(sheet);
+    sheet_fail(sheet,
+               "the log is of version %" PRIu64 ", and this tilereel reads up to version %d; "
+               "install a newer tilereel",
+               version, LOG_VERSION);
+}
+
+static void on_row(Sheet *sheet, void *data)
+{
+    Log *log = data;
+    refuse_later_version(sheet);
+    if (sheet_failed(sheet) || log->trace->error)
+        return;
+    log->sheet = sheet;
+    log->event = sheet_word(sheet, COLUMN_EVENT, log_events);
+    log->counts[log->event]++;
+    log->order = sheet_line(sheet);
+    if (has(log, COLUMN_ORDER)) {
+        log->order = sheet_integer(sheet, COLUMN_ORDER, 0, NONE - 1);
+        log->timed.ordered = TRUE;
+    }
+    handlers[log->event](log);
+}
+
+/* A log that says what it records has chosen what to leave out, and needs no advice. */
+static void settle_knowledge(Log *log)
+{
+    static const struct {
+        unsigned bit;
+        const char *figures, *cure;
+    } needs[] = {
+        {KNOWS_TRANSFERS, "loads", "load rows"},
+        {LOG_KNOWS_BYTES, "sizes", "a bytes column"},
+        {KNOWS_OPERANDS, "optimal loads", "task rows that name their tiles"},
+    };
+    gboolean stated = log->counts[LOG_RECORDS] > 0;
+    unsigned knows = log->records | log->shows;
+    log->trace->knows = knows & ~LOG_KNOWS_BYTES;
+    log->trace->sizeless = !(knows & LOG_KNOWS_BYTES);
+    g_autoptr(GString) figures = g_string_new(NULL);
+    g_autoptr(GString) cures = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(needs) && !stated; i++) {
+        if (knows & needs[i].bit || (needs[i].bit == KNOWS_OPERANDS && !log->names->tiles->len))
+            continue;
+        g_string_append_printf(figures, "%s%s", figures->len ? " and " : "", needs[i].figures);
+        g_string_append_printf(cures, "%s%s", cures->len ? ", and " : "", needs[i].cure);
+    }
+    if (figures->len > 0)
+        trace_warn(log->trace, "%s are unknown, as the log does not record them; add %s",
+                   figures->str, cures->str);
+}
+
+static gboolean read_log(const Reading *reading, Trace *trace, GError **error)
+{
+    if (reading->sources->len > 1)
+        return reader_refuse_several(reading->sources, error);
+    Source *source = reading->sources->pdata[0];
+    g_autoptr(LogNames) names = log_names_new(trace);
+    g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(LogStep));
+    g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(LogTask));
+    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(LogCargo) cargo = log_cargo_new();
+    trace->may_omit_homes = TRUE;
+    Log log = {.timed = {source->label, names, steps, tasks, cargo, FALSE},
+               .names = names,
+               .trace = trace,
+               .task_numbers = numbers};
+    if (!sheet_read(source, trace, on_row, &log, error))
+        return FALSE;
+    if (names->nodes.names->len == 0 && log.counts[LOG_RECORDS] == 0)
+        return fail(error,
+                    "%s: has a header, but no event on any node; add rows such as "
+                    "0,load,gpu0,A,0,0",
+                    source->label);
+    if (log.counts[LOG_START] > log.counts[LOG_STOP])
+        trace_warn(trace,
+                   "%s: the log is incomplete: it has a start row and no stop row, so the run was "
+                   "killed or the file cut; the figures stop with its last row",
+                   source->label);
+    settle_knowledge(&log);
+    if (!trace->error)
+        log_names_place(names);
+    if (!trace->error)
+        log_steps_replay(&log.timed);
+    return TRUE;
+}
+
+const Reader log_reader = {
+    .name = "CSV event log", .files = "a CSV event log", .probe = sheet_probe, .read = read_log};

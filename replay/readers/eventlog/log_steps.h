@@ -1,0 +1,45 @@
+/* An event log's timed rows, put in order, checked against each other and added to the trace. */
+#pragma once
+
+#include "replay/readers/eventlog/log_cargo.h"
+#include "replay/readers/eventlog/log_names.h"
+#include "replay/readers/eventlog/log_words.h"
+
+/* Tiles, nodes and workers are numbers of the LogNames, or NONE. */
+typedef struct {
+    Time time, end;
+    uint64_t bytes; /* a load's, or NO_SIZE; a violation's count */
+    uint32_t order, line;
+    uint32_t tile;
+    union {
+        uint32_t node;
+        uint32_t worker; /* of a task or a wait */
+    };
+    union {
+        uint32_t from;
+        uint32_t task; /* of a task or a use: in `tasks` */
+    };
+    uint8_t event; /* LogEvent */
+    uint8_t kind;  /* Transfer.prefetch, Access, WaitKind or Law */
+    uint8_t gains; /* a load that takes no time, and makes its tile resident */
+    uint8_t done;
+} LogStep;
+
+typedef struct {
+    const char *name;
+    uint32_t line;  /* of its task row, or 0 */
+    uint32_t index; /* in the trace */
+    gboolean unlisted_data;
+} LogTask;
+
+typedef struct {
+    const char *label;
+    LogNames *names;
+    GArray *steps; /* LogStep */
+    GArray *tasks; /* LogTask */
+    LogCargo *cargo;
+    gboolean ordered; /* the rows say in which order those of one instant happened */
+} LogSteps;
+
+/* The names must have been placed. An impossible row fails the trace. */
+void log_steps_replay(LogSteps *log);

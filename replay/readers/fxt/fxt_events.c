@@ -1,0 +1,473 @@
+#include "replay/readers/fxt/fxt_events.h"
+
+#include "replay/readers/fxt/fxt_text.h"
+
+#define FIRST_CODE 0x5100
+
+/* Kinds of worker. Each is 1 lower since 1.4. */
+#define NEW_CPU 0x100
+#define CPU_OR_CUDA 0x101
+#define OLD_OPENCL 0x103
+
+typedef struct {
+    uint64_t kind, thread;
+    int device;
+    Time waiting_since;
+} Thread;
+
+typedef struct FxtDecoder {
+    Starpu *starpu;
+    uint64_t origin;
+    gboolean started, shut_down;
+    gboolean old_numbering;
+    unsigned register_words; /* before the description, in the last registration that had one */
+    GArray *threads;         /* Thread, by the trace's worker index */
+    GHashTable *thread_workers, *running, *flying;
+    GHashTable *job_names, *job_submissions; /* of jobs that have not started */
+} Decoder;
+
+/* An event being decoded. */
+typedef struct {
+    FxtProcess *process;
+    Decoder *decoder;
+    Starpu *starpu;
+    Trace *trace;
+    Time time;
+    const FxtEvent *event;
+    const uint64_t *p; /* its parameters */
+    unsigned count;
+} Step;
+
+static Thread *thread_of(Decoder *decoder, uint32_t worker)
+{
+    while (decoder->threads->len <= worker)
+        g_array_append_vals(decoder->threads, &(Thread){.waiting_since = NEVER}, 1);
+    return &g_array_index(decoder->threads, Thread, worker);
+}
+
+static void on_node(const Step *step)
+{
+    starpu_announce_node(step->starpu, step->p[0]);
+}
+
+static void on_worker(const Step *step)
+{
+    uint32_t worker = starpu_worker(step->starpu, step->p[1], step->p[3]);
+    uint64_t id = step->p[step->count - 1];
+    *thread_of(step->decoder, worker) = (Thread){step->p[0], id, (int)step->p[2], NEVER};
+    step->decoder->old_numbering |= step->p[0] == CPU_OR_CUDA && step->p[3] == 0;
+
+    /* A thread that drives several workers does not say whose wait ends. */
+    gboolean shared = map_get(step->decoder->thread_workers, id) != NONE;
+    map_set(step->decoder->thread_workers, id, shared ? LIMIT_WORKERS : worker);
+}
+
+static void on_shutdown(const Step *step)
+{
+    step->decoder->shut_down = TRUE;
+}
+
+/* 1.3: handle, size, home. 1.4: handle, size, largest size, home. Development: then the parent. */
+static void on_register(const Step *step)
+{
+    Decoder *decoder = step->decoder;
+    const uint64_t *p = step->p;
+    unsigned text = fxt_text_start(step->event, 3), fixed = text;
+    if (step->count == 5 && starpu_find_handle(step->starpu, p[4]) != NONE)
+        text = fixed = 5;
+    if (text < step->count)
+        decoder->register_words = fixed;
+    else if (step->count > 3 && p[step->count - 1] == 0) /* an empty text, or a zero before it */
+        fixed = step->count > 4           ? step->count - 1
+                : decoder->register_words ? MIN(decoder->register_words, 4)
+                : decoder->old_numbering  ? 3
+                                          : 4;
+
+    uint32_t parent = fixed >= 5 ? starpu_find_handle(step->starpu, p[4]) : NONE;
+    int32_t home = (int32_t)p[fixed == 3 ? 2 : 3];
+    uint32_t index = starpu_register(step->starpu, step->time, p[0], MAX(home, -1));
+    Handle *handle = TRACE_HANDLE(step->trace, index);
+    handle->bytes = p[1];
+    if (fixed >= 5)
+        starpu_set_parent(step->starpu, index, parent);
+    const char *description = fxt_text(step->event, text);
+    if (description)
+        starpu_describe_handle(handle, description);
+}
+
+static Handle *handle_of(const Step *step)
+{
+    uint32_t index = starpu_handle(step->starpu, step->time, step->p[0]);
+    return TRACE_HANDLE(step->trace, index);
+}
+
+static void on_unregister(const Step *step)
+{
+    starpu_unregister(step->starpu, step->time, step->p[0]);
+}
+
+static void on_unpartition_start(const Step *step)
+{
+    starpu_unpartition_starts(step->starpu);
+}
+
+static void on_unpartition_end(const Step *step)
+{
+    starpu_unpartition_ends(step->starpu, step->p[2]);
+}
+
+static void on_name(const Step *step)
+{
+    handle_of(step)->name = fxt_text(step->event, 1);
+}
+
+static void on_coordinates(const Step *step)
+{
+    int64_t values[MAX_DIMENSIONS];
+    unsigned count = MIN(step->count - 2, MAX_DIMENSIONS);
+    count = MIN(count, step->p[1]);
+    for (unsigned i = 0; i < count; i++)
+        values[i] = (int32_t)step->p[2 + i];
+    trace_set_coordinates(step->trace, starpu_handle(step->starpu, step->time, step->p[0]), values,
+                          count);
+}
+
+static void on_owning_rank(const Step *step)
+{
+    handle_of(step)->owner = step->p[1] < LIMIT_NODES ? (uint32_t)step->p[1] : NONE;
+}
+
+static void on_tag(const Step *step)
+{
+    starpu_set_tag(step->starpu, starpu_handle(step->starpu, step->time, step->p[0]),
+                   (int64_t)step->p[1]);
+}
+
+static void on_invalid(const Step *step)
+{
+    starpu_invalid(step->starpu, step->time, step->p[0], step->p[1]);
+}
+
+static void on_owner(const Step *step)
+{
+    starpu_valid(step->starpu, step->time, step->p[0], step->p[1], TRUE);
+}
+
+static void on_shared(const Step *step)
+{
+    starpu_valid(step->starpu, step->time, step->p[0], step->p[1], FALSE);
+}
+
+static void on_eviction_start(const Step *step)
+{
+    starpu_eviction_starts(step->starpu, step->time, step->p[2], step->p[0]);
+}
+
+static void on_eviction_end(const Step *step)
+{
+    starpu_eviction_ends(step->starpu, step->time, step->p[2], step->p[0]);
+}
+
+static void on_transfer_start(const Step *step)
+{
+    const uint64_t *p = step->p;
+    uint32_t transfer = starpu_transfer(step->starpu, step->time, step->count > 5 ? p[5] : 0, p[0],
+                                        p[1], p[2], step->count > 4 && p[4] != 0);
+    map_set(step->decoder->flying, p[3], transfer);
+}
+
+static void on_transfer_end(const Step *step)
+{
+    uint32_t transfer = map_take(step->decoder->flying, step->p[3]);
+    if (transfer != NONE)
+        TRACE_TRANSFER(step->trace, transfer)->end = step->time;
+}
+
+static void stop_waiting(const Step *step, uint32_t worker)
+{
+    Thread *thread = thread_of(step->decoder, worker);
+    if (thread->waiting_since != NEVER)
+        trace_add_wait(step->trace, thread->waiting_since, step->time, worker, WAIT_DATA);
+    thread->waiting_since = NEVER;
+}
+
+static void on_wait_start(const Step *step)
+{
+    uint32_t worker = starpu_find_worker(step->starpu, step->p[1]);
+    step->trace->knows |= KNOWS_WAITS;
+    if (worker != NONE && thread_of(step->decoder, worker)->waiting_since == NEVER)
+        thread_of(step->decoder, worker)->waiting_since = step->time;
+}
+
+static void on_wait_end(const Step *step)
+{
+    uint32_t worker = map_get(step->decoder->thread_workers, step->p[1]);
+    if (worker < LIMIT_WORKERS)
+        stop_waiting(step, worker);
+}
+
+/* A name may come when the task is submitted, as it starts, or when it is done. */
+static void name_job(const Step *step, gboolean replace)
+{
+    const char *name = fxt_text(step->event, fxt_text_start(step->event, 1));
+    if (!name)
+        return;
+    gpointer job = GSIZE_TO_POINTER(step->p[0]);
+    uint32_t task = map_get(step->decoder->running, step->p[0]);
+    if (task != NONE && (replace || !TRACE_TASK(step->trace, task)->name))
+        TRACE_TASK(step->trace, task)->name = name;
+    else if (task == NONE && (replace || !g_hash_table_contains(step->decoder->job_names, job)))
+        g_hash_table_insert(step->decoder->job_names, job, (gpointer)name);
+}
+
+static void on_task_name(const Step *step)
+{
+    name_job(step, TRUE);
+}
+
+static void on_model_name(const Step *step)
+{
+    name_job(step, FALSE);
+}
+
+static void on_submission(const Step *step)
+{
+    g_hash_table_insert(step->decoder->job_submissions, GSIZE_TO_POINTER(step->p[0]),
+                        GSIZE_TO_POINTER(step->time));
+}
+
+/* Job, context, worker, node; then 1.3: 1, name; development: thread, 1 for an empty task. */
+static void on_task_start(const Step *step)
+{
+    const uint64_t *p = step->p;
+    gpointer name = NULL, submitted = NULL;
+    g_hash_table_steal_extended(step->decoder->job_submissions, GSIZE_TO_POINTER(p[0]), NULL,
+                                &submitted);
+    g_hash_table_steal_extended(step->decoder->job_names, GSIZE_TO_POINTER(p[0]), NULL, &name);
+    gboolean empty = (int32_t)p[2] < 0 || (step->count == 6 && p[5] == 1);
+    gboolean joins_parallel_task = map_get(step->decoder->running, p[0]) != NONE;
+    if (empty || joins_parallel_task)
+        return;
+    const char *own_name = step->count > 5 && p[4] == 1 ? fxt_text(step->event, 5) : NULL;
+    uint32_t worker = starpu_worker(step->starpu, p[2], p[3]);
+    if (map_get(step->decoder->thread_workers, thread_of(step->decoder, worker)->thread) != worker)
+        stop_waiting(step, worker);
+    uint32_t task = starpu_task(step->starpu, (Time)GPOINTER_TO_SIZE(submitted), step->time, worker,
+                                own_name ? own_name : name);
+    map_set(step->decoder->running, p[0], task);
+}
+
+static void on_operand(const Step *step)
+{
+    uint32_t task = map_get(step->decoder->running, step->p[0]);
+    if (task != NONE)
+        starpu_operand(step->starpu, task, step->p[1], step->p[2], (unsigned)step->p[3]);
+}
+
+static void on_task_end(const Step *step)
+{
+    uint32_t task = map_take(step->decoder->running, step->p[0]);
+    if (task != NONE)
+        TRACE_TASK(step->trace, task)->end = step->time;
+}
+
+static void on_marker(const Step *step)
+{
+    const char *text = fxt_text(step->event, 0);
+    if (text)
+        starpu_marker(step->starpu, step->time, text);
+}
+
+static void on_mpi_start(const Step *step)
+{
+    step->process->mpi = TRUE;
+    step->process->rank = step->p[0];
+    step->process->world_size = step->p[1];
+    starpu_set_world_rank(step->starpu, (uint32_t)step->p[0]);
+}
+
+static Time since_origin(const Decoder *decoder, uint64_t ticks)
+{
+    Time time = (Time)(ticks - decoder->origin);
+    return CLAMP(time, 0, LIMIT_TIME + 1);
+}
+
+/* Rank, world size, the run's key; since 1.4 the time of a precise barrier, or 0. */
+static void on_barrier(const Step *step)
+{
+    FxtProcess *process = step->process;
+    on_mpi_start(step);
+    process->run_key = step->p[2];
+    gboolean precise = step->count >= 5 && step->p[3] != 0;
+    if (process->n_barriers < 2)
+        process->barriers[process->n_barriers++] =
+            precise ? since_origin(step->decoder, step->p[3]) : step->time;
+}
+
+/* The handle's place among the parameters differs with the version, and 1.3 has none. */
+static Message message_of(const Step *step, uint64_t tag, unsigned first)
+{
+    Message message = {
+        .time = step->time, .tag = (int64_t)tag, .from = NONE, .to = NONE, .worker = NONE};
+    message.handle = NONE;
+    for (unsigned i = first; i < step->count && message.handle == NONE; i++)
+        message.handle = starpu_find_handle(step->starpu, step->p[i]);
+    return message;
+}
+
+/* 1.3: to, tag, size. Since 1.4 a type comes first. */
+static void on_send(const Step *step)
+{
+    const uint64_t *p = step->p + (step->count >= 7 && (step->p[0] | 1) == 0x101);
+    Message message = message_of(step, p[1], 4);
+    message.to = MIN(p[0], LIMIT_NODES);
+    message.bytes = p[2];
+    starpu_send(step->starpu, message);
+}
+
+static void on_receive(const Step *step)
+{
+    Message message = message_of(step, step->p[1], 3);
+    message.from = MIN(step->p[0], LIMIT_NODES);
+    starpu_receive(step->starpu, message);
+}
+
+#define CODE(code) [(code)-FIRST_CODE]
+static const struct {
+    void (*decode)(const Step *step);
+    unsigned least; /* parameters; an event with fewer is passed over */
+} decoders[] = {
+    CODE(0x5100) = {on_worker, 5},
+    CODE(0x5102) = {on_task_start, 4},
+    CODE(0x5103) = {on_task_end, 1},
+    CODE(0x5108) = {on_wait_end, 2},
+    CODE(0x5116) = {on_shutdown, 0},
+    CODE(0x5117) = {on_shutdown, 0},
+    CODE(0x511a) = {on_submission, 1},
+    CODE(0x511b) = {on_operand, 4},
+    CODE(0x511c) = {on_model_name, 2},
+    CODE(0x511d) = {on_name, 1},
+    CODE(0x511e) = {on_coordinates, 3},
+    CODE(0x511f) = {on_unregister, 1},
+    CODE(0x5122) = {on_node, 1},
+    CODE(0x512b) = {on_task_name, 2},
+    CODE(0x5133) = {on_transfer_start, 4},
+    CODE(0x5134) = {on_transfer_end, 4},
+    CODE(0x513c) = {on_marker, 1},
+    CODE(0x5154) = {on_unpartition_start, 0},
+    CODE(0x5155) = {on_unpartition_end, 3},
+    CODE(0x5158) = {on_eviction_start, 3},
+    CODE(0x5159) = {on_eviction_end, 3},
+    CODE(0x517c) = {on_register, 3},
+    CODE(0x517e) = {on_wait_start, 2},
+    CODE(0x5182) = {on_invalid, 2},
+    CODE(0x5183) = {on_owner, 2},
+    CODE(0x5184) = {on_shared, 2},
+    CODE(0x5201) = {on_mpi_start, 2},
+    CODE(0x5203) = {on_barrier, 3},
+    CODE(0x5205) = {on_send, 3},
+    CODE(0x5218) = {on_tag, 2},
+    CODE(0x521a) = {on_owning_rank, 2},
+    CODE(0x521b) = {on_receive, 2},
+};
+
+gboolean fxt_code_matters(uint64_t code)
+{
+    return code - FIRST_CODE < G_N_ELEMENTS(decoders) && decoders[code - FIRST_CODE].decode;
+}
+
+void fxt_process_event(FxtProcess *process, const FxtEvent *event)
+{
+    Decoder *decoder = process->decoder;
+    if (!decoder->started)
+        decoder->origin = event->time;
+    decoder->started = TRUE;
+    if (!fxt_code_matters(event->code) || event->count < decoders[event->code - FIRST_CODE].least)
+        return;
+    Step step = {
+        process, decoder,       decoder->starpu, process->trace, since_origin(decoder, event->time),
+        event,   event->params, event->count};
+    process->trace->end = MAX(process->trace->end, step.time);
+    decoders[event->code - FIRST_CODE].decode(&step);
+}
+
+static WorkerKind worker_kind(uint64_t code, gboolean old_numbering)
+{
+    switch (code - (old_numbering ? CPU_OR_CUDA : NEW_CPU)) {
+    case 0:
+        return WORKER_CPU;
+    case 1:
+        return WORKER_CUDA;
+    case 2:
+        return WORKER_OPENCL;
+    case 7:
+        return WORKER_HIP;
+    case 8:
+        return WORKER_SYCL;
+    default:
+        return WORKER_OTHER;
+    }
+}
+
+/* With no CPU worker to tell by, a run of 1.3 shows in its registrations, or in having OpenCL's
+ * old code, which later versions do not use. */
+static gboolean has_old_numbering(Decoder *decoder)
+{
+    gboolean old = decoder->register_words == 3;
+    for (guint i = 0; i < decoder->threads->len; i++) {
+        uint64_t kind = thread_of(decoder, i)->kind;
+        if (kind == NEW_CPU || kind == CPU_OR_CUDA)
+            return decoder->old_numbering;
+        old |= kind == OLD_OPENCL;
+    }
+    return old;
+}
+
+void fxt_process_finish(FxtProcess *process, StarpuRemarks *remarks)
+{
+    Decoder *decoder = process->decoder;
+    gboolean old_numbering = has_old_numbering(decoder);
+    for (guint i = 0; i < decoder->threads->len; i++) {
+        const Thread *thread = thread_of(decoder, i);
+        if (thread->kind)
+            starpu_describe_worker(decoder->starpu, i, worker_kind(thread->kind, old_numbering),
+                                   thread->device);
+        if (thread->waiting_since != NEVER && !decoder->shut_down)
+            trace_add_wait(process->trace, thread->waiting_since, process->trace->end, i,
+                           WAIT_DATA);
+    }
+    process->killed = !decoder->shut_down && !starpu_stopped(decoder->starpu);
+    starpu_finish(decoder->starpu, remarks);
+}
+
+FxtProcess *fxt_process_new(void)
+{
+    FxtProcess *process = g_new0(FxtProcess, 1);
+    process->trace = trace_new();
+    process->messages = messages_new();
+    Decoder *decoder = process->decoder = g_new0(Decoder, 1);
+    decoder->starpu = starpu_new(process->trace, process->messages, 0);
+    decoder->threads = g_array_new(FALSE, FALSE, sizeof(Thread));
+    decoder->thread_workers = map_new();
+    decoder->running = map_new();
+    decoder->flying = map_new();
+    decoder->job_submissions = map_new();
+    decoder->job_names = map_new();
+    return process;
+}
+
+void fxt_process_free(FxtProcess *process)
+{
+    Decoder *decoder = process->decoder;
+    starpu_free(decoder->starpu);
+    g_array_unref(decoder->threads);
+    g_hash_table_unref(decoder->thread_workers);
+    g_hash_table_unref(decoder->running);
+    g_hash_table_unref(decoder->flying);
+    g_hash_table_unref(decoder->job_submissions);
+    g_hash_table_unref(decoder->job_names);
+    g_free(decoder);
+    messages_free(process->messages);
+    trace_free(process->trace);
+    g_free(process);
+}

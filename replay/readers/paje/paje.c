@@ -1,0 +1,181 @@
+/* Paje files: StarPU's paje.trace, with the .rec files beside it, and those of other writers. */
+#include "replay/readers/paje/paje_data.h"
+#include "replay/readers/paje/paje_ranks.h"
+#include "replay/readers/paje/paje_workers.h"
+#include "replay/readers/rec/starpu_records.h"
+
+#include <string.h>
+
+static gboolean probe(const Source *source)
+{
+    return head_has_line(source, "%EventDef") || head_has_line(source, "% EventDef");
+}
+
+/* Paje's times have no unit: StarPU writes milliseconds, and the others seconds. */
+static Time unit_of(const Source *source)
+{
+    return strstr(source->head, "Memory Node") || strstr(source->head, "MEMNODE") ||
+                   strstr(source->head, "MEMMANAGER")
+               ? MILLISECOND
+               : SECOND;
+}
+
+static gboolean gather(PajeContent *content, PajeData *data, GError **error)
+{
+    PajeFile *file = content->file;
+    for (PajeEvent event; paje_next(file, &event);) {
+        if (event.kind == PAJE_NEW_EVENT)
+            paje_data_event(data, &event);
+        else if (event.kind == PAJE_START_LINK)
+            paje_data_link(data, &event, paje_add_link_end(content, &event));
+        else if (event.kind == PAJE_END_LINK)
+            paje_add_link_end(content, &event);
+        else
+            paje_add_state(content, &event);
+    }
+    if (!lines_finish(file->lines, error))
+        return FALSE;
+    if (file->first == NEVER && !file->trace->error)
+        return fail(error,
+                    "%s: this Paje file has no event that its header defines; check that the copy "
+                    "is whole, with blanks or tabs between its values",
+                    file->lines->label);
+    file->trace->end = file->last;
+    return TRUE;
+}
+
+static gboolean has_registrations(const History *history)
+{
+    for (guint i = 0; i < history->deeds->len; i++)
+        if (HISTORY_DEED(history, i)->kind <= DEED_UNREGISTER)
+            return TRUE;
+    return FALSE;
+}
+
+/* States and links are written together, so a run with states and no link had no transfer, unless
+ * a device came to share a tile. Then the links were left out, and the evictions with them. */
+static gboolean lacks_links(const History *history)
+{
+    gboolean shared = FALSE;
+    for (guint i = 0; i < history->deeds->len; i++) {
+        const Deed *deed = HISTORY_DEED(history, i);
+        if (deed->kind == DEED_EVICTION_STARTS ||
+            (deed->kind == DEED_MOVE_STARTS && !HISTORY_MOVE(history, deed->index)->is_message))
+            return FALSE;
+        shared |= deed->kind == DEED_SHARED && deed->node != 0;
+    }
+    return shared;
+}
+
+static void tell_events(History *history, const char *label, gboolean cut)
+{
+    Trace *trace = history->trace;
+    gboolean inferred = !has_registrations(history) && !cut && history->lives->len > 0;
+    if (inferred)
+        history_infer_registrations(history);
+    gboolean linkless = lacks_links(history);
+    if (!history_tell(history))
+        return;
+    if (linkless) {
+        trace->knows &= ~(KNOWS_RESIDENCY | KNOWS_TRANSFERS);
+        trace_warn(trace,
+                   "%s: has no links, so transfers, evictions and reloads are unknown; convert the "
+                   "FxT file again without -no-bus",
+                   label);
+    } else if (!(trace->knows & KNOWS_RESIDENCY)) {
+        trace_warn(trace,
+                   "%s: residency was not recorded, so evictions and reloads%s are unknown; give "
+                   "the FxT file, or convert it with `starpu_fxt_tool -memory-states` (any "
+                   "STARPU_FXT_EVENTS must include DSM_VERBOSE)",
+                   label, trace->knows & KNOWS_TRANSFERS ? "" : ", like transfers,");
+    } else {
+        trace->knows |= KNOWS_TRANSFERS;
+        if (inferred)
+            trace_warn(trace,
+                       "%s: does not say when tiles were unregistered, so peaks may be too high; "
+                       "convert the FxT file again without -no-events",
+                       label);
+    }
+}
+
+static void warn_of_missing_files(Trace *trace, const char *label, const RecordFiles *files)
+{
+    for (guint i = 0; i < trace->nodes->len; i++)
+        if (TRACE_NODE(trace, i)->missing && trace->knows & KNOWS_TRANSFERS)
+            trace_warn(trace,
+                       "%s: has no messages to or from a missing rank, so the others' loads are "
+                       "too few; the FxT files of the same ranks do have them",
+                       label);
+    if (trace->handles->len == 0 || (files->data && files->tasks))
+        return;
+    trace_warn(trace, "%s: %s%s%s; put the .rec files that starpu_fxt_tool wrote beside it", label,
+               files->data
+                   ? ""
+                   : "without data.rec, only the tiles that links name have a place and a size",
+               files->data || files->tasks ? "" : ", and ",
+               files->tasks ? "" : "without tasks.rec, optimal loads are unknown");
+}
+
+/* What remains to be done once the file itself is closed. */
+typedef struct {
+    gboolean is_starpu, cut, killed;
+    RecordFiles files;
+} Outcome;
+
+static gboolean read_files(const Reading *reading, History *history, Outcome *outcome,
+                           GError **error)
+{
+    Source *source = reading->sources->pdata[0];
+    Trace *trace = history->trace;
+    PajeFile *file = paje_open(source, unit_of(source), trace, error);
+    if (!file)
+        return FALSE;
+    g_autoptr(PajeContent) content = paje_content_new(file);
+    g_autoptr(Totals) totals = totals_new(trace);
+    g_autoptr(PajeData) data = paje_data_new(content, history, totals);
+    if (!gather(content, data, error))
+        return FALSE;
+    if (trace->error)
+        return TRUE;
+    outcome->cut = file->cut;
+    outcome->is_starpu = paje_data_finish(data);
+    if (!outcome->is_starpu) {
+        paje_ranks_read(content, trace, reading->want_states ? totals : NULL);
+        return TRUE;
+    }
+    outcome->killed = paje_workers_read(content, history);
+    history->cut = file->cut || (outcome->killed && history->jobs->len > 0);
+    RecordFiles *files = &outcome->files;
+    if (!record_files_find(reading, files, error) ||
+        (files->tasks && !task_records_read(files->tasks, history, error)) ||
+        (files->data && !data_records_read(files->data, history, error)))
+        return FALSE;
+    if (reading->want_states)
+        paje_workers_total(content, history, totals);
+    return TRUE;
+}
+
+static gboolean read_paje(const Reading *reading, Trace *trace, GError **error)
+{
+    if (reading->sources->len > 1)
+        return reader_refuse_several(reading->sources, error);
+    const char *label = ((Source *)reading->sources->pdata[0])->label;
+    g_autoptr(History) history = history_new(trace);
+    Outcome outcome = {0};
+    if (!read_files(reading, history, &outcome, error))
+        return FALSE;
+    if (outcome.is_starpu) {
+        tell_events(history, label, outcome.cut);
+        warn_of_missing_files(trace, label, &outcome.files);
+    }
+    if (outcome.cut || outcome.killed)
+        trace_warn(trace,
+                   "%s: the trace is incomplete: %s after %s, and the figures stop there; %s",
+                   label, outcome.cut ? "the file is cut" : "the run was killed or the file cut",
+                   format_span(MAX(trace->end, 0)).text,
+                   outcome.cut ? "copy it again" : "let the program reach starpu_shutdown");
+    return TRUE;
+}
+
+const Reader paje_reader = {
+    .name = "Paje", .files = "paje.trace", .has_states = TRUE, .probe = probe, .read = read_paje};

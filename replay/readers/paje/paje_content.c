@@ -1,0 +1,124 @@
+#include "replay/readers/paje/paje_content.h"
+
+#include <string.h>
+
+static void clear_lane(gpointer lane)
+{
+    state_track_free(((PajeLane *)lane)->track);
+}
+
+PajeContent *paje_content_new(PajeFile *file)
+{
+    PajeContent *content = g_new(PajeContent, 1);
+    *content = (PajeContent){.file = file,
+                             .lanes = g_array_new(FALSE, FALSE, sizeof(PajeLane)),
+                             .links = g_array_new(FALSE, FALSE, sizeof(PajeLink)),
+                             .lane_ids = map_new(),
+                             .first_open = map_new(),
+                             .last_open = map_new()};
+    g_array_set_clear_func(content->lanes, clear_lane);
+    return content;
+}
+
+void paje_content_free(PajeContent *content)
+{
+    paje_close(content->file);
+    g_array_unref(content->lanes);
+    g_array_unref(content->links);
+    g_hash_table_unref(content->lane_ids);
+    g_hash_table_unref(content->first_open);
+    g_hash_table_unref(content->last_open);
+    g_free(content);
+}
+
+static uint64_t place_of(const PajeEvent *event)
+{
+    return (uint64_t)event->container->index << 32 | event->type->index;
+}
+
+void paje_add_state(PajeContent *content, const PajeEvent *event)
+{
+    uint32_t lane = map_get(content->lane_ids, place_of(event));
+    if (lane == NONE) {
+        map_set(content->lane_ids, place_of(event), lane = content->lanes->len);
+        g_array_append_vals(content->lanes,
+                            &(PajeLane){event->container, event->type, state_track_new()}, 1);
+    }
+    StateChange change = {.time = event->time, .action = (StateAction)event->kind};
+    if (event->kind == PAJE_SET_STATE || event->kind == PAJE_PUSH_STATE)
+        change.state = paje_value(content->file, event)->index;
+    const char *job = event->fields[FIELD_JOB], *after_rank = job ? strchr(job, '_') : NULL;
+    if (job && parse_integer(after_rank ? after_rank + 1 : job, 10, &change.job))
+        change.job++;
+    state_track_add(PAJE_LANE(content, lane)->track, change);
+}
+
+/* FNV-1a. Only the links in flight can collide, and 64 bits are ample for those. */
+static uint64_t key_of(const PajeEvent *event)
+{
+    uint64_t hash = (place_of(event) + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    for (const char *c = event->fields[FIELD_KEY]; *c; c++)
+        hash = (hash ^ (uint8_t)*c) * UINT64_C(0x100000001b3);
+    return hash;
+}
+
+static uint32_t open_link(PajeContent *content, uint64_t key)
+{
+    uint32_t index = content->links->len, last = map_get(content->last_open, key);
+    if (index >= LIMIT_EVENTS / 8)
+        lines_fail(content->file->lines, "more than %s links, which is the limit",
+                   format_count(LIMIT_EVENTS / 8).text);
+    PajeLink link = {.start = NEVER, .end = NEVER, .from = NONE, .to = NONE, .next = NONE};
+    link.line = MIN(content->file->lines->number, UINT32_MAX);
+    g_array_append_val(content->links, link);
+    if (last == NONE)
+        map_set(content->first_open, key, index);
+    else
+        PAJE_LINK(content, last)->next = index;
+    map_set(content->last_open, key, index);
+    return index;
+}
+
+uint32_t paje_add_link_end(PajeContent *content, const PajeEvent *event)
+{
+    gboolean starts = event->kind == PAJE_START_LINK;
+    uint64_t key = key_of(event);
+    uint32_t index = map_get(content->first_open, key);
+    if (index == NONE || (PAJE_LINK(content, index)->start == NEVER) != starts) {
+        index = open_link(content, key);
+    } else if (PAJE_LINK(content, index)->next != NONE) {
+        map_set(content->first_open, key, PAJE_LINK(content, index)->next);
+    } else {
+        map_take(content->first_open, key);
+        map_take(content->last_open, key);
+    }
+    PajeLink *link = PAJE_LINK(content, index);
+    *(starts ? &link->start : &link->end) = event->time;
+    *(starts ? &link->from : &link->to) = event->peer->index;
+
+    const char *size = event->fields[event->fields[FIELD_SIZE] ? FIELD_SIZE : FIELD_VALUE];
+    uint64_t bytes = 0;
+    if ((starts || !link->sized) && size && *size != '-' && parse_integer(size, 10, &bytes)) {
+        link->bytes = bytes;
+        link->sized = TRUE;
+    }
+    return index;
+}
+
+gboolean paje_link_is_whole(const PajeContent *content, const PajeLink *link)
+{
+    if (link->from != NONE && link->to != NONE)
+        return TRUE;
+    trace_fault(content->file->trace, content->file->lines->label, link->line,
+                "a link has only one of its ends, and was left out");
+    return FALSE;
+}
+
+Time paje_lane_end(const PajeContent *content, const PajeLane *lane)
+{
+    Time end = content->file->last;
+    const PajeEntity *container = lane->container;
+    for (int depth = 0; container && depth < PAJE_DEPTH; depth++, container = container->parent)
+        end = MIN(end, container->destroyed);
+    return end;
+}

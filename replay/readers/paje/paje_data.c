@@ -1,0 +1,251 @@
+#include "replay/readers/paje/paje_data.h"
+
+#include "replay/readers/paje/paje_roles.h"
+
+#include <string.h>
+
+/* Beyond DeedKind. */
+enum {
+    MEANS_COPY = DEED_STOP_PROFILING + 1,
+    MEANS_MARKER,
+    MEANS_NOTHING
+};
+
+static const struct {
+    const char *alias, *name;
+    int meaning;
+} event_types[] = {
+    {"register", "data registration", DEED_REGISTER},
+    {"unregister", "data unregistration", DEED_UNREGISTER},
+    {"SI", "data state invalid", DEED_INVALID},
+    {"SO", "data state owner", DEED_OWNER},
+    {"SS", "data state shared", DEED_SHARED},
+    {"Wb", "WritingBack Start", DEED_EVICTION_STARTS},
+    {"WbE", "WritingBack End", DEED_EVICTION_ENDS},
+    {"DCo", "DriverCopy Start", MEANS_COPY},
+    {"prog_event", "program event type", MEANS_MARKER},
+};
+
+/* With -memory-states, each link has one of these under its number. It knows the handle, which
+ * the links of 1.3 do not, and the destination of a link that never ends. */
+typedef struct {
+    uint32_t number, slot;
+    Site to;
+} DriverCopy;
+
+struct PajeData {
+    const PajeContent *content;
+    History *history;
+    Totals *totals;
+    GHashTable *meanings; /* by type */
+    GHashTable *role_ids; /* by a container's alias, which changes when it is created */
+    GArray *roles, *copies;
+    GArray *numbers; /* by link: that of its DriverCopy, or 0 */
+};
+
+PajeData *paje_data_new(const PajeContent *content, History *history, Totals *totals)
+{
+    PajeData *data = g_new(PajeData, 1);
+    *data = (PajeData){.content = content,
+                       .history = history,
+                       .totals = totals,
+                       .meanings = map_new(),
+                       .role_ids = map_new(),
+                       .roles = g_array_new(FALSE, FALSE, sizeof(Role)),
+                       .copies = g_array_new(FALSE, FALSE, sizeof(DriverCopy)),
+                       .numbers = g_array_new(FALSE, TRUE, sizeof(uint32_t))};
+    return data;
+}
+
+void paje_data_free(PajeData *data)
+{
+    g_hash_table_unref(data->meanings);
+    g_hash_table_unref(data->role_ids);
+    g_array_unref(data->roles);
+    g_array_unref(data->copies);
+    g_array_unref(data->numbers);
+    g_free(data);
+}
+
+static int meaning_of(PajeData *data, const PajeEntity *type)
+{
+    uint32_t meaning = map_get(data->meanings, type->index);
+    if (meaning == NONE) {
+        meaning = MEANS_NOTHING;
+        for (size_t i = 0; i < G_N_ELEMENTS(event_types); i++)
+            if (g_str_equal(type->alias, event_types[i].alias) ||
+                g_str_equal(type->name, event_types[i].name))
+                meaning = event_types[i].meaning;
+        map_set(data->meanings, type->index, meaning);
+    }
+    return (int)meaning;
+}
+
+static Role role_of(PajeData *data, const PajeEntity *container)
+{
+    uint32_t index = map_get(data->role_ids, GPOINTER_TO_SIZE(container->alias));
+    if (index == NONE) {
+        Role role = paje_role(container);
+        map_set(data->role_ids, GPOINTER_TO_SIZE(container->alias), index = data->roles->len);
+        g_array_append_val(data->roles, role);
+    }
+    return g_array_index(data->roles, Role, index);
+}
+
+static Site site_of(PajeData *data, Role role)
+{
+    return history_site(data->history, role.rank, role.kind == ROLE_MEMORY ? role.number : 0);
+}
+
+static uint64_t number_in(const PajeData *data, const char *text, unsigned base, uint64_t absent)
+{
+    uint64_t number = absent;
+    if (text && !parse_integer(text, base, &number)) {
+        paje_fault(data->content->file,
+                   "has a word where a number belongs, and is read without it");
+        return absent;
+    }
+    return number;
+}
+
+static void take_marker(PajeData *data, const PajeEvent *event, Site site)
+{
+    const char *text = event->fields[FIELD_VALUE];
+    gboolean starts = g_str_equal(text, "start_profiling");
+    if (starts || g_str_equal(text, "stop_profiling"))
+        history_add_deed(data->history, event->time,
+                         starts ? DEED_START_PROFILING : DEED_STOP_PROFILING, site, 0);
+    totals_marker(data->totals, event->time, text);
+}
+
+void paje_data_event(PajeData *data, const PajeEvent *event)
+{
+    int meaning = meaning_of(data, event->type);
+    if (meaning == MEANS_NOTHING)
+        return;
+    Role role = role_of(data, event->container);
+    Site site = site_of(data, role);
+    if (meaning == MEANS_MARKER) {
+        take_marker(data, event, site);
+        return;
+    }
+    if (meaning > DEED_UNREGISTER && role.kind != ROLE_MEMORY) {
+        paje_fault(data->content->file, "a data event is on no memory node, and was passed over");
+        return;
+    }
+    const char *address = event->fields[event->fields[FIELD_HANDLE] ? FIELD_HANDLE : FIELD_VALUE];
+    uint32_t slot = history_slot(data->history, site.rank, number_in(data, address, 16, 0), TRUE);
+    if (meaning == MEANS_COPY) {
+        DriverCopy copy = {number_in(data, event->fields[FIELD_INFO], 10, 0), slot, site};
+        g_array_append_val(data->copies, copy);
+    } else if (slot != NONE) {
+        history_add_deed(data->history, event->time, meaning, site, slot);
+    }
+}
+
+void paje_data_link(PajeData *data, const PajeEvent *event, uint32_t link)
+{
+    History *history = data->history;
+    Role role = role_of(data, event->peer);
+    if (role.kind != ROLE_MEMORY && role.kind != ROLE_MPI_THREAD)
+        return;
+    g_array_set_size(history->moves, data->content->links->len);
+    g_array_set_size(data->numbers, data->content->links->len);
+    const char *const *fields = event->fields;
+    Move *move = HISTORY_MOVE(history, link);
+    move->from = site_of(data, role);
+    move->is_message = role.kind == ROLE_MPI_THREAD;
+    move->prefetch = g_str_has_suffix(event->type->alias, "F") && event->type->alias[1];
+    move->tag = (int64_t)number_in(data, fields[FIELD_MPI_TAG], 10, UINT64_MAX);
+    move->slot =
+        history_slot(history, move->from.rank, number_in(data, fields[FIELD_HANDLE], 16, 0), TRUE);
+    move->described = fields[FIELD_HANDLE_NAME] != NULL;
+
+    /* StarPU prints a message's missing name through a null pointer. */
+    if (move->described && !g_str_equal(fields[FIELD_HANDLE_NAME], "(null)"))
+        move->name = trace_name(fields[FIELD_HANDLE_NAME], -1);
+    move->x = (int32_t)number_in(data, fields[FIELD_X], 10, 0);
+    move->y = (int32_t)number_in(data, fields[FIELD_Y], 10, 0);
+    const char *number = strrchr(fields[FIELD_KEY], '_');
+    if (number && !move->is_message)
+        g_array_index(data->numbers, uint32_t, link) = strtoul(number + 1, NULL, 10);
+    history_add_deed(history, event->time, DEED_MOVE_STARTS, move->from, link);
+}
+
+static const DriverCopy *copy_of(const PajeData *data, GHashTable *index, uint32_t link)
+{
+    if (g_hash_table_size(index) == 0) {
+        for (guint i = 0; i < data->copies->len; i++) {
+            const DriverCopy *copy = &g_array_index(data->copies, DriverCopy, i);
+            map_set(index, (uint64_t)copy->to.rank << 32 | copy->number, i);
+        }
+    }
+    uint32_t number = g_array_index(data->numbers, uint32_t, link);
+    uint64_t rank = HISTORY_MOVE(data->history, link)->from.rank;
+    uint32_t found = number ? map_get(index, rank << 32 | number) : NONE;
+    return found == NONE ? NULL : &g_array_index(data->copies, DriverCopy, found);
+}
+
+static Role role_at(PajeData *data, uint32_t container)
+{
+    return container == NONE
+               ? (Role){0}
+               : role_of(data, PAJE_ENTITY(data->content->file->containers, container));
+}
+
+static void finish_move(PajeData *data, GHashTable *copy_index, uint32_t index)
+{
+    const PajeLink *link = PAJE_LINK(data->content, index);
+    Role from = role_at(data, link->from), to = role_at(data, link->to);
+    if (from.kind != ROLE_MEMORY && from.kind != ROLE_MPI_THREAD) {
+        if (to.kind == ROLE_MEMORY || to.kind == ROLE_MPI_THREAD)
+            paje_link_is_whole(data->content, link);
+        return;
+    }
+
+    /* starpu_fxt_tool gives a link that never ends a second start, at time 0. */
+    if (link->to == NONE && link->start == 0)
+        return;
+    Move *move = HISTORY_MOVE(data->history, index);
+    const DriverCopy *copy =
+        move->slot == NONE || link->to == NONE ? copy_of(data, copy_index, index) : NULL;
+    if (!copy && !paje_link_is_whole(data->content, link))
+        return;
+    move->slot = move->slot == NONE && copy ? copy->slot : move->slot;
+    move->to = link->to == NONE && copy ? copy->to : site_of(data, to);
+    move->start = link->start;
+    move->end = link->end;
+    move->bytes = link->bytes;
+    move->known = (link->to == NONE || to.kind == from.kind) &&
+                  (move->is_message || move->to.rank == move->from.rank);
+    if (!move->known)
+        trace_fault(data->history->trace, data->content->file->lines->label, link->line,
+                    "a link ends where no transfer can, and was left out");
+    else if (move->is_message)
+        history_add_deed(data->history, move->end, DEED_MOVE_ARRIVES, move->to, index);
+}
+
+gboolean paje_data_finish(PajeData *data)
+{
+    History *history = data->history;
+    const PajeContent *content = data->content;
+    g_autoptr(GHashTable) has_workers = map_new(); /* by rank */
+    for (guint i = 0; i < content->file->containers->len; i++) {
+        Role role = role_at(data, i);
+        if (role.kind == ROLE_WORKER)
+            map_set(has_workers, role.rank, TRUE);
+        if (role.kind != ROLE_MEMORY)
+            continue;
+        Site site = site_of(data, role);
+        site.before_workers = map_get(has_workers, role.rank) == NONE;
+        g_array_append_val(history->sites, site);
+        history->ranked |= role.ranked;
+    }
+    if (history->sites->len == 0)
+        return FALSE;
+    g_array_set_size(history->moves, content->links->len);
+    g_autoptr(GHashTable) copy_index = map_new();
+    for (guint i = 0; i < content->links->len; i++)
+        finish_move(data, copy_index, i);
+    return TRUE;
+}

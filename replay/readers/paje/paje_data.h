@@ -1,0 +1,20 @@
+/* The data events and links of StarPU's Paje files. */
+#pragma once
+
+#include "replay/readers/paje/paje_content.h"
+#include "replay/readers/starpu/history.h"
+#include "replay/readers/states/totals.h"
+
+typedef struct PajeData PajeData;
+
+PajeData *paje_data_new(const PajeContent *content, History *history, Totals *totals);
+void paje_data_free(PajeData *data);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PajeData, paje_data_free)
+
+void paje_data_event(PajeData *data, const PajeEvent *event);
+
+/* `event` starts the content's link number `link`. */
+void paje_data_link(PajeData *data, const PajeEvent *event, uint32_t link);
+
+/* Completes the history's moves and nodes. FALSE if the file has no memory node. */
+gboolean paje_data_finish(PajeData *data);

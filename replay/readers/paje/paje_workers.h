@@ -1,0 +1,13 @@
+/* The workers of StarPU's Paje files, and the tasks and waits that their states show. */
+#pragma once
+
+#include "replay/readers/paje/paje_content.h"
+#include "replay/readers/starpu/history.h"
+#include "replay/readers/states/totals.h"
+
+/* Returns whether some rank's workers never shut down while it was recording. */
+gboolean paje_workers_read(const PajeContent *content, History *history);
+
+/* Call once the history's jobs are final: a kernel's time is that of its tasks, since the wait for
+ * the next one's input takes over the state of a busy GPU. */
+void paje_workers_total(const PajeContent *content, const History *history, Totals *totals);

@@ -1,0 +1,276 @@
+#include "replay/readers/rec/starpu_records.h"
+
+#include "replay/readers/rec/records.h"
+
+#include <string.h>
+
+gboolean is_data_records(const Source *source)
+{
+    return head_has_line(source, "Handle:") &&
+           (head_has_line(source, "HomeNode:") || head_has_line(source, "Size:") ||
+            head_has_line(source, "Coordinates:"));
+}
+
+/* sched_tasks.rec has JobId, and a batch system's log may have StartTime. */
+gboolean is_task_records(const Source *source)
+{
+    return head_has_line(source, "Footprint:") ||
+           (head_has_line(source, "Handles:") &&
+            (head_has_line(source, "StartTime:") || head_has_line(source, "SubmitTime:")));
+}
+
+/* Among several, the one with StarPU's own `name` is taken: the rest are made from it. */
+static gboolean find_file(const Reading *reading, gboolean (*is)(const Source *), const char *name,
+                          Source **found, GError **error)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_copy(reading->sources, NULL, NULL);
+    g_ptr_array_extend(all, reading->others, NULL, NULL);
+    gboolean named = FALSE;
+    for (guint i = 0; i < all->len; i++)
+        named |= is(all->pdata[i]) && g_str_equal(((Source *)all->pdata[i])->name, name);
+    for (guint i = all->len; i-- > 0;)
+        if (!is(all->pdata[i]) || (named && !g_str_equal(((Source *)all->pdata[i])->name, name)))
+            g_ptr_array_remove_index(all, i);
+    if (all->len > 1)
+        return reader_refuse_several(all, error);
+    *found = all->len ? all->pdata[0]
+                      : input_named_beside(reading->input, reading->sources->pdata[0], name);
+
+    /* That of a run with no handles or no tasks is empty. */
+    if (*found && (*found)->head_size > 0 && !is(*found))
+        return fail(error,
+                    "%s: is not the text that starpu_fxt_tool writes; convert the trace again, "
+                    "or remove this file",
+                    (*found)->label);
+    return TRUE;
+}
+
+gboolean record_files_find(const Reading *reading, RecordFiles *files, GError **error)
+{
+    return find_file(reading, is_data_records, "data.rec", &files->data, error) &&
+           find_file(reading, is_task_records, "tasks.rec", &files->tasks, error);
+}
+
+/* Outside MPI the rank is absent, or -1. */
+static Site site_of(History *history, Record *record, unsigned rank_key, int64_t node)
+{
+    int64_t rank = record_integer(record, rank_key, 10, -1);
+    history->ranked |= rank >= 0;
+    return history_site(history, MAX(rank, 0), node);
+}
+
+enum {
+    HANDLE,
+    HOME,
+    DATA_RANK,
+    DATA_NAME,
+    SIZE,
+    DESCRIPTION,
+    PARENT,
+    COORDINATES,
+    OWNER,
+    TAG
+};
+static const char *const data_keys[] = {
+    "Handle",       "HomeNode",    "MPIRank",  "Name",   "Size", "Description",
+    "ParentHandle", "Coordinates", "MPIOwner", "MPITag", NULL};
+
+/* They are ints, written as unsigned numbers of 32 or 64 bits. */
+static void take_coordinates(Record *record, Handle *handle)
+{
+    for (const char *word; (word = record_word(record, COORDINATES));) {
+        uint64_t bits = 0;
+        gboolean valid = parse_integer(word, 10, &bits);
+        int64_t value = bits <= UINT32_MAX ? (int32_t)bits : (int64_t)bits;
+        if (!valid || value < -LIMIT_COORDINATE || value > LIMIT_COORDINATE)
+            record_refuse(
+                record, COORDINATES, word,
+                words("whole numbers within %s of 0", format_count(LIMIT_COORDINATE).text).text);
+        else if (handle->dimensions < MAX_DIMENSIONS)
+            handle->coordinates[handle->dimensions++] = (int32_t)value;
+    }
+}
+
+static void take_handle(Record *record, void *data)
+{
+    History *history = data;
+    uint32_t rank = site_of(history, record, DATA_RANK, 0).rank;
+    Life life = {.slot = history_slot(history, rank, record_integer(record, HANDLE, 16, 0), FALSE)};
+    life.parent_slot = history_slot(history, rank, record_integer(record, PARENT, 16, 0), FALSE);
+    life.home = record_integer(record, HOME, 10, INT64_MIN);
+    life.home = life.home == INT64_MIN ? HOME_UNKNOWN : MAX(life.home, -1);
+
+    Handle *handle = &life.handle;
+    handle->rank = rank;
+    handle->name = record->values[DATA_NAME] ? trace_name(record->values[DATA_NAME], -1) : NULL;
+    handle->bytes = record_integer(record, SIZE, 10, 0);
+    life.parent_known = record->values[PARENT] != NULL;
+    handle->tag = record_integer(record, TAG, 10, -1);
+
+    /* A handle that was never given an owner is listed as its own rank's. */
+    uint64_t owner = record_integer(record, OWNER, 10, -1);
+    handle->owner = owner < LIMIT_NODES && (owner != rank || handle->tag >= 0) ? owner : NONE;
+    if (record->values[DESCRIPTION])
+        starpu_describe_handle(handle, record->values[DESCRIPTION]);
+    take_coordinates(record, handle);
+    if (!record->values[HANDLE])
+        trace_fault(record->trace, record->lines->label, record->line,
+                    "a record has no Handle, and was passed over");
+    if (life.slot != NONE && !record->lines->error)
+        history_add_life(history, life);
+}
+
+gboolean data_records_read(Source *source, History *history, GError **error)
+{
+    if (!records_read(source, data_keys, history->trace, take_handle, history, error))
+        return FALSE;
+    uint64_t mentioned = 0, lacking = 0;
+    for (guint i = 0; i < history->slots->len; i++) {
+        mentioned += HISTORY_SLOT(history, i)->mentioned;
+        lacking += HISTORY_SLOT(history, i)->mentioned && HISTORY_SLOT(history, i)->life == NONE;
+    }
+    if (lacking > 0 && lacking == mentioned) {
+        trace_warn(history->trace,
+                   "%s: has none of the run's handles, and was passed over; give the data.rec that "
+                   "was written with the other files",
+                   source->label);
+        for (guint i = 0; i < history->slots->len; i++)
+            HISTORY_SLOT(history, i)->life = HISTORY_SLOT(history, i)->last_life = NONE;
+        g_array_set_size(history->lives, 0);
+    } else if (lacking > 0) {
+        trace_warn(history->trace,
+                   "%s: lacks %s of the run's %s handles, which may be shown outside their "
+                   "matrices; copy it again",
+                   source->label, format_count(lacking).text, format_count(mentioned).text);
+    }
+    return TRUE;
+}
+
+enum {
+    NAME,
+    MODEL,
+    WORKER,
+    NODE,
+    RANK,
+    SUBMITTED,
+    START,
+    END,
+    HANDLES,
+    MODES,
+    SIZES
+};
+static const char *const task_keys[] = {"Name",    "Model",      "WorkerId",  "MemoryNode",
+                                        "MPIRank", "SubmitTime", "StartTime", "EndTime",
+                                        "Handles", "Modes",      "Sizes",     NULL};
+
+typedef struct {
+    History *history;
+    gboolean adds_jobs;
+} TaskReading;
+
+static unsigned access_of(Record *record, const char *mode)
+{
+    static const char letters[] = "RWSXC"; /* in the order of Access, then STARPU_COMMUTE */
+    unsigned access = 0;
+    for (const char *c = mode; *c && *c != '-'; c++) {
+        const char *letter = strchr(letters, g_ascii_toupper(*c));
+        if (!g_ascii_isalpha(*c))
+            record_refuse(record, MODES, mode, "letters such as R or RW");
+        access |= letter ? 1U << (letter - letters) : 0;
+    }
+    return access;
+}
+
+static void take_uses(History *history, Record *record, Job *job, uint32_t rank)
+{
+    job->first_use = history->uses->len;
+    for (const char *word; !record->lines->error && (word = record_word(record, HANDLES));) {
+        const char *mode = record_word(record, MODES), *size = record_word(record, SIZES);
+        uint64_t address = 0;
+        Use use = {.mode = mode ? access_of(record, mode) : 0};
+        if (!parse_integer(word, 16, &address))
+            record_refuse(record, HANDLES, word, "addresses");
+        else if (size && !parse_integer(size, 10, &use.bytes))
+            record_refuse(record, SIZES, size, "whole numbers");
+        else if (!mode)
+            record_refuse(record, HANDLES, word, "an address with its entry in Modes");
+        else if (history->uses->len - job->first_use >= LIMIT_OPERANDS ||
+                 history->uses->len >= LIMIT_EVENTS / 2)
+            lines_fail(record->lines, "more than %d operands in a task or %s in all, the limits",
+                       LIMIT_OPERANDS, format_count(LIMIT_EVENTS / 2).text);
+        else if ((use.slot = history_slot(history, rank, address, TRUE)) != NONE)
+            g_array_append_val(history->uses, use);
+    }
+    job->n_uses = history->uses->len - job->first_use;
+    job->listed = !record->lines->error;
+}
+
+static int by_worker_and_start(gconstpointer left, gconstpointer right)
+{
+    const Job *a = left, *b = right;
+    return a->worker != b->worker ? COMPARE(a->worker, b->worker) : COMPARE(a->start, b->start);
+}
+
+/* The two files round the same time to different numbers of digits. */
+static Job *find_job(History *history, uint32_t worker, Time start)
+{
+    Job earliest = {.worker = worker, .start = start - 1};
+    guint low = 0, high = history->jobs->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        const Job *job = HISTORY_JOB(history, middle);
+        int order = by_worker_and_start(job, &earliest);
+        if (order < 0 || (job->listed && job->worker == worker && job->start <= start))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    Job *job = low < history->jobs->len ? HISTORY_JOB(history, low) : NULL;
+    return job && job->worker == worker && job->start <= start + 1 && !job->listed ? job : NULL;
+}
+
+/* A record with no worker is of a task that never ran, or of a hint to the runtime. */
+static void take_task(Record *record, void *data)
+{
+    const TaskReading *reading = data;
+    History *history = reading->history;
+    int64_t number = record_integer(record, WORKER, 10, -1);
+    if (number < 0)
+        return;
+    Site site = site_of(history, record, RANK, record_integer(record, NODE, 10, 0));
+    Job own = {.start = record_milliseconds(record, START, 0)}, *job = &own;
+    if (reading->adds_jobs) {
+        const char *name = record->values[record->values[NAME] ? NAME : MODEL];
+        own.name = name ? trace_name(name, -1) : NULL;
+        own.worker = history_worker(history, site, number);
+        own.end = NEVER;
+    } else if (!(job = find_job(history, history_find_worker(history, site.rank, number),
+                                own.start))) {
+        return;
+    }
+    job->submitted = record_milliseconds(record, SUBMITTED, job->start);
+    job->end = record_milliseconds(record, END, job->end);
+    take_uses(history, record, job, site.rank);
+    if (reading->adds_jobs && own.listed)
+        history_add_job(history, own);
+}
+
+gboolean task_records_read(Source *source, History *history, GError **error)
+{
+    TaskReading reading = {history, history->jobs->len == 0 && !history->cut};
+    g_array_sort(history->jobs, by_worker_and_start);
+    if (!records_read(source, task_keys, history->trace, take_task, &reading, error))
+        return FALSE;
+    uint64_t lacking = 0;
+    for (guint i = 0; i < history->jobs->len; i++)
+        lacking += !HISTORY_JOB(history, i)->listed;
+    if (lacking == 0)
+        return TRUE;
+    trace_warn(history->trace,
+               "%s: lacks %s of the run's %s tasks, so optimal loads are unknown; give the whole "
+               "tasks.rec that was written with paje.trace",
+               source->label, format_count(lacking).text, format_count(history->jobs->len).text);
+    for (guint i = 0; i < history->jobs->len; i++)
+        HISTORY_JOB(history, i)->n_uses = 0;
+    return TRUE;
+}

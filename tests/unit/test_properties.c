@@ -1,0 +1,308 @@
+/* What must hold for any run, on seeded random ones. They are small and crowded: times collide,
+ * changes repeat, and tiles are used before they are registered and after they are gone. */
+#include "cli/report.h"
+#include "replay/build/build.h"
+#include "replay/writers/writer.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+#define RUNS 400
+#define LAST_TIME 40
+
+typedef struct {
+    GRand *rand;
+    Trace *trace;
+    Time tick;
+} Maker;
+
+static uint32_t below(Maker *maker, uint32_t count)
+{
+    return g_rand_int_range(maker->rand, 0, (int)count);
+}
+
+static gboolean one_in(Maker *maker, uint32_t count)
+{
+    return below(maker, count) == 0;
+}
+
+static Time any_time(Maker *maker)
+{
+    return below(maker, LAST_TIME) * maker->tick;
+}
+
+static const char *any_name(Maker *maker)
+{
+    static const char *const names[] = {"A",   "a",     "B(1,2)", "=SUM(A1)", "'=x",
+                                        "-1",  "#1",    "'q",     "é, ü;",    "say \"hi\"",
+                                        "A#2", "event", "@|\t"};
+    return trace_name(names[below(maker, G_N_ELEMENTS(names))], -1);
+}
+
+static void add_nodes(Maker *maker)
+{
+    for (uint32_t rank = 0, ranks = 1 + below(maker, 3); rank < ranks; rank++) {
+        for (uint32_t index = 0, count = 1 + below(maker, 3); index < count; index++) {
+            uint32_t number = trace_node(maker->trace, rank, index * 2);
+            Node *node = TRACE_NODE(maker->trace, number);
+            node->kind = below(maker, NODE_OTHER + 1);
+            node->name = one_in(maker, 4) ? any_name(maker) : NULL;
+            node->device = (int)below(maker, 3) - 1;
+            node->missing = one_in(maker, 12);
+        }
+    }
+    for (uint32_t i = 0, count = 1 + below(maker, 5); i < count; i++)
+        trace_add_worker(maker->trace, below(maker, maker->trace->nodes->len), any_name(maker));
+}
+
+static void add_handle(Maker *maker)
+{
+    Trace *trace = maker->trace;
+    uint32_t node = below(maker, trace->nodes->len);
+    uint32_t index = trace_add_handle(trace, TRACE_NODE(trace, node)->rank);
+    int64_t place[3] = {0};
+    for (int i = 0; i < 3; i++)
+        place[i] = one_in(maker, 10) ? -1000 : (int64_t)below(maker, 2);
+    trace_set_coordinates(trace, index, place, one_in(maker, 2) ? 2 : below(maker, 4));
+    Handle *handle = TRACE_HANDLE(trace, index);
+    handle->name = one_in(maker, 3)   ? NULL
+                   : one_in(maker, 2) ? any_name(maker)
+                                      : trace_name("A", -1);
+    handle->bytes = 1000 * below(maker, 4);
+    handle->transposed = one_in(maker, 4);
+    if (index > 1 && one_in(maker, 5)) { /* a whole, or a buffer */
+        handle->no_tile = TRUE;
+        handle->first_part = trace->parts->len;
+        for (uint32_t part = 0; part < index; part++)
+            if (!TRACE_HANDLE(trace, part)->no_tile && one_in(maker, 3))
+                trace_add_part(trace, part);
+        handle->n_parts = trace->parts->len - handle->first_part;
+        return;
+    }
+    Time born = one_in(maker, 4) ? 0 : any_time(maker) / 4;
+    if (born > 0)
+        trace_add_change(trace, born, CHANGE_REGISTER, index, NONE);
+    if (!one_in(maker, 3))
+        trace_add_change(trace, born, CHANGE_HOME, index, node);
+    if (one_in(maker, 2))
+        trace_add_change(trace, any_time(maker), CHANGE_UNREGISTER, index, NONE);
+}
+
+static void add_activity(Maker *maker)
+{
+    static const ChangeKind changes[] = {CHANGE_GAIN, CHANGE_GAIN, CHANGE_EVICT, CHANGE_INVALIDATE,
+                                         CHANGE_WRITE};
+    Trace *trace = maker->trace;
+    Time start = any_time(maker), end = start + below(maker, 4) * maker->tick;
+    uint32_t node = below(maker, trace->nodes->len), worker = below(maker, trace->workers->len);
+    uint32_t handles = trace->handles->len, handle = handles ? below(maker, handles) : NONE;
+    uint32_t choice = below(maker, 8);
+    if (choice < 2 && trace->knows & KNOWS_TRANSFERS) {
+        Transfer transfer = {.start = start, .end = one_in(maker, 8) ? NEVER : end, .to = node};
+        transfer.bytes = below(maker, 5000);
+        transfer.handle = one_in(maker, 8) ? NONE : handle;
+        transfer.from = one_in(maker, 8) ? NONE : below(maker, trace->nodes->len);
+        transfer.prefetch = one_in(maker, 2);
+        trace_add_transfer(trace, transfer);
+    } else if (choice == 2 && trace->knows & KNOWS_TASKS) {
+        uint32_t task = trace_add_task(trace, start, end, worker, any_name(maker));
+        for (uint32_t n = below(maker, 4); n > 0 && handles && trace->knows & KNOWS_OPERANDS; n--) {
+            handle = below(maker, handles);
+            uint32_t operand = trace_add_operand(trace, task, handle, below(maker, 16));
+            TRACE_OPERAND(trace, operand)->node = one_in(maker, 8) ? node : TASK_NODE;
+        }
+    } else if (choice == 3 && trace->knows & KNOWS_WAITS) {
+        trace_add_wait(trace, start, end, worker, below(maker, WAIT_COLLECTIVE + 1));
+    } else if (handles > 0 && !TRACE_HANDLE(trace, handle)->no_tile) {
+        trace_add_change(trace, start, changes[below(maker, G_N_ELEMENTS(changes))], handle, node);
+    }
+}
+
+static Run *random_run(uint32_t seed)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
+    g_autoptr(Trace) trace = trace_new();
+    Maker maker = {rand, trace, seed % 2 ? 1 : 123456789};
+    trace->format = "random";
+    trace->knows = one_in(&maker, 4) ? below(&maker, 2 * KNOWS_WAITS) : 2 * KNOWS_WAITS - 1;
+    trace->end = any_time(&maker) * 2;
+    add_nodes(&maker);
+    for (uint32_t count = below(&maker, 12); count > 0; count--)
+        add_handle(&maker);
+    for (uint32_t count = below(&maker, 300); count > 0; count--)
+        add_activity(&maker);
+    if (one_in(&maker, 3))
+        trace_warn(trace, "%s is odd", any_name(&maker));
+    if (one_in(&maker, 3))
+        g_array_append_vals(trace->findings, &(Finding){"tool", any_name(&maker), 5, 9, 3, 1}, 1);
+    if (one_in(&maker, 3))
+        g_array_append_vals(trace->states, &(StateTotal){any_name(&maker), NULL, 7, 1234567}, 1);
+    g_autoptr(GError) error = NULL;
+    Run *run = run_from_trace(trace, &(RunOptions){0}, &error);
+    g_assert_no_error(error);
+    return run;
+}
+
+/* The state in words that do not depend on how copies are numbered. */
+static char *describe(const Cursor *cursor)
+{
+    const Run *run = cursor->run;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%u done, %lu moved\n", cursor->tasks_done, cursor->moved_bytes);
+    for (uint32_t tile = 0; tile < run->n_tiles; tile++) {
+        g_string_append_printf(text, "tile %u: %u %d\n", tile, cursor->tiles[tile].copies,
+                               cursor->tiles[tile].registered);
+        for (uint32_t i = 0; i < run->n_copies; i++) {
+            uint32_t copy = run->node_copies[i];
+            const CopyState *c = &cursor->copies[copy];
+            if (run->copies[copy].tile != tile || (c->marked == LONG_AGO && c->used == LONG_AGO &&
+                                                   !c->loads && !c->resident && !c->resident_for))
+                continue;
+            g_string_append_printf(text, " on %u: %d %d %ld %ld %ld %ld %u %u %u %d %d %d %d\n",
+                                   run->copies[copy].node, c->resident, c->mark, c->marked, c->used,
+                                   c->written, c->resident_for, c->loads, c->reloads, c->evictions,
+                                   c->loading, c->reading, c->writing, c->unused_prefetch);
+        }
+    }
+    for (size_t i = 0; i < run->n_nodes * sizeof(NodeState) / sizeof(uint64_t); i++)
+        g_string_append_printf(text, "%lu ", ((const uint64_t *)cursor->nodes)[i]);
+    for (const LinkState *link = cursor->links; link < cursor->links + run->n_links; link++)
+        g_string_append_printf(text, "\nlink %lu %lu %u %ld", link->transfers, link->bytes,
+                               link->flying, link->arrived);
+    return g_string_free(text, FALSE);
+}
+
+static void assert_same_lines(const char *left, const char *right)
+{
+    g_auto(GStrv) a = g_strsplit(left, "\n", -1), b = g_strsplit(right, "\n", -1);
+    for (size_t i = 0; a[i] || b[i]; i++)
+        g_assert_cmpstr(a[i], ==, b[i]);
+}
+
+static void assert_same_state(const Cursor *a, const Cursor *b)
+{
+    g_autofree char *left = describe(a), *right = describe(b);
+    assert_same_lines(left, right);
+}
+
+static void test_seeking_equals_stepping(void)
+{
+    for (uint32_t seed = 0; seed < RUNS; seed++) {
+        g_autoptr(Run) run = random_run(seed);
+        g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
+        g_autoptr(Cursor) seeker = cursor_new(run);
+        for (int jump = 0; jump < 12 && run->n_events > 0; jump++) {
+            Time time = run->events[g_rand_int_range(rand, 0, run->n_events)].time;
+            time += g_rand_int_range(rand, -1, 2);
+            cursor_seek(seeker, time);
+            g_autoptr(Cursor) stepper = cursor_new(run);
+            for (uint32_t i = 0; i < run->n_events; i++)
+                if (run->events[i].time <= time)
+                    g_assert_true(cursor_step(stepper) == &run->events[i]);
+            assert_same_state(seeker, stepper);
+        }
+    }
+}
+
+/* `balance` is each copy's gains less its losses. */
+static void assert_balanced(const Cursor *cursor, const int *balance)
+{
+    const Run *run = cursor->run;
+    g_autofree NodeState *nodes = g_new0(NodeState, run->n_nodes);
+    g_autofree uint32_t *copies = g_new0(uint32_t, run->n_tiles + 1);
+    for (uint32_t i = 0; i < run->n_copies; i++) {
+        const Copy *copy = &run->copies[i];
+        g_assert_cmpint(balance[i], ==, cursor->copies[i].resident);
+        g_assert_true(!balance[i] || cursor->tiles[copy->tile].registered);
+        nodes[copy->node].tiles += balance[i];
+        nodes[copy->node].bytes += balance[i] * run->tiles[copy->tile].bytes;
+        copies[copy->tile] += balance[i];
+    }
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        g_assert_cmpuint(cursor->nodes[i].tiles, ==, nodes[i].tiles);
+        g_assert_cmpuint(cursor->nodes[i].bytes, ==, nodes[i].bytes);
+        g_assert_cmpuint(cursor->nodes[i].peak_tiles, >=, nodes[i].tiles);
+    }
+    for (uint32_t i = 0; i < run->n_tiles; i++)
+        g_assert_cmpuint(cursor->tiles[i].copies, ==, copies[i]);
+}
+
+static void test_gains_less_losses_are_resident(void)
+{
+    unsigned losses = 0;
+    for (uint32_t seed = 0; seed < RUNS; seed++) {
+        g_autoptr(Run) run = random_run(seed);
+        g_autoptr(Cursor) cursor = cursor_new(run);
+        g_autofree int *balance = g_new0(int, run->n_copies + 1);
+        for (const Event *event; (event = cursor_step(cursor));) {
+            EventKind kind = event->kind;
+            if (kind == EVENT_HOME || kind == EVENT_GAIN)
+                balance[event->index]++;
+            if (kind == EVENT_EVICT || kind == EVENT_INVALIDATE || kind == EVENT_RELEASE) {
+                balance[event->index]--;
+                losses++;
+            }
+            assert_balanced(cursor, balance);
+        }
+    }
+    g_assert_cmpuint(losses, >, RUNS);
+}
+
+static char *figures_of(const Run *run)
+{
+    g_autoptr(Summary) summary = summary_new(run);
+    g_autoptr(json_t) json = report_json(summary);
+    json_object_del(json, "format");
+    json_object_set_new(json, "states", report_json_states(run));
+    return json_dumps(json, JSON_INDENT(1));
+}
+
+static void assert_same_run(const Run *a, const Run *b)
+{
+    g_autofree char *left = figures_of(a), *right = figures_of(b);
+    assert_same_lines(left, right);
+    g_assert_cmpint(a->end, ==, b->end);
+    g_assert_cmpuint(a->knows, ==, b->knows);
+    g_assert_cmpmem(a->tiles, a->n_tiles * sizeof(Tile), b->tiles, b->n_tiles * sizeof(Tile));
+    for (uint32_t i = 0; i < a->n_nodes; i++) {
+        g_assert_cmpint(a->nodes[i].device, ==, b->nodes[i].device);
+        g_assert_cmpint(a->nodes[i].column, ==, b->nodes[i].column);
+        g_assert_cmpint(a->nodes[i].row, ==, b->nodes[i].row);
+    }
+    g_assert_cmpuint(a->n_events, ==, b->n_events);
+    g_autoptr(Cursor) first = cursor_new(a);
+    g_autoptr(Cursor) second = cursor_new(b);
+    for (uint32_t i = 0; i < a->n_events; i += 10) {
+        cursor_seek(first, a->events[i].time);
+        cursor_seek(second, a->events[i].time);
+        assert_same_state(first, second);
+    }
+}
+
+static void test_export_changes_nothing(void)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = g_dir_make_tmp(NULL, &error);
+    g_assert_no_error(error);
+    g_autofree char *path = g_build_filename(folder, "run.csv", NULL);
+    for (uint32_t seed = 0; seed < RUNS; seed++) {
+        g_autoptr(Run) run = random_run(seed);
+        writer_save(writer_for(path, NULL), run, path, &error);
+        g_assert_no_error(error);
+        g_autoptr(Run) again =
+            run_read((const char *const[]){path, NULL}, &(RunOptions){0}, &error);
+        g_assert_no_error(error);
+        assert_same_run(run, again);
+    }
+    g_unlink(path);
+    g_rmdir(folder);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/properties/seeking-equals-stepping", test_seeking_equals_stepping);
+    g_test_add_func("/properties/gains-less-losses", test_gains_less_losses_are_resident);
+    g_test_add_func("/properties/export-changes-nothing", test_export_changes_nothing);
+    return g_test_run();
+}
