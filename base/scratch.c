@@ -10,18 +10,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct Mark {
-    struct Mark *older;
+typedef struct ScratchPath {
+    struct ScratchPath *older;
     char *path;
-} Mark;
+} ScratchPath;
 
 /* Only ever grows, so a signal handler can walk it with no lock. */
-static _Atomic(Mark *) newest;
-static _Atomic(Mark *) swept; /* this one and the older ones are gone */
+static _Atomic(ScratchPath *) newest;
+static _Atomic(ScratchPath *) swept; /* this one and the older ones are gone */
 
 void scratch_mark(const char *path)
 {
-    Mark *mark = g_new(Mark, 1);
+    ScratchPath *mark = g_new(ScratchPath, 1);
     mark->path = g_strdup(path);
     mark->older = atomic_load(&newest);
     while (!atomic_compare_exchange_weak(&newest, &mark->older, mark))
@@ -30,8 +30,8 @@ void scratch_mark(const char *path)
 
 void scratch_sweep(void)
 {
-    Mark *done = atomic_load(&swept), *first = atomic_load(&newest);
-    for (const Mark *mark = first; mark != done; mark = mark->older)
+    ScratchPath *done = atomic_load(&swept), *first = atomic_load(&newest);
+    for (const ScratchPath *mark = first; mark != done; mark = mark->older)
         if (unlink(mark->path) != 0)
             rmdir(mark->path);
     atomic_store(&swept, first);

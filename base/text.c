@@ -20,9 +20,9 @@ static const Unit byte_units[] = {
     {"G", 0x1p30},   {"T", 0x1p40},   {"kB", 1e3},     {"MB", 1e6},
     {"GB", 1e9},     {"TB", 1e12},    {"", 1},         {NULL, 0}};
 
-Words words(const char *format, ...)
+ShortText short_text(const char *format, ...)
 {
-    Words result;
+    ShortText result;
     va_list arguments;
     va_start(arguments, format);
     g_vsnprintf(result.text, sizeof result.text, format, arguments);
@@ -30,21 +30,21 @@ Words words(const char *format, ...)
     return result;
 }
 
-Words format_count(uint64_t count)
+ShortText format_count(uint64_t count)
 {
     if (count < 1000)
-        return words("%" PRIu64, count);
-    return words("%s,%03u", format_count(count / 1000).text, (unsigned)(count % 1000));
+        return short_text("%" PRIu64, count);
+    return short_text("%s,%03u", format_count(count / 1000).text, (unsigned)(count % 1000));
 }
 
-static Words three_digits(double amount, const Unit *unit)
+static ShortText three_digits(double amount, const Unit *unit)
 {
     double value = amount / unit->size;
     int decimals = unit->size == 1 || fabs(value) >= 99.95 ? 0 : fabs(value) >= 9.995 ? 1 : 2;
-    return words("%.*f %s", decimals, value, unit->name);
+    return short_text("%.*f %s", decimals, value, unit->name);
 }
 
-Words format_bytes(uint64_t bytes)
+ShortText format_bytes(uint64_t bytes)
 {
     int unit = 0;
     while (unit < 5 && bytes / byte_units[unit].size >= 999.5)
@@ -52,12 +52,12 @@ Words format_bytes(uint64_t bytes)
     return three_digits(bytes, &byte_units[unit]);
 }
 
-Words format_signed(const char *number)
+ShortText format_signed(const char *number)
 {
-    return *number == '-' ? words("−%s", number + 1) : words("+%s", number);
+    return *number == '-' ? short_text("−%s", number + 1) : short_text("+%s", number);
 }
 
-Words format_span(Time span)
+ShortText format_span(Time span)
 {
     int unit = 0;
     while (unit < 3 && fabs(span / time_units[unit].size) >= 999.5)
@@ -65,10 +65,10 @@ Words format_span(Time span)
     return three_digits(span, &time_units[unit]);
 }
 
-Words format_exact_ms(Time time)
+ShortText format_exact_ms(Time time)
 {
-    Words result = words("%s%" PRId64 ".%06" PRId64, time < 0 ? "-" : "", ABS(time) / MILLISECOND,
-                         ABS(time) % MILLISECOND);
+    ShortText result = short_text("%s%" PRId64 ".%06" PRId64, time < 0 ? "-" : "",
+                                  ABS(time) / MILLISECOND, ABS(time) % MILLISECOND);
     char *end = result.text + strlen(result.text);
     while (end[-1] == '0')
         end--;
@@ -76,13 +76,13 @@ Words format_exact_ms(Time time)
     return result;
 }
 
-Words format_clock(Time time, Time largest, Time step)
+ShortText format_clock(Time time, Time largest, Time step)
 {
     const Unit *unit = &time_units[largest >= 10 * SECOND ? 3 : largest >= MILLISECOND ? 2 : 1];
     int decimals = 0;
     for (Time digit = unit->size; digit > MAX(step, 1); digit /= 10)
         decimals++;
-    return words("%.*f %s", decimals, time / unit->size, unit->name);
+    return short_text("%.*f %s", decimals, time / unit->size, unit->name);
 }
 
 const char *plural(uint64_t count)

@@ -13,18 +13,18 @@ typedef int64_t Time;
 /* Short text returned by value: `printf("%s", format_bytes(n).text)`. */
 typedef struct {
     char text[48];
-} Words;
+} ShortText;
 
-Words words(const char *format, ...) G_GNUC_PRINTF(1, 2);
+ShortText short_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-Words format_count(uint64_t count);      /* 11,480 */
-Words format_bytes(uint64_t bytes);      /* 3.52 MiB */
-Words format_signed(const char *number); /* "-3" as −3, and "3" as +3 */
-Words format_span(Time span);            /* 4.21 ms */
-Words format_exact_ms(Time time);        /* 382.902239, with no unit and no trailing zeros */
+ShortText format_count(uint64_t count);      /* 11,480 */
+ShortText format_bytes(uint64_t bytes);      /* 3.52 MiB */
+ShortText format_signed(const char *number); /* "-3" as −3, and "3" as +3 */
+ShortText format_span(Time span);            /* 4.21 ms */
+ShortText format_exact_ms(Time time);        /* 382.902239, with no unit and no trailing zeros */
 
 /* `time` in the unit that suits times up to `largest`, with digits enough to tell `step` apart. */
-Words format_clock(Time time, Time largest, Time step);
+ShortText format_clock(Time time, Time largest, Time step);
 
 /* "s" unless `count` is 1. */
 const char *plural(uint64_t count);

@@ -39,7 +39,7 @@ static GOptionContext *context_for(const Command *command, GArray *flags)
              G_OPTION_ARG_CALLBACK, G_GNUC_EXTENSION(gpointer) collect, NULL, NULL}};
         if (!option->argument && (option->audience & IN_PRESET)) { /* to undo a preset's switch */
             entries[1] = entries[0];
-            entries[1].long_name = text_intern(words("no-%s", option->name).text);
+            entries[1].long_name = text_intern(short_text("no-%s", option->name).text);
         }
         g_option_group_add_entries(group, entries);
     }
@@ -57,8 +57,8 @@ static void G_GNUC_NORETURN print_help(const Command *command)
     for (const Option *option = option_table; option->name; option++)
         if (option->audience & command->audience)
             printf("  %-29s %s\n",
-                   words("%s--%s %s", g_str_equal(option->name, "output") ? "-o, " : "",
-                         option->name, option->argument ? option->argument : "")
+                   short_text("%s--%s %s", g_str_equal(option->name, "output") ? "-o, " : "",
+                              option->name, option->argument ? option->argument : "")
                        .text,
                    option->help);
     printf("  %-29s %s\n", "--help", "This text");

@@ -1,16 +1,16 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/labels.h"
-#include "cli/production.h"
+#include "cli/render_job.h"
 #include "cli/report.h"
-#include "replay/analyses/contrast.h"
+#include "replay/analyses/comparison.h"
 
-static void cast_clear(Cast *cast)
+static void free_runs(RunSet *set)
 {
-    for (unsigned i = 0; i < cast->n_runs; i++)
-        run_free((Run *)cast->runs[i]);
+    for (unsigned i = 0; i < set->n_runs; i++)
+        run_free((Run *)set->runs[i]);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cast, cast_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunSet, free_runs)
 
 static gboolean check_usage(const Options *options, unsigned n_runs, GError **error)
 {
@@ -34,21 +34,21 @@ static gboolean check_usage(const Options *options, unsigned n_runs, GError **er
            misuse(error, "--diff draws a picture; say where to write it, as in -o diff.gif");
 }
 
-static gboolean read_runs(const Options *options, unsigned n_runs, Cast *cast, GError **error)
+static gboolean read_runs(const Options *options, unsigned n_runs, RunSet *set, GError **error)
 {
-    labels_of_paths((const char *const *)options->operands, n_runs, cast->labels);
+    labels_of_paths((const char *const *)options->operands, n_runs, set->labels);
     for (guint i = 0; i < options->picture.labels->len; i++)
-        cast->labels[i] = g_array_index(options->picture.labels, const char *, i);
-    for (; cast->n_runs < n_runs; cast->n_runs++) {
-        unsigned i = cast->n_runs;
-        cast->runs[i] = command_read_run((const char *const[]){options->operands[i], NULL}, options,
-                                         cast->labels[i], error);
-        if (!cast->runs[i])
+        set->labels[i] = g_array_index(options->picture.labels, const char *, i);
+    for (; set->n_runs < n_runs; set->n_runs++) {
+        unsigned i = set->n_runs;
+        set->runs[i] = command_read_run((const char *const[]){options->operands[i], NULL}, options,
+                                        set->labels[i], error);
+        if (!set->runs[i])
             return FALSE;
     }
     for (unsigned i = 1; i < n_runs; i++) {
         g_autoptr(GPtrArray) warnings =
-            contrast_warnings(cast->runs[0], cast->labels[0], cast->runs[i], cast->labels[i]);
+            comparison_warnings(set->runs[0], set->labels[0], set->runs[i], set->labels[i]);
         for (guint w = 0; w < warnings->len; w++)
             console_warn("%s", (const char *)warnings->pdata[w]);
     }
@@ -60,22 +60,21 @@ static gboolean run_compare(const Options *options, GError **error)
     unsigned n_runs = g_strv_length(options->operands);
     if (!check_usage(options, n_runs, error))
         return FALSE;
-    g_auto(Cast) cast = {0};
+    g_auto(RunSet) set = {0};
     if (options->output) {
-        g_autoptr(Production) production = production_open(options, error);
-        return production && read_runs(options, n_runs, &cast, error) &&
-               production_make(production, &cast, error);
+        g_autoptr(RenderJob) job = render_job_open(options, error);
+        return job && read_runs(options, n_runs, &set, error) && render_job_run(job, &set, error);
     }
-    if (!read_runs(options, n_runs, &cast, error))
+    if (!read_runs(options, n_runs, &set, error))
         return FALSE;
-    Entrant entrants[LIMIT_RUNS];
+    LabelledSummary runs[LIMIT_RUNS];
     for (unsigned i = 0; i < n_runs; i++)
-        entrants[i] = (Entrant){cast.labels[i], summary_new(cast.runs[i])};
+        runs[i] = (LabelledSummary){set.labels[i], summary_new(set.runs[i])};
     (options->json  ? report_comparison_json
      : options->csv ? report_comparison_csv
-                    : report_comparison_text)(entrants, n_runs);
+                    : report_comparison_text)(runs, n_runs);
     for (unsigned i = 0; i < n_runs; i++)
-        summary_free(entrants[i].summary);
+        summary_free(runs[i].summary);
     return TRUE;
 }
 

@@ -15,11 +15,11 @@
 typedef struct {
     unsigned line;
     char *section, *key, *value;
-} Entry;
+} PresetEntry;
 
 static void clear_entry(gpointer data)
 {
-    Entry *entry = data;
+    PresetEntry *entry = data;
     g_free(entry->section);
     g_free(entry->key);
     g_free(entry->value);
@@ -46,7 +46,7 @@ static char *without_quotes(const char *value)
 }
 
 /* GKeyFile keeps no line numbers and no repeated keys, so it is given one line at a time. */
-static gboolean parse_line(const char *line, Entry *entry, char **section, GError **error)
+static gboolean parse_line(const char *line, PresetEntry *entry, char **section, GError **error)
 {
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_autofree char *text = g_strconcat(*line == '[' ? "" : "[preset]\n", line, NULL);
@@ -70,13 +70,13 @@ static gboolean parse_line(const char *line, Entry *entry, char **section, GErro
 
 static GArray *parse_entries(const char *text, const char *name, GError **error)
 {
-    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(PresetEntry));
     g_array_set_clear_func(entries, clear_entry);
     g_autofree char *section = g_strdup("preset");
     g_auto(GStrv) lines = g_regex_split_simple("\\R", text, 0, 0);
     for (unsigned i = 0; lines[i]; i++) {
         const char *line = g_strstrip(lines[i]);
-        Entry entry = {.line = i + 1};
+        PresetEntry entry = {.line = i + 1};
         if (*line && *line != '#' && *line != ';' && !parse_line(line, &entry, &section, error)) {
             g_prefix_error(error, "%s: line %u: ", name, i + 1);
             return NULL;
@@ -111,8 +111,8 @@ static char *read_preset(const char *path, GError **error)
 static gboolean apply(Options *options, const char *name, const char *folder, int depth,
                       GError **error);
 
-static gboolean apply_bases(Options *options, const Entry *entry, const char *folder, int depth,
-                            GError **error)
+static gboolean apply_bases(Options *options, const PresetEntry *entry, const char *folder,
+                            int depth, GError **error)
 {
     if (depth == DEEPEST_BASE)
         return misuse(error, "presets build on each other in a circle; remove one `base`");
@@ -125,7 +125,7 @@ static gboolean apply_bases(Options *options, const Entry *entry, const char *fo
     return applied;
 }
 
-static gboolean apply_entry(Options *options, const Entry *entry, GError **error)
+static gboolean apply_entry(Options *options, const PresetEntry *entry, GError **error)
 {
     gboolean color = !g_str_equal(entry->section, "preset");
     if (!color && g_str_equal(entry->key, "base"))
@@ -164,7 +164,7 @@ static gboolean apply(Options *options, const char *name, const char *folder, in
     for (int bases_done = FALSE; bases_done <= TRUE; bases_done++) {
         options_next_layer(options);
         for (guint i = 0; i < entries->len; i++) {
-            const Entry *entry = &g_array_index(entries, Entry, i);
+            const PresetEntry *entry = &g_array_index(entries, PresetEntry, i);
             gboolean is_base =
                 g_str_equal(entry->key, "base") && g_str_equal(entry->section, "preset");
             if (bases_done ? apply_entry(options, entry, error)

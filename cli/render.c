@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/labels.h"
-#include "cli/production.h"
+#include "cli/render_job.h"
 
 static gboolean run_render(const Options *options, GError **error)
 {
@@ -10,11 +10,10 @@ static gboolean run_render(const Options *options, GError **error)
     /* A preset may be meant for comparisons too. */
     Options own = *options;
     own.picture.diff = FALSE;
-    g_autoptr(Production) production = production_open(&own, error);
+    g_autoptr(RenderJob) job = render_job_open(&own, error);
     g_autoptr(Run) run =
-        production ? command_read_run((const char *const *)own.operands, &own, NULL, error) : NULL;
-    return run &&
-           production_make(production, &(Cast){{run}, {label_of_path(own.operands[0])}, 1}, error);
+        job ? command_read_run((const char *const *)own.operands, &own, NULL, error) : NULL;
+    return run && render_job_run(job, &(RunSet){{run}, {label_of_path(own.operands[0])}, 1}, error);
 }
 
 const Command render_command = {

@@ -11,7 +11,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 /* report_data.c: the names here are a contract. */
 json_t *report_json(const Summary *summary);
 json_t *report_json_states(const Run *run);
-json_t *report_json_life(const Run *run, uint32_t tile);
+json_t *report_json_tile_history(const Run *run, uint32_t tile);
 json_t *report_json_count(int64_t count); /* null if UNKNOWN */
 json_t *report_json_time(Time time);      /* in milliseconds; null if UNKNOWN */
 void report_print_json(const json_t *json);
@@ -22,14 +22,14 @@ void report_text(const Summary *summary);
 void report_links(const Summary *summary, gboolean csv);
 void report_sweep(const Summary *summary, gboolean csv);
 void report_states(const Run *run, gboolean csv);
-void report_life(const Run *run, uint32_t tile, gboolean csv);
+void report_tile_history(const Run *run, uint32_t tile, gboolean csv);
 
 typedef struct {
     const char *label;
     Summary *summary;
-} Entrant;
+} LabelledSummary;
 
 /* report_comparison.c: each run against the first. */
-void report_comparison_json(const Entrant *entrants, unsigned count);
-void report_comparison_csv(const Entrant *entrants, unsigned count);
-void report_comparison_text(const Entrant *entrants, unsigned count);
+void report_comparison_json(const LabelledSummary *runs, unsigned count);
+void report_comparison_csv(const LabelledSummary *runs, unsigned count);
+void report_comparison_text(const LabelledSummary *runs, unsigned count);

@@ -1,6 +1,6 @@
 #include "cli/report.h"
 
-#include "replay/analyses/contrast.h"
+#include "replay/analyses/comparison.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -30,10 +30,10 @@ static const struct {
     [EXCESS] = {"loads_above_optimal", "above optimal", report_json_count, table_count},
 };
 
-static int64_t measure(const Entrant *entrant, int which)
+static int64_t measure(const LabelledSummary *entry, int which)
 {
-    const NodeSummary *total = &entrant->summary->total;
-    Interval window = entrant->summary->run->window;
+    const NodeSummary *total = &entry->summary->total;
+    Interval window = entry->summary->run->window;
     return (int64_t[N_MEASURES]){
         window.end - window.start, total->loaded_bytes, total->loads,       total->reloads,
         total->avoidable_reloads,  total->evictions,    total->choice_loads}[which];
@@ -48,25 +48,25 @@ static double divide(int64_t value, int64_t base)
                                  : NAN;
 }
 
-static double ratio(const Entrant *entrants, unsigned run, int which)
+static double ratio(const LabelledSummary *runs, unsigned run, int which)
 {
-    return divide(measure(&entrants[run], which), measure(entrants, which));
+    return divide(measure(&runs[run], which), measure(runs, which));
 }
 
-static double times_optimal(const Entrant *entrant)
+static double times_optimal(const LabelledSummary *entry)
 {
-    return divide(entrant->summary->worked_loads, entrant->summary->total.optimal_loads);
+    return divide(entry->summary->worked_loads, entry->summary->total.optimal_loads);
 }
 
-static gboolean know_tasks(const Entrant *entrants, unsigned run)
+static gboolean know_tasks(const LabelledSummary *runs, unsigned run)
 {
-    return (entrants[0].summary->run->knows & entrants[run].summary->run->knows & KNOWS_TASKS) != 0;
+    return (runs[0].summary->run->knows & runs[run].summary->run->knows & KNOWS_TASKS) != 0;
 }
 
-static uint32_t divergence(const Entrant *entrants, unsigned run)
+static uint32_t divergence(const LabelledSummary *runs, unsigned run)
 {
-    return know_tasks(entrants, run)
-               ? contrast_divergence(entrants[0].summary->run, entrants[run].summary->run)
+    return know_tasks(runs, run)
+               ? comparison_divergence(runs[0].summary->run, runs[run].summary->run)
                : NONE;
 }
 
@@ -79,46 +79,45 @@ static json_t *task_json(const Run *run, uint32_t task)
 {
     if (task == run->n_tasks)
         return json_null();
-    g_autofree char *description = contrast_describe_task(run, task);
+    g_autofree char *description = comparison_describe_task(run, task);
     return json_pack("{so ss}", "start_ms", report_json_time(run->tasks[task].start), "description",
                      description);
 }
 
-static json_t *divergence_json(const Entrant *entrants, unsigned run)
+static json_t *divergence_json(const LabelledSummary *runs, unsigned run)
 {
-    uint32_t task = divergence(entrants, run);
+    uint32_t task = divergence(runs, run);
     if (task == NONE)
         return json_null();
     return json_pack("{sI so so}", "task", (json_int_t)task + 1, "in_this_run",
-                     task_json(entrants[run].summary->run, task), "in_first_run",
-                     task_json(entrants[0].summary->run, task));
+                     task_json(runs[run].summary->run, task), "in_first_run",
+                     task_json(runs[0].summary->run, task));
 }
 
-void report_comparison_json(const Entrant *entrants, unsigned count)
+void report_comparison_json(const LabelledSummary *runs, unsigned count)
 {
-    json_t *runs = json_array();
+    json_t *array = json_array();
     for (unsigned i = 0; i < count; i++) {
         json_t *totals = json_object(), *ratios = json_object();
         for (int m = 0; m < N_MEASURES; m++) {
-            json_object_set_new(totals, measures[m].key,
-                                measures[m].to_json(measure(&entrants[i], m)));
-            json_object_set_new(ratios, measures[m].key, ratio_json(ratio(entrants, i, m)));
+            json_object_set_new(totals, measures[m].key, measures[m].to_json(measure(&runs[i], m)));
+            json_object_set_new(ratios, measures[m].key, ratio_json(ratio(runs, i, m)));
         }
-        json_object_set_new(totals, "times_optimal", ratio_json(times_optimal(&entrants[i])));
+        json_object_set_new(totals, "times_optimal", ratio_json(times_optimal(&runs[i])));
         json_t *diverges =
-            know_tasks(entrants, i) ? json_boolean(divergence(entrants, i) != NONE) : json_null();
+            know_tasks(runs, i) ? json_boolean(divergence(runs, i) != NONE) : json_null();
         json_t *run =
-            json_pack("{ss so so so so}", "label", entrants[i].label, "totals", totals, "ratios",
-                      ratios, "diverges", diverges, "divergence", divergence_json(entrants, i));
-        g_autoptr(json_t) report = report_json(entrants[i].summary);
+            json_pack("{ss so so so so}", "label", runs[i].label, "totals", totals, "ratios",
+                      ratios, "diverges", diverges, "divergence", divergence_json(runs, i));
+        g_autoptr(json_t) report = report_json(runs[i].summary);
         json_object_update(run, report);
-        json_array_append_new(runs, run);
+        json_array_append_new(array, run);
     }
-    g_autoptr(json_t) all = json_pack("{so}", "runs", runs);
+    g_autoptr(json_t) all = json_pack("{so}", "runs", array);
     report_print_json(all);
 }
 
-void report_comparison_csv(const Entrant *entrants, unsigned count)
+void report_comparison_csv(const LabelledSummary *runs, unsigned count)
 {
     g_autoptr(GString) headings = g_string_new("label");
     for (int m = 0; m < N_MEASURES; m++)
@@ -128,14 +127,14 @@ void report_comparison_csv(const Entrant *entrants, unsigned count)
         g_string_append_printf(headings, ",%s_ratio", m == MAKESPAN ? "makespan" : measures[m].key);
     Table *table = table_new(TRUE, g_string_append(headings, ",diverges_at_task")->str);
     for (unsigned i = 0; i < count; i++) {
-        table_text(table, entrants[i].label);
+        table_text(table, runs[i].label);
         for (int m = 0; m < N_MEASURES; m++)
-            measures[m].to_table(table, measure(&entrants[i], m));
+            measures[m].to_table(table, measure(&runs[i], m));
         for (int m = -1; m < N_MEASURES; m++) {
-            double value = m < 0 ? times_optimal(&entrants[i]) : ratio(entrants, i, m);
-            table_figure(table, isnan(value) ? "" : words("%.6g", value).text);
+            double value = m < 0 ? times_optimal(&runs[i]) : ratio(runs, i, m);
+            table_number(table, isnan(value) ? "" : short_text("%.6g", value).text);
         }
-        uint32_t task = divergence(entrants, i);
+        uint32_t task = divergence(runs, i);
         table_count(table, task == NONE ? UNKNOWN : (int64_t)task + 1);
     }
     table_finish(table);
@@ -151,36 +150,36 @@ static Table *table_of_measures(const char *more)
 
 static void add_ratio(Table *table, double value, gboolean known)
 {
-    table_figure(table, !known ? "?" : isnan(value) ? "-" : words("%.2f×", value).text);
+    table_number(table, !known ? "?" : isnan(value) ? "-" : short_text("%.2f×", value).text);
 }
 
-static void print_divergence(const Entrant *entrants, unsigned run)
+static void print_divergence(const LabelledSummary *runs, unsigned run)
 {
-    uint32_t task = divergence(entrants, run);
-    printf("  %s: ", entrants[run].label);
+    uint32_t task = divergence(runs, run);
+    printf("  %s: ", runs[run].label);
     if (task == NONE) {
-        puts(know_tasks(entrants, run) ? "nowhere" : "unknown, as a trace records no tasks");
+        puts(know_tasks(runs, run) ? "nowhere" : "unknown, as a trace records no tasks");
         return;
     }
-    g_autofree char *own = contrast_describe_task(entrants[run].summary->run, task);
-    g_autofree char *first = contrast_describe_task(entrants[0].summary->run, task);
+    g_autofree char *own = comparison_describe_task(runs[run].summary->run, task);
+    g_autofree char *first = comparison_describe_task(runs[0].summary->run, task);
     printf("task %s is %s, against %s\n", format_count(task + 1).text, own, first);
 }
 
-void report_comparison_text(const Entrant *entrants, unsigned count)
+void report_comparison_text(const LabelledSummary *runs, unsigned count)
 {
     puts("Whole runs, summed over their nodes");
     Table *table = table_of_measures(",times optimal");
     gboolean optimal = FALSE, approximate = FALSE, gpus = FALSE;
-    for (const Entrant *entrant = entrants; entrant < entrants + count; entrant++) {
-        table_text(table, entrant->label);
+    for (const LabelledSummary *entry = runs; entry < runs + count; entry++) {
+        table_text(table, entry->label);
         for (int m = 0; m < N_MEASURES; m++)
-            measures[m].to_table(table, measure(entrant, m));
-        add_ratio(table, times_optimal(entrant), entrant->summary->worked_loads != UNKNOWN);
-        gpus |= entrant->summary->worked_on_gpus;
-        optimal |= entrant->summary->worked_loads != UNKNOWN;
-        for (uint32_t i = 0; i < entrant->summary->run->n_nodes; i++)
-            approximate |= entrant->summary->nodes[i].approximate;
+            measures[m].to_table(table, measure(entry, m));
+        add_ratio(table, times_optimal(entry), entry->summary->worked_loads != UNKNOWN);
+        gpus |= entry->summary->worked_on_gpus;
+        optimal |= entry->summary->worked_loads != UNKNOWN;
+        for (uint32_t i = 0; i < entry->summary->run->n_nodes; i++)
+            approximate |= entry->summary->nodes[i].approximate;
     }
     table_finish(table);
     if (optimal)
@@ -188,17 +187,16 @@ void report_comparison_text(const Entrant *entrants, unsigned count)
                gpus ? "GPUs" : "nodes",
                approximate ? "; it is approximate, as tiles differ in size" : "");
 
-    printf("\nRatios to %s\n", entrants[0].label);
+    printf("\nRatios to %s\n", runs[0].label);
     table = table_of_measures("");
     for (unsigned i = 1; i < count; i++) {
-        table_text(table, entrants[i].label);
+        table_text(table, runs[i].label);
         for (int m = 0; m < N_MEASURES; m++)
-            add_ratio(table, ratio(entrants, i, m),
-                      measure(entrants, m) >= 0 && measure(&entrants[i], m) >= 0);
+            add_ratio(table, ratio(runs, i, m), measure(runs, m) >= 0 && measure(&runs[i], m) >= 0);
     }
     table_finish(table);
 
-    printf("\nWhere the tasks, in order of starting, first differ from %s's\n", entrants[0].label);
+    printf("\nWhere the tasks, in order of starting, first differ from %s's\n", runs[0].label);
     for (unsigned i = 1; i < count; i++)
-        print_divergence(entrants, i);
+        print_divergence(runs, i);
 }

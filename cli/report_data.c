@@ -1,6 +1,6 @@
 #include "cli/report.h"
 
-#include "replay/analyses/life.h"
+#include "replay/analyses/tile_history.h"
 #include "replay/model/laws.h"
 
 #include <stddef.h>
@@ -52,22 +52,22 @@ static json_t *nodes_json(const Summary *summary)
     json_t *nodes = json_array();
     for (uint32_t i = 0; i < summary->run->n_nodes; i++) {
         const Node *node = &summary->run->nodes[i];
-        const NodeSummary *figures = &summary->nodes[i];
+        const NodeSummary *totals = &summary->nodes[i];
         json_t *object = json_pack("{so ss ss}", "id", node_or_null(summary->run, i), "name",
                                    node->name, "kind", node_kind_name(node->kind));
         for (size_t field = 0; field < G_N_ELEMENTS(node_fields); field++)
             json_object_set_new(object, node_fields[field].key,
-                                report_json_count(node_field(figures, field)));
-        json_object_set_new(object, "optimal_is_approximate", json_boolean(figures->approximate));
+                                report_json_count(node_field(totals, field)));
+        json_object_set_new(object, "optimal_is_approximate", json_boolean(totals->approximate));
         json_t *sweep = json_array();
-        for (const SweepPoint *point = figures->sweep; point < figures->sweep + figures->n_sweep;
+        for (const SweepPoint *point = totals->sweep; point < totals->sweep + totals->n_sweep;
              point++)
             json_array_append_new(sweep, json_pack("{sI so sI}", "tiles", (json_int_t)point->tiles,
                                                    "bytes", bytes_json(summary->run, point->bytes),
                                                    "optimal_loads", (json_int_t)point->loads));
         json_object_set_new(object, "sweep", sweep);
-        json_object_set_new(object, "wait_ms", report_json_time(figures->waited));
-        json_object_set_new(object, "collective_ms", report_json_time(figures->in_collectives));
+        json_object_set_new(object, "wait_ms", report_json_time(totals->waited));
+        json_object_set_new(object, "collective_ms", report_json_time(totals->in_collectives));
         json_array_append_new(nodes, object);
     }
     return nodes;
@@ -246,12 +246,12 @@ json_t *report_json_states(const Run *run)
     return array;
 }
 
-json_t *report_json_life(const Run *run, uint32_t tile)
+json_t *report_json_tile_history(const Run *run, uint32_t tile)
 {
-    g_autoptr(GArray) life = life_of(run, tile);
+    g_autoptr(GArray) history = tile_history(run, tile);
     json_t *events = json_array(), *object = tile_json(run, tile);
-    for (guint i = 0; i < life->len; i++) {
-        const LifeEvent *event = &g_array_index(life, LifeEvent, i);
+    for (guint i = 0; i < history->len; i++) {
+        const TileEvent *event = &g_array_index(history, TileEvent, i);
         json_array_append_new(events, json_pack("{so ss so so ss? sb}", "time_ms",
                                                 report_json_time(event->time), "event", event->what,
                                                 "node", node_or_null(run, event->node), "from",

@@ -1,6 +1,6 @@
 #include "cli/report.h"
 
-#include "replay/analyses/life.h"
+#include "replay/analyses/tile_history.h"
 #include "replay/model/laws.h"
 
 #include <stdio.h>
@@ -11,9 +11,9 @@
 #define RANKS_SHOWN 32
 #define FINDINGS_SHOWN 10
 
-static Words size_of(const Run *run, uint64_t bytes)
+static ShortText size_of(const Run *run, uint64_t bytes)
 {
-    return run->sizeless ? words("size unknown") : format_bytes(bytes);
+    return run->sizeless ? short_text("size unknown") : format_bytes(bytes);
 }
 
 /* The warnings say more, but are not kept when this report is. */
@@ -25,12 +25,13 @@ static void print_failed_laws(const Run *run)
                    law_text(law));
 }
 
-static Words grid_of(const Matrix *matrix)
+static ShortText grid_of(const Matrix *matrix)
 {
     gboolean inferred = matrix->origin != GRID_COORDINATES && matrix->origin != GRID_FLAG;
     return matrix->transposed
-               ? words("transposed: drawn %u wide and %u high", matrix->rows, matrix->columns)
-               : words("%sfrom %s", inferred ? "inferred " : "", grid_origin_name(matrix->origin));
+               ? short_text("transposed: drawn %u wide and %u high", matrix->rows, matrix->columns)
+               : short_text("%sfrom %s", inferred ? "inferred " : "",
+                            grid_origin_name(matrix->origin));
 }
 
 static void print_overview(const Summary *summary)
@@ -118,15 +119,15 @@ static void print_ranks(const Summary *summary)
     }
     Table *table = table_new(FALSE, "id,name,loads,loaded,sent,waited,in collectives");
     for (guint i = 0; i < shown->len; i++) {
-        const NodeSummary *figures = shown->pdata[i];
-        const Node *node = &run->nodes[figures - summary->nodes];
+        const NodeSummary *totals = shown->pdata[i];
+        const Node *node = &run->nodes[totals - summary->nodes];
         table_text(table, node_id(node).text);
         table_text(table, node->name);
-        table_count(table, figures->loads);
-        table_bytes(table, figures->loaded_bytes);
-        table_bytes(table, figures->sent_bytes);
-        table_span(table, figures->waited);
-        table_span(table, figures->in_collectives);
+        table_count(table, totals->loads);
+        table_bytes(table, totals->loaded_bytes);
+        table_bytes(table, totals->sent_bytes);
+        table_span(table, totals->waited);
+        table_span(table, totals->in_collectives);
     }
     table_finish(table);
 }
@@ -155,15 +156,16 @@ static void print_causes(const Summary *summary)
         home |= run->nodes[i].kind == NODE_RAM && node->choice_loads > 0 && node->evictions == 0;
         table_text(table, run->nodes[i].name);
         table_count(table, node->loads);
-        table_figure(table, words("%s%s", node->approximate ? "~" : "",
-                                  format_count(node->optimal_loads).text)
+        table_number(table, short_text("%s%s", node->approximate ? "~" : "",
+                                       format_count(node->optimal_loads).text)
                                 .text);
         table_count(table, node->compulsory_loads);
         table_count(table, node->order_loads);
         table_count(table, node->choice_loads);
-        table_figure(table, words("%s of %s", format_count(MAX(node->wasted_prefetches, 0)).text,
-                                  format_count(MAX(node->prefetches, 0)).text)
-                                .text);
+        table_number(table,
+                     short_text("%s of %s", format_count(MAX(node->wasted_prefetches, 0)).text,
+                                format_count(MAX(node->prefetches, 0)).text)
+                         .text);
     }
     table_finish(table);
     if (summary->total.approximate)
@@ -276,8 +278,8 @@ static void print_worst(const Summary *summary)
     for (const Burst *burst = summary->bursts; burst < summary->bursts + summary->n_bursts;
          burst++) {
         add_interval(table, burst->interval.start, burst->interval.end);
-        table_text(table, words("%s reload%s, %s", format_count(burst->count).text,
-                                plural(burst->count), size_of(summary->run, burst->bytes).text)
+        table_text(table, short_text("%s reload%s, %s", format_count(burst->count).text,
+                                     plural(burst->count), size_of(summary->run, burst->bytes).text)
                               .text);
     }
     for (const Wait *wait = summary->waits; wait < summary->waits + summary->n_waits; wait++) {
@@ -363,17 +365,17 @@ void report_states(const Run *run, gboolean csv)
     table_finish(table);
 }
 
-void report_life(const Run *run, uint32_t tile, gboolean csv)
+void report_tile_history(const Run *run, uint32_t tile, gboolean csv)
 {
-    g_autoptr(GArray) life = life_of(run, tile);
+    g_autoptr(GArray) history = tile_history(run, tile);
     g_autofree char *name = run_tile_name(run, tile);
     if (!csv)
         printf("Tile %s, %s\n", name, size_of(run, run->tiles[tile].bytes).text);
     Table *table =
         table_new(csv, csv ? "time_ms,event,node,from,task,prefetch" : "time (ms),event");
-    for (guint i = 0; i < life->len; i++) {
-        const LifeEvent *event = &g_array_index(life, LifeEvent, i);
-        g_autofree char *description = life_describe(run, event);
+    for (guint i = 0; i < history->len; i++) {
+        const TileEvent *event = &g_array_index(history, TileEvent, i);
+        g_autofree char *description = tile_event_describe(run, event);
         table_moment(table, event->time);
         table_text(table, csv ? event->what : description);
         if (!csv)

@@ -41,8 +41,8 @@ static void add_rows(Table *table, const Cursor *cursor, uint32_t node, const GP
         const Tile *tile = tiles->pdata[i];
         table_text(table, node_id(&cursor->run->nodes[node]).text);
         table_text(table, cursor->run->matrices[tile->matrix].name);
-        table_figure(table, words("%d", tile->x).text);
-        table_figure(table, words("%d", tile->y).text);
+        table_number(table, short_text("%d", tile->x).text);
+        table_number(table, short_text("%d", tile->y).text);
         table_text(table, is_only_copy(cursor, tile) ? "owner" : "shared");
     }
 }

@@ -8,7 +8,7 @@ static void print_json(const Summary *summary, const Options *options, uint32_t 
     if (options->run.want_states)
         json_object_set_new(json, "states", report_json_states(summary->run));
     if (tile != NONE)
-        json_object_set_new(json, "tile", report_json_life(summary->run, tile));
+        json_object_set_new(json, "tile", report_json_tile_history(summary->run, tile));
     report_print_json(json);
 }
 
@@ -37,7 +37,7 @@ static gboolean run_stats(const Options *options, GError **error)
     if (options->json)
         print_json(summary, options, tile);
     else if (follows)
-        report_life(run, tile, options->csv);
+        report_tile_history(run, tile, options->csv);
     else if (options->run.want_states)
         report_states(run, options->csv);
     else if (options->links)

@@ -51,37 +51,37 @@ void table_text(Table *table, const char *text)
     add_cell(table, text, FALSE);
 }
 
-void table_figure(Table *table, const char *text)
+void table_number(Table *table, const char *text)
 {
     add_cell(table, text, TRUE);
 }
 
-static void add_quantity(Table *table, int64_t value, Words exact, Words readable)
+static void add_quantity(Table *table, int64_t value, ShortText exact, ShortText readable)
 {
-    table_figure(table, value < 0    ? (table->csv ? "" : "?")
+    table_number(table, value < 0    ? (table->csv ? "" : "?")
                         : table->csv ? exact.text
                                      : readable.text);
 }
 
 void table_count(Table *table, int64_t count)
 {
-    add_quantity(table, count, words("%" PRId64, count), format_count(MAX(count, 0)));
+    add_quantity(table, count, short_text("%" PRId64, count), format_count(MAX(count, 0)));
 }
 
 void table_bytes(Table *table, int64_t bytes)
 {
-    add_quantity(table, bytes, words("%" PRId64, bytes), format_bytes(MAX(bytes, 0)));
+    add_quantity(table, bytes, short_text("%" PRId64, bytes), format_bytes(MAX(bytes, 0)));
 }
 
 void table_span(Table *table, Time span)
 {
-    add_quantity(table, span, format_exact_ms(span), span ? format_span(span) : words("0"));
+    add_quantity(table, span, format_exact_ms(span), span ? format_span(span) : short_text("0"));
 }
 
 void table_moment(Table *table, Time time)
 {
     add_quantity(table, time, format_exact_ms(time),
-                 words("%" PRId64 ".%06" PRId64, time / MILLISECOND, time % MILLISECOND));
+                 short_text("%" PRId64 ".%06" PRId64, time / MILLISECOND, time % MILLISECOND));
 }
 
 void table_finish(Table *table)

@@ -11,7 +11,7 @@ Table *table_new(gboolean csv, const char *headings);
 /* Each adds the next cell. A figure below 0 is unknown: empty in CSV, and "?" for people. Bytes
  * and times are exact in CSV, where times are milliseconds. */
 void table_text(Table *table, const char *text);
-void table_figure(Table *table, const char *text); /* aligned like a number */
+void table_number(Table *table, const char *text); /* aligned like a number */
 void table_count(Table *table, int64_t count);
 void table_bytes(Table *table, int64_t bytes);
 void table_span(Table *table, Time span);

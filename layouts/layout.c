@@ -21,8 +21,8 @@ Size scale_cells(Scale scale, Size tiles)
 }
 
 /* Sets the slots in rows no wider than `width`, and returns the size of them all. */
-static Size flow_slots(const Content *content, const PanelStyle *style, Scale scale, int width,
-                       Rect *slots)
+static Size flow_slots(const LayoutContent *content, const PanelStyle *style, Scale scale,
+                       int width, Rect *slots)
 {
     int spacing = even_up(MAX(2, style->spacing / 2)), label = even_up(style->label);
     gint64 x = 0, y = 0, right = 0, bottom = 0;
@@ -77,7 +77,7 @@ static Size share_out(Size room, int count, int columns, Size spacing)
 }
 
 /* Completes a layout whose style and columns are set, with the largest scale that fits. */
-static gboolean fit(Layout *layout, const Content *content, Size room, int *flow_width)
+static gboolean fit(Layout *layout, const LayoutContent *content, Size room, int *flow_width)
 {
     const PanelStyle *style = &content->styles[layout->style];
     Size between_panels = {style->spacing, style->spacing * 2 / 3};
@@ -113,7 +113,7 @@ static gboolean fit(Layout *layout, const Content *content, Size room, int *flow
     return TRUE;
 }
 
-static double merit(const Layout *layout, const Content *content, Size room)
+static double merit(const Layout *layout, const LayoutContent *content, Size room)
 {
     double tile = (double)layout->scale.pitch / layout->scale.merge;
     /* Past what marks need, larger tiles add less and less. */
@@ -146,7 +146,7 @@ static Layout *layout_chart(const PanelStyle *style, Size room)
     return g_memdup2(&layout, sizeof layout);
 }
 
-Layout *layout_new(const Content *content, Size room)
+Layout *layout_new(const LayoutContent *content, Size room)
 {
     if (content->n_slots == 0)
         return layout_chart(content->styles, room);
@@ -183,7 +183,7 @@ Layout *layout_new(const Content *content, Size room)
     return g_memdup2(&best, sizeof best);
 }
 
-Layout *layout_new_for_width(const Content *content, int width, int highest)
+Layout *layout_new_for_width(const LayoutContent *content, int width, int highest)
 {
     if (content->n_slots == 0)
         return layout_chart(content->styles, (Size){width, MIN(width * 11 / 20, highest)});

@@ -27,7 +27,7 @@ typedef struct {
     int n_styles;
     int marked_pitch; /* the least at which marks have a shape */
     int largest_pitch;
-} Content;
+} LayoutContent;
 
 typedef struct {
     int pitch; /* from one cell to the next */
@@ -51,10 +51,10 @@ typedef struct {
 } Layout;
 
 /* NULL if nothing fits. The layout is at the origin; see layout_place(). */
-Layout *layout_new(const Content *content, Size room);
+Layout *layout_new(const LayoutContent *content, Size room);
 
 /* For a canvas that is as high as its content: the lowest layout with tiles of a fair size. */
-Layout *layout_new_for_width(const Content *content, int width, int highest);
+Layout *layout_new_for_width(const LayoutContent *content, int width, int highest);
 
 void layout_free(Layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)

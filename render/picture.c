@@ -30,7 +30,7 @@ struct Picture {
     Moment moments[LIMIT_STRIP];
     unsigned n_moments;
 
-    Content content;
+    LayoutContent content;
     Layout *layout;
     Header header;
     Captions *captions;
@@ -55,11 +55,11 @@ void picture_free(Picture *picture)
     g_free(picture);
 }
 
-static char *default_title(const Cast *cast)
+static char *default_title(const RunSet *set)
 {
     GString *title = g_string_new(NULL);
-    for (unsigned i = 0; i < cast->n_runs; i++)
-        g_string_append_printf(title, "%s%s", i ? " vs " : "", cast->labels[i]);
+    for (unsigned i = 0; i < set->n_runs; i++)
+        g_string_append_printf(title, "%s%s", i ? " vs " : "", set->labels[i]);
     return g_string_free(title, FALSE);
 }
 
@@ -97,10 +97,10 @@ static gboolean choose_moments(Picture *picture, GError **error)
 }
 
 /* A run's moments follow each other. */
-static Shot shot_of(const Picture *picture, int group)
+static FrameGroup group_at(const Picture *picture, int index)
 {
-    return (Shot){group, group / picture->n_moments, picture->stage->options->diff ? 2 : 1,
-                  &picture->moments[group % picture->n_moments]};
+    return (FrameGroup){index, index / picture->n_moments, picture->stage->options->diff ? 2 : 1,
+                        &picture->moments[index % picture->n_moments]};
 }
 
 /* What a reader of the frame alone must know about the runs. */
@@ -132,8 +132,8 @@ static gboolean open_parts(Picture *picture, GError **error)
     const PictureOptions *options = stage->options;
     const View *view = picture->view;
     int rows = options->diff || view->timeless ? 1 : stage->n_runs;
-    picture->content = (Content){.n_groups = rows * picture->n_moments,
-                                 .group_columns = rows > 1 ? options->strip : 0};
+    picture->content = (LayoutContent){.n_groups = rows * picture->n_moments,
+                                       .group_columns = rows > 1 ? options->strip : 0};
     if (!view->timeless)
         picture->content.heading = heading_size(stage);
     if (view->accumulates)
@@ -145,7 +145,7 @@ static gboolean open_parts(Picture *picture, GError **error)
 
     /* A figure that is as high as its content goes into a page, which has its own margins. */
     gboolean in_page = stage->per_point && !stage->size.height;
-    picture->margin = even_up(stage_ems(stage, in_page ? 0.1 : 0.8 + 1.8 * stage->contrast));
+    picture->margin = even_up(stage_ems(stage, in_page ? 0.1 : 0.8 + 1.8 * stage->roominess));
 
     int width = stage->size.width - 2 * picture->margin;
     picture->header = (Header){stage_shows(stage, PART_TITLE) ? picture->title : "",
@@ -168,7 +168,7 @@ static int top_margin(const Picture *picture)
 static int spacing(const Picture *picture)
 {
     const Stage *stage = picture->stage;
-    return stage_ems(stage, 0.45 + (picture->tight ? 0.1 : 0.65) * stage->contrast);
+    return stage_ems(stage, 0.45 + (picture->tight ? 0.1 : 0.65) * stage->roominess);
 }
 
 static int height_around_body(const Picture *picture, const int heights[N_BANDS])
@@ -213,20 +213,20 @@ static gboolean arrange(Picture *picture, int legend_height, int heights[N_BANDS
 }
 
 /* Returns the legend's height. */
-static int settle(Picture *picture, gboolean has_header)
+static int prepare(Picture *picture, gboolean has_header)
 {
     const Stage *stage = picture->stage;
     Legend *legend = &picture->legend;
     legend->ramp = NULL;
     g_array_set_size(legend->entries, 0);
-    picture->view->body->settle(picture->body, picture->layout, legend);
+    picture->view->body->prepare(picture->body, picture->layout, legend);
     if (!stage_shows(stage, PART_LEGEND)) {
         legend->ramp = NULL;
         g_array_set_size(legend->entries, 0);
     }
     if (!has_header || !header_takes_notes(&picture->header, stage))
         for (guint i = 0; i < stage->notes->len; i++)
-            legend_add(legend, (Look){0}, "%s", (const char *)stage->notes->pdata[i]);
+            legend_add(legend, (CellStyle){0}, "%s", (const char *)stage->notes->pdata[i]);
     return legend_draw(NULL, stage, legend, picture->header.box);
 }
 
@@ -244,7 +244,7 @@ static gboolean lay_out(Picture *picture, GError **error)
     Stage *stage = picture->stage;
     /* The legend depends on the size of the tiles, and that on the room which the legend leaves. */
     int heights[N_BANDS] = {0}, allowed = -1,
-        needed = stage_shows(stage, PART_LEGEND) ? type_line(stage->type, FACE_BODY) : 0;
+        needed = stage_shows(stage, PART_LEGEND) ? fonts_line_height(stage->fonts, FACE_BODY) : 0;
     while (needed > allowed) {
         allowed = needed;
         picture->tight =
@@ -252,7 +252,7 @@ static gboolean lay_out(Picture *picture, GError **error)
                                       WORTH_TIGHTENING * tile_size(picture, FALSE, allowed);
         if (!arrange(picture, allowed, heights, error))
             return FALSE;
-        needed = settle(picture, heights[HEADER] > 0);
+        needed = prepare(picture, heights[HEADER] > 0);
     }
     heights[LEGEND] = MIN(heights[LEGEND], needed);
     heights[BODY] = picture->layout->bounds.height;
@@ -280,15 +280,15 @@ static void draw_static(Picture *picture)
 {
     Stage *stage = picture->stage;
     Scene *scene = picture->scene =
-        scene_new(stage->size, stage->palette, stage->type, stage->inks[COLOR_BACKGROUND],
+        scene_new(stage->size, stage->palette, stage->fonts, stage->inks[COLOR_BACKGROUND],
                   stage->inks[COLOR_TEXT]);
     scene_box(scene, (Rect){0, 0, stage->size.width, stage->size.height},
               stage->inks[COLOR_BACKGROUND]);
     if (picture->bands[HEADER].height)
         header_draw_static(scene, stage, &picture->header);
-    for (int group = 0; group < picture->content.n_groups; group++) {
-        Shot shot = shot_of(picture, group);
-        picture->view->body->draw_static(scene, picture->body, picture->layout, &shot);
+    for (int index = 0; index < picture->content.n_groups; index++) {
+        FrameGroup group = group_at(picture, index);
+        picture->view->body->draw_static(scene, picture->body, picture->layout, &group);
     }
     if (picture->bands[TIMELINE].height)
         timeline_draw_static(scene, picture->timeline, picture->bands[TIMELINE]);
@@ -300,14 +300,14 @@ static void draw_static(Picture *picture)
     scene_keep(scene);
 }
 
-Picture *picture_new(const Cast *cast, const PictureOptions *options, GError **error)
+Picture *picture_new(const RunSet *set, const PictureOptions *options, GError **error)
 {
-    if (!selection_check(options->nodes, options->matrices, cast->runs, cast->n_runs, error))
+    if (!selection_check(options->nodes, options->matrices, set->runs, set->n_runs, error))
         return NULL;
     g_autoptr(Picture) picture = g_new0(Picture, 1);
     picture->legend.entries = g_array_new(FALSE, FALSE, sizeof(LegendEntry));
-    picture->title = options->title ? g_strdup(options->title) : default_title(cast);
-    picture->stage = stage_new(cast, options, error);
+    picture->title = options->title ? g_strdup(options->title) : default_title(set);
+    picture->stage = stage_new(set, options, error);
     picture->view = picture->stage ? view_choose(picture->stage, error) : NULL;
     if (!picture->view || !choose_moments(picture, error) || !open_parts(picture, error) ||
         !lay_out(picture, error))
@@ -333,11 +333,11 @@ const Scene *picture_scene(Picture *picture, Time time)
         timeline_draw(scene, picture->timeline, picture->moments, picture->n_moments);
     for (unsigned m = 0; m < picture->n_moments; m++) {
         stage_seek(stage, &picture->moments[m]);
-        for (int group = m; group < picture->content.n_groups; group += picture->n_moments) {
-            Shot shot = shot_of(picture, group);
+        for (int index = m; index < picture->content.n_groups; index += picture->n_moments) {
+            FrameGroup group = group_at(picture, index);
             if (picture->layout->heading)
-                heading_draw(scene, stage, layout_heading(picture->layout, group), &shot);
-            picture->view->body->draw(scene, picture->body, picture->layout, &shot);
+                heading_draw(scene, stage, layout_heading(picture->layout, index), &group);
+            picture->view->body->draw(scene, picture->body, picture->layout, &group);
         }
     }
     captions_draw(scene, picture->captions, picture->bands[CAPTIONS], picture->moments,
@@ -368,9 +368,9 @@ Time picture_still(const Picture *picture)
 GArray *picture_regions(const Picture *picture)
 {
     GArray *regions = g_array_new(FALSE, FALSE, sizeof(Region));
-    for (int group = 0; picture->view->body->map && group < picture->content.n_groups; group++) {
-        Shot shot = shot_of(picture, group);
-        picture->view->body->map(picture->body, picture->layout, &shot, regions);
+    for (int index = 0; picture->view->body->map && index < picture->content.n_groups; index++) {
+        FrameGroup group = group_at(picture, index);
+        picture->view->body->map(picture->body, picture->layout, &group, regions);
     }
     return regions;
 }

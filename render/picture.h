@@ -6,8 +6,8 @@
 
 typedef struct Picture Picture;
 
-/* `cast` and `options` must outlive the picture. */
-Picture *picture_new(const Cast *cast, const PictureOptions *options, GError **error);
+/* `set` and `options` must outlive the picture. */
+Picture *picture_new(const RunSet *set, const PictureOptions *options, GError **error);
 void picture_free(Picture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Picture, picture_free)
 

@@ -41,7 +41,7 @@ typedef enum {
     PART_TIMELINE = 1 << 4,
     PART_LEGEND = 1 << 5,
     PART_MARKS = 1 << 6,
-} Part;
+} FramePart;
 
 typedef enum {
     PACE_TIME,
@@ -84,7 +84,7 @@ typedef struct {
     const char *tile;
     Orientation orientation;
     gboolean diff, workers;
-    unsigned hidden;                   /* Part */
+    unsigned hidden;                   /* FramePart */
     GArray *nodes, *matrices, *labels; /* const char *; empty for the default */
     GArray *limits;                    /* MemoryLimit */
     GArray *captions;                  /* Caption */

@@ -35,7 +35,7 @@ gboolean schedule_resolve(const Schedule *schedule, When when, double part, Time
     return TRUE;
 }
 
-static Words exact_clock(const Schedule *schedule, Time time)
+static ShortText exact_clock(const Schedule *schedule, Time time)
 {
     return format_exact_ms(time - schedule->origin);
 }
@@ -224,7 +224,7 @@ double schedule_place(const Schedule *schedule, const Run *run, Time time)
            (double)schedule_span(schedule, schedule->whole);
 }
 
-Words schedule_clock(const Schedule *schedule, Time shown)
+ShortText schedule_clock(const Schedule *schedule, Time shown)
 {
     return format_clock(shown, schedule->whole.end - schedule->origin,
                         schedule_span(schedule, schedule->window) / MAX(schedule->n_frames, 200));

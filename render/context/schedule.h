@@ -57,7 +57,7 @@ Moment schedule_moment(const Schedule *schedule, Time time);
 double schedule_place(const Schedule *schedule, const Run *run, Time time);
 
 /* A time for people, with no more digits than frames can tell apart. */
-Words schedule_clock(const Schedule *schedule, Time shown);
+ShortText schedule_clock(const Schedule *schedule, Time shown);
 
 #define FADE_STEPS 4
 

@@ -21,17 +21,18 @@ static gboolean measure(Stage *stage, GError **error)
         roomy = MIN(roomy, stage->size.height / ROOMY_HEIGHT);
     double least = options->size.physical ? SMALLEST_POINTS * unit : SMALLEST_PIXELS;
     stage->em = ceil(options->font_size ? options->font_size * unit : MAX(least, round(roomy)));
-    stage->hair = MAX(1, stage->em / 12);
-    stage->contrast = CLAMP((roomy / stage->em - 0.3) / 0.7, 0.2, 1) / (stage->per_point ? 1.5 : 1);
-    stage->type = type_new(options->font, stage->em, stage->contrast, error);
-    return stage->type != NULL;
+    stage->hairline = MAX(1, stage->em / 12);
+    stage->roominess =
+        CLAMP((roomy / stage->em - 0.3) / 0.7, 0.2, 1) / (stage->per_point ? 1.5 : 1);
+    stage->fonts = fonts_new(options->font, stage->em, stage->roominess, error);
+    return stage->fonts != NULL;
 }
 
-Stage *stage_new(const Cast *cast, const PictureOptions *options, GError **error)
+Stage *stage_new(const RunSet *set, const PictureOptions *options, GError **error)
 {
     Stage *stage = g_new(Stage, 1);
-    *stage = (Stage){options, cast->runs, cast->labels, .n_runs = cast->n_runs};
-    if (!schedule_init(&stage->schedule, cast->runs, cast->n_runs, options, error) ||
+    *stage = (Stage){options, set->runs, set->labels, .n_runs = set->n_runs};
+    if (!schedule_init(&stage->schedule, set->runs, set->n_runs, options, error) ||
         !measure(stage, error)) {
         g_free(stage);
         return NULL;
@@ -43,8 +44,8 @@ Stage *stage_new(const Cast *cast, const PictureOptions *options, GError **error
         stage->inks[role] = palette_add(stage->palette, options->colors[role].stops[0]);
     palette_wish(stage->palette, stage->inks[COLOR_BACKGROUND], stage->inks[COLOR_TEXT], OPAQUE);
     palette_wish(stage->palette, stage->inks[COLOR_BACKGROUND], stage->inks[COLOR_MUTED], 8);
-    for (unsigned i = 0; i < cast->n_runs; i++) {
-        const Run *run = cast->runs[i];
+    for (unsigned i = 0; i < set->n_runs; i++) {
+        const Run *run = set->runs[i];
         stage->cursors[i] = cursor_new(run);
         cursor_seek(stage->cursors[i], run->end);
         stage->finals[i] = g_memdup2(stage->cursors[i]->nodes, run->n_nodes * sizeof(NodeState));
@@ -59,7 +60,7 @@ void stage_free(Stage *stage)
         g_clear_pointer(&stage->bases[i], cursor_free);
         g_free(stage->finals[i]);
     }
-    type_free(stage->type);
+    fonts_free(stage->fonts);
     palette_free(stage->palette);
     g_ptr_array_unref(stage->notes);
     g_ptr_array_unref(stage->warnings);

@@ -9,7 +9,7 @@ typedef struct {
     const Run *runs[LIMIT_RUNS];
     const char *labels[LIMIT_RUNS];
     unsigned n_runs;
-} Cast;
+} RunSet;
 
 typedef struct {
     const PictureOptions *options;
@@ -25,9 +25,9 @@ typedef struct {
     Size size;        /* a height of 0 is still to be found */
     double per_point; /* units of the canvas; 0 if they are pixels */
     int em;           /* the size of the smallest text */
-    int hair;         /* the thinnest line */
-    double contrast;  /* from 0 on a cramped canvas to 1 on a roomy one */
-    Type *type;
+    int hairline;     /* the thinnest line */
+    double roominess; /* from 0 on a cramped canvas to 1 on a roomy one */
+    Fonts *fonts;
     Palette *palette;
     Ink inks[N_COLORS];
 
@@ -37,13 +37,13 @@ typedef struct {
 
 /* One group of a frame: a run, or the two of a difference, with their cursors at the moment. */
 typedef struct {
-    int group;
+    int index;
     unsigned run, n_runs;
     const Moment *moment;
-} Shot;
+} FrameGroup;
 
-/* `cast` and `options` must outlive the stage. */
-Stage *stage_new(const Cast *cast, const PictureOptions *options, GError **error);
+/* `set` and `options` must outlive the stage. */
+Stage *stage_new(const RunSet *set, const PictureOptions *options, GError **error);
 void stage_free(Stage *stage);
 
 /* From now on, figures leave out what happened before the window, if --from set it. */
@@ -74,7 +74,7 @@ unsigned stage_knows(const Stage *stage);
 /* The same, less what a failed law puts in doubt: for figures, which must be right or absent. */
 unsigned stage_trusts(const Stage *stage);
 
-static inline gboolean stage_shows(const Stage *stage, Part part)
+static inline gboolean stage_shows(const Stage *stage, FramePart part)
 {
     return !(stage->options->hidden & part);
 }

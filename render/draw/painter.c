@@ -20,19 +20,20 @@ static void fill_rect(cairo_t *cr, const Scene *scene, Rect box, Ink ink)
     cairo_fill(cr);
 }
 
-static void paint_ring(cairo_t *cr, const Scene *scene, Look look, Rect cell)
+static void paint_ring(cairo_t *cr, const Scene *scene, CellStyle style, Rect cell)
 {
-    int size = cell.width, thin = CLAMP((size + 7) / 11, 1, type_size(scene->type, FACE_SMALL) / 3),
-        thickness = (look.shapes & SHAPE_THICK) && size >= 9
+    int size = cell.width,
+        thin = CLAMP((size + 7) / 11, 1, fonts_size(scene->fonts, FACE_SMALL) / 3),
+        thickness = (style.shapes & SHAPE_THICK) && size >= 9
                         ? CLAMP((size + 3) / 6, thin + 1, 2 * thin)
                         : thin;
-    fill_rect(cr, scene, cell, look.ring);
-    if (look.shapes & SHAPE_BROKEN) {
+    fill_rect(cr, scene, cell, style.ring);
+    if (style.shapes & SHAPE_BROKEN) {
         int corner = (3 * size + 5) / 8;
-        fill_rect(cr, scene, (Rect){cell.x + corner, cell.y, size - 2 * corner, size}, look.fill);
-        fill_rect(cr, scene, (Rect){cell.x, cell.y + corner, size, size - 2 * corner}, look.fill);
+        fill_rect(cr, scene, (Rect){cell.x + corner, cell.y, size - 2 * corner, size}, style.fill);
+        fill_rect(cr, scene, (Rect){cell.x, cell.y + corner, size, size - 2 * corner}, style.fill);
     }
-    fill_rect(cr, scene, rect_grow(cell, -thickness), look.fill);
+    fill_rect(cr, scene, rect_grow(cell, -thickness), style.fill);
 }
 
 static void paint_cross(cairo_t *cr, const Scene *scene, Ink ink, Rect cell)
@@ -48,13 +49,13 @@ static void paint_cross(cairo_t *cr, const Scene *scene, Ink ink, Rect cell)
     cairo_stroke(cr);
 }
 
-static void paint_use(cairo_t *cr, const Scene *scene, Look look, Rect cell)
+static void paint_use(cairo_t *cr, const Scene *scene, CellStyle style, Rect cell)
 {
     Rect mark = rect_grow(cell, -(int)lround(cell.width * 0.27));
     int edge = cell.width < 9 ? 0 : MAX(1, cell.width / 22);
     for (int inner = edge == 0; inner <= 1; inner++) {
         use_ink(cr, scene, inner ? scene->paper : scene->outline);
-        if (look.shapes & SHAPE_SQUARE)
+        if (style.shapes & SHAPE_SQUARE)
             trace_rect(cr, rect_grow(mark, -inner * edge));
         else
             cairo_arc(cr, mark.x + mark.width / 2.0, mark.y + mark.width / 2.0,
@@ -63,17 +64,17 @@ static void paint_use(cairo_t *cr, const Scene *scene, Look look, Rect cell)
     }
 }
 
-void paint_cell(cairo_t *cr, const Scene *scene, Look look, int x, int y, int size)
+void paint_cell(cairo_t *cr, const Scene *scene, CellStyle style, int x, int y, int size)
 {
     Rect cell = {x, y, size, size};
-    if (look.ring)
-        paint_ring(cr, scene, look, cell);
+    if (style.ring)
+        paint_ring(cr, scene, style, cell);
     else
-        fill_rect(cr, scene, cell, look.fill);
-    if (look.cross)
-        paint_cross(cr, scene, look.cross, cell);
-    if (look.shapes & (SHAPE_DOT | SHAPE_SQUARE))
-        paint_use(cr, scene, look, cell);
+        fill_rect(cr, scene, cell, style.fill);
+    if (style.cross)
+        paint_cross(cr, scene, style.cross, cell);
+    if (style.shapes & (SHAPE_DOT | SHAPE_SQUARE))
+        paint_use(cr, scene, style, cell);
 }
 
 void paint_path(cairo_t *cr, const Item *item, const Point *points)
@@ -100,15 +101,15 @@ void paint_path(cairo_t *cr, const Item *item, const Point *points)
 
 /* The plain cells of one ink are one path, in which cells that touch are joined: the file is
  * smaller, and viewers show no seams. */
-static void paint_plain_cells(cairo_t *cr, const Scene *scene, const Item *grid, const Look *looks,
-                              Ink ink)
+static void paint_plain_cells(cairo_t *cr, const Scene *scene, const Item *grid,
+                              const CellStyle *styles, Ink ink)
 {
-    int count = grid->size / sizeof(Look);
+    int count = grid->size / sizeof(CellStyle);
     for (int i = 0; i < count; i++) {
         int first = i;
-        if (looks[i].fill != ink || !look_is_plain(looks[i]))
+        if (styles[i].fill != ink || !cell_style_is_plain(styles[i]))
             continue;
-        while (grid->gap == 0 && (i + 1) % grid->columns != 0 && looks[i + 1].fill == ink)
+        while (grid->gap == 0 && (i + 1) % grid->columns != 0 && styles[i + 1].fill == ink)
             i++;
         cairo_rectangle(cr, grid->bounds.x + first % grid->columns * grid->pitch,
                         grid->bounds.y + first / grid->columns * grid->pitch,
@@ -118,28 +119,28 @@ static void paint_plain_cells(cairo_t *cr, const Scene *scene, const Item *grid,
     cairo_fill(cr);
 }
 
-static void paint_grid(cairo_t *cr, const Scene *scene, const Item *grid, const Look *looks)
+static void paint_grid(cairo_t *cr, const Scene *scene, const Item *grid, const CellStyle *styles)
 {
     gboolean painted[PALETTE_SIZE] = {[NO_INK] = TRUE};
-    int count = grid->size / sizeof(Look);
+    int count = grid->size / sizeof(CellStyle);
     for (int i = 0; i < count; i++) {
-        if (look_is_plain(looks[i]) && !painted[looks[i].fill]) {
-            paint_plain_cells(cr, scene, grid, looks, looks[i].fill);
-            painted[looks[i].fill] = TRUE;
+        if (cell_style_is_plain(styles[i]) && !painted[styles[i].fill]) {
+            paint_plain_cells(cr, scene, grid, styles, styles[i].fill);
+            painted[styles[i].fill] = TRUE;
         }
     }
     for (int i = 0; i < count; i++)
-        if (looks[i].fill && !look_is_plain(looks[i]))
-            paint_cell(cr, scene, looks[i], grid->bounds.x + i % grid->columns * grid->pitch,
+        if (styles[i].fill && !cell_style_is_plain(styles[i]))
+            paint_cell(cr, scene, styles[i], grid->bounds.x + i % grid->columns * grid->pitch,
                        grid->bounds.y + i / grid->columns * grid->pitch, grid->pitch - grid->gap);
 }
 
 static void paint_text(cairo_t *cr, const Scene *scene, const Item *item, const char *text)
 {
     int x = item->x;
-    for (const Piece *piece; (piece = type_next(scene->type, item->face, &text));) {
-        piece_paint(piece, cr, x, item->baseline);
-        x += piece->advance;
+    for (const TextSpan *span; (span = fonts_next(scene->fonts, item->face, &text));) {
+        text_span_paint(span, cr, x, item->baseline);
+        x += span->advance;
     }
 }
 

@@ -6,7 +6,7 @@
 void paint_scene(cairo_t *cr, const Scene *scene);
 
 /* A cell's fill and marks. */
-void paint_cell(cairo_t *cr, const Scene *scene, Look look, int x, int y, int size);
+void paint_cell(cairo_t *cr, const Scene *scene, CellStyle style, int x, int y, int size);
 
 /* A line or a polygon, in the current colour. */
 void paint_path(cairo_t *cr, const Item *item, const Point *points);

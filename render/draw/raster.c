@@ -14,7 +14,7 @@ typedef struct {
     const Item *item;
     const void *data;
     cairo_surface_t *mask; /* of a path, once it is needed */
-} Stroke;
+} ItemPainter;
 
 Raster *raster_new(const Scene *scene)
 {
@@ -57,15 +57,16 @@ static void mark_changed(Raster *raster, Rect area)
             raster->changed[row * raster->blocks.width + column] = TRUE;
 }
 
-static void mark_changed_cells(Raster *raster, const Item *grid, const Look *old, const Look *new)
+static void mark_changed_cells(Raster *raster, const Item *grid, const CellStyle *old,
+                               const CellStyle *new)
 {
     Scale scale = {grid->pitch, grid->gap, 1};
-    int rows = grid->size / sizeof(Look) / grid->columns;
+    int rows = grid->size / sizeof(CellStyle) / grid->columns;
     for (int row = 0; row < rows; row++, old += grid->columns, new += grid->columns) {
-        if (memcmp(old, new, grid->columns * sizeof(Look)) == 0)
+        if (memcmp(old, new, grid->columns * sizeof(CellStyle)) == 0)
             continue;
         for (int column = 0; column < grid->columns; column++)
-            if (memcmp(&old[column], &new[column], sizeof(Look)) != 0)
+            if (memcmp(&old[column], &new[column], sizeof(CellStyle)) != 0)
                 mark_changed(raster,
                              scene_cell(grid->bounds.x, grid->bounds.y, scale, column, row));
     }
@@ -122,49 +123,49 @@ static void fill(const Raster *raster, Rect area, Ink ink)
         memset(pixel_at(raster, area.x, y), ink, area.width);
 }
 
-static void blend_mask(const Stroke *stroke, cairo_surface_t *mask, Rect place, Rect clip)
+static void blend_mask(const ItemPainter *painter, cairo_surface_t *mask, Rect place, Rect clip)
 {
     const uint8_t *coverage = cairo_image_surface_get_data(mask);
     size_t stride = cairo_image_surface_get_stride(mask);
     clip = rect_intersect(clip, place);
     for (int y = clip.y; coverage && clip.width > 0 && y < rect_bottom(clip); y++) {
         const uint8_t *from = &coverage[(y - place.y) * stride + clip.x - place.x];
-        Ink *to = pixel_at(stroke->raster, clip.x, y);
+        Ink *to = pixel_at(painter->raster, clip.x, y);
         for (int x = 0; x < clip.width; x++)
             if (from[x])
-                to[x] = palette_mix(stroke->scene->palette, to[x], stroke->item->ink,
+                to[x] = palette_mix(painter->scene->palette, to[x], painter->item->ink,
                                     (from[x] * OPAQUE + 128) >> 8);
     }
 }
 
 static void repaint_box(Rect clip, void *data)
 {
-    const Stroke *stroke = data;
-    fill(stroke->raster, clip, stroke->item->ink);
+    const ItemPainter *painter = data;
+    fill(painter->raster, clip, painter->item->ink);
 }
 
 static void repaint_text(Rect clip, void *data)
 {
-    const Stroke *stroke = data;
-    const char *text = stroke->data;
-    int x = stroke->item->x;
-    for (Piece *piece; (piece = type_next(stroke->scene->type, stroke->item->face, &text));) {
-        Rect place = piece->ink;
+    const ItemPainter *painter = data;
+    const char *text = painter->data;
+    int x = painter->item->x;
+    for (TextSpan *span; (span = fonts_next(painter->scene->fonts, painter->item->face, &text));) {
+        Rect place = span->ink;
         place.x += x;
-        place.y += stroke->item->baseline;
-        blend_mask(stroke, piece_mask(piece), place, clip);
-        x += piece->advance;
+        place.y += painter->item->baseline;
+        blend_mask(painter, text_span_mask(span), place, clip);
+        x += span->advance;
     }
 }
 
-static cairo_surface_t *path_mask(const Stroke *stroke)
+static cairo_surface_t *path_mask(const ItemPainter *painter)
 {
-    Raster *raster = stroke->raster;
-    Item shape = *stroke->item;
+    Raster *raster = painter->raster;
+    Item shape = *painter->item;
     shape.ink = NO_INK;
     GByteArray *bytes = g_byte_array_append(g_byte_array_new(), (guint8 *)&shape, sizeof shape);
     g_autoptr(GBytes) key =
-        g_byte_array_free_to_bytes(g_byte_array_append(bytes, stroke->data, shape.size));
+        g_byte_array_free_to_bytes(g_byte_array_append(bytes, painter->data, shape.size));
     cairo_surface_t *mask = g_hash_table_lookup(raster->masks, key);
     if (mask)
         return mask;
@@ -175,7 +176,7 @@ static cairo_surface_t *path_mask(const Stroke *stroke)
     mask = cairo_image_surface_create(CAIRO_FORMAT_A8, shape.bounds.width, shape.bounds.height);
     cairo_t *cr = cairo_create(mask);
     cairo_translate(cr, -shape.bounds.x, -shape.bounds.y);
-    paint_path(cr, &shape, stroke->data);
+    paint_path(cr, &shape, painter->data);
     cairo_destroy(cr);
     cairo_surface_flush(mask);
     raster->mask_bytes += (size_t)shape.bounds.width * shape.bounds.height + shape.size;
@@ -185,56 +186,56 @@ static cairo_surface_t *path_mask(const Stroke *stroke)
 
 static void repaint_path(Rect clip, void *data)
 {
-    Stroke *stroke = data;
-    if (!stroke->mask)
-        stroke->mask = path_mask(stroke);
-    blend_mask(stroke, stroke->mask, stroke->item->bounds, clip);
+    ItemPainter *painter = data;
+    if (!painter->mask)
+        painter->mask = path_mask(painter);
+    blend_mask(painter, painter->mask, painter->item->bounds, clip);
 }
 
-static const Ink *cell_sprite(const Stroke *stroke, Look look, int size)
+static const Ink *cell_sprite(const ItemPainter *painter, CellStyle style, int size)
 {
     uint32_t packed = 0;
-    memcpy(&packed, &look, sizeof look);
+    memcpy(&packed, &style, sizeof style);
     gpointer key = GSIZE_TO_POINTER((uint64_t)size << 32 | packed);
-    Ink *sprite = g_hash_table_lookup(stroke->raster->sprites, key);
+    Ink *sprite = g_hash_table_lookup(painter->raster->sprites, key);
     if (sprite)
         return sprite;
     g_autofree uint32_t *colors = g_new0(uint32_t, size * size);
     cairo_surface_t *surface = cairo_image_surface_create_for_data(
         (unsigned char *)colors, CAIRO_FORMAT_RGB24, size, size, size * sizeof *colors);
     cairo_t *cr = cairo_create(surface);
-    paint_cell(cr, stroke->scene, look, 0, 0, size);
+    paint_cell(cr, painter->scene, style, 0, 0, size);
     cairo_destroy(cr);
     cairo_surface_destroy(surface);
     sprite = g_new(Ink, size * size);
     for (int i = 0; i < size * size; i++)
         sprite[i] = i > 0 && colors[i] == colors[i - 1]
                         ? sprite[i - 1]
-                        : palette_nearest(stroke->scene->palette, colors[i] & 0xffffff);
-    g_hash_table_insert(stroke->raster->sprites, key, sprite);
+                        : palette_nearest(painter->scene->palette, colors[i] & 0xffffff);
+    g_hash_table_insert(painter->raster->sprites, key, sprite);
     return sprite;
 }
 
 static void repaint_grid(Rect clip, void *data)
 {
-    const Stroke *stroke = data;
-    const Item *grid = stroke->item;
+    const ItemPainter *painter = data;
+    const Item *grid = painter->item;
     Rect all = grid->bounds;
     int pitch = grid->pitch, size = pitch - grid->gap, first = (clip.x - all.x) / pitch;
     for (int row = (clip.y - all.y) / pitch; all.y + row * pitch < rect_bottom(clip); row++) {
-        const Look *look = (const Look *)stroke->data + row * grid->columns + first;
+        const CellStyle *style = (const CellStyle *)painter->data + row * grid->columns + first;
         for (Rect cell = {all.x + first * pitch, all.y + row * pitch, size, size};
-             cell.x < rect_right(clip); cell.x += pitch, look++) {
+             cell.x < rect_right(clip); cell.x += pitch, style++) {
             Rect part = rect_intersect(cell, clip);
-            if (!look->fill || rect_is_empty(part))
+            if (!style->fill || rect_is_empty(part))
                 continue;
-            if (look_is_plain(*look)) {
-                fill(stroke->raster, part, look->fill);
+            if (cell_style_is_plain(*style)) {
+                fill(painter->raster, part, style->fill);
                 continue;
             }
-            const Ink *sprite = cell_sprite(stroke, *look, size);
+            const Ink *sprite = cell_sprite(painter, *style, size);
             for (int y = part.y; y < rect_bottom(part); y++)
-                memcpy(pixel_at(stroke->raster, part.x, y),
+                memcpy(pixel_at(painter->raster, part.x, y),
                        &sprite[(y - cell.y) * size + part.x - cell.x], part.width);
         }
     }
@@ -248,8 +249,8 @@ void raster_paint(Raster *raster, const Scene *scene)
     };
     find_changes(raster, scene);
     for (unsigned i = 0; i < scene->items->len; i++) {
-        Stroke stroke = {raster, scene, scene_item(scene, i), scene_data(scene, i), NULL};
-        raster_visit_changes(raster, stroke.item->bounds, repaint[stroke.item->kind], &stroke);
+        ItemPainter painter = {raster, scene, scene_item(scene, i), scene_data(scene, i), NULL};
+        raster_visit_changes(raster, painter.item->bounds, repaint[painter.item->kind], &painter);
     }
     scene_copy(raster->painted, scene);
 }

@@ -6,12 +6,12 @@
 #define CAPITAL_HEIGHT 0.73 /* of a font's size */
 #define DISC_CORNERS 40
 
-Scene *scene_new(Size size, const Palette *palette, Type *type, Ink paper, Ink outline)
+Scene *scene_new(Size size, const Palette *palette, Fonts *fonts, Ink paper, Ink outline)
 {
     Scene *scene = g_new(Scene, 1);
     *scene = (Scene){size,
                      palette,
-                     type,
+                     fonts,
                      paper,
                      outline,
                      g_array_new(FALSE, FALSE, sizeof(Item)),
@@ -81,18 +81,19 @@ int scene_text(Scene *scene, Rect box, Side side, Face face, Ink ink, const char
     Rect bounds = {0};
     int width = 0;
     const char *rest = text;
-    for (const Piece *piece; (piece = type_next(scene->type, face, &rest));) {
-        Rect inked = piece->ink;
+    for (const TextSpan *span; (span = fonts_next(scene->fonts, face, &rest));) {
+        Rect inked = span->ink;
         inked.x += width;
         bounds = rect_union(bounds, inked);
-        width += piece->advance;
+        width += span->advance;
     }
     if (width > MAX(box.width, 0)) {
-        g_autofree char *shorter = type_shorten(scene->type, face, text, box.width);
+        g_autofree char *shorter = fonts_shorten(scene->fonts, face, text, box.width);
         return scene_text(scene, box, side, face, ink, shorter);
     }
     int x = box.x + (box.width - width) * (int)side / 2,
-        baseline = box.y + lround((box.height + type_size(scene->type, face) * CAPITAL_HEIGHT) / 2);
+        baseline =
+            box.y + lround((box.height + fonts_size(scene->fonts, face) * CAPITAL_HEIGHT) / 2);
     bounds.x += x;
     bounds.y += baseline;
     add(scene,
@@ -102,7 +103,7 @@ int scene_text(Scene *scene, Rect box, Side side, Face face, Ink ink, const char
     return width;
 }
 
-void scene_grid(Scene *scene, int x, int y, Size cells, Scale scale, const Look *looks)
+void scene_grid(Scene *scene, int x, int y, Size cells, Scale scale, const CellStyle *styles)
 {
     add(scene,
         (Item){
@@ -112,8 +113,8 @@ void scene_grid(Scene *scene, int x, int y, Size cells, Scale scale, const Look 
             .columns = cells.width,
             .pitch = scale.pitch,
             .gap = scale.gap,
-            .size = cells.width * cells.height * sizeof(Look)},
-        looks);
+            .size = cells.width * cells.height * sizeof(CellStyle)},
+        styles);
 }
 
 Rect scene_cell(int x, int y, Scale scale, int column, int row)

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "layouts/layout.h"
+#include "render/draw/fonts.h"
 #include "render/draw/palette.h"
-#include "render/draw/type.h"
 
 typedef enum {
     SHAPE_THICK = 1 << 0, /* of the ring */
@@ -17,11 +17,11 @@ typedef enum {
 typedef struct {
     Ink fill, ring, cross;
     uint8_t shapes;
-} Look;
+} CellStyle;
 
-static inline gboolean look_is_plain(Look look)
+static inline gboolean cell_style_is_plain(CellStyle style)
 {
-    return !look.ring && !look.cross && !look.shapes;
+    return !style.ring && !style.cross && !style.shapes;
 }
 
 typedef struct {
@@ -49,7 +49,7 @@ typedef struct {
 typedef struct {
     Size size;
     const Palette *palette;
-    Type *type;
+    Fonts *fonts;
     Ink paper, outline; /* of the dots and squares in cells */
     GArray *items;
     GArray *offsets; /* of what each item holds, in `data` */
@@ -63,7 +63,7 @@ typedef enum {
     TO_RIGHT,
 } Side;
 
-Scene *scene_new(Size size, const Palette *palette, Type *type, Ink paper, Ink outline);
+Scene *scene_new(Size size, const Palette *palette, Fonts *fonts, Ink paper, Ink outline);
 void scene_free(Scene *scene);
 
 /* What the scene has so far is static: scene_rewind() goes back to it. */
@@ -91,7 +91,7 @@ void scene_outline(Scene *scene, Rect box, int thickness, Ink ink);
 /* One line, centred on the height of `box`, and shortened to its width. Returns its own width. */
 int scene_text(Scene *scene, Rect box, Side side, Face face, Ink ink, const char *text);
 
-void scene_grid(Scene *scene, int x, int y, Size cells, Scale scale, const Look *looks);
+void scene_grid(Scene *scene, int x, int y, Size cells, Scale scale, const CellStyle *styles);
 
 /* Where the grid that scene_grid() would put at (x, y) has that cell. */
 Rect scene_cell(int x, int y, Scale scale, int column, int row);

@@ -1,12 +1,12 @@
 /* GIF. libavcodec's encoder is slow and has no threads, so stretches of the movie are encoded side
  * by side. Each stretch's encoder first sees the frame before it, and so stores only changes. */
 #include "render/outputs/av.h"
-#include "render/outputs/crew.h"
+#include "render/outputs/ordered_pool.h"
 
 #include <libavutil/imgutils.h>
 
-#define STRETCH_BYTES (14 << 20)
-#define SHORTEST_STRETCH 3
+#define SEGMENT_BYTES (14 << 20)
+#define SHORTEST_SEGMENT 3
 #define MUXER_SETTINGS "loop=0;final_delay=200" /* hundredths of a second */
 
 static const AVRational hundredth = {1, 100};
@@ -16,7 +16,7 @@ typedef struct {
     gboolean primed; /* its first frame is the last of the stretch before */
     GPtrArray *packets;
     int status;
-} Stretch;
+} Segment;
 
 typedef struct {
     Size size;
@@ -25,42 +25,42 @@ typedef struct {
     AVBufferPool *pool;
 } Gif;
 
-static Stretch *stretch_new(void)
+static Segment *segment_new(void)
 {
-    Stretch stretch = {g_ptr_array_new_with_free_func(frame_free), FALSE, packets_new(), 0};
-    return g_memdup2(&stretch, sizeof stretch);
+    Segment segment = {g_ptr_array_new_with_free_func(frame_free), FALSE, packets_new(), 0};
+    return g_memdup2(&segment, sizeof segment);
 }
 
-static void stretch_free(void *data)
+static void segment_free(void *data)
 {
-    Stretch *stretch = data;
-    g_ptr_array_unref(stretch->frames);
-    g_ptr_array_unref(stretch->packets);
-    g_free(stretch);
+    Segment *segment = data;
+    g_ptr_array_unref(segment->frames);
+    g_ptr_array_unref(segment->packets);
+    g_free(segment);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stretch, stretch_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Segment, segment_free)
 
 static void encode(void *job, void *data)
 {
-    Stretch *stretch = job;
+    Segment *segment = job;
     g_autoptr(AVCodecContext) encoder =
         encoder_new("gif", ((const Gif *)data)->size, AV_PIX_FMT_PAL8, hundredth);
-    stretch->status = encoder_open(encoder, "");
-    for (guint i = 0; i <= stretch->frames->len && stretch->status >= 0; i++) {
+    segment->status = encoder_open(encoder, "");
+    for (guint i = 0; i <= segment->frames->len && segment->status >= 0; i++) {
         g_autoptr(AVFrame) frame =
-            i < stretch->frames->len ? g_steal_pointer(&stretch->frames->pdata[i]) : NULL;
-        stretch->status = encoder_feed(encoder, frame, stretch->packets);
+            i < segment->frames->len ? g_steal_pointer(&segment->frames->pdata[i]) : NULL;
+        segment->status = encoder_feed(encoder, frame, segment->packets);
     }
-    if (stretch->primed && stretch->packets->len > 0)
-        g_ptr_array_remove_index(stretch->packets, 0);
+    if (segment->primed && segment->packets->len > 0)
+        g_ptr_array_remove_index(segment->packets, 0);
 }
 
 static gboolean take(void *job, void *data, GError **error)
 {
-    const Stretch *stretch = job;
+    const Segment *segment = job;
     Muxer *muxer = &((Gif *)data)->muxer;
-    return encoding_went_well(stretch->status, muxer->draft, error) &&
-           muxer_write(muxer, stretch->packets, error);
+    return encoding_went_well(segment->status, muxer->draft, error) &&
+           muxer_write(muxer, segment->packets, error);
 }
 
 /* The frames come from a pool: fresh memory would cost more than painting them. */
@@ -79,39 +79,39 @@ static AVFrame *copy_frame(Gif *gif, const Raster *raster, int64_t time)
     return g_steal_pointer(&frame);
 }
 
-static gboolean add_frame(Stretch *stretch, Gif *gif, const Raster *raster, int64_t time,
+static gboolean add_frame(Segment *segment, Gif *gif, const Raster *raster, int64_t time,
                           GError **error)
 {
     AVFrame *frame = copy_frame(gif, raster, time);
-    g_ptr_array_add(stretch->frames, frame);
+    g_ptr_array_add(segment->frames, frame);
     return encoding_went_well(frame ? 0 : AVERROR(ENOMEM), gif->muxer.draft, error);
 }
 
-static gboolean encode_all(Film *film, Gif *gif, GError **error)
+static gboolean encode_all(FrameSource *frames, Gif *gif, GError **error)
 {
-    g_autoptr(Crew) crew =
-        crew_new((CrewPlan){encode, take, stretch_free, gif, .backlog = 1}, error);
-    guint length = MAX(STRETCH_BYTES / gif->size.width / gif->size.height, SHORTEST_STRETCH);
-    g_autoptr(Stretch) stretch = stretch_new();
-    for (unsigned i = 0; crew && i < film->n_frames; i++) {
-        const Raster *raster = film_pixels(film, i);
-        int64_t time = llround(i * 100 / film->fps);
-        if (!add_frame(stretch, gif, raster, time, error))
+    g_autoptr(OrderedPool) pool =
+        ordered_pool_new((OrderedPoolSetup){encode, take, segment_free, gif, .backlog = 1}, error);
+    guint length = MAX(SEGMENT_BYTES / gif->size.width / gif->size.height, SHORTEST_SEGMENT);
+    g_autoptr(Segment) segment = segment_new();
+    for (unsigned i = 0; pool && i < frames->n_frames; i++) {
+        const Raster *raster = frame_source_pixels(frames, i);
+        int64_t time = llround(i * 100 / frames->fps);
+        if (!add_frame(segment, gif, raster, time, error))
             return FALSE;
-        if (stretch->frames->len <= length && i + 1 < film->n_frames)
+        if (segment->frames->len <= length && i + 1 < frames->n_frames)
             continue;
-        Stretch *full = stretch;
-        stretch = stretch_new();
-        stretch->primed = TRUE;
-        if (!crew_give(crew, full, error) || !add_frame(stretch, gif, raster, time, error))
+        Segment *full = segment;
+        segment = segment_new();
+        segment->primed = TRUE;
+        if (!ordered_pool_give(pool, full, error) || !add_frame(segment, gif, raster, time, error))
             return FALSE;
     }
-    return crew && crew_finish(crew, error);
+    return pool && ordered_pool_finish(pool, error);
 }
 
-static gboolean write_gif(Film *film, Target *target, GError **error)
+static gboolean write_gif(FrameSource *frames, Target *target, GError **error)
 {
-    const Stage *stage = picture_stage(film->picture);
+    const Stage *stage = picture_stage(frames->picture);
     Gif gif = {.size = stage->size};
     /* Only NO_INK is transparent. Given that, the encoder need not search each frame for an ink to
      * spare. */
@@ -123,7 +123,7 @@ static gboolean write_gif(Film *film, Target *target, GError **error)
     gboolean written =
         encoding_went_well(model && gif.pool ? 0 : AVERROR(ENOMEM), TARGET_DRAFT(target), error) &&
         muxer_open(&gif.muxer, TARGET_DRAFT(target), "gif", model, MUXER_SETTINGS, error) &&
-        encode_all(film, &gif, error) && muxer_finish(&gif.muxer, error);
+        encode_all(frames, &gif, error) && muxer_finish(&gif.muxer, error);
     muxer_clear(&gif.muxer);
     av_buffer_pool_uninit(&gif.pool);
     return written;

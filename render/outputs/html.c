@@ -1,6 +1,6 @@
 /* One page that plays the frames: player.html, with each @name@ filled in. */
-#include "render/outputs/facts.h"
 #include "render/outputs/output.h"
+#include "render/outputs/player_data.h"
 #include "render/outputs/png.h"
 
 #include <stdio.h>
@@ -47,22 +47,22 @@ static char *style_variables(const Stage *stage)
                            colors[COLOR_ABSENT].stops[0], colors[COLOR_OWNER].stops[0]);
 }
 
-static char *filling(const Film *film, const char *name)
+static char *filling(const FrameSource *frames, const char *name)
 {
     if (g_str_equal(name, "hash"))
         return script_hash();
     if (g_str_equal(name, "variables"))
-        return style_variables(picture_stage(film->picture));
-    if (g_str_equal(name, "facts"))
-        return g_string_free(facts_of(film, WHOLE_EVERY), FALSE);
+        return style_variables(picture_stage(frames->picture));
+    if (g_str_equal(name, "data"))
+        return g_string_free(player_data_json(frames, WHOLE_EVERY), FALSE);
     if (g_str_equal(name, "style") || g_str_equal(name, "script"))
         return g_strdup(g_str_equal(name, "style") ? player_css : player_js);
-    g_autofree char *description = picture_describe(film->picture, FALSE);
+    g_autofree char *description = picture_describe(frames->picture, FALSE);
     return g_markup_escape_text(
-        g_str_equal(name, "title") ? picture_title(film->picture) : description, -1);
+        g_str_equal(name, "title") ? picture_title(frames->picture) : description, -1);
 }
 
-static gboolean write_html(Film *film, Target *target, GError **error)
+static gboolean write_html(FrameSource *frames, Target *target, GError **error)
 {
     Page page = {fopen(TARGET_DRAFT(target)->temporary, "wbe"), TARGET_DRAFT(target)};
     if (!page.file)
@@ -71,9 +71,9 @@ static gboolean write_html(Film *film, Target *target, GError **error)
     gboolean written = TRUE;
     for (size_t i = 0; parts[i] && written; i++) {
         if (g_str_equal(parts[i], "frames")) {
-            written = png_each_frame(film, WHOLE_EVERY, put_frame, &page, error);
+            written = png_each_frame(frames, WHOLE_EVERY, put_frame, &page, error);
         } else {
-            g_autofree char *filled = i % 2 ? filling(film, parts[i]) : NULL;
+            g_autofree char *filled = i % 2 ? filling(frames, parts[i]) : NULL;
             written = put(&page, filled ? filled : parts[i], error);
         }
     }

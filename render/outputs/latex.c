@@ -63,9 +63,10 @@ static const char *sizing(const CanvasSize *size)
     "  \\ifdefined\\CurrentFilePath\\edef\\tilereelpath{{\\CurrentFilePath/}}"                     \
     "\\expandafter\\graphicspath\\expandafter{\\tilereelpath}\\fi\n"
 
-static void append_graphic(GString *latex, const Film *film, const char *name, gboolean animated)
+static void append_graphic(GString *latex, const FrameSource *frames, const char *name,
+                           gboolean animated)
 {
-    const char *size = sizing(&picture_stage(film->picture)->options->size);
+    const char *size = sizing(&picture_stage(frames->picture)->options->size);
     if (!animated) {
         g_string_append_printf(latex, "  \\includegraphics%s%s%s{%s}\n", *size ? "[" : "", size,
                                *size ? "]" : "", name);
@@ -73,17 +74,17 @@ static void append_graphic(GString *latex, const Film *film, const char *name, g
     }
     g_autofree char *stem = g_strndup(name, strrchr(name, '.') - name);
     g_string_append_printf(latex, "  \\animategraphics[autoplay,loop,poster=%u%s%s]{%g}{%s}{}{}\n",
-                           film_frame_at(film, picture_still(film->picture)), *size ? "," : "",
-                           size, film->fps, stem);
+                           frame_source_frame_at(frames, picture_still(frames->picture)),
+                           *size ? "," : "", size, frames->fps, stem);
 }
 
-char *latex_snippet(const Film *film, const Target *target, const char *poster)
+char *latex_snippet(const FrameSource *frames, const Target *target, const char *poster)
 {
-    const CanvasSize *size = &picture_stage(film->picture)->options->size;
+    const CanvasSize *size = &picture_stage(frames->picture)->options->size;
     g_autofree char *name = g_path_get_basename(target->path);
     g_autofree char *graphic = g_path_get_basename(poster ? poster : target->path);
     gboolean movie = target->output->inclusion == INCLUDE_MOVIE,
-             animated = !poster && film->n_frames > 1, floats = !movie && !is_slide(size);
+             animated = !poster && frames->n_frames > 1, floats = !movie && !is_slide(size);
     const char *environment = size->physical && size->width > WIDEST_COLUMN ? "figure*" : "figure";
     GString *latex = g_string_new(LATEX_SIGNATURE);
     g_string_append_printf(latex, " Needs \\usepackage{%s}.\n",
@@ -99,9 +100,9 @@ char *latex_snippet(const Film *film, const Target *target, const char *poster)
                                "]{%s}}{%s}\n",
                                graphic, name);
     else
-        append_graphic(latex, film, graphic, animated);
+        append_graphic(latex, frames, graphic, animated);
 
-    g_autofree char *description = picture_describe(film->picture, !movie && !animated);
+    g_autofree char *description = picture_describe(frames->picture, !movie && !animated);
     g_string_append(latex, floats ? "  \\caption{" : "  % ");
     append_escaped(latex, description);
     if (!floats)

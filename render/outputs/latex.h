@@ -10,4 +10,4 @@
 gboolean latex_check_name(const char *path, GError **error);
 
 /* `poster` is the still that stands for an output which is no graphic; NULL for one that is. */
-char *latex_snippet(const Film *film, const Target *target, const char *poster);
+char *latex_snippet(const FrameSource *frames, const Target *target, const char *poster);

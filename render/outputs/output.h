@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/scratch.h"
-#include "render/outputs/film.h"
+#include "render/outputs/frame_source.h"
 
 typedef enum {
     MOTION_NEVER,
@@ -25,15 +25,16 @@ typedef struct {
     Motion motion;
     Inclusion inclusion;
     gboolean is_vector;
-    double fastest;      /* frames a second that players honour, or 0 for any */
-    unsigned roughest;   /* for a lossy format, the most steps of quality that it may give up */
-    const char *encoder; /* of libavcodec, or NULL */
+    double fastest; /* frames a second that players honour, or 0 for any */
+    unsigned
+        most_quality_drop; /* for a lossy format, the most steps of quality that it may give up */
+    const char *encoder;   /* of libavcodec, or NULL */
 
     /* For a file a frame: the name of that frame's, or NULL if `path` is no such pattern. */
     char *(*frame_path)(const char *path, unsigned frame);
 
     /* May be called again, to replace what it wrote. */
-    gboolean (*write)(Film *film, Target *target, GError **error);
+    gboolean (*write)(FrameSource *frames, Target *target, GError **error);
 } Output;
 
 /* Where an output goes. Nothing is there until target_commit(). */

@@ -1,18 +1,18 @@
-// Shows the frames that the C painter made. render/outputs/facts.c writes what is read here.
+// Shows the frames that the C painter made. render/outputs/player_data.c writes what is read here.
 "use strict";
 
 /**
  * Times are nanoseconds on the run's clock.
  * @typedef {{text: string, node: number, change: string, bytes: number}} Phrase
  * @typedef {{label: string, knowsResidency: boolean, hasHistory: boolean, times: number[],
- *            nodes: string[], phrases: Phrase[], tiles: string[], cells: number[], lives: string[],
+ *            nodes: string[], phrases: Phrase[], tiles: string[], cells: number[], histories: string[],
  *            links: Object<string, string>}} Run
  * @typedef {{x: number, y: number, width: number, height: number, pitch: number, gap: number,
  *            columns: number, run: number, name: string, nodes: number[], firstCell: number | null,
  *            from: number, to: number}} Region
  * @typedef {{width: number, height: number, fps: number, wholeEvery: number, worst: number | null,
- *            clocks: string[], times: number[], runs: Run[], regions: Region[]}} Facts
- * @typedef {{time: number, phrase: Phrase}} Happening
+ *            clocks: string[], times: number[], runs: Run[], regions: Region[]}} PlayerData
+ * @typedef {{time: number, phrase: Phrase}} HistoryEvent
  */
 
 const PAST_SHOWN = 8;
@@ -24,8 +24,8 @@ function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** @type {Facts} */
-const facts = JSON.parse(byId("facts").textContent || "");
+/** @type {PlayerData} */
+const playerData = JSON.parse(byId("player-data").textContent || "");
 const pngs = (byId("frames").textContent || "").trim().split("\n");
 const last = pngs.length - 1;
 const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
@@ -60,8 +60,8 @@ function present(frame, layers) {
   }
   shown = frame;
   canvas.dataset.frame = String(frame);
-  byId("clock").textContent = facts.clocks[frame];
-  scrub.setAttribute("aria-valuetext", facts.clocks[frame]);
+  byId("clock").textContent = playerData.clocks[frame];
+  scrub.setAttribute("aria-valuetext", playerData.clocks[frame]);
   byId("link").setAttribute("href", linkTo(frame));
   explain();
   decoding = false;
@@ -73,7 +73,7 @@ function catchUp() {
   if (decoding || shown === wanted) return;
   decoding = true;
   const frame = wanted;
-  const whole = frame - (frame % facts.wholeEvery);
+  const whole = frame - (frame % playerData.wholeEvery);
   const first = shown >= whole && shown < frame ? shown + 1 : whole;
   Promise.all(Array.from({length: frame - first + 1}, (_, i) => decode(first + i)))
       .then((layers) => present(frame, layers));
@@ -90,16 +90,16 @@ function show(frame) {
 
 /** @param {number} frame */
 function linkTo(frame) {
-  return `#t=${facts.times[frame] / 1e6}ms`;
+  return `#t=${playerData.times[frame] / 1e6}ms`;
 }
 
 function followLink() {
   const match = /^#t=([\d.]+)(ms|s|us)$/.exec(location.hash);
   const time = match ? Number(match[1]) * ({s: 1e9, ms: 1e6, us: 1e3}[match[2]] || 1) : NaN;
-  if (location.hash === "#worst" && facts.worst !== null) {
-    stopAt(facts.worst);
+  if (location.hash === "#worst" && playerData.worst !== null) {
+    stopAt(playerData.worst);
   } else if (!Number.isNaN(time)) {
-    const away = facts.times.map((own) => Math.abs(own - time));
+    const away = playerData.times.map((own) => Math.abs(own - time));
     stopAt(away.indexOf(away.reduce((a, b) => Math.min(a, b))));
   }
 }
@@ -114,7 +114,7 @@ function stopAt(frame) {
 
 function tick() {
   show(wanted === last ? 0 : wanted + 1);
-  due = Math.max(due, performance.now() - 100) + (wanted === last ? HOLD_MS : 1000 / facts.fps);
+  due = Math.max(due, performance.now() - 100) + (wanted === last ? HOLD_MS : 1000 / playerData.fps);
   timer = setTimeout(tick, due - performance.now());
 }
 
@@ -131,14 +131,14 @@ function toggle() {
 // What is under the pointer
 
 /**
- * A life is pairs of numbers: the time since the happening before, and a phrase's index.
+ * A history is pairs of numbers: the time since the event before, and a phrase's index.
  * @param {Run} run
- * @param {string} life
- * @returns {Happening[]}
+ * @param {string} encoded
+ * @returns {HistoryEvent[]}
  */
-function happenings(run, life) {
+function decodeHistory(run, encoded) {
   let time = 0;
-  return life.split(" ").filter(Boolean).map((pair) => {
+  return encoded.split(" ").filter(Boolean).map((pair) => {
     const [step, phrase] = pair.split(",").map(Number);
     time += step;
     return {time, phrase: run.phrases[phrase]};
@@ -153,7 +153,7 @@ function happenings(run, life) {
 function holders(run, tile) {
   /** @type {Set<number>} */
   const nodes = new Set();
-  for (const {time, phrase} of happenings(run, run.lives[tile])) {
+  for (const {time, phrase} of decodeHistory(run, run.histories[tile])) {
     if (time > run.times[shown]) break;
     if (phrase.change === "gain") nodes.add(phrase.node);
     if (phrase.change === "loss") nodes.delete(phrase.node);
@@ -176,7 +176,7 @@ function add(parent, tag, text = "") {
 /**
  * @param {HTMLElement} section
  * @param {Run} run
- * @param {Happening[]} all
+ * @param {HistoryEvent[]} all
  * @param {number} share of the usual count of rows
  */
 function addHistory(section, run, all, share) {
@@ -219,7 +219,7 @@ function formatBytes(bytes) {
 }
 
 /** @type {Map<number, number[]>[]} for each run, the tiles of each cell */
-const tilesByCell = facts.runs.map((run) => {
+const tilesByCell = playerData.runs.map((run) => {
   const map = new Map();
   run.cells.forEach((cell, tile) => (map.get(cell) || map.set(cell, []).get(cell)).push(tile));
   return map;
@@ -229,14 +229,14 @@ const tilesByCell = facts.runs.map((run) => {
  * @param {Region} region
  * @param {number} column
  * @param {number} row
- * @returns {{name: string, state: string, history: Happening[]} | null}
+ * @returns {{name: string, state: string, history: HistoryEvent[]} | null}
  */
 function describeCell(region, column, row) {
-  const run = facts.runs[region.run];
+  const run = playerData.runs[region.run];
   if (region.firstCell === null) {
     const [from, to] = [region.nodes[row], region.nodes[column]];
     if (from < 0 || to < 0) return null;
-    const history = happenings(run, run.links[`${from},${to}`] || "");
+    const history = decodeHistory(run, run.links[`${from},${to}`] || "");
     const past = history.filter(({time}) => time <= run.times[shown]);
     const bytes = past.reduce((sum, {phrase}) => sum + phrase.bytes, 0);
     const state = `${past.length.toLocaleString("en")} transfer${past.length === 1 ? "" : "s"}` +
@@ -251,7 +251,7 @@ function describeCell(region, column, row) {
     const name = `${run.tiles[tiles[0]]} … ${run.tiles[tiles[tiles.length - 1]]}`;
     return {name, state, history: []};
   }
-  const history = happenings(run, run.lives[tiles[0]])
+  const history = decodeHistory(run, run.histories[tiles[0]])
       .filter(({phrase}) => phrase.node < 0 || region.nodes.includes(phrase.node));
   return {name: run.tiles[tiles[0]], state, history};
 }
@@ -263,7 +263,7 @@ function describeCell(region, column, row) {
  * @param {number} row
  */
 function placeTip(region, column, row) {
-  const zoom = canvas.clientWidth / facts.width;
+  const zoom = canvas.clientWidth / playerData.width;
   const x = (region.x + column * region.pitch) * zoom;
   const y = (region.y + row * region.pitch) * zoom;
   const size = (region.pitch - region.gap) * zoom;
@@ -280,8 +280,8 @@ function placeTip(region, column, row) {
 function explain() {
   const tip = byId("tip");
   const {x, y} = pointer || {x: -1, y: -1};
-  const under = facts.regions.filter((region) => {
-    const now = facts.runs[region.run].times[shown];
+  const under = playerData.regions.filter((region) => {
+    const now = playerData.runs[region.run].times[shown];
     return x >= region.x && x < region.x + region.width && y >= region.y &&
         y < region.y + region.height && region.from <= now && now < region.to;
   });
@@ -292,9 +292,9 @@ function explain() {
     const row = Math.floor((y - region.y) / region.pitch);
     const cell = describeCell(region, column, row);
     if (!cell) continue;
-    const run = facts.runs[region.run];
+    const run = playerData.runs[region.run];
     const section = add(tip, "section");
-    add(section, "h2", facts.runs.length > 1 ? `${cell.name} in ${run.label}` : cell.name);
+    add(section, "h2", playerData.runs.length > 1 ? `${cell.name} in ${run.label}` : cell.name);
     add(section, "div", cell.state);
     addHistory(section, run, cell.history, 1 / under.length);
     tip.hidden = byId("outline").hidden = false;
@@ -305,7 +305,7 @@ function explain() {
 /** @param {MouseEvent | null} event */
 function point(event) {
   const box = canvas.getBoundingClientRect();
-  const zoom = box.width / facts.width;
+  const zoom = box.width / playerData.width;
   pointer = event && {x: (event.clientX - box.x) / zoom, y: (event.clientY - box.y) / zoom};
   explain();
 }
@@ -317,7 +317,7 @@ function press(event) {
   const step = event.shiftKey ? 10 : 1;
   /** @type {Object<string, number | null>} */
   const goals = {ArrowLeft: wanted - step, ArrowRight: wanted + step, Home: 0, End: last,
-                 w: facts.worst, W: facts.worst};
+                 w: playerData.worst, W: playerData.worst};
   const goal = goals[event.key];
   if (event.ctrlKey || event.altKey || event.metaKey) return;
   if (event.key === " ") {
@@ -333,14 +333,14 @@ function press(event) {
   event.preventDefault();
 }
 
-canvas.width = facts.width;
-canvas.height = facts.height;
+canvas.width = playerData.width;
+canvas.height = playerData.height;
 scrub.max = String(last);
-byId("worst").hidden = facts.worst === null;
+byId("worst").hidden = playerData.worst === null;
 byId("play").addEventListener("click", toggle);
 byId("back").addEventListener("click", () => stopAt(wanted - 1));
 byId("forward").addEventListener("click", () => stopAt(wanted + 1));
-byId("worst").addEventListener("click", () => stopAt(facts.worst || 0));
+byId("worst").addEventListener("click", () => stopAt(playerData.worst || 0));
 scrub.addEventListener("input", () => stopAt(Number(scrub.value)));
 canvas.addEventListener("mousemove", (event) => pinned || point(event));
 canvas.addEventListener("mouseleave", () => pinned || point(null));

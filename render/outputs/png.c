@@ -1,6 +1,6 @@
 #include "render/outputs/png.h"
 
-#include "render/outputs/crew.h"
+#include "render/outputs/ordered_pool.h"
 #include "render/outputs/output.h"
 
 #include <png.h>
@@ -20,7 +20,7 @@ typedef struct {
     Ink *pixels;
     GByteArray *png;
     gboolean done;
-} Job;
+} PngJob;
 
 static void append(png_structp png, png_bytep bytes, size_t size)
 {
@@ -38,7 +38,7 @@ static void G_GNUC_NORETURN give_up(png_structp png, png_const_charp message)
     png_longjmp(png, 1);
 }
 
-static void write_image(png_structp png, png_infop info, const Stage *stage, const Job *job)
+static void write_image(png_structp png, png_infop info, const Stage *stage, const PngJob *job)
 {
     png_color colors[PALETTE_SIZE];
     for (unsigned i = 0; i < stage->palette->count; i++) {
@@ -62,7 +62,7 @@ static void write_image(png_structp png, png_infop info, const Stage *stage, con
 
 static void compress_frame(void *data, void *batch)
 {
-    Job *job = data;
+    PngJob *job = data;
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, give_up, NULL);
     png_infop info = png_create_info_struct(png);
     if (info) {
@@ -76,7 +76,7 @@ static void compress_frame(void *data, void *batch)
 
 static gboolean hand_over(void *data, void *context, GError **error)
 {
-    const Job *job = data;
+    const PngJob *job = data;
     const Batch *batch = context;
     return job->done ? batch->take(job->index, job->png, batch->data, error)
                      : fail(error, "libpng ran out of memory; give a smaller --size");
@@ -84,30 +84,31 @@ static gboolean hand_over(void *data, void *context, GError **error)
 
 static void free_job(void *data)
 {
-    Job *job = data;
+    PngJob *job = data;
     g_free(job->pixels);
     g_byte_array_unref(job->png);
     g_free(job);
 }
 
-gboolean png_each_frame(Film *film, unsigned whole_every, PngTaker take, void *data, GError **error)
+gboolean png_each_frame(FrameSource *frames, unsigned whole_every, PngTaker take, void *data,
+                        GError **error)
 {
-    Batch batch = {picture_stage(film->picture), take, data};
+    Batch batch = {picture_stage(frames->picture), take, data};
     size_t size = (size_t)batch.stage->size.width * batch.stage->size.height;
-    g_autoptr(Crew) crew =
-        crew_new((CrewPlan){compress_frame, hand_over, free_job, &batch, .backlog = 2}, error);
-    for (unsigned i = 0; crew && i < film->n_frames; i++) {
-        Job job = {i, i % whole_every == 0, .png = g_byte_array_new()};
-        job.pixels = job.whole ? NULL : g_memdup2(film->raster->pixels, size);
-        const Ink *now = film_pixels(film, i)->pixels;
+    g_autoptr(OrderedPool) pool = ordered_pool_new(
+        (OrderedPoolSetup){compress_frame, hand_over, free_job, &batch, .backlog = 2}, error);
+    for (unsigned i = 0; pool && i < frames->n_frames; i++) {
+        PngJob job = {i, i % whole_every == 0, .png = g_byte_array_new()};
+        job.pixels = job.whole ? NULL : g_memdup2(frames->raster->pixels, size);
+        const Ink *now = frame_source_pixels(frames, i)->pixels;
         if (job.whole)
             job.pixels = g_memdup2(now, size);
         for (size_t p = 0; !job.whole && p < size; p++)
             job.pixels[p] = job.pixels[p] == now[p] ? NO_INK : now[p];
-        if (!crew_give(crew, g_memdup2(&job, sizeof job), error))
+        if (!ordered_pool_give(pool, g_memdup2(&job, sizeof job), error))
             return FALSE;
     }
-    return crew && crew_finish(crew, error);
+    return pool && ordered_pool_finish(pool, error);
 }
 
 static gboolean save(unsigned frame, const GByteArray *png, void *target, GError **error)
@@ -115,9 +116,9 @@ static gboolean save(unsigned frame, const GByteArray *png, void *target, GError
     return draft_write(((Target *)target)->drafts->pdata[frame], png->data, png->len, error);
 }
 
-static gboolean write_png(Film *film, Target *target, GError **error)
+static gboolean write_png(FrameSource *frames, Target *target, GError **error)
 {
-    return png_each_frame(film, 1, save, target, error);
+    return png_each_frame(frames, 1, save, target, error);
 }
 
 /* The pattern is the last %d or %04d of the file's own name. Any other % is just a character. */

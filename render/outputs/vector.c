@@ -22,13 +22,13 @@ static double page_height(const Stage *stage)
     return asked ? asked : stage->size.height * page_scale(stage);
 }
 
-static gboolean paint_pages(Film *film, cairo_surface_t *surface, double scale, const Draft *draft,
-                            GError **error)
+static gboolean paint_pages(FrameSource *frames, cairo_surface_t *surface, double scale,
+                            const Draft *draft, GError **error)
 {
     cairo_t *cr = cairo_create(surface);
     cairo_scale(cr, scale, scale);
-    for (unsigned i = 0; i < film->n_frames && cairo_status(cr) == CAIRO_STATUS_SUCCESS; i++) {
-        paint_scene(cr, film_scene(film, i));
+    for (unsigned i = 0; i < frames->n_frames && cairo_status(cr) == CAIRO_STATUS_SUCCESS; i++) {
+        paint_scene(cr, frame_source_scene(frames, i));
         cairo_show_page(cr);
     }
     cairo_status_t status = cairo_status(cr);
@@ -48,9 +48,9 @@ static cairo_status_t to_file(void *file, const unsigned char *bytes, unsigned s
     return fwrite(bytes, 1, size, file) == size ? CAIRO_STATUS_SUCCESS : CAIRO_STATUS_WRITE_ERROR;
 }
 
-static gboolean write_pdf(Film *film, Target *target, GError **error)
+static gboolean write_pdf(FrameSource *frames, Target *target, GError **error)
 {
-    const Stage *stage = picture_stage(film->picture);
+    const Stage *stage = picture_stage(frames->picture);
     const Draft *draft = TARGET_DRAFT(target);
     FILE *file = fopen(draft->temporary, "wbe");
     if (!file)
@@ -63,7 +63,7 @@ static gboolean write_pdf(Film *film, Target *target, GError **error)
                                    "tilereel " TILEREEL_VERSION);
     /* cairo would put in today's date, and a second run would give other bytes. */
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "1970-01-01T00:00:00Z");
-    gboolean painted = paint_pages(film, surface, page_scale(stage) * unit, draft, error);
+    gboolean painted = paint_pages(frames, surface, page_scale(stage) * unit, draft, error);
     gboolean whole = !ferror(file);
     whole &= fclose(file) == 0;
     return painted && (whole || draft_fail(draft, error));
@@ -75,21 +75,21 @@ static cairo_status_t to_string(void *string, const unsigned char *bytes, unsign
     return CAIRO_STATUS_SUCCESS;
 }
 
-static gboolean write_svg(Film *film, Target *target, GError **error)
+static gboolean write_svg(FrameSource *frames, Target *target, GError **error)
 {
-    const Stage *stage = picture_stage(film->picture);
+    const Stage *stage = picture_stage(frames->picture);
     g_autoptr(GString) svg = g_string_new(NULL);
     cairo_surface_t *surface = cairo_svg_surface_create_for_stream(
         to_string, svg, stage->options->size.width, page_height(stage));
     cairo_svg_surface_set_document_unit(surface,
                                         stage->per_point ? CAIRO_SVG_UNIT_PT : CAIRO_SVG_UNIT_PX);
-    if (!paint_pages(film, surface, page_scale(stage), TARGET_DRAFT(target), error))
+    if (!paint_pages(frames, surface, page_scale(stage), TARGET_DRAFT(target), error))
         return FALSE;
     /* cairo draws text as outlines, which look the same anywhere but which no search or screen
      * reader can read. */
-    g_autofree char *description = picture_describe(film->picture, TRUE);
+    g_autofree char *description = picture_describe(frames->picture, TRUE);
     g_autofree char *labels = g_markup_printf_escaped("\n<title>%s</title>\n<desc>%s</desc>",
-                                                      picture_title(film->picture), description);
+                                                      picture_title(frames->picture), description);
     g_string_insert(svg, strchr(strstr(svg->str, "<svg"), '>') + 1 - svg->str, labels);
     return draft_write(TARGET_DRAFT(target), svg->str, svg->len, error);
 }

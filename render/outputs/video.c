@@ -1,12 +1,12 @@
 /* MP4 with H.264 and WebM with VP9: 8-bit 4:2:0 in BT.709, which every player takes. */
 #include "render/outputs/av.h"
-#include "render/outputs/crew.h"
+#include "render/outputs/ordered_pool.h"
 
 typedef struct {
     const char *format, *encoding, *muxing;
     const char *quantiser; /* the encoder's name for it */
     unsigned finest, step;
-} Recipe;
+} CodecSettings;
 
 typedef struct {
     uint8_t luma[PALETTE_SIZE];
@@ -21,7 +21,7 @@ typedef struct {
     AVFrame *frame; /* NULL ends the stream */
     GPtrArray *packets;
     int status;
-} Job;
+} VideoJob;
 
 static void convert_palette(Video *video, const Palette *palette)
 {
@@ -63,7 +63,7 @@ static void convert(Rect part, void *data)
 
 static void free_job(void *data)
 {
-    Job *job = data;
+    VideoJob *job = data;
     frame_free(job->frame);
     g_ptr_array_unref(job->packets);
     g_free(job);
@@ -71,25 +71,25 @@ static void free_job(void *data)
 
 static void encode(void *data, void *video)
 {
-    Job *job = data;
+    VideoJob *job = data;
     if (job->status >= 0)
         job->status = encoder_feed(((Video *)video)->encoder, job->frame, job->packets);
 }
 
 static gboolean take(void *data, void *video, GError **error)
 {
-    const Job *job = data;
+    const VideoJob *job = data;
     Muxer *muxer = &((Video *)video)->muxer;
     return encoding_went_well(job->status, muxer->draft, error) &&
            muxer_write(muxer, job->packets, error);
 }
 
-static Job *next_job(Film *film, Video *video, unsigned index)
+static VideoJob *next_job(FrameSource *frames, Video *video, unsigned index)
 {
-    Job *job = g_memdup2(&(Job){.packets = packets_new()}, sizeof *job);
-    if (index == film->n_frames)
+    VideoJob *job = g_memdup2(&(VideoJob){.packets = packets_new()}, sizeof *job);
+    if (index == frames->n_frames)
         return job;
-    video->raster = film_pixels(film, index);
+    video->raster = frame_source_pixels(frames, index);
     /* This copies the canvas if the encoder still has it. */
     job->status = av_frame_make_writable(video->canvas);
     if (job->status < 0)
@@ -102,21 +102,22 @@ static Job *next_job(Film *film, Video *video, unsigned index)
     return job;
 }
 
-static gboolean encode_all(Film *film, Video *video, GError **error)
+static gboolean encode_all(FrameSource *frames, Video *video, GError **error)
 {
-    g_autoptr(Crew) crew =
-        crew_new((CrewPlan){encode, take, free_job, video, .threads = 1, .backlog = 3}, error);
-    for (unsigned i = 0; crew && i <= film->n_frames; i++)
-        if (!crew_give(crew, next_job(film, video, i), error))
+    g_autoptr(OrderedPool) pool = ordered_pool_new(
+        (OrderedPoolSetup){encode, take, free_job, video, .threads = 1, .backlog = 3}, error);
+    for (unsigned i = 0; pool && i <= frames->n_frames; i++)
+        if (!ordered_pool_give(pool, next_job(frames, video, i), error))
             return FALSE;
-    return crew && crew_finish(crew, error);
+    return pool && ordered_pool_finish(pool, error);
 }
 
-static gboolean write_video(Film *film, Target *target, const Recipe *recipe, GError **error)
+static gboolean write_video(FrameSource *frames, Target *target, const CodecSettings *codec,
+                            GError **error)
 {
-    const Stage *stage = picture_stage(film->picture);
+    const Stage *stage = picture_stage(frames->picture);
     Size size = {even_up(stage->size.width), even_up(stage->size.height)};
-    AVRational rate = av_d2q(film->fps, 1001 * 120);
+    AVRational rate = av_d2q(frames->fps, 1001 * 120);
     av_log_set_level(AV_LOG_QUIET);
     g_autoptr(AVCodecContext) encoder =
         encoder_new(target->output->encoder, size, AV_PIX_FMT_YUV420P, av_inv_q(rate));
@@ -134,42 +135,52 @@ static gboolean write_video(Film *film, Target *target, const Recipe *recipe, GE
 
     Video video = {.canvas = canvas, .encoder = encoder};
     convert_palette(&video, stage->palette);
-    g_autofree char *settings = g_strdup_printf("%s;%s=%u", recipe->encoding, recipe->quantiser,
-                                                recipe->finest + film->roughness * recipe->step);
+    g_autofree char *settings = g_strdup_printf("%s;%s=%u", codec->encoding, codec->quantiser,
+                                                codec->finest + frames->quality_drop * codec->step);
     gboolean written =
         encoding_went_well(encoder_open(encoder, settings), TARGET_DRAFT(target), error) &&
-        muxer_open(&video.muxer, TARGET_DRAFT(target), recipe->format, encoder, recipe->muxing,
+        muxer_open(&video.muxer, TARGET_DRAFT(target), codec->format, encoder, codec->muxing,
                    error) &&
-        encode_all(film, &video, error) && muxer_finish(&video.muxer, error);
+        encode_all(frames, &video, error) && muxer_finish(&video.muxer, error);
     muxer_clear(&video.muxer);
     return written;
 }
 
 /* docs/performance.md says how the settings were chosen. */
-static gboolean write_mp4(Film *film, Target *target, GError **error)
+static gboolean write_mp4(FrameSource *frames, Target *target, GError **error)
 {
-    static const Recipe recipe = {"mp4",
-                                  "threads=auto;preset=ultrafast;x264-params=chroma-qp-offset=-10",
-                                  "movflags=+faststart",
-                                  "qp",
-                                  12,
-                                  8};
-    return write_video(film, target, &recipe, error);
+    static const CodecSettings codec = {
+        "mp4",
+        "threads=auto;preset=ultrafast;x264-params=chroma-qp-offset=-10",
+        "movflags=+faststart",
+        "qp",
+        12,
+        8};
+    return write_video(frames, target, &codec, error);
 }
 
-static gboolean write_webm(Film *film, Target *target, GError **error)
+static gboolean write_webm(FrameSource *frames, Target *target, GError **error)
 {
-    static const Recipe recipe = {"webm",
-                                  "threads=auto;deadline=realtime;cpu-used=6;row-mt=1;tune-content="
-                                  "screen;b=0;g=125;lag-in-frames=0",
-                                  "",
-                                  "crf",
-                                  12,
-                                  12};
-    return write_video(film, target, &recipe, error);
+    static const CodecSettings codec = {
+        "webm",
+        "threads=auto;deadline=realtime;cpu-used=6;row-mt=1;tune-content="
+        "screen;b=0;g=125;lag-in-frames=0",
+        "",
+        "crf",
+        12,
+        12};
+    return write_video(frames, target, &codec, error);
 }
 
-const Output mp4_output = {"mp4",         MOTION_ALWAYS,        INCLUDE_MOVIE,
-                           .roughest = 2, .encoder = "libx264", .write = write_mp4};
-const Output webm_output = {"webm",        MOTION_ALWAYS,           INCLUDE_MOVIE,
-                            .roughest = 2, .encoder = "libvpx-vp9", .write = write_webm};
+const Output mp4_output = {"mp4",
+                           MOTION_ALWAYS,
+                           INCLUDE_MOVIE,
+                           .most_quality_drop = 2,
+                           .encoder = "libx264",
+                           .write = write_mp4};
+const Output webm_output = {"webm",
+                            MOTION_ALWAYS,
+                            INCLUDE_MOVIE,
+                            .most_quality_drop = 2,
+                            .encoder = "libvpx-vp9",
+                            .write = write_webm};

@@ -28,7 +28,7 @@ static void *open_bars(const Stage *stage, LaneNeeds *needs)
     if (stage->n_runs > 1 || !stage_shows(stage, PART_TIMELINE) ||
         !(stage_knows(stage) & (KNOWS_TRANSFERS | KNOWS_RESIDENCY)))
         return NULL;
-    needs->height = stage_ems(stage, 2.2 + 1.8 * stage->contrast);
+    needs->height = stage_ems(stage, 2.2 + 1.8 * stage->roominess);
     needs->slack = needs->height - stage_ems(stage, 1.8);
     return g_memdup2(&(Bars){.stage = stage}, sizeof(Bars));
 }
@@ -82,8 +82,9 @@ static gboolean add_up(Bars *self, NodeKind kind)
 /* A single event gets a visible bar however tall the others are. */
 static int scaled(const Bars *self, uint64_t amount, uint64_t range)
 {
-    return amount ? MAX(self->stage->hair,
-                        (int)(amount * (self->plot.height - 3 * self->stage->hair) / MAX(range, 1)))
+    return amount ? MAX(self->stage->hairline,
+                        (int)(amount * (self->plot.height - 3 * self->stage->hairline) /
+                              MAX(range, 1)))
                   : 0;
 }
 
@@ -126,17 +127,17 @@ static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
         for (int i = 0; i < N_KINDS; i++)
             totals[i] += bar->amounts[i];
     }
-    int base = rect_bottom(plot) - stage->hair - scaled(self, down, up + down);
+    int base = rect_bottom(plot) - stage->hairline - scaled(self, down, up + down);
     for (int i = 0; i < self->count; i++) {
         Bar *bar = &self->bars[i];
-        int x = plot.x + i * plot.width / self->count, width = pitch - stage->hair,
+        int x = plot.x + i * plot.width / self->count, width = pitch - stage->hairline,
             loads = scaled(self, bar->amounts[LOADS], up + down),
             both = scaled(self, bar->amounts[LOADS] + bar->amounts[RELOADS], up + down),
-            reloads = bar->amounts[RELOADS] ? MAX(both - loads, stage->hair) : 0;
+            reloads = bar->amounts[RELOADS] ? MAX(both - loads, stage->hairline) : 0;
         bar->boxes[LOADS] = (Rect){x, base - loads, width, loads};
         bar->boxes[RELOADS] = (Rect){x, base - loads - reloads, width, reloads};
-        bar->boxes[EVICTIONS] =
-            (Rect){x, base + stage->hair, width, scaled(self, bar->amounts[EVICTIONS], up + down)};
+        bar->boxes[EVICTIONS] = (Rect){x, base + stage->hairline, width,
+                                       scaled(self, bar->amounts[EVICTIONS], up + down)};
     }
     for (int i = 0; i < N_KINDS; i++) {
         self->inks[0][i] = stage->inks[COLOR_LOAD + i];
@@ -146,9 +147,9 @@ static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
     draw_key(scene, self, &title, all ? "" : node_kind_name(kind), totals);
     Ink muted = stage->inks[COLOR_MUTED];
     Time span = schedule_span(&stage->schedule, stage->schedule.whole);
-    Words scale = words("tallest bar: %s in %s", format_count(MAX(up, down)).text,
-                        format_span(span / self->count).text);
-    if (up + down > 0 && type_width(stage->type, FACE_SMALL, scale.text) <= title.width)
+    ShortText scale = short_text("tallest bar: %s in %s", format_count(MAX(up, down)).text,
+                                 format_span(span / self->count).text);
+    if (up + down > 0 && fonts_width(stage->fonts, FACE_SMALL, scale.text) <= title.width)
         scene_text(scene, title, TO_RIGHT, FACE_SMALL, muted, scale.text);
 }
 

@@ -1,7 +1,7 @@
 #include "render/parts/captions.h"
 
 #include "render/parts/header.h"
-#include "replay/analyses/life.h"
+#include "replay/analyses/tile_history.h"
 
 #define MOST_LINES 4
 
@@ -9,23 +9,24 @@ typedef struct {
     Interval interval;
     gboolean open_ended; /* it lasts until the next begins */
     GStrv lines;
-} Timed;
+} TimedCaption;
 
 struct Captions {
     const Stage *stage;
     GArray *timed; /* by start */
     uint32_t tile;
-    GArray *life;
+    GArray *history;
 };
 
 static void clear_timed(gpointer timed)
 {
-    g_strfreev(((Timed *)timed)->lines);
+    g_strfreev(((TimedCaption *)timed)->lines);
 }
 
 static int by_start(gconstpointer a, gconstpointer b)
 {
-    return COMPARE(((const Timed *)a)->interval.start, ((const Timed *)b)->interval.start);
+    return COMPARE(((const TimedCaption *)a)->interval.start,
+                   ((const TimedCaption *)b)->interval.start);
 }
 
 static Face caption_face(const Stage *stage)
@@ -35,11 +36,11 @@ static Face caption_face(const Stage *stage)
 
 Captions *captions_new(const Stage *stage, uint32_t tile, int width, GError **error)
 {
-    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Timed));
+    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(TimedCaption));
     g_array_set_clear_func(list, clear_timed);
     for (guint i = 0; i < stage->options->captions->len; i++) {
         const Caption *caption = &g_array_index(stage->options->captions, Caption, i);
-        Timed timed = {.open_ended = !caption->to.kind};
+        TimedCaption timed = {.open_ended = !caption->to.kind};
         if (!schedule_resolve(&stage->schedule, caption->from, 0, &timed.interval.start, error) ||
             !schedule_resolve(&stage->schedule, caption->to, 1, &timed.interval.end, error))
             return NULL;
@@ -52,24 +53,24 @@ Captions *captions_new(const Stage *stage, uint32_t tile, int width, GError **er
             return NULL;
         }
         /* In a strip, a caption follows the time of its moment. */
-        timed.lines = type_wrap(stage->type, caption_face(stage), caption->text,
-                                width - (stage->options->strip ? stage_ems(stage, 8) : 0));
+        timed.lines = fonts_wrap(stage->fonts, caption_face(stage), caption->text,
+                                 width - (stage->options->strip ? stage_ems(stage, 8) : 0));
         g_array_append_val(list, timed);
     }
     g_array_sort(list, by_start);
     Captions captions = {stage, g_steal_pointer(&list), tile,
-                         tile == NONE ? NULL : life_of(stage->runs[0], tile)};
+                         tile == NONE ? NULL : tile_history(stage->runs[0], tile)};
     return g_memdup2(&captions, sizeof captions);
 }
 
 void captions_free(Captions *captions)
 {
     g_array_unref(captions->timed);
-    g_clear_pointer(&captions->life, g_array_unref);
+    g_clear_pointer(&captions->history, g_array_unref);
     g_free(captions);
 }
 
-static int count_lines(const Timed *timed)
+static int count_lines(const TimedCaption *timed)
 {
     guint count = g_strv_length(timed->lines);
     return MIN(count, MOST_LINES);
@@ -80,51 +81,52 @@ int captions_height(const Captions *captions, unsigned n_moments)
     const Stage *stage = captions->stage;
     int most = 0;
     for (guint i = 0; i < captions->timed->len; i++)
-        most = MAX(most, count_lines(&g_array_index(captions->timed, Timed, i)));
+        most = MAX(most, count_lines(&g_array_index(captions->timed, TimedCaption, i)));
     return most * MIN(n_moments, captions->timed->len) *
-               type_line(stage->type, caption_face(stage)) +
-           (captions->life && n_moments == 1 ? type_line(stage->type, FACE_BODY) : 0);
+               fonts_line_height(stage->fonts, caption_face(stage)) +
+           (captions->history && n_moments == 1 ? fonts_line_height(stage->fonts, FACE_BODY) : 0);
 }
 
-static const Timed *caption_at(const Captions *captions, Time time)
+static const TimedCaption *caption_at(const Captions *captions, Time time)
 {
     for (guint i = captions->timed->len; i-- > 0;) {
-        const Timed *timed = &g_array_index(captions->timed, Timed, i);
+        const TimedCaption *timed = &g_array_index(captions->timed, TimedCaption, i);
         if (timed->interval.start <= time && (timed->open_ended || time <= timed->interval.end))
             return timed;
     }
     return NULL;
 }
 
-static void draw_news(Scene *scene, const Captions *captions, Rect line, Time time)
+static void draw_tile_event(Scene *scene, const Captions *captions, Rect line, Time time)
 {
     const Stage *stage = captions->stage;
-    const LifeEvent *first = (const LifeEvent *)captions->life->data, *next = first;
-    while (next < first + captions->life->len && next->time <= time)
+    const TileEvent *first = (const TileEvent *)captions->history->data, *next = first;
+    while (next < first + captions->history->len && next->time <= time)
         next++;
     g_autofree char *name = run_tile_name(stage->runs[0], captions->tile);
-    g_autofree char *what = next > first ? life_describe(stage->runs[0], next - 1) : NULL;
-    g_autofree char *news =
+    g_autofree char *what = next > first ? tile_event_describe(stage->runs[0], next - 1) : NULL;
+    g_autofree char *event_text =
         what ? g_strdup_printf("%s: %s", schedule_clock(&stage->schedule, next[-1].time).text, what)
              : g_strdup("not registered yet");
     int width = scene_text(scene, line, TO_LEFT, FACE_BODY_BOLD, stage->inks[COLOR_FOLLOW], name);
     rect_take_left(&line, width + stage->em);
-    scene_text(scene, line, TO_LEFT, FACE_BODY, stage->inks[COLOR_TEXT], news);
+    scene_text(scene, line, TO_LEFT, FACE_BODY, stage->inks[COLOR_TEXT], event_text);
 }
 
 void captions_draw(Scene *scene, const Captions *captions, Rect box, const Moment *moments,
                    unsigned n_moments)
 {
     const Stage *stage = captions->stage;
-    if (captions->life && n_moments == 1)
-        draw_news(scene, captions, rect_take_top(&box, type_line(stage->type, FACE_BODY)),
-                  moments->time[0]);
+    if (captions->history && n_moments == 1)
+        draw_tile_event(scene, captions,
+                        rect_take_top(&box, fonts_line_height(stage->fonts, FACE_BODY)),
+                        moments->time[0]);
     Face face = caption_face(stage);
-    const Timed *last = NULL;
+    const TimedCaption *last = NULL;
     for (const Moment *moment = moments; moment < moments + n_moments; moment++) {
-        const Timed *timed = caption_at(captions, moment->lead);
+        const TimedCaption *timed = caption_at(captions, moment->lead);
         for (int i = 0; timed && timed != last && i < count_lines(timed); i++) {
-            Rect line = rect_take_top(&box, type_line(stage->type, face));
+            Rect line = rect_take_top(&box, fonts_line_height(stage->fonts, face));
             if (stage->options->strip)
                 scene_text(scene, rect_take_left(&line, stage_ems(stage, 8)), TO_LEFT, face + 1,
                            stage->inks[COLOR_TEXT], i ? "" : moment_name(stage, moment).text);

@@ -2,8 +2,8 @@
 #include "render/parts/lane.h"
 
 #include "layouts/axis.h"
-#include "render/parts/figures.h"
 #include "render/parts/header.h"
+#include "render/parts/readouts.h"
 
 #define STEPS 400
 
@@ -34,9 +34,9 @@ static void add_up(Curves *self, unsigned index)
     self->most = MAX(self->most, bytes[STEPS]);
 }
 
-static Figure total(const Curves *self, unsigned run)
+static Readout total(const Curves *self, unsigned run)
 {
-    return figure_traffic(self->stage, self->bytes[run][STEPS], self->most, "");
+    return readout_traffic(self->stage, self->bytes[run][STEPS], self->most, "");
 }
 
 static void *open_curves(const Stage *stage, LaneNeeds *needs)
@@ -50,10 +50,10 @@ static void *open_curves(const Stage *stage, LaneNeeds *needs)
     for (unsigned i = 0; i < stage->n_runs; i++) {
         add_up(self, i);
         needs->right =
-            MAX(needs->right, type_width(stage->type, FACE_SMALL_BOLD, stage->labels[i]));
+            MAX(needs->right, fonts_width(stage->fonts, FACE_SMALL_BOLD, stage->labels[i]));
     }
-    Figure widest = total(self, 0);
-    needs->right += figures_width(stage, FACE_SMALL, &widest, 1) + stage_ems(stage, 2.2);
+    Readout widest = total(self, 0);
+    needs->right += readouts_width(stage, FACE_SMALL, &widest, 1) + stage_ems(stage, 2.2);
     needs->height = MAX(stage_ems(stage, 5), stage_ems(stage, 1.15) * (int)stage->n_runs);
     return self;
 }
@@ -76,8 +76,8 @@ static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
     const Stage *stage = self->stage;
     self->plot = plot;
     scene_text(scene, title, TO_LEFT, FACE_SMALL, stage->inks[COLOR_MUTED],
-               words("%s so far%s", stage_is_sizeless(stage) ? "Loads" : "Bytes loaded",
-                     stage->schedule.by_progress ? "" : "; a curve ends with its run")
+               short_text("%s so far%s", stage_is_sizeless(stage) ? "Loads" : "Bytes loaded",
+                          stage->schedule.by_progress ? "" : "; a curve ends with its run")
                    .text);
     int line = stage_ems(stage, 1.15), tops[LIMIT_RUNS];
     for (unsigned i = 0; i < stage->n_runs; i++)
@@ -91,12 +91,12 @@ static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
         Point leader[] = {end,
                           {rect_right(plot) + stage->em * 0.3, end.y},
                           {rect_right(plot) + stage->em * 1.2, tops[i] + line / 2.0}};
-        scene_line(scene, leader, G_N_ELEMENTS(leader), stage->hair, 0, stage_pale(stage, ink));
+        scene_line(scene, leader, G_N_ELEMENTS(leader), stage->hairline, 0, stage_pale(stage, ink));
         Rect label = {rect_right(plot) + stage_ems(stage, 1.5), tops[i], 0, line};
         label.width = rect_right(title) - label.x;
-        Figure figure = total(self, i);
-        figures_draw(scene, stage, label, TO_RIGHT, FACE_SMALL, &figure, 1);
-        rect_take_right(&label, figures_width(stage, FACE_SMALL, &figure, 1) + stage->em / 2);
+        Readout readout = total(self, i);
+        readouts_draw(scene, stage, label, TO_RIGHT, FACE_SMALL, &readout, 1);
+        rect_take_right(&label, readouts_width(stage, FACE_SMALL, &readout, 1) + stage->em / 2);
         scene_text(scene, label, TO_LEFT, FACE_SMALL_BOLD, ink, stage->labels[i]);
     }
     for (unsigned i = 0; i < stage->n_runs; i++) {

@@ -1,38 +1,38 @@
 #include "render/parts/header.h"
 
-#include "render/parts/figures.h"
+#include "render/parts/readouts.h"
 #include "replay/model/laws.h"
 
 #include <string.h>
 
 /* Splits "412 ms" at its blank. */
-static Figure figure_time(const Stage *stage, Time time, Time largest)
+static Readout readout_time(const Stage *stage, Time time, Time largest)
 {
-    Figure figure = {.value = schedule_clock(&stage->schedule, time),
-                     .widest = schedule_clock(&stage->schedule, largest)};
-    figure.suffix = words("%s", strchr(figure.value.text, ' '));
-    *strchr(figure.value.text, ' ') = *strchr(figure.widest.text, ' ') = '\0';
-    return figure;
+    Readout readout = {.value = schedule_clock(&stage->schedule, time),
+                       .widest = schedule_clock(&stage->schedule, largest)};
+    readout.suffix = short_text("%s", strchr(readout.value.text, ' '));
+    *strchr(readout.value.text, ' ') = *strchr(readout.widest.text, ' ') = '\0';
+    return readout;
 }
 
-static Figure figure_tasks(const Stage *stage)
+static Readout readout_tasks(const Stage *stage)
 {
     uint32_t all = stage->runs[0]->n_tasks;
-    return figure_count(stage->cursors[0]->tasks_done, all,
-                        words(" of %s task%s", format_count(all).text, plural(all)).text);
+    return readout_count(stage->cursors[0]->tasks_done, all,
+                         short_text(" of %s task%s", format_count(all).text, plural(all)).text);
 }
 
-static Figure figure_moved(const Stage *stage, const Moment *moment, unsigned run,
-                           const char *suffix)
+static Readout readout_moved(const Stage *stage, const Moment *moment, unsigned run,
+                             const char *suffix)
 {
     uint64_t largest = 0;
     for (unsigned r = 0; r < stage->n_runs; r++)
         largest = MAX(largest, stage_moved(stage, stage->finals[r], r));
     const Cursor *base = stage->bases[run];
-    return figure_traffic(stage,
-                          stage_moved(stage, stage_counts(stage, moment, run), run) -
-                              (base ? stage_moved(stage, base->nodes, run) : 0),
-                          largest, suffix);
+    return readout_traffic(stage,
+                           stage_moved(stage, stage_counts(stage, moment, run), run) -
+                               (base ? stage_moved(stage, base->nodes, run) : 0),
+                           largest, suffix);
 }
 
 static unsigned percent_done(const Stage *stage, const Moment *moment)
@@ -45,48 +45,49 @@ static Time clock_time(const Stage *stage, const Moment *moment)
     return stage->n_runs > 1 ? moment->lead - stage->schedule.origin : moment->time[0];
 }
 
-static int clock_figures(const Stage *stage, const Moment *moment, Figure figures[2])
+static int clock_readouts(const Stage *stage, const Moment *moment, Readout readouts[2])
 {
     const Schedule *schedule = &stage->schedule;
     if (schedule->by_progress) {
-        figures[0] = figure_count(percent_done(stage, moment), 100, "% of tasks done");
+        readouts[0] = readout_count(percent_done(stage, moment), 100, "% of tasks done");
         return 1;
     }
-    figures[0] = figure_time(
+    readouts[0] = readout_time(
         stage, clock_time(stage, moment),
         MAX(schedule->whole.end - schedule->origin, stage->n_runs > 1 ? 0 : schedule->totalled[0]));
     if (stage->n_runs > 1 || !(stage_trusts(stage) & (KNOWS_TASKS | KNOWS_TRANSFERS)))
         return 1;
-    figures[1] =
-        stage->runs[0]->n_tasks ? figure_tasks(stage) : figure_moved(stage, moment, 0, " moved");
+    readouts[1] =
+        stage->runs[0]->n_tasks ? readout_tasks(stage) : readout_moved(stage, moment, 0, " moved");
     return 2;
 }
 
-Words moment_name(const Stage *stage, const Moment *moment)
+ShortText moment_name(const Stage *stage, const Moment *moment)
 {
     return stage->schedule.by_progress
-               ? words("%u%% of tasks", percent_done(stage, moment))
+               ? short_text("%u%% of tasks", percent_done(stage, moment))
                : schedule_clock(&stage->schedule, clock_time(stage, moment));
 }
 
 int header_height(const Header *header, const Stage *stage)
 {
     if (*header->title)
-        return type_line(stage->type, FACE_TITLE);
-    return header->has_clock ? type_line(stage->type, FACE_LARGE) : 0;
+        return fonts_line_height(stage->fonts, FACE_TITLE);
+    return header->has_clock ? fonts_line_height(stage->fonts, FACE_LARGE) : 0;
 }
 
 /* The room of the clock, which gives way to the title as far as it can. */
 static Rect clock_box(const Header *header, const Stage *stage)
 {
-    Figure figures[2];
+    Readout readouts[2];
     Rect box = header->box;
-    int count = header->has_clock ? clock_figures(stage, &(Moment){0}, figures) : 0,
-        title = type_width(stage->type, FACE_TITLE, header->title),
+    int count = header->has_clock ? clock_readouts(stage, &(Moment){0}, readouts) : 0,
+        title = fonts_width(stage->fonts, FACE_TITLE, header->title),
         room = box.width - MIN(title, box.width * 2 / 3) - stage->em;
     if (count > 1)
-        count = MAX(figures_fitting(stage, FACE_LARGE, figures, count, room), 1);
-    return rect_take_right(&box, MIN(figures_width(stage, FACE_LARGE, figures, count), box.width));
+        count = MAX(readouts_fitting(stage, FACE_LARGE, readouts, count, room), 1);
+    return rect_take_right(&box,
+                           MIN(readouts_width(stage, FACE_LARGE, readouts, count), box.width));
 }
 
 static char *joined_notes(const Stage *stage)
@@ -101,9 +102,9 @@ static Rect notes_box(const Header *header, const Stage *stage)
 {
     Rect box = header->box;
     rect_take_right(&box, clock_box(header, stage).width + stage->em);
-    rect_take_left(&box, type_width(stage->type, FACE_TITLE, header->title) + stage->em);
+    rect_take_left(&box, fonts_width(stage->fonts, FACE_TITLE, header->title) + stage->em);
     /* On the title's baseline. */
-    box.y += (type_size(stage->type, FACE_TITLE) - type_size(stage->type, FACE_BODY)) * 3 / 8;
+    box.y += (fonts_size(stage->fonts, FACE_TITLE) - fonts_size(stage->fonts, FACE_BODY)) * 3 / 8;
     return box;
 }
 
@@ -111,7 +112,7 @@ gboolean header_takes_notes(const Header *header, const Stage *stage)
 {
     g_autofree char *notes = joined_notes(stage);
     return *header->title &&
-           type_width(stage->type, FACE_BODY, notes) <= notes_box(header, stage).width;
+           fonts_width(stage->fonts, FACE_BODY, notes) <= notes_box(header, stage).width;
 }
 
 void header_draw_static(Scene *scene, const Stage *stage, const Header *header)
@@ -127,13 +128,14 @@ void header_draw_static(Scene *scene, const Stage *stage, const Header *header)
 
 void header_draw(Scene *scene, const Stage *stage, const Header *header, const Moment *moment)
 {
-    Figure figures[2];
+    Readout readouts[2];
     Rect box = clock_box(header, stage);
     if (*header->title)
-        box.y += (type_size(stage->type, FACE_TITLE) - type_size(stage->type, FACE_LARGE)) * 3 / 8;
+        box.y +=
+            (fonts_size(stage->fonts, FACE_TITLE) - fonts_size(stage->fonts, FACE_LARGE)) * 3 / 8;
     if (header->has_clock)
-        figures_draw(scene, stage, box, TO_RIGHT, FACE_LARGE, figures,
-                     clock_figures(stage, moment, figures));
+        readouts_draw(scene, stage, box, TO_RIGHT, FACE_LARGE, readouts,
+                      clock_readouts(stage, moment, readouts));
 }
 
 Ink run_ink(const Stage *stage, unsigned run)
@@ -154,17 +156,17 @@ static Face heading_face(const Stage *stage)
 
 static int bar_height(const Stage *stage)
 {
-    return names_runs(stage) ? even_up(stage->em / 4) : stage->hair;
+    return names_runs(stage) ? even_up(stage->em / 4) : stage->hairline;
 }
 
 Size heading_size(const Stage *stage)
 {
     if (!names_runs(stage) && !stage->options->strip)
         return (Size){0, 0};
-    int height = type_line(stage->type, heading_face(stage)) + bar_height(stage) +
-                 stage_ems(stage, 0.2 + 0.3 * stage->contrast);
+    int height = fonts_line_height(stage->fonts, heading_face(stage)) + bar_height(stage) +
+                 stage_ems(stage, 0.2 + 0.3 * stage->roominess);
     if (names_runs(stage) && stage->options->strip)
-        height += type_line(stage->type, FACE_SMALL);
+        height += fonts_line_height(stage->fonts, FACE_SMALL);
     return (Size){stage_ems(stage, stage->options->strip ? 5 : 11), height};
 }
 
@@ -178,90 +180,93 @@ typedef struct {
 static const Wording wordings[] = {
     {" moved", "% of tasks", "finished in", 1.5}, {"", "%", "in", 0.5}, {NULL, "%", "took", 0.5}};
 
-static Figure figure_finished(const Stage *stage, const Wording *wording, Time elapsed)
+static Readout readout_finished(const Stage *stage, const Wording *wording, Time elapsed)
 {
-    Words text = words("%s %s", wording->finished, schedule_clock(&stage->schedule, elapsed).text);
-    return (Figure){.value = text, .widest = text};
+    ShortText text =
+        short_text("%s %s", wording->finished, schedule_clock(&stage->schedule, elapsed).text);
+    return (Readout){.value = text, .widest = text};
 }
 
 /* How far the run is. */
-static Figure figure_status(const Stage *stage, const Wording *wording, const Shot *shot)
+static Readout readout_status(const Stage *stage, const Wording *wording, const FrameGroup *group)
 {
     const Schedule *schedule = &stage->schedule;
-    const Run *run = stage->runs[shot->run];
-    Time time = shot->moment->time[shot->run];
-    if (shot->moment->finished[shot->run])
-        return figure_finished(stage, wording, run->window.end - run->window.start);
+    const Run *run = stage->runs[group->run];
+    Time time = group->moment->time[group->run];
+    if (group->moment->finished[group->run])
+        return readout_finished(stage, wording, run->window.end - run->window.start);
     if (schedule->by_progress)
-        return figure_time(stage, time - run->window.start, schedule->whole.end - schedule->origin);
-    return figure_count(100 * progress_at(run, time), 99, run->n_tasks ? wording->done : "%");
+        return readout_time(stage, time - run->window.start,
+                            schedule->whole.end - schedule->origin);
+    return readout_count(100 * progress_at(run, time), 99, run->n_tasks ? wording->done : "%");
 }
 
 /* "5.2 GiB moved   62% of tasks", in no more than `room`. Returns the width that it takes on any
  * frame. */
-static int draw_run_figures(Scene *scene, const Stage *stage, Rect box, Face face, const Shot *shot,
-                            int room)
+static int draw_run_readouts(Scene *scene, const Stage *stage, Rect box, Face face,
+                             const FrameGroup *group, int room)
 {
-    int count = (stage->runs[shot->run]->knows & KNOWS_TRANSFERS) &&
-                (laws_trust(stage->runs[shot->run], NONE) & TRUST_LOADS),
+    int count = (stage->runs[group->run]->knows & KNOWS_TRANSFERS) &&
+                (laws_trust(stage->runs[group->run], NONE) & TRUST_LOADS),
         first = 0, last = 0;
     const Wording *wording = wordings;
-    Figure moved;
+    Readout moved;
     for (;; wording++) {
-        Figure widest =
-            figure_finished(stage, wording, stage->schedule.whole.end - stage->schedule.origin);
-        moved = figure_moved(stage, shot->moment, shot->run, wording->moved ? wording->moved : "");
-        first = figures_width(stage, face, &moved, count);
-        last = figures_width(stage, face, &widest, 1) + stage_ems(stage, wording->spacing);
+        Readout widest =
+            readout_finished(stage, wording, stage->schedule.whole.end - stage->schedule.origin);
+        moved =
+            readout_moved(stage, group->moment, group->run, wording->moved ? wording->moved : "");
+        first = readouts_width(stage, face, &moved, count);
+        last = readouts_width(stage, face, &widest, 1) + stage_ems(stage, wording->spacing);
         if (!wording->moved || first + last <= room)
             break;
     }
-    gboolean both = wording->moved != NULL, finished = shot->moment->finished[shot->run];
-    Figure status = figure_status(stage, wording, shot);
+    gboolean both = wording->moved != NULL, finished = group->moment->finished[group->run];
+    Readout status = readout_status(stage, wording, group);
     if (both || finished)
-        figures_draw(scene, stage, box, TO_RIGHT, face, &status, 1);
+        readouts_draw(scene, stage, box, TO_RIGHT, face, &status, 1);
     rect_take_right(&box, both ? last : 0);
     if (both || !finished)
-        figures_draw(scene, stage, box, TO_RIGHT, face, &moved, count);
+        readouts_draw(scene, stage, box, TO_RIGHT, face, &moved, count);
     return both ? first + last : MAX(first, last);
 }
 
-void heading_draw(Scene *scene, const Stage *stage, Rect box, const Shot *shot)
+void heading_draw(Scene *scene, const Stage *stage, Rect box, const FrameGroup *group)
 {
     Face face = heading_face(stage);
     Ink text = stage->inks[COLOR_TEXT];
-    Rect line = rect_take_top(&box, type_line(stage->type, face));
+    Rect line = rect_take_top(&box, fonts_line_height(stage->fonts, face));
     if (!names_runs(stage)) {
         scene_box(scene, rect_take_top(&box, bar_height(stage)), stage->inks[COLOR_MUTED]);
-        int width =
-            scene_text(scene, line, TO_LEFT, face + 1, text, moment_name(stage, shot->moment).text);
+        int width = scene_text(scene, line, TO_LEFT, face + 1, text,
+                               moment_name(stage, group->moment).text);
         rect_take_left(&line, width + stage->em);
-        Figure tasks = figure_tasks(stage);
-        figures_draw(scene, stage, line, TO_RIGHT, face, &tasks,
-                     stage->n_runs == 1 && stage->runs[0]->n_tasks > 0);
+        Readout tasks = readout_tasks(stage);
+        readouts_draw(scene, stage, line, TO_RIGHT, face, &tasks,
+                      stage->n_runs == 1 && stage->runs[0]->n_tasks > 0);
         return;
     }
-    const char *label = stage->labels[shot->run];
+    const char *label = stage->labels[group->run];
     if (stage->options->strip) {
-        Words when = moment_name(stage, shot->moment);
+        ShortText when = moment_name(stage, group->moment);
         int width = scene_text(scene, line, TO_RIGHT, face, text, when.text);
         rect_take_right(&line, width + stage->em / 2);
-        Rect under = rect_take_top(&box, type_line(stage->type, FACE_SMALL));
-        draw_run_figures(scene, stage, under, FACE_SMALL, shot, under.width);
+        Rect under = rect_take_top(&box, fonts_line_height(stage->fonts, FACE_SMALL));
+        draw_run_readouts(scene, stage, under, FACE_SMALL, group, under.width);
     } else {
         int longest = 0;
         for (unsigned i = 0; i < stage->n_runs; i++)
-            longest = MAX(longest, type_width(stage->type, face + 1, stage->labels[i]));
+            longest = MAX(longest, fonts_width(stage->fonts, face + 1, stage->labels[i]));
         int room = line.width - MIN(longest, line.width / 2) - stage->em / 2;
         rect_take_right(&line,
-                        draw_run_figures(scene, stage, line, face, shot, room) + stage->em / 2);
+                        draw_run_readouts(scene, stage, line, face, group, room) + stage->em / 2);
     }
     scene_text(scene, line, TO_LEFT, face + 1, text, label);
 
     Rect bar = rect_take_top(&box, bar_height(stage));
-    Ink ink = run_ink(stage, shot->run);
+    Ink ink = run_ink(stage, group->run);
     int done =
-        lround(bar.width * progress_at(stage->runs[shot->run], shot->moment->time[shot->run]));
+        lround(bar.width * progress_at(stage->runs[group->run], group->moment->time[group->run]));
     scene_box(scene, rect_take_left(&bar, done), ink);
     scene_box(scene, bar, stage_pale(stage, ink));
 }

@@ -21,10 +21,10 @@ void header_draw(Scene *scene, const Stage *stage, const Header *header, const M
 
 /* Of no height where there is one group. */
 Size heading_size(const Stage *stage);
-void heading_draw(Scene *scene, const Stage *stage, Rect box, const Shot *shot);
+void heading_draw(Scene *scene, const Stage *stage, Rect box, const FrameGroup *group);
 
 /* The colour that stands for a run. */
 Ink run_ink(const Stage *stage, unsigned run);
 
 /* "412 ms", or under --align progress "40% of tasks". */
-Words moment_name(const Stage *stage, const Moment *moment);
+ShortText moment_name(const Stage *stage, const Moment *moment);

@@ -1,38 +1,38 @@
 #include "render/parts/legend.h"
 
-void legend_add(Legend *legend, Look look, const char *format, ...)
+void legend_add(Legend *legend, CellStyle style, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_array_append_vals(legend->entries, &(LegendEntry){look, text_intern(text)}, 1);
+    g_array_append_vals(legend->entries, &(LegendEntry){style, text_intern(text)}, 1);
 }
 
 void legend_add_sides(Legend *legend, const Stage *stage)
 {
-    legend_add(legend, (Look){.fill = legend->ramp->inks[0]}, "more in %s", stage->labels[0]);
-    legend_add(legend, (Look){.fill = legend->ramp->inks[RAMP_LEVELS - 1]}, "more in %s",
+    legend_add(legend, (CellStyle){.fill = legend->ramp->inks[0]}, "more in %s", stage->labels[0]);
+    legend_add(legend, (CellStyle){.fill = legend->ramp->inks[RAMP_LEVELS - 1]}, "more in %s",
                stage->labels[1]);
 }
 
 static int swatch_size(const Stage *stage, Face face)
 {
-    return even_up(type_size(stage->type, face) * 11 / 10);
+    return even_up(fonts_size(stage->fonts, face) * 11 / 10);
 }
 
 static int text_indent(const Stage *stage, Face face, const LegendEntry *entry)
 {
-    return entry->look.fill ? swatch_size(stage, face) + stage_ems(stage, 0.4) : 0;
+    return entry->style.fill ? swatch_size(stage, face) + stage_ems(stage, 0.4) : 0;
 }
 
 static void draw_entry(Scene *scene, const Stage *stage, Face face, const LegendEntry *entry,
                        Rect box)
 {
     int size = swatch_size(stage, face);
-    if (entry->look.fill)
+    if (entry->style.fill)
         scene_grid(scene, box.x & ~1, box.y + (box.height - size) / 2, (Size){1, 1},
-                   (Scale){size, 0, 1}, &entry->look);
+                   (Scale){size, 0, 1}, &entry->style);
     rect_take_left(&box, text_indent(stage, face, entry));
     scene_text(scene, box, TO_LEFT, face, stage->inks[COLOR_MUTED], entry->text);
 }
@@ -41,8 +41,8 @@ static void draw_entry(Scene *scene, const Stage *stage, Face face, const Legend
 static guint flow(Scene *scene, const Stage *stage, const Legend *legend, Rect box, Face face,
                   int *height)
 {
-    int line = type_line(stage->type, FACE_BODY), leading = line + stage->em / 4,
-        spacing = stage_ems(stage, 0.7 + (face == FACE_BODY ? 1.1 * stage->contrast : 0)),
+    int line = fonts_line_height(stage->fonts, FACE_BODY), leading = line + stage->em / 4,
+        spacing = stage_ems(stage, 0.7 + (face == FACE_BODY ? 1.1 * stage->roominess : 0)),
         deepest =
             stage->options->size.height ? MAX(stage->size.height / 6, 2 * leading) : 6 * leading;
     Size bar = legend->ramp ? ramp_bar_size(stage, legend->ramp, box.width) : (Size){0, 0};
@@ -53,7 +53,7 @@ static guint flow(Scene *scene, const Stage *stage, const Legend *legend, Rect b
     *height = bar.height;
     for (guint i = 0; i < legend->entries->len; i++) {
         const LegendEntry *entry = &g_array_index(legend->entries, LegendEntry, i);
-        int width = text_indent(stage, face, entry) + type_width(stage->type, face, entry->text);
+        int width = text_indent(stage, face, entry) + fonts_width(stage->fonts, face, entry->text);
         if (x > 0 && x + width > box.width) {
             x = 0;
             y = *height + leading - line;

@@ -4,7 +4,7 @@
 #include "render/parts/ramp.h"
 
 typedef struct {
-    Look look; /* blank for a note */
+    CellStyle style; /* blank for a note */
     const char *text;
 } LegendEntry;
 
@@ -13,7 +13,7 @@ typedef struct {
     GArray *entries;  /* the most important first: the last are dropped if room is short */
 } Legend;
 
-void legend_add(Legend *legend, Look look, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void legend_add(Legend *legend, CellStyle style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* For a difference: which run each end of the legend's ramp stands for. */
 void legend_add_sides(Legend *legend, const Stage *stage);

@@ -7,7 +7,7 @@
 /* The palest level of a difference is this far from "none", so that it can be seen. */
 #define PALEST_DIFFERENCE 0.14
 
-void ramp_ink_up(Ramp *ramp, const Stage *stage)
+void ramp_prepare(Ramp *ramp, const Stage *stage)
 {
     const Color *colors = stage->options->colors;
     ramp->diverging = stage->options->diff;
@@ -46,20 +46,21 @@ Ink ramp_ink(const Ramp *ramp, double value)
 
 static int bar_width(const Stage *stage, int width)
 {
-    return MIN(stage_ems(stage, BAR_EMS * (0.6 + 0.4 * stage->contrast)), width);
+    return MIN(stage_ems(stage, BAR_EMS * (0.6 + 0.4 * stage->roominess)), width);
 }
 
 /* The title stands before the bar if there is room, and else above it. */
 static gboolean title_is_above(const Stage *stage, const Ramp *ramp, int width)
 {
-    return type_width(stage->type, FACE_BODY, ramp->title) + stage->em + bar_width(stage, width) >
+    return fonts_width(stage->fonts, FACE_BODY, ramp->title) + stage->em + bar_width(stage, width) >
            width;
 }
 
 Size ramp_bar_size(const Stage *stage, const Ramp *ramp, int width)
 {
-    int line = type_line(stage->type, FACE_BODY), ticks = type_line(stage->type, FACE_SMALL),
-        title = type_width(stage->type, FACE_BODY, ramp->title);
+    int line = fonts_line_height(stage->fonts, FACE_BODY),
+        ticks = fonts_line_height(stage->fonts, FACE_SMALL),
+        title = fonts_width(stage->fonts, FACE_BODY, ramp->title);
     if (title_is_above(stage, ramp, width))
         return (Size){MIN(MAX(title, bar_width(stage, width)), width), 2 * line + ticks};
     return (Size){title + stage->em + bar_width(stage, width), line + ticks};
@@ -69,19 +70,19 @@ Size ramp_bar_size(const Stage *stage, const Ramp *ramp, int width)
 static int draw_tick(Scene *scene, const Stage *stage, const Ramp *ramp, Rect bar, double value,
                      int left, int right)
 {
-    Words label = words("%.10g", value + 0.0);
+    ShortText label = short_text("%.10g", value + 0.0);
     label = ramp->diverging && value != 0 ? format_signed(label.text) : label;
-    int x = bar.x + lround(place_of(ramp, value) * (bar.width - stage->hair)),
-        width = type_width(stage->type, FACE_SMALL, label.text),
+    int x = bar.x + lround(place_of(ramp, value) * (bar.width - stage->hairline)),
+        width = fonts_width(stage->fonts, FACE_SMALL, label.text),
         start = CLAMP(x - width / 2, bar.x, rect_right(bar) - width);
     if (start < left || start + width > right)
         return left;
-    scene_box(scene, (Rect){x, rect_bottom(bar), stage->hair, stage->em / 4},
+    scene_box(scene, (Rect){x, rect_bottom(bar), stage->hairline, stage->em / 4},
               stage->inks[COLOR_MUTED]);
-    scene_text(
-        scene,
-        (Rect){start, rect_bottom(bar) + stage->em / 4, width, type_line(stage->type, FACE_SMALL)},
-        TO_LEFT, FACE_SMALL, stage->inks[COLOR_MUTED], label.text);
+    scene_text(scene,
+               (Rect){start, rect_bottom(bar) + stage->em / 4, width,
+                      fonts_line_height(stage->fonts, FACE_SMALL)},
+               TO_LEFT, FACE_SMALL, stage->inks[COLOR_MUTED], label.text);
     return start + width + stage->em / 2;
 }
 
@@ -99,7 +100,7 @@ static void draw_ticks(Scene *scene, const Stage *stage, const Ramp *ramp, Rect 
         left = draw_tick(scene, stage, ramp, bar, ramp->least, left, right);
         draw_tick(scene, stage, ramp, bar, ramp->most, left, right);
         right = bar.x + place_of(ramp, ramp->most) * bar.width - stage->em / 2 -
-                type_width(stage->type, FACE_SMALL, words("%+.0f", ramp->most).text);
+                fonts_width(stage->fonts, FACE_SMALL, short_text("%+.0f", ramp->most).text);
     }
     for (int64_t i = ceil(ramp->least / step); i * step <= ramp->most; i++)
         left = draw_tick(scene, stage, ramp, bar, i * step, left, right);
@@ -107,7 +108,7 @@ static void draw_ticks(Scene *scene, const Stage *stage, const Ramp *ramp, Rect 
 
 void ramp_draw_bar(Scene *scene, const Stage *stage, const Ramp *ramp, Rect box)
 {
-    int line = type_line(stage->type, FACE_BODY);
+    int line = fonts_line_height(stage->fonts, FACE_BODY);
     gboolean above = title_is_above(stage, ramp, box.width);
     Rect row = rect_take_top(&box, line);
     int title = scene_text(scene, row, TO_LEFT, FACE_BODY, stage->inks[COLOR_MUTED], ramp->title);

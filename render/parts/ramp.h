@@ -16,13 +16,13 @@ typedef struct {
     double least, most;
     const char *title; /* says the unit too */
 
-    /* Set by ramp_ink_up(). */
+    /* Set by ramp_prepare(). */
     gboolean diverging;
     Ink inks[RAMP_LEVELS], zero;
 } Ramp;
 
 /* The heat colours; or for --diff, from the first run's colour at -`most` to the second's. */
-void ramp_ink_up(Ramp *ramp, const Stage *stage);
+void ramp_prepare(Ramp *ramp, const Stage *stage);
 
 /* Values past an end get its colour. */
 Ink ramp_ink(const Ramp *ramp, double value);

@@ -33,7 +33,7 @@ void timeline_free(Timeline *timeline)
 
 static int line_height(const Timeline *timeline)
 {
-    return type_line(timeline->stage->type, FACE_SMALL) + timeline->stage->em / 4;
+    return fonts_line_height(timeline->stage->fonts, FACE_SMALL) + timeline->stage->em / 4;
 }
 
 int timeline_height(const Timeline *timeline)
@@ -83,12 +83,12 @@ static int x_of(const Timeline *timeline, Rect plot, Time time)
 static void draw_tick(Scene *scene, const Stage *stage, Rect axis, double place, const char *label,
                       Rect *free)
 {
-    int x = axis.x + lround(place * (axis.width - stage->hair)), tick = stage->em / 4,
-        width = type_width(stage->type, FACE_SMALL, label),
+    int x = axis.x + lround(place * (axis.width - stage->hairline)), tick = stage->em / 4,
+        width = fonts_width(stage->fonts, FACE_SMALL, label),
         start = MIN(MAX(x - width / 2, axis.x), rect_right(*free) - width);
     if (start < free->x)
         return;
-    scene_box(scene, (Rect){x, axis.y, stage->hair, tick}, stage->inks[COLOR_MUTED]);
+    scene_box(scene, (Rect){x, axis.y, stage->hairline, tick}, stage->inks[COLOR_MUTED]);
     scene_text(scene, (Rect){start, axis.y + tick, width, axis.height - tick}, TO_LEFT, FACE_SMALL,
                stage->inks[COLOR_MUTED], label);
     rect_take_left(free, start + width + stage->em - free->x);
@@ -115,9 +115,9 @@ static void draw_times(Scene *scene, const Stage *stage, Rect axis, Rect free, i
     Time start = schedule->whole.start;
     for (const Interval *skip = schedule->skips; skip < schedule->skips + schedule->n_skips;
          skip++) {
-        Words label = words("%s skipped", format_span(interval_length(*skip)).text);
+        ShortText label = short_text("%s skipped", format_span(interval_length(*skip)).text);
         double place = schedule_place(schedule, schedule->lead, skip->start / 2 + skip->end / 2);
-        int width = labelled ? type_width(stage->type, FACE_SMALL, label.text) : 0;
+        int width = labelled ? fonts_width(stage->fonts, FACE_SMALL, label.text) : 0;
         Rect before = free;
         before.width = axis.x + (int)lround(place * axis.width) -
                        (width / 2 + stage_ems(stage, labelled ? 2.5 : 0.5)) - free.x;
@@ -141,12 +141,13 @@ static void draw_skips(Scene *scene, const Timeline *timeline, Rect plot)
          skip++) {
         Ink edge = stage_pale(stage, stage->inks[COLOR_MUTED]);
         int left = x_of(timeline, plot, skip->start), right = x_of(timeline, plot, skip->end);
-        scene_box(scene, (Rect){left, plot.y, MAX(right - left, stage->hair), plot.height}, edge);
-        if (right - left > 2 * stage->hair)
-            scene_box(
-                scene,
-                (Rect){left + stage->hair, plot.y, right - left - 2 * stage->hair, plot.height},
-                stage_pale(stage, edge));
+        scene_box(scene, (Rect){left, plot.y, MAX(right - left, stage->hairline), plot.height},
+                  edge);
+        if (right - left > 2 * stage->hairline)
+            scene_box(scene,
+                      (Rect){left + stage->hairline, plot.y, right - left - 2 * stage->hairline,
+                             plot.height},
+                      stage_pale(stage, edge));
     }
 }
 
@@ -154,22 +155,23 @@ static void draw_axis(Scene *scene, const Timeline *timeline, Rect axis, Rect fr
 {
     const Stage *stage = timeline->stage;
     const Schedule *schedule = &stage->schedule;
-    int most = axis.width / stage_ems(stage, 5 + 5 * stage->contrast);
+    int most = axis.width / stage_ems(stage, 5 + 5 * stage->roominess);
     if (schedule->by_progress) {
         int step = axis_step(100, most);
         for (int percent = 0; percent <= 100; percent += MAX(step, 10))
             draw_tick(scene, stage, axis, percent / 100.0,
-                      words(percent ? "%d%%" : "%d%% of tasks", percent).text, &free);
+                      short_text(percent ? "%d%%" : "%d%% of tasks", percent).text, &free);
     } else {
         draw_times(scene, stage, axis, free, MAX(most, 3));
     }
-    scene_box(scene, (Rect){axis.x, axis.y, axis.width, stage->hair},
+    scene_box(scene, (Rect){axis.x, axis.y, axis.width, stage->hairline},
               stage_pale(stage, stage->inks[COLOR_MUTED]));
     /* A window that is only part of the run is underlined. */
     int start = x_of(timeline, axis, schedule->window.start),
         end = x_of(timeline, axis, schedule->window.end);
     if (end - start < axis.width)
-        scene_box(scene, (Rect){start, axis.y, MAX(end - start, stage->hair), 3 * stage->hair},
+        scene_box(scene,
+                  (Rect){start, axis.y, MAX(end - start, stage->hairline), 3 * stage->hairline},
                   stage->inks[COLOR_TEXT]);
 }
 
@@ -198,7 +200,7 @@ void timeline_draw(Scene *scene, const Timeline *timeline, const Moment *moments
                    unsigned n_moments)
 {
     const Stage *stage = timeline->stage;
-    int width = (n_moments > 1 ? 1 : 2) * stage->hair;
+    int width = (n_moments > 1 ? 1 : 2) * stage->hairline;
     for (size_t i = 0; i < N_LANES; i++) {
         Rect plot = timeline->plots[i];
         if (timeline->open[i] && lanes[i]->draw)

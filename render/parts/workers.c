@@ -48,12 +48,12 @@ static void add_rows(Workers *self, unsigned index, unsigned most)
             gboolean by_node = alone || !worker->name;
             g_ptr_array_add(
                 self->names,
-                g_strdup_printf("%s%s%s%s%s", stage->n_runs > 1 ? stage->labels[index] : "",
-                                stage->n_runs > 1 ? " · " : "",
-                                run->n_ranks > 1 && !by_node ? words("rank %u ", node->rank).text
-                                                             : "",
-                                by_node ? node->name : worker->name,
-                                size > 1 ? words(" +%u", size - 1).text : ""));
+                g_strdup_printf(
+                    "%s%s%s%s%s", stage->n_runs > 1 ? stage->labels[index] : "",
+                    stage->n_runs > 1 ? " · " : "",
+                    run->n_ranks > 1 && !by_node ? short_text("rank %u ", node->rank).text : "",
+                    by_node ? node->name : worker->name,
+                    size > 1 ? short_text(" +%u", size - 1).text : ""));
             g_array_append_val(self->sizes, size);
         }
         row_of[i] = first + row_of[i] / together;
@@ -128,8 +128,9 @@ static void *open_workers(const Stage *stage, LaneNeeds *needs)
     find_kernels(self);
     needs->height = self->names->len * row_height(stage);
     for (guint i = 0; i < self->names->len; i++)
-        needs->left = MAX(needs->left, type_width(stage->type, FACE_SMALL, self->names->pdata[i]) +
-                                           stage->em / 2);
+        needs->left =
+            MAX(needs->left,
+                fonts_width(stage->fonts, FACE_SMALL, self->names->pdata[i]) + stage->em / 2);
     return self;
 }
 
@@ -231,12 +232,12 @@ static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
                         color_blend(stage->palette->colors[stage_series(stage, 2 * i)],
                                     stage->palette->colors[stage->inks[COLOR_BACKGROUND]], 0.45));
 
-    int step = stage->hair, width = MAX(plot.width / step, 1);
+    int step = stage->hairline, width = MAX(plot.width / step, 1);
     g_autofree Column *columns = add_up(self, width);
     unsigned drawn = 0;
     for (guint i = 0; i < self->names->len; i++) {
         Rect row = rect_take_top(&plot, row_height(stage));
-        rect_take_bottom(&row, 2 * stage->hair);
+        rect_take_bottom(&row, 2 * stage->hairline);
         scene_text(scene, (Rect){title.x, row.y, row.x - title.x - stage->em / 2, row.height},
                    TO_LEFT, FACE_SMALL, stage->inks[COLOR_MUTED], self->names->pdata[i]);
         scene_box(scene, row, stage->inks[COLOR_ABSENT]);

@@ -9,16 +9,17 @@ static gboolean prefetches(const Stage *stage)
     return FALSE;
 }
 
-static void explain(const Marks *marks, Legend *legend, Look look, Ink as_fill, const char *text)
+static void explain(const Marks *marks, Legend *legend, CellStyle style, Ink as_fill,
+                    const char *text)
 {
-    legend_add(legend, marks->colorist->small ? (Look){.fill = as_fill} : look, "%s", text);
+    legend_add(legend, marks->cells->small ? (CellStyle){.fill = as_fill} : style, "%s", text);
 }
 
-Marks marks_settle(const Colorist *colorist, unsigned kinds, Ink load, Legend *legend)
+Marks marks_prepare(const CellContext *cells, unsigned kinds, Ink load, Legend *legend)
 {
-    const Stage *stage = colorist->stage;
+    const Stage *stage = cells->stage;
     unsigned knows = stage_shows(stage, PART_MARKS) ? stage_knows(stage) : 0;
-    Marks marks = {colorist,
+    Marks marks = {cells,
                    kinds & ((knows & KNOWS_TRANSFERS ? MARKS_LOADS : 0) |
                             (knows & KNOWS_RESIDENCY ? MARKS_EVICTIONS : 0) |
                             (knows & KNOWS_OPERANDS ? MARKS_USES : 0)),
@@ -27,36 +28,39 @@ Marks marks_settle(const Colorist *colorist, unsigned kinds, Ink load, Legend *l
     Ink paper = inks[COLOR_BACKGROUND], reload = inks[COLOR_RELOAD],
         eviction = inks[COLOR_EVICTION];
     if (marks.kinds & MARKS_LOADS) {
-        explain(&marks, legend, (Look){.fill = paper, .ring = load}, load, "load");
+        explain(&marks, legend, (CellStyle){.fill = paper, .ring = load}, load, "load");
         if (marks.kinds & MARKS_EVICTIONS)
-            explain(&marks, legend, (Look){paper, reload, NO_INK, SHAPE_THICK}, reload, "reload");
+            explain(&marks, legend, (CellStyle){paper, reload, NO_INK, SHAPE_THICK}, reload,
+                    "reload");
     }
     if (marks.kinds & MARKS_EVICTIONS) {
-        explain(&marks, legend, (Look){.fill = paper, .cross = eviction}, eviction, "eviction");
+        explain(&marks, legend, (CellStyle){.fill = paper, .cross = eviction}, eviction,
+                "eviction");
         palette_wish(stage->palette, paper, eviction, 6);
         palette_wish(stage->palette, inks[COLOR_ABSENT], eviction, 12);
     }
-    if ((marks.kinds & MARKS_USES) && colorist->small) {
-        legend_add(legend, (Look){.fill = inks[COLOR_TEXT]}, "being written");
+    if ((marks.kinds & MARKS_USES) && cells->small) {
+        legend_add(legend, (CellStyle){.fill = inks[COLOR_TEXT]}, "being written");
     } else if (marks.kinds & MARKS_USES) {
-        legend_add(legend, (Look){.fill = paper, .shapes = SHAPE_DOT}, "being read");
-        legend_add(legend, (Look){.fill = paper, .shapes = SHAPE_SQUARE}, "being written");
+        legend_add(legend, (CellStyle){.fill = paper, .shapes = SHAPE_DOT}, "being read");
+        legend_add(legend, (CellStyle){.fill = paper, .shapes = SHAPE_SQUARE}, "being written");
     }
-    if ((marks.kinds & MARKS_LOADS) && !colorist->small && prefetches(stage))
-        legend_add(legend, (Look){paper, inks[COLOR_MUTED], NO_INK, SHAPE_BROKEN}, "by prefetch");
+    if ((marks.kinds & MARKS_LOADS) && !cells->small && prefetches(stage))
+        legend_add(legend, (CellStyle){paper, inks[COLOR_MUTED], NO_INK, SHAPE_BROKEN},
+                   "by prefetch");
     return marks;
 }
 
 void marks_wish(const Marks *marks, Ink fill)
 {
-    const Stage *stage = marks->colorist->stage;
+    const Stage *stage = marks->cells->stage;
     if (marks->kinds & MARKS_LOADS)
         palette_wish(stage->palette, fill, marks->load, FADE_STEPS);
     if (marks->kinds & MARKS_EVICTIONS) {
         palette_wish(stage->palette, fill, stage->inks[COLOR_RELOAD], FADE_STEPS);
         palette_wish(stage->palette, fill, stage->inks[COLOR_EVICTION], FADE_STEPS);
     }
-    if ((marks->kinds & MARKS_USES) && !marks->colorist->small)
+    if ((marks->kinds & MARKS_USES) && !marks->cells->small)
         palette_wish(stage->palette, fill, stage->inks[COLOR_TEXT], 3);
 }
 
@@ -64,23 +68,24 @@ void marks_wish(const Marks *marks, Ink fill)
  * come before reloads and those before loads. */
 #define FRESHNESS_BITS 3
 
-void marks_tally(const Marks *marks, const Sight *sight, const CopyState *copy, Tally *tally)
+void marks_tally(const Marks *marks, const RunSnapshot *snapshot, const CopyState *copy,
+                 Tally *tally)
 {
-    const Moment *moment = sight->moment;
-    if (moment->finished[sight->run])
+    const Moment *moment = snapshot->moment;
+    if (moment->finished[snapshot->run])
         return;
     if ((copy->writing || copy->reading) && (marks->kinds & MARKS_USES))
         tally->marks.shapes |= copy->writing ? SHAPE_SQUARE : SHAPE_DOT;
     unsigned freshness = copy->loading && copy->mark != MARK_EVICTION
                              ? FADE_STEPS
-                             : moment_freshness(moment, sight->run, copy->marked);
+                             : moment_freshness(moment, snapshot->run, copy->marked);
     if (!freshness ||
         !(marks->kinds & (copy->mark == MARK_EVICTION ? MARKS_EVICTIONS : MARKS_LOADS)))
         return;
     Mark mark = marks->kinds & MARKS_EVICTIONS ? copy->mark : MARK_LOAD;
     if ((mark << FRESHNESS_BITS | freshness) <= tally->urgency)
         return;
-    const Ink *inks = marks->colorist->stage->inks;
+    const Ink *inks = marks->cells->stage->inks;
     tally->urgency = mark << FRESHNESS_BITS | freshness;
     tally->marks.shapes &= SHAPE_DOT | SHAPE_SQUARE;
     tally->marks.cross = mark == MARK_EVICTION ? inks[COLOR_EVICTION] : NO_INK;
@@ -92,22 +97,22 @@ void marks_tally(const Marks *marks, const Sight *sight, const CopyState *copy, 
             (mark == MARK_RELOAD ? SHAPE_THICK : 0) | (copy->prefetch ? SHAPE_BROKEN : 0);
 }
 
-Look marks_look(const Marks *marks, const Tally *tally, Ink fill)
+CellStyle marks_style(const Marks *marks, const Tally *tally, Ink fill)
 {
-    const Colorist *colorist = marks->colorist;
-    Look look = tally->marks;
-    look.fill = fill;
-    if (look_is_plain(look))
-        return look;
+    const CellContext *cells = marks->cells;
+    CellStyle style = tally->marks;
+    style.fill = fill;
+    if (cell_style_is_plain(style))
+        return style;
     unsigned opacity = (tally->urgency & ((1U << FRESHNESS_BITS) - 1)) * OPAQUE / FADE_STEPS;
-    if (look.cross && colorist->scale.merge > 1) /* it may be one tile in hundreds */
+    if (style.cross && cells->scale.merge > 1) /* it may be one tile in hundreds */
         opacity = OPAQUE;
-    Ink *ink = look.cross ? &look.cross : &look.ring;
+    Ink *ink = style.cross ? &style.cross : &style.ring;
     if (*ink)
-        *ink = palette_mix(colorist->stage->palette, fill, *ink, opacity);
-    if (!colorist->small)
-        return look;
-    if (!look.cross && (look.shapes & SHAPE_SQUARE))
-        return (Look){.fill = colorist->stage->inks[COLOR_TEXT]};
-    return (Look){.fill = *ink ? *ink : fill, .cross = look.cross};
+        *ink = palette_mix(cells->stage->palette, fill, *ink, opacity);
+    if (!cells->small)
+        return style;
+    if (!style.cross && (style.shapes & SHAPE_SQUARE))
+        return (CellStyle){.fill = cells->stage->inks[COLOR_TEXT]};
+    return (CellStyle){.fill = *ink ? *ink : fill, .cross = style.cross};
 }

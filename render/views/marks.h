@@ -2,7 +2,7 @@
  * task's use. They fade, so that an event shorter than a frame is still seen. */
 #pragma once
 
-#include "render/views/board.h"
+#include "render/views/tile_grid.h"
 
 typedef enum {
     MARKS_LOADS = 1 << 0,
@@ -11,18 +11,19 @@ typedef enum {
 } MarkKinds;
 
 typedef struct {
-    const Colorist *colorist;
+    const CellContext *cells;
     unsigned kinds;
     Ink load;
 } Marks;
 
 /* Takes those of `kinds` that the runs record and the options do not hide, and explains them. */
-Marks marks_settle(const Colorist *colorist, unsigned kinds, Ink load, Legend *legend);
+Marks marks_prepare(const CellContext *cells, unsigned kinds, Ink load, Legend *legend);
 
 /* Makes room in the palette for marks that fade on `fill`. */
 void marks_wish(const Marks *marks, Ink fill);
 
-void marks_tally(const Marks *marks, const Sight *sight, const CopyState *copy, Tally *tally);
+void marks_tally(const Marks *marks, const RunSnapshot *snapshot, const CopyState *copy,
+                 Tally *tally);
 
 /* The cell with its marks on `fill`. */
-Look marks_look(const Marks *marks, const Tally *tally, Ink fill);
+CellStyle marks_style(const Marks *marks, const Tally *tally, Ink fill);

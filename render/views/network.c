@@ -11,12 +11,12 @@ typedef struct {
     gboolean shown;
     uint32_t leader; /* the node that stands for it: on a grid, the first of its rank */
     ColorRole fill;
-} Place;
+} NodeDisc;
 
 typedef struct {
-    Place *places; /* by node */
+    NodeDisc *places; /* by node */
     double radius;
-} Map;
+} Diagram;
 
 static Size grid_size(const Run *run)
 {
@@ -26,10 +26,11 @@ static Size grid_size(const Run *run)
     return size;
 }
 
-Words network_title(const Run *run)
+ShortText network_title(const Run *run)
 {
     Size grid = grid_size(run);
-    return run->n_ranks > 1 ? words("Ranks, %d×%d", grid.width, grid.height) : words("Nodes");
+    return run->n_ranks > 1 ? short_text("Ranks, %d×%d", grid.width, grid.height)
+                            : short_text("Nodes");
 }
 
 unsigned link_freshness(const LinkState *link, const Moment *moment, unsigned run)
@@ -38,7 +39,7 @@ unsigned link_freshness(const LinkState *link, const Moment *moment, unsigned ru
                                                   : moment_freshness(moment, run, link->arrived);
 }
 
-void network_settle(const Stage *stage, Legend *legend)
+void network_prepare(const Stage *stage, Legend *legend)
 {
     const Ink *inks = stage->inks;
     gboolean seen[WAIT_COLLECTIVE + 1] = {FALSE};
@@ -46,10 +47,10 @@ void network_settle(const Stage *stage, Legend *legend)
         for (uint32_t i = 0; i < stage->runs[r]->n_waits; i++)
             seen[stage->runs[r]->waits[i].kind] = TRUE;
     if (seen[WAIT_DATA] || seen[WAIT_SENDER])
-        legend_add(legend, (Look){.fill = inks[COLOR_RELOAD]}, "waiting for %s",
+        legend_add(legend, (CellStyle){.fill = inks[COLOR_RELOAD]}, "waiting for %s",
                    seen[WAIT_DATA] ? "data" : "a sender");
     if (seen[WAIT_COLLECTIVE])
-        legend_add(legend, (Look){.fill = inks[COLOR_SHARED]}, "in a collective");
+        legend_add(legend, (CellStyle){.fill = inks[COLOR_SHARED]}, "in a collective");
     palette_wish(stage->palette, inks[COLOR_BACKGROUND], inks[COLOR_EVICTION], 12);
     stage_pale(stage, inks[COLOR_MUTED]);
     for (size_t i = 0; i < 3; i++) {
@@ -58,32 +59,32 @@ void network_settle(const Stage *stage, Legend *legend)
     }
 }
 
-static Map place_nodes(const Stage *stage, const Run *run, Rect box, const GArray *shown)
+static Diagram place_nodes(const Stage *stage, const Run *run, Rect box, const GArray *shown)
 {
-    Map map = {g_new0(Place, run->n_nodes), 0};
+    Diagram diagram = {g_new0(NodeDisc, run->n_nodes), 0};
     Size grid = grid_size(run);
     double across = (double)box.width / grid.width, down = (double)box.height / grid.height,
            side = MIN(box.width, box.height);
-    map.radius = run->n_ranks > 1 ? MIN(0.27 * MIN(across, down), 3.0 * stage->em)
-                                  : MIN(side * MIN(0.16, 0.8 / shown->len), 2.6 * stage->em);
+    diagram.radius = run->n_ranks > 1 ? MIN(0.27 * MIN(across, down), 3.0 * stage->em)
+                                      : MIN(side * MIN(0.16, 0.8 / shown->len), 2.6 * stage->em);
     for (guint i = 0; i < shown->len; i++) {
         uint32_t index = g_array_index(shown, uint32_t, i);
         const Node *node = &run->nodes[index];
-        Place *place = &map.places[index];
-        *place = (Place){.shown = TRUE, .leader = index, .fill = COLOR_ABSENT};
+        NodeDisc *place = &diagram.places[index];
+        *place = (NodeDisc){.shown = TRUE, .leader = index, .fill = COLOR_ABSENT};
         if (run->n_ranks > 1) {
             place->centre =
                 (Point){box.x + (node->column + 0.5) * across, box.y + (node->row + 0.5) * down};
             for (uint32_t j = index; j-- > 0 && run->nodes[j].rank == node->rank;)
-                place->leader = map.places[j].shown ? j : place->leader;
+                place->leader = diagram.places[j].shown ? j : place->leader;
         } else {
             double angle = 2 * G_PI * i / shown->len,
-                   reach = side / 2 - map.radius - stage->em / 2.0;
+                   reach = side / 2 - diagram.radius - stage->em / 2.0;
             place->centre = (Point){box.x + box.width / 2.0 - reach * sin(angle),
                                     box.y + box.height / 2.0 - reach * cos(angle)};
         }
     }
-    return map;
+    return diagram;
 }
 
 /* The worker's last wait that starts at or before `time`, or NULL. */
@@ -100,25 +101,25 @@ static const Wait *latest_wait(const Run *run, uint32_t worker, Time time)
     return low > 0 && run->waits[low - 1].worker == worker ? &run->waits[low - 1] : NULL;
 }
 
-static void find_waits(const Map *map, const Run *run, Time time)
+static void find_waits(const Diagram *diagram, const Run *run, Time time)
 {
     for (uint32_t i = 0; i < run->n_workers; i++) {
-        const Place *place = &map->places[run->workers[i].node];
+        const NodeDisc *place = &diagram->places[run->workers[i].node];
         const Wait *wait = place->shown ? latest_wait(run, i, time) : NULL;
         if (wait && time < wait->end)
-            map->places[place->leader].fill =
+            diagram->places[place->leader].fill =
                 wait->kind == WAIT_COLLECTIVE ? COLOR_SHARED : COLOR_RELOAD;
     }
 }
 
 /* Bent to its right, so that opposite arrows part, and long ones pass the ranks between. */
-static void draw_arrow(Scene *scene, const Map *map, Rect box, Point from, Point to, double width,
-                       Ink ink)
+static void draw_arrow(Scene *scene, const Diagram *diagram, Rect box, Point from, Point to,
+                       double width, Ink ink)
 {
     double dx = to.x - from.x, dy = to.y - from.y, length = hypot(dx, dy),
-           head = MIN(2.2 * width + map->radius / 4, length / 5),
-           bend = MIN(0.22, 3.2 * map->radius / length), start = 1.1 * map->radius / length,
-           end = 1 - (1.1 * map->radius + head) / length;
+           head = MIN(2.2 * width + diagram->radius / 4, length / 5),
+           bend = MIN(0.22, 3.2 * diagram->radius / length), start = 1.1 * diagram->radius / length,
+           end = 1 - (1.1 * diagram->radius + head) / length;
     Point sides[2 * CURVE_POINTS + 3];
     for (int i = 0; i < CURVE_POINTS; i++) {
         double t = start + (end - start) * i / (CURVE_POINTS - 1), bulge = 2 * t * (1 - t) * bend,
@@ -137,64 +138,68 @@ static void draw_arrow(Scene *scene, const Map *map, Rect box, Point from, Point
 }
 
 /* Those that have been used, and on top of them those in use. */
-static void draw_links(Scene *scene, const Stage *stage, const Map *map, Rect box, const Shot *shot)
+static void draw_links(Scene *scene, const Stage *stage, const Diagram *diagram, Rect box,
+                       const FrameGroup *group)
 {
-    const Run *run = stage->runs[shot->run];
+    const Run *run = stage->runs[group->run];
     const Ink *inks = stage->inks;
-    double bold = CLAMP(map->radius / 7, stage->hair, stage->em / 3.0);
+    double bold = CLAMP(diagram->radius / 7, stage->hairline, stage->em / 3.0);
     unsigned active = 0, drawn = 0;
     for (uint32_t i = 0; i < run->n_links; i++)
-        active += link_freshness(&stage->cursors[shot->run]->links[i], shot->moment, shot->run) > 0;
-    double width = MAX(bold * MIN(1, sqrt(BOLD_ARROWS / (active + 1.0))), stage->hair);
+        active +=
+            link_freshness(&stage->cursors[group->run]->links[i], group->moment, group->run) > 0;
+    double width = MAX(bold * MIN(1, sqrt(BOLD_ARROWS / (active + 1.0))), stage->hairline);
     for (int in_use = run->n_links > MOST_ARROWS; in_use <= TRUE; in_use++) {
         for (uint32_t i = 0; i < run->n_links; i++) {
-            const LinkState *link = &stage->cursors[shot->run]->links[i];
-            const Place *from = &map->places[run->links[i].from],
-                        *to = &map->places[run->links[i].to];
-            unsigned freshness =
-                stage_shows(stage, PART_MARKS) ? link_freshness(link, shot->moment, shot->run) : 0;
+            const LinkState *link = &stage->cursors[group->run]->links[i];
+            const NodeDisc *from = &diagram->places[run->links[i].from],
+                           *to = &diagram->places[run->links[i].to];
+            unsigned freshness = stage_shows(stage, PART_MARKS)
+                                     ? link_freshness(link, group->moment, group->run)
+                                     : 0;
             if (!from->shown || !to->shown || from->leader == to->leader ||
                 hypot(from->centre.x - to->centre.x, from->centre.y - to->centre.y) < 1 ||
                 (in_use ? !freshness : !link->transfers))
                 continue;
             if (!in_use)
-                draw_arrow(scene, map, box, from->centre, to->centre, MAX(bold / 2, stage->hair),
-                           stage_pale(stage, inks[COLOR_MUTED]));
+                draw_arrow(scene, diagram, box, from->centre, to->centre,
+                           MAX(bold / 2, stage->hairline), stage_pale(stage, inks[COLOR_MUTED]));
             else if (drawn++ % divide_up(active, MOST_ARROWS) == 0)
-                draw_arrow(scene, map, box, from->centre, to->centre, width,
+                draw_arrow(scene, diagram, box, from->centre, to->centre, width,
                            palette_mix(stage->palette, inks[COLOR_BACKGROUND], inks[COLOR_EVICTION],
                                        freshness * OPAQUE / FADE_STEPS));
         }
     }
 }
 
-void network_draw(Scene *scene, const Stage *stage, Rect box, const Shot *shot, const GArray *shown)
+void network_draw(Scene *scene, const Stage *stage, Rect box, const FrameGroup *group,
+                  const GArray *shown)
 {
-    const Run *run = stage->runs[shot->run];
-    Map map = place_nodes(stage, run, box, shown);
-    if (!shot->moment->finished[shot->run])
-        find_waits(&map, run, shot->moment->time[shot->run]);
-    draw_links(scene, stage, &map, box, shot);
-    Words widest = words("%u", run->nodes[run->n_nodes - 1].rank);
-    gboolean named = map.radius >= 0.6 * stage->em &&
-                     type_width(stage->type, FACE_SMALL, widest.text) <= 2 * map.radius - 2;
+    const Run *run = stage->runs[group->run];
+    Diagram diagram = place_nodes(stage, run, box, shown);
+    if (!group->moment->finished[group->run])
+        find_waits(&diagram, run, group->moment->time[group->run]);
+    draw_links(scene, stage, &diagram, box, group);
+    ShortText widest = short_text("%u", run->nodes[run->n_nodes - 1].rank);
+    gboolean named = diagram.radius >= 0.6 * stage->em &&
+                     fonts_width(stage->fonts, FACE_SMALL, widest.text) <= 2 * diagram.radius - 2;
     for (uint32_t i = 0; i < run->n_nodes; i++) {
-        const Place *place = &map.places[i];
+        const NodeDisc *place = &diagram.places[i];
         if (!place->shown || place->leader != i)
             continue;
         Ink fill = stage->inks[place->fill];
-        scene_disc(scene, place->centre, map.radius, stage->inks[COLOR_MUTED]);
-        scene_disc(scene, place->centre, map.radius - stage->hair, fill);
-        int size = 2 * map.radius;
+        scene_disc(scene, place->centre, diagram.radius, stage->inks[COLOR_MUTED]);
+        scene_disc(scene, place->centre, diagram.radius - stage->hairline, fill);
+        int size = 2 * diagram.radius;
         Rect disc = {lround(place->centre.x - size / 2.0), lround(place->centre.y - size / 2.0),
                      size, size};
-        Words rank = words("%u", run->nodes[i].rank);
-        if (run->n_ranks == 1 && type_width(stage->type, FACE_SMALL, run->nodes[i].name) > size)
-            rank = words("n%u", run->nodes[i].index);
+        ShortText rank = short_text("%u", run->nodes[i].rank);
+        if (run->n_ranks == 1 && fonts_width(stage->fonts, FACE_SMALL, run->nodes[i].name) > size)
+            rank = short_text("n%u", run->nodes[i].index);
         else if (run->n_ranks == 1)
-            rank = words("%s", run->nodes[i].name);
+            rank = short_text("%s", run->nodes[i].name);
         if (named)
             scene_text(scene, disc, TO_CENTRE, FACE_SMALL, stage_ink_on(stage, fill), rank.text);
     }
-    g_free(map.places);
+    g_free(diagram.places);
 }

@@ -5,12 +5,12 @@
 #include "render/views/panels.h"
 
 /* `shown` is a run's nodes that the picture has, as uint32_t. */
-void network_draw(Scene *scene, const Stage *stage, Rect box, const Shot *shot,
+void network_draw(Scene *scene, const Stage *stage, Rect box, const FrameGroup *group,
                   const GArray *shown);
 
 /* Its title, inks and legend. */
-Words network_title(const Run *run);
-void network_settle(const Stage *stage, Legend *legend);
+ShortText network_title(const Run *run);
+void network_prepare(const Stage *stage, Legend *legend);
 
 /* FADE_STEPS while a transfer is in flight on the link, then fading to 0. */
 unsigned link_freshness(const LinkState *link, const Moment *moment, unsigned run);

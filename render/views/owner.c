@@ -6,7 +6,7 @@
 #define COLORS 70 /* after which they repeat */
 
 typedef struct {
-    Colorist colorist;
+    CellContext cells;
     Marks marks;
     gboolean by_rank;
     uint32_t last; /* owner */
@@ -21,10 +21,10 @@ static gboolean has_owning_ranks(const Run *run)
     return FALSE;
 }
 
-static void settle(void *data, Legend *legend)
+static void prepare(void *data, Legend *legend)
 {
     Owners *self = data;
-    Stage *stage = self->colorist.stage;
+    Stage *stage = self->cells.stage;
     const Run *widest = stage->runs[0];
     self->by_rank = TRUE;
     for (unsigned r = 0; r < stage->n_runs; r++) {
@@ -37,24 +37,24 @@ static void settle(void *data, Legend *legend)
         palette_wish(stage->palette, self->inks[i], stage_ink_on(stage, self->inks[i]),
                      self->last < MOST_EXPLAINED ? 8 : 3);
         if (self->last < MOST_EXPLAINED)
-            legend_add(legend, (Look){.fill = self->inks[i]}, "%s",
-                       self->by_rank ? words("rank %u", i).text : widest->nodes[i].name);
+            legend_add(legend, (CellStyle){.fill = self->inks[i]}, "%s",
+                       self->by_rank ? short_text("rank %u", i).text : widest->nodes[i].name);
     }
     if (self->last >= MOST_EXPLAINED)
-        legend_add(legend, (Look){0}, "a colour for each of %u %s%s", self->last + 1,
+        legend_add(legend, (CellStyle){0}, "a colour for each of %u %s%s", self->last + 1,
                    self->by_rank ? "ranks" : "nodes", self->last < COLORS ? "" : ", with repeats");
     self->shared = stage_pale(stage, stage->inks[COLOR_MUTED]);
     if (!self->by_rank)
-        legend_add(legend, (Look){.fill = self->shared}, "on several nodes");
+        legend_add(legend, (CellStyle){.fill = self->shared}, "on several nodes");
     stage_note(stage,
                self->by_rank ? "the rank that owns each tile" : "the node with the only copy");
-    self->marks = marks_settle(&self->colorist, MARKS_USES, NO_INK, legend);
+    self->marks = marks_prepare(&self->cells, MARKS_USES, NO_INK, legend);
 }
 
-static void tally(const void *data, const Sight *sight, uint32_t index, Tally *tally)
+static void tally(const void *data, const RunSnapshot *snapshot, uint32_t index, Tally *tally)
 {
     const Owners *self = data;
-    const Cursor *cursor = sight->cursor;
+    const Cursor *cursor = snapshot->cursor;
     const Copy *copy = &cursor->run->copies[index];
     uint32_t owner = self->by_rank                    ? cursor->run->tiles[copy->tile].owner
                      : cursor->copies[index].resident ? copy->node
@@ -65,33 +65,33 @@ static void tally(const void *data, const Sight *sight, uint32_t index, Tally *t
         tally->values[0] = owner;
         tally->counted = TRUE;
     }
-    marks_tally(&self->marks, sight, &cursor->copies[index], tally);
+    marks_tally(&self->marks, snapshot, &cursor->copies[index], tally);
 }
 
-static Look look(const void *data, const Tally *tally, uint32_t n_tiles)
+static CellStyle style(const void *data, const Tally *tally, uint32_t n_tiles)
 {
     (void)n_tiles;
     const Owners *self = data;
     uint32_t owner = MIN(tally->values[0], self->last);
-    return marks_look(&self->marks, tally,
-                      tally->counted ? self->inks[owner % COLORS]
-                      : tally->role  ? self->shared
-                                     : self->colorist.stage->inks[COLOR_ABSENT]);
+    return marks_style(&self->marks, tally,
+                       tally->counted ? self->inks[owner % COLORS]
+                       : tally->role  ? self->shared
+                                      : self->cells.stage->inks[COLOR_ABSENT]);
 }
 
-static Words label(const void *data, const Tally *tally)
+static ShortText label(const void *data, const Tally *tally)
 {
-    return ((const Owners *)data)->by_rank && tally->counted ? words("%.0f", tally->values[0])
-                                                             : words("%s", "");
+    return ((const Owners *)data)->by_rank && tally->counted ? short_text("%.0f", tally->values[0])
+                                                             : short_text("%s", "");
 }
 
-static Words widest_label(const void *data)
+static ShortText widest_label(const void *data)
 {
-    return words("%u", ((const Owners *)data)->last);
+    return short_text("%u", ((const Owners *)data)->last);
 }
 
-static const Coloring coloring = {sizeof(Owners), TRUE,  settle,       tally,
-                                  look,           label, widest_label, NULL};
+static const CellColoring coloring = {sizeof(Owners), TRUE,  prepare,      tally,
+                                      style,          label, widest_label, NULL};
 
 const View owner_view = {"owner", "The owner of each tile", .needs_tiles = TRUE,
-                         .body = &board_body, .data = &coloring};
+                         .body = &tile_grid_body, .data = &coloring};

@@ -1,6 +1,6 @@
 #include "render/views/panels.h"
 
-#include "replay/analyses/contrast.h"
+#include "replay/analyses/comparison.h"
 #include "replay/model/selection.h"
 
 #define MOST_NAMED 3
@@ -32,7 +32,7 @@ static GArray *match_nodes(const Stage *stage)
             unsigned first = 0;
             while (panel->nodes[first]->len == 0)
                 first++;
-            uint32_t node = contrast_node(stage->runs[first], PANEL_NODE(panel, first, 0), run);
+            uint32_t node = comparison_node(stage->runs[first], PANEL_NODE(panel, first, 0), run);
             if (node != NONE && !taken[node]) {
                 g_array_append_val(panel->nodes[r], node);
                 taken[node] = TRUE;
@@ -46,7 +46,7 @@ static GArray *match_nodes(const Stage *stage)
             g_array_append_val(panel->nodes[r], i);
             if (run->n_ranks > 1)
                 panel->brief =
-                    text_intern(run->n_nodes == run->n_ranks ? words("%u", node->rank).text
+                    text_intern(run->n_nodes == run->n_ranks ? short_text("%u", node->rank).text
                                                              : node_id(node).text);
         }
     }
@@ -54,7 +54,7 @@ static GArray *match_nodes(const Stage *stage)
 }
 
 GArray *panels_new(Stage *stage, gboolean (*matters)(const Stage *, unsigned run, uint32_t node),
-                   const char *excuse)
+                   const char *reason)
 {
     GArray *panels = match_nodes(stage);
     const GArray *chosen = stage->options->nodes;
@@ -83,7 +83,8 @@ GArray *panels_new(Stage *stage, gboolean (*matters)(const Stage *, unsigned run
     }
     if (left_out > 0)
         stage_note(stage, "%s %s",
-                   left_out > MOST_NAMED ? words("%u nodes", left_out).text : names->str, excuse);
+                   left_out > MOST_NAMED ? short_text("%u nodes", left_out).text : names->str,
+                   reason);
     return panels;
 }
 
@@ -102,7 +103,7 @@ void panels_add_sums(GArray *panels)
             members += PANEL(panels, p)->kind == kind;
         if (members < 2)
             continue;
-        Words name = words("All %s%s", node_kind_name(kind), kind == NODE_RAM ? "" : "s");
+        ShortText name = short_text("All %s%s", node_kind_name(kind), kind == NODE_RAM ? "" : "s");
         Panel *sum = add_panel(panels, text_intern(name.text), kind);
         for (guint p = 0; p < count; p++)
             if (PANEL(panels, p)->kind == kind)

@@ -13,9 +13,9 @@ typedef struct {
 #define PANEL_NODE(panel, run, i) g_array_index((panel)->nodes[run], uint32_t, i)
 
 /* An array of Panel: those that --nodes picks, or else those that `matters` in some run. The others
- * get a note that ends in `excuse`. */
+ * get a note that ends in `reason`. */
 GArray *panels_new(Stage *stage, gboolean (*matters)(const Stage *, unsigned run, uint32_t node),
-                   const char *excuse);
+                   const char *reason);
 
 /* Adds a panel that sums each kind of which there are several. */
 void panels_add_sums(GArray *panels);

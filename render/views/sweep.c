@@ -2,7 +2,7 @@
 #include "render/views/view.h"
 
 #include "layouts/axis.h"
-#include "render/parts/figures.h"
+#include "render/parts/readouts.h"
 #include "replay/analyses/summary.h"
 #include "replay/model/selection.h"
 
@@ -67,7 +67,7 @@ static void close_sweep(void *data)
     g_free(data);
 }
 
-static void *open_sweep(const View *view, Stage *stage, Content *content, GError **error)
+static void *open_sweep(const View *view, Stage *stage, LayoutContent *content, GError **error)
 {
     (void)view;
     Sweep *self = g_new(Sweep, 1);
@@ -81,11 +81,11 @@ static void *open_sweep(const View *view, Stage *stage, Content *content, GError
         close_sweep(self);
         return NULL;
     }
-    int line = type_line(stage->type, FACE_SMALL);
+    int line = fonts_line_height(stage->fonts, FACE_SMALL);
     self->style = (PanelStyle){
-        .top = type_line(stage->type, FACE_BODY) + stage->em * 3 / 4,
+        .top = fonts_line_height(stage->fonts, FACE_BODY) + stage->em * 3 / 4,
         .bottom = 2 * line + stage->em / 2,
-        .left = type_width(stage->type, FACE_SMALL, format_count(1.5 * self->most_loads).text) +
+        .left = fonts_width(stage->fonts, FACE_SMALL, format_count(1.5 * self->most_loads).text) +
                 stage->em / 2,
         .worth = 1};
     content->n_panels = content->n_styles = 1;
@@ -93,19 +93,19 @@ static void *open_sweep(const View *view, Stage *stage, Content *content, GError
     return self;
 }
 
-static void settle(void *data, const Layout *layout, Legend *legend)
+static void prepare(void *data, const Layout *layout, Legend *legend)
 {
     Sweep *self = data;
     const Stage *stage = self->stage;
-    int ticks = 2 * layout->slots->height / (3 * type_line(stage->type, FACE_SMALL));
+    int ticks = 2 * layout->slots->height / (3 * fonts_line_height(stage->fonts, FACE_SMALL));
     self->step = ceil(axis_step(self->most_loads, CLAMP(ticks, 3, 8)));
     self->top = self->step * ceil(self->most_loads / self->step);
     for (guint i = 0; i < self->curves->len; i++)
         palette_wish(stage->palette, stage->inks[COLOR_BACKGROUND],
                      g_array_index(self->curves, Curve, i).ink, 12);
-    legend_add(legend, (Look){0}, "Lines: the optimum for the same task order.");
+    legend_add(legend, (CellStyle){0}, "Lines: the optimum for the same task order.");
     if (stage_knows(stage) & KNOWS_RESIDENCY)
-        legend_add(legend, (Look){0}, "Dots: the run itself.");
+        legend_add(legend, (CellStyle){0}, "Dots: the run itself.");
 }
 
 static Point point_at(const Sweep *self, Rect plot, double room, double loads)
@@ -118,11 +118,11 @@ static void draw_axes(Scene *scene, const Sweep *self, Rect plot)
 {
     const Stage *stage = self->stage;
     Ink muted = stage->inks[COLOR_MUTED];
-    int line = type_line(stage->type, FACE_SMALL), tick = stage->em / 4;
+    int line = fonts_line_height(stage->fonts, FACE_SMALL), tick = stage->em / 4;
     double step = self->step;
     for (int i = 0; i * step <= self->top; i++) {
         int y = lround(point_at(self, plot, 0, i * step).y);
-        scene_box(scene, (Rect){plot.x, y, plot.width, stage->hair},
+        scene_box(scene, (Rect){plot.x, y, plot.width, stage->hairline},
                   i ? stage->inks[COLOR_ABSENT] : muted);
         scene_text(
             scene,
@@ -133,14 +133,14 @@ static void draw_axes(Scene *scene, const Sweep *self, Rect plot)
     double unit = stage_is_sizeless(stage) ? 1 : byte_unit(self->most_room, &name);
     step = axis_step(self->most_room / unit, MIN(plot.width / (4 * stage->em), 10));
     step = unit == 1 ? ceil(step) : step;
-    Words title = self->tile_bytes > 0 ? words("Memory (%s); a tile is %s", name,
-                                               format_bytes(self->tile_bytes).text)
-                                       : words("Memory (%s)", name);
+    ShortText title = self->tile_bytes > 0 ? short_text("Memory (%s); a tile is %s", name,
+                                                        format_bytes(self->tile_bytes).text)
+                                           : short_text("Memory (%s)", name);
     for (int i = 0; i * step * unit <= self->most_room; i++) {
         int x = lround(point_at(self, plot, i * step * unit, 0).x);
-        scene_box(scene, (Rect){x, rect_bottom(plot), stage->hair, tick}, muted);
+        scene_box(scene, (Rect){x, rect_bottom(plot), stage->hairline, tick}, muted);
         scene_text(scene, (Rect){x - 2 * stage->em, rect_bottom(plot) + tick, 4 * stage->em, line},
-                   TO_CENTRE, FACE_SMALL, muted, words("%g", i * step).text);
+                   TO_CENTRE, FACE_SMALL, muted, short_text("%g", i * step).text);
     }
     scene_text(scene, (Rect){plot.x, rect_bottom(plot) + tick + line, plot.width, line}, TO_CENTRE,
                FACE_BODY, stage->inks[COLOR_TEXT], title.text);
@@ -177,18 +177,18 @@ static void draw_dots(Scene *scene, const Sweep *self, Rect plot)
     }
 }
 
-static void draw_static(Scene *scene, void *data, const Layout *layout, const Shot *shot)
+static void draw_static(Scene *scene, void *data, const Layout *layout, const FrameGroup *group)
 {
     const Sweep *self = data;
     const Stage *stage = self->stage;
-    Rect plot = layout_slot(layout, shot->group, 0, 0),
-         panel = layout_panel(layout, shot->group, 0);
-    scene_text(scene, rect_take_top(&panel, type_line(stage->type, FACE_BODY)), TO_LEFT, FACE_BODY,
-               stage->inks[COLOR_TEXT], "Loads");
+    Rect plot = layout_slot(layout, group->index, 0, 0),
+         panel = layout_panel(layout, group->index, 0);
+    scene_text(scene, rect_take_top(&panel, fonts_line_height(stage->fonts, FACE_BODY)), TO_LEFT,
+               FACE_BODY, stage->inks[COLOR_TEXT], "Loads");
     const Curve *curves = (const Curve *)self->curves->data;
     int line = stage_ems(stage, 1.2), names = 0, tops[MOST_CURVES];
     for (guint i = 0; i < self->curves->len; i++)
-        names = MAX(names, type_width(stage->type, FACE_SMALL_BOLD, curves[i].name));
+        names = MAX(names, fonts_width(stage->fonts, FACE_SMALL_BOLD, curves[i].name));
     Rect margin = rect_take_right(&plot, MIN(names + 3 * stage->em, plot.width * 2 / 5));
     draw_axes(scene, self, plot);
     for (guint i = 0; i < self->curves->len; i++) {
@@ -216,7 +216,7 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Sh
     }
 }
 
-static const Body body = {open_sweep, settle, draw_static, NULL, NULL, close_sweep};
+static const ViewBody body = {open_sweep, prepare, draw_static, NULL, NULL, close_sweep};
 
 const View sweep_view = {"sweep",          "Optimal loads of each node over memory sizes",
                          KNOWS_OPERANDS,   .needs_tiles = TRUE,

@@ -27,7 +27,7 @@ const View *view_named(const char *name)
 static gboolean moves_tiles(const Run *run)
 {
     for (uint32_t i = 0; i < run->n_transfers; i++)
-        if (run->transfers[i].n_cargo > 0)
+        if (run->transfers[i].n_payload > 0)
             return TRUE;
     return FALSE;
 }

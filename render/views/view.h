@@ -36,19 +36,19 @@ typedef struct View View;
 /* How a family of views fills the body of the frame. */
 typedef struct {
     /* Says in `content` what there is to lay out: all but the groups. */
-    void *(*open)(const View *view, Stage *stage, Content *content, GError **error);
+    void *(*open)(const View *view, Stage *stage, LayoutContent *content, GError **error);
 
     /* Finds the scales and inks for a layout, and explains them. May be called again. */
-    void (*settle)(void *self, const Layout *layout, Legend *legend);
+    void (*prepare)(void *self, const Layout *layout, Legend *legend);
 
-    void (*draw_static)(Scene *scene, void *self, const Layout *layout, const Shot *shot);
+    void (*draw_static)(Scene *scene, void *self, const Layout *layout, const FrameGroup *group);
 
     /* These two may be NULL. */
-    void (*draw)(Scene *scene, void *self, const Layout *layout, const Shot *shot);
-    void (*map)(const void *self, const Layout *layout, const Shot *shot, GArray *regions);
+    void (*draw)(Scene *scene, void *self, const Layout *layout, const FrameGroup *group);
+    void (*map)(const void *self, const Layout *layout, const FrameGroup *group, GArray *regions);
 
     void (*close)(void *self);
-} Body;
+} ViewBody;
 
 struct View {
     const char *name;
@@ -59,7 +59,7 @@ struct View {
     Count counts;         /* if anything; it then ends on the totals that `stats` gives */
     gboolean timeless;    /* one figure of the whole run, with no frames */
     gboolean differs;     /* --diff works */
-    const Body *body;
+    const ViewBody *body;
     const void *data;
 };
 

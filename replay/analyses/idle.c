@@ -11,19 +11,19 @@ typedef struct {
     const Run *run;
     uint32_t next;  /* event */
     int64_t active; /* tasks and transfers */
-} Walk;
+} IdleScan;
 
 /* Finds the next idle stretch within the window. It ends with the event `walk->next`. */
-static gboolean next_stretch(Walk *walk, Interval *stretch)
+static gboolean next_stretch(IdleScan *scan, Interval *stretch)
 {
-    const Run *run = walk->run;
-    while (walk->next + 1 < run->n_events) {
-        const Event *event = &run->events[walk->next++];
-        walk->active += (event->kind == EVENT_TASK_START || event->kind == EVENT_LOAD_START) -
+    const Run *run = scan->run;
+    while (scan->next + 1 < run->n_events) {
+        const Event *event = &run->events[scan->next++];
+        scan->active += (event->kind == EVENT_TASK_START || event->kind == EVENT_LOAD_START) -
                         (event->kind == EVENT_TASK_END || event->kind == EVENT_LOAD_END);
         *stretch =
             (Interval){MAX(event->time, run->window.start), MIN(event[1].time, run->window.end)};
-        if (walk->active == 0 && stretch->end > stretch->start)
+        if (scan->active == 0 && stretch->end > stretch->start)
             return TRUE;
     }
     return FALSE;
@@ -33,8 +33,8 @@ static gboolean next_stretch(Walk *walk, Interval *stretch)
 static unsigned find_longest(const Run *run, Interval *longest)
 {
     unsigned count = 0;
-    Walk walk = {.run = run};
-    for (Interval stretch; next_stretch(&walk, &stretch);) {
+    IdleScan scan = {.run = run};
+    for (Interval stretch; next_stretch(&scan, &stretch);) {
         unsigned place = count;
         while (place > 0 && interval_length(stretch) > interval_length(longest[place - 1]))
             place--;
@@ -105,15 +105,15 @@ static const Event *find_work(const Run *run, int64_t from, int step)
 
 Time idle_avoid(const Run *run, Time time, Time tolerance)
 {
-    Walk walk = {.run = run};
+    IdleScan scan = {.run = run};
     Interval stretch = {0, 0};
     gboolean found = FALSE;
-    while (!found && next_stretch(&walk, &stretch))
+    while (!found && next_stretch(&scan, &stretch))
         found = stretch.end > time;
     if (!found || stretch.start > time || interval_length(stretch) <= tolerance)
         return time;
-    const Event *before = find_work(run, (int64_t)walk.next - 1, -1);
-    const Event *after = find_work(run, walk.next, 1);
+    const Event *before = find_work(run, (int64_t)scan.next - 1, -1);
+    const Event *after = find_work(run, scan.next, 1);
     const Event *nearest =
         before && (!after || time - before->time <= after->time - time) ? before : after;
     return nearest ? CLAMP(middle_of(run, nearest), run->window.start, run->window.end) : time;

@@ -25,15 +25,15 @@ typedef struct {
     Demand *demand;
     Latest *latest;     /* by copy */
     uint32_t *versions; /* by tile: how often it has been written */
-} Builder;
+} DemandBuilder;
 
-static gboolean is_current(const Builder *builder, uint32_t copy)
+static gboolean is_current(const DemandBuilder *builder, uint32_t copy)
 {
     return builder->latest[copy].use != NONE &&
            builder->latest[copy].version == builder->versions[builder->run->copies[copy].tile];
 }
 
-static Use *add_use(const Builder *builder, uint32_t copy, unsigned access)
+static Use *add_use(const DemandBuilder *builder, uint32_t copy, unsigned access)
 {
     GArray *uses = builder->demand->uses[builder->run->copies[copy].node];
     Latest *latest = &builder->latest[copy];
@@ -48,7 +48,7 @@ static Use *add_use(const Builder *builder, uint32_t copy, unsigned access)
     return &g_array_index(uses, Use, latest->use);
 }
 
-static void end_task(const Builder *builder, uint32_t node)
+static void end_task(const DemandBuilder *builder, uint32_t node)
 {
     GArray *uses = builder->demand->uses[node];
     if (uses->len > 0)
@@ -56,7 +56,7 @@ static void end_task(const Builder *builder, uint32_t node)
 }
 
 /* Scratch and reduction operands live in buffers of the worker's own, not in the node's tiles. */
-static void add_task(const Builder *builder, const Task *task)
+static void add_task(const DemandBuilder *builder, const Task *task)
 {
     const Operand *operands = &builder->run->operands[task->first_operand];
     for (uint32_t i = 0; i < task->n_operands; i++)
@@ -69,13 +69,13 @@ static void add_task(const Builder *builder, const Task *task)
 }
 
 /* A whole is one load, however many tasks then read its parts one by one. */
-static void add_transfer(const Builder *builder, const Transfer *transfer)
+static void add_transfer(const DemandBuilder *builder, const Transfer *transfer)
 {
-    const Cargo *cargo = &builder->run->cargo[transfer->first_cargo];
-    for (uint32_t i = 0; i < transfer->n_cargo; i++) {
-        builder->latest[cargo[i].copy].with_whole = transfer->n_cargo > 1;
-        if (transfer->n_cargo > 1 && !is_current(builder, cargo[i].copy))
-            add_use(builder, cargo[i].copy, ACCESS_READ)->delivery = TRUE;
+    const PayloadTile *payload = &builder->run->payload[transfer->first_payload];
+    for (uint32_t i = 0; i < transfer->n_payload; i++) {
+        builder->latest[payload[i].copy].with_whole = transfer->n_payload > 1;
+        if (transfer->n_payload > 1 && !is_current(builder, payload[i].copy))
+            add_use(builder, payload[i].copy, ACCESS_READ)->delivery = TRUE;
     }
     end_task(builder, transfer->to);
 }
@@ -92,7 +92,7 @@ Demand *demand_new(const Run *run)
     g_autofree Latest *latest = g_new0(Latest, run->n_copies + 1);
     for (uint32_t i = 0; i < run->n_copies; i++)
         latest[i] = (Latest){.use = NONE};
-    Builder builder = {run, demand, latest, versions};
+    DemandBuilder builder = {run, demand, latest, versions};
     for (const Event *event = run->events; event < run->events + run->n_events; event++) {
         if (event->kind == EVENT_TASK_START) {
             add_task(&builder, &run->tasks[event->index]);

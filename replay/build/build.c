@@ -34,7 +34,7 @@ static uint64_t count_tile_uses(const Trace *trace)
     uint64_t total = 0;
     uint32_t count = 0;
     for (guint i = 0; i < trace->operands->len; i++, total += count)
-        trace_tiles_of(trace, &TRACE_OPERAND(trace, i)->tile, &count);
+        trace_tiles_of(trace, &TRACE_OPERAND(trace, i)->handle, &count);
     for (guint i = 0; i < trace->transfers->len; i++, total += count)
         trace_tiles_of(trace, &TRACE_TRANSFER(trace, i)->handle, &count);
     return total;
@@ -100,20 +100,20 @@ static void add_operand(GArray *operands, const Task *task, Operand operand, uin
 
 static void take_operands(Run *run, Trace *trace, const uint32_t *tile_of)
 {
-    sort_by_key(trace->operands, offsetof(Operand, task), run->n_tasks);
+    sort_by_key(trace->operands, offsetof(TraceOperand, task), run->n_tasks);
     uint32_t n_given = 0;
-    g_autofree Operand *given = steal(trace->operands, &n_given);
+    g_autofree TraceOperand *given = steal(trace->operands, &n_given);
     g_autoptr(GArray) operands = g_array_sized_new(FALSE, FALSE, sizeof(Operand), n_given);
     g_autofree uint32_t *latest = g_new0(uint32_t, run->n_tiles + 1);
     for (uint32_t t = 0, i = 0; t < run->n_tasks; t++) {
         Task *task = &run->tasks[t];
         task->first_operand = operands->len;
         for (; i < n_given && given[i].task == t; i++) {
-            Operand operand = given[i];
-            operand.node = operand.node == TASK_NODE ? task_node(run, task) : operand.node;
+            uint16_t node = given[i].node == TASK_NODE ? task_node(run, task) : given[i].node;
+            Operand operand = {t, NONE, NONE, node, given[i].access};
             task->unlisted_data = TRUE;
             uint32_t count = 0;
-            const uint32_t *handles = trace_tiles_of(trace, &given[i].tile, &count);
+            const uint32_t *handles = trace_tiles_of(trace, &given[i].handle, &count);
             for (uint32_t h = 0; h < count; h++)
                 if ((operand.tile = tile_of[handles[h]]) != NONE)
                     add_operand(operands, task, operand, latest);
@@ -130,20 +130,21 @@ static int by_ends(gconstpointer left, gconstpointer right)
     return a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(a->to, b->to);
 }
 
-static void take_cargo(Run *run, Trace *trace, const uint32_t *tile_of)
+static void take_payload(Run *run, Trace *trace, const uint32_t *tile_of)
 {
-    g_autoptr(GArray) cargo = g_array_sized_new(FALSE, FALSE, sizeof(Cargo), run->n_transfers);
+    g_autoptr(GArray) payload =
+        g_array_sized_new(FALSE, FALSE, sizeof(PayloadTile), run->n_transfers);
     for (Transfer *transfer = run->transfers; transfer < run->transfers + run->n_transfers;
          transfer++) {
         uint32_t count = 0;
         const uint32_t *handles = trace_tiles_of(trace, &transfer->handle, &count);
-        transfer->first_cargo = cargo->len;
+        transfer->first_payload = payload->len;
         for (uint32_t i = 0; i < count; i++)
             if (tile_of[handles[i]] != NONE)
-                g_array_append_vals(cargo, &(Cargo){tile_of[handles[i]], NONE, FALSE}, 1);
-        transfer->n_cargo = cargo->len - transfer->first_cargo;
+                g_array_append_vals(payload, &(PayloadTile){tile_of[handles[i]], NONE, FALSE}, 1);
+        transfer->n_payload = payload->len - transfer->first_payload;
     }
-    run->cargo = steal(cargo, &run->n_cargo);
+    run->payload = steal(payload, &run->n_payload);
 }
 
 static void take_transfers(Run *run, Trace *trace)
@@ -244,7 +245,7 @@ Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error)
         return NULL;
     take_operands(run, trace, tile_of);
     take_transfers(run, trace);
-    take_cargo(run, trace, tile_of);
+    take_payload(run, trace, tile_of);
     take_waits(run, trace);
     events_build(run, trace, tile_of);
     window_find(run, trace);

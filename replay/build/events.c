@@ -15,7 +15,7 @@ typedef struct {
     uint32_t turn;
     uint32_t index : 28;
     uint32_t kind : 4;
-} Entry;
+} PendingEvent;
 
 typedef struct {
     uint32_t next;       /* copy of the same tile */
@@ -43,12 +43,12 @@ typedef struct {
     GArray *events, *copies, *tracks;
     TileTrack *tiles;
     uint8_t *lives; /* HandleLife */
-} Builder;
+} EventBuilder;
 
 #define TRACK(builder, copy) (&g_array_index((builder)->tracks, CopyTrack, copy))
 #define COPY(builder, copy) (&g_array_index((builder)->copies, Copy, copy))
 
-static uint32_t find_copy(const Builder *builder, uint32_t tile, uint32_t node)
+static uint32_t find_copy(const EventBuilder *builder, uint32_t tile, uint32_t node)
 {
     uint32_t copy = builder->tiles[tile].first_copy;
     while (copy != NONE && COPY(builder, copy)->node != node)
@@ -56,7 +56,7 @@ static uint32_t find_copy(const Builder *builder, uint32_t tile, uint32_t node)
     return copy;
 }
 
-static uint32_t copy_of(Builder *builder, uint32_t tile, uint32_t node)
+static uint32_t copy_of(EventBuilder *builder, uint32_t tile, uint32_t node)
 {
     uint32_t copy = find_copy(builder, tile, node);
     if (copy == NONE) {
@@ -69,13 +69,14 @@ static uint32_t copy_of(Builder *builder, uint32_t tile, uint32_t node)
     return copy;
 }
 
-static void emit(Builder *builder, Time time, EventKind kind, uint32_t index)
+static void emit(EventBuilder *builder, Time time, EventKind kind, uint32_t index)
 {
     g_array_append_vals(builder->events, &(Event){time, index, kind}, 1);
 }
 
 /* A change that changes nothing leaves no copy behind, to be counted among the node's tiles. */
-static void set_resident(Builder *builder, Time time, EventKind kind, uint32_t tile, uint32_t node)
+static void set_resident(EventBuilder *builder, Time time, EventKind kind, uint32_t tile,
+                         uint32_t node)
 {
     if (!(builder->run->knows & KNOWS_RESIDENCY))
         return;
@@ -88,7 +89,7 @@ static void set_resident(Builder *builder, Time time, EventKind kind, uint32_t t
     emit(builder, time, kind, copy);
 }
 
-static void on_register(Builder *builder, Time time, uint32_t handle)
+static void on_register(EventBuilder *builder, Time time, uint32_t handle)
 {
     uint32_t tile = builder->tile_of[handle];
     builder->lives[handle] = HANDLE_ALIVE;
@@ -100,7 +101,7 @@ static void on_register(Builder *builder, Time time, uint32_t handle)
     }
 }
 
-static void on_unregister(Builder *builder, Time time, uint32_t handle)
+static void on_unregister(EventBuilder *builder, Time time, uint32_t handle)
 {
     uint32_t tile = builder->tile_of[handle], rank = TRACE_HANDLE(builder->trace, handle)->rank;
     builder->lives[handle] = HANDLE_DEAD;
@@ -116,17 +117,17 @@ static void on_unregister(Builder *builder, Time time, uint32_t handle)
     }
 }
 
-static void on_change(Builder *builder, const Change *change)
+static void on_change(EventBuilder *builder, const Change *change)
 {
-    if (builder->lives[change->tile] == HANDLE_UNBORN)
-        on_register(builder, change->time, change->tile);
-    if (builder->lives[change->tile] == HANDLE_DEAD || change->kind == CHANGE_REGISTER)
+    if (builder->lives[change->handle] == HANDLE_UNBORN)
+        on_register(builder, change->time, change->handle);
+    if (builder->lives[change->handle] == HANDLE_DEAD || change->kind == CHANGE_REGISTER)
         return;
     if (change->kind == CHANGE_UNREGISTER) {
-        on_unregister(builder, change->time, change->tile);
+        on_unregister(builder, change->time, change->handle);
         return;
     }
-    uint32_t tile = builder->tile_of[change->tile];
+    uint32_t tile = builder->tile_of[change->handle];
     if (change->kind == CHANGE_WRITE) {
         builder->tiles[tile].writes++;
         emit(builder, change->time, EVENT_WRITE, copy_of(builder, tile, change->node));
@@ -142,19 +143,19 @@ static void on_change(Builder *builder, const Change *change)
     set_resident(builder, change->time, kinds[change->kind], tile, change->node);
 }
 
-static void on_load(Builder *builder, Transfer *transfer)
+static void on_load(EventBuilder *builder, Transfer *transfer)
 {
-    for (uint32_t i = 0; i < transfer->n_cargo; i++) {
-        Cargo *cargo = &builder->run->cargo[transfer->first_cargo + i];
-        cargo->copy = copy_of(builder, cargo->tile, transfer->to);
-        uint32_t evicted_at = TRACK(builder, cargo->copy)->evicted_at;
-        cargo->reload = evicted_at != NONE;
-        transfer->reload |= cargo->reload;
-        transfer->avoidable |= evicted_at == builder->tiles[cargo->tile].writes;
+    for (uint32_t i = 0; i < transfer->n_payload; i++) {
+        PayloadTile *payload = &builder->run->payload[transfer->first_payload + i];
+        payload->copy = copy_of(builder, payload->tile, transfer->to);
+        uint32_t evicted_at = TRACK(builder, payload->copy)->evicted_at;
+        payload->reload = evicted_at != NONE;
+        transfer->reload |= payload->reload;
+        transfer->avoidable |= evicted_at == builder->tiles[payload->tile].writes;
     }
 }
 
-static void on_task(Builder *builder, const Task *task)
+static void on_task(EventBuilder *builder, const Task *task)
 {
     for (uint32_t i = 0; i < task->n_operands; i++) {
         Operand *operand = &builder->run->operands[task->first_operand + i];
@@ -165,13 +166,13 @@ static void on_task(Builder *builder, const Task *task)
 
 static int by_time_and_turn(gconstpointer left, gconstpointer right)
 {
-    const Entry *a = left, *b = right;
+    const PendingEvent *a = left, *b = right;
     return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->turn, b->turn);
 }
 
 static void add_entry(GArray *entries, Time time, uint32_t turn, uint32_t index, EventKind kind)
 {
-    g_array_append_vals(entries, &(Entry){time, turn, index, kind}, 1);
+    g_array_append_vals(entries, &(PendingEvent){time, turn, index, kind}, 1);
 }
 
 /* One list for each kind of entry. Most come in order already, so merging them is much faster than
@@ -197,10 +198,10 @@ static guint merge_init(Merge *merge, const Run *run, const Trace *trace, const 
                                   run->n_tasks, run->n_tasks};
     GArray **lists = merge->lists;
     for (int i = 0; i < N_LISTS; i++)
-        lists[i] = g_array_sized_new(FALSE, FALSE, sizeof(Entry), sizes[i]);
+        lists[i] = g_array_sized_new(FALSE, FALSE, sizeof(PendingEvent), sizes[i]);
     for (guint i = 0; i < trace->changes->len; i++) {
         const Change *change = TRACE_CHANGE(trace, i);
-        if (tile_of[change->tile] != NONE)
+        if (tile_of[change->handle] != NONE)
             add_entry(lists[CHANGES], change->time, TURN_DATA + change->order, i, EVENT_GAIN);
     }
     for (uint32_t i = 0; i < run->n_transfers; i++) {
@@ -224,28 +225,29 @@ static guint merge_init(Merge *merge, const Run *run, const Trace *trace, const 
     return count;
 }
 
-static Entry merge_next(Merge *merge)
+static PendingEvent merge_next(Merge *merge)
 {
-    const Entry *first = NULL;
+    const PendingEvent *first = NULL;
     int from = 0;
     for (int i = 0; i < N_LISTS; i++) {
         if (merge->next[i] == merge->lists[i]->len)
             continue;
-        const Entry *head = &g_array_index(merge->lists[i], Entry, merge->next[i]);
+        const PendingEvent *head = &g_array_index(merge->lists[i], PendingEvent, merge->next[i]);
         if (!first || by_time_and_turn(head, first) < 0) {
             first = head;
             from = i;
         }
     }
-    return g_array_index(merge->lists[from], Entry, merge->next[from]++);
+    return g_array_index(merge->lists[from], PendingEvent, merge->next[from]++);
 }
 
-static void register_the_unannounced(Builder *builder)
+static void register_the_unannounced(EventBuilder *builder)
 {
     const Trace *trace = builder->trace;
     g_autofree uint8_t *announced = g_new0(uint8_t, trace->handles->len + 1);
     for (guint i = 0; i < trace->changes->len; i++)
-        announced[TRACE_CHANGE(trace, i)->tile] |= TRACE_CHANGE(trace, i)->kind == CHANGE_REGISTER;
+        announced[TRACE_CHANGE(trace, i)->handle] |=
+            TRACE_CHANGE(trace, i)->kind == CHANGE_REGISTER;
     for (guint i = 0; i < trace->handles->len; i++) {
         if (builder->tile_of[i] == NONE)
             continue;
@@ -274,14 +276,14 @@ void events_build(Run *run, Trace *trace, const uint32_t *tile_of)
     g_autoptr(GArray) tracks = g_array_new(FALSE, FALSE, sizeof(CopyTrack));
     g_autofree TileTrack *tiles = g_new0(TileTrack, run->n_tiles + 1);
     g_autofree uint8_t *lives = g_new0(uint8_t, trace->handles->len + 1);
-    Builder builder = {run,
-                       trace,
-                       tile_of,
-                       g_array_sized_new(FALSE, FALSE, sizeof(Event), n_entries + 1),
-                       g_array_new(FALSE, FALSE, sizeof(Copy)),
-                       tracks,
-                       tiles,
-                       lives};
+    EventBuilder builder = {run,
+                            trace,
+                            tile_of,
+                            g_array_sized_new(FALSE, FALSE, sizeof(Event), n_entries + 1),
+                            g_array_new(FALSE, FALSE, sizeof(Copy)),
+                            tracks,
+                            tiles,
+                            lives};
     for (uint32_t i = 0; i < run->n_tiles; i++)
         tiles[i].first_copy = NONE;
     for (uint32_t i = 0; i < run->n_matrices; i++)
@@ -289,7 +291,7 @@ void events_build(Run *run, Trace *trace, const uint32_t *tile_of)
     register_the_unannounced(&builder);
 
     for (guint i = 0; i < n_entries; i++) {
-        Entry entry = merge_next(&merge);
+        PendingEvent entry = merge_next(&merge);
         if (entry.kind == EVENT_GAIN) {
             on_change(&builder, TRACE_CHANGE(trace, entry.index));
             continue;

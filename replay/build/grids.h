@@ -6,7 +6,7 @@
 /* `name`, or "name#2" and so on if one of the run's matrices has it. Interned. */
 const char *grids_unique_name(const Run *run, const char *name);
 
-/* Sets the matrix's size and its tiles' columns and rows: from their coordinates if they are
+/* HandleSets the matrix's size and its tiles' columns and rows: from their coordinates if they are
  * `placed`, and otherwise as a square block. */
 void grids_lay_out(Run *run, Matrix *matrix, gboolean placed);
 

@@ -40,8 +40,8 @@ static void require(const Check *check, Law law, Time time, Copy place, uint32_t
 static void check_transfer(const Check *check, const Transfer *transfer)
 {
     check->nodes[transfer->to].loads++;
-    for (uint32_t i = 0; i < transfer->n_cargo && transfer->from != NONE; i++) {
-        Copy source = {check->run->cargo[transfer->first_cargo + i].tile, transfer->from};
+    for (uint32_t i = 0; i < transfer->n_payload && transfer->from != NONE; i++) {
+        Copy source = {check->run->payload[transfer->first_payload + i].tile, transfer->from};
         require(check, LAW_SOURCE_HOLDS, transfer->start, source,
                 map_get(check->copy_ids, (uint64_t)source.tile << 32 | source.node));
     }
@@ -101,9 +101,10 @@ static void take_violations(Run *run, const Check *check, const Trace *trace,
                             const uint32_t *tile_of)
 {
     for (guint i = 0; i < trace->violations->len; i++) {
-        Violation given = g_array_index(trace->violations, Violation, i);
-        given.tile = given.tile == NONE ? NONE : tile_of[given.tile];
-        check->nodes[given.node].violations[given.law] = given;
+        TraceViolation given = g_array_index(trace->violations, TraceViolation, i);
+        check->nodes[given.node].violations[given.law] =
+            (Violation){given.law, given.node, given.count, given.time,
+                        given.handle == NONE ? NONE : tile_of[given.handle]};
     }
     GArray *all = g_array_sized_new(FALSE, FALSE, sizeof(Violation), 1);
     for (Law law = 0; law < N_LAWS; law++)

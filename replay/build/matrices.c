@@ -15,17 +15,17 @@
 
 /* A matrix in the making. */
 typedef struct {
-    const Piece *first; /* as registered */
+    const TileCandidate *first; /* as registered */
     uint32_t count;
     uint32_t family; /* shared by the slices of one array */
     gboolean sliced, loose;
     gboolean guessed; /* told from its twins by order alone */
     uint32_t final;
-} Group;
+} TileGroup;
 
-#define GROUP(groups, i) (&g_array_index(groups, Group, i))
+#define GROUP(groups, i) (&g_array_index(groups, TileGroup, i))
 
-static int by_family(const Piece *a, const Piece *b)
+static int by_family(const TileCandidate *a, const TileCandidate *b)
 {
     if (a->handle->name != b->handle->name)
         return g_strcmp0(a->handle->name, b->handle->name);
@@ -35,59 +35,61 @@ static int by_family(const Piece *a, const Piece *b)
 
 static int by_slice(gconstpointer left, gconstpointer right)
 {
-    const Piece *a = *(Piece *const *)left, *b = *(Piece *const *)right;
+    const TileCandidate *a = *(TileCandidate *const *)left, *b = *(TileCandidate *const *)right;
     int order = by_family(a, b);
     for (int i = 2; i < MAX_DIMENSIONS && order == 0; i++)
         order = COMPARE(a->handle->coordinates[i], b->handle->coordinates[i]);
     return order;
 }
 
-static void add_groups(GArray *groups, Piece **pieces, size_t count, Group model)
+static void add_groups(GArray *groups, TileCandidate **candidates, size_t count, TileGroup model)
 {
-    model.loose = pieces[0]->handle->dimensions == 0;
-    uint32_t first = groups->len, layers = model.loose ? 1 : overlaps_split(pieces, count);
+    model.loose = candidates[0]->handle->dimensions == 0;
+    uint32_t first = groups->len, layers = model.loose ? 1 : overlaps_split(candidates, count);
     model.guessed = layers > 1;
     for (uint32_t i = 0; i < layers; i++)
         g_array_append_val(groups, model);
     for (size_t i = 0; i < count; i++) {
-        pieces[i]->matrix = model.loose ? first : first + pieces[i]->matrix;
-        Group *group = GROUP(groups, pieces[i]->matrix);
-        group->first = group->count++ ? group->first : pieces[i];
+        candidates[i]->matrix = model.loose ? first : first + candidates[i]->matrix;
+        TileGroup *group = GROUP(groups, candidates[i]->matrix);
+        group->first = group->count++ ? group->first : candidates[i];
     }
 }
 
-static GArray *find_groups(GArray *pieces)
+static GArray *find_groups(GArray *candidates)
 {
-    g_autoptr(GPtrArray) sorted = g_ptr_array_sized_new(pieces->len);
-    for (guint i = 0; i < pieces->len; i++)
-        g_ptr_array_add(sorted, &g_array_index(pieces, Piece, i));
+    g_autoptr(GPtrArray) sorted = g_ptr_array_sized_new(candidates->len);
+    for (guint i = 0; i < candidates->len; i++)
+        g_ptr_array_add(sorted, &g_array_index(candidates, TileCandidate, i));
     g_ptr_array_sort(sorted, by_slice);
-    Piece **all = (Piece **)sorted->pdata;
-    GArray *groups = g_array_new(FALSE, FALSE, sizeof(Group));
+    TileCandidate **all = (TileCandidate **)sorted->pdata;
+    GArray *groups = g_array_new(FALSE, FALSE, sizeof(TileGroup));
     for (guint first = 0, end = 0, family = 0; first < sorted->len; first = end) {
         while (end < sorted->len && by_slice(&all[first], &all[end]) == 0)
             end++;
         gboolean continues = first > 0 && by_family(all[first - 1], all[first]) == 0;
         family += !continues;
         gboolean sliced = continues || (end < sorted->len && by_family(all[first], all[end]) == 0);
-        add_groups(groups, all + first, end - first, (Group){.family = family, .sliced = sliced});
+        add_groups(groups, all + first, end - first,
+                   (TileGroup){.family = family, .sliced = sliced});
     }
     return groups;
 }
 
 static int by_size(gconstpointer a, gconstpointer b)
 {
-    return COMPARE((*(Group *const *)b)->count, (*(Group *const *)a)->count);
+    return COMPARE((*(TileGroup *const *)b)->count, (*(TileGroup *const *)a)->count);
 }
 
 static int by_registration(gconstpointer a, gconstpointer b)
 {
-    return COMPARE((*(Group *const *)a)->first->number, (*(Group *const *)b)->first->number);
+    return COMPARE((*(TileGroup *const *)a)->first->number,
+                   (*(TileGroup *const *)b)->first->number);
 }
 
 /* The run has `lone` groups of one tile with no place, and `anonymous` tiles with no name either.
  */
-static gboolean stands_alone(const Group *group, unsigned lone, unsigned anonymous)
+static gboolean stands_alone(const TileGroup *group, unsigned lone, unsigned anonymous)
 {
     const Handle *handle = group->first->handle;
     if (group->loose)
@@ -101,13 +103,13 @@ static GPtrArray *choose_groups(GArray *groups)
 {
     unsigned lone = 0, anonymous = 0;
     for (guint i = 0; i < groups->len; i++) {
-        const Group *group = GROUP(groups, i);
+        const TileGroup *group = GROUP(groups, i);
         lone += group->loose && group->count == 1;
         anonymous += group->loose && !group->first->handle->name ? group->count : 0;
     }
     GPtrArray *chosen = g_ptr_array_new();
     for (guint i = 0; i < groups->len; i++) {
-        Group *group = GROUP(groups, i);
+        TileGroup *group = GROUP(groups, i);
         group->final = NONE;
         if (group->count > 0 && stands_alone(group, lone, anonymous))
             g_ptr_array_add(chosen, group);
@@ -119,7 +121,7 @@ static GPtrArray *choose_groups(GArray *groups)
     return chosen;
 }
 
-static char *name_of(const Group *group, GHashTable *unnamed)
+static char *name_of(const TileGroup *group, GHashTable *unnamed)
 {
     const Handle *handle = group->first->handle;
     GString *name = g_string_new(handle->name);
@@ -135,13 +137,13 @@ static char *name_of(const Group *group, GHashTable *unnamed)
     return g_string_free(name, FALSE);
 }
 
-static void make_matrices(Run *run, Trace *trace, GArray *groups, uint32_t n_pieces)
+static void make_matrices(Run *run, Trace *trace, GArray *groups, uint32_t n_candidates)
 {
     g_autoptr(GPtrArray) chosen = choose_groups(groups);
     g_autoptr(GHashTable) unnamed = map_new();
     run->matrices = g_new0(Matrix, chosen->len + 1);
     for (guint i = 0; i < chosen->len; i++) {
-        Group *group = chosen->pdata[i];
+        TileGroup *group = chosen->pdata[i];
         g_autofree char *name = name_of(group, unnamed);
         group->final = i;
         run->matrices[i] =
@@ -157,43 +159,43 @@ static void make_matrices(Run *run, Trace *trace, GArray *groups, uint32_t n_pie
                        "unnamed matrices with the same coordinates were told apart by the order of "
                        "their registration and use; starpu_data_set_name removes the guess");
     }
-    if (run->n_tiles < n_pieces) {
+    if (run->n_tiles < n_candidates) {
         run->matrices[run->n_matrices] =
             (Matrix){.name = grids_unique_name(run, chosen->len ? "other data" : "data"),
                      .first_tile = run->n_tiles,
-                     .n_tiles = n_pieces - run->n_tiles,
+                     .n_tiles = n_candidates - run->n_tiles,
                      .origin = GRID_ORDER};
         run->n_matrices++;
-        run->n_tiles = n_pieces;
+        run->n_tiles = n_candidates;
     }
 }
 
 gboolean matrices_recover(Run *run, Trace *trace, const RunOptions *options, uint32_t *tile_of,
                           GError **error)
 {
-    g_autoptr(GArray) pieces = pieces_find(trace, run->n_ranks, tile_of);
-    g_autoptr(GArray) groups = find_groups(pieces);
-    make_matrices(run, trace, groups, pieces->len);
+    g_autoptr(GArray) candidates = candidates_find(trace, run->n_ranks, tile_of);
+    g_autoptr(GArray) groups = find_groups(candidates);
+    make_matrices(run, trace, groups, candidates->len);
 
     run->tiles = g_new0(Tile, run->n_tiles + 1);
     g_autofree uint32_t *filled = g_new0(uint32_t, run->n_matrices + 1);
     g_autofree uint8_t *placed = g_new0(uint8_t, run->n_matrices + 1);
-    g_autofree uint32_t *tile_of_piece = g_new(uint32_t, pieces->len + 1);
-    for (guint i = 0; i < pieces->len; i++) {
-        const Piece *piece = &g_array_index(pieces, Piece, i);
-        const Group *group = GROUP(groups, piece->matrix);
+    g_autofree uint32_t *tile_of_candidate = g_new(uint32_t, candidates->len + 1);
+    for (guint i = 0; i < candidates->len; i++) {
+        const TileCandidate *candidate = &g_array_index(candidates, TileCandidate, i);
+        const TileGroup *group = GROUP(groups, candidate->matrix);
         uint32_t matrix = group->final != NONE ? group->final : run->n_matrices - 1;
-        const Handle *handle = piece->handle;
+        const Handle *handle = candidate->handle;
         placed[matrix] = group->final != NONE && !group->loose;
-        tile_of_piece[i] = run->matrices[matrix].first_tile + filled[matrix]++;
-        run->tiles[tile_of_piece[i]] = (Tile){.bytes = handle->bytes,
-                                              .matrix = matrix,
-                                              .x = handle->coordinates[0],
-                                              .y = handle->coordinates[1],
-                                              .owner = handle->owner};
+        tile_of_candidate[i] = run->matrices[matrix].first_tile + filled[matrix]++;
+        run->tiles[tile_of_candidate[i]] = (Tile){.bytes = handle->bytes,
+                                                  .matrix = matrix,
+                                                  .x = handle->coordinates[0],
+                                                  .y = handle->coordinates[1],
+                                                  .owner = handle->owner};
     }
     for (guint i = 0; i < trace->handles->len; i++)
-        tile_of[i] = tile_of[i] == NONE ? NONE : tile_of_piece[tile_of[i]];
+        tile_of[i] = tile_of[i] == NONE ? NONE : tile_of_candidate[tile_of[i]];
     for (uint32_t i = 0; i < run->n_matrices; i++)
         grids_lay_out(run, &run->matrices[i], placed[i]);
     if (!grids_correct(run, options, error))

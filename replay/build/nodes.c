@@ -22,13 +22,14 @@ static const char *name_of(const Node *node, const Node *peers, uint32_t n_peers
             same_device += other->kind == peer->kind && other->device == peer->device;
     }
     const char *kind = node_kind_name(node->kind);
-    Words name = node->kind == NODE_OTHER                ? words("%s %u", kind, node->index)
-                 : node->device >= 0 && same_device == 0 ? words("%s %d", kind, node->device)
-                 : alike > 1 || node->kind == NODE_GPU   ? words("%s %u", kind, before)
-                                                         : words("%s", kind);
+    ShortText name = node->kind == NODE_OTHER ? short_text("%s %u", kind, node->index)
+                     : node->device >= 0 && same_device == 0
+                         ? short_text("%s %d", kind, node->device)
+                     : alike > 1 || node->kind == NODE_GPU ? short_text("%s %u", kind, before)
+                                                           : short_text("%s", kind);
     if (!tiled && n_peers == 1)
-        return text_intern(words("rank %u", node->rank).text);
-    return text_intern(ranked ? words("rank %u %s", node->rank, name.text).text : name.text);
+        return text_intern(short_text("rank %u", node->rank).text);
+    return text_intern(ranked ? short_text("rank %u %s", node->rank, name.text).text : name.text);
 }
 
 static void renumber(uint32_t *node, const uint32_t *numbers)
@@ -61,7 +62,7 @@ void nodes_take(Run *run, Trace *trace)
         if (TRACE_OPERAND(trace, i)->node != TASK_NODE)
             TRACE_OPERAND(trace, i)->node = numbers[TRACE_OPERAND(trace, i)->node];
     for (guint i = 0; i < trace->violations->len; i++)
-        renumber(&g_array_index(trace->violations, Violation, i).node, numbers);
+        renumber(&g_array_index(trace->violations, TraceViolation, i).node, numbers);
     for (guint i = 0; i < trace->changes->len; i++)
         renumber(&TRACE_CHANGE(trace, i)->node, numbers);
     for (guint i = 0; i < trace->transfers->len; i++) {

@@ -8,29 +8,29 @@
 /* With more shapes than this at the first place, the tiling is taken to be irregular. */
 #define MOST_SHAPES 16
 
-typedef uint32_t (*Split)(Piece **pieces, size_t count);
+typedef uint32_t (*Split)(TileCandidate **candidates, size_t count);
 
-static uint64_t place_of(const Piece *piece)
+static uint64_t place_of(const TileCandidate *candidate)
 {
-    return (uint64_t)(uint32_t)piece->handle->coordinates[0] << 32 |
-           (uint32_t)piece->handle->coordinates[1];
+    return (uint64_t)(uint32_t)candidate->handle->coordinates[0] << 32 |
+           (uint32_t)candidate->handle->coordinates[1];
 }
 
 /* The nth tile at a place is of the nth matrix. The count is the least that any split can give. */
-static uint32_t split_by_occurrence(Piece **pieces, size_t count)
+static uint32_t split_by_occurrence(TileCandidate **candidates, size_t count)
 {
     g_autoptr(GHashTable) seen = map_new();
     uint32_t matrices = 0;
     for (size_t i = 0; i < count; i++) {
-        pieces[i]->matrix = map_get(seen, place_of(pieces[i])) + 1;
-        map_set(seen, place_of(pieces[i]), pieces[i]->matrix);
-        matrices = MAX(matrices, pieces[i]->matrix + 1);
+        candidates[i]->matrix = map_get(seen, place_of(candidates[i])) + 1;
+        map_set(seen, place_of(candidates[i]), candidates[i]->matrix);
+        matrices = MAX(matrices, candidates[i]->matrix + 1);
     }
     return matrices;
 }
 
 /* Whether `b` comes before `a` both row by row and column by column. */
-static gboolean steps_back(const Piece *a, const Piece *b)
+static gboolean steps_back(const TileCandidate *a, const TileCandidate *b)
 {
     const int32_t *from = a->handle->coordinates, *to = b->handle->coordinates;
     return to[0] <= from[0] && to[1] <= from[1];
@@ -38,52 +38,52 @@ static gboolean steps_back(const Piece *a, const Piece *b)
 
 /* One matrix after another: the next starts where a place repeats, or also where the coordinates
  * start again. */
-static uint32_t split_in_sequence(Piece **pieces, size_t count, gboolean at_restarts)
+static uint32_t split_in_sequence(TileCandidate **candidates, size_t count, gboolean at_restarts)
 {
     g_autoptr(GHashTable) seen = map_new();
     uint32_t matrix = 0;
     for (size_t i = 0; i < count; i++) {
-        matrix += map_get(seen, place_of(pieces[i])) == matrix ||
-                  (at_restarts && i > 0 && steps_back(pieces[i - 1], pieces[i]));
-        pieces[i]->matrix = matrix;
-        map_set(seen, place_of(pieces[i]), matrix);
+        matrix += map_get(seen, place_of(candidates[i])) == matrix ||
+                  (at_restarts && i > 0 && steps_back(candidates[i - 1], candidates[i]));
+        candidates[i]->matrix = matrix;
+        map_set(seen, place_of(candidates[i]), matrix);
     }
     return matrix + 1;
 }
 
 /* For tiles registered when first used: a kernel takes each matrix in its own place. */
-static uint32_t split_by_role(Piece **pieces, size_t count)
+static uint32_t split_by_role(TileCandidate **candidates, size_t count)
 {
     g_autoptr(GHashTable) seen = map_new();
     uint32_t matrices = 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t role = pieces[i]->role, taken = map_get(seen, place_of(pieces[i])) + 1;
+        uint32_t role = candidates[i]->role, taken = map_get(seen, place_of(candidates[i])) + 1;
         if (role > 30 || taken & (1U << role))
             return 0;
-        map_set(seen, place_of(pieces[i]), (taken | 1U << role) - 1);
-        pieces[i]->matrix = role;
+        map_set(seen, place_of(candidates[i]), (taken | 1U << role) - 1);
+        candidates[i]->matrix = role;
         matrices = MAX(matrices, role + 1);
     }
     return matrices;
 }
 
 /* For one sequence of registrations, from a set that has `expected` matrices. */
-static uint32_t split_sequence(Piece **pieces, size_t count, uint32_t expected)
+static uint32_t split_sequence(TileCandidate **candidates, size_t count, uint32_t expected)
 {
-    uint32_t matrices = split_in_sequence(pieces, count, TRUE);
+    uint32_t matrices = split_in_sequence(candidates, count, TRUE);
     if (matrices > expected)
-        matrices = split_in_sequence(pieces, count, FALSE);
+        matrices = split_in_sequence(candidates, count, FALSE);
     if (matrices > expected)
-        matrices = split_by_role(pieces, count);
-    return matrices > 0 && matrices <= expected ? matrices : split_by_occurrence(pieces, count);
+        matrices = split_by_role(candidates, count);
+    return matrices > 0 && matrices <= expected ? matrices : split_by_occurrence(candidates, count);
 }
 
 /* The lowest tag in each matrix, or -1. */
-static int64_t *lowest_tags(Piece *const *pieces, size_t count, uint32_t matrices)
+static int64_t *lowest_tags(TileCandidate *const *candidates, size_t count, uint32_t matrices)
 {
     int64_t *tags = memset(g_new(int64_t, matrices), 0xff, matrices * sizeof(int64_t));
     for (size_t i = 0; i < count; i++) {
-        int64_t tag = pieces[i]->handle->tag, *lowest = &tags[pieces[i]->matrix];
+        int64_t tag = candidates[i]->handle->tag, *lowest = &tags[candidates[i]->matrix];
         *lowest = tag >= 0 && (*lowest < 0 || tag < *lowest) ? tag : *lowest;
     }
     return tags;
@@ -92,9 +92,10 @@ static int64_t *lowest_tags(Piece *const *pieces, size_t count, uint32_t matrice
 /* A rank that has no tile of some matrix counts the others differently from one that has them all,
  * whose lowest tags are `model`. Its matrices keep their order, and go where the tags are nearest.
  */
-static void align(Piece **pieces, size_t count, uint32_t own, const int64_t *model, uint32_t all)
+static void align(TileCandidate **candidates, size_t count, uint32_t own, const int64_t *model,
+                  uint32_t all)
 {
-    g_autofree int64_t *tags = lowest_tags(pieces, count, own);
+    g_autofree int64_t *tags = lowest_tags(candidates, count, own);
     g_autofree uint32_t *aligned = g_new0(uint32_t, own);
     for (uint32_t m = 0, next = 0; m < own; next = aligned[m++] + 1) {
         aligned[m] = next;
@@ -105,7 +106,7 @@ static void align(Piece **pieces, size_t count, uint32_t own, const int64_t *mod
                 aligned[m] = other;
     }
     for (size_t i = 0; i < count; i++)
-        pieces[i]->matrix = aligned[pieces[i]->matrix];
+        candidates[i]->matrix = aligned[candidates[i]->matrix];
 }
 
 typedef struct {
@@ -113,25 +114,25 @@ typedef struct {
     uint32_t matrices;
 } Sequence;
 
-static uint32_t split_by_order(Piece **pieces, size_t count)
+static uint32_t split_by_order(TileCandidate **candidates, size_t count)
 {
-    uint32_t expected = split_by_occurrence(pieces, count);
+    uint32_t expected = split_by_occurrence(candidates, count);
     g_autoptr(GArray) sequences = g_array_new(FALSE, FALSE, sizeof(Sequence));
     Sequence fullest = {0};
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && pieces[end]->sequence == pieces[first]->sequence)
+        while (end < count && candidates[end]->sequence == candidates[first]->sequence)
             end++;
         Sequence sequence = {first, end - first,
-                             split_sequence(pieces + first, end - first, expected)};
+                             split_sequence(candidates + first, end - first, expected)};
         g_array_append_val(sequences, sequence);
         fullest = sequence.matrices > fullest.matrices ? sequence : fullest;
     }
     g_autofree int64_t *model =
-        lowest_tags(pieces + fullest.first, fullest.count, fullest.matrices);
+        lowest_tags(candidates + fullest.first, fullest.count, fullest.matrices);
     for (guint i = 0; i < sequences->len; i++) {
         Sequence sequence = g_array_index(sequences, Sequence, i);
         if (sequence.matrices < fullest.matrices)
-            align(pieces + sequence.first, sequence.count, sequence.matrices, model,
+            align(candidates + sequence.first, sequence.count, sequence.matrices, model,
                   fullest.matrices);
     }
     return fullest.matrices;
@@ -139,17 +140,18 @@ static uint32_t split_by_order(Piece **pieces, size_t count)
 
 static int by_phase(gconstpointer a, gconstpointer b)
 {
-    return COMPARE((*(Piece *const *)a)->handle->phase, (*(Piece *const *)b)->handle->phase);
+    return COMPARE((*(TileCandidate *const *)a)->handle->phase,
+                   (*(TileCandidate *const *)b)->handle->phase);
 }
 
 /* Tiles that are registered after a pause, or in one, start another matrix if they overlap. */
-static uint32_t split_by_phase(Piece **pieces, size_t count)
+static uint32_t split_by_phase(TileCandidate **candidates, size_t count)
 {
     g_autoptr(GPtrArray) sorted = g_ptr_array_sized_new(count);
     for (size_t i = 0; i < count; i++)
-        g_ptr_array_add(sorted, pieces[i]);
+        g_ptr_array_add(sorted, candidates[i]);
     g_ptr_array_sort(sorted, by_phase);
-    Piece **all = (Piece **)sorted->pdata;
+    TileCandidate **all = (TileCandidate **)sorted->pdata;
     g_autoptr(GHashTable) seen = map_new();
     uint32_t matrix = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -199,16 +201,16 @@ static uint32_t nearest_shape(const Handle *tile, const Handle *const *shapes, u
 }
 
 /* A matrix's first tile has its full shape. Only tiles on its far edges are smaller. */
-static uint32_t split_by_shape(Piece **pieces, size_t count)
+static uint32_t split_by_shape(TileCandidate **candidates, size_t count)
 {
     uint64_t first_place = UINT64_MAX;
     for (size_t i = 0; i < count; i++)
-        first_place = MIN(first_place, place_of(pieces[i]));
+        first_place = MIN(first_place, place_of(candidates[i]));
     const Handle *shapes[MOST_SHAPES];
     uint32_t n_shapes = 0;
     for (size_t i = 0; i < count; i++) {
-        const Handle *tile = pieces[i]->handle;
-        if (place_of(pieces[i]) != first_place)
+        const Handle *tile = candidates[i]->handle;
+        if (place_of(candidates[i]) != first_place)
             continue;
         uint32_t known = nearest_shape(tile, shapes, n_shapes);
         if (known != NONE && shortfall(tile, shapes[known]) == 0)
@@ -218,7 +220,8 @@ static uint32_t split_by_shape(Piece **pieces, size_t count)
         shapes[n_shapes++] = tile;
     }
     for (size_t i = 0; i < count; i++)
-        if ((pieces[i]->matrix = nearest_shape(pieces[i]->handle, shapes, n_shapes)) == NONE)
+        if ((candidates[i]->matrix = nearest_shape(candidates[i]->handle, shapes, n_shapes)) ==
+            NONE)
             return 0;
     return n_shapes;
 }
@@ -226,19 +229,19 @@ static uint32_t split_by_shape(Piece **pieces, size_t count)
 static int by_matrix(gconstpointer a, gconstpointer b, gpointer unused)
 {
     (void)unused;
-    return COMPARE((*(Piece *const *)a)->matrix, (*(Piece *const *)b)->matrix);
+    return COMPARE((*(TileCandidate *const *)a)->matrix, (*(TileCandidate *const *)b)->matrix);
 }
 
 /* Applies the first split, and the others to what still overlaps. The list ends with NULL. */
-static uint32_t split(Piece **pieces, size_t count, const Split *splits)
+static uint32_t split(TileCandidate **candidates, size_t count, const Split *splits)
 {
-    uint32_t least = split_by_occurrence(pieces, count);
+    uint32_t least = split_by_occurrence(candidates, count);
     if (least == 1 || !*splits)
         return least;
-    if (splits[0](pieces, count) <= 1)
-        return split(pieces, count, splits + 1);
-    g_autofree Piece **sorted = g_memdup2(pieces, count * sizeof(Piece *));
-    g_qsort_with_data(sorted, (int)count, sizeof(Piece *), by_matrix, NULL);
+    if (splits[0](candidates, count) <= 1)
+        return split(candidates, count, splits + 1);
+    g_autofree TileCandidate **sorted = g_memdup2(candidates, count * sizeof(TileCandidate *));
+    g_qsort_with_data(sorted, (int)count, sizeof(TileCandidate *), by_matrix, NULL);
     uint32_t total = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && sorted[end]->matrix == sorted[first]->matrix)
@@ -251,8 +254,8 @@ static uint32_t split(Piece **pieces, size_t count, const Split *splits)
     return total;
 }
 
-uint32_t overlaps_split(Piece **pieces, size_t count)
+uint32_t overlaps_split(TileCandidate **candidates, size_t count)
 {
     static const Split splits[] = {split_by_shape, split_by_phase, split_by_order, NULL};
-    return split(pieces, count, splits);
+    return split(candidates, count, splits);
 }

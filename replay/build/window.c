@@ -53,7 +53,7 @@ static uint64_t count_thrashing(const Run *run)
         if (!transfer->reload || transfer->start < run->work.end)
             continue;
         total++;
-        thrashes |= ++reloads[run->cargo[transfer->first_cargo].copy] >= THRASHING_RELOADS;
+        thrashes |= ++reloads[run->payload[transfer->first_payload].copy] >= THRASHING_RELOADS;
     }
     return thrashes ? total : 0;
 }

@@ -3,7 +3,8 @@
 
 #include "replay/model/run.h"
 
-/* Sets the run's `work`, `task_ends`, `thrashing_reloads` and `window`, from its tasks and events.
+/* HandleSets the run's `work`, `task_ends`, `thrashing_reloads` and `window`, from its tasks and
+ * events.
  *
  * The window goes from the first task that touches data to the last, and on to the end of the
  * recording if the run then thrashes. Where no task is known to touch data, all tasks count; with

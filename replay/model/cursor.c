@@ -87,13 +87,13 @@ static void start_load(Cursor *cursor, const Transfer *transfer)
         link->flying++;
         cursor->nodes[transfer->from].sent_bytes += transfer->bytes;
     }
-    for (uint32_t i = 0; i < transfer->n_cargo; i++) {
-        const Cargo *cargo = &cursor->run->cargo[transfer->first_cargo + i];
-        CopyState *copy = &cursor->copies[cargo->copy];
+    for (uint32_t i = 0; i < transfer->n_payload; i++) {
+        const PayloadTile *payload = &cursor->run->payload[transfer->first_payload + i];
+        CopyState *copy = &cursor->copies[payload->copy];
         copy->loads++;
-        copy->reloads += cargo->reload;
+        copy->reloads += payload->reload;
         copy->loading++;
-        copy->mark = cargo->reload ? MARK_RELOAD : MARK_LOAD;
+        copy->mark = payload->reload ? MARK_RELOAD : MARK_LOAD;
         copy->prefetch = copy->unused_prefetch = transfer->prefetch;
     }
 }
@@ -104,8 +104,8 @@ static void end_load(Cursor *cursor, const Transfer *transfer)
         cursor->links[transfer->link].flying--;
         cursor->links[transfer->link].arrived = transfer->end;
     }
-    for (uint32_t i = 0; i < transfer->n_cargo; i++) {
-        CopyState *copy = &cursor->copies[cursor->run->cargo[transfer->first_cargo + i].copy];
+    for (uint32_t i = 0; i < transfer->n_payload; i++) {
+        CopyState *copy = &cursor->copies[cursor->run->payload[transfer->first_payload + i].copy];
         copy->loading--;
         copy->marked = transfer->end;
     }

@@ -6,8 +6,8 @@
 
 static const struct {
     const char *text;
-    unsigned shakes; /* Trust */
-    const char *figures, *cause;
+    unsigned doubts; /* Trust */
+    const char *quantities, *cause;
 } laws[N_LAWS] = {
     [LAW_SOURCE_HOLDS] = {"a tile leaves only a node that holds it",
                           TRUST_RESIDENCY | TRUST_PEAKS | TRUST_OPTIMUM,
@@ -51,7 +51,7 @@ unsigned laws_trust(const Run *run, uint32_t node)
     unsigned trust = TRUST_ALL;
     for (const Violation *at = run->violations; at < run->violations + run->n_violations; at++)
         if (node == NONE || at->node == node || at->law == LAW_NO_SELF_LINK)
-            trust &= ~laws[at->law].shakes;
+            trust &= ~laws[at->law].doubts;
     return trust;
 }
 
@@ -66,6 +66,6 @@ char *violation_describe(const Run *run, Violation first)
         "law %d (%s) fails %" PRIu64 " time%s, first%s%s%s, so %s are unknown %s; %s, or "
         "tilereel misreads it",
         first.law + 1, laws[first.law].text, first.count, plural(first.count), place->str,
-        tile ? " for " : "", tile ? tile : "", laws[first.law].figures,
+        tile ? " for " : "", tile ? tile : "", laws[first.law].quantities,
         first.law == LAW_NO_SELF_LINK ? "on every node" : "where it fails", laws[first.law].cause);
 }

@@ -8,7 +8,7 @@ void run_free(Run *run)
                      run->copies,   run->links,     run->transfers,   run->tasks,
                      run->operands, run->waits,     run->events,      run->states,
                      run->findings, run->task_ends, run->node_copies, run->node_copies_from,
-                     run->cargo,    run->violations};
+                     run->payload,  run->violations};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
     g_ptr_array_unref(run->warnings);
@@ -16,9 +16,9 @@ void run_free(Run *run)
     g_free(run);
 }
 
-Words node_id(const Node *node)
+ShortText node_id(const Node *node)
 {
-    return words("r%un%u", node->rank, node->index);
+    return short_text("r%un%u", node->rank, node->index);
 }
 
 const char *node_kind_name(NodeKind kind)
@@ -44,9 +44,9 @@ gboolean node_matches(const Node *node, const char *word)
     return same_word(word, node_id(node).text) || same_word(word, node->name) ||
            same_word(word, node_kind_name(node->kind)) ||
            (node->kind == NODE_GPU && g_ascii_strncasecmp(word, "cuda", 4) == 0 &&
-            node_matches(node, words("gpu%s", word + 4).text)) ||
-           same_word(word, words("rank %u", node->rank).text) ||
-           same_word(word, words("r%u", node->rank).text);
+            node_matches(node, short_text("gpu%s", word + 4).text)) ||
+           same_word(word, short_text("rank %u", node->rank).text) ||
+           same_word(word, short_text("r%u", node->rank).text);
 }
 
 const char *grid_origin_name(GridOrigin origin)

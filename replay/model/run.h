@@ -35,7 +35,24 @@ typedef struct {
     uint32_t tile;
     uint32_t copy; /* that it goes to */
     uint8_t reload;
-} Cargo;
+} PayloadTile;
+
+/* A tile that a task uses. */
+typedef struct {
+    uint32_t task, tile;
+    uint32_t copy;
+    uint16_t node;  /* where the task finds the tile: usually the node that it runs on */
+    uint8_t access; /* Access */
+} Operand;
+
+/* How often a law fails on a node, and where it first does. */
+typedef struct {
+    Law law;
+    uint32_t node;
+    uint64_t count;
+    Time time;     /* or NEVER */
+    uint32_t tile; /* or NONE */
+} Violation;
 
 /* Each event changes something: a gain is of a copy that was absent, and so on. */
 typedef enum {
@@ -89,7 +106,7 @@ typedef struct {
     Copy *copies;
     Link *links; /* by `from`, then `to` */
     Transfer *transfers;
-    Cargo *cargo;
+    PayloadTile *payload;
     Task *tasks;       /* by start, then worker */
     Operand *operands; /* by task; a tile appears once in a task */
     Wait *waits;       /* by worker, then start; they overlap neither each other nor tasks */
@@ -98,7 +115,7 @@ typedef struct {
     Finding *findings;
     Violation *violations; /* by law, then node */
     uint32_t n_nodes, n_workers, n_matrices, n_tiles, n_copies, n_links, n_transfers, n_tasks;
-    uint32_t n_operands, n_waits, n_events, n_states, n_findings, n_cargo, n_violations;
+    uint32_t n_operands, n_waits, n_events, n_states, n_findings, n_payload, n_violations;
 
     Time *task_ends; /* in order, and moved into `work` */
 
@@ -111,7 +128,7 @@ typedef struct {
 void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
-Words node_id(const Node *node); /* r0n1 */
+ShortText node_id(const Node *node); /* r0n1 */
 
 /* Whether `word` is the node's id, or its name or kind in any letter case and spacing. */
 gboolean node_matches(const Node *node, const char *word);

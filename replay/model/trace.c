@@ -19,14 +19,14 @@ static const struct {
     {offsetof(Trace, changes), sizeof(Change)},
     {offsetof(Trace, transfers), sizeof(Transfer)},
     {offsetof(Trace, tasks), sizeof(Task)},
-    {offsetof(Trace, operands), sizeof(Operand)},
+    {offsetof(Trace, operands), sizeof(TraceOperand)},
     {offsetof(Trace, waits), sizeof(Wait)},
     {offsetof(Trace, states), sizeof(StateTotal)},
     {offsetof(Trace, findings), sizeof(Finding)},
     {offsetof(Trace, faults), sizeof(Fault)},
     {offsetof(Trace, parts), sizeof(uint32_t)},
     {offsetof(Trace, exchanges), sizeof(HandlePair)},
-    {offsetof(Trace, violations), sizeof(Violation)},
+    {offsetof(Trace, violations), sizeof(TraceViolation)},
 };
 
 Trace *trace_new(void)
@@ -119,7 +119,7 @@ uint32_t trace_add_task(Trace *trace, Time start, Time end, uint32_t worker, con
 
 uint32_t trace_add_operand(Trace *trace, uint32_t task, uint32_t handle, unsigned access)
 {
-    Operand operand = {task, handle, NONE, TASK_NODE, access & 15};
+    TraceOperand operand = {task, handle, TASK_NODE, access & 15};
     return add(trace, trace->operands, &operand, LIMIT_EVENTS / 2, "task operands");
 }
 
@@ -136,10 +136,11 @@ const uint32_t *trace_tiles_of(const Trace *trace, const uint32_t *handle, uint3
                                         : handle;
 }
 
-void violations_add(GArray *violations, Violation violation)
+void trace_add_violation(Trace *trace, TraceViolation violation)
 {
+    GArray *violations = trace->violations;
     for (guint i = violations->len; i-- > 0;) {
-        Violation *known = &g_array_index(violations, Violation, i);
+        TraceViolation *known = &g_array_index(violations, TraceViolation, i);
         if (known->law == violation.law && known->node == violation.node) {
             uint64_t count = known->count + violation.count;
             *known = violation.time < known->time ? violation : *known;
@@ -247,7 +248,7 @@ void trace_retime(Trace *trace, Time (*clock)(Time time, const void *data), cons
         RETIME(TRACE_WAIT(trace, i)->end);
     }
     for (guint i = 0; i < trace->violations->len; i++)
-        RETIME(g_array_index(trace->violations, Violation, i).time);
+        RETIME(g_array_index(trace->violations, TraceViolation, i).time);
 #undef RETIME
 }
 
@@ -281,7 +282,7 @@ static void append_data_events(Trace *trace, const Trace *part, Offsets by)
     for (guint i = 0; i < part->changes->len; i++) {
         const Change *change = TRACE_CHANGE(part, i);
         trace->order = order + change->order;
-        trace_add_change(trace, change->time, change->kind, change->tile + by.handles,
+        trace_add_change(trace, change->time, change->kind, change->handle + by.handles,
                          shifted(change->node, by.nodes));
     }
     for (guint i = 0; i < part->transfers->len; i++) {
@@ -294,10 +295,10 @@ static void append_data_events(Trace *trace, const Trace *part, Offsets by)
     }
     trace->order = order + part->order;
     for (guint i = 0; i < part->violations->len; i++) {
-        Violation violation = g_array_index(part->violations, Violation, i);
+        TraceViolation violation = g_array_index(part->violations, TraceViolation, i);
         violation.node += by.nodes;
-        violation.tile = shifted(violation.tile, by.handles);
-        violations_add(trace->violations, violation);
+        violation.handle = shifted(violation.handle, by.handles);
+        trace_add_violation(trace, violation);
     }
 }
 
@@ -311,9 +312,9 @@ static void append_work(Trace *trace, const Trace *part, Offsets by)
         trace_add_task(trace, task->start, task->end, task->worker + by.workers, task->name);
     }
     for (guint i = 0; i < part->operands->len; i++) {
-        const Operand *operand = TRACE_OPERAND(part, i);
+        const TraceOperand *operand = TRACE_OPERAND(part, i);
         uint32_t index = trace_add_operand(trace, operand->task + by.tasks,
-                                           operand->tile + by.handles, operand->access);
+                                           operand->handle + by.handles, operand->access);
         if (operand->node != TASK_NODE)
             TRACE_OPERAND(trace, index)->node = operand->node + by.nodes;
     }

@@ -108,7 +108,7 @@ typedef enum {
 typedef struct {
     Time time;
     uint32_t order;
-    uint32_t tile;
+    uint32_t handle;
     uint32_t node; /* NONE for registration and unregistration */
     ChangeKind kind;
 } Change;
@@ -121,8 +121,8 @@ typedef struct {
     uint32_t from;   /* NONE if the trace does not say: a load on no link */
     uint32_t to;
     uint32_t order;
-    uint32_t link;                 /* replay; NONE where `from` is */
-    uint32_t first_cargo, n_cargo; /* replay: the tiles that it carries, in `Run.cargo` */
+    uint32_t link;                     /* replay; NONE where `from` is */
+    uint32_t first_payload, n_payload; /* replay: the tiles that it carries, in `Run.cargo` */
     uint8_t prefetch;
     uint8_t reload, avoidable; /* replay: it is, for one of those tiles at least */
 } Transfer;
@@ -134,13 +134,12 @@ typedef enum {
     ACCESS_REDUCE = 1 << 3,
 } Access;
 
+/* A handle that a task uses. A run has an Operand for each of its tiles instead. */
 typedef struct {
-    uint32_t task;
-    uint32_t tile; /* in a trace, the handle */
-    uint32_t copy; /* replay */
-    uint16_t node; /* where the task finds the tile, or in a trace TASK_NODE */
+    uint32_t task, handle;
+    uint16_t node; /* where the task finds the data, or TASK_NODE */
     uint8_t access;
-} Operand;
+} TraceOperand;
 
 /* The node of the operand's task, as opposed to one that the task reaches without a transfer. */
 #define TASK_NODE UINT16_MAX
@@ -189,14 +188,14 @@ typedef enum {
     N_LAWS,
 } Law;
 
-/* How often a law fails on a node, and where it first does. */
+/* How often a law fails on a node, and where it first does. A run has a Violation instead. */
 typedef struct {
     Law law;
     uint32_t node;
     uint64_t count;
-    Time time;     /* or NEVER */
-    uint32_t tile; /* or NONE; in a trace, the handle */
-} Violation;
+    Time time;       /* or NEVER */
+    uint32_t handle; /* or NONE */
+} TraceViolation;
 
 typedef struct {
     const char *format;      /* for people: "FxT" */
@@ -227,7 +226,7 @@ typedef struct {
 #define TRACE_CHANGE(trace, i) (&g_array_index((trace)->changes, Change, i))
 #define TRACE_TRANSFER(trace, i) (&g_array_index((trace)->transfers, Transfer, i))
 #define TRACE_TASK(trace, i) (&g_array_index((trace)->tasks, Task, i))
-#define TRACE_OPERAND(trace, i) (&g_array_index((trace)->operands, Operand, i))
+#define TRACE_OPERAND(trace, i) (&g_array_index((trace)->operands, TraceOperand, i))
 #define TRACE_WAIT(trace, i) (&g_array_index((trace)->waits, Wait, i))
 
 Trace *trace_new(void);
@@ -254,8 +253,8 @@ void trace_set_coordinates(Trace *trace, uint32_t handle, const int64_t *values,
 /* The tiles that `*handle` stands for, as handles: itself, or its parts. NONE stands for none. */
 const uint32_t *trace_tiles_of(const Trace *trace, const uint32_t *handle, uint32_t *count);
 
-/* Adds `violation` to the entry of `violations` that has its law and node, or as a new one. */
-void violations_add(GArray *violations, Violation violation);
+/* Merges it with an earlier violation of that law on that node, if there is one. */
+void trace_add_violation(Trace *trace, TraceViolation violation);
 
 /* A warning or note that the trace already has is not repeated. */
 void trace_warn(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);

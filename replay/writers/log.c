@@ -11,9 +11,9 @@ typedef struct {
     GString *row;
     LogColumn column; /* that the row has reached: cells are added from left to right */
     uint32_t rows;
-} Export;
+} LogExport;
 
-static GString *cell(Export *export, LogColumn column)
+static GString *cell(LogExport *export, LogColumn column)
 {
     g_assert(column >= export->column);
     for (; export->column < column; export->column++)
@@ -21,28 +21,28 @@ static GString *cell(Export *export, LogColumn column)
     return export->row;
 }
 
-static void put_text(Export *export, LogColumn column, const char *text)
+static void put_text(LogExport *export, LogColumn column, const char *text)
 {
     csv_append_text(cell(export, column), text ? text : "");
 }
 
-static void put_number(Export *export, LogColumn column, int64_t number)
+static void put_number(LogExport *export, LogColumn column, int64_t number)
 {
-    g_string_append(cell(export, column), words("%" PRId64, number).text);
+    g_string_append(cell(export, column), short_text("%" PRId64, number).text);
 }
 
-static void put_time(Export *export, LogColumn column, Time time)
+static void put_time(LogExport *export, LogColumn column, Time time)
 {
     g_string_append(cell(export, column), format_exact_ms(time).text);
 }
 
-static void put_node(Export *export, LogColumn column, uint32_t node)
+static void put_node(LogExport *export, LogColumn column, uint32_t node)
 {
     if (node != NONE)
         g_string_append(cell(export, column), node_id(&export->run->nodes[node]).text);
 }
 
-static void put_tile(Export *export, uint32_t index)
+static void put_tile(LogExport *export, uint32_t index)
 {
     if (index == NONE)
         return;
@@ -52,19 +52,19 @@ static void put_tile(Export *export, uint32_t index)
     put_number(export, COLUMN_Y, tile->y);
 }
 
-static void put_bytes(Export *export, uint64_t bytes)
+static void put_bytes(LogExport *export, uint64_t bytes)
 {
     if (!export->run->sizeless)
         put_number(export, COLUMN_BYTES, (int64_t)bytes);
 }
 
-static void put_rank(Export *export, uint32_t rank)
+static void put_rank(LogExport *export, uint32_t rank)
 {
     if (rank != NONE)
         put_number(export, COLUMN_RANK, rank);
 }
 
-static void put_kinds(Export *export, unsigned bits, const char *const *kinds)
+static void put_kinds(LogExport *export, unsigned bits, const char *const *kinds)
 {
     GString *row = g_string_append(cell(export, COLUMN_KIND), bits ? "" : "none");
     for (unsigned i = 0; kinds[i]; i++)
@@ -72,7 +72,7 @@ static void put_kinds(Export *export, unsigned bits, const char *const *kinds)
             g_string_append(g_string_append(row, kinds[i]), bits >> (i + 1) ? " " : "");
 }
 
-static void start_row(Export *export, Time time, LogEvent event, uint32_t node)
+static void start_row(LogExport *export, Time time, LogEvent event, uint32_t node)
 {
     g_string_truncate(export->row, 0);
     export->column = COLUMN_TIME;
@@ -81,13 +81,13 @@ static void start_row(Export *export, Time time, LogEvent event, uint32_t node)
     put_node(export, COLUMN_NODE, node);
 }
 
-static void end_row(Export *export)
+static void end_row(LogExport *export)
 {
     put_number(export, COLUMN_ORDER, ++export->rows);
     fputs(g_string_append_c(export->row, '\n')->str, export->out);
 }
 
-static void write_lines(Export *export, LogEvent event, const GPtrArray *lines)
+static void write_lines(LogExport *export, LogEvent event, const GPtrArray *lines)
 {
     for (guint i = 0; i < lines->len; i++) {
         g_autofree char *clean = text_clean(lines->pdata[i], -1);
@@ -105,7 +105,7 @@ static int version_for(const Run *run)
     for (uint32_t i = 0; i < run->n_matrices; i++)
         new_words |= run->matrices[i].transposed;
     for (uint32_t i = 0; i < run->n_transfers; i++)
-        new_words |= run->transfers[i].n_cargo > 1;
+        new_words |= run->transfers[i].n_payload > 1;
     for (uint32_t i = 0; i < run->n_events; i++)
         new_words |= run->events[i].kind == EVENT_WRITE;
     for (const Task *task = run->tasks; task < run->tasks + run->n_tasks; task++) {
@@ -116,7 +116,7 @@ static int version_for(const Run *run)
     return new_words ? 2 : 1;
 }
 
-static void write_preface(Export *export)
+static void write_preface(LogExport *export)
 {
     const Run *run = export->run;
     g_autofree char *header = g_strjoinv(",", (char **)log_columns);
@@ -133,7 +133,7 @@ static void write_preface(Export *export)
     write_lines(export, LOG_NOTE, run->notes);
 }
 
-static void write_nodes(Export *export)
+static void write_nodes(LogExport *export)
 {
     for (uint32_t i = 0; i < export->run->n_nodes; i++) {
         const Node *node = &export->run->nodes[i];
@@ -150,7 +150,7 @@ static void write_nodes(Export *export)
 }
 
 /* A worker goes by its name, with a number if another on its node has the same. */
-static void write_workers(Export *export)
+static void write_workers(LogExport *export)
 {
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (uint32_t i = 0; i < export->run->n_workers; i++) {
@@ -166,7 +166,7 @@ static void write_workers(Export *export)
     }
 }
 
-static void write_matrices(Export *export)
+static void write_matrices(LogExport *export)
 {
     const Run *run = export->run;
     for (const Matrix *matrix = run->matrices; matrix < run->matrices + run->n_matrices; matrix++) {
@@ -185,7 +185,7 @@ static void write_matrices(Export *export)
     }
 }
 
-static void write_appendix(Export *export)
+static void write_appendix(LogExport *export)
 {
     const Run *run = export->run;
     for (uint32_t i = 0; i < run->n_states; i++) {
@@ -220,29 +220,29 @@ static void write_appendix(Export *export)
 
 /* A runtime marks a copy valid a little after its transfer ends, or never, so gains have rows of
  * their own. */
-static void write_load(Export *export, const Transfer *transfer)
+static void write_load(LogExport *export, const Transfer *transfer)
 {
-    const Cargo *cargo = &export->run->cargo[transfer->first_cargo];
+    const PayloadTile *payload = &export->run->payload[transfer->first_payload];
     uint32_t id = export->rows + 1;
     start_row(export, transfer->start, LOG_LOAD, transfer->to);
-    put_tile(export, transfer->n_cargo > 0 ? cargo->tile : NONE);
+    put_tile(export, transfer->n_payload > 0 ? payload->tile : NONE);
     put_time(export, COLUMN_END, transfer->end);
     put_node(export, COLUMN_FROM, transfer->from);
     put_bytes(export, transfer->bytes);
     put_text(export, COLUMN_KIND, log_load_kinds[transfer->prefetch != 0]);
     put_text(export, COLUMN_GAIN, log_truth_values[FALSE]);
-    if (transfer->n_cargo > 1)
+    if (transfer->n_payload > 1)
         put_number(export, COLUMN_VALUE, id);
     end_row(export);
-    for (uint32_t i = 1; i < transfer->n_cargo; i++) {
+    for (uint32_t i = 1; i < transfer->n_payload; i++) {
         start_row(export, transfer->start, LOG_CARRY, transfer->to);
-        put_tile(export, cargo[i].tile);
+        put_tile(export, payload[i].tile);
         put_number(export, COLUMN_VALUE, id);
         end_row(export);
     }
 }
 
-static void write_task(Export *export, uint32_t index)
+static void write_task(LogExport *export, uint32_t index)
 {
     const Run *run = export->run;
     const Task *task = &run->tasks[index];
@@ -264,14 +264,14 @@ static void write_task(Export *export, uint32_t index)
     }
 }
 
-static void write_change(Export *export, Time time, LogEvent event, Copy copy)
+static void write_change(LogExport *export, Time time, LogEvent event, Copy copy)
 {
     start_row(export, time, event, copy.node);
     put_tile(export, copy.tile);
     end_row(export);
 }
 
-static void write_event(Export *export, const Event *event)
+static void write_event(LogExport *export, const Event *event)
 {
     static const LogEvent changes[] = {
         [EVENT_HOME] = LOG_REGISTER,   [EVENT_GAIN] = LOG_GAIN,
@@ -302,7 +302,7 @@ static void write_event(Export *export, const Event *event)
     }
 }
 
-static void write_wait(Export *export, const Wait *wait)
+static void write_wait(LogExport *export, const Wait *wait)
 {
     start_row(export, wait->start, LOG_WAIT, export->run->workers[wait->worker].node);
     put_time(export, COLUMN_END, wait->end);
@@ -316,7 +316,7 @@ static int by_start(gconstpointer a, gconstpointer b)
     return COMPARE(((const Wait *)a)->start, ((const Wait *)b)->start);
 }
 
-static void write_events(Export *export)
+static void write_events(LogExport *export)
 {
     const Run *run = export->run;
     g_autoptr(GArray) waits = g_array_new(FALSE, FALSE, sizeof(Wait));
@@ -334,7 +334,7 @@ static void write_log(const Run *run, FILE *out)
 {
     g_autoptr(GPtrArray) worker_ids = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) row = g_string_new(NULL);
-    Export export = {.run = run, .out = out, .worker_ids = worker_ids, .row = row};
+    LogExport export = {.run = run, .out = out, .worker_ids = worker_ids, .row = row};
     write_preface(&export);
     write_nodes(&export);
     write_workers(&export);

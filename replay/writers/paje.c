@@ -76,7 +76,7 @@ typedef struct {
     Cursor *cursor;
     Activity *workers;
     GHashTable *kernels; /* by name, their numbers */
-} Export;
+} PajeExport;
 
 /* The start or the end of a wait. */
 typedef struct {
@@ -109,7 +109,7 @@ static void write_name(FILE *out, const char *prefix, const char *name, const ch
     fprintf(out, " \"%s%s%s\"", prefix, text, suffix);
 }
 
-static void define_kernels(Export *export)
+static void define_kernels(PajeExport *export)
 {
     static const char *const colours[] = {"0.0 0.45 0.7", "0.0 0.6 0.45",  "0.9 0.6 0.0",
                                           "0.35 0.7 0.9", "0.95 0.9 0.25", "0.5 0.3 0.6"};
@@ -127,25 +127,25 @@ static void define_kernels(Export *export)
     }
 }
 
-static Words rank_prefix(const Run *run, uint32_t node)
+static ShortText rank_prefix(const Run *run, uint32_t node)
 {
     uint32_t rank = run->nodes[node].rank;
-    return run->n_ranks > 1 || rank > 0 ? words("%u_", rank) : (Words){""};
+    return run->n_ranks > 1 || rank > 0 ? short_text("%u_", rank) : (ShortText){""};
 }
 
-static Words rank_alias(const Run *run, uint32_t node, const char *stem)
+static ShortText rank_alias(const Run *run, uint32_t node, const char *stem)
 {
-    return words("%s%s", rank_prefix(run, node).text, stem);
+    return short_text("%s%s", rank_prefix(run, node).text, stem);
 }
 
-static Words node_alias(const Run *run, uint32_t node, const char *stem)
+static ShortText node_alias(const Run *run, uint32_t node, const char *stem)
 {
-    return words("%s%s%u", rank_prefix(run, node).text, stem, run->nodes[node].index);
+    return short_text("%s%s%u", rank_prefix(run, node).text, stem, run->nodes[node].index);
 }
 
-static Words worker_alias(const Run *run, uint32_t worker)
+static ShortText worker_alias(const Run *run, uint32_t worker)
 {
-    return words("%sw%u", rank_prefix(run, run->workers[worker].node).text, worker);
+    return short_text("%sw%u", rank_prefix(run, run->workers[worker].node).text, worker);
 }
 
 static gboolean starts_rank(const Run *run, uint32_t node)
@@ -153,7 +153,7 @@ static gboolean starts_rank(const Run *run, uint32_t node)
     return node == 0 || run->nodes[node].rank != run->nodes[node - 1].rank;
 }
 
-static void create(const Export *export, Words alias, const char *type, Words parent,
+static void create(const PajeExport *export, ShortText alias, const char *type, ShortText parent,
                    const char *prefix, const char *name, const char *suffix)
 {
     fprintf(export->out, "%d 0 %s %s %s", CREATE, alias.text, type, parent.text);
@@ -161,15 +161,15 @@ static void create(const Export *export, Words alias, const char *type, Words pa
     fputc('\n', export->out);
 }
 
-static void create_containers(const Export *export)
+static void create_containers(const PajeExport *export)
 {
     const Run *run = export->run;
-    create(export, words("MPIroot"), "MPIP", words("0"), "", "run", "");
+    create(export, short_text("MPIroot"), "MPIP", short_text("0"), "", "run", "");
     for (uint32_t i = 0; i < run->n_nodes; i++) {
-        Words rank = rank_alias(run, i, "p"), node = node_alias(run, i, "mn");
-        Words name = words("process %u", run->nodes[i].rank);
+        ShortText rank = rank_alias(run, i, "p"), node = node_alias(run, i, "mn");
+        ShortText name = short_text("process %u", run->nodes[i].rank);
         if (starts_rank(run, i))
-            create(export, rank, "P", words("MPIroot"), "", name.text, "");
+            create(export, rank, "P", short_text("MPIroot"), "", name.text, "");
         if (starts_rank(run, i) && run->n_ranks > 1)
             create(export, rank_alias(run, i, "mpict"), "MPICt", rank, "", name.text, " messages");
         create(export, node, "Mn", rank, "", run->nodes[i].name, "");
@@ -182,13 +182,13 @@ static void create_containers(const Export *export)
     }
 }
 
-static void destroy(const Export *export, Words alias, const char *type)
+static void destroy(const PajeExport *export, ShortText alias, const char *type)
 {
     fprintf(export->out, "%d %s %s %s\n", DESTROY, format_exact_ms(export->run->end).text,
             alias.text, type);
 }
 
-static void destroy_containers(const Export *export)
+static void destroy_containers(const PajeExport *export)
 {
     const Run *run = export->run;
     for (uint32_t i = 0; i < run->n_workers; i++)
@@ -201,24 +201,25 @@ static void destroy_containers(const Export *export)
         if (starts_rank(run, i))
             destroy(export, rank_alias(run, i, "p"), "P");
     }
-    destroy(export, words("MPIroot"), "MPIP");
+    destroy(export, short_text("MPIroot"), "MPIP");
 }
 
-static void set_state(const Export *export, Time time, uint32_t worker, const char *state)
+static void set_state(const PajeExport *export, Time time, uint32_t worker, const char *state)
 {
     fprintf(export->out, "%d %s %s WS %s\n", SET_STATE, format_exact_ms(time).text,
             worker_alias(export->run, worker).text, state);
 }
 
 /* In StarPU's files a worker may wait while its kernel runs, so only going idle ends a task. */
-static void write_task(Export *export, const Event *event)
+static void write_task(PajeExport *export, const Event *event)
 {
     const Task *task = &export->run->tasks[event->index];
     Activity *worker = &export->workers[task->worker];
     if (event->kind == EVENT_TASK_START) {
         worker->tasks++;
-        set_state(export, event->time, task->worker,
-                  words("kernel%u", map_get(export->kernels, GPOINTER_TO_SIZE(task->name))).text);
+        set_state(
+            export, event->time, task->worker,
+            short_text("kernel%u", map_get(export->kernels, GPOINTER_TO_SIZE(task->name))).text);
     } else if (--worker->tasks == 0) {
         set_state(export, event->time, task->worker, idle);
         if (worker->state != idle)
@@ -226,7 +227,7 @@ static void write_task(Export *export, const Event *event)
     }
 }
 
-static void write_memory(const Export *export, Time time, uint32_t node)
+static void write_memory(const PajeExport *export, Time time, uint32_t node)
 {
     const NodeState *state = &export->cursor->nodes[node];
     gboolean sizeless = export->run->sizeless;
@@ -237,12 +238,12 @@ static void write_memory(const Export *export, Time time, uint32_t node)
             node_alias(export->run, node, "mm").text, sizeless ? "tiles" : "use", amount);
 }
 
-static void write_transfer(const Export *export, const Event *event)
+static void write_transfer(const PajeExport *export, const Event *event)
 {
     const Run *run = export->run;
     const Transfer *transfer = &run->transfers[event->index];
     gboolean starts = event->kind == EVENT_LOAD_START;
-    Words time = format_exact_ms(event->time);
+    ShortText time = format_exact_ms(event->time);
     if (transfer->from == NONE) {
         if (starts)
             fprintf(export->out, "%d %s %s load %" PRIu64 "\n", NEW_EVENT, time.text,
@@ -258,7 +259,7 @@ static void write_transfer(const Export *export, const Event *event)
             event->index);
 }
 
-static void write_event(Export *export, const Event *event)
+static void write_event(PajeExport *export, const Event *event)
 {
     if (event->kind == EVENT_TASK_START || event->kind == EVENT_TASK_END)
         write_task(export, event);
@@ -287,7 +288,7 @@ static GArray *wait_edges(const Run *run)
     return edges;
 }
 
-static void write_events(Export *export)
+static void write_events(PajeExport *export)
 {
     const Run *run = export->run;
     for (uint32_t node = 0; node < run->n_nodes && run->knows & KNOWS_RESIDENCY; node++)
@@ -315,7 +316,7 @@ static void write_paje(const Run *run, FILE *out)
     g_autoptr(Cursor) cursor = cursor_new(run);
     g_autofree Activity *workers = g_new0(Activity, run->n_workers + 1);
     g_autoptr(GHashTable) kernels = map_new();
-    Export export = {run, out, cursor, workers, kernels};
+    PajeExport export = {run, out, cursor, workers, kernels};
     write_definitions(out);
     define_kernels(&export);
     create_containers(&export);

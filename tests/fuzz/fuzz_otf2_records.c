@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         uint64_t words[UINT8_MAX] = {0};
         for (unsigned i = 0; i < data[at + 1]; i++)
             words[i] = word_of(data[at + 2 + i]);
-        if (!otf2_run_take(&(Record){data[at], data[at + 1], words}, records))
+        if (!otf2_run_take(&(Otf2Record){data[at], data[at + 1], words}, records))
             break;
     }
     if (!trace->error && otf2_run_progress(records).defined)

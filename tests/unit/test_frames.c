@@ -1,7 +1,7 @@
 /* Many pictures, each checked in two ways: painting only the changes gives the pixels of a fresh
  * painting, and no text touches other text, a grid's outside or the canvas's edge. */
 #include "cli/preset_file.h"
-#include "render/outputs/film.h"
+#include "render/outputs/frame_source.h"
 
 #include <string.h>
 
@@ -31,7 +31,7 @@ static const char *const pictures[] = {
 static const char *const sizes[] = {"640x360",  "1280x720", "1920x1080", "700x900",
                                     "251.06pt", "504.4pt",  "16x9cm"};
 
-static void set(Options *options, const char *name, const char *value)
+static void set_option(Options *options, const char *name, const char *value)
 {
     g_autoptr(GError) error = NULL;
     const char *nearest = NULL;
@@ -74,21 +74,21 @@ static void check_text(const Scene *scene, const char *size)
     g_assert_cmpuint(texts, >, 0);
 }
 
-static void check_film(const Cast *cast, const PictureOptions *options, const char *size)
+static void check_frames(const RunSet *set, const PictureOptions *options, const char *size)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Picture) picture = picture_new(cast, options, &error);
+    g_autoptr(Picture) picture = picture_new(set, options, &error);
     g_assert_no_error(error);
-    g_auto(Film) film = film_of(picture, options->strip > 0);
-    for (unsigned i = 0; i < film.n_frames; i++) {
-        const Raster *kept = film_pixels(&film, i);
-        if (i % 4 != 3 && film.n_frames > 1)
+    g_auto(FrameSource) frames = frame_source_of(picture, options->strip > 0);
+    for (unsigned i = 0; i < frames.n_frames; i++) {
+        const Raster *kept = frame_source_pixels(&frames, i);
+        if (i % 4 != 3 && frames.n_frames > 1)
             continue;
-        g_autoptr(Picture) anew = picture_new(cast, options, NULL);
-        g_auto(Film) fresh = film_of(anew, options->strip > 0);
-        g_assert_true(memcmp(kept->pixels, film_pixels(&fresh, i)->pixels,
+        g_autoptr(Picture) anew = picture_new(set, options, NULL);
+        g_auto(FrameSource) fresh = frame_source_of(anew, options->strip > 0);
+        g_assert_true(memcmp(kept->pixels, frame_source_pixels(&fresh, i)->pixels,
                              (size_t)kept->size.width * kept->size.height) == 0);
-        check_text(film_scene(&fresh, i), size);
+        check_text(frame_source_scene(&fresh, i), size);
     }
 }
 
@@ -99,16 +99,16 @@ static void test_picture(gconstpointer description)
     g_auto(GStrv) settings = g_strsplit(halves[1], " ", -1);
     g_auto(Options) options;
     options_init(&options);
-    set(&options, "preset", "default");
-    set(&options, "frames", G_STRINGIFY(FRAMES));
+    set_option(&options, "preset", "default");
+    set_option(&options, "frames", G_STRINGIFY(FRAMES));
     for (char **setting = settings; *setting; setting++) {
         g_auto(GStrv) pair = g_strsplit(*setting, "=", 2);
-        set(&options, pair[0], pair[1]);
+        set_option(&options, pair[0], pair[1]);
     }
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
-    Cast cast = {0};
-    for (; names[cast.n_runs]; cast.n_runs++) {
-        g_autofree char *path = g_build_filename("examples/traces", names[cast.n_runs], NULL);
+    RunSet set = {0};
+    for (; names[set.n_runs]; set.n_runs++) {
+        g_autofree char *path = g_build_filename("examples/traces", names[set.n_runs], NULL);
         g_autoptr(GError) error = NULL;
         Run *run = run_read((const char *const[]){path, NULL}, &options.run, &error);
         if (error && strstr(error->message, "built without")) {
@@ -117,12 +117,12 @@ static void test_picture(gconstpointer description)
         }
         g_assert_no_error(error);
         g_ptr_array_add(runs, run);
-        cast.runs[cast.n_runs] = run;
-        cast.labels[cast.n_runs] = names[cast.n_runs];
+        set.runs[set.n_runs] = run;
+        set.labels[set.n_runs] = names[set.n_runs];
     }
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
-        set(&options, "size", sizes[i]);
-        check_film(&cast, &options.picture, sizes[i]);
+        set_option(&options, "size", sizes[i]);
+        check_frames(&set, &options.picture, sizes[i]);
     }
 }
 
@@ -130,6 +130,6 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(pictures); i++)
-        g_test_add_data_func(words("/picture/%zu", i).text, pictures[i], test_picture);
+        g_test_add_data_func(short_text("/picture/%zu", i).text, pictures[i], test_picture);
     return g_test_run();
 }

@@ -16,25 +16,25 @@
 typedef struct {
     uint32_t node;
     unsigned reads, writes, appears;
-} Step;
+} CaseStep;
 
 typedef struct {
-    Step steps[MOST_STEPS + TILES];
+    CaseStep steps[MOST_STEPS + TILES];
     unsigned count;
     unsigned peak[NODES], tasks[NODES];
-} Story;
+} Case;
 
 static unsigned size_of(unsigned set)
 {
     return __builtin_popcount(set);
 }
 
-static unsigned search(const Story *story, uint32_t node, unsigned room)
+static unsigned search(const Case *story, uint32_t node, unsigned room)
 {
     unsigned fewest[SETS]; /* loads with which the node can come to hold each set */
     for (unsigned held = 0; held < SETS; held++)
         fewest[held] = held ? IMPOSSIBLE : 0;
-    for (const Step *step = story->steps; step < story->steps + story->count; step++) {
+    for (const CaseStep *step = story->steps; step < story->steps + story->count; step++) {
         gboolean own = step->node == node;
         unsigned needed = own ? step->reads | step->writes | step->appears : 0, next[SETS];
         for (unsigned held = 0; held < SETS; held++)
@@ -55,7 +55,7 @@ static unsigned search(const Story *story, uint32_t node, unsigned room)
     return best;
 }
 
-static void add_task(Trace *trace, GRand *rand, Time time, Step *step, unsigned registered)
+static void add_task(Trace *trace, GRand *rand, Time time, CaseStep *step, unsigned registered)
 {
     uint32_t task = trace_add_task(trace, time, time + 1, step->node, NULL);
     for (int n = g_rand_int_range(rand, 1, 4); n > 0; n--) {
@@ -69,7 +69,7 @@ static void add_task(Trace *trace, GRand *rand, Time time, Step *step, unsigned 
     }
 }
 
-static void add_tile(Trace *trace, GRand *rand, Time time, Step *step)
+static void add_tile(Trace *trace, GRand *rand, Time time, CaseStep *step)
 {
     uint32_t tile = trace_add_handle(trace, 0);
     trace_set_coordinates(trace, tile, (int64_t[]){tile, 0}, 2);
@@ -81,7 +81,8 @@ static void add_tile(Trace *trace, GRand *rand, Time time, Step *step)
 }
 
 /* The run's own policy, which sets each node's peak, keeps tiles at random. */
-static void keep_some(Trace *trace, GRand *rand, Time time, const Step *step, unsigned *resident)
+static void keep_some(Trace *trace, GRand *rand, Time time, const CaseStep *step,
+                      unsigned *resident)
 {
     unsigned needed = step->reads | step->writes;
     unsigned after = (*resident & g_rand_int(rand)) | needed;
@@ -94,17 +95,17 @@ static void keep_some(Trace *trace, GRand *rand, Time time, const Step *step, un
     *resident = after | step->appears;
 }
 
-static Run *random_run(uint32_t seed, Story *story)
+static Run *random_run(uint32_t seed, Case *story)
 {
     g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
     g_autoptr(Trace) trace = trace_new();
     trace->knows = KNOWS_TASKS | KNOWS_OPERANDS | KNOWS_RESIDENCY;
     for (uint32_t node = 0; node < NODES; node++)
         trace_add_worker(trace, trace_node(trace, 0, node), "worker");
-    *story = (Story){.count = g_rand_int_range(rand, 1, MOST_STEPS + TILES + 1)};
+    *story = (Case){.count = g_rand_int_range(rand, 1, MOST_STEPS + TILES + 1)};
     unsigned resident[NODES] = {0};
     for (unsigned i = 0; i < story->count; i++) {
-        Step *step = &story->steps[i];
+        CaseStep *step = &story->steps[i];
         Time time = 10 * (i + 1);
         step->node = g_rand_boolean(rand) ? 0 : g_rand_int_range(rand, 0, NODES);
         if (i == 0 || (trace->handles->len < TILES && g_rand_boolean(rand))) {
@@ -126,7 +127,7 @@ static void test_optimal_loads(void)
 {
     unsigned cramped = 0;
     for (uint32_t seed = 0; seed < RUNS; seed++) {
-        Story story;
+        Case story;
         g_autoptr(Run) run = random_run(seed, &story);
         g_autoptr(Demand) demand = demand_new(run);
         g_autoptr(Summary) summary = summary_new(run);

@@ -57,15 +57,15 @@ static void test_no_grid(void)
 
 static void test_topology(void)
 {
-    g_autoptr(GArray) seats = g_array_new(FALSE, FALSE, sizeof(Seat));
+    g_autoptr(GArray) positions = g_array_new(FALSE, FALSE, sizeof(GridPosition));
     for (uint32_t i = 0; i < 8; i++)
-        g_array_append_vals(seats, &(Seat){7 - i, {i / 4, i / 2 % 2, i % 2}}, 1);
+        g_array_append_vals(positions, &(GridPosition){7 - i, {i / 4, i / 2 % 2, i % 2}}, 1);
     g_autoptr(Trace) trace = new_ranks(8), larger = new_ranks(9), clashing = new_ranks(8);
-    g_assert_true(process_grid_from_topology(trace, seats));
+    g_assert_true(process_grid_from_topology(trace, positions));
     assert_grid(trace, "7654 3210");
-    g_assert_false(process_grid_from_topology(larger, seats));
-    g_array_index(seats, Seat, 0).coordinates[2] = 1;
-    g_assert_false(process_grid_from_topology(clashing, seats));
+    g_assert_false(process_grid_from_topology(larger, positions));
+    g_array_index(positions, GridPosition, 0).coordinates[2] = 1;
+    g_assert_false(process_grid_from_topology(clashing, positions));
 }
 
 int main(int argc, char **argv)

@@ -1,6 +1,7 @@
 """The source keeps the structure that docs/architecture.md describes."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -37,3 +38,9 @@ def test_pixels_stay_in_render():
 def test_only_the_command_line_prints():
     assert [path for path, text in PRODUCT.items() if path.parts[0] != "cli"
             and re.search(r"^ +(printf|puts|g_print|g_printerr)\(|\bstderr\b", text, re.M)] == []
+
+
+def test_a_type_has_one_definition():
+    names = Counter(name for text in PRODUCT.values()
+                    for name in re.findall(r"^(?:\}|typedef [\w ]+) (\w+);", text, re.M))
+    assert "Run" in names and [name for name, count in names.items() if count > 1] == []

@@ -1,6 +1,6 @@
 /* tilereel's own CSV event log: what each row means. docs/event-log.md is the definition. */
+#include "replay/readers/eventlog/csv_reader.h"
 #include "replay/readers/eventlog/log_steps.h"
-#include "replay/readers/eventlog/sheet.h"
 #include "replay/readers/reader.h"
 
 #include <inttypes.h>
@@ -17,34 +17,34 @@ typedef struct {
     uint32_t counts[LOG_EVENTS];
 
     /* The row being read. */
-    Sheet *sheet;
+    CsvReader *csv;
     LogEvent event;
     uint32_t order;
 } Log;
 
 static gboolean has(const Log *log, LogColumn column)
 {
-    return sheet_has(log->sheet, column);
+    return csv_reader_has(log->csv, column);
 }
 
 static const char *name_in(Log *log, LogColumn column)
 {
-    return trace_name(sheet_text(log->sheet, column), -1);
+    return trace_name(csv_reader_text(log->csv, column), -1);
 }
 
 static uint32_t node_in(Log *log, LogColumn column)
 {
-    return log_node(log->names, sheet_text(log->sheet, column));
+    return log_node(log->names, csv_reader_text(log->csv, column));
 }
 
 static unsigned kind_of(Log *log, const char *const *kinds)
 {
-    return has(log, COLUMN_KIND) ? sheet_word(log->sheet, COLUMN_KIND, kinds) : 0;
+    return has(log, COLUMN_KIND) ? csv_reader_word(log->csv, COLUMN_KIND, kinds) : 0;
 }
 
 static uint32_t rank_of(Log *log)
 {
-    return has(log, COLUMN_RANK) ? sheet_integer(log->sheet, COLUMN_RANK, 0, LIMIT_NODES - 1)
+    return has(log, COLUMN_RANK) ? csv_reader_integer(log->csv, COLUMN_RANK, 0, LIMIT_NODES - 1)
                                  : NONE;
 }
 
@@ -53,7 +53,7 @@ static uint64_t bytes_of(Log *log)
     if (!has(log, COLUMN_BYTES))
         return NO_SIZE;
     log->shows |= LOG_KNOWS_BYTES;
-    return sheet_bytes(log->sheet, COLUMN_BYTES);
+    return csv_reader_bytes(log->csv, COLUMN_BYTES);
 }
 
 static gboolean names_tile(const Log *log)
@@ -64,9 +64,9 @@ static gboolean names_tile(const Log *log)
 /* Until a `tile` row gives its size, a tile is as large as any row says. */
 static uint32_t tile_of(Log *log)
 {
-    uint32_t matrix = log_matrix(log->names, sheet_text(log->sheet, COLUMN_MATRIX));
-    int32_t x = sheet_integer(log->sheet, COLUMN_X, -LIMIT_COORDINATE, LIMIT_COORDINATE);
-    int32_t y = sheet_integer(log->sheet, COLUMN_Y, -LIMIT_COORDINATE, LIMIT_COORDINATE);
+    uint32_t matrix = log_matrix(log->names, csv_reader_text(log->csv, COLUMN_MATRIX));
+    int32_t x = csv_reader_integer(log->csv, COLUMN_X, -LIMIT_COORDINATE, LIMIT_COORDINATE);
+    int32_t y = csv_reader_integer(log->csv, COLUMN_Y, -LIMIT_COORDINATE, LIMIT_COORDINATE);
     uint32_t number = log_tile(log->names, matrix, x, y);
     LogTile *tile = LOG_TILE(log->names, number);
     uint64_t bytes = bytes_of(log);
@@ -79,7 +79,8 @@ static uint32_t tile_of(Log *log)
 static uint32_t worker_of(Log *log)
 {
     return log_worker(log->names, node_in(log, COLUMN_NODE),
-                      has(log, COLUMN_WORKER) ? sheet_text(log->sheet, COLUMN_WORKER) : "worker");
+                      has(log, COLUMN_WORKER) ? csv_reader_text(log->csv, COLUMN_WORKER)
+                                              : "worker");
 }
 
 /* A task with no `task` cell is one that no other row can name. */
@@ -99,7 +100,7 @@ static LogStep step_at(const Log *log, Time time)
     return (LogStep){.time = time,
                      .end = time,
                      .order = log->order,
-                     .line = sheet_line(log->sheet),
+                     .line = csv_reader_line(log->csv),
                      .tile = NONE,
                      .node = NONE,
                      .from = NONE,
@@ -108,42 +109,42 @@ static LogStep step_at(const Log *log, Time time)
 
 static LogStep instant(Log *log)
 {
-    return step_at(log, sheet_time(log->sheet, COLUMN_TIME));
+    return step_at(log, csv_reader_time(log->csv, COLUMN_TIME));
 }
 
 static LogStep interval(Log *log)
 {
     LogStep step = instant(log);
     if (has(log, COLUMN_END))
-        step.end = sheet_time(log->sheet, COLUMN_END);
+        step.end = csv_reader_time(log->csv, COLUMN_END);
     else if (has(log, COLUMN_DURATION))
-        step.end += CLAMP(sheet_time(log->sheet, COLUMN_DURATION), -1, LIMIT_TIME);
+        step.end += CLAMP(csv_reader_time(log->csv, COLUMN_DURATION), -1, LIMIT_TIME);
     if (step.end < step.time)
-        sheet_fail(log->sheet, "ends before it starts; end is a time, and a length goes in the "
-                               "column \"duration\"");
+        csv_reader_fail(log->csv, "ends before it starts; end is a time, and a length goes in the "
+                                  "column \"duration\"");
     return step;
 }
 
 static void add_step(Log *log, LogStep step)
 {
     if (log->timed.steps->len >= LIMIT_EVENTS / 4)
-        sheet_fail(log->sheet, "is past the limit of %s events",
-                   format_count(LIMIT_EVENTS / 4).text);
+        csv_reader_fail(log->csv, "is past the limit of %s events",
+                        format_count(LIMIT_EVENTS / 4).text);
     g_array_append_val(log->timed.steps, step);
 }
 
 static void on_carry(Log *log)
 {
     uint32_t tile = tile_of(log);
-    log_cargo_add_tile(log->timed.cargo, sheet_text(log->sheet, COLUMN_VALUE),
-                       sheet_line(log->sheet), tile);
+    log_payload_add_tile(log->timed.payload, csv_reader_text(log->csv, COLUMN_VALUE),
+                         csv_reader_line(log->csv), tile);
 }
 
 static void on_load(Log *log)
 {
     LogStep step = interval(log);
     gboolean gains =
-        !has(log, COLUMN_GAIN) || sheet_word(log->sheet, COLUMN_GAIN, log_truth_values);
+        !has(log, COLUMN_GAIN) || csv_reader_word(log->csv, COLUMN_GAIN, log_truth_values);
     step.node = node_in(log, COLUMN_NODE);
     step.from = has(log, COLUMN_FROM) ? node_in(log, COLUMN_FROM) : NONE;
     if (names_tile(log) || (step.from == NONE && gains))
@@ -152,8 +153,8 @@ static void on_load(Log *log)
     step.kind = kind_of(log, log_load_kinds);
     gains = gains && step.tile != NONE;
     if (has(log, COLUMN_VALUE))
-        log_cargo_add_load(log->timed.cargo, sheet_text(log->sheet, COLUMN_VALUE), step.line,
-                           gains);
+        log_payload_add_load(log->timed.payload, csv_reader_text(log->csv, COLUMN_VALUE), step.line,
+                             gains);
     step.gains = gains && step.end == step.time;
     log->shows |= KNOWS_TRANSFERS | (gains ? KNOWS_RESIDENCY : 0);
     add_step(log, step);
@@ -188,8 +189,8 @@ static void on_violation(Log *log)
     LogStep step = instant(log);
     step.node = node_in(log, COLUMN_NODE);
     step.tile = names_tile(log) ? tile_of(log) : NONE;
-    step.kind = sheet_word(log->sheet, COLUMN_KIND, log_laws);
-    step.bytes = sheet_integer(log->sheet, COLUMN_VALUE, 1, LIMIT_EVENTS);
+    step.kind = csv_reader_word(log->csv, COLUMN_KIND, log_laws);
+    step.bytes = csv_reader_integer(log->csv, COLUMN_VALUE, 1, LIMIT_EVENTS);
     add_step(log, step);
 }
 
@@ -199,7 +200,7 @@ static void add_use(Log *log, uint32_t task, Time time)
     step.event = LOG_USE;
     step.task = task;
     step.tile = tile_of(log);
-    step.kind = has(log, COLUMN_KIND) ? sheet_word_bits(log->sheet, COLUMN_KIND, log_accesses)
+    step.kind = has(log, COLUMN_KIND) ? csv_reader_word_bits(log->csv, COLUMN_KIND, log_accesses)
                                       : ACCESS_READ;
     if (step.kind & LOG_USE_REMOTE)
         step.node = node_in(log, COLUMN_NODE);
@@ -211,13 +212,14 @@ static void on_task(Log *log)
 {
     LogStep step = interval(log);
     step.worker = worker_of(log);
-    step.task = task_named(log, csv_unguard(sheet_cell(log->sheet, COLUMN_TASK)));
+    step.task = task_named(log, csv_unguard(csv_reader_cell(log->csv, COLUMN_TASK)));
     LogTask *task = &g_array_index(log->timed.tasks, LogTask, step.task);
     if (task->line > 0)
-        sheet_fail(log->sheet,
-                   "line %u has the same task; give each task its own, and put its kernel in the "
-                   "column \"name\"",
-                   task->line);
+        csv_reader_fail(
+            log->csv,
+            "line %u has the same task; give each task its own, and put its kernel in the "
+            "column \"name\"",
+            task->line);
     task->line = step.line;
     task->name = has(log, COLUMN_NAME) ? name_in(log, COLUMN_NAME) : NULL;
     log->shows |= KNOWS_TASKS;
@@ -226,19 +228,19 @@ static void on_task(Log *log)
         add_use(log, step.task, step.time);
     else
         task->unlisted_data =
-            !g_ascii_strcasecmp(sheet_cell(log->sheet, COLUMN_KIND), LOG_UNLISTED);
+            !g_ascii_strcasecmp(csv_reader_cell(log->csv, COLUMN_KIND), LOG_UNLISTED);
 }
 
 static void on_use(Log *log)
 {
-    add_use(log, task_named(log, sheet_text(log->sheet, COLUMN_TASK)),
-            has(log, COLUMN_TIME) ? sheet_time(log->sheet, COLUMN_TIME) : 0);
+    add_use(log, task_named(log, csv_reader_text(log->csv, COLUMN_TASK)),
+            has(log, COLUMN_TIME) ? csv_reader_time(log->csv, COLUMN_TIME) : 0);
 }
 
 static void on_wait(Log *log)
 {
     if (!has(log, COLUMN_DURATION))
-        sheet_text(log->sheet, COLUMN_END);
+        csv_reader_text(log->csv, COLUMN_END);
     LogStep step = interval(log);
     step.worker = worker_of(log);
     step.kind = kind_of(log, log_wait_kinds);
@@ -253,7 +255,7 @@ static void on_start_or_stop(Log *log)
 
 static void on_records(Log *log)
 {
-    log->records |= sheet_word_bits(log->sheet, COLUMN_KIND, log_knowledge);
+    log->records |= csv_reader_word_bits(log->csv, COLUMN_KIND, log_knowledge);
 }
 
 static void on_node(Log *log)
@@ -265,18 +267,18 @@ static void on_node(Log *log)
     if (has(log, COLUMN_NAME))
         node->name = name_in(log, COLUMN_NAME);
     if (has(log, COLUMN_KIND)) {
-        unsigned bits = sheet_word_bits(log->sheet, COLUMN_KIND, log_node_kinds);
+        unsigned bits = csv_reader_word_bits(log->csv, COLUMN_KIND, log_node_kinds);
         unsigned kinds = bits & ~LOG_NODE_MISSING;
         if (kinds & (kinds - 1))
-            sheet_fail(log->sheet, "gives the node two kinds; keep one");
+            csv_reader_fail(log->csv, "gives the node two kinds; keep one");
         node->kind = kinds ? (NodeKind)__builtin_ctz(kinds) : node->kind;
         node->missing = bits != kinds;
     }
     if (has(log, COLUMN_VALUE))
-        node->device = sheet_integer(log->sheet, COLUMN_VALUE, 0, INT32_MAX);
+        node->device = csv_reader_integer(log->csv, COLUMN_VALUE, 0, INT32_MAX);
     if (has(log, COLUMN_X) || has(log, COLUMN_Y)) {
-        node->column = sheet_integer(log->sheet, COLUMN_X, 0, LIMIT_NODES - 1);
-        node->row = sheet_integer(log->sheet, COLUMN_Y, 0, LIMIT_NODES - 1);
+        node->column = csv_reader_integer(log->csv, COLUMN_X, 0, LIMIT_NODES - 1);
+        node->row = csv_reader_integer(log->csv, COLUMN_Y, 0, LIMIT_NODES - 1);
     }
 }
 
@@ -291,14 +293,14 @@ static void on_worker(Log *log)
 
 static void on_matrix(Log *log)
 {
-    uint32_t number = log_matrix(log->names, sheet_text(log->sheet, COLUMN_MATRIX));
+    uint32_t number = log_matrix(log->names, csv_reader_text(log->csv, COLUMN_MATRIX));
     LogName *name = LOG_NAME(log->names->matrices, number);
     name->declared = log->order;
     unsigned bits =
-        has(log, COLUMN_KIND) ? sheet_word_bits(log->sheet, COLUMN_KIND, log_grid_kinds) : 0;
+        has(log, COLUMN_KIND) ? csv_reader_word_bits(log->csv, COLUMN_KIND, log_grid_kinds) : 0;
     unsigned origins = bits & ~LOG_GRID_TRANSPOSED;
     if (origins & (origins - 1))
-        sheet_fail(log->sheet, "gives the matrix's grid two origins; keep one");
+        csv_reader_fail(log->csv, "gives the matrix's grid two origins; keep one");
     name->matrix.origin = origins ? (GridOrigin)__builtin_ctz(origins) : GRID_COORDINATES;
     name->matrix.transposed = bits != origins;
     name->matrix.bytes = bytes_of(log);
@@ -316,10 +318,10 @@ static void on_tile(Log *log)
 
 static void on_remark(Log *log)
 {
-    g_autofree char *text = text_clean(sheet_text(log->sheet, COLUMN_VALUE), -1);
+    g_autofree char *text = text_clean(csv_reader_text(log->csv, COLUMN_VALUE), -1);
     if (log->counts[log->event] > MOST_REMARKS)
-        sheet_fail(log->sheet, "is past the limit of %d %s rows", MOST_REMARKS,
-                   log_events[log->event]);
+        csv_reader_fail(log->csv, "is past the limit of %d %s rows", MOST_REMARKS,
+                        log_events[log->event]);
     else if (log->event == LOG_NOTE)
         trace_note(log->trace, "%s", text);
     else
@@ -328,9 +330,9 @@ static void on_remark(Log *log)
 
 static Time duration_of(Log *log)
 {
-    Time duration = sheet_time(log->sheet, COLUMN_DURATION);
+    Time duration = csv_reader_time(log->csv, COLUMN_DURATION);
     if (duration < 0)
-        sheet_fail(log->sheet, "has a negative duration");
+        csv_reader_fail(log->csv, "has a negative duration");
     return duration;
 }
 
@@ -349,14 +351,14 @@ static void on_total(Log *log)
 {
     StateTotal total = {.name = name_in(log, COLUMN_NAME)};
     total.category = has(log, COLUMN_KIND) ? name_in(log, COLUMN_KIND) : NULL;
-    total.count = sheet_integer(log->sheet, COLUMN_VALUE, 0, INT64_MAX);
+    total.count = csv_reader_integer(log->csv, COLUMN_VALUE, 0, INT64_MAX);
     total.duration = duration_of(log);
     g_array_append_val(log->trace->states, total);
 }
 
 static void on_version(Log *log)
 {
-    sheet_integer(log->sheet, COLUMN_VALUE, 1, LOG_VERSION);
+    csv_reader_integer(log->csv, COLUMN_VALUE, 1, LOG_VERSION);
 }
 
 static void (*const handlers[LOG_EVENTS])(Log *log) = {
@@ -372,32 +374,32 @@ static void (*const handlers[LOG_EVENTS])(Log *log) = {
 };
 
 /* Whatever else seemed wrong with such a log may be right in its own version. */
-static void refuse_later_version(Sheet *sheet)
+static void refuse_later_version(CsvReader *csv)
 {
-    if (g_ascii_strcasecmp(sheet_cell(sheet, COLUMN_EVENT), log_events[LOG_VERSION_ROW]) != 0)
+    if (g_ascii_strcasecmp(csv_reader_cell(csv, COLUMN_EVENT), log_events[LOG_VERSION_ROW]) != 0)
         return;
-    uint64_t version = g_ascii_strtoull(sheet_cell(sheet, COLUMN_VALUE), NULL, 10);
+    uint64_t version = g_ascii_strtoull(csv_reader_cell(csv, COLUMN_VALUE), NULL, 10);
     if (version <= LOG_VERSION)
         return;
-    sheet_overrule(sheet);
-    sheet_fail(sheet,
-               "the log is of version %" PRIu64 ", and this tilereel reads up to version %d; "
-               "install a newer tilereel",
-               version, LOG_VERSION);
+    csv_reader_overrule(csv);
+    csv_reader_fail(csv,
+                    "the log is of version %" PRIu64 ", and this tilereel reads up to version %d; "
+                    "install a newer tilereel",
+                    version, LOG_VERSION);
 }
 
-static void on_row(Sheet *sheet, void *data)
+static void on_row(CsvReader *csv, void *data)
 {
     Log *log = data;
-    refuse_later_version(sheet);
-    if (sheet_failed(sheet) || log->trace->error)
+    refuse_later_version(csv);
+    if (csv_reader_failed(csv) || log->trace->error)
         return;
-    log->sheet = sheet;
-    log->event = sheet_word(sheet, COLUMN_EVENT, log_events);
+    log->csv = csv;
+    log->event = csv_reader_word(csv, COLUMN_EVENT, log_events);
     log->counts[log->event]++;
-    log->order = sheet_line(sheet);
+    log->order = csv_reader_line(csv);
     if (has(log, COLUMN_ORDER)) {
-        log->order = sheet_integer(sheet, COLUMN_ORDER, 0, NONE - 1);
+        log->order = csv_reader_integer(csv, COLUMN_ORDER, 0, NONE - 1);
         log->timed.ordered = TRUE;
     }
     handlers[log->event](log);
@@ -440,13 +442,13 @@ static gboolean read_log(const Reading *reading, Trace *trace, GError **error)
     g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(LogStep));
     g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(LogTask));
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(LogCargo) cargo = log_cargo_new();
+    g_autoptr(LogPayload) payload = log_payload_new();
     trace->may_omit_homes = TRUE;
-    Log log = {.timed = {source->label, names, steps, tasks, cargo, FALSE},
+    Log log = {.timed = {source->label, names, steps, tasks, payload, FALSE},
                .names = names,
                .trace = trace,
                .task_numbers = numbers};
-    if (!sheet_read(source, trace, on_row, &log, error))
+    if (!csv_reader_read(source, trace, on_row, &log, error))
         return FALSE;
     if (names->nodes.names->len == 0 && log.counts[LOG_RECORDS] == 0)
         return fail(error,
@@ -466,5 +468,7 @@ static gboolean read_log(const Reading *reading, Trace *trace, GError **error)
     return TRUE;
 }
 
-const Reader log_reader = {
-    .name = "CSV event log", .files = "a CSV event log", .probe = sheet_probe, .read = read_log};
+const Reader log_reader = {.name = "CSV event log",
+                           .files = "a CSV event log",
+                           .probe = csv_reader_probe,
+                           .read = read_log};

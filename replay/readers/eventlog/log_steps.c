@@ -16,7 +16,7 @@ typedef struct {
     Trace *trace;
     uint8_t *lives;       /* TileLife */
     GHashTable *resident; /* the copies that are */
-} Replay;
+} StepChecker;
 
 static int by_time(gconstpointer left, gconstpointer right)
 {
@@ -63,19 +63,19 @@ static void move_origin(LogSteps *log)
     }
 }
 
-static uint32_t node_index(const Replay *replay, uint32_t node)
+static uint32_t node_index(const StepChecker *checker, uint32_t node)
 {
-    return node == NONE ? NONE : LOG_NAME(replay->log->names->nodes, node)->index;
+    return node == NONE ? NONE : LOG_NAME(checker->log->names->nodes, node)->index;
 }
 
-static uint32_t tile_index(const Replay *replay, uint32_t tile)
+static uint32_t tile_index(const StepChecker *checker, uint32_t tile)
 {
-    return tile == NONE ? NONE : LOG_TILE(replay->log->names, tile)->index;
+    return tile == NONE ? NONE : LOG_TILE(checker->log->names, tile)->index;
 }
 
-static uint64_t copy_key(const Replay *replay, const LogStep *step)
+static uint64_t copy_key(const StepChecker *checker, const LogStep *step)
 {
-    return (uint64_t)step->tile << 32 | node_index(replay, step->node);
+    return (uint64_t)step->tile << 32 | node_index(checker, step->node);
 }
 
 static gboolean is_loss(const LogStep *step)
@@ -97,58 +97,58 @@ typedef enum {
     TOO_LATE,
 } Verdict;
 
-static Verdict judge(const Replay *replay, const LogStep *step)
+static Verdict judge(const StepChecker *checker, const LogStep *step)
 {
     gboolean loss = is_loss(step), gain = is_gain(step);
     if (!loss && !gain && step->event != LOG_REGISTER && step->event != LOG_UNREGISTER &&
         step->event != LOG_WRITE)
         return POSSIBLE;
-    if (replay->lives[step->tile] == TILE_DEAD)
+    if (checker->lives[step->tile] == TILE_DEAD)
         return TOO_LATE;
-    if (replay->lives[step->tile] == TILE_UNBORN && step->event != LOG_REGISTER)
+    if (checker->lives[step->tile] == TILE_UNBORN && step->event != LOG_REGISTER)
         return TOO_EARLY;
-    gboolean resident = map_get(replay->resident, copy_key(replay, step)) != NONE;
+    gboolean resident = map_get(checker->resident, copy_key(checker, step)) != NONE;
     return loss && !resident ? NOT_RESIDENT : gain && resident ? RESIDENT_ALREADY : POSSIBLE;
 }
 
-static void report(const Replay *replay, const LogStep *step, Verdict verdict)
+static void report(const StepChecker *checker, const LogStep *step, Verdict verdict)
 {
-    const LogNames *names = replay->log->names;
+    const LogNames *names = checker->log->names;
     const LogTile *tile = LOG_TILE(names, step->tile);
     g_autofree char *name = g_strdup_printf(
         "%s:%d,%d", LOG_NAME(names->matrices, tile->matrix)->matrix.name, tile->x, tile->y);
     if (verdict == RESIDENT_ALREADY)
-        trace_fault(replay->trace, replay->log->label, step->line,
+        trace_fault(checker->trace, checker->log->label, step->line,
                     "the tile is resident on that node already; an evict or invalidate row may be "
                     "missing, and reloads with it");
     else if (verdict == NOT_RESIDENT)
-        trace_fail(replay->trace,
+        trace_fail(checker->trace,
                    "line %u: cannot %s %s, which is not resident on %s at %s ms; load it first, or "
                    "register it there",
                    step->line, log_events[step->event], name,
                    trace_name(LOG_NAME(names->nodes, step->node)->text, -1),
                    format_exact_ms(step->time).text);
     else if (verdict == TOO_EARLY)
-        trace_fail(replay->trace, "line %u: %s is not registered until later; check the times",
+        trace_fail(checker->trace, "line %u: %s is not registered until later; check the times",
                    step->line, name);
     else
-        trace_fail(replay->trace,
+        trace_fail(checker->trace,
                    "line %u: %s has been unregistered; give a new tile another matrix name",
                    step->line, name);
 }
 
 /* A load with carry rows moves a whole, which stands for all its tiles. */
-static uint32_t handle_of_load(const Replay *replay, const LogStep *step)
+static uint32_t handle_of_load(const StepChecker *checker, const LogStep *step)
 {
-    const GArray *more = log_cargo_tiles(replay->log->cargo, step->line);
+    const GArray *more = log_payload_tiles(checker->log->payload, step->line);
     if (!more)
-        return tile_index(replay, step->tile);
-    Trace *trace = replay->trace;
+        return tile_index(checker, step->tile);
+    Trace *trace = checker->trace;
     uint32_t whole = trace_add_handle(trace, 0), first = trace->parts->len;
     if (step->tile != NONE)
-        trace_add_part(trace, tile_index(replay, step->tile));
+        trace_add_part(trace, tile_index(checker, step->tile));
     for (guint i = 0; i < more->len; i++)
-        trace_add_part(trace, tile_index(replay, g_array_index(more, uint32_t, i)));
+        trace_add_part(trace, tile_index(checker, g_array_index(more, uint32_t, i)));
     Handle *handle = TRACE_HANDLE(trace, whole);
     handle->no_tile = TRUE;
     handle->first_part = first;
@@ -156,58 +156,58 @@ static uint32_t handle_of_load(const Replay *replay, const LogStep *step)
     return whole;
 }
 
-static void add_transfer(Replay *replay, const LogStep *step)
+static void add_transfer(StepChecker *checker, const LogStep *step)
 {
     uint64_t bytes = step->bytes != NO_SIZE || step->tile == NONE
                          ? step->bytes
-                         : LOG_TILE(replay->log->names, step->tile)->bytes;
-    if (bytes == NO_SIZE && !replay->trace->sizeless)
+                         : LOG_TILE(checker->log->names, step->tile)->bytes;
+    if (bytes == NO_SIZE && !checker->trace->sizeless)
         trace_fault(
-            replay->trace, replay->log->label, step->line,
+            checker->trace, checker->log->label, step->line,
             "the load has no size, unlike others, and counts as 0 bytes; fill in its bytes");
-    trace_add_transfer(replay->trace, (Transfer){.start = step->time,
-                                                 .end = step->end,
-                                                 .bytes = bytes == NO_SIZE ? 0 : bytes,
-                                                 .handle = handle_of_load(replay, step),
-                                                 .from = node_index(replay, step->from),
-                                                 .to = node_index(replay, step->node),
-                                                 .prefetch = step->kind});
+    trace_add_transfer(checker->trace, (Transfer){.start = step->time,
+                                                  .end = step->end,
+                                                  .bytes = bytes == NO_SIZE ? 0 : bytes,
+                                                  .handle = handle_of_load(checker, step),
+                                                  .from = node_index(checker, step->from),
+                                                  .to = node_index(checker, step->node),
+                                                  .prefetch = step->kind});
 }
 
-static void change_life(Replay *replay, const LogStep *step, TileLife life, ChangeKind kind)
+static void change_life(StepChecker *checker, const LogStep *step, TileLife life, ChangeKind kind)
 {
-    replay->lives[step->tile] = life;
-    trace_add_change(replay->trace, step->time, kind, tile_index(replay, step->tile), NONE);
+    checker->lives[step->tile] = life;
+    trace_add_change(checker->trace, step->time, kind, tile_index(checker, step->tile), NONE);
 }
 
-static void change_residency(Replay *replay, const LogStep *step)
+static void change_residency(StepChecker *checker, const LogStep *step)
 {
     static const ChangeKind kinds[LOG_EVENTS] = {
         [LOG_LOAD] = CHANGE_GAIN,       [LOG_GAIN] = CHANGE_GAIN,
         [LOG_REGISTER] = CHANGE_HOME,   [LOG_EVICT] = CHANGE_EVICT,
         [LOG_RELEASE] = CHANGE_RELEASE, [LOG_INVALIDATE] = CHANGE_INVALIDATE};
     if (is_gain(step))
-        map_set(replay->resident, copy_key(replay, step), 0);
+        map_set(checker->resident, copy_key(checker, step), 0);
     else
-        map_take(replay->resident, copy_key(replay, step));
-    trace_add_change(replay->trace, step->time, kinds[step->event], tile_index(replay, step->tile),
-                     node_index(replay, step->node));
+        map_take(checker->resident, copy_key(checker, step));
+    trace_add_change(checker->trace, step->time, kinds[step->event],
+                     tile_index(checker, step->tile), node_index(checker, step->node));
 }
 
-static void apply(Replay *replay, LogStep *step)
+static void apply(StepChecker *checker, LogStep *step)
 {
-    const LogSteps *log = replay->log;
-    Trace *trace = replay->trace;
+    const LogSteps *log = checker->log;
+    Trace *trace = checker->trace;
     step->done = TRUE;
     switch (step->event) {
     case LOG_LOAD:
-        add_transfer(replay, step);
+        add_transfer(checker, step);
         break;
     case LOG_REGISTER:
-        change_life(replay, step, TILE_ALIVE, CHANGE_REGISTER);
+        change_life(checker, step, TILE_ALIVE, CHANGE_REGISTER);
         break;
     case LOG_UNREGISTER:
-        change_life(replay, step, TILE_DEAD, CHANGE_UNREGISTER);
+        change_life(checker, step, TILE_DEAD, CHANGE_UNREGISTER);
         break;
     case LOG_TASK:
         TASK(log, step->task)->index = trace_add_task(
@@ -217,14 +217,14 @@ static void apply(Replay *replay, LogStep *step)
             TASK(log, step->task)->unlisted_data;
         break;
     case LOG_WRITE:
-        trace_add_change(trace, step->time, CHANGE_WRITE, tile_index(replay, step->tile),
-                         node_index(replay, step->node));
+        trace_add_change(trace, step->time, CHANGE_WRITE, tile_index(checker, step->tile),
+                         node_index(checker, step->node));
         break;
     case LOG_VIOLATION:
-        violations_add(trace->violations,
-                       (Violation){step->kind, node_index(replay, step->node), step->bytes,
-                                   step->kind == LAW_LOAD_BOUNDS ? NEVER : step->time,
-                                   tile_index(replay, step->tile)});
+        trace_add_violation(
+            trace, (TraceViolation){step->kind, node_index(checker, step->node), step->bytes,
+                                    step->kind == LAW_LOAD_BOUNDS ? NEVER : step->time,
+                                    tile_index(checker, step->tile)});
         break;
     case LOG_WAIT:
         trace_add_wait(trace, step->time, step->end,
@@ -237,66 +237,66 @@ static void apply(Replay *replay, LogStep *step)
         break;
     }
     if (is_gain(step) || is_loss(step))
-        change_residency(replay, step);
+        change_residency(checker, step);
 }
 
 /* Sorting or merging a log mixes the rows of one instant. So room is made before it is filled, and
  * a row that is impossible waits for the others. */
-static void replay_instant(Replay *replay, LogStep *first, const LogStep *end)
+static void replay_instant(StepChecker *checker, LogStep *first, const LogStep *end)
 {
-    for (LogStep *step = first; step < end && !replay->log->ordered && end - first > 1; step++)
-        if (is_loss(step) && judge(replay, step) == POSSIBLE)
-            apply(replay, step);
+    for (LogStep *step = first; step < end && !checker->log->ordered && end - first > 1; step++)
+        if (is_loss(step) && judge(checker, step) == POSSIBLE)
+            apply(checker, step);
     for (LogStep *step = first; step < end; step++)
-        if (!step->done && judge(replay, step) == POSSIBLE)
-            apply(replay, step);
+        if (!step->done && judge(checker, step) == POSSIBLE)
+            apply(checker, step);
     for (LogStep *step = first; step < end; step++) {
         if (step->done)
             continue;
-        Verdict verdict = judge(replay, step);
+        Verdict verdict = judge(checker, step);
         if (verdict != POSSIBLE)
-            report(replay, step, verdict);
-        apply(replay, step);
+            report(checker, step, verdict);
+        apply(checker, step);
     }
 }
 
-static void add_operands(const Replay *replay)
+static void add_operands(const StepChecker *checker)
 {
-    const LogSteps *log = replay->log;
+    const LogSteps *log = checker->log;
     for (const LogStep *step = STEP(log, 0); step < STEP(log, log->steps->len); step++) {
         if (step->event != LOG_USE)
             continue;
         if (TASK(log, step->task)->line == 0) {
-            trace_fail(replay->trace, "line %u: no task row has this row's task; add one",
+            trace_fail(checker->trace, "line %u: no task row has this row's task; add one",
                        step->line);
             return;
         }
-        uint32_t operand = trace_add_operand(replay->trace, TASK(log, step->task)->index,
-                                             tile_index(replay, step->tile), step->kind);
+        uint32_t operand = trace_add_operand(checker->trace, TASK(log, step->task)->index,
+                                             tile_index(checker, step->tile), step->kind);
         if (step->kind & LOG_USE_REMOTE)
-            TRACE_OPERAND(replay->trace, operand)->node = node_index(replay, step->node);
+            TRACE_OPERAND(checker->trace, operand)->node = node_index(checker, step->node);
     }
 }
 
 void log_steps_replay(LogSteps *log)
 {
-    log_cargo_check(log->cargo, log->names->trace);
+    log_payload_check(log->payload, log->names->trace);
     if (log->steps->len == 0)
         return;
     sort_steps(log);
     move_origin(log);
     g_autofree uint8_t *lives = g_new0(uint8_t, log->names->tiles->len + 1);
     g_autoptr(GHashTable) resident = map_new();
-    Replay replay = {log, log->names->trace, lives, resident};
+    StepChecker checker = {log, log->names->trace, lives, resident};
     const LogStep *last = STEP(log, log->steps->len);
     for (const LogStep *step = STEP(log, 0); step < last; step++)
         if (step->event == LOG_REGISTER)
             lives[step->tile] = TILE_UNBORN;
-    for (LogStep *first = STEP(log, 0), *end = first; first < last && !replay.trace->error;
+    for (LogStep *first = STEP(log, 0), *end = first; first < last && !checker.trace->error;
          first = end) {
         while (end < last && end->time == first->time)
             end++;
-        replay_instant(&replay, first, end);
+        replay_instant(&checker, first, end);
     }
-    add_operands(&replay);
+    add_operands(&checker);
 }

@@ -1,8 +1,8 @@
 /* An event log's timed rows, put in order, checked against each other and added to the trace. */
 #pragma once
 
-#include "replay/readers/eventlog/log_cargo.h"
 #include "replay/readers/eventlog/log_names.h"
+#include "replay/readers/eventlog/log_payload.h"
 #include "replay/readers/eventlog/log_words.h"
 
 /* Tiles, nodes and workers are numbers of the LogNames, or NONE. */
@@ -37,7 +37,7 @@ typedef struct {
     LogNames *names;
     GArray *steps; /* LogStep */
     GArray *tasks; /* LogTask */
-    LogCargo *cargo;
+    LogPayload *payload;
     gboolean ordered; /* the rows say in which order those of one instant happened */
 } LogSteps;
 

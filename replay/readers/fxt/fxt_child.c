@@ -49,7 +49,7 @@ typedef struct {
     Time silence, cpu_when_heard;
     size_t filled; /* bytes */
     uint64_t buffer[BUFFER_WORDS];
-} Child;
+} FxtChild;
 
 static void send_words(int pipe, const uint64_t *words, size_t count)
 {
@@ -128,7 +128,7 @@ static void G_GNUC_NORETURN run_child(const char *path, int pipe)
     _exit(0);
 }
 
-static Time cpu_time(const Child *child)
+static Time cpu_time(const FxtChild *child)
 {
     clockid_t clock = 0;
     struct timespec time = {0};
@@ -137,7 +137,7 @@ static Time cpu_time(const Child *child)
     return time.tv_sec * SECOND + time.tv_nsec;
 }
 
-static gboolean start(Child *child, FxtFile *file, GError **error)
+static gboolean start(FxtChild *child, FxtFile *file, GError **error)
 {
     const char *path = source_unpack(file->source, error);
     if (!path)
@@ -167,7 +167,7 @@ static gboolean start(Child *child, FxtFile *file, GError **error)
     return TRUE;
 }
 
-static void stop(Child *child)
+static void stop(FxtChild *child)
 {
     kill(child->pid, SIGKILL);
     waitpid(child->pid, NULL, 0);
@@ -176,7 +176,7 @@ static void stop(Child *child)
 }
 
 /* FALSE once the child has no more to say. */
-static gboolean listen_to(Child *child)
+static gboolean listen_to(FxtChild *child)
 {
     ssize_t size = read(child->pipe, (char *)child->buffer + child->filled,
                         sizeof child->buffer - child->filled);
@@ -205,7 +205,7 @@ static gboolean listen_to(Child *child)
     return TRUE;
 }
 
-static gboolean is_hung(const Child *child)
+static gboolean is_hung(const FxtChild *child)
 {
     return cpu_time(child) - child->cpu_when_heard > HUNG_COMPUTING ||
            child->silence > HUNG_WAITING;
@@ -214,7 +214,7 @@ static gboolean is_hung(const Child *child)
 gboolean fxt_read_files(FxtFile *files, size_t count, GError **error)
 {
     size_t slots = MIN(g_get_num_processors(), 16), next = 0, running = 0;
-    g_autofree Child *children = g_new0(Child, slots);
+    g_autofree FxtChild *children = g_new0(FxtChild, slots);
     g_autofree struct pollfd *polls = g_new0(struct pollfd, slots);
     gboolean started = TRUE;
     do {

@@ -13,7 +13,7 @@ typedef struct {
     uint64_t kind, thread;
     int device;
     Time waiting_since;
-} Thread;
+} FxtThread;
 
 typedef struct FxtDecoder {
     Starpu *starpu;
@@ -21,7 +21,7 @@ typedef struct FxtDecoder {
     gboolean started, shut_down;
     gboolean old_numbering;
     unsigned register_words; /* before the description, in the last registration that had one */
-    GArray *threads;         /* Thread, by the trace's worker index */
+    GArray *threads;         /* FxtThread, by the trace's worker index */
     GHashTable *thread_workers, *running, *flying;
     GHashTable *job_names, *job_submissions; /* of jobs that have not started */
 } Decoder;
@@ -36,25 +36,25 @@ typedef struct {
     const FxtEvent *event;
     const uint64_t *p; /* its parameters */
     unsigned count;
-} Step;
+} FxtStep;
 
-static Thread *thread_of(Decoder *decoder, uint32_t worker)
+static FxtThread *thread_of(Decoder *decoder, uint32_t worker)
 {
     while (decoder->threads->len <= worker)
-        g_array_append_vals(decoder->threads, &(Thread){.waiting_since = NEVER}, 1);
-    return &g_array_index(decoder->threads, Thread, worker);
+        g_array_append_vals(decoder->threads, &(FxtThread){.waiting_since = NEVER}, 1);
+    return &g_array_index(decoder->threads, FxtThread, worker);
 }
 
-static void on_node(const Step *step)
+static void on_node(const FxtStep *step)
 {
     starpu_announce_node(step->starpu, step->p[0]);
 }
 
-static void on_worker(const Step *step)
+static void on_worker(const FxtStep *step)
 {
     uint32_t worker = starpu_worker(step->starpu, step->p[1], step->p[3]);
     uint64_t id = step->p[step->count - 1];
-    *thread_of(step->decoder, worker) = (Thread){step->p[0], id, (int)step->p[2], NEVER};
+    *thread_of(step->decoder, worker) = (FxtThread){step->p[0], id, (int)step->p[2], NEVER};
     step->decoder->old_numbering |= step->p[0] == CPU_OR_CUDA && step->p[3] == 0;
 
     /* A thread that drives several workers does not say whose wait ends. */
@@ -62,13 +62,13 @@ static void on_worker(const Step *step)
     map_set(step->decoder->thread_workers, id, shared ? LIMIT_WORKERS : worker);
 }
 
-static void on_shutdown(const Step *step)
+static void on_shutdown(const FxtStep *step)
 {
     step->decoder->shut_down = TRUE;
 }
 
 /* 1.3: handle, size, home. 1.4: handle, size, largest size, home. Development: then the parent. */
-static void on_register(const Step *step)
+static void on_register(const FxtStep *step)
 {
     Decoder *decoder = step->decoder;
     const uint64_t *p = step->p;
@@ -95,33 +95,33 @@ static void on_register(const Step *step)
         starpu_describe_handle(handle, description);
 }
 
-static Handle *handle_of(const Step *step)
+static Handle *handle_of(const FxtStep *step)
 {
     uint32_t index = starpu_handle(step->starpu, step->time, step->p[0]);
     return TRACE_HANDLE(step->trace, index);
 }
 
-static void on_unregister(const Step *step)
+static void on_unregister(const FxtStep *step)
 {
     starpu_unregister(step->starpu, step->time, step->p[0]);
 }
 
-static void on_unpartition_start(const Step *step)
+static void on_unpartition_start(const FxtStep *step)
 {
     starpu_unpartition_starts(step->starpu);
 }
 
-static void on_unpartition_end(const Step *step)
+static void on_unpartition_end(const FxtStep *step)
 {
     starpu_unpartition_ends(step->starpu, step->p[2]);
 }
 
-static void on_name(const Step *step)
+static void on_name(const FxtStep *step)
 {
     handle_of(step)->name = fxt_text(step->event, 1);
 }
 
-static void on_coordinates(const Step *step)
+static void on_coordinates(const FxtStep *step)
 {
     int64_t values[MAX_DIMENSIONS];
     unsigned count = MIN(step->count - 2, MAX_DIMENSIONS);
@@ -132,43 +132,43 @@ static void on_coordinates(const Step *step)
                           count);
 }
 
-static void on_owning_rank(const Step *step)
+static void on_owning_rank(const FxtStep *step)
 {
     handle_of(step)->owner = step->p[1] < LIMIT_NODES ? (uint32_t)step->p[1] : NONE;
 }
 
-static void on_tag(const Step *step)
+static void on_tag(const FxtStep *step)
 {
     starpu_set_tag(step->starpu, starpu_handle(step->starpu, step->time, step->p[0]),
                    (int64_t)step->p[1]);
 }
 
-static void on_invalid(const Step *step)
+static void on_invalid(const FxtStep *step)
 {
     starpu_invalid(step->starpu, step->time, step->p[0], step->p[1]);
 }
 
-static void on_owner(const Step *step)
+static void on_owner(const FxtStep *step)
 {
     starpu_valid(step->starpu, step->time, step->p[0], step->p[1], TRUE);
 }
 
-static void on_shared(const Step *step)
+static void on_shared(const FxtStep *step)
 {
     starpu_valid(step->starpu, step->time, step->p[0], step->p[1], FALSE);
 }
 
-static void on_eviction_start(const Step *step)
+static void on_eviction_start(const FxtStep *step)
 {
     starpu_eviction_starts(step->starpu, step->time, step->p[2], step->p[0]);
 }
 
-static void on_eviction_end(const Step *step)
+static void on_eviction_end(const FxtStep *step)
 {
     starpu_eviction_ends(step->starpu, step->time, step->p[2], step->p[0]);
 }
 
-static void on_transfer_start(const Step *step)
+static void on_transfer_start(const FxtStep *step)
 {
     const uint64_t *p = step->p;
     uint32_t transfer = starpu_transfer(step->starpu, step->time, step->count > 5 ? p[5] : 0, p[0],
@@ -176,22 +176,22 @@ static void on_transfer_start(const Step *step)
     map_set(step->decoder->flying, p[3], transfer);
 }
 
-static void on_transfer_end(const Step *step)
+static void on_transfer_end(const FxtStep *step)
 {
     uint32_t transfer = map_take(step->decoder->flying, step->p[3]);
     if (transfer != NONE)
         TRACE_TRANSFER(step->trace, transfer)->end = step->time;
 }
 
-static void stop_waiting(const Step *step, uint32_t worker)
+static void stop_waiting(const FxtStep *step, uint32_t worker)
 {
-    Thread *thread = thread_of(step->decoder, worker);
+    FxtThread *thread = thread_of(step->decoder, worker);
     if (thread->waiting_since != NEVER)
         trace_add_wait(step->trace, thread->waiting_since, step->time, worker, WAIT_DATA);
     thread->waiting_since = NEVER;
 }
 
-static void on_wait_start(const Step *step)
+static void on_wait_start(const FxtStep *step)
 {
     uint32_t worker = starpu_find_worker(step->starpu, step->p[1]);
     step->trace->knows |= KNOWS_WAITS;
@@ -199,7 +199,7 @@ static void on_wait_start(const Step *step)
         thread_of(step->decoder, worker)->waiting_since = step->time;
 }
 
-static void on_wait_end(const Step *step)
+static void on_wait_end(const FxtStep *step)
 {
     uint32_t worker = map_get(step->decoder->thread_workers, step->p[1]);
     if (worker < LIMIT_WORKERS)
@@ -207,7 +207,7 @@ static void on_wait_end(const Step *step)
 }
 
 /* A name may come when the task is submitted, as it starts, or when it is done. */
-static void name_job(const Step *step, gboolean replace)
+static void name_job(const FxtStep *step, gboolean replace)
 {
     const char *name = fxt_text(step->event, fxt_text_start(step->event, 1));
     if (!name)
@@ -220,24 +220,24 @@ static void name_job(const Step *step, gboolean replace)
         g_hash_table_insert(step->decoder->job_names, job, (gpointer)name);
 }
 
-static void on_task_name(const Step *step)
+static void on_task_name(const FxtStep *step)
 {
     name_job(step, TRUE);
 }
 
-static void on_model_name(const Step *step)
+static void on_model_name(const FxtStep *step)
 {
     name_job(step, FALSE);
 }
 
-static void on_submission(const Step *step)
+static void on_submission(const FxtStep *step)
 {
     g_hash_table_insert(step->decoder->job_submissions, GSIZE_TO_POINTER(step->p[0]),
                         GSIZE_TO_POINTER(step->time));
 }
 
 /* Job, context, worker, node; then 1.3: 1, name; development: thread, 1 for an empty task. */
-static void on_task_start(const Step *step)
+static void on_task_start(const FxtStep *step)
 {
     const uint64_t *p = step->p;
     gpointer name = NULL, submitted = NULL;
@@ -257,28 +257,28 @@ static void on_task_start(const Step *step)
     map_set(step->decoder->running, p[0], task);
 }
 
-static void on_operand(const Step *step)
+static void on_operand(const FxtStep *step)
 {
     uint32_t task = map_get(step->decoder->running, step->p[0]);
     if (task != NONE)
         starpu_operand(step->starpu, task, step->p[1], step->p[2], (unsigned)step->p[3]);
 }
 
-static void on_task_end(const Step *step)
+static void on_task_end(const FxtStep *step)
 {
     uint32_t task = map_take(step->decoder->running, step->p[0]);
     if (task != NONE)
         TRACE_TASK(step->trace, task)->end = step->time;
 }
 
-static void on_marker(const Step *step)
+static void on_marker(const FxtStep *step)
 {
     const char *text = fxt_text(step->event, 0);
     if (text)
         starpu_marker(step->starpu, step->time, text);
 }
 
-static void on_mpi_start(const Step *step)
+static void on_mpi_start(const FxtStep *step)
 {
     step->process->mpi = TRUE;
     step->process->rank = step->p[0];
@@ -293,7 +293,7 @@ static Time since_origin(const Decoder *decoder, uint64_t ticks)
 }
 
 /* Rank, world size, the run's key; since 1.4 the time of a precise barrier, or 0. */
-static void on_barrier(const Step *step)
+static void on_barrier(const FxtStep *step)
 {
     FxtProcess *process = step->process;
     on_mpi_start(step);
@@ -305,7 +305,7 @@ static void on_barrier(const Step *step)
 }
 
 /* The handle's place among the parameters differs with the version, and 1.3 has none. */
-static Message message_of(const Step *step, uint64_t tag, unsigned first)
+static Message message_of(const FxtStep *step, uint64_t tag, unsigned first)
 {
     Message message = {
         .time = step->time, .tag = (int64_t)tag, .from = NONE, .to = NONE, .worker = NONE};
@@ -316,7 +316,7 @@ static Message message_of(const Step *step, uint64_t tag, unsigned first)
 }
 
 /* 1.3: to, tag, size. Since 1.4 a type comes first. */
-static void on_send(const Step *step)
+static void on_send(const FxtStep *step)
 {
     const uint64_t *p = step->p + (step->count >= 7 && (step->p[0] | 1) == 0x101);
     Message message = message_of(step, p[1], 4);
@@ -325,7 +325,7 @@ static void on_send(const Step *step)
     starpu_send(step->starpu, message);
 }
 
-static void on_receive(const Step *step)
+static void on_receive(const FxtStep *step)
 {
     Message message = message_of(step, step->p[1], 3);
     message.from = MIN(step->p[0], LIMIT_NODES);
@@ -334,7 +334,7 @@ static void on_receive(const Step *step)
 
 #define CODE(code) [(code)-FIRST_CODE]
 static const struct {
-    void (*decode)(const Step *step);
+    void (*decode)(const FxtStep *step);
     unsigned least; /* parameters; an event with fewer is passed over */
 } decoders[] = {
     CODE(0x5100) = {on_worker, 5},
@@ -384,7 +384,7 @@ void fxt_process_event(FxtProcess *process, const FxtEvent *event)
     decoder->started = TRUE;
     if (!fxt_code_matters(event->code) || event->count < decoders[event->code - FIRST_CODE].least)
         return;
-    Step step = {
+    FxtStep step = {
         process, decoder,       decoder->starpu, process->trace, since_origin(decoder, event->time),
         event,   event->params, event->count};
     process->trace->end = MAX(process->trace->end, step.time);
@@ -428,7 +428,7 @@ void fxt_process_finish(FxtProcess *process, StarpuRemarks *remarks)
     Decoder *decoder = process->decoder;
     gboolean old_numbering = has_old_numbering(decoder);
     for (guint i = 0; i < decoder->threads->len; i++) {
-        const Thread *thread = thread_of(decoder, i);
+        const FxtThread *thread = thread_of(decoder, i);
         if (thread->kind)
             starpu_describe_worker(decoder->starpu, i, worker_kind(thread->kind, old_numbering),
                                    thread->device);
@@ -447,7 +447,7 @@ FxtProcess *fxt_process_new(void)
     process->messages = messages_new();
     Decoder *decoder = process->decoder = g_new0(Decoder, 1);
     decoder->starpu = starpu_new(process->trace, process->messages, 0);
-    decoder->threads = g_array_new(FALSE, FALSE, sizeof(Thread));
+    decoder->threads = g_array_new(FALSE, FALSE, sizeof(FxtThread));
     decoder->thread_workers = map_new();
     decoder->running = map_new();
     decoder->flying = map_new();

@@ -47,24 +47,24 @@ static unsigned fold(const uint32_t *sizes, uint32_t count, uint32_t *width)
     return height == count ? split : 0;
 }
 
-gboolean process_grid_from_topology(Trace *trace, const GArray *seats)
+gboolean process_grid_from_topology(Trace *trace, const GArray *positions)
 {
     uint32_t count = trace->nodes->len, width = 0, sizes[MAX_DIMENSIONS] = {0};
-    if (seats->len != count || count == 0)
+    if (positions->len != count || count == 0)
         return FALSE;
-    const Seat *first = &g_array_index(seats, Seat, 0);
+    const GridPosition *first = &g_array_index(positions, GridPosition, 0);
     for (unsigned d = 0; d < MAX_DIMENSIONS; d++)
-        for (const Seat *seat = first; seat < first + count; seat++)
-            sizes[d] = MAX(sizes[d], MIN(seat->coordinates[d], count) + 1);
+        for (const GridPosition *position = first; position < first + count; position++)
+            sizes[d] = MAX(sizes[d], MIN(position->coordinates[d], count) + 1);
     unsigned split = fold(sizes, count, &width);
     g_autofree uint32_t *columns = new_unplaced(count), *rows = new_unplaced(count);
-    for (const Seat *seat = first; split > 0 && seat < first + count; seat++) {
-        if (seat->rank >= count)
+    for (const GridPosition *position = first; split > 0 && position < first + count; position++) {
+        if (position->rank >= count)
             return FALSE;
-        columns[seat->rank] = rows[seat->rank] = 0;
+        columns[position->rank] = rows[position->rank] = 0;
         for (unsigned d = 0; d < MAX_DIMENSIONS; d++) {
-            uint32_t *along = d < split ? &rows[seat->rank] : &columns[seat->rank];
-            *along = *along * sizes[d] + seat->coordinates[d];
+            uint32_t *along = d < split ? &rows[position->rank] : &columns[position->rank];
+            *along = *along * sizes[d] + position->coordinates[d];
         }
     }
     if (!place(trace, columns, rows, width))

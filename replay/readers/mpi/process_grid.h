@@ -7,12 +7,12 @@
 typedef struct {
     uint32_t rank;
     uint32_t coordinates[MAX_DIMENSIONS];
-} Seat;
+} GridPosition;
 
 /* Each places every node and adds a note, or changes nothing and is FALSE. */
 
 /* More than two dimensions are folded into two. */
-gboolean process_grid_from_topology(Trace *trace, const GArray *seats);
+gboolean process_grid_from_topology(Trace *trace, const GArray *positions);
 
 /* `communicators` holds a GArray of world ranks for each, in the order they were made. Of two that
  * cross, the earlier is the row, as in BLACS. */

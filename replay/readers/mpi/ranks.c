@@ -27,7 +27,7 @@ Ranks *ranks_new(Trace *trace)
     Ranks *ranks = g_new0(Ranks, 1);
     ranks->trace = trace;
     ranks->messages = messages_new();
-    ranks->threads = g_array_new(FALSE, FALSE, sizeof(Thread));
+    ranks->threads = g_array_new(FALSE, FALSE, sizeof(RankThread));
     ranks->workers = map_new();
     ranks->requests = g_array_new(FALSE, FALSE, sizeof(Request));
     return ranks;
@@ -64,12 +64,12 @@ uint32_t ranks_worker(Ranks *ranks, uint32_t rank, uint32_t thread)
     if (worker != NONE)
         return worker;
     uint32_t number = ranks->each[rank].n_threads++;
-    Words name = number ? words("thread %u", number) : words("rank %u", rank);
+    ShortText name = number ? short_text("thread %u", number) : short_text("rank %u", rank);
     worker = trace_add_worker(ranks->trace, rank, text_intern(name.text));
     map_set(ranks->workers, (uint64_t)rank << 32 | thread, worker);
-    g_array_append_vals(ranks->threads,
-                        &(Thread){rank, number == 0, NEVER, -NEVER, NEVER, CALL_NONE, NEVER, NEVER},
-                        1);
+    g_array_append_vals(
+        ranks->threads,
+        &(RankThread){rank, number == 0, NEVER, -NEVER, NEVER, CALL_NONE, NEVER, NEVER}, 1);
     if (!ranks->each[rank].request_ids)
         ranks->each[rank].request_ids = map_new();
     return worker;
@@ -83,14 +83,14 @@ void ranks_lose(Ranks *ranks, uint32_t rank)
 
 void ranks_tick(Ranks *ranks, uint32_t worker, Time time)
 {
-    Thread *thread = THREAD(ranks, worker);
+    RankThread *thread = THREAD(ranks, worker);
     thread->first = MIN(thread->first, time);
     thread->last = MAX(thread->last, time);
 }
 
 void ranks_enter(Ranks *ranks, uint32_t worker, Time time, Call call)
 {
-    Thread *thread = THREAD(ranks, worker);
+    RankThread *thread = THREAD(ranks, worker);
     ranks_tick(ranks, worker, time);
     if (call == CALL_NONE)
         return;
@@ -106,7 +106,7 @@ void ranks_enter(Ranks *ranks, uint32_t worker, Time time, Call call)
 
 void ranks_leave(Ranks *ranks, uint32_t worker, Time time, Call call)
 {
-    Thread *thread = THREAD(ranks, worker);
+    RankThread *thread = THREAD(ranks, worker);
     ranks_tick(ranks, worker, time);
     if (call != CALL_NONE) {
         thread->called = NEVER;
@@ -120,7 +120,7 @@ void ranks_leave(Ranks *ranks, uint32_t worker, Time time, Call call)
 
 void ranks_meet(Ranks *ranks, uint32_t worker, Time time)
 {
-    Rank *rank = RANK_OF(ranks, worker);
+    RankState *rank = RANK_OF(ranks, worker);
     if (rank->n_meetings++ == 0) {
         rank->entered = MIN(THREAD(ranks, worker)->collective, time);
         rank->left = time;
@@ -181,7 +181,7 @@ void ranks_receive(Ranks *ranks, uint32_t worker, Time time, Envelope envelope)
     Message *receive = add_end(ranks, ranks->messages->receives, worker, time, envelope);
     if (!receive)
         return;
-    Thread *thread = THREAD(ranks, worker);
+    RankThread *thread = THREAD(ranks, worker);
     const Request *request = close_request(ranks, worker, envelope.request);
     receive->from = envelope.peer;
     receive->to = thread->rank;

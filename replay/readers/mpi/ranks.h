@@ -1,5 +1,5 @@
 /* What the threads of an MPI program did, each on its rank's clock, made into a trace of messages
- * and waits. Rank 3 is node r3n0, and each thread is a worker. */
+ * and waits. RankState 3 is node r3n0, and each thread is a worker. */
 #pragma once
 
 #include "replay/model/trace.h"

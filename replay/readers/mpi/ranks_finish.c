@@ -121,7 +121,7 @@ static void shift_ends(GArray *ends, const Ranks *ranks, const Time *shifts)
  * each rank if all recorded equally many. */
 static void offsets_from_meeting(const Ranks *ranks, Time *offsets)
 {
-    const Rank *each = ranks->each;
+    const RankState *each = ranks->each;
     Time all_in = -NEVER;
     for (uint32_t rank = 0; rank < ranks->trace->nodes->len; rank++) {
         if (each[rank].n_meetings == 0 || each[rank].n_meetings != each[0].n_meetings)
@@ -135,9 +135,9 @@ static void offsets_from_meeting(const Ranks *ranks, Time *offsets)
 /* A tracer that overwrites its files leaves those of an earlier, larger run. */
 static void warn_strangers(const Ranks *ranks, const Time *shifts)
 {
-    const Thread *model = NULL;
+    const RankThread *model = NULL;
     for (guint i = 0; i < ranks->threads->len; i++) {
-        const Thread *thread = THREAD(ranks, i);
+        const RankThread *thread = THREAD(ranks, i);
         if (!thread->is_main || thread->first == NEVER ||
             TRACE_NODE(ranks->trace, thread->rank)->missing)
             continue;
@@ -165,7 +165,7 @@ static void correct_clocks(Ranks *ranks)
     warn_strangers(ranks, shifts);
     Time first = NEVER, last = -NEVER;
     for (guint i = 0; i < ranks->threads->len; i++) {
-        const Thread *thread = THREAD(ranks, i);
+        const RankThread *thread = THREAD(ranks, i);
         if (thread->first != NEVER) {
             first = MIN(first, thread->first + shifts[thread->rank]);
             last = MAX(last, thread->last + shifts[thread->rank]);

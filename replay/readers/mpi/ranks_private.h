@@ -12,7 +12,7 @@ typedef struct {
     Call call;
     Time probed;     /* when it entered the probe that it has not followed up, or NEVER */
     Time collective; /* when it entered the collective that it is in, or NEVER */
-} Thread;
+} RankThread;
 
 /* A non-blocking call that may yet complete or be cancelled. */
 typedef struct {
@@ -25,19 +25,19 @@ typedef struct {
     GHashTable *request_ids; /* here, since any of its threads may complete one */
     uint64_t n_meetings;
     Time entered, left; /* its first meeting */
-} Rank;
+} RankState;
 
 struct Ranks {
     Trace *trace;
     Messages *messages;
-    GArray *threads;     /* Thread, by worker */
+    GArray *threads;     /* RankThread, by worker */
     GHashTable *workers; /* by rank and thread */
     GArray *requests;
-    Rank each[LIMIT_NODES];
+    RankState each[LIMIT_NODES];
     uint64_t strays; /* ends whose peer is not a rank */
     uint64_t sendrecvs;
     gboolean sendrecv_recorded; /* some MPI_Sendrecv has its send in the trace */
 };
 
-#define THREAD(ranks, worker) (&g_array_index((ranks)->threads, Thread, worker))
+#define THREAD(ranks, worker) (&g_array_index((ranks)->threads, RankThread, worker))
 #define RANK_OF(ranks, worker) (&(ranks)->each[THREAD(ranks, worker)->rank])

@@ -30,28 +30,28 @@ static gboolean is_whole(const char *path)
     return read && tail[0] == 2 && tail[1] == 1;
 }
 
-static gboolean no_stage(const char *path, GError **error)
+static gboolean cannot_link(const char *path, GError **error)
 {
     return fail(error, "%s: %s; set TMPDIR to a folder that can be written", path,
                 g_strerror(errno));
 }
 
-/* Links `stage` + `suffix` to the source's content, unless that `may_be_cut` and is. */
-static gboolean stage_file(Source *source, const char *stage, const char *suffix,
-                           gboolean may_be_cut, GError **error)
+/* Links `archive` + `suffix` to the source's content, unless that `may_be_cut` and is. */
+static gboolean link_file(Source *source, const char *archive, const char *suffix,
+                          gboolean may_be_cut, GError **error)
 {
     const char *plain = source_unpack(source, error);
     if (!plain || (may_be_cut && !is_whole(plain)))
         return plain != NULL;
     g_autofree char *target = g_canonicalize_filename(plain, NULL);
-    g_autofree char *link = g_strconcat(stage, suffix, NULL);
+    g_autofree char *link = g_strconcat(archive, suffix, NULL);
     scratch_mark(link);
-    return symlink(target, link) == 0 || errno == EEXIST || no_stage(link, error);
+    return symlink(target, link) == 0 || errno == EEXIST || cannot_link(link, error);
 }
 
 /* libotf2 takes plain files with fixed names, so it is given a folder of links to the whole ones.
  * `stem` is the anchor's name less its extension. The result is the archive's path there. */
-static char *stage_archive(Input *input, Source *anchor, const char *stem, GError **error)
+static char *link_archive(Input *input, Source *anchor, const char *stem, GError **error)
 {
     g_autofree char *name = g_strconcat(stem, ".def", NULL);
     g_autofree char *parent = g_path_get_dirname(anchor->path);
@@ -79,17 +79,17 @@ static char *stage_archive(Input *input, Source *anchor, const char *stem, GErro
     g_autofree char *folder = scratch_folder(error);
     if (!folder)
         return NULL;
-    g_autofree char *stage = g_build_filename(folder, "archive", NULL);
-    scratch_mark(stage);
-    gboolean staged = (mkdir(stage, 0700) == 0 || no_stage(stage, error)) &&
-                      stage_file(anchor, stage, ".otf2", FALSE, error) &&
-                      stage_file(definitions, stage, ".def", TRUE, error);
-    for (guint i = 0; staged && i < locals->len; i++) {
+    g_autofree char *archive = g_build_filename(folder, "archive", NULL);
+    scratch_mark(archive);
+    gboolean linked = (mkdir(archive, 0700) == 0 || cannot_link(archive, error)) &&
+                      link_file(anchor, archive, ".otf2", FALSE, error) &&
+                      link_file(definitions, archive, ".def", TRUE, error);
+    for (guint i = 0; linked && i < locals->len; i++) {
         Source *local = locals->pdata[i];
         g_autofree char *suffix = g_strconcat("/", local->name, NULL);
-        staged = stage_file(local, stage, suffix, TRUE, error);
+        linked = link_file(local, archive, suffix, TRUE, error);
     }
-    return staged ? g_steal_pointer(&stage) : NULL;
+    return linked ? g_steal_pointer(&archive) : NULL;
 }
 
 static gboolean refuse_damaged(const Source *anchor, const char *stem, Otf2Progress progress,
@@ -114,7 +114,7 @@ static gboolean read_otf2(const Reading *reading, Trace *trace, GError **error)
     const char *dot = strrchr(anchor->name, '.');
     g_autofree char *stem =
         dot ? g_strndup(anchor->name, dot - anchor->name) : g_strdup(anchor->name);
-    g_autofree char *archive = stage_archive(reading->input, anchor, stem, error);
+    g_autofree char *archive = link_archive(reading->input, anchor, stem, error);
     g_autoptr(Otf2Run) run = otf2_run_new(trace);
     if (!archive || !otf2_child_read(archive, anchor->label, otf2_run_take, run, error))
         return FALSE;

@@ -3,7 +3,7 @@
 #ifndef HAVE_OTF2
 
 gboolean otf2_child_read(const char *archive, const char *label,
-                         gboolean (*take)(const Record *record, void *data), void *data,
+                         gboolean (*take)(const Otf2Record *record, void *data), void *data,
                          GError **error)
 {
     (void)archive, (void)take, (void)data;
@@ -131,13 +131,13 @@ static OTF2_CallbackCode on_topology(void *relay, OTF2_CartTopologyRef id, OTF2_
     return PUT(relay, RECORD_TOPOLOGY, id, communicator);
 }
 
-static OTF2_CallbackCode on_seat(void *relay, OTF2_CartTopologyRef topology, uint32_t rank,
-                                 uint8_t count, const uint32_t *coordinates)
+static OTF2_CallbackCode on_position(void *relay, OTF2_CartTopologyRef topology, uint32_t rank,
+                                     uint8_t count, const uint32_t *coordinates)
 {
     uint64_t wide[UINT8_MAX];
     for (unsigned i = 0; i < count; i++)
         wide[i] = coordinates[i];
-    return put(relay, RECORD_SEAT, WORDS(topology, rank), wide, count);
+    return put(relay, RECORD_POSITION, WORDS(topology, rank), wide, count);
 }
 
 /* The parameters with which every event's callback starts. */
@@ -258,7 +258,7 @@ static OTF2_GlobalDefReaderCallbacks *definition_callbacks(void)
     OTF2_GlobalDefReaderCallbacks_SetCommCallback(callbacks, on_communicator);
     OTF2_GlobalDefReaderCallbacks_SetInterCommCallback(callbacks, on_inter_communicator);
     OTF2_GlobalDefReaderCallbacks_SetCartTopologyCallback(callbacks, on_topology);
-    OTF2_GlobalDefReaderCallbacks_SetCartCoordinateCallback(callbacks, on_seat);
+    OTF2_GlobalDefReaderCallbacks_SetCartCoordinateCallback(callbacks, on_position);
     return callbacks;
 }
 
@@ -406,7 +406,7 @@ static void relay_archive(FILE *out, const void *archive)
 }
 
 gboolean otf2_child_read(const char *archive, const char *label,
-                         gboolean (*take)(const Record *record, void *data), void *data,
+                         gboolean (*take)(const Otf2Record *record, void *data), void *data,
                          GError **error)
 {
     g_autoptr(Child) child = child_start(relay_archive, archive, label, error);
@@ -418,7 +418,7 @@ gboolean otf2_child_read(const char *archive, const char *label,
            header[1] <= MOST_WORDS) {
         g_array_set_size(words, MAX(header[1], RECORD_WORDS));
         memset(words->data, 0, RECORD_WORDS * sizeof(uint64_t));
-        Record record = {header[0], header[1], (const uint64_t *)(void *)words->data};
+        Otf2Record record = {header[0], header[1], (const uint64_t *)(void *)words->data};
         if (fread_unlocked(words->data, sizeof(uint64_t), record.count, child->output) <
                 record.count ||
             !take(&record, data))

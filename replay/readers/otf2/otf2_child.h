@@ -13,7 +13,7 @@ typedef enum {
     RECORD_GROUP,        /* id, GroupKind, the world rank of each member */
     RECORD_COMMUNICATOR, /* id, group; then the other group of an inter-communicator */
     RECORD_TOPOLOGY,     /* id, communicator */
-    RECORD_SEAT,         /* topology, rank in its communicator, coordinates */
+    RECORD_POSITION,     /* topology, rank in its communicator, coordinates */
     RECORD_DEFINED,      /* no more definitions follow */
     /* The events that follow each of these are that location's. */
     RECORD_LOCATION, /* location */
@@ -44,10 +44,10 @@ typedef struct {
     RecordKind kind;
     uint32_t count;
     const uint64_t *words;
-} Record;
+} Otf2Record;
 
 /* `archive` is the anchor's path less ".otf2", and `label` is for errors. Calls `take` with each
  * record until that is FALSE or the child stops, for whatever reason. */
 gboolean otf2_child_read(const char *archive, const char *label,
-                         gboolean (*take)(const Record *record, void *data), void *data,
+                         gboolean (*take)(const Otf2Record *record, void *data), void *data,
                          GError **error);

@@ -14,7 +14,7 @@
 typedef struct {
     GroupKind kind;
     GArray *members; /* world ranks */
-} Group;
+} Otf2Group;
 
 typedef struct {
     uint32_t groups[2]; /* ids; the second is NONE unless it is an inter-communicator */
@@ -22,21 +22,21 @@ typedef struct {
 
 typedef struct {
     uint32_t communicator;
-    GArray *seats; /* Seat, with ranks in the communicator */
+    GArray *positions; /* GridPosition, with ranks in the communicator */
 } Topology;
 
 /* Definitions in the archive's order, found by their ids, which are sparse. */
 typedef struct {
     GArray *items;
     GHashTable *ids;
-} Table;
+} DefinitionTable;
 
 struct Otf2Run {
     Trace *trace;
     Ranks *ranks;
     Otf2Progress progress;
     uint64_t resolution, offset;
-    Table groups, communicators, topologies;
+    DefinitionTable groups, communicators, topologies;
     GHashTable *processes, *threads; /* by location; threads are numbered over the whole run */
     GArray *world;                   /* the location of each rank */
     GHashTable *location_ranks, *process_ranks;
@@ -44,27 +44,27 @@ struct Otf2Run {
     uint64_t one_sided, one_sided_bytes;
 };
 
-static Table table_new(size_t size, GDestroyNotify clear)
+static DefinitionTable table_new(size_t size, GDestroyNotify clear)
 {
-    Table table = {g_array_new(FALSE, FALSE, size), map_new()};
+    DefinitionTable table = {g_array_new(FALSE, FALSE, size), map_new()};
     g_array_set_clear_func(table.items, clear);
     return table;
 }
 
-static void table_add(Table *table, uint64_t id, const void *item)
+static void table_add(DefinitionTable *table, uint64_t id, const void *item)
 {
     map_set(table->ids, id, table->items->len);
     g_array_append_vals(table->items, item, 1);
 }
 
-static void *table_find(const Table *table, uint64_t id)
+static void *table_find(const DefinitionTable *table, uint64_t id)
 {
     size_t index = map_get(table->ids, id);
     return index == NONE ? NULL
                          : table->items->data + index * g_array_get_element_size(table->items);
 }
 
-static void table_clear(Table *table)
+static void table_clear(DefinitionTable *table)
 {
     g_array_unref(table->items);
     g_hash_table_unref(table->ids);
@@ -72,12 +72,12 @@ static void table_clear(Table *table)
 
 static void group_clear(gpointer group)
 {
-    g_array_unref(((Group *)group)->members);
+    g_array_unref(((Otf2Group *)group)->members);
 }
 
 static void topology_clear(gpointer topology)
 {
-    g_array_unref(((Topology *)topology)->seats);
+    g_array_unref(((Topology *)topology)->positions);
 }
 
 Otf2Run *otf2_run_new(Trace *trace)
@@ -85,7 +85,7 @@ Otf2Run *otf2_run_new(Trace *trace)
     Otf2Run *run = g_new0(Otf2Run, 1);
     run->trace = trace;
     run->ranks = ranks_new(trace);
-    run->groups = table_new(sizeof(Group), group_clear);
+    run->groups = table_new(sizeof(Otf2Group), group_clear);
     run->communicators = table_new(sizeof(Communicator), NULL);
     run->topologies = table_new(sizeof(Topology), topology_clear);
     run->processes = map_new();
@@ -111,22 +111,22 @@ void otf2_run_free(Otf2Run *run)
     g_free(run);
 }
 
-static void define_group(Otf2Run *run, const Record *record)
+static void define_group(Otf2Run *run, const Otf2Record *record)
 {
-    Group group = {record->words[1], g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    Otf2Group group = {record->words[1], g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     for (uint32_t i = 2; i < record->count; i++)
         g_array_append_vals(group.members, &(uint32_t){MIN(record->words[i], NONE)}, 1);
     table_add(&run->groups, record->words[0], &group);
 }
 
-static void define_seat(Otf2Run *run, const Record *record)
+static void define_seat(Otf2Run *run, const Otf2Record *record)
 {
     Topology *topology = table_find(&run->topologies, record->words[0]);
-    Seat seat = {.rank = record->words[1]};
+    GridPosition position = {.rank = record->words[1]};
     for (unsigned d = 0; d < MAX_DIMENSIONS; d++)
-        seat.coordinates[d] = record->words[2 + d];
+        position.coordinates[d] = record->words[2 + d];
     if (topology)
-        g_array_append_val(topology->seats, seat);
+        g_array_append_val(topology->positions, position);
 }
 
 /* A rank's other threads are the locations of the same process. */
@@ -149,7 +149,7 @@ static void assign_ranks(Otf2Run *run)
     run->progress.defined = TRUE;
 }
 
-static void define(Otf2Run *run, const Record *record)
+static void define(Otf2Run *run, const Otf2Record *record)
 {
     const uint64_t *words = record->words;
     switch (record->kind) {
@@ -174,9 +174,9 @@ static void define(Otf2Run *run, const Record *record)
         break;
     case RECORD_TOPOLOGY:
         table_add(&run->topologies, words[0],
-                  &(Topology){words[1], g_array_new(FALSE, FALSE, sizeof(Seat))});
+                  &(Topology){words[1], g_array_new(FALSE, FALSE, sizeof(GridPosition))});
         break;
-    case RECORD_SEAT:
+    case RECORD_POSITION:
         define_seat(run, record);
         break;
     case RECORD_DEFINED:
@@ -187,7 +187,7 @@ static void define(Otf2Run *run, const Record *record)
     }
 }
 
-static gboolean is_member(const Group *group, uint32_t rank)
+static gboolean is_member(const Otf2Group *group, uint32_t rank)
 {
     for (guint i = 0; i < group->members->len; i++)
         if (g_array_index(group->members, uint32_t, i) == rank)
@@ -200,7 +200,8 @@ static gboolean is_member(const Group *group, uint32_t rank)
 static uint32_t world_rank(const Otf2Run *run, uint64_t communicator_id, uint64_t peer)
 {
     const Communicator *communicator = table_find(&run->communicators, communicator_id);
-    const Group *group = communicator ? table_find(&run->groups, communicator->groups[0]) : NULL;
+    const Otf2Group *group =
+        communicator ? table_find(&run->groups, communicator->groups[0]) : NULL;
     if (group && communicator->groups[1] != NONE && is_member(group, run->rank))
         group = table_find(&run->groups, communicator->groups[1]);
     if (!group)
@@ -215,7 +216,8 @@ static uint32_t world_rank(const Otf2Run *run, uint64_t communicator_id, uint64_
 static gboolean holds_all_ranks(const Otf2Run *run, uint64_t communicator_id)
 {
     const Communicator *communicator = table_find(&run->communicators, communicator_id);
-    const Group *group = communicator ? table_find(&run->groups, communicator->groups[0]) : NULL;
+    const Otf2Group *group =
+        communicator ? table_find(&run->groups, communicator->groups[0]) : NULL;
     return group && group->members->len == run->world->len;
 }
 
@@ -244,7 +246,7 @@ static Time time_of(Otf2Run *run, uint64_t ticks)
     return 0;
 }
 
-static void take_event(Otf2Run *run, const Record *record)
+static void take_event(Otf2Run *run, const Otf2Record *record)
 {
     const uint64_t *words = record->words;
     Time time = time_of(run, words[0]);
@@ -282,7 +284,7 @@ static void take_event(Otf2Run *run, const Record *record)
     }
 }
 
-gboolean otf2_run_take(const Record *record, void *data)
+gboolean otf2_run_take(const Otf2Record *record, void *data)
 {
     Otf2Run *run = data;
     if (!run->progress.defined)
@@ -306,18 +308,18 @@ static void place_ranks(Otf2Run *run)
 {
     for (guint t = 0; t < run->topologies.items->len; t++) {
         const Topology *topology = &g_array_index(run->topologies.items, Topology, t);
-        for (guint i = 0; i < topology->seats->len; i++) {
-            Seat *seat = &g_array_index(topology->seats, Seat, i);
-            seat->rank = world_rank(run, topology->communicator, seat->rank);
+        for (guint i = 0; i < topology->positions->len; i++) {
+            GridPosition *position = &g_array_index(topology->positions, GridPosition, i);
+            position->rank = world_rank(run, topology->communicator, position->rank);
         }
-        if (process_grid_from_topology(run->trace, topology->seats))
+        if (process_grid_from_topology(run->trace, topology->positions))
             return;
     }
     g_autoptr(GPtrArray) lists = g_ptr_array_new();
     for (guint i = 0; i < run->communicators.items->len; i++) {
         const Communicator *communicator =
             &g_array_index(run->communicators.items, Communicator, i);
-        const Group *group = table_find(&run->groups, communicator->groups[0]);
+        const Otf2Group *group = table_find(&run->groups, communicator->groups[0]);
         if (group && communicator->groups[1] == NONE)
             g_ptr_array_add(lists, group->members);
     }

@@ -16,7 +16,7 @@ void otf2_run_free(Otf2Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Otf2Run, otf2_run_free)
 
 /* `data` is an Otf2Run. Any words are safe. FALSE once no more records are of use. */
-gboolean otf2_run_take(const Record *record, void *data);
+gboolean otf2_run_take(const Otf2Record *record, void *data);
 
 Otf2Progress otf2_run_progress(const Otf2Run *run);
 

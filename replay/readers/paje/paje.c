@@ -44,37 +44,38 @@ static gboolean gather(PajeContent *content, PajeData *data, GError **error)
     return TRUE;
 }
 
-static gboolean has_registrations(const History *history)
+static gboolean has_registrations(const StarpuLog *log)
 {
-    for (guint i = 0; i < history->deeds->len; i++)
-        if (HISTORY_DEED(history, i)->kind <= DEED_UNREGISTER)
+    for (guint i = 0; i < log->events->len; i++)
+        if (STARPU_LOG_EVENT(log, i)->kind <= STARPU_EVENT_UNREGISTER)
             return TRUE;
     return FALSE;
 }
 
 /* States and links are written together, so a run with states and no link had no transfer, unless
  * a device came to share a tile. Then the links were left out, and the evictions with them. */
-static gboolean lacks_links(const History *history)
+static gboolean lacks_links(const StarpuLog *log)
 {
     gboolean shared = FALSE;
-    for (guint i = 0; i < history->deeds->len; i++) {
-        const Deed *deed = HISTORY_DEED(history, i);
-        if (deed->kind == DEED_EVICTION_STARTS ||
-            (deed->kind == DEED_MOVE_STARTS && !HISTORY_MOVE(history, deed->index)->is_message))
+    for (guint i = 0; i < log->events->len; i++) {
+        const StarpuEvent *event = STARPU_LOG_EVENT(log, i);
+        if (event->kind == STARPU_EVENT_EVICTION_STARTS ||
+            (event->kind == STARPU_EVENT_MOVE_STARTS &&
+             !STARPU_LOG_MOVE(log, event->index)->is_message))
             return FALSE;
-        shared |= deed->kind == DEED_SHARED && deed->node != 0;
+        shared |= event->kind == STARPU_EVENT_SHARED && event->node != 0;
     }
     return shared;
 }
 
-static void tell_events(History *history, const char *label, gboolean cut)
+static void emit_events(StarpuLog *log, const char *label, gboolean cut)
 {
-    Trace *trace = history->trace;
-    gboolean inferred = !has_registrations(history) && !cut && history->lives->len > 0;
+    Trace *trace = log->trace;
+    gboolean inferred = !has_registrations(log) && !cut && log->descriptions->len > 0;
     if (inferred)
-        history_infer_registrations(history);
-    gboolean linkless = lacks_links(history);
-    if (!history_tell(history))
+        starpu_log_infer_registrations(log);
+    gboolean linkless = lacks_links(log);
+    if (!starpu_log_emit(log))
         return;
     if (linkless) {
         trace->knows &= ~(KNOWS_RESIDENCY | KNOWS_TRANSFERS);
@@ -122,17 +123,16 @@ typedef struct {
     RecordFiles files;
 } Outcome;
 
-static gboolean read_files(const Reading *reading, History *history, Outcome *outcome,
-                           GError **error)
+static gboolean read_files(const Reading *reading, StarpuLog *log, Outcome *outcome, GError **error)
 {
     Source *source = reading->sources->pdata[0];
-    Trace *trace = history->trace;
+    Trace *trace = log->trace;
     PajeFile *file = paje_open(source, unit_of(source), trace, error);
     if (!file)
         return FALSE;
     g_autoptr(PajeContent) content = paje_content_new(file);
     g_autoptr(Totals) totals = totals_new(trace);
-    g_autoptr(PajeData) data = paje_data_new(content, history, totals);
+    g_autoptr(PajeData) data = paje_data_new(content, log, totals);
     if (!gather(content, data, error))
         return FALSE;
     if (trace->error)
@@ -143,15 +143,15 @@ static gboolean read_files(const Reading *reading, History *history, Outcome *ou
         paje_ranks_read(content, trace, reading->want_states ? totals : NULL);
         return TRUE;
     }
-    outcome->killed = paje_workers_read(content, history);
-    history->cut = file->cut || (outcome->killed && history->jobs->len > 0);
+    outcome->killed = paje_workers_read(content, log);
+    log->cut = file->cut || (outcome->killed && log->jobs->len > 0);
     RecordFiles *files = &outcome->files;
     if (!record_files_find(reading, files, error) ||
-        (files->tasks && !task_records_read(files->tasks, history, error)) ||
-        (files->data && !data_records_read(files->data, history, error)))
+        (files->tasks && !task_records_read(files->tasks, log, error)) ||
+        (files->data && !data_records_read(files->data, log, error)))
         return FALSE;
     if (reading->want_states)
-        paje_workers_total(content, history, totals);
+        paje_workers_total(content, log, totals);
     return TRUE;
 }
 
@@ -160,12 +160,12 @@ static gboolean read_paje(const Reading *reading, Trace *trace, GError **error)
     if (reading->sources->len > 1)
         return reader_refuse_several(reading->sources, error);
     const char *label = ((Source *)reading->sources->pdata[0])->label;
-    g_autoptr(History) history = history_new(trace);
+    g_autoptr(StarpuLog) log = starpu_log_new(trace);
     Outcome outcome = {0};
-    if (!read_files(reading, history, &outcome, error))
+    if (!read_files(reading, log, &outcome, error))
         return FALSE;
     if (outcome.is_starpu) {
-        tell_events(history, label, outcome.cut);
+        emit_events(log, label, outcome.cut);
         warn_of_missing_files(trace, label, &outcome.files);
     }
     if (outcome.cut || outcome.killed)

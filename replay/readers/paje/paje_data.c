@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-/* Beyond DeedKind. */
+/* Beyond StarpuEventKind. */
 enum {
-    MEANS_COPY = DEED_STOP_PROFILING + 1,
+    MEANS_COPY = STARPU_EVENT_STOP_PROFILING + 1,
     MEANS_MARKER,
     MEANS_NOTHING
 };
@@ -15,13 +15,13 @@ static const struct {
     const char *alias, *name;
     int meaning;
 } event_types[] = {
-    {"register", "data registration", DEED_REGISTER},
-    {"unregister", "data unregistration", DEED_UNREGISTER},
-    {"SI", "data state invalid", DEED_INVALID},
-    {"SO", "data state owner", DEED_OWNER},
-    {"SS", "data state shared", DEED_SHARED},
-    {"Wb", "WritingBack Start", DEED_EVICTION_STARTS},
-    {"WbE", "WritingBack End", DEED_EVICTION_ENDS},
+    {"register", "data registration", STARPU_EVENT_REGISTER},
+    {"unregister", "data unregistration", STARPU_EVENT_UNREGISTER},
+    {"SI", "data state invalid", STARPU_EVENT_INVALID},
+    {"SO", "data state owner", STARPU_EVENT_OWNER},
+    {"SS", "data state shared", STARPU_EVENT_SHARED},
+    {"Wb", "WritingBack Start", STARPU_EVENT_EVICTION_STARTS},
+    {"WbE", "WritingBack End", STARPU_EVENT_EVICTION_ENDS},
     {"DCo", "DriverCopy Start", MEANS_COPY},
     {"prog_event", "program event type", MEANS_MARKER},
 };
@@ -29,13 +29,13 @@ static const struct {
 /* With -memory-states, each link has one of these under its number. It knows the handle, which
  * the links of 1.3 do not, and the destination of a link that never ends. */
 typedef struct {
-    uint32_t number, slot;
+    uint32_t number, address;
     Site to;
 } DriverCopy;
 
 struct PajeData {
     const PajeContent *content;
-    History *history;
+    StarpuLog *log;
     Totals *totals;
     GHashTable *meanings; /* by type */
     GHashTable *role_ids; /* by a container's alias, which changes when it is created */
@@ -43,11 +43,11 @@ struct PajeData {
     GArray *numbers; /* by link: that of its DriverCopy, or 0 */
 };
 
-PajeData *paje_data_new(const PajeContent *content, History *history, Totals *totals)
+PajeData *paje_data_new(const PajeContent *content, StarpuLog *log, Totals *totals)
 {
     PajeData *data = g_new(PajeData, 1);
     *data = (PajeData){.content = content,
-                       .history = history,
+                       .log = log,
                        .totals = totals,
                        .meanings = map_new(),
                        .role_ids = map_new(),
@@ -94,7 +94,7 @@ static Role role_of(PajeData *data, const PajeEntity *container)
 
 static Site site_of(PajeData *data, Role role)
 {
-    return history_site(data->history, role.rank, role.kind == ROLE_MEMORY ? role.number : 0);
+    return starpu_log_site(data->log, role.rank, role.kind == ROLE_MEMORY ? role.number : 0);
 }
 
 static uint64_t number_in(const PajeData *data, const char *text, unsigned base, uint64_t absent)
@@ -113,8 +113,9 @@ static void take_marker(PajeData *data, const PajeEvent *event, Site site)
     const char *text = event->fields[FIELD_VALUE];
     gboolean starts = g_str_equal(text, "start_profiling");
     if (starts || g_str_equal(text, "stop_profiling"))
-        history_add_deed(data->history, event->time,
-                         starts ? DEED_START_PROFILING : DEED_STOP_PROFILING, site, 0);
+        starpu_log_add_event(data->log, event->time,
+                             starts ? STARPU_EVENT_START_PROFILING : STARPU_EVENT_STOP_PROFILING,
+                             site, 0);
     totals_marker(data->totals, event->time, text);
 }
 
@@ -129,36 +130,36 @@ void paje_data_event(PajeData *data, const PajeEvent *event)
         take_marker(data, event, site);
         return;
     }
-    if (meaning > DEED_UNREGISTER && role.kind != ROLE_MEMORY) {
+    if (meaning > STARPU_EVENT_UNREGISTER && role.kind != ROLE_MEMORY) {
         paje_fault(data->content->file, "a data event is on no memory node, and was passed over");
         return;
     }
-    const char *address = event->fields[event->fields[FIELD_HANDLE] ? FIELD_HANDLE : FIELD_VALUE];
-    uint32_t slot = history_slot(data->history, site.rank, number_in(data, address, 16, 0), TRUE);
+    const char *text = event->fields[event->fields[FIELD_HANDLE] ? FIELD_HANDLE : FIELD_VALUE];
+    uint32_t address = starpu_log_address(data->log, site.rank, number_in(data, text, 16, 0), TRUE);
     if (meaning == MEANS_COPY) {
-        DriverCopy copy = {number_in(data, event->fields[FIELD_INFO], 10, 0), slot, site};
+        DriverCopy copy = {number_in(data, event->fields[FIELD_INFO], 10, 0), address, site};
         g_array_append_val(data->copies, copy);
-    } else if (slot != NONE) {
-        history_add_deed(data->history, event->time, meaning, site, slot);
+    } else if (address != NONE) {
+        starpu_log_add_event(data->log, event->time, meaning, site, address);
     }
 }
 
 void paje_data_link(PajeData *data, const PajeEvent *event, uint32_t link)
 {
-    History *history = data->history;
+    StarpuLog *log = data->log;
     Role role = role_of(data, event->peer);
     if (role.kind != ROLE_MEMORY && role.kind != ROLE_MPI_THREAD)
         return;
-    g_array_set_size(history->moves, data->content->links->len);
+    g_array_set_size(log->moves, data->content->links->len);
     g_array_set_size(data->numbers, data->content->links->len);
     const char *const *fields = event->fields;
-    Move *move = HISTORY_MOVE(history, link);
+    StarpuMove *move = STARPU_LOG_MOVE(log, link);
     move->from = site_of(data, role);
     move->is_message = role.kind == ROLE_MPI_THREAD;
     move->prefetch = g_str_has_suffix(event->type->alias, "F") && event->type->alias[1];
     move->tag = (int64_t)number_in(data, fields[FIELD_MPI_TAG], 10, UINT64_MAX);
-    move->slot =
-        history_slot(history, move->from.rank, number_in(data, fields[FIELD_HANDLE], 16, 0), TRUE);
+    move->address = starpu_log_address(log, move->from.rank,
+                                       number_in(data, fields[FIELD_HANDLE], 16, 0), TRUE);
     move->described = fields[FIELD_HANDLE_NAME] != NULL;
 
     /* StarPU prints a message's missing name through a null pointer. */
@@ -169,7 +170,7 @@ void paje_data_link(PajeData *data, const PajeEvent *event, uint32_t link)
     const char *number = strrchr(fields[FIELD_KEY], '_');
     if (number && !move->is_message)
         g_array_index(data->numbers, uint32_t, link) = strtoul(number + 1, NULL, 10);
-    history_add_deed(history, event->time, DEED_MOVE_STARTS, move->from, link);
+    starpu_log_add_event(log, event->time, STARPU_EVENT_MOVE_STARTS, move->from, link);
 }
 
 static const DriverCopy *copy_of(const PajeData *data, GHashTable *index, uint32_t link)
@@ -181,7 +182,7 @@ static const DriverCopy *copy_of(const PajeData *data, GHashTable *index, uint32
         }
     }
     uint32_t number = g_array_index(data->numbers, uint32_t, link);
-    uint64_t rank = HISTORY_MOVE(data->history, link)->from.rank;
+    uint64_t rank = STARPU_LOG_MOVE(data->log, link)->from.rank;
     uint32_t found = number ? map_get(index, rank << 32 | number) : NONE;
     return found == NONE ? NULL : &g_array_index(data->copies, DriverCopy, found);
 }
@@ -206,12 +207,12 @@ static void finish_move(PajeData *data, GHashTable *copy_index, uint32_t index)
     /* starpu_fxt_tool gives a link that never ends a second start, at time 0. */
     if (link->to == NONE && link->start == 0)
         return;
-    Move *move = HISTORY_MOVE(data->history, index);
+    StarpuMove *move = STARPU_LOG_MOVE(data->log, index);
     const DriverCopy *copy =
-        move->slot == NONE || link->to == NONE ? copy_of(data, copy_index, index) : NULL;
+        move->address == NONE || link->to == NONE ? copy_of(data, copy_index, index) : NULL;
     if (!copy && !paje_link_is_whole(data->content, link))
         return;
-    move->slot = move->slot == NONE && copy ? copy->slot : move->slot;
+    move->address = move->address == NONE && copy ? copy->address : move->address;
     move->to = link->to == NONE && copy ? copy->to : site_of(data, to);
     move->start = link->start;
     move->end = link->end;
@@ -219,15 +220,15 @@ static void finish_move(PajeData *data, GHashTable *copy_index, uint32_t index)
     move->known = (link->to == NONE || to.kind == from.kind) &&
                   (move->is_message || move->to.rank == move->from.rank);
     if (!move->known)
-        trace_fault(data->history->trace, data->content->file->lines->label, link->line,
+        trace_fault(data->log->trace, data->content->file->lines->label, link->line,
                     "a link ends where no transfer can, and was left out");
     else if (move->is_message)
-        history_add_deed(data->history, move->end, DEED_MOVE_ARRIVES, move->to, index);
+        starpu_log_add_event(data->log, move->end, STARPU_EVENT_MOVE_ARRIVES, move->to, index);
 }
 
 gboolean paje_data_finish(PajeData *data)
 {
-    History *history = data->history;
+    StarpuLog *log = data->log;
     const PajeContent *content = data->content;
     g_autoptr(GHashTable) has_workers = map_new(); /* by rank */
     for (guint i = 0; i < content->file->containers->len; i++) {
@@ -238,12 +239,12 @@ gboolean paje_data_finish(PajeData *data)
             continue;
         Site site = site_of(data, role);
         site.before_workers = map_get(has_workers, role.rank) == NONE;
-        g_array_append_val(history->sites, site);
-        history->ranked |= role.ranked;
+        g_array_append_val(log->sites, site);
+        log->ranked |= role.ranked;
     }
-    if (history->sites->len == 0)
+    if (log->sites->len == 0)
         return FALSE;
-    g_array_set_size(history->moves, content->links->len);
+    g_array_set_size(log->moves, content->links->len);
     g_autoptr(GHashTable) copy_index = map_new();
     for (guint i = 0; i < content->links->len; i++)
         finish_move(data, copy_index, i);

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "replay/readers/paje/paje_content.h"
-#include "replay/readers/starpu/history.h"
+#include "replay/readers/starpu/starpu_log.h"
 #include "replay/readers/states/totals.h"
 
 typedef struct PajeData PajeData;
 
-PajeData *paje_data_new(const PajeContent *content, History *history, Totals *totals);
+PajeData *paje_data_new(const PajeContent *content, StarpuLog *log, Totals *totals);
 void paje_data_free(PajeData *data);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PajeData, paje_data_free)
 

@@ -163,7 +163,7 @@ static void read_states(World *world)
             uint64_t rank = 0;
             const char *name = lane->container->name;
             if (rank_in_name(name, &rank))
-                name = text_intern(words("rank %" PRIu64, rank).text);
+                name = text_intern(short_text("rank %" PRIu64, rank).text);
             world->worker = trace_add_worker(world->trace, world->node, name);
             map_set(workers, lane->container->index, world->worker);
         }

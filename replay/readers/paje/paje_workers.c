@@ -71,7 +71,7 @@ static void describe_worker(KnownWorker *worker, const char *name)
     }
 }
 
-static uint32_t add_worker(History *history, const PajeEntity *container)
+static uint32_t add_worker(StarpuLog *log, const PajeEntity *container)
 {
     Role role = paje_role(container), memory = {.rank = role.rank};
     const PajeEntity *holder = container->parent;
@@ -82,10 +82,10 @@ static uint32_t add_worker(History *history, const PajeEntity *container)
         }
     }
     uint32_t index =
-        history_worker(history, history_site(history, memory.rank, memory.number),
-                       role.kind == ROLE_WORKER ? role.number : UNNUMBERED + container->index);
+        starpu_log_worker(log, starpu_log_site(log, memory.rank, memory.number),
+                          role.kind == ROLE_WORKER ? role.number : UNNUMBERED + container->index);
     if (container->defined)
-        describe_worker(HISTORY_WORKER(history, index), container->name);
+        describe_worker(STARPU_LOG_WORKER(log, index), container->name);
     return index;
 }
 
@@ -97,11 +97,11 @@ typedef struct {
 } Holder;
 
 typedef struct {
-    History *history;
+    StarpuLog *log;
     const uint8_t *kinds;
     GHashTable *jobs; /* by rank and StarPU's number, the latest */
     uint32_t worker;
-    Job running;
+    StarpuJob running;
     uint64_t running_number;
     Time waiting_since;
 
@@ -114,23 +114,23 @@ typedef struct {
 /* A parallel task shows on each of its workers, and tasks.rec lists it under the last to start. */
 static void end_task(Walker *walker, Time time)
 {
-    History *history = walker->history;
-    Job job = walker->running;
+    StarpuLog *log = walker->log;
+    StarpuJob job = walker->running;
     walker->running.start = NEVER;
     if (job.start == NEVER)
         return;
     job.end = time;
-    uint64_t rank = HISTORY_WORKER(history, job.worker)->site.rank;
+    uint64_t rank = STARPU_LOG_WORKER(log, job.worker)->site.rank;
     uint64_t key = walker->running_number ^ rank << 52;
     uint32_t index = walker->running_number ? map_get(walker->jobs, key) : NONE;
-    Job *twin = index == NONE ? NULL : HISTORY_JOB(history, index);
+    StarpuJob *twin = index == NONE ? NULL : STARPU_LOG_JOB(log, index);
     if (twin && twin->worker != job.worker && twin->start < job.end && job.start < twin->end) {
         *twin = job.start >= twin->start ? job : *twin;
         return;
     }
     if (walker->running_number)
-        map_set(walker->jobs, key, history->jobs->len);
-    history_add_job(history, job);
+        map_set(walker->jobs, key, log->jobs->len);
+    starpu_log_add_job(log, job);
 }
 
 /* The end of a wait shows only as "overhead", as the end of any other state does. It is told from
@@ -150,7 +150,7 @@ static void end_wait(Walker *walker, Time limit)
         walker->has_thread_change = state_track_step(&walker->thread);
     }
     if (walker->waiting_since != NEVER)
-        g_array_append_vals(walker->history->waits,
+        g_array_append_vals(walker->log->waits,
                             &(Wait){walker->waiting_since, end, walker->worker, WAIT_DATA}, 1);
     walker->waiting_since = NEVER;
 }
@@ -168,7 +168,7 @@ static gboolean walk_worker(Walker *walker, const PajeFile *file, StateTrack *tr
         if (kind == STATE_FETCHING) {
             end_wait(walker, change->time);
             walker->waiting_since = change->time;
-            walker->history->trace->knows |= KNOWS_WAITS;
+            walker->log->trace->knows |= KNOWS_WAITS;
             continue;
         }
 
@@ -181,10 +181,10 @@ static gboolean walk_worker(Walker *walker, const PajeFile *file, StateTrack *tr
         end_task(walker, change->time);
         if (kind == STATE_KERNEL) {
             end_wait(walker, change->time);
-            walker->running = (Job){.submitted = change->time,
-                                    .start = change->time,
-                                    .name = PAJE_ENTITY(file->values, change->state)->name,
-                                    .worker = walker->worker};
+            walker->running = (StarpuJob){.submitted = change->time,
+                                          .start = change->time,
+                                          .name = PAJE_ENTITY(file->values, change->state)->name,
+                                          .worker = walker->worker};
             walker->running_number = change->job;
         }
     }
@@ -194,13 +194,13 @@ static gboolean walk_worker(Walker *walker, const PajeFile *file, StateTrack *tr
     return shut_down;
 }
 
-static Holder *find_holders(const PajeContent *content, History *history)
+static Holder *find_holders(const PajeContent *content, StarpuLog *log)
 {
     const GPtrArray *containers = content->file->containers;
     Holder *holders = g_new0(Holder, containers->len + 1);
     for (guint i = 0; i < containers->len; i++) {
         const PajeEntity *container = PAJE_ENTITY(containers, i);
-        holders[i].worker = is_worker(container) ? add_worker(history, container) : NONE;
+        holders[i].worker = is_worker(container) ? add_worker(log, container) : NONE;
         if (holders[i].worker != NONE && container->parent)
             holders[container->parent->index].n_workers++;
     }
@@ -212,7 +212,7 @@ static Holder *find_holders(const PajeContent *content, History *history)
     return holders;
 }
 
-gboolean paje_workers_read(const PajeContent *content, History *history)
+gboolean paje_workers_read(const PajeContent *content, StarpuLog *log)
 {
     enum {
         HAS_WORKERS = 1,
@@ -220,25 +220,21 @@ gboolean paje_workers_read(const PajeContent *content, History *history)
     };
     const PajeFile *file = content->file;
     g_autofree uint8_t *kinds = kinds_of_states(file), *ranks = g_new0(uint8_t, LIMIT_NODES);
-    g_autofree Holder *holders = find_holders(content, history);
+    g_autofree Holder *holders = find_holders(content, log);
     g_autoptr(GHashTable) jobs = map_new();
-    for (guint i = 0; i < file->containers->len && !history->trace->error; i++) {
+    for (guint i = 0; i < file->containers->len && !log->trace->error; i++) {
         if (holders[i].worker == NONE)
             continue;
         const PajeEntity *container = PAJE_ENTITY(file->containers, i), *thread = container->parent;
-        const KnownWorker *worker = HISTORY_WORKER(history, holders[i].worker);
+        const KnownWorker *worker = STARPU_LOG_WORKER(log, holders[i].worker);
         uint8_t *rank = &ranks[worker->site.rank];
         *rank |= worker->number < UNNUMBERED ? HAS_WORKERS : 0;
         *rank |=
             container->destroyed != NEVER || (thread && thread->destroyed != NEVER) ? ENDED : 0;
         if (!holders[i].track)
             continue;
-        Walker walker = {history,
-                         kinds,
-                         jobs,
-                         holders[i].worker,
-                         .running.start = NEVER,
-                         .waiting_since = NEVER};
+        Walker walker = {
+            log, kinds, jobs, holders[i].worker, .running.start = NEVER, .waiting_since = NEVER};
         const Holder *driver =
             thread && holders[thread->index].track ? &holders[thread->index] : &holders[i];
         if (driver->n_workers <= 1) {
@@ -247,9 +243,9 @@ gboolean paje_workers_read(const PajeContent *content, History *history)
         }
         *rank |= walk_worker(&walker, file, holders[i].track) ? ENDED : 0;
     }
-    for (guint i = 0; i < history->deeds->len; i++)
-        if (HISTORY_DEED(history, i)->kind == DEED_STOP_PROFILING)
-            ranks[HISTORY_DEED(history, i)->rank] |= ENDED;
+    for (guint i = 0; i < log->events->len; i++)
+        if (STARPU_LOG_EVENT(log, i)->kind == STARPU_EVENT_STOP_PROFILING)
+            ranks[STARPU_LOG_EVENT(log, i)->rank] |= ENDED;
     return memchr(ranks, HAS_WORKERS, LIMIT_NODES) != NULL;
 }
 
@@ -278,7 +274,7 @@ static void take_stay(uint32_t state, Time start, Time end, void *data)
                end);
 }
 
-void paje_workers_total(const PajeContent *content, const History *history, Totals *totals)
+void paje_workers_total(const PajeContent *content, const StarpuLog *log, Totals *totals)
 {
     g_autofree uint8_t *kinds = kinds_of_states(content->file);
     for (guint i = 0; i < content->lanes->len; i++) {
@@ -290,8 +286,8 @@ void paje_workers_total(const PajeContent *content, const History *history, Tota
         if (is_thread_lane(lane))
             state_track_stays(lane->track, paje_lane_end(content, lane), take_stay, &summing);
     }
-    for (guint i = 0; i < history->jobs->len; i++) {
-        const Job *job = HISTORY_JOB(history, i);
+    for (guint i = 0; i < log->jobs->len; i++) {
+        const StarpuJob *job = STARPU_LOG_JOB(log, i);
         Time end = job->end == NEVER ? content->file->last : job->end;
         totals_add(totals, job->name ? job->name : text_intern("task"), "Task", job->start,
                    MAX(end, job->start));

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "replay/readers/paje/paje_content.h"
-#include "replay/readers/starpu/history.h"
+#include "replay/readers/starpu/starpu_log.h"
 #include "replay/readers/states/totals.h"
 
 /* Returns whether some rank's workers never shut down while it was recording. */
-gboolean paje_workers_read(const PajeContent *content, History *history);
+gboolean paje_workers_read(const PajeContent *content, StarpuLog *log);
 
 /* Call once the history's jobs are final: a kernel's time is that of its tasks, since the wait for
  * the next one's input takes over the state of a busy GPU. */
-void paje_workers_total(const PajeContent *content, const History *history, Totals *totals);
+void paje_workers_total(const PajeContent *content, const StarpuLog *log, Totals *totals);

@@ -52,11 +52,11 @@ gboolean record_files_find(const Reading *reading, RecordFiles *files, GError **
 }
 
 /* Outside MPI the rank is absent, or -1. */
-static Site site_of(History *history, Record *record, unsigned rank_key, int64_t node)
+static Site site_of(StarpuLog *log, Record *record, unsigned rank_key, int64_t node)
 {
     int64_t rank = record_integer(record, rank_key, 10, -1);
-    history->ranked |= rank >= 0;
-    return history_site(history, MAX(rank, 0), node);
+    log->ranked |= rank >= 0;
+    return starpu_log_site(log, MAX(rank, 0), node);
 }
 
 enum {
@@ -85,7 +85,8 @@ static void take_coordinates(Record *record, Handle *handle)
         if (!valid || value < -LIMIT_COORDINATE || value > LIMIT_COORDINATE)
             record_refuse(
                 record, COORDINATES, word,
-                words("whole numbers within %s of 0", format_count(LIMIT_COORDINATE).text).text);
+                short_text("whole numbers within %s of 0", format_count(LIMIT_COORDINATE).text)
+                    .text);
         else if (handle->dimensions < MAX_DIMENSIONS)
             handle->coordinates[handle->dimensions++] = (int32_t)value;
     }
@@ -93,18 +94,20 @@ static void take_coordinates(Record *record, Handle *handle)
 
 static void take_handle(Record *record, void *data)
 {
-    History *history = data;
-    uint32_t rank = site_of(history, record, DATA_RANK, 0).rank;
-    Life life = {.slot = history_slot(history, rank, record_integer(record, HANDLE, 16, 0), FALSE)};
-    life.parent_slot = history_slot(history, rank, record_integer(record, PARENT, 16, 0), FALSE);
-    life.home = record_integer(record, HOME, 10, INT64_MIN);
-    life.home = life.home == INT64_MIN ? HOME_UNKNOWN : MAX(life.home, -1);
+    StarpuLog *log = data;
+    uint32_t rank = site_of(log, record, DATA_RANK, 0).rank;
+    HandleDescription description = {
+        .address = starpu_log_address(log, rank, record_integer(record, HANDLE, 16, 0), FALSE)};
+    description.parent_address =
+        starpu_log_address(log, rank, record_integer(record, PARENT, 16, 0), FALSE);
+    description.home = record_integer(record, HOME, 10, INT64_MIN);
+    description.home = description.home == INT64_MIN ? HOME_UNKNOWN : MAX(description.home, -1);
 
-    Handle *handle = &life.handle;
+    Handle *handle = &description.handle;
     handle->rank = rank;
     handle->name = record->values[DATA_NAME] ? trace_name(record->values[DATA_NAME], -1) : NULL;
     handle->bytes = record_integer(record, SIZE, 10, 0);
-    life.parent_known = record->values[PARENT] != NULL;
+    description.parent_known = record->values[PARENT] != NULL;
     handle->tag = record_integer(record, TAG, 10, -1);
 
     /* A handle that was never given an owner is listed as its own rank's. */
@@ -116,29 +119,31 @@ static void take_handle(Record *record, void *data)
     if (!record->values[HANDLE])
         trace_fault(record->trace, record->lines->label, record->line,
                     "a record has no Handle, and was passed over");
-    if (life.slot != NONE && !record->lines->error)
-        history_add_life(history, life);
+    if (description.address != NONE && !record->lines->error)
+        starpu_log_add_description(log, description);
 }
 
-gboolean data_records_read(Source *source, History *history, GError **error)
+gboolean data_records_read(Source *source, StarpuLog *log, GError **error)
 {
-    if (!records_read(source, data_keys, history->trace, take_handle, history, error))
+    if (!records_read(source, data_keys, log->trace, take_handle, log, error))
         return FALSE;
     uint64_t mentioned = 0, lacking = 0;
-    for (guint i = 0; i < history->slots->len; i++) {
-        mentioned += HISTORY_SLOT(history, i)->mentioned;
-        lacking += HISTORY_SLOT(history, i)->mentioned && HISTORY_SLOT(history, i)->life == NONE;
+    for (guint i = 0; i < log->addresses->len; i++) {
+        mentioned += STARPU_LOG_ADDRESS(log, i)->mentioned;
+        lacking += STARPU_LOG_ADDRESS(log, i)->mentioned &&
+                   STARPU_LOG_ADDRESS(log, i)->description == NONE;
     }
     if (lacking > 0 && lacking == mentioned) {
-        trace_warn(history->trace,
+        trace_warn(log->trace,
                    "%s: has none of the run's handles, and was passed over; give the data.rec that "
                    "was written with the other files",
                    source->label);
-        for (guint i = 0; i < history->slots->len; i++)
-            HISTORY_SLOT(history, i)->life = HISTORY_SLOT(history, i)->last_life = NONE;
-        g_array_set_size(history->lives, 0);
+        for (guint i = 0; i < log->addresses->len; i++)
+            STARPU_LOG_ADDRESS(log, i)->description = STARPU_LOG_ADDRESS(log, i)->last_description =
+                NONE;
+        g_array_set_size(log->descriptions, 0);
     } else if (lacking > 0) {
-        trace_warn(history->trace,
+        trace_warn(log->trace,
                    "%s: lacks %s of the run's %s handles, which may be shown outside their "
                    "matrices; copy it again",
                    source->label, format_count(lacking).text, format_count(mentioned).text);
@@ -164,7 +169,7 @@ static const char *const task_keys[] = {"Name",    "Model",      "WorkerId",  "M
                                         "Handles", "Modes",      "Sizes",     NULL};
 
 typedef struct {
-    History *history;
+    StarpuLog *log;
     gboolean adds_jobs;
 } TaskReading;
 
@@ -181,51 +186,51 @@ static unsigned access_of(Record *record, const char *mode)
     return access;
 }
 
-static void take_uses(History *history, Record *record, Job *job, uint32_t rank)
+static void take_uses(StarpuLog *log, Record *record, StarpuJob *job, uint32_t rank)
 {
-    job->first_use = history->uses->len;
+    job->first_use = log->uses->len;
     for (const char *word; !record->lines->error && (word = record_word(record, HANDLES));) {
         const char *mode = record_word(record, MODES), *size = record_word(record, SIZES);
-        uint64_t address = 0;
-        Use use = {.mode = mode ? access_of(record, mode) : 0};
-        if (!parse_integer(word, 16, &address))
+        uint64_t pointer = 0;
+        JobOperand use = {.mode = mode ? access_of(record, mode) : 0};
+        if (!parse_integer(word, 16, &pointer))
             record_refuse(record, HANDLES, word, "addresses");
         else if (size && !parse_integer(size, 10, &use.bytes))
             record_refuse(record, SIZES, size, "whole numbers");
         else if (!mode)
             record_refuse(record, HANDLES, word, "an address with its entry in Modes");
-        else if (history->uses->len - job->first_use >= LIMIT_OPERANDS ||
-                 history->uses->len >= LIMIT_EVENTS / 2)
+        else if (log->uses->len - job->first_use >= LIMIT_OPERANDS ||
+                 log->uses->len >= LIMIT_EVENTS / 2)
             lines_fail(record->lines, "more than %d operands in a task or %s in all, the limits",
                        LIMIT_OPERANDS, format_count(LIMIT_EVENTS / 2).text);
-        else if ((use.slot = history_slot(history, rank, address, TRUE)) != NONE)
-            g_array_append_val(history->uses, use);
+        else if ((use.address = starpu_log_address(log, rank, pointer, TRUE)) != NONE)
+            g_array_append_val(log->uses, use);
     }
-    job->n_uses = history->uses->len - job->first_use;
+    job->n_uses = log->uses->len - job->first_use;
     job->listed = !record->lines->error;
 }
 
 static int by_worker_and_start(gconstpointer left, gconstpointer right)
 {
-    const Job *a = left, *b = right;
+    const StarpuJob *a = left, *b = right;
     return a->worker != b->worker ? COMPARE(a->worker, b->worker) : COMPARE(a->start, b->start);
 }
 
 /* The two files round the same time to different numbers of digits. */
-static Job *find_job(History *history, uint32_t worker, Time start)
+static StarpuJob *find_job(StarpuLog *log, uint32_t worker, Time start)
 {
-    Job earliest = {.worker = worker, .start = start - 1};
-    guint low = 0, high = history->jobs->len;
+    StarpuJob earliest = {.worker = worker, .start = start - 1};
+    guint low = 0, high = log->jobs->len;
     while (low < high) {
         guint middle = low + (high - low) / 2;
-        const Job *job = HISTORY_JOB(history, middle);
+        const StarpuJob *job = STARPU_LOG_JOB(log, middle);
         int order = by_worker_and_start(job, &earliest);
         if (order < 0 || (job->listed && job->worker == worker && job->start <= start))
             low = middle + 1;
         else
             high = middle;
     }
-    Job *job = low < history->jobs->len ? HISTORY_JOB(history, low) : NULL;
+    StarpuJob *job = low < log->jobs->len ? STARPU_LOG_JOB(log, low) : NULL;
     return job && job->worker == worker && job->start <= start + 1 && !job->listed ? job : NULL;
 }
 
@@ -233,44 +238,43 @@ static Job *find_job(History *history, uint32_t worker, Time start)
 static void take_task(Record *record, void *data)
 {
     const TaskReading *reading = data;
-    History *history = reading->history;
+    StarpuLog *log = reading->log;
     int64_t number = record_integer(record, WORKER, 10, -1);
     if (number < 0)
         return;
-    Site site = site_of(history, record, RANK, record_integer(record, NODE, 10, 0));
-    Job own = {.start = record_milliseconds(record, START, 0)}, *job = &own;
+    Site site = site_of(log, record, RANK, record_integer(record, NODE, 10, 0));
+    StarpuJob own = {.start = record_milliseconds(record, START, 0)}, *job = &own;
     if (reading->adds_jobs) {
         const char *name = record->values[record->values[NAME] ? NAME : MODEL];
         own.name = name ? trace_name(name, -1) : NULL;
-        own.worker = history_worker(history, site, number);
+        own.worker = starpu_log_worker(log, site, number);
         own.end = NEVER;
-    } else if (!(job = find_job(history, history_find_worker(history, site.rank, number),
-                                own.start))) {
+    } else if (!(job = find_job(log, starpu_log_find_worker(log, site.rank, number), own.start))) {
         return;
     }
     job->submitted = record_milliseconds(record, SUBMITTED, job->start);
     job->end = record_milliseconds(record, END, job->end);
-    take_uses(history, record, job, site.rank);
+    take_uses(log, record, job, site.rank);
     if (reading->adds_jobs && own.listed)
-        history_add_job(history, own);
+        starpu_log_add_job(log, own);
 }
 
-gboolean task_records_read(Source *source, History *history, GError **error)
+gboolean task_records_read(Source *source, StarpuLog *log, GError **error)
 {
-    TaskReading reading = {history, history->jobs->len == 0 && !history->cut};
-    g_array_sort(history->jobs, by_worker_and_start);
-    if (!records_read(source, task_keys, history->trace, take_task, &reading, error))
+    TaskReading reading = {log, log->jobs->len == 0 && !log->cut};
+    g_array_sort(log->jobs, by_worker_and_start);
+    if (!records_read(source, task_keys, log->trace, take_task, &reading, error))
         return FALSE;
     uint64_t lacking = 0;
-    for (guint i = 0; i < history->jobs->len; i++)
-        lacking += !HISTORY_JOB(history, i)->listed;
+    for (guint i = 0; i < log->jobs->len; i++)
+        lacking += !STARPU_LOG_JOB(log, i)->listed;
     if (lacking == 0)
         return TRUE;
-    trace_warn(history->trace,
+    trace_warn(log->trace,
                "%s: lacks %s of the run's %s tasks, so optimal loads are unknown; give the whole "
                "tasks.rec that was written with paje.trace",
-               source->label, format_count(lacking).text, format_count(history->jobs->len).text);
-    for (guint i = 0; i < history->jobs->len; i++)
-        HISTORY_JOB(history, i)->n_uses = 0;
+               source->label, format_count(lacking).text, format_count(log->jobs->len).text);
+    for (guint i = 0; i < log->jobs->len; i++)
+        STARPU_LOG_JOB(log, i)->n_uses = 0;
     return TRUE;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "replay/readers/reader.h"
-#include "replay/readers/starpu/history.h"
+#include "replay/readers/starpu/starpu_log.h"
 
 typedef struct {
     Source *data, *tasks; /* NULL where there is none */
@@ -16,7 +16,7 @@ gboolean is_task_records(const Source *source);
 gboolean record_files_find(const Reading *reading, RecordFiles *files, GError **error);
 
 /* If the history has jobs already, this adds their operands; if not, it adds the jobs. */
-gboolean task_records_read(Source *source, History *history, GError **error);
+gboolean task_records_read(Source *source, StarpuLog *log, GError **error);
 
 /* Call after everything else is in the history, to which the records must belong. */
-gboolean data_records_read(Source *source, History *history, GError **error);
+gboolean data_records_read(Source *source, StarpuLog *log, GError **error);

@@ -17,19 +17,19 @@ static const char *const keys[] = {"E", "N", "C", "W", "T", "S", NULL};
 
 typedef struct {
     const char *name, *category;
-} State;
+} StateName;
 
 /* A worker, or a thread that is none. */
 typedef struct {
     StateTrack *track;
     gboolean initialized, ended;
-} Lane;
+} ThreadStates;
 
 typedef struct {
     Totals *totals;
-    GArray *lanes, *states;
-    GHashTable *lane_ids;  /* of the rank being read */
-    GHashTable *state_ids; /* by name and category, as the file spells them */
+    GArray *threads, *states;
+    GHashTable *thread_ids; /* of the rank being read */
+    GHashTable *state_ids;  /* by name and category, as the file spells them */
     GString *spelling;
     gboolean has_drivers;
 } States;
@@ -40,13 +40,13 @@ static gboolean probe(const Source *source)
            head_has_line(source, "S:");
 }
 
-static Lane *lane_of(States *states, uint64_t key)
+static ThreadStates *thread_of(States *states, uint64_t key)
 {
-    if (map_get(states->lane_ids, key) == NONE) {
-        map_set(states->lane_ids, key, states->lanes->len);
-        g_array_append_vals(states->lanes, &(Lane){.track = state_track_new()}, 1);
+    if (map_get(states->thread_ids, key) == NONE) {
+        map_set(states->thread_ids, key, states->threads->len);
+        g_array_append_vals(states->threads, &(ThreadStates){.track = state_track_new()}, 1);
     }
-    return &g_array_index(states->lanes, Lane, map_get(states->lane_ids, key));
+    return &g_array_index(states->threads, ThreadStates, map_get(states->thread_ids, key));
 }
 
 static uint32_t state_of(States *states, const char *name, const char *category)
@@ -55,7 +55,7 @@ static uint32_t state_of(States *states, const char *name, const char *category)
     g_string_append(g_string_append_c(key, '\n'), category);
     guint id = GPOINTER_TO_UINT(g_hash_table_lookup(states->state_ids, key->str));
     if (id == 0) {
-        State state = {trace_name(name, -1), trace_name(category, -1)};
+        StateName state = {trace_name(name, -1), trace_name(category, -1)};
         id = g_array_append_val(states->states, state)->len;
         g_hash_table_insert(states->state_ids, g_strdup(key->str), GUINT_TO_POINTER(id));
     }
@@ -93,30 +93,30 @@ static void take_record(Record *record, void *data)
 
     /* Ranks follow one another, unmarked, and number their workers alike. */
     gboolean initializing = g_str_equal(name, "Initializing");
-    if (initializing && lane_of(states, key)->initialized)
-        g_hash_table_remove_all(states->lane_ids);
-    Lane *lane = lane_of(states, key);
-    if (lane->ended)
+    if (initializing && thread_of(states, key)->initialized)
+        g_hash_table_remove_all(states->thread_ids);
+    ThreadStates *thread = thread_of(states, key);
+    if (thread->ended)
         return;
-    lane->initialized |= !initializing;
-    lane->ended = g_str_equal(name, "Deinitializing");
+    thread->initialized |= !initializing;
+    thread->ended = g_str_equal(name, "Deinitializing");
     states->has_drivers |= g_str_equal(name, "Executing");
     change.action = action;
     change.state = state_of(states, name, category);
-    state_track_add(lane->track, change);
+    state_track_add(thread->track, change);
 }
 
 static void take_stay(uint32_t index, Time start, Time end, void *data)
 {
     States *states = data;
-    const State *state = &g_array_index(states->states, State, index);
+    const StateName *state = &g_array_index(states->states, StateName, index);
     if (state->name && state->category)
         totals_add(states->totals, state->name, state->category, start, end);
 }
 
-static void clear_lane(gpointer lane)
+static void clear_thread(gpointer thread)
 {
-    state_track_free(((Lane *)lane)->track);
+    state_track_free(((ThreadStates *)thread)->track);
 }
 
 static gboolean read_states(const Reading *reading, Trace *trace, GError **error)
@@ -125,18 +125,18 @@ static gboolean read_states(const Reading *reading, Trace *trace, GError **error
         return reader_refuse_several(reading->sources, error);
     Source *source = reading->sources->pdata[0];
     g_autoptr(Totals) totals = totals_new(trace);
-    g_autoptr(GArray) lanes = g_array_new(FALSE, FALSE, sizeof(Lane));
-    g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(State));
-    g_autoptr(GHashTable) lane_ids = map_new();
+    g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(ThreadStates));
+    g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(StateName));
+    g_autoptr(GHashTable) thread_ids = map_new();
     g_autoptr(GHashTable) state_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) spelling = g_string_new(NULL);
-    g_array_set_clear_func(lanes, clear_lane);
-    States states = {totals, lanes, known, lane_ids, state_ids, spelling, FALSE};
+    g_array_set_clear_func(threads, clear_thread);
+    States states = {totals, threads, known, thread_ids, state_ids, spelling, FALSE};
     if (!records_read(source, keys, trace, take_record, &states, error))
         return FALSE;
-    for (guint i = 0; i < lanes->len; i++)
-        state_track_stays(g_array_index(lanes, Lane, i).track, totals_end(totals), take_stay,
-                          &states);
+    for (guint i = 0; i < threads->len; i++)
+        state_track_stays(g_array_index(threads, ThreadStates, i).track, totals_end(totals),
+                          take_stay, &states);
 
     if (!reading->want_states)
         trace_warn(trace,

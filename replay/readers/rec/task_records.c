@@ -16,15 +16,15 @@ static gboolean read_records(const Reading *reading, Trace *trace, GError **erro
                     "%s: lists the tiles, but nothing that happened to them; put paje.trace or "
                     "tasks.rec beside it",
                     files.data->label);
-    g_autoptr(History) history = history_new(trace);
-    if (!task_records_read(files.tasks, history, error) ||
-        (files.data && !data_records_read(files.data, history, error)))
+    g_autoptr(StarpuLog) log = starpu_log_new(trace);
+    if (!task_records_read(files.tasks, log, error) ||
+        (files.data && !data_records_read(files.data, log, error)))
         return FALSE;
-    if (history->jobs->len == 0 && !trace->error)
+    if (log->jobs->len == 0 && !trace->error)
         return fail(error, "%s: lists no task that ran; give the FxT file or paje.trace",
                     files.tasks->label);
-    history_infer_registrations(history);
-    history_tell(history);
+    starpu_log_infer_registrations(log);
+    starpu_log_emit(log);
     trace_warn(trace,
                "%s: shows tasks only, so transfers and residency are unknown%s; give the FxT file, "
                "or paje.trace from `starpu_fxt_tool -memory-states`",

@@ -65,7 +65,7 @@ static DataEvent *record(Starpu *starpu, Time time, DataEventKind kind, uint32_t
     starpu_node(starpu, node);
     DataEvent event = {time, index, node % LIMIT_NODES_PER_PROCESS, kind, 0};
     g_array_append_val(starpu->events, event);
-    return STARPU_EVENT(starpu, starpu->events->len - 1);
+    return DATA_EVENT(starpu, starpu->events->len - 1);
 }
 
 uint32_t starpu_handle_in(const Starpu *starpu, const DataEvent *event)
@@ -76,7 +76,7 @@ uint32_t starpu_handle_in(const Starpu *starpu, const DataEvent *event)
         handle = TRACE_TRANSFER(starpu->trace, event->index)->handle;
         break;
     case DATA_USE:
-        handle = TRACE_OPERAND(starpu->trace, event->index)->tile;
+        handle = TRACE_OPERAND(starpu->trace, event->index)->handle;
         break;
     case DATA_SEND:
         handle = g_array_index(starpu->messages->sends, Message, event->index).handle;
@@ -332,21 +332,21 @@ static gboolean shows_recording(const DataEvent *event)
 static void resume(Starpu *starpu, Time time)
 {
     guint place = starpu->events->len;
-    for (guint i = place; i-- > 0 && STARPU_EVENT(starpu, i)->kind > DATA_RESUME &&
-                          STARPU_EVENT(starpu, i)->time > time - BEFORE_MARKER;)
-        place = shows_recording(STARPU_EVENT(starpu, i)) ? i : place;
+    for (guint i = place; i-- > 0 && DATA_EVENT(starpu, i)->kind > DATA_RESUME &&
+                          DATA_EVENT(starpu, i)->time > time - BEFORE_MARKER;)
+        place = shows_recording(DATA_EVENT(starpu, i)) ? i : place;
 
     /* With no marker before it, the recording was off until now, unless the events say otherwise.
      */
     if (starpu->phase == 0) {
         starpu->paused = TRUE;
         for (guint i = 0; i < place; i++)
-            starpu->paused &= !shows_recording(STARPU_EVENT(starpu, i));
+            starpu->paused &= !shows_recording(DATA_EVENT(starpu, i));
         starpu->starts_paused = starpu->paused;
     }
     DataEvent event = {.time = time, .index = NONE, .kind = DATA_RESUME};
     if (place < starpu->events->len)
-        event.time = MIN(time, STARPU_EVENT(starpu, place)->time);
+        event.time = MIN(time, DATA_EVENT(starpu, place)->time);
     if (starpu->paused)
         g_array_insert_val(starpu->events, place, event);
     starpu->paused = FALSE;
@@ -391,7 +391,7 @@ static void apply_pauses(Starpu *starpu, StarpuRemarks *remarks)
     gboolean recorded = FALSE, resumed = FALSE;
     Time paused_for = 0;
     for (guint i = 0; i < starpu->events->len; i++) {
-        const DataEvent *event = STARPU_EVENT(starpu, i);
+        const DataEvent *event = DATA_EVENT(starpu, i);
         if (event->kind == DATA_PAUSE)
             g_array_append_val(pauses, event->time);
         if (event->kind == DATA_RESUME && recorded && pauses->len > 0)
@@ -438,8 +438,8 @@ void starpu_remark(Trace *trace, const StarpuRemarks *remarks)
     if (remarks->started_late || remarks->stopped || remarks->paused_for > 0)
         trace_note(trace,
                    "the program chose when to record, so the figures cover the recorded part%s",
-                   remarks->paused_for > 0 ? words("; the makespan includes %s of pauses",
-                                                   format_span(remarks->paused_for).text)
+                   remarks->paused_for > 0 ? short_text("; the makespan includes %s of pauses",
+                                                        format_span(remarks->paused_for).text)
                                                  .text
                                            : "");
     if (remarks->chameleon)

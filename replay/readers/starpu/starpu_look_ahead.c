@@ -24,9 +24,9 @@ typedef struct {
     Ahead *ahead;     /* by handle */
     GArray *listed;   /* uint32_t: the handles with evidence since the next resumption */
     GArray *evidence; /* Evidence */
-} Walk;
+} BackwardWalk;
 
-static gboolean is_being_evicted(const Walk *walk, uint32_t handle)
+static gboolean is_being_evicted(const BackwardWalk *walk, uint32_t handle)
 {
     for (; handle != NONE; handle = STARPU_HANDLE(walk->starpu, handle)->parent)
         if (walk->ahead[handle].evictions > 0)
@@ -48,7 +48,7 @@ static void set_next_use(Ahead *ahead, gboolean reads, gboolean sums, Time write
     ahead->writer_unserved = writer_submitted != NEVER;
 }
 
-static void on_invalid(const Walk *walk, DataEvent *event, Ahead *ahead)
+static void on_invalid(const BackwardWalk *walk, DataEvent *event, Ahead *ahead)
 {
     const DataEvent *owner = ahead->next_owner;
     gboolean in_write = owner && owner->time - event->time < SAME_WRITE;
@@ -59,7 +59,7 @@ static void on_invalid(const Walk *walk, DataEvent *event, Ahead *ahead)
     must_be_on(ahead, event->node);
 }
 
-static void on_owner(const Walk *walk, DataEvent *event, Ahead *ahead)
+static void on_owner(const BackwardWalk *walk, DataEvent *event, Ahead *ahead)
 {
     ahead->next_owner = event;
 
@@ -80,7 +80,7 @@ static void on_owner(const Walk *walk, DataEvent *event, Ahead *ahead)
     ahead->must_exist = FALSE;
 }
 
-static void on_transfer(const Walk *walk, const DataEvent *event, Ahead *ahead)
+static void on_transfer(const BackwardWalk *walk, const DataEvent *event, Ahead *ahead)
 {
     const Trace *trace = walk->starpu->trace;
     NodeSet to = NODE_BIT(TRACE_NODE(trace, TRACE_TRANSFER(trace, event->index)->to)->index);
@@ -89,10 +89,10 @@ static void on_transfer(const Walk *walk, const DataEvent *event, Ahead *ahead)
     must_be_on(ahead, event->node);
 }
 
-static void on_use(const Walk *walk, const DataEvent *event, Ahead *ahead)
+static void on_use(const BackwardWalk *walk, const DataEvent *event, Ahead *ahead)
 {
     const Starpu *starpu = walk->starpu;
-    const Operand *operand = TRACE_OPERAND(starpu->trace, event->index);
+    const TraceOperand *operand = TRACE_OPERAND(starpu->trace, event->index);
     gboolean reads = operand->access & ACCESS_READ, writes = operand->access & ACCESS_WRITE;
     if (!reads && !writes)
         return;
@@ -102,7 +102,7 @@ static void on_use(const Walk *walk, const DataEvent *event, Ahead *ahead)
     set_next_use(ahead, reads, reads && (event->flags & FLAG_COMMUTES), writes ? submitted : NEVER);
 }
 
-static void give_evidence(const Walk *walk, uint32_t event, uint32_t handle)
+static void give_evidence(const BackwardWalk *walk, uint32_t event, uint32_t handle)
 {
     Ahead *ahead = &walk->ahead[handle];
     if (ahead->must_exist && !ahead->present && STARPU_HANDLE(walk->starpu, handle)->home < 0)
@@ -115,7 +115,7 @@ static void give_evidence(const Walk *walk, uint32_t event, uint32_t handle)
 }
 
 /* A handle whose registration was not recorded is left to the resumption before it, if any. */
-static void on_birth(const Walk *walk, uint32_t event, uint32_t index)
+static void on_birth(const BackwardWalk *walk, uint32_t event, uint32_t index)
 {
     const StarpuHandle *handle = STARPU_HANDLE(walk->starpu, index);
     Ahead *ahead = &walk->ahead[index];
@@ -128,7 +128,7 @@ static void on_birth(const Walk *walk, uint32_t event, uint32_t index)
         set_next_use(&walk->ahead[handle->parent], TRUE, FALSE, NEVER);
 }
 
-static void on_resume(const Walk *walk, uint32_t event)
+static void on_resume(const BackwardWalk *walk, uint32_t event)
 {
     for (guint i = 0; i < walk->listed->len; i++) {
         uint32_t handle = g_array_index(walk->listed, uint32_t, i);
@@ -138,7 +138,7 @@ static void on_resume(const Walk *walk, uint32_t event)
     g_array_set_size(walk->listed, 0);
 }
 
-static void on_handle_event(const Walk *walk, DataEvent *event, uint32_t handle)
+static void on_handle_event(const BackwardWalk *walk, DataEvent *event, uint32_t handle)
 {
     Ahead *ahead = &walk->ahead[handle];
     if (!ahead->listed)
@@ -146,7 +146,7 @@ static void on_handle_event(const Walk *walk, DataEvent *event, uint32_t handle)
     ahead->listed = TRUE;
     switch (event->kind) {
     case DATA_BIRTH:
-        on_birth(walk, event - STARPU_EVENT(walk->starpu, 0), handle);
+        on_birth(walk, event - DATA_EVENT(walk->starpu, 0), handle);
         break;
     case DATA_EVICTION_ENDS:
         ahead->evictions++;
@@ -188,9 +188,9 @@ GArray *starpu_look_ahead(Starpu *starpu)
     g_autoptr(GArray) listed = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (guint i = 0; i < starpu->handles->len; i++)
         ahead[i] = (Ahead){.writer_submitted = NEVER};
-    Walk walk = {starpu, ahead, listed, g_array_new(FALSE, FALSE, sizeof(Evidence))};
+    BackwardWalk walk = {starpu, ahead, listed, g_array_new(FALSE, FALSE, sizeof(Evidence))};
     for (guint i = starpu->events->len; i-- > 0;) {
-        DataEvent *event = STARPU_EVENT(starpu, i);
+        DataEvent *event = DATA_EVENT(starpu, i);
         uint32_t handle = starpu_handle_in(starpu, event);
         if (event->kind == DATA_RESUME)
             on_resume(&walk, i);

@@ -103,9 +103,9 @@ static uint64_t remove_self_sends(Trace *trace, Messages *messages)
         else if (send.peer != NONE)
             received++;
         else
-            violations_add(trace->violations,
-                           (Violation){LAW_NO_SELF_LINK, trace_node(trace, send.from, send.node), 1,
-                                       send.time, send.handle});
+            trace_add_violation(trace, (TraceViolation){LAW_NO_SELF_LINK,
+                                                        trace_node(trace, send.from, send.node), 1,
+                                                        send.time, send.handle});
     }
     g_array_set_size(messages->sends, kept);
     return received;

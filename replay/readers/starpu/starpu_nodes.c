@@ -39,7 +39,7 @@ uint32_t starpu_worker(Starpu *starpu, uint64_t worker, uint64_t node)
 {
     uint32_t index = starpu_find_worker(starpu, worker);
     if (index == NONE) {
-        const char *name = text_intern(words("worker %" PRIu64, worker).text);
+        const char *name = text_intern(short_text("worker %" PRIu64, worker).text);
         index = trace_add_worker(starpu->trace, starpu_node(starpu, node), name);
         map_set(starpu->workers, worker, index);
         starpu->nodes_with_workers |= NODE_BIT(node % LIMIT_NODES_PER_PROCESS);
@@ -56,9 +56,9 @@ void starpu_describe_worker(Starpu *starpu, uint32_t worker, WorkerKind kind, in
     uint64_t key = (uint64_t)kind << 32 | (uint32_t)device;
     uint32_t stream = map_get(starpu->streams, key) + 1;
     map_set(starpu->streams, key, stream);
-    target->name =
-        text_intern(kind == WORKER_CUDA || stream > 0 ? words("%s%d_%u", name, device, stream).text
-                                                      : words("%s%d", name, device).text);
+    target->name = text_intern(kind == WORKER_CUDA || stream > 0
+                                   ? short_text("%s%d_%u", name, device, stream).text
+                                   : short_text("%s%d", name, device).text);
     Node *node = TRACE_NODE(starpu->trace, target->node);
     if (node->index != 0) {
         node->kind = kind == WORKER_CPU ? NODE_RAM : kind == WORKER_OTHER ? NODE_OTHER : NODE_GPU;

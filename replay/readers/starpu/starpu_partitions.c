@@ -15,27 +15,27 @@ typedef struct {
     GQueue fresh, partitioned;
     const char *name; /* of the first that is fresh */
     gboolean mixed_names;
-} Class;
+} ShapeClass;
 
 typedef struct {
     Starpu *starpu;
     uint64_t *volume_before; /* by handle: the elements of all earlier ones */
     uint32_t *free_from;     /* by whole: the event at which its last part ends */
-    Class classes[CLASSES];
+    ShapeClass classes[CLASSES];
     unsigned n_classes, oldest;
 
     /* Made on demand. Handle h is active in the events activity[activity_from[h]] up to those of
      * handle h + 1. */
     uint32_t *activity, *activity_from;
-} Search;
+} PartitionSearch;
 
 /* A whole for `count` handles that were registered one after another. */
 typedef struct {
-    Class *class;
+    ShapeClass *class;
     GQueue *queue;
     GList *link;
     uint32_t count;
-} Match;
+} WholeMatch;
 
 int starpu_cut_axis(const Handle *whole, const Handle *part)
 {
@@ -58,14 +58,14 @@ static uint64_t volume(const Handle *handle)
     return elements;
 }
 
-static void index_activity(Search *search)
+static void index_activity(PartitionSearch *search)
 {
     const Starpu *starpu = search->starpu;
     uint32_t *from = search->activity_from = g_new0(uint32_t, starpu->handles->len + 2);
     search->activity = g_new(uint32_t, starpu->events->len + 1);
     for (int filling = FALSE; filling <= TRUE; filling++) {
         for (guint i = 0; i < starpu->events->len; i++) {
-            const DataEvent *event = STARPU_EVENT(starpu, i);
+            const DataEvent *event = DATA_EVENT(starpu, i);
             uint32_t handle = event->kind >= DATA_INVALID ? starpu_handle_in(starpu, event) : NONE;
             if (handle != NONE && filling)
                 search->activity[from[handle + 1]++] = i;
@@ -78,7 +78,7 @@ static void index_activity(Search *search)
 }
 
 /* The first event from `event` on in which the handle is active, or NONE. */
-static uint32_t next_activity(Search *search, uint32_t handle, uint32_t event)
+static uint32_t next_activity(PartitionSearch *search, uint32_t handle, uint32_t event)
 {
     if (STARPU_HANDLE(search->starpu, handle)->first_active >= event)
         return STARPU_HANDLE(search->starpu, handle)->first_active;
@@ -123,7 +123,7 @@ static gboolean same_class(const Starpu *starpu, uint32_t a, uint32_t b)
 }
 
 /* How many handles from `first` on make up `whole` exactly, or 0. */
-static uint32_t count_exact_parts(const Search *search, uint32_t whole, uint32_t first)
+static uint32_t count_exact_parts(const PartitionSearch *search, uint32_t whole, uint32_t first)
 {
     const Starpu *starpu = search->starpu;
     const Handle *outer = STARPU_DESCRIPTION(starpu, whole);
@@ -154,7 +154,7 @@ static gboolean is_like(const Starpu *starpu, uint32_t a, uint32_t b, int axis)
 
 /* The same for a shadow filter: nearly equal parts with no description, each of which shares an
  * even number of layers with the next. */
-static uint32_t count_shadowed_parts(const Search *search, uint32_t whole, uint32_t first)
+static uint32_t count_shadowed_parts(const PartitionSearch *search, uint32_t whole, uint32_t first)
 {
     const Starpu *starpu = search->starpu;
     const Handle *outer = STARPU_DESCRIPTION(starpu, whole);
@@ -177,7 +177,7 @@ static uint32_t count_shadowed_parts(const Search *search, uint32_t whole, uint3
 
 /* How unlikely it is that `whole` was cut into the handles from `first` to `last`, which fit it:
  * 0 if nothing speaks against it, and NONE if it is impossible. */
-static uint32_t doubt(Search *search, uint32_t whole, uint32_t first, uint32_t last)
+static uint32_t doubt(PartitionSearch *search, uint32_t whole, uint32_t first, uint32_t last)
 {
     const Starpu *starpu = search->starpu;
     const StarpuHandle *outer = STARPU_HANDLE(starpu, whole), *inner = STARPU_HANDLE(starpu, first);
@@ -206,7 +206,8 @@ static uint32_t doubt(Search *search, uint32_t whole, uint32_t first, uint32_t l
                                                                                              : 0;
 }
 
-static gboolean find_candidate(Search *search, Match *match, uint32_t first, gboolean shadowed)
+static gboolean find_candidate(PartitionSearch *search, WholeMatch *match, uint32_t first,
+                               gboolean shadowed)
 {
     const Starpu *starpu = search->starpu;
     GQueue *queues[] = {&match->class->fresh, &match->class->partitioned};
@@ -224,7 +225,7 @@ static gboolean find_candidate(Search *search, Match *match, uint32_t first, gbo
                 uint32_t found =
                     barred ? NONE : doubt(search, whole, first, first + match->count - 1);
                 if (found < least)
-                    *match = (Match){match->class, queues[q], link, match->count};
+                    *match = (WholeMatch){match->class, queues[q], link, match->count};
                 least = MIN(least, found);
                 tried++;
             }
@@ -234,7 +235,7 @@ static gboolean find_candidate(Search *search, Match *match, uint32_t first, gbo
     return least != NONE;
 }
 
-static void adopt(Search *search, const Match *match, uint32_t first)
+static void adopt(PartitionSearch *search, const WholeMatch *match, uint32_t first)
 {
     uint32_t whole = GPOINTER_TO_UINT(match->link->data);
     g_queue_delete_link(match->queue, match->link);
@@ -249,13 +250,13 @@ static void adopt(Search *search, const Match *match, uint32_t first)
 }
 
 /* Gives the handles from `first` on the smallest whole that fits, if there is one. */
-static void find_whole(Search *search, uint32_t first)
+static void find_whole(PartitionSearch *search, uint32_t first)
 {
     for (int shadowed = FALSE; shadowed <= TRUE; shadowed++) {
-        Match best = {.count = NONE};
-        for (Class *class = search->classes; class < search->classes + search->n_classes;
+        WholeMatch best = {.count = NONE};
+        for (ShapeClass *class = search->classes; class < search->classes + search->n_classes;
              class ++) {
-            Match match = {.class = class};
+            WholeMatch match = {.class = class};
             match.count =
                 (shadowed ? count_shadowed_parts : count_exact_parts)(search, class->sample, first);
             if (match.count > 0 && match.count < best.count &&
@@ -269,15 +270,15 @@ static void find_whole(Search *search, uint32_t first)
     }
 }
 
-static void clear_class(Class *class)
+static void clear_class(ShapeClass *class)
 {
     g_queue_clear(&class->fresh);
     g_queue_clear(&class->partitioned);
 }
 
-static void offer(Search *search, uint32_t index)
+static void offer(PartitionSearch *search, uint32_t index)
 {
-    Class *class = NULL;
+    ShapeClass *class = NULL;
     for (unsigned c = 0; c < search->n_classes && !class; c++)
         if (same_class(search->starpu, search->classes[c].sample, index))
             class = &search->classes[c];
@@ -296,7 +297,7 @@ static void offer(Search *search, uint32_t index)
     g_queue_push_tail(&class->fresh, GUINT_TO_POINTER(index));
 }
 
-static void infer_parents(Search *search)
+static void infer_parents(PartitionSearch *search)
 {
     Starpu *starpu = search->starpu;
     for (guint i = 0; i < starpu->handles->len; i++) {
@@ -362,7 +363,7 @@ static void list_members(Starpu *starpu)
     g_array_sort_with_data(starpu->members, by_parent, starpu);
 }
 
-static void gather_partitions(Search *search)
+static void gather_partitions(PartitionSearch *search)
 {
     Starpu *starpu = search->starpu;
     list_members(starpu);
@@ -395,7 +396,8 @@ void starpu_find_partitions(Starpu *starpu)
     g_autofree uint64_t *volume_before = g_new0(uint64_t, count);
     g_autofree uint32_t *free_from = g_new0(uint32_t, count);
     starpu->first_partition = memset(g_new(uint32_t, count), 0xff, count * sizeof(uint32_t));
-    Search search = {.starpu = starpu, .volume_before = volume_before, .free_from = free_from};
+    PartitionSearch search = {
+        .starpu = starpu, .volume_before = volume_before, .free_from = free_from};
     infer_parents(&search);
     gather_partitions(&search);
     g_free(search.activity);

@@ -9,16 +9,16 @@ typedef struct {
     gboolean placed;                 /* that offset is known */
     uint32_t drawn;                  /* which of its partitions is, or NONE */
     uint64_t tiles, active_tiles;    /* that it is then drawn as */
-} Part;
+} PartPlacement;
 
 typedef struct {
     Starpu *starpu;
-    Part *parts; /* by handle */
+    PartPlacement *parts; /* by handle */
     StarpuRemarks *remarks;
-} Choice;
+} PartChoice;
 
 /* Matrices are stored by columns, so the contiguous dimension counts rows. */
-static void set_coordinates(Handle *handle, const Part *part)
+static void set_coordinates(Handle *handle, const PartPlacement *part)
 {
     handle->origin = GRID_PARTITION;
     while (handle->dimensions < MAX_DIMENSIONS && handle->shape[handle->dimensions])
@@ -46,17 +46,17 @@ static void fit_sizes(const Starpu *starpu, const Partition *partition)
 }
 
 /* A part with no name or coordinates gets its whole's name, and its place in the root. */
-static void describe_parts(const Choice *choice, const Partition *partition)
+static void describe_parts(const PartChoice *choice, const Partition *partition)
 {
     const Starpu *starpu = choice->starpu;
     const StarpuHandle *whole = STARPU_HANDLE(starpu, partition->whole);
     const Handle *outer = STARPU_DESCRIPTION(starpu, partition->whole);
-    const Part *parent = &choice->parts[partition->whole];
+    const PartPlacement *parent = &choice->parts[partition->whole];
     uint32_t filled = 0;
     for (uint32_t i = 0; i < partition->n_members; i++) {
         uint32_t index = STARPU_MEMBER(starpu, partition, i);
         Handle *handle = STARPU_DESCRIPTION(starpu, index);
-        Part *part = &choice->parts[index];
+        PartPlacement *part = &choice->parts[index];
         handle->root = starpu->first_handle + whole->root;
         if (!handle->name && !whole->name_doubtful)
             handle->name = outer->name;
@@ -76,10 +76,10 @@ static void describe_parts(const Choice *choice, const Partition *partition)
 }
 
 /* The partitioning with the most tiles in use wins; then the finest; then the first. */
-static void choose_partition(const Choice *choice, uint32_t whole)
+static void choose_partition(const PartChoice *choice, uint32_t whole)
 {
     const Starpu *starpu = choice->starpu;
-    Part *best = &choice->parts[whole];
+    PartPlacement *best = &choice->parts[whole];
     best->drawn = NONE;
     for (uint32_t p = starpu->first_partition[whole]; p != NONE;
          p = STARPU_PARTITION(starpu, p)->next) {
@@ -102,7 +102,7 @@ static void choose_partition(const Choice *choice, uint32_t whole)
 }
 
 /* Lists the tiles depth first, so that those of each drawn whole lie together. */
-static void list_drawn(const Choice *choice, uint32_t index)
+static void list_drawn(const PartChoice *choice, uint32_t index)
 {
     const Starpu *starpu = choice->starpu;
     Handle *handle = STARPU_DESCRIPTION(starpu, index);
@@ -126,9 +126,9 @@ static uint64_t bytes_of_tiles(const Starpu *starpu, uint32_t index)
     return bytes;
 }
 
-static gboolean contains(const Choice *choice, uint32_t outer, uint32_t inner)
+static gboolean contains(const PartChoice *choice, uint32_t outer, uint32_t inner)
 {
-    const Part *a = &choice->parts[outer], *b = &choice->parts[inner];
+    const PartPlacement *a = &choice->parts[outer], *b = &choice->parts[inner];
     const uint32_t *a_shape = STARPU_DESCRIPTION(choice->starpu, outer)->shape;
     const uint32_t *b_shape = STARPU_DESCRIPTION(choice->starpu, inner)->shape;
     for (int i = 0; i < MAX_DIMENSIONS; i++)
@@ -138,7 +138,7 @@ static gboolean contains(const Choice *choice, uint32_t outer, uint32_t inner)
 }
 
 /* Lists, for a part that is not drawn, those tiles of `drawn` that lie wholly within it. */
-static void list_contained(const Choice *choice, uint32_t index, uint32_t drawn)
+static void list_contained(const PartChoice *choice, uint32_t index, uint32_t drawn)
 {
     const Starpu *starpu = choice->starpu;
     Trace *trace = starpu->trace;
@@ -167,7 +167,7 @@ static gboolean same_cut(const Starpu *starpu, const Partition *a, const Partiti
 
 /* Gives their tiles to the handles below `index` that are not drawn. `drawn` is the smallest drawn
  * handle that contains `index`, and `exact` says that the two cover the same data. */
-static void list_undrawn(const Choice *choice, uint32_t index, uint32_t drawn, gboolean exact)
+static void list_undrawn(const PartChoice *choice, uint32_t index, uint32_t drawn, gboolean exact)
 {
     const Starpu *starpu = choice->starpu;
     uint32_t chosen = exact ? choice->parts[drawn].drawn : NONE;
@@ -196,8 +196,8 @@ void starpu_choose_parts(Starpu *starpu, StarpuRemarks *remarks)
 {
     if (starpu->partitions->len == 0)
         return;
-    g_autofree Part *parts = g_new0(Part, starpu->handles->len);
-    Choice choice = {starpu, parts, remarks};
+    g_autofree PartPlacement *parts = g_new0(PartPlacement, starpu->handles->len);
+    PartChoice choice = {starpu, parts, remarks};
 
     /* A whole is registered before its parts, and partitions are in the order of their wholes. */
     for (guint i = 0; i < starpu->partitions->len; i++)

@@ -127,7 +127,7 @@ struct Starpu {
 };
 
 #define STARPU_HANDLE(starpu, i) (&g_array_index((starpu)->handles, StarpuHandle, i))
-#define STARPU_EVENT(starpu, i) (&g_array_index((starpu)->events, DataEvent, i))
+#define DATA_EVENT(starpu, i) (&g_array_index((starpu)->events, DataEvent, i))
 #define STARPU_PARTITION(starpu, i) (&g_array_index((starpu)->partitions, Partition, i))
 #define STARPU_MEMBER(starpu, partition, i)                                                        \
     g_array_index((starpu)->members, uint32_t, (partition)->first_member + (i))

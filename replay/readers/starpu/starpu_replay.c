@@ -1,7 +1,7 @@
 /* Follows where each handle is valid, and what each change is: a load, a write, an eviction. */
 #include "replay/readers/starpu/starpu_replay.h"
 
-static gboolean is_being_evicted(const Replay *replay, uint32_t handle, unsigned node)
+static gboolean is_being_evicted(const StarpuReplay *replay, uint32_t handle, unsigned node)
 {
     for (; handle != NONE; handle = STARPU_HANDLE(replay->starpu, handle)->parent)
         if (replay->states[handle].evicting & NODE_BIT(node))
@@ -11,7 +11,7 @@ static gboolean is_being_evicted(const Replay *replay, uint32_t handle, unsigned
 
 /* An attempt is an eviction if the copy was valid at its start, and is not at its end. An attempt
  * on a whole is one on each of its parts. */
-static void end_eviction(Replay *replay, uint32_t handle, unsigned node)
+static void end_eviction(StarpuReplay *replay, uint32_t handle, unsigned node)
 {
     replay->states[handle].evicting &= ~NODE_BIT(node);
     for (guint i = replay->losses->len; i-- > 0;) {
@@ -25,9 +25,9 @@ static void end_eviction(Replay *replay, uint32_t handle, unsigned node)
     }
 }
 
-static void on_invalid(Replay *replay, const DataEvent *event, uint32_t handle)
+static void on_invalid(StarpuReplay *replay, const DataEvent *event, uint32_t handle)
 {
-    State *state = &replay->states[handle];
+    HandleState *state = &replay->states[handle];
     if (!(state->valid & NODE_BIT(event->node)))
         return;
     state->valid &= ~NODE_BIT(event->node);
@@ -42,7 +42,8 @@ static void on_invalid(Replay *replay, const DataEvent *event, uint32_t handle)
 }
 
 /* For a reduction over MPI, a rank that does not own the tile sums its own share in its handle. */
-static gboolean starts_private_sum(const Replay *replay, const DataEvent *event, uint32_t handle)
+static gboolean starts_private_sum(const StarpuReplay *replay, const DataEvent *event,
+                                   uint32_t handle)
 {
     const Starpu *starpu = replay->starpu;
     return event->flags & FLAG_SUMMED_AND_SENT && STARPU_HANDLE(starpu, handle)->home < 0 &&
@@ -51,9 +52,9 @@ static gboolean starts_private_sum(const Replay *replay, const DataEvent *event,
 
 /* The handle is about to get new content on the node: from a task, a message, the other handles
  * of its family, or the program itself. */
-static void on_write(Replay *replay, const DataEvent *event, uint32_t handle)
+static void on_write(StarpuReplay *replay, const DataEvent *event, uint32_t handle)
 {
-    State *state = &replay->states[handle];
+    HandleState *state = &replay->states[handle];
     gboolean from_nothing = !state->valid && event->time - state->lost >= SAME_WRITE;
     gboolean copied = state->early_messages > 0 || (from_nothing && replay->starpu->blind_receives);
     state->valid |= NODE_BIT(event->node);
@@ -74,9 +75,9 @@ static void on_write(Replay *replay, const DataEvent *event, uint32_t handle)
     }
 }
 
-static void on_valid(Replay *replay, const DataEvent *event, uint32_t handle)
+static void on_valid(StarpuReplay *replay, const DataEvent *event, uint32_t handle)
 {
-    State *state = &replay->states[handle];
+    HandleState *state = &replay->states[handle];
     if (state->valid & NODE_BIT(event->node))
         return;
     if (event->kind == DATA_OWNER) {
@@ -89,7 +90,7 @@ static void on_valid(Replay *replay, const DataEvent *event, uint32_t handle)
 }
 
 /* A switch makes its outputs valid first, then gathers its inputs, and then invalidates those. */
-static void finish_switch(Replay *replay, uint32_t root)
+static void finish_switch(StarpuReplay *replay, uint32_t root)
 {
     replay->states[root].switching = FALSE;
     guint kept = 0;
@@ -104,7 +105,7 @@ static void finish_switch(Replay *replay, uint32_t root)
 }
 
 /* The lowest node that holds the handle, of those that are not of the kind `unless`; or NONE. */
-static uint32_t first_holder(const Replay *replay, uint32_t handle, NodeKind unless)
+static uint32_t first_holder(const StarpuReplay *replay, uint32_t handle, NodeKind unless)
 {
     for (NodeSet nodes = replay->states[handle].valid; nodes; nodes &= nodes - 1)
         if (TRACE_NODE(replay->trace, replay->starpu->nodes[__builtin_ctzll(nodes)])->kind !=
@@ -113,7 +114,7 @@ static uint32_t first_holder(const Replay *replay, uint32_t handle, NodeKind unl
     return NONE;
 }
 
-static void hide_private_sum(Replay *replay, uint32_t handle, uint32_t *reference)
+static void hide_private_sum(StarpuReplay *replay, uint32_t handle, uint32_t *reference)
 {
     Starpu *starpu = replay->starpu;
     if (handle == NONE || !replay->states[handle].is_private_sum)
@@ -126,18 +127,18 @@ static void hide_private_sum(Replay *replay, uint32_t handle, uint32_t *referenc
 }
 
 /* A codelet may ask for an operand to stay where it is, in RAM or on a disk. */
-static void on_use(Replay *replay, const DataEvent *event, uint32_t handle)
+static void on_use(StarpuReplay *replay, const DataEvent *event, uint32_t handle)
 {
-    Operand *operand = TRACE_OPERAND(replay->trace, event->index);
+    TraceOperand *operand = TRACE_OPERAND(replay->trace, event->index);
     if (operand->access & (ACCESS_READ | ACCESS_WRITE) && replay->trace->knows & KNOWS_RESIDENCY &&
         !(replay->states[handle].valid & NODE_BIT(event->node))) {
         uint32_t node = first_holder(replay, handle, NODE_GPU);
         operand->node = node == NONE ? TASK_NODE : replay->starpu->nodes[node];
     }
-    hide_private_sum(replay, handle, &operand->tile);
+    hide_private_sum(replay, handle, &operand->handle);
 }
 
-static void on_send(Replay *replay, const DataEvent *event, uint32_t handle)
+static void on_send(StarpuReplay *replay, const DataEvent *event, uint32_t handle)
 {
     Message *message = &g_array_index(replay->starpu->messages->sends, Message, event->index);
     uint32_t node = first_holder(replay, handle, NODE_DISK);
@@ -146,9 +147,9 @@ static void on_send(Replay *replay, const DataEvent *event, uint32_t handle)
 }
 
 /* StarPU calls a buffer valid from when the receive is posted, but it holds the data only now. */
-static void on_receive(Replay *replay, const DataEvent *event, uint32_t handle)
+static void on_receive(StarpuReplay *replay, const DataEvent *event, uint32_t handle)
 {
-    State *state = &replay->states[handle];
+    HandleState *state = &replay->states[handle];
     state->early_messages += !state->receiving;
     if (state->receiving) {
         Message *message =
@@ -159,10 +160,10 @@ static void on_receive(Replay *replay, const DataEvent *event, uint32_t handle)
     state->receiving = 0;
 }
 
-static void on_handle_event(Replay *replay, const DataEvent *event, uint32_t handle)
+static void on_handle_event(StarpuReplay *replay, const DataEvent *event, uint32_t handle)
 {
     const StarpuHandle *record = STARPU_HANDLE(replay->starpu, handle);
-    State *state = &replay->states[handle];
+    HandleState *state = &replay->states[handle];
     if (event->kind >= DATA_INVALID && event->kind != DATA_RECEIVE && !state->announced)
         replay_show_found(replay, handle);
     if (replay->states[record->root].switching && event->kind != DATA_OWNER &&
@@ -202,9 +203,9 @@ static void on_handle_event(Replay *replay, const DataEvent *event, uint32_t han
     }
 }
 
-static void on_event(Replay *replay, uint32_t index)
+static void on_event(StarpuReplay *replay, uint32_t index)
 {
-    const DataEvent *event = STARPU_EVENT(replay->starpu, index);
+    const DataEvent *event = DATA_EVENT(replay->starpu, index);
     uint32_t handle = starpu_handle_in(replay->starpu, event);
     replay->time = event->time;
     if (event->kind == DATA_PAUSE)
@@ -223,28 +224,28 @@ static void on_event(Replay *replay, uint32_t index)
 
 void starpu_replay(Starpu *starpu, const GArray *evidence)
 {
-    g_autofree State *states = g_new0(State, starpu->handles->len + 1);
+    g_autofree HandleState *states = g_new0(HandleState, starpu->handles->len + 1);
     g_autoptr(GHashTable) holders = map_new();
     g_autoptr(GArray) losses = g_array_new(FALSE, FALSE, sizeof(Loss));
     g_autoptr(GArray) unannounced = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) silent = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) switching = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    Replay replay = {.starpu = starpu,
-                     .trace = starpu->trace,
-                     .states = states,
-                     .holders = holders,
-                     .losses = losses,
-                     .unannounced = unannounced,
-                     .silent = silent,
-                     .switching = switching,
-                     .evidence = (const Evidence *)evidence->data,
-                     .n_evidence = evidence->len,
-                     .paused = starpu->starts_paused,
-                     .resumed = NEVER};
+    StarpuReplay replay = {.starpu = starpu,
+                           .trace = starpu->trace,
+                           .states = states,
+                           .holders = holders,
+                           .losses = losses,
+                           .unannounced = unannounced,
+                           .silent = silent,
+                           .switching = switching,
+                           .evidence = (const Evidence *)evidence->data,
+                           .n_evidence = evidence->len,
+                           .paused = starpu->starts_paused,
+                           .resumed = NEVER};
     for (guint i = 0; i < starpu->handles->len; i++)
         states[i].lost = -SAME_WRITE;
     for (guint i = 0; i < starpu->events->len; i++)
-        if (STARPU_EVENT(starpu, i)->kind == DATA_RESUME)
+        if (DATA_EVENT(starpu, i)->kind == DATA_RESUME)
             replay.last_resumption = i;
     for (guint i = 0; i < starpu->events->len && !starpu->trace->error; i++)
         on_event(&replay, i);

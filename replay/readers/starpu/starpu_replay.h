@@ -18,8 +18,8 @@ typedef struct {
     uint8_t is_private_sum;
     uint8_t announced; /* its tiles have been registered, and its first copies shown */
     uint8_t ended;     /* of a root: its tiles have been unregistered */
-    uint8_t switching; /* of a root: some of its handles are in `Replay.switching` */
-} State;
+    uint8_t switching; /* of a root: some of its handles are in `StarpuReplay.switching` */
+} HandleState;
 
 /* The changes that a handle's invalidation made, during an attempt to evict it. */
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     Starpu *starpu;
     Trace *trace;
-    State *states;
+    HandleState *states;
     GHashTable *holders; /* by tile and node: how many of a family's handles show it there */
     GArray *losses;      /* Loss */
 
@@ -45,29 +45,30 @@ typedef struct {
     gboolean paused;
     Time time;
     Time resumed; /* the latest resumption so far, or NEVER */
-} Replay;
+} StarpuReplay;
 
 /* Adds the change, at `time`, for each tile that the handle stands for. */
-void replay_change_tiles(const Replay *replay, uint32_t handle, ChangeKind kind, uint32_t node);
+void replay_change_tiles(const StarpuReplay *replay, uint32_t handle, ChangeKind kind,
+                         uint32_t node);
 
 /* Makes the handle one of those that hold its tiles on the node, or no longer one. */
-void replay_show_on(Replay *replay, uint32_t handle, unsigned node, ChangeKind kind);
+void replay_show_on(StarpuReplay *replay, uint32_t handle, unsigned node, ChangeKind kind);
 
-void replay_show_on_each(Replay *replay, uint32_t handle, NodeSet nodes, ChangeKind kind);
+void replay_show_on_each(StarpuReplay *replay, uint32_t handle, NodeSet nodes, ChangeKind kind);
 
 /* For copies that were not loaded in the recording: homes, and what a pause left. */
-void replay_show_found(Replay *replay, uint32_t handle);
+void replay_show_found(StarpuReplay *replay, uint32_t handle);
 
 /* `event` is the index of the DataEvent. */
-void replay_resume(Replay *replay, uint32_t event);
+void replay_resume(StarpuReplay *replay, uint32_t event);
 
 /* After the last pause, nothing says whether a tile lives on. */
-void replay_pause(Replay *replay, uint32_t event);
+void replay_pause(StarpuReplay *replay, uint32_t event);
 
-void replay_begin_handle(Replay *replay, uint32_t event, uint32_t index);
+void replay_begin_handle(StarpuReplay *replay, uint32_t event, uint32_t index);
 
 /* Planned parts may outlive their whole, and then the tiles end with the last of them. */
-void replay_end_handle(Replay *replay, uint32_t index);
+void replay_end_handle(StarpuReplay *replay, uint32_t index);
 
 /* Whether another handle of its family has the handle's data, on any node. */
-gboolean replay_is_held_by_family(const Replay *replay, uint32_t handle);
+gboolean replay_is_held_by_family(const StarpuReplay *replay, uint32_t handle);

@@ -1,12 +1,13 @@
 #include "replay/readers/starpu/starpu_replay.h"
 
-static const uint32_t *tiles_of(const Replay *replay, uint32_t *handle, uint32_t *count)
+static const uint32_t *tiles_of(const StarpuReplay *replay, uint32_t *handle, uint32_t *count)
 {
     *handle += replay->starpu->first_handle;
     return trace_tiles_of(replay->trace, handle, count);
 }
 
-void replay_change_tiles(const Replay *replay, uint32_t handle, ChangeKind kind, uint32_t node)
+void replay_change_tiles(const StarpuReplay *replay, uint32_t handle, ChangeKind kind,
+                         uint32_t node)
 {
     uint32_t count = 0;
     const uint32_t *tiles = tiles_of(replay, &handle, &count);
@@ -14,13 +15,13 @@ void replay_change_tiles(const Replay *replay, uint32_t handle, ChangeKind kind,
         trace_add_change(replay->trace, replay->time, kind, tiles[i], node);
 }
 
-static gboolean has_family(const Replay *replay, uint32_t index)
+static gboolean has_family(const StarpuReplay *replay, uint32_t index)
 {
     const StarpuHandle *handle = STARPU_HANDLE(replay->starpu, index);
     return handle->is_whole || handle->parent != NONE;
 }
 
-static State *root_state(const Replay *replay, uint32_t handle)
+static HandleState *root_state(const StarpuReplay *replay, uint32_t handle)
 {
     return &replay->states[STARPU_HANDLE(replay->starpu, handle)->root];
 }
@@ -30,10 +31,10 @@ static uint64_t holder_key(uint32_t tile, unsigned node)
     return (uint64_t)tile * LIMIT_NODES_PER_PROCESS + node;
 }
 
-void replay_show_on(Replay *replay, uint32_t handle, unsigned node, ChangeKind kind)
+void replay_show_on(StarpuReplay *replay, uint32_t handle, unsigned node, ChangeKind kind)
 {
     gboolean gains = kind == CHANGE_GAIN || kind == CHANGE_HOME;
-    State *state = &replay->states[handle];
+    HandleState *state = &replay->states[handle];
     if (!!(state->shown & NODE_BIT(node)) == gains || root_state(replay, handle)->ended)
         return;
     state->shown ^= NODE_BIT(node);
@@ -54,15 +55,15 @@ void replay_show_on(Replay *replay, uint32_t handle, unsigned node, ChangeKind k
     }
 }
 
-void replay_show_on_each(Replay *replay, uint32_t handle, NodeSet nodes, ChangeKind kind)
+void replay_show_on_each(StarpuReplay *replay, uint32_t handle, NodeSet nodes, ChangeKind kind)
 {
     for (; nodes; nodes &= nodes - 1)
         replay_show_on(replay, handle, __builtin_ctzll(nodes), kind);
 }
 
-void replay_show_found(Replay *replay, uint32_t handle)
+void replay_show_found(StarpuReplay *replay, uint32_t handle)
 {
-    State *root = root_state(replay, handle);
+    HandleState *root = root_state(replay, handle);
     if (!root->announced && !root->ended)
         replay_change_tiles(replay, STARPU_HANDLE(replay->starpu, handle)->root, CHANGE_REGISTER,
                             NONE);
@@ -73,15 +74,15 @@ void replay_show_found(Replay *replay, uint32_t handle)
     replay_show_on_each(replay, handle, replay->states[handle].valid, CHANGE_HOME);
 }
 
-static void hide_invalid(Replay *replay, uint32_t handle)
+static void hide_invalid(StarpuReplay *replay, uint32_t handle)
 {
-    const State *state = &replay->states[handle];
+    const HandleState *state = &replay->states[handle];
     replay_show_on_each(replay, handle, state->shown & ~state->valid, CHANGE_RELEASE);
 }
 
-static void end_family(Replay *replay, uint32_t root)
+static void end_family(StarpuReplay *replay, uint32_t root)
 {
-    State *state = &replay->states[root];
+    HandleState *state = &replay->states[root];
     if (!state->announced)
         replay_show_found(replay, root);
     if (!state->ended)
@@ -90,20 +91,20 @@ static void end_family(Replay *replay, uint32_t root)
 }
 
 /* Applies the evidence for this event, and returns how much there was. */
-static guint take_evidence(Replay *replay, uint32_t event)
+static guint take_evidence(StarpuReplay *replay, uint32_t event)
 {
     guint before = replay->n_evidence;
     for (; replay->n_evidence > 0 && replay->evidence[replay->n_evidence - 1].event == event;
          replay->n_evidence--) {
         const Evidence *found = &replay->evidence[replay->n_evidence - 1];
-        State *state = &replay->states[found->handle];
+        HandleState *state = &replay->states[found->handle];
         state->valid = (state->valid & ~found->absent) | found->present;
         state->evicting = 0; /* the attempt ended in the pause */
     }
     return before - replay->n_evidence;
 }
 
-void replay_resume(Replay *replay, uint32_t event)
+void replay_resume(StarpuReplay *replay, uint32_t event)
 {
     replay->paused = FALSE;
     replay->resumed = replay->time;
@@ -124,7 +125,7 @@ void replay_resume(Replay *replay, uint32_t event)
     g_array_set_size(replay->unannounced, 0);
 }
 
-void replay_pause(Replay *replay, uint32_t event)
+void replay_pause(StarpuReplay *replay, uint32_t event)
 {
     replay->paused = TRUE;
     for (guint i = 0; i < replay->silent->len && event < replay->last_resumption; i++)
@@ -133,7 +134,7 @@ void replay_pause(Replay *replay, uint32_t event)
     g_array_set_size(replay->losses, 0);
 }
 
-static void settle(Replay *replay, uint32_t handle)
+static void settle(StarpuReplay *replay, uint32_t handle)
 {
     if (replay->paused) {
         g_array_append_val(replay->unannounced, handle);
@@ -143,12 +144,12 @@ static void settle(Replay *replay, uint32_t handle)
     }
 }
 
-void replay_begin_handle(Replay *replay, uint32_t event, uint32_t index)
+void replay_begin_handle(StarpuReplay *replay, uint32_t event, uint32_t index)
 {
     const StarpuHandle *handle = STARPU_HANDLE(replay->starpu, index);
     const Partition *partition =
         handle->partition == NONE ? NULL : STARPU_PARTITION(replay->starpu, handle->partition);
-    State *state = &replay->states[index];
+    HandleState *state = &replay->states[index];
     if (!partition)
         state->valid = handle->home >= 0 ? NODE_BIT(handle->home) : 0;
     else if (!partition->planned)
@@ -163,7 +164,7 @@ void replay_begin_handle(Replay *replay, uint32_t event, uint32_t index)
     settle(replay, index);
     if (partition && !partition->planned &&
         index == STARPU_MEMBER(replay->starpu, partition, partition->n_members - 1)) {
-        State *whole = &replay->states[partition->whole];
+        HandleState *whole = &replay->states[partition->whole];
         whole->valid = 0;
         whole->gathered = ~(NodeSet)0;
         whole->parts_alive = partition->n_members;
@@ -172,11 +173,11 @@ void replay_begin_handle(Replay *replay, uint32_t event, uint32_t index)
 }
 
 /* When the last part ends, the whole is valid wherever all of them were. */
-static void end_part(Replay *replay, uint32_t index)
+static void end_part(StarpuReplay *replay, uint32_t index)
 {
     const Partition *partition =
         STARPU_PARTITION(replay->starpu, STARPU_HANDLE(replay->starpu, index)->partition);
-    State *state = &replay->states[index], *whole = &replay->states[partition->whole];
+    HandleState *state = &replay->states[index], *whole = &replay->states[partition->whole];
     if (partition->planned) {
         state->valid = 0;
         settle(replay, index);
@@ -192,7 +193,7 @@ static void end_part(Replay *replay, uint32_t index)
         settle(replay, STARPU_MEMBER(replay->starpu, partition, i));
 }
 
-void replay_end_handle(Replay *replay, uint32_t index)
+void replay_end_handle(StarpuReplay *replay, uint32_t index)
 {
     const StarpuHandle *handle = STARPU_HANDLE(replay->starpu, index);
     const StarpuHandle *root = STARPU_HANDLE(replay->starpu, handle->root);
@@ -207,7 +208,7 @@ void replay_end_handle(Replay *replay, uint32_t index)
     }
 }
 
-gboolean replay_is_held_by_family(const Replay *replay, uint32_t handle)
+gboolean replay_is_held_by_family(const StarpuReplay *replay, uint32_t handle)
 {
     uint32_t count = 0;
     const uint32_t *tiles = has_family(replay, handle) ? tiles_of(replay, &handle, &count) : NULL;

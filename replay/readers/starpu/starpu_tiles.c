@@ -34,7 +34,7 @@ static void find_lifetimes(Starpu *starpu)
     gboolean paused = starpu->starts_paused;
     uint32_t unbroken_since = 0;
     for (guint i = 0; i < starpu->events->len; i++) {
-        const DataEvent *event = STARPU_EVENT(starpu, i);
+        const DataEvent *event = DATA_EVENT(starpu, i);
         if (event->kind <= DATA_RESUME) {
             paused = event->kind == DATA_PAUSE;
             unbroken_since = i;
@@ -80,8 +80,8 @@ static void find_task_buffers(Starpu *starpu)
     g_autofree uint8_t *usages = g_new0(uint8_t, starpu->handles->len + 1);
     gboolean gathers = FALSE;
     for (guint i = starpu->first_operand; i < trace->operands->len; i++) {
-        const Operand *operand = TRACE_OPERAND(trace, i);
-        uint8_t *usage = &usages[operand->tile - starpu->first_handle];
+        const TraceOperand *operand = TRACE_OPERAND(trace, i);
+        uint8_t *usage = &usages[operand->handle - starpu->first_handle];
         if (i == starpu->first_operand || operand[-1].task != operand->task)
             gathers = FALSE;
         gathers |= *usage & BEING_REDUCED && operand->access & ACCESS_WRITE;
@@ -90,7 +90,7 @@ static void find_task_buffers(Starpu *starpu)
         if (operand->access == ACCESS_SCRATCH)
             *usage |= USED_AS_SCRATCH;
         else if (operand->access == ACCESS_READ &&
-                 (named || (gathers && !is_described(TRACE_HANDLE(trace, operand->tile)))))
+                 (named || (gathers && !is_described(TRACE_HANDLE(trace, operand->handle)))))
             *usage |= USED_AS_CONTRIBUTION;
         else if (!named)
             *usage |= USED_OTHERWISE | (operand->access == ACCESS_REDUCE ? BEING_REDUCED : 0);
@@ -105,7 +105,7 @@ static void find_task_buffers(Starpu *starpu)
 static void assume_uses(Starpu *starpu)
 {
     for (guint i = 0; i < starpu->events->len; i++) {
-        const DataEvent *event = STARPU_EVENT(starpu, i);
+        const DataEvent *event = DATA_EVENT(starpu, i);
         uint32_t index = starpu_handle_in(starpu, event);
         gboolean gains = event->kind == DATA_OWNER || event->kind == DATA_SHARED;
         if (index != NONE && (event->kind == DATA_TRANSFER || event->kind == DATA_SEND ||
@@ -141,10 +141,10 @@ static void mention_families(Starpu *starpu)
 static void report_orphan(Starpu *starpu, uint32_t index)
 {
     const StarpuHandle *handle = STARPU_HANDLE(starpu, index);
-    violations_add(starpu->trace->violations,
-                   (Violation){LAW_BYTES_ONCE, starpu->nodes[handle->home], 1,
-                               STARPU_EVENT(starpu, handle->first_active)->time,
-                               starpu->first_handle + index});
+    trace_add_violation(starpu->trace,
+                        (TraceViolation){LAW_BYTES_ONCE, starpu->nodes[handle->home], 1,
+                                         DATA_EVENT(starpu, handle->first_active)->time,
+                                         starpu->first_handle + index});
 }
 
 void starpu_find_tiles(Starpu *starpu, StarpuRemarks *remarks)

@@ -110,7 +110,7 @@ static GPtrArray *merged_definitions(const Tau *tau, const Source *trc)
 static Source *find_definitions(const Tau *tau, const Source *trc, GError **error)
 {
     Input *input = tau->reading->input;
-    Words own = words("events.%u.edf", head_event(trc, 0).rank);
+    ShortText own = short_text("events.%u.edf", head_event(trc, 0).rank);
     Source *edf = is_merged(trc) ? NULL : input_named_beside(input, trc, own.text);
     if (edf)
         return edf;

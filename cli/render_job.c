@@ -1,0 +1,263 @@
+#include "cli/render_job.h"
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "render/outputs/latex.h"
+
+#include <string.h>
+
+/* --max-size gives up a video's quality, then frames down to the first rate, then pixels, and then
+ * frames again. */
+#define SMOOTH_FPS 10
+#define SLOWEST_FPS 2
+#define NARROWEST 480
+
+struct RenderJob {
+    const Options *options;
+    PictureOptions picture; /* as it is drawn */
+    gboolean still;
+    unsigned quality_drop;
+    Target *target, *poster;
+    Draft *snippet;
+};
+
+void render_job_free(RenderJob *job)
+{
+    g_clear_pointer(&job->target, target_free);
+    g_clear_pointer(&job->poster, target_free);
+    g_clear_pointer(&job->snippet, draft_free);
+    g_free(job);
+}
+
+static gboolean choose_motion(RenderJob *job, GError **error)
+{
+    const Options *options = job->options;
+    const PictureOptions *picture = &options->picture;
+    const View *view = view_named(picture->view);
+    const char *path = options->output, *figure = picture->strip           ? "--strip"
+                                                  : view && view->timeless ? "this --view"
+                                                                           : NULL;
+    Motion motion = job->target->output->motion;
+    /* With a poster, --at is the poster's moment. */
+    gboolean one_moment = options_given(options, "at") && !options->poster && !options->latex;
+    if (picture->strip && view && view->timeless)
+        return misuse(error, "--view %s has no moments, so leave out --strip", view->name);
+    if (picture->strip && options_given(options, "at"))
+        return misuse(error, "give --strip or --at, not both; --from and --to set a strip's ends");
+    if (figure && motion >= MOTION_USUALLY)
+        return misuse(error, "%s: %s makes a figure, not a movie; write a .pdf, .svg or .png", path,
+                      figure);
+    if (one_moment && motion == MOTION_ALWAYS)
+        return misuse(error, "%s: --at makes a still; write a .png, .pdf or .svg, or add --poster",
+                      path);
+    job->still = figure || motion == MOTION_NEVER ||
+                 (motion == MOTION_ON_REQUEST ? !picture->frames : one_moment);
+    if (motion == MOTION_NEVER && options_given(options, "frames") && !picture->at.kind &&
+        !figure && picture->frames > 1)
+        return misuse(error,
+                      "%s: holds one frame; for --frames write frames/%%04d.png, a .pdf or a movie",
+                      path);
+    return TRUE;
+}
+
+static gboolean choose_rate(RenderJob *job, GError **error)
+{
+    const Options *options = job->options;
+    PictureOptions *picture = &job->picture;
+    double fastest = job->target->output->fastest;
+    if (options_given(options, "duration") && !options_given(options, "frames"))
+        picture->frames = 0;
+    else if (options_given(options, "duration") && !options_given(options, "fps"))
+        picture->fps =
+            CLAMP(picture->frames * (double)SECOND / (double)picture->duration, 0.1, 120);
+    if (fastest && picture->fps > fastest) {
+        console_warn(
+            "%s: players show this format at no more than %g frames a second, so it gets that",
+            options->output, fastest);
+        picture->fps = fastest;
+    }
+    return options_frames(picture) <= LIMIT_FRAMES ||
+           misuse(error, "that is %.0f frames, and the limit is %s; lower --duration or --fps",
+                  options_frames(picture), format_count(LIMIT_FRAMES).text);
+}
+
+static char *beside(const char *path, const char *ending)
+{
+    return g_strdup_printf("%.*s%s", (int)(strrchr(path, '.') - path), path, ending);
+}
+
+static gboolean open_companions(RenderJob *job, GError **error)
+{
+    const Options *options = job->options;
+    gboolean needs_poster = options->latex && job->target->output->inclusion != INCLUDE_GRAPHIC;
+    g_autofree char *poster = options->poster ? g_strdup(options->poster)
+                              : needs_poster  ? beside(options->output, "-poster.pdf")
+                                              : NULL;
+    if (options->latex && !latex_check_name(options->output, error))
+        return FALSE;
+    if (poster) {
+        job->poster = target_open(poster, error);
+        if (!job->poster || (needs_poster && !latex_check_name(poster, error)))
+            return FALSE;
+        const Output *output = job->poster->output;
+        if (output->motion > MOTION_ON_REQUEST ||
+            (needs_poster && output->inclusion != INCLUDE_GRAPHIC))
+            return misuse(error, "%s: a poster is a .png or .pdf, or without --latex an .svg",
+                          poster);
+        g_autofree char *first = g_canonicalize_filename(TARGET_DRAFT(job->target)->path, NULL);
+        g_autofree char *second = g_canonicalize_filename(TARGET_DRAFT(job->poster)->path, NULL);
+        if (g_str_equal(first, second))
+            return misuse(error, "%s: is the output too; give the poster another name", poster);
+    }
+    g_autofree char *snippet = beside(options->output, ".tex");
+    g_autofree char *old = NULL;
+    /* `-o paper.pdf --latex` must not cost the user their paper.tex. */
+    if (options->latex && g_file_get_contents(snippet, &old, NULL, NULL) && *old &&
+        !g_str_has_prefix(old, LATEX_SIGNATURE))
+        return fail(error,
+                    "%s: is not a snippet of tilereel's, so it is not replaced; give the "
+                    "output another name",
+                    snippet);
+    return !options->latex || (job->snippet = draft_new(snippet, error));
+}
+
+static gboolean spare_inputs(const RenderJob *job, GError **error)
+{
+    const Target *targets[] = {job->target, job->poster};
+    for (size_t t = 0; t < G_N_ELEMENTS(targets); t++)
+        for (guint i = 0; targets[t] && i < targets[t]->drafts->len; i++)
+            if (!command_spare_inputs(((Draft *)targets[t]->drafts->pdata[i])->path, job->options,
+                                      error))
+                return FALSE;
+    return !job->snippet || command_spare_inputs(job->snippet->path, job->options, error);
+}
+
+RenderJob *render_job_open(const Options *options, GError **error)
+{
+    g_autoptr(RenderJob) job = g_new(RenderJob, 1);
+    *job = (RenderJob){.options = options, .picture = options->picture};
+    job->target = target_open(options->output, error);
+    return job->target && choose_motion(job, error) && choose_rate(job, error) &&
+                   open_companions(job, error) && spare_inputs(job, error)
+               ? g_steal_pointer(&job)
+               : NULL;
+}
+
+/* Rates that GIF can hold exactly, from the fastest. */
+static double slower(double fps, double wanted, double slowest)
+{
+    static const double rates[] = {50, 25, 20, 100 / 6.0, 12.5, 10, 100 / 15.0, 5, 4, 2};
+    for (size_t i = 0; i < G_N_ELEMENTS(rates); i++)
+        if (rates[i] < fps && (rates[i] <= wanted || rates[i] <= slowest))
+            return rates[i];
+    return fps;
+}
+
+/* Aims at a file of `share` of the last one's size. FALSE if nothing is left to give up. */
+static gboolean reduce_size(RenderJob *job, double share)
+{
+    if (job->quality_drop < job->target->output->most_quality_drop) {
+        job->quality_drop++;
+        return TRUE;
+    }
+    PictureOptions *picture = &job->picture;
+    CanvasSize *size = &picture->size;
+    gboolean has_pixels = !size->physical && !job->target->output->is_vector;
+    gboolean can_shrink =
+        has_pixels && size->width > NARROWEST && (!size->height || size->height > NARROWEST / 2);
+    double slowest = can_shrink ? SMOOTH_FPS : SLOWEST_FPS;
+    if (!job->still && picture->fps > slowest) {
+        double fps = slower(picture->fps, picture->fps * share, slowest);
+        picture->frames = ceil(picture->frames * fps / picture->fps);
+        picture->fps = fps;
+        return TRUE;
+    }
+    double factor = MAX(CLAMP(sqrt(share), 0.6, 0.9), NARROWEST / size->width);
+    size->width = even_up(lround(size->width * factor) - 1);
+    size->height = even_up(lround(size->height * factor));
+    picture->font_size = picture->font_size ? MAX(picture->font_size * factor, 8) : 0;
+    return can_shrink;
+}
+
+static ShortText describe_frames(const FrameSource *frames)
+{
+    const Stage *stage = picture_stage(frames->picture);
+    ShortText size =
+        stage->per_point
+            ? short_text("%.2f×%.2f pt", stage->options->size.width,
+                         stage->size.height * stage->options->size.width / stage->size.width)
+            : short_text("%d×%d", stage->size.width, stage->size.height);
+    return frames->n_frames > 1
+               ? short_text("%s, %u frames at %.3g fps", size.text, frames->n_frames, frames->fps)
+               : size;
+}
+
+static gboolean finish(RenderJob *job, FrameSource *frames, GError **error)
+{
+    const Options *options = job->options;
+    Target *target = job->target, *poster = job->poster;
+    g_auto(FrameSource) still = frame_source_of(frames->picture, TRUE);
+    if (poster && !poster->output->write(&still, poster, error))
+        return FALSE;
+    if (job->snippet) {
+        g_autofree char *latex = latex_snippet(
+            frames, target,
+            poster && target->output->inclusion != INCLUDE_GRAPHIC ? poster->path : NULL);
+        if (!draft_write(job->snippet, latex, strlen(latex), error))
+            return FALSE;
+    }
+    uint64_t bytes = target_bytes(target);
+    if (!target_commit(target, error) || (poster && !target_commit(poster, error)) ||
+        (job->snippet && !draft_commit(job->snippet, error)))
+        return FALSE;
+    g_autofree char *next = target->output->frame_path
+                                ? target->output->frame_path(target->path, frames->n_frames)
+                                : NULL;
+    if (next && g_file_test(next, G_FILE_TEST_EXISTS))
+        console_warn("%s and any after it are left from an earlier movie", next);
+    if (!options->quiet)
+        console_report("Wrote %s (%s, %s)%s%s%s%s", target->path, describe_frames(frames).text,
+                       format_bytes(bytes).text, poster ? ", " : "", poster ? poster->path : "",
+                       job->snippet ? ", " : "", job->snippet ? job->snippet->path : "");
+    return TRUE;
+}
+
+gboolean render_job_run(RenderJob *job, const RunSet *set, GError **error)
+{
+    const Options *options = job->options;
+    Target *target = job->target;
+    ShortText asked = {0};
+    for (unsigned attempt = 0;; attempt++) {
+        g_autoptr(Picture) picture = picture_new(set, &job->picture, error);
+        if (!picture)
+            return FALSE;
+        const GPtrArray *warnings = picture_stage(picture)->warnings;
+        for (guint i = 0; attempt == 0 && i < warnings->len; i++)
+            console_warn("%s", (const char *)warnings->pdata[i]);
+        g_auto(FrameSource) frames = frame_source_of(picture, job->still);
+        frames.quality_drop = job->quality_drop;
+        frames.progress = options->quiet ? NULL : console_progress;
+        gboolean written = target_prepare(target, frames.n_frames, error) &&
+                           spare_inputs(job, error) &&
+                           target->output->write(&frames, target, error);
+        console_clear_status();
+        if (!written)
+            return FALSE;
+        uint64_t bytes = target_bytes(target);
+        ShortText made = describe_frames(&frames);
+        asked = attempt ? asked : made;
+        if (!options->max_size || bytes <= options->max_size) {
+            if (attempt > 0)
+                console_warn("to fit --max-size, %s was lowered from %s to %s%s", target->path,
+                             asked.text, made.text,
+                             frames.quality_drop ? ", with less exact colours" : "");
+            return finish(job, &frames, error);
+        }
+        if (!reduce_size(job, 0.95 * (double)options->max_size / (double)bytes))
+            return fail(error,
+                        "%s: is %s even at %s, which is over --max-size %s; raise that, or "
+                        "give a shorter --duration or fewer --nodes",
+                        target->path, format_bytes(bytes).text, made.text,
+                        format_bytes(options->max_size).text);
+    }
+}

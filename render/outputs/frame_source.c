@@ -1,0 +1,47 @@
+#include "render/outputs/frame_source.h"
+
+FrameSource frame_source_of(Picture *picture, gboolean still)
+{
+    const Stage *stage = picture_stage(picture);
+    return (FrameSource){.picture = picture,
+                         .n_frames = still ? 1 : stage->schedule.n_frames,
+                         .fps = stage->options->fps};
+}
+
+void frame_source_clear(FrameSource *frames)
+{
+    g_clear_pointer(&frames->raster, raster_free);
+}
+
+Time frame_source_time(const FrameSource *frames, unsigned frame)
+{
+    const Schedule *schedule = &picture_stage(frames->picture)->schedule;
+    return frames->n_frames > 1 ? schedule_time(schedule, (double)frame / (frames->n_frames - 1))
+                                : picture_still(frames->picture);
+}
+
+unsigned frame_source_frame_at(const FrameSource *frames, Time time)
+{
+    unsigned nearest = 0;
+    for (unsigned i = 1; i < frames->n_frames; i++)
+        if (ABS(frame_source_time(frames, i) - time) <=
+            ABS(frame_source_time(frames, nearest) - time))
+            nearest = i;
+    return nearest;
+}
+
+const Scene *frame_source_scene(FrameSource *frames, unsigned frame)
+{
+    if (frames->progress && frames->n_frames > 1)
+        frames->progress(frame + 1, frames->n_frames);
+    return picture_scene(frames->picture, frame_source_time(frames, frame));
+}
+
+const Raster *frame_source_pixels(FrameSource *frames, unsigned frame)
+{
+    const Scene *scene = frame_source_scene(frames, frame);
+    if (!frames->raster)
+        frames->raster = raster_new(scene);
+    raster_paint(frames->raster, scene);
+    return frames->raster;
+}

@@ -1,0 +1,210 @@
+#include "render/outputs/player_data.h"
+
+#include "render/parts/header.h"
+#include "replay/analyses/tile_history.h"
+
+#include <jansson.h>
+
+/* A run's events cost about ten bytes each, so past this many a page has no histories. */
+#define MOST_EVENTS 4000000
+
+typedef struct {
+    GString *text; /* NULL while it is empty */
+    Time last;
+} EncodedHistory;
+
+/* Writes down the lives of a run's tiles or links. */
+typedef struct {
+    const Run *run;
+    Time origin;
+    EncodedHistory *histories;
+    json_t *phrases;
+    GHashTable *phrase_of; /* a key's index in `phrases`, plus one */
+} HistoryEncoder;
+
+static json_int_t index_or_minus_one(uint32_t index)
+{
+    return index == NONE ? -1 : (json_int_t)index;
+}
+
+static void encode_event(HistoryEncoder *encoder, uint32_t subject, Time time, const char *text,
+                         uint32_t node, const char *change, uint64_t bytes)
+{
+    g_autofree char *key = g_strdup_printf("%" G_GUINT64_FORMAT " %s", bytes, text);
+    size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(encoder->phrase_of, key));
+    if (!number) {
+        json_array_append_new(encoder->phrases, json_pack("{ss sI ss sI}", "text", text, "node",
+                                                          index_or_minus_one(node), "change",
+                                                          change, "bytes", (json_int_t)bytes));
+        number = json_array_size(encoder->phrases);
+        g_hash_table_insert(encoder->phrase_of, g_steal_pointer(&key), GSIZE_TO_POINTER(number));
+    }
+    EncodedHistory *history = &encoder->histories[subject];
+    history->text = history->text ? history->text : g_string_new(NULL);
+    g_string_append_printf(history->text, "%" G_GINT64_FORMAT ",%zu ",
+                           time - encoder->origin - history->last, number - 1);
+    history->last = time - encoder->origin;
+}
+
+static json_t *take_history(EncodedHistory *history)
+{
+    g_autoptr(GString) text = history->text;
+    return json_string(text ? text->str : "");
+}
+
+static void encode_tile_event(uint32_t tile, const TileEvent *event, void *data)
+{
+    static const char *const changes[EVENT_TASK_END + 1] = {[EVENT_UNREGISTER] = "end",
+                                                            [EVENT_HOME] = "gain",
+                                                            [EVENT_GAIN] = "gain",
+                                                            [EVENT_EVICT] = "loss",
+                                                            [EVENT_INVALIDATE] = "loss"};
+    HistoryEncoder *encoder = data;
+    g_autofree char *text = tile_event_describe(encoder->run, event);
+    encode_event(encoder, tile, event->time, text, event->node,
+                 changes[event->kind] ? changes[event->kind] : "", 0);
+}
+
+static void add_tiles(json_t *player_data, HistoryEncoder *encoder, const uint32_t *cell_of,
+                      gboolean with_history)
+{
+    const Run *run = encoder->run;
+    g_autofree EncodedHistory *histories = encoder->histories =
+        g_new0(EncodedHistory, run->n_tiles);
+    if (with_history)
+        tile_history_walk(run, encode_tile_event, encoder);
+    for (uint32_t i = 0; i < run->n_tiles; i++) {
+        g_autofree char *name = run_tile_name(run, i);
+        json_array_append_new(json_object_get(player_data, "tiles"), json_string(name));
+        json_array_append_new(json_object_get(player_data, "cells"),
+                              json_integer(index_or_minus_one(cell_of[i])));
+        json_array_append_new(json_object_get(player_data, "histories"),
+                              take_history(&histories[i]));
+    }
+}
+
+static void add_links(json_t *player_data, HistoryEncoder *encoder)
+{
+    const Run *run = encoder->run;
+    g_autofree EncodedHistory *histories = encoder->histories =
+        g_new0(EncodedHistory, run->n_links);
+    for (const Event *event = run->events; event < run->events + run->n_events; event++) {
+        const Transfer *sent =
+            event->kind == EVENT_LOAD_START ? &run->transfers[event->index] : NULL;
+        if (!sent || sent->link == NONE)
+            continue;
+        g_autofree char *tile = sent->n_payload == 1
+                                    ? run_tile_name(run, run->payload[sent->first_payload].tile)
+                                    : NULL;
+        encode_event(encoder, sent->link, event->time,
+                     tile            ? tile
+                     : run->sizeless ? "a transfer"
+                                     : format_bytes(sent->bytes).text,
+                     NONE, "", sent->bytes);
+    }
+    for (uint32_t i = 0; i < run->n_links; i++)
+        json_object_set_new(json_object_get(player_data, "links"),
+                            short_text("%u,%u", run->links[i].from, run->links[i].to).text,
+                            take_history(&histories[i]));
+}
+
+/* In a comparison, each run's clock starts with its first task. */
+static Time origin_of(const Stage *stage, unsigned run)
+{
+    return stage->n_runs > 1 ? stage->runs[run]->window.start : 0;
+}
+
+static json_t *run_json(const FrameSource *frames, unsigned index, const GArray *regions)
+{
+    const Stage *stage = picture_stage(frames->picture);
+    const Run *run = stage->runs[index];
+    g_autoptr(GHashTable) phrase_of = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    HistoryEncoder encoder = {run, origin_of(stage, index), NULL, json_array(), phrase_of};
+    gboolean with_history = run->n_events <= MOST_EVENTS;
+    json_t *player_data = json_pack(
+        "{ss sb sb so s[] s[] s[] s[] s[] s{}}", "label", stage->labels[index], "knowsResidency",
+        run->knows & KNOWS_RESIDENCY, "hasHistory", with_history, "phrases", encoder.phrases,
+        "times", "nodes", "tiles", "cells", "histories", "links");
+    for (unsigned i = 0; i < frames->n_frames; i++) {
+        Moment moment = schedule_moment(&stage->schedule, frame_source_time(frames, i));
+        json_array_append_new(json_object_get(player_data, "times"),
+                              json_integer(moment.time[index] - encoder.origin));
+    }
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        json_array_append_new(json_object_get(player_data, "nodes"),
+                              json_string(run->nodes[i].name));
+    for (guint i = 0; i < regions->len; i++) {
+        const Region *region = &g_array_index(regions, Region, i);
+        if (region->run != index)
+            continue;
+        if (region->cell_of)
+            add_tiles(player_data, &encoder, region->cell_of, with_history);
+        else if (with_history)
+            add_links(player_data, &encoder);
+        break;
+    }
+    return player_data;
+}
+
+static json_t *region_json(const Stage *stage, const Region *region)
+{
+    json_t *nodes = json_array();
+    for (guint i = 0; i < region->nodes->len; i++)
+        json_array_append_new(
+            nodes, json_integer(index_or_minus_one(g_array_index(region->nodes, uint32_t, i))));
+    double origin = (double)origin_of(stage, region->run);
+    return json_pack("{si si si si si si si si ss so so sf sf}", "x", region->box.x, "y",
+                     region->box.y, "width", region->box.width, "height", region->box.height,
+                     "pitch", region->scale.pitch, "gap", region->scale.gap, "columns",
+                     region->columns, "run", region->run, "name", region->name, "nodes", nodes,
+                     "firstCell", region->cell_of ? json_integer(region->first_cell) : json_null(),
+                     "from", (double)region->shown.start - origin, "to",
+                     (double)region->shown.end - origin);
+}
+
+static json_t *worst_frame(const FrameSource *frames)
+{
+    const Schedule *schedule = &picture_stage(frames->picture)->schedule;
+    Time worst = 0;
+    return schedule_resolve(schedule, (When){.kind = WHEN_WORST}, 0.5, &worst, NULL) &&
+                   schedule->window.start <= worst && worst <= schedule->window.end
+               ? json_integer(frame_source_frame_at(frames, worst))
+               : json_null();
+}
+
+static int append_escaped(const char *json, size_t size, void *text)
+{
+    for (size_t i = 0; i < size; i++) {
+        if (json[i] == '<')
+            g_string_append(text, "\\u003c");
+        else
+            g_string_append_c(text, json[i]);
+    }
+    return 0;
+}
+
+GString *player_data_json(const FrameSource *frames, unsigned whole_every)
+{
+    const Stage *stage = picture_stage(frames->picture);
+    json_t *player_data =
+        json_pack("{si si sf si so s[] s[] s[] s[]}", "width", stage->size.width, "height",
+                  stage->size.height, "fps", frames->fps, "wholeEvery", whole_every, "worst",
+                  worst_frame(frames), "clocks", "times", "runs", "regions");
+    for (unsigned i = 0; i < frames->n_frames; i++) {
+        Moment moment = schedule_moment(&stage->schedule, frame_source_time(frames, i));
+        json_array_append_new(json_object_get(player_data, "clocks"),
+                              json_string(moment_name(stage, &moment).text));
+        json_array_append_new(json_object_get(player_data, "times"),
+                              json_integer(moment.lead - stage->schedule.origin));
+    }
+    g_autoptr(GArray) regions = picture_regions(frames->picture);
+    for (unsigned i = 0; i < stage->n_runs; i++)
+        json_array_append_new(json_object_get(player_data, "runs"), run_json(frames, i, regions));
+    for (guint i = 0; i < regions->len; i++)
+        json_array_append_new(json_object_get(player_data, "regions"),
+                              region_json(stage, &g_array_index(regions, Region, i)));
+    GString *text = g_string_new(NULL);
+    json_dump_callback(player_data, append_escaped, text, JSON_COMPACT);
+    json_decref(player_data);
+    return text;
+}

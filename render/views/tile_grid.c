@@ -1,0 +1,322 @@
+#include "render/views/tile_grid.h"
+
+#include "render/views/matrix_grids.h"
+#include "render/views/panel_header.h"
+
+#include <string.h>
+
+/* Where cells merge tiles, up to this many evictions in a grid also get a cross of their own. */
+#define MOST_CALLOUTS 12
+#define CALLOUT_EMS 4 /* each needs a square of this side, or they would hide the grid */
+
+struct TileGrid {
+    Stage *stage;
+    const CellColoring *coloring;
+    CellContext *cells;
+    GArray *panels;
+    MatrixGrids *matrices;
+    PanelHeader *header;
+    int marked_pitch;
+    uint32_t followed[LIMIT_RUNS]; /* a tile, or NONE */
+    gboolean labels_fit;
+    Ink label_inks[PALETTE_SIZE]; /* by fill, on demand */
+    Tally *tallies;
+    CellStyle *styles;
+};
+
+static void close_grid(void *self)
+{
+    TileGrid *grid = self;
+    g_clear_pointer(&grid->header, panel_header_free);
+    matrix_grids_free(grid->matrices);
+    g_array_unref(grid->panels);
+    if (grid->coloring->clear)
+        grid->coloring->clear(grid->cells);
+    g_free(grid->cells);
+    g_free(grid->tallies);
+    g_free(grid->styles);
+    g_free(grid);
+}
+
+static gboolean meets_tiles(const Stage *stage, unsigned index, uint32_t node)
+{
+    const Run *run = stage->runs[index];
+    return !run->nodes[node].missing &&
+           run->node_copies_from[node + 1] > run->node_copies_from[node];
+}
+
+static gboolean evicts(const Stage *stage, unsigned index, uint32_t node)
+{
+    return stage->finals[index][node].evictions > 0;
+}
+
+/* A node that never evicts has nothing to show in a map of evictions or reloads. */
+static GArray *choose_panels(Stage *stage, const View *view)
+{
+    for (unsigned r = 0; view->counts > COUNT_LOADS && r < stage->n_runs; r++)
+        for (uint32_t node = 0; node < stage->runs[r]->n_nodes; node++)
+            if (evicts(stage, r, node))
+                return panels_new(stage, evicts, "evicted nothing");
+    return panels_new(stage, meets_tiles, "held no tile");
+}
+
+static gboolean find_followed(TileGrid *grid, GError **error)
+{
+    const Stage *stage = grid->stage;
+    const char *name = stage->options->tile;
+    gboolean found = !name;
+    for (unsigned r = 0; r < stage->n_runs; r++) {
+        if (!name || !run_find_tile(stage->runs[r], name, &grid->followed[r], NULL))
+            grid->followed[r] = NONE;
+        found |= grid->followed[r] != NONE;
+    }
+    return found || run_find_tile(stage->runs[0], name, &grid->followed[0], error);
+}
+
+static void *open_grid(const View *view, Stage *stage, LayoutContent *content, GError **error)
+{
+    TileGrid *grid = g_new0(TileGrid, 1);
+    grid->stage = stage;
+    grid->coloring = view->data;
+    grid->cells = g_malloc0(grid->coloring->size);
+    *grid->cells = (CellContext){.stage = stage, .view = view, .grid = grid};
+    grid->matrices = matrix_grids_new(stage, !view->accumulates);
+    grid->panels = choose_panels(stage, view);
+    if (stage->options->diff)
+        panels_add_sums(grid->panels);
+    if (grid->coloring->one_panel)
+        panels_join(grid->panels);
+    if (grid->panels->len == 0)
+        (void)fail(error, "the nodes that were picked have no file, so nothing is known of them");
+    else if (find_followed(grid, error))
+        grid->header = panel_header_new(stage, view, grid->panels, grid->matrices->all->len > 1,
+                                        content, error);
+    if (!grid->header) {
+        close_grid(grid);
+        return NULL;
+    }
+    content->n_panels = grid->panels->len;
+    content->slots = (const Size *)grid->matrices->slots->data;
+    content->n_slots = grid->matrices->slots->len;
+    content->marked_pitch = grid->marked_pitch = MAX(6, stage_ems(stage, 0.34));
+    content->largest_pitch = stage_ems(stage, stage->per_point ? 2.5 : 6);
+    return grid;
+}
+
+static void prepare(void *self, const Layout *layout, Legend *legend)
+{
+    TileGrid *grid = self;
+    Stage *stage = grid->stage;
+    matrix_grids_divide(grid->matrices, layout->scale);
+    grid->tallies = g_renew(Tally, grid->tallies, grid->matrices->n_cells);
+    grid->styles = g_renew(CellStyle, grid->styles, grid->matrices->n_cells);
+    grid->cells->scale = layout->scale;
+    grid->cells->small = layout->scale.pitch < grid->marked_pitch;
+    grid->coloring->prepare(grid->cells, legend);
+    if (layout->scale.merge > 1)
+        legend_add(legend, (CellStyle){0}, "one cell is %d×%d tiles", layout->scale.merge,
+                   layout->scale.merge);
+    if (stage->options->tile) {
+        Ink paper = stage->inks[COLOR_BACKGROUND], ink = stage->inks[COLOR_FOLLOW];
+        palette_wish(stage->palette, paper, ink, 8);
+        legend_add(legend, (CellStyle){paper, ink, NO_INK, SHAPE_THICK}, "%s",
+                   stage->options->tile);
+    }
+    int size = layout->scale.pitch - layout->scale.gap;
+    grid->labels_fit =
+        grid->coloring->label && size >= stage_ems(stage, 1.25) &&
+        fonts_width(stage->fonts, FACE_SMALL, grid->coloring->widest_label(grid->cells).text) +
+                stage->em / 4 <=
+            size;
+}
+
+static void tally_panel(TileGrid *grid, const Panel *panel, const FrameGroup *group)
+{
+    const Stage *stage = grid->stage;
+    memset(grid->tallies, 0, grid->matrices->n_cells * sizeof(Tally));
+    for (unsigned side = 0; side < group->n_runs; side++) {
+        unsigned r = group->run + side;
+        const Run *run = stage->runs[r];
+        const uint32_t *cell_of = grid->matrices->cell_of[r];
+        RunSnapshot snapshot = {stage->cursors[r],   stage->bases[r], group->moment, r, side,
+                                panel->nodes[r]->len};
+        for (guint n = 0; n < panel->nodes[r]->len; n++) {
+            const uint32_t *from = &run->node_copies_from[PANEL_NODE(panel, r, n)];
+            for (uint32_t i = from[0]; i < from[1]; i++) {
+                uint32_t copy = run->node_copies[i], cell = cell_of[run->copies[copy].tile];
+                if (cell != NONE)
+                    grid->coloring->tally(grid->cells, &snapshot, copy, &grid->tallies[cell]);
+            }
+        }
+    }
+}
+
+static uint32_t population(const TileGrid *grid, const FrameGroup *group, uint32_t cell)
+{
+    uint32_t *const *counts = &grid->matrices->population[group->run];
+    return MAX(counts[0][cell], counts[group->n_runs - 1][cell]);
+}
+
+double tile_grid_survey(TileGrid *grid, Time time,
+                        double (*measure)(const void *self, const Tally *tally, uint32_t n_tiles))
+{
+    const Stage *stage = grid->stage;
+    Moment moment = schedule_moment(&stage->schedule, time);
+    stage_seek(stage, &moment);
+    double most = 0;
+    for (FrameGroup group = {0, 0, stage->options->diff ? 2 : 1, &moment};
+         group.run < stage->n_runs; group.run += group.n_runs) {
+        for (guint p = 0; p < grid->panels->len; p++) {
+            tally_panel(grid, PANEL(grid->panels, p), &group);
+            for (uint32_t cell = 0; cell < grid->matrices->n_cells; cell++)
+                if (grid->tallies[cell].counted)
+                    most = fmax(most, fabs(measure(grid->cells, &grid->tallies[cell],
+                                                   population(grid, &group, cell))));
+        }
+    }
+    return most;
+}
+
+static void draw_static(Scene *scene, void *self, const Layout *layout, const FrameGroup *group)
+{
+    const TileGrid *grid = self;
+    for (guint p = 0; p < grid->panels->len; p++)
+        panel_header_draw_static(scene, grid->header, layout, group, p);
+}
+
+static Rect cell_box(const MatrixGrid *shown, Rect slot, Scale scale, uint32_t cell)
+{
+    cell -= shown->first_cell;
+    return scene_cell(slot.x, slot.y, scale, cell % shown->cells.width, cell / shown->cells.width);
+}
+
+static void draw_callout(Scene *scene, const Stage *stage, Rect cell, Ink ink)
+{
+    double x = cell.x + cell.width / 2.0, y = cell.y + cell.width / 2.0, arm = stage->em * 0.33;
+    for (int slope = -1; slope <= 1; slope += 2)
+        scene_line(scene, (Point[]){{x - arm, y - slope * arm}, {x + arm, y + slope * arm}}, 2,
+                   stage->em / 6.0, 0, ink);
+}
+
+/* Fills in the sheet's looks. Small cells lose their crosses: returns how many did. */
+static unsigned find_styles(TileGrid *grid, const MatrixGrid *shown, const FrameGroup *group,
+                            uint32_t crossed[MOST_CALLOUTS])
+{
+    unsigned n_crossed = 0;
+    uint32_t end = shown->first_cell + shown->cells.width * shown->cells.height;
+    for (uint32_t cell = shown->first_cell; cell < end; cell++) {
+        uint32_t n_tiles = population(grid, group, cell);
+        CellStyle style = n_tiles
+                              ? grid->coloring->style(grid->cells, &grid->tallies[cell], n_tiles)
+                              : (CellStyle){0};
+        if (grid->cells->small && style.cross) {
+            if (n_crossed < MOST_CALLOUTS)
+                crossed[n_crossed] = cell;
+            n_crossed++;
+            style.cross = NO_INK;
+        }
+        grid->styles[cell] = style;
+    }
+    return n_crossed;
+}
+
+static void draw_labels(Scene *scene, TileGrid *grid, const MatrixGrid *shown, Rect slot,
+                        Scale scale)
+{
+    uint32_t end = shown->first_cell + shown->cells.width * shown->cells.height;
+    for (uint32_t cell = shown->first_cell; cell < end; cell++) {
+        CellStyle style = grid->styles[cell];
+        if (!style.fill)
+            continue;
+        if (!grid->label_inks[style.fill])
+            grid->label_inks[style.fill] = stage_ink_on(grid->stage, style.fill);
+        gboolean covered = style.shapes & (SHAPE_DOT | SHAPE_SQUARE);
+        scene_text(scene, cell_box(shown, slot, scale, cell), TO_CENTRE, FACE_SMALL,
+                   grid->label_inks[style.fill],
+                   covered ? "" : grid->coloring->label(grid->cells, &grid->tallies[cell]).text);
+    }
+}
+
+static void draw_matrix(Scene *scene, TileGrid *grid, const Layout *layout, const FrameGroup *group,
+                        const MatrixGrid *shown, Rect slot)
+{
+    const Stage *stage = grid->stage;
+    uint32_t crossed[MOST_CALLOUTS];
+    unsigned n_crossed = find_styles(grid, shown, group, crossed), apart = CALLOUT_EMS * stage->em,
+             room = MIN(MOST_CALLOUTS, slot.width * slot.height / (apart * apart));
+    panel_header_label_slot(scene, grid->header, layout, slot, shown->name);
+    scene_grid(scene, slot.x, slot.y, shown->cells, layout->scale,
+               &grid->styles[shown->first_cell]);
+    if (grid->labels_fit)
+        draw_labels(scene, grid, shown, slot, layout->scale);
+    /* The count of items stays the same, or those after these would all count as changed. */
+    for (unsigned i = 0; layout->scale.merge > 1 && i < room; i++) {
+        if (i < n_crossed && n_crossed <= room) {
+            draw_callout(scene, stage, cell_box(shown, slot, layout->scale, crossed[i]),
+                         stage->inks[COLOR_EVICTION]);
+        } else {
+            scene_box(scene, (Rect){0}, NO_INK);
+            scene_box(scene, (Rect){0}, NO_INK);
+        }
+    }
+    uint32_t tile = grid->followed[group->run];
+    if (tile != NONE && stage->runs[group->run]->tiles[tile].matrix == shown->matrix[group->run]) {
+        Rect cell = cell_box(shown, slot, layout->scale, grid->matrices->cell_of[group->run][tile]);
+        scene_outline(scene, rect_grow(cell, grid->cells->small ? 2 * stage->hairline : 0),
+                      (layout->scale.pitch > stage->em ? 3 : 2) * stage->hairline,
+                      stage->inks[COLOR_FOLLOW]);
+    }
+}
+
+static gboolean is_in_run(const Panel *panel, const FrameGroup *group)
+{
+    return panel->nodes[group->run]->len > 0 || group->n_runs > 1;
+}
+
+static void draw(Scene *scene, void *self, const Layout *layout, const FrameGroup *group)
+{
+    TileGrid *grid = self;
+    Time now = group->moment->time[group->run];
+    for (guint p = 0; p < grid->panels->len; p++) {
+        if (!is_in_run(PANEL(grid->panels, p), group))
+            continue;
+        panel_header_draw(scene, grid->header, layout, group, p);
+        tally_panel(grid, PANEL(grid->panels, p), group);
+        for (guint s = 0; s < grid->matrices->all->len; s++) {
+            const MatrixGrid *shown = MATRIX_GRID(grid->matrices, s);
+            Interval turn = shown->turn[group->run];
+            if (group->n_runs > 1 || (turn.start <= now && now < turn.end))
+                draw_matrix(scene, grid, layout, group, shown,
+                            layout_slot(layout, group->index, p, shown->slot));
+        }
+    }
+}
+
+static void map(const void *self, const Layout *layout, const FrameGroup *group, GArray *regions)
+{
+    const TileGrid *grid = self;
+    for (unsigned r = group->run; r < group->run + group->n_runs; r++) {
+        for (guint p = 0; p < grid->panels->len; p++) {
+            const Panel *panel = PANEL(grid->panels, p);
+            for (guint s = 0; s < grid->matrices->all->len && panel->nodes[r]->len > 0; s++) {
+                const MatrixGrid *shown = MATRIX_GRID(grid->matrices, s);
+                Rect box = layout_slot(layout, group->index, p, shown->slot);
+                box.width = shown->cells.width * layout->scale.pitch;
+                box.height = shown->cells.height * layout->scale.pitch;
+                Region region = {box,
+                                 layout->scale,
+                                 shown->cells.width,
+                                 r,
+                                 panel->name,
+                                 panel->nodes[r],
+                                 grid->matrices->cell_of[r],
+                                 shown->first_cell,
+                                 shown->cells.width * shown->cells.height,
+                                 shown->turn[r]};
+                g_array_append_val(regions, region);
+            }
+        }
+    }
+}
+
+const ViewBody tile_grid_body = {open_grid, prepare, draw_static, draw, map, close_grid};

@@ -1,0 +1,29 @@
+/* Shared by sheet.c, which finds the cells, and csv_reader_values.c, which reads them. */
+#pragma once
+
+#include "replay/readers/eventlog/csv_reader.h"
+
+/* How the times so far were written: 1,500 is a fraction in one country and not in another. */
+typedef struct {
+    char mark;
+    gboolean proven;        /* some time cannot have had its thousands marked */
+    gboolean unmarked;      /* some time had no mark */
+    uint32_t doubtful_line; /* the first with a mark */
+} Decimals;
+
+struct CsvReader {
+    const char *label;
+    char separator;
+    uint32_t line;
+    const char *cells[LOG_COLUMNS];
+    uint32_t places[LOG_COLUMNS]; /* in the header, or NONE */
+    Time units[LOG_COLUMNS];
+    Decimals decimals;
+    GError *error;
+};
+
+/* After the last row: fails if the times can be read in two ways. */
+void csv_reader_check_decimals(CsvReader *csv);
+
+/* Text from the log, short and clean enough for a message. */
+ShortText csv_reader_quote(const char *text);

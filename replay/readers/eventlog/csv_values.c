@@ -1,0 +1,199 @@
+#include "replay/readers/eventlog/csv_private.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* So that the difference of two times fits too. Nanoseconds since 1970 are below it until 2096. */
+#define LARGEST_TIME (4000000000 * SECOND)
+
+/* A number as it was written. */
+typedef struct {
+    gboolean negative;
+    uint64_t whole; /* UINT64_MAX if it is too large */
+    char mark;      /* '.', ',' or NUL */
+    const char *fraction;
+    size_t decimals;
+    gboolean like_thousands; /* as 1,500 and 12.000 are, and 0.500 and 1.5 are not */
+    const char *rest;        /* an exponent or a unit */
+} Number;
+
+static gboolean split_number(const char *text, Number *number)
+{
+    *number = (Number){.negative = *text == '-'};
+    const char *digits = text + (*text == '-' || *text == '+'), *at = digits;
+    for (; g_ascii_isdigit(*at); at++)
+        number->whole =
+            number->whole < UINT64_MAX / 10 ? number->whole * 10 + (*at - '0') : UINT64_MAX;
+    size_t length = at - digits;
+    if (*at == '.' || *at == ',')
+        number->mark = *at++;
+    for (number->fraction = at; g_ascii_isdigit(*at); at++)
+        number->decimals++;
+    number->like_thousands = number->decimals == 3 && length >= 1 && length <= 3 && *digits != '0';
+    number->rest = at;
+    return length + number->decimals > 0;
+}
+
+ShortText csv_reader_quote(const char *text)
+{
+    g_autofree char *clean = text_clean(text, strnlen(text, 40));
+    gboolean cut = strlen(clean) > 39;
+    if (cut)
+        *g_utf8_find_prev_char(clean, clean + 40) = '\0';
+    return short_text("\"%s%s\"", clean, cut ? "..." : "");
+}
+
+const char *csv_reader_text(CsvReader *csv, LogColumn column)
+{
+    const char *name = log_columns[column];
+    if (csv->places[column] == NONE)
+        csv_reader_fail(
+            csv,
+            "needs the column \"%s\", which the header lacks; add it, or give that name to "
+            "the column that holds it",
+            name);
+    else if (!csv_reader_has(csv, column))
+        csv_reader_fail(csv, "has no %s; fill in that cell", name);
+    return csv_unguard(csv->cells[column]);
+}
+
+static void refuse(CsvReader *csv, LogColumn column, const char *wanted)
+{
+    if (!csv_reader_failed(csv))
+        csv_reader_fail(csv, "%s is %s, but must be %s", log_columns[column],
+                        csv_reader_quote(csv->cells[column]).text, wanted);
+}
+
+static void note_decimals(CsvReader *csv, LogColumn column, const Number *number)
+{
+    Decimals *decimals = &csv->decimals;
+    decimals->unmarked |= !number->mark;
+    if (!number->mark)
+        return;
+    if (!decimals->mark)
+        *decimals = (Decimals){number->mark, FALSE, decimals->unmarked, csv->line};
+    decimals->proven |= !number->like_thousands;
+    if (number->mark != decimals->mark && !csv_reader_failed(csv))
+        csv_reader_fail(csv,
+                        "%s is %s, but line %u has '%c' in its time; use one decimal mark, and no "
+                        "thousands separator",
+                        log_columns[column], csv_reader_quote(csv->cells[column]).text,
+                        decimals->doubtful_line, decimals->mark);
+}
+
+void csv_reader_check_decimals(CsvReader *csv)
+{
+    const Decimals *decimals = &csv->decimals;
+    char usual = csv->separator == ';' ? ',' : '.';
+    if (!decimals->mark || decimals->mark == usual || decimals->proven ||
+        (!decimals->unmarked && csv->separator != ','))
+        return;
+    csv->line = decimals->doubtful_line;
+    csv_reader_fail(csv,
+                    "the '%c' in the time could mark thousands or decimals; write times with no "
+                    "thousands separator, and with '%c' before the decimals",
+                    decimals->mark, usual);
+}
+
+/* Digit by digit, since a double cannot hold the nanoseconds of a clock that started in 1970. */
+static Time scale_exactly(const Number *number, Time unit)
+{
+    Time time = (Time)number->whole * unit;
+    for (size_t i = 0; i < number->decimals && unit > 0; i++) {
+        int digit = number->fraction[i] - '0';
+        unit /= 10;
+        time += unit > 0 ? digit * unit : digit >= 5;
+    }
+    return time;
+}
+
+Time csv_reader_time(CsvReader *csv, LogColumn column)
+{
+    const char *text = csv_reader_text(csv, column);
+    Number number;
+    Time unit = csv->units[column], time = 0;
+    gboolean valid = split_number(text, &number);
+    if (valid && *number.rest) {
+        g_autofree char *plain = g_strdelimit(g_strdup(text + number.negative), ",", '.');
+        valid = parse_span(plain, unit, &time);
+    } else if (valid && number.whole < (uint64_t)(LARGEST_TIME / unit)) {
+        time = scale_exactly(&number, unit);
+    } else if (valid) {
+        refuse(csv, column, "less than 126 years; name its unit in the header, as in time_ns");
+    }
+    if (valid)
+        note_decimals(csv, column, &number);
+    else
+        refuse(csv, column, "a number such as 12.5, with no thousands separator");
+    return number.negative ? -time : time;
+}
+
+/* Data frames write 3 as 3.0 in a column that has empty cells. */
+static gboolean is_whole(const Number *number)
+{
+    return !number->like_thousands &&
+           (number->decimals == 0 || strspn(number->fraction, "0") == number->decimals);
+}
+
+int64_t csv_reader_integer(CsvReader *csv, LogColumn column, int64_t least, int64_t most)
+{
+    Number number;
+    if (!split_number(csv_reader_text(csv, column), &number) || *number.rest ||
+        !is_whole(&number)) {
+        refuse(csv, column, "a whole number, with no thousands separator");
+        return least;
+    }
+    int64_t value = (int64_t)MIN(number.whole, INT64_MAX) * (number.negative ? -1 : 1);
+    if (value < least || value > most)
+        refuse(csv, column, short_text("from %" PRId64 " to %" PRId64, least, most).text);
+    return CLAMP(value, least, most);
+}
+
+uint64_t csv_reader_bytes(CsvReader *csv, LogColumn column)
+{
+    const char *text = csv_reader_text(csv, column);
+    Number number;
+    if (!split_number(text, &number) || !*number.rest)
+        return csv_reader_integer(csv, column, 0, LIMIT_BYTES);
+    g_autofree char *plain = g_strdelimit(g_strdup(text), ",", '.');
+    uint64_t bytes = 0;
+    if ((number.like_thousands && number.mark == ',') || !parse_bytes(plain, &bytes) ||
+        bytes > LIMIT_BYTES)
+        refuse(csv, column,
+               "a size such as 4096 or 3.5MiB, up to 16 TiB, with no thousands separator");
+    return bytes;
+}
+
+static unsigned find_word(CsvReader *csv, LogColumn column, const char *text, size_t length,
+                          const char *const *words)
+{
+    for (unsigned i = 0; words[i]; i++)
+        if (g_ascii_tolower(*text) == *words[i] &&
+            g_ascii_strncasecmp(text, words[i], length) == 0 && !words[i][length])
+            return i;
+    if (!csv_reader_failed(csv)) {
+        g_autofree char *list = g_strjoinv(", ", (char **)words);
+        g_autofree char *wanted = g_strconcat("one of: ", list, NULL);
+        refuse(csv, column, wanted);
+    }
+    return 0;
+}
+
+unsigned csv_reader_word(CsvReader *csv, LogColumn column, const char *const *words)
+{
+    const char *text = csv_reader_text(csv, column);
+    return find_word(csv, column, text, strlen(text), words);
+}
+
+unsigned csv_reader_word_bits(CsvReader *csv, LogColumn column, const char *const *words)
+{
+    const char *text = csv_reader_text(csv, column);
+    unsigned bits = 0;
+    if (g_ascii_strcasecmp(text, "none") == 0)
+        return 0;
+    for (size_t length; *text; text += length + strspn(text + length, " ")) {
+        length = strcspn(text, " ");
+        bits |= 1U << find_word(csv, column, text, length, words);
+    }
+    return bits;
+}
