@@ -50,17 +50,24 @@ static GOptionContext *context_for(const Command *command, GArray *flags)
     return context;
 }
 
+static void print_option(const Option *option)
+{
+    ShortText usage = short_text("%s--%s %s", g_str_equal(option->name, "output") ? "-o, " : "",
+                                 option->name, option->argument ? option->argument : "");
+    g_autoptr(GPtrArray) names = option->choices ? option->choices() : NULL;
+    g_autofree char *choices =
+        names ? text_join_choices((const char *const *)names->pdata, names->len) : NULL;
+    printf("  %-29s %s%s%s\n", usage.text, option->help, choices ? " " : "",
+           choices ? choices : "");
+}
+
 static void G_GNUC_NORETURN print_help(const Command *command)
 {
     printf("Usage: tilereel %s %s\n\n%s.\n\nOptions, with their defaults:\n", command->name,
            command->operands, command->summary);
     for (const Option *option = option_table; option->name; option++)
         if (option->audience & command->audience)
-            printf("  %-29s %s\n",
-                   short_text("%s--%s %s", g_str_equal(option->name, "output") ? "-o, " : "",
-                              option->name, option->argument ? option->argument : "")
-                       .text,
-                   option->help);
+            print_option(option);
     printf("  %-29s %s\n", "--help", "This text");
     if (option_find("at", command->audience, NULL))
         printf("\nWHEN is 412.5ms, 1.2s, 80us, 40%% (of the run), task:300 or worst.\n");

@@ -13,9 +13,6 @@ typedef struct {
     gboolean (*run)(const Options *options, GError **error);
 } Command;
 
-extern const Command render_command, compare_command, stats_command, state_command, export_command,
-    presets_command;
-
 /* Fills in `options` from the default preset, the presets named and then the flags. `arguments`
  * start with the command's name. Prints the help and exits if asked to. */
 gboolean command_parse(const Command *command, char **arguments, Options *options, GError **error);

@@ -18,7 +18,7 @@ static gboolean check_usage(const Options *options, unsigned n_runs, GError **er
     if (picture->labels->len > 0 && picture->labels->len != n_runs)
         return misuse(error, "--label was given %u time%s for %u runs; give one for each run",
                       picture->labels->len, plural(picture->labels->len), n_runs);
-    if (options->output && picture->diff && n_runs != 2)
+    if (options->output && options->diff && n_runs != 2)
         return misuse(error, "--diff draws the difference of two runs, and %u were given", n_runs);
     if (options->output && (options->json || options->csv))
         return misuse(error, "--json and --csv print the table; leave out -o to get it");
@@ -60,7 +60,7 @@ static gboolean run_compare(const Options *options, GError **error)
     unsigned n_runs = g_strv_length(options->operands);
     if (!check_usage(options, n_runs, error))
         return FALSE;
-    g_auto(RunSet) set = {0};
+    g_auto(RunSet) set = {.is_difference = options->diff};
     if (options->output) {
         g_autoptr(RenderJob) job = render_job_open(options, error);
         return job && read_runs(options, n_runs, &set, error) && render_job_run(job, &set, error);

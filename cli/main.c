@@ -1,3 +1,4 @@
+#include "base/registry.h"
 #include "base/scratch.h"
 #include "cli/command.h"
 #include "cli/console.h"
@@ -5,10 +6,16 @@
 
 #include <signal.h>
 
-static const Command *const commands[] = {
-    &render_command, &compare_command, &stats_command,
-    &state_command,  &export_command,  &presets_command,
-};
+/* clang-format off */
+#define COMMANDS(ROW) \
+    ROW(render_command), \
+    ROW(compare_command), \
+    ROW(stats_command), \
+    ROW(state_command), \
+    ROW(export_command), \
+    ROW(presets_command)
+/* clang-format on */
+REGISTRY(Command, commands, COMMANDS);
 
 static void sweep_and_die(int number)
 {

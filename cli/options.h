@@ -20,7 +20,7 @@ typedef struct {
     const char *output, *poster;
     uint64_t max_size;
     GArray *presets; /* const char * */
-    gboolean latex, quiet, json, csv, links, sweep;
+    gboolean diff, latex, quiet, json, csv, links, sweep;
 
     char **operands;    /* the words that are not flags */
     GHashTable *set_by; /* an option's name to the layer that last set it */
@@ -35,7 +35,8 @@ struct Option {
     gboolean (*set)(void *field, const char *value, GError **error);
     size_t offset; /* of its field in Options */
     const char *help;
-    size_t element; /* if the field is a GArray that repeating the option adds to */
+    size_t element;              /* if the field is a GArray that repeating the option adds to */
+    GPtrArray *(*choices)(void); /* if set, names for --help to list after `help` */
 };
 
 /* Ended by a NULL name. */

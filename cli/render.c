@@ -4,16 +4,13 @@
 
 static gboolean run_render(const Options *options, GError **error)
 {
+    const char *const *paths = (const char *const *)options->operands;
     if (!options->output)
-        return misuse(error, "say where to write, as in `tilereel render %s -o run.gif`",
-                      options->operands[0]);
-    /* A preset may be meant for comparisons too. */
-    Options own = *options;
-    own.picture.diff = FALSE;
-    g_autoptr(RenderJob) job = render_job_open(&own, error);
-    g_autoptr(Run) run =
-        job ? command_read_run((const char *const *)own.operands, &own, NULL, error) : NULL;
-    return run && render_job_run(job, &(RunSet){{run}, {label_of_path(own.operands[0])}, 1}, error);
+        return misuse(error, "say where to write, as in `tilereel render %s -o run.gif`", paths[0]);
+    g_autoptr(RenderJob) job = render_job_open(options, error);
+    g_autoptr(Run) run = job ? command_read_run(paths, options, NULL, error) : NULL;
+    RunSet set = {.runs = {run}, .labels = {label_of_path(paths[0])}, .n_runs = 1};
+    return run && render_job_run(job, &set, error);
 }
 
 const Command render_command = {

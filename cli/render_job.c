@@ -181,12 +181,11 @@ static gboolean reduce_size(RenderJob *job, double share)
 
 static ShortText describe_frames(const FrameSource *frames)
 {
-    const Stage *stage = picture_stage(frames->picture);
-    ShortText size =
-        stage->per_point
-            ? short_text("%.2f×%.2f pt", stage->options->size.width,
-                         stage->size.height * stage->options->size.width / stage->size.width)
-            : short_text("%d×%d", stage->size.width, stage->size.height);
+    ShortText size = frames->context->theme->per_point
+                         ? short_text("%.2f×%.2f pt", frames->context->options->size.width,
+                                      frames->size.height * frames->context->options->size.width /
+                                          frames->size.width)
+                         : short_text("%d×%d", frames->size.width, frames->size.height);
     return frames->n_frames > 1
                ? short_text("%s, %u frames at %.3g fps", size.text, frames->n_frames, frames->fps)
                : size;
@@ -231,7 +230,7 @@ gboolean render_job_run(RenderJob *job, const RunSet *set, GError **error)
         g_autoptr(Picture) picture = picture_new(set, &job->picture, error);
         if (!picture)
             return FALSE;
-        const GPtrArray *warnings = picture_stage(picture)->warnings;
+        const GPtrArray *warnings = picture_warnings(picture);
         for (guint i = 0; attempt == 0 && i < warnings->len; i++)
             console_warn("%s", (const char *)warnings->pdata[i]);
         g_auto(FrameSource) frames = frame_source_of(picture, job->still);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "render/context/stage.h"
+#include "render/context/run_set.h"
 
 typedef struct RenderJob RenderJob;
 

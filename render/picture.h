@@ -11,9 +11,14 @@ Picture *picture_new(const RunSet *set, const PictureOptions *options, GError **
 void picture_free(Picture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Picture, picture_free)
 
-const Stage *picture_stage(const Picture *picture);
+/* The picture owns what these return. */
+const RenderContext *picture_context(const Picture *picture);
+const GPtrArray *picture_warnings(const Picture *picture); /* strings, for standard error */
 const View *picture_view(const Picture *picture);
 const char *picture_title(const Picture *picture);
+
+/* Of the canvas, with the height that the content took if the options gave none. */
+Size picture_size(const Picture *picture);
 
 /* The moment of a still: --at, or else the one that suits the view. */
 Time picture_still(const Picture *picture);
@@ -21,8 +26,8 @@ Time picture_still(const Picture *picture);
 /* Valid until the next call. A strip shows its own moments, whatever `time` is. */
 const Scene *picture_scene(Picture *picture, Time time);
 
-/* The grids that can be pointed at, as an array of Region. */
+/* The grids that can be pointed at, as an array of Region, which the caller owns. */
 GArray *picture_regions(const Picture *picture);
 
-/* One sentence on what a still, or else the movie, shows. */
+/* One sentence on what a still, or else the movie, shows. The caller owns it. */
 char *picture_describe(const Picture *picture, gboolean still);

@@ -83,13 +83,18 @@ typedef struct {
     const char *title; /* NULL: the run's name */
     const char *tile;
     Orientation orientation;
-    gboolean diff, workers;
+    gboolean workers;
     unsigned hidden;                   /* FramePart */
     GArray *nodes, *matrices, *labels; /* const char *; empty for the default */
     GArray *limits;                    /* MemoryLimit */
     GArray *captions;                  /* Caption */
     Color colors[N_COLORS];
 } PictureOptions;
+
+static inline gboolean options_show(const PictureOptions *options, FramePart part)
+{
+    return !(options->hidden & part);
+}
 
 /* How many frames a movie has. */
 static inline double options_frames(const PictureOptions *options)

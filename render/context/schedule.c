@@ -19,16 +19,18 @@ static Time to_lead(const Schedule *schedule, const Run *run, Time time)
 
 static Time from_lead(const Schedule *schedule, const Run *run, Time time)
 {
-    /* Twins skip the round trip through progress, which can be off by a nanosecond. */
-    gboolean twin = interval_length(run->window) == interval_length(schedule->lead->window);
-    return schedule->by_progress && !twin ? progress_time(run, progress_at(schedule->lead, time))
-                                          : time - schedule->lead->window.start + run->window.start;
+    /* A run as long as the lead skips the round trip through progress, which can be off by a
+     * nanosecond. */
+    gboolean as_long = interval_length(run->window) == interval_length(schedule->lead->window);
+    return schedule->by_progress && !as_long
+               ? progress_time(run, progress_at(schedule->lead, time))
+               : time - schedule->lead->window.start + run->window.start;
 }
 
 gboolean schedule_resolve(const Schedule *schedule, When when, double part, Time *time,
                           GError **error)
 {
-    const Run *run = when.kind == WHEN_WORST ? schedule->runs[0] : schedule->lead;
+    const Run *run = when.kind == WHEN_WORST ? schedule->set->runs[0] : schedule->lead;
     if (!when_resolve(run, when, part, time, error))
         return FALSE;
     *time = to_lead(schedule, run, *time) + (when.kind == WHEN_TIME ? schedule->origin : 0);
@@ -43,7 +45,8 @@ static ShortText exact_clock(const Schedule *schedule, Time time)
 static gboolean find_window(Schedule *schedule, const PictureOptions *options, GError **error)
 {
     Interval *window = &schedule->window;
-    Time at = 0, last = schedule->n_runs > 1 ? schedule->lead->window.end : schedule->lead->end;
+    Time at = 0,
+         last = schedule->set->n_runs > 1 ? schedule->lead->window.end : schedule->lead->end;
     if (!schedule_resolve(schedule, options->from, 0, &window->start, error) ||
         !schedule_resolve(schedule, options->to, 1, &window->end, error) ||
         !schedule_resolve(schedule, options->at, 0.5, &at, error))
@@ -55,8 +58,9 @@ static gboolean find_window(Schedule *schedule, const PictureOptions *options, G
         window->end = MAX(window->end, at);
     if (window->end == window->start && !options->from.kind && !options->to.kind)
         window->end++;
-    const char *clock =
-        schedule->n_runs > 1 ? "on a clock that starts at each run's first task" : "of the trace";
+    const char *clock = schedule->set->n_runs > 1
+                            ? "on a clock that starts at each run's first task"
+                            : "of the trace";
     if (window->end <= window->start)
         return misuse(error,
                       "the window from %s ms to %s ms is empty; give a --from before --to; the "
@@ -95,9 +99,9 @@ static void find_skips(Schedule *schedule)
     Time work = interval_length(schedule->lead->window);
     for (unsigned i = 0; i < count; i++) {
         Interval skip = idle[i];
-        for (unsigned r = 0; r < schedule->n_runs; r++)
-            if (schedule->runs[r] != schedule->lead)
-                skip = idle_part(schedule, schedule->runs[r], skip);
+        for (unsigned r = 0; r < schedule->set->n_runs; r++)
+            if (schedule->set->runs[r] != schedule->lead)
+                skip = idle_part(schedule, schedule->set->runs[r], skip);
         if (2 * interval_length(skip) >= interval_length(idle[i])) {
             schedule->skips[schedule->n_skips++] = skip;
             work -= interval_length(skip);
@@ -138,15 +142,15 @@ Time schedule_span(const Schedule *schedule, Interval interval)
     return to_movie(schedule, interval.end) - to_movie(schedule, interval.start);
 }
 
-gboolean schedule_init(Schedule *schedule, const Run *const *runs, unsigned n_runs,
-                       const PictureOptions *options, GError **error)
+gboolean schedule_init(Schedule *schedule, const RunSet *set, const PictureOptions *options,
+                       GError **error)
 {
-    *schedule = (Schedule){runs, n_runs, runs[0], .n_frames = options_frames(options)};
-    for (unsigned i = 1; i < n_runs; i++)
-        if (interval_length(runs[i]->window) > interval_length(schedule->lead->window))
-            schedule->lead = runs[i];
-    schedule->origin = n_runs > 1 ? schedule->lead->window.start : 0;
-    schedule->by_progress = n_runs > 1 && options->align == ALIGN_PROGRESS;
+    *schedule = (Schedule){set, set->runs[0], .n_frames = options_frames(options)};
+    for (unsigned i = 1; i < set->n_runs; i++)
+        if (interval_length(set->runs[i]->window) > interval_length(schedule->lead->window))
+            schedule->lead = set->runs[i];
+    schedule->origin = run_set_origin(set, schedule->lead);
+    schedule->by_progress = set->n_runs > 1 && options->align == ALIGN_PROGRESS;
     if (!find_window(schedule, options, error))
         return FALSE;
     schedule->by_tasks = (options->pace == PACE_TASKS || schedule->by_progress) &&
@@ -161,8 +165,8 @@ gboolean schedule_init(Schedule *schedule, const Run *const *runs, unsigned n_ru
 
 void schedule_end_on_totals(Schedule *schedule)
 {
-    for (unsigned i = 0; i < schedule->n_runs; i++) {
-        const Run *run = schedule->runs[i];
+    for (unsigned i = 0; i < schedule->set->n_runs; i++) {
+        const Run *run = schedule->set->runs[i];
         schedule->totalled[i] = run->window.end;
         for (uint32_t e = run->n_events; e-- > 0 && run->events[e].time > schedule->totalled[i];)
             if (run->events[e].kind == EVENT_LOAD_END || run->events[e].kind == EVENT_EVICT)
@@ -203,10 +207,10 @@ Moment schedule_moment(const Schedule *schedule, Time time)
     double frame = schedule->n_frames > 1 ? 1.0 / (schedule->n_frames - 1) : LONGEST_FADE;
     Time faded = advance(schedule, time, -MAX(frame, MIN(FADE_STEPS * frame, LONGEST_FADE)));
     Moment moment = {.lead = time};
-    for (unsigned i = 0; i < schedule->n_runs; i++) {
-        const Run *run = schedule->runs[i];
+    for (unsigned i = 0; i < schedule->set->n_runs; i++) {
+        const Run *run = schedule->set->runs[i];
         Time own = from_lead(schedule, run, time), own_faded = from_lead(schedule, run, faded);
-        moment.finished[i] = schedule->n_runs > 1 && own >= run->window.end;
+        moment.finished[i] = schedule->set->n_runs > 1 && own >= run->window.end;
         moment.time[i] = moment.finished[i] ? run->window.end : own;
         moment.faded[i] = moment.finished[i] ? moment.time[i] : MIN(own_faded, own - 1);
         if (schedule->totalled[i] && own >= run->window.end)

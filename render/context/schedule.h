@@ -3,6 +3,7 @@
 #pragma once
 
 #include "render/context/options.h"
+#include "render/context/run_set.h"
 #include "replay/analyses/idle.h"
 
 typedef struct {
@@ -13,10 +14,9 @@ typedef struct {
 } Moment;
 
 typedef struct {
-    const Run *const *runs;
-    unsigned n_runs;
-    const Run *lead;
-    Time origin; /* where the clock shows 0: the trace's start, or in a comparison the first task */
+    const RunSet *set;
+    const Run *lead; /* the longest run */
+    Time origin;     /* where the clock shows 0: see run_set_origin() */
     Interval window; /* what the frames cover */
     Interval whole;  /* what the timeline covers */
     unsigned n_frames;
@@ -31,10 +31,11 @@ typedef struct {
     Time skip_length;
 } Schedule;
 
-gboolean schedule_init(Schedule *schedule, const Run *const *runs, unsigned n_runs,
-                       const PictureOptions *options, GError **error);
+/* `set` must outlive the schedule, which owns nothing. */
+gboolean schedule_init(Schedule *schedule, const RunSet *set, const PictureOptions *options,
+                       GError **error);
 
-/* Fills in `totalled`. */
+/* For views that count: each run's last frame then includes the write-backs after its last task. */
 void schedule_end_on_totals(Schedule *schedule);
 
 /* As when_resolve(). In a comparison, times count from the first task and `worst` is the first

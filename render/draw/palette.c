@@ -5,18 +5,21 @@
 /* A blend this near to a colour that is already there adds nothing. */
 #define NEAR_ENOUGH 100
 
+struct PaletteBuilder {
+    Palette *palette;
+    GArray *blends; /* Rgb */
+};
+
 Palette *palette_new(void)
 {
     Palette *palette = g_new0(Palette, 1);
     palette->count = 1;
-    palette->wishes = g_array_new(FALSE, FALSE, sizeof(Rgb));
     palette->mixes = g_malloc0_n(PALETTE_SIZE, sizeof *palette->mixes);
     return palette;
 }
 
 void palette_free(Palette *palette)
 {
-    g_array_unref(palette->wishes);
     g_free(palette->mixes);
     g_free(palette);
 }
@@ -51,21 +54,35 @@ static Ink add_unless_within(Palette *palette, Rgb rgb, int tolerance)
     return palette->count++;
 }
 
-Ink palette_add(Palette *palette, Rgb rgb)
+PaletteBuilder *palette_builder_new(Palette *palette)
 {
-    return add_unless_within(palette, rgb, 0);
+    PaletteBuilder builder = {palette, g_array_new(FALSE, FALSE, sizeof(Rgb))};
+    return g_memdup2(&builder, sizeof builder);
 }
 
-void palette_wish(Palette *palette, Ink under, Ink over, unsigned steps)
+void palette_builder_finish(PaletteBuilder *builder)
 {
+    for (guint i = 0; i < builder->blends->len; i++)
+        add_unless_within(builder->palette, g_array_index(builder->blends, Rgb, i), NEAR_ENOUGH);
+    g_array_unref(builder->blends);
+    g_free(builder);
+}
+
+const Palette *palette_of_builder(const PaletteBuilder *builder)
+{
+    return builder->palette;
+}
+
+Ink palette_add(PaletteBuilder *builder, Rgb rgb)
+{
+    return add_unless_within(builder->palette, rgb, 0);
+}
+
+void palette_request_blends(PaletteBuilder *builder, Ink under, Ink over, unsigned steps)
+{
+    const Rgb *colors = builder->palette->colors;
     for (unsigned i = 1; i < steps; i++) {
-        Rgb blend = color_blend(palette->colors[under], palette->colors[over], (double)i / steps);
-        g_array_append_val(palette->wishes, blend);
+        Rgb blend = color_blend(colors[under], colors[over], (double)i / steps);
+        g_array_append_val(builder->blends, blend);
     }
-}
-
-void palette_close(Palette *palette)
-{
-    for (guint i = 0; i < palette->wishes->len; i++)
-        add_unless_within(palette, g_array_index(palette->wishes, Rgb, i), NEAR_ENOUGH);
 }

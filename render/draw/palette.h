@@ -15,27 +15,35 @@ typedef uint8_t Ink;
 #define PALETTE_SIZE 256
 #define OPAQUE 16 /* the steps of palette_mix() */
 
+/* Once its builder is finished, any thread may read `colors` and `count`. */
 typedef struct {
     Rgb colors[PALETTE_SIZE];
     unsigned count;
-    GArray *wishes;
-    Ink (*mixes)[OPAQUE][PALETTE_SIZE]; /* by ink over, opacity and ink under; filled on demand */
+    /* palette_mix()'s cache, by ink over, opacity and ink under. For the drawing thread alone. */
+    Ink (*mixes)[OPAQUE][PALETTE_SIZE];
 } Palette;
 
 Palette *palette_new(void);
 void palette_free(Palette *palette);
 
-/* The ink of that colour; in a full palette, of the nearest. */
-Ink palette_add(Palette *palette, Rgb rgb);
+/* The only way to add to a palette. */
+typedef struct PaletteBuilder PaletteBuilder;
 
-/* Asks for `steps` - 1 blends of the two, for soft edges and fading. palette_close() grants them in
- * order, with the room that the exact colours have left. */
-void palette_wish(Palette *palette, Ink under, Ink over, unsigned steps);
-void palette_close(Palette *palette);
+/* `palette` must be new, and outlive the builder. */
+PaletteBuilder *palette_builder_new(Palette *palette);
+/* Adds the blends that were requested, and frees the builder. */
+void palette_builder_finish(PaletteBuilder *builder);
+const Palette *palette_of_builder(const PaletteBuilder *builder);
+
+/* The ink of that colour; in a full palette, of the nearest. Keep it, to draw with later. */
+Ink palette_add(PaletteBuilder *builder, Rgb rgb) G_GNUC_WARN_UNUSED_RESULT;
+/* Asks for `steps` - 1 blends of the two, for soft edges and fading. Requests are granted in order,
+ * with the room that the exact colours have left. */
+void palette_request_blends(PaletteBuilder *builder, Ink under, Ink over, unsigned steps);
 
 Ink palette_nearest(const Palette *palette, Rgb rgb);
 
-/* The ink nearest to `over` on `under`, at an opacity from 0 to OPAQUE. For a closed palette. */
+/* The ink nearest to `over` on `under`, at an opacity from 0 to OPAQUE. For a finished palette. */
 static inline Ink palette_mix(const Palette *palette, Ink under, Ink over, unsigned opacity)
 {
     if (opacity == 0 || opacity >= OPAQUE)

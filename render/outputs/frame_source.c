@@ -2,10 +2,13 @@
 
 FrameSource frame_source_of(Picture *picture, gboolean still)
 {
-    const Stage *stage = picture_stage(picture);
+    const RenderContext *context = picture_context(picture);
     return (FrameSource){.picture = picture,
-                         .n_frames = still ? 1 : stage->schedule.n_frames,
-                         .fps = stage->options->fps};
+                         .context = context,
+                         .palette = context->theme->palette,
+                         .size = picture_size(picture),
+                         .n_frames = still ? 1 : context->schedule->n_frames,
+                         .fps = context->options->fps};
 }
 
 void frame_source_clear(FrameSource *frames)
@@ -15,7 +18,7 @@ void frame_source_clear(FrameSource *frames)
 
 Time frame_source_time(const FrameSource *frames, unsigned frame)
 {
-    const Schedule *schedule = &picture_stage(frames->picture)->schedule;
+    const Schedule *schedule = frames->context->schedule;
     return frames->n_frames > 1 ? schedule_time(schedule, (double)frame / (frames->n_frames - 1))
                                 : picture_still(frames->picture);
 }

@@ -5,7 +5,10 @@
 #include "render/picture.h"
 
 typedef struct {
-    Picture *picture;
+    Picture *picture;             /* borrowed */
+    const RenderContext *context; /* the picture's, as are the next two */
+    const Palette *palette;
+    Size size;
     unsigned n_frames; /* 1 for a still */
     double fps;
     unsigned quality_drop; /* steps of quality to give up for size; see Output */

@@ -111,12 +111,11 @@ static gboolean encode_all(FrameSource *frames, Gif *gif, GError **error)
 
 static gboolean write_gif(FrameSource *frames, Target *target, GError **error)
 {
-    const Stage *stage = picture_stage(frames->picture);
-    Gif gif = {.size = stage->size};
+    Gif gif = {.size = frames->size};
     /* Only NO_INK is transparent. Given that, the encoder need not search each frame for an ink to
      * spare. */
     for (unsigned ink = NO_INK + 1; ink < AVPALETTE_COUNT; ink++)
-        gif.palette[ink] = 0xff000000 | stage->palette->colors[ink];
+        gif.palette[ink] = 0xff000000 | frames->palette->colors[ink];
     av_log_set_level(AV_LOG_QUIET);
     g_autoptr(AVCodecContext) model = encoder_new("gif", gif.size, AV_PIX_FMT_PAL8, hundredth);
     gif.pool = av_buffer_pool_init(AVPALETTE_SIZE + (size_t)gif.size.width * gif.size.height, NULL);

@@ -37,14 +37,15 @@ static char *script_hash(void)
     return g_base64_encode(digest, size);
 }
 
-static char *style_variables(const Stage *stage)
+static char *style_variables(const FrameSource *frames)
 {
-    const Color *colors = stage->options->colors;
+    const Color *colors = frames->context->options->colors;
     return g_strdup_printf("--width: %d; --height: %d; --background: #%06x; --text: #%06x; "
                            "--muted: #%06x; --absent: #%06x; --accent: #%06x;",
-                           stage->size.width, stage->size.height, colors[COLOR_BACKGROUND].stops[0],
-                           colors[COLOR_TEXT].stops[0], colors[COLOR_MUTED].stops[0],
-                           colors[COLOR_ABSENT].stops[0], colors[COLOR_OWNER].stops[0]);
+                           frames->size.width, frames->size.height,
+                           colors[COLOR_BACKGROUND].stops[0], colors[COLOR_TEXT].stops[0],
+                           colors[COLOR_MUTED].stops[0], colors[COLOR_ABSENT].stops[0],
+                           colors[COLOR_OWNER].stops[0]);
 }
 
 static char *filling(const FrameSource *frames, const char *name)
@@ -52,7 +53,7 @@ static char *filling(const FrameSource *frames, const char *name)
     if (g_str_equal(name, "hash"))
         return script_hash();
     if (g_str_equal(name, "variables"))
-        return style_variables(picture_stage(frames->picture));
+        return style_variables(frames);
     if (g_str_equal(name, "data"))
         return g_string_free(player_data_json(frames, WHOLE_EVERY), FALSE);
     if (g_str_equal(name, "style") || g_str_equal(name, "script"))

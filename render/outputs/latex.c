@@ -66,7 +66,7 @@ static const char *sizing(const CanvasSize *size)
 static void append_graphic(GString *latex, const FrameSource *frames, const char *name,
                            gboolean animated)
 {
-    const char *size = sizing(&picture_stage(frames->picture)->options->size);
+    const char *size = sizing(&frames->context->options->size);
     if (!animated) {
         g_string_append_printf(latex, "  \\includegraphics%s%s%s{%s}\n", *size ? "[" : "", size,
                                *size ? "]" : "", name);
@@ -80,7 +80,7 @@ static void append_graphic(GString *latex, const FrameSource *frames, const char
 
 char *latex_snippet(const FrameSource *frames, const Target *target, const char *poster)
 {
-    const CanvasSize *size = &picture_stage(frames->picture)->options->size;
+    const CanvasSize *size = &frames->context->options->size;
     g_autofree char *name = g_path_get_basename(target->path);
     g_autofree char *graphic = g_path_get_basename(poster ? poster : target->path);
     gboolean movie = target->output->inclusion == INCLUDE_MOVIE,

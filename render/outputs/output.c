@@ -1,16 +1,23 @@
 #include "render/outputs/output.h"
 
+#include "base/registry.h"
+
 #include <libavcodec/avcodec.h>
 #include <string.h>
 #include <sys/stat.h>
 
-extern const Output gif_output, mp4_output, webm_output, frames_output, png_output, pdf_output,
-    svg_output, html_output;
-
-static const Output *const outputs[] = {
-    &gif_output, &mp4_output, &webm_output, &frames_output,
-    &png_output, &pdf_output, &svg_output,  &html_output,
-};
+/* clang-format off */
+#define OUTPUTS(ROW) \
+    ROW(gif_output), \
+    ROW(mp4_output), \
+    ROW(webm_output), \
+    ROW(frames_output), \
+    ROW(png_output), \
+    ROW(pdf_output), \
+    ROW(svg_output), \
+    ROW(html_output)
+/* clang-format on */
+REGISTRY(Output, outputs, OUTPUTS);
 
 static const Output *output_for(const char *path, GError **error)
 {

@@ -1,6 +1,6 @@
 #include "render/outputs/player_data.h"
 
-#include "render/parts/header.h"
+#include "render/parts/clock.h"
 #include "replay/analyses/tile_history.h"
 
 #include <jansson.h>
@@ -13,7 +13,7 @@ typedef struct {
     Time last;
 } EncodedHistory;
 
-/* Writes down the lives of a run's tiles or links. */
+/* Encodes the histories of a run's tiles or links. */
 typedef struct {
     const Run *run;
     Time origin;
@@ -65,7 +65,7 @@ static void encode_tile_event(uint32_t tile, const TileEvent *event, void *data)
                  changes[event->kind] ? changes[event->kind] : "", 0);
 }
 
-static void add_tiles(json_t *player_data, HistoryEncoder *encoder, const uint32_t *cell_of,
+static void add_tiles(json_t *json, HistoryEncoder *encoder, const uint32_t *cell_of,
                       gboolean with_history)
 {
     const Run *run = encoder->run;
@@ -75,15 +75,14 @@ static void add_tiles(json_t *player_data, HistoryEncoder *encoder, const uint32
         tile_history_walk(run, encode_tile_event, encoder);
     for (uint32_t i = 0; i < run->n_tiles; i++) {
         g_autofree char *name = run_tile_name(run, i);
-        json_array_append_new(json_object_get(player_data, "tiles"), json_string(name));
-        json_array_append_new(json_object_get(player_data, "cells"),
+        json_array_append_new(json_object_get(json, "tiles"), json_string(name));
+        json_array_append_new(json_object_get(json, "cells"),
                               json_integer(index_or_minus_one(cell_of[i])));
-        json_array_append_new(json_object_get(player_data, "histories"),
-                              take_history(&histories[i]));
+        json_array_append_new(json_object_get(json, "histories"), take_history(&histories[i]));
     }
 }
 
-static void add_links(json_t *player_data, HistoryEncoder *encoder)
+static void add_links(json_t *json, HistoryEncoder *encoder)
 {
     const Run *run = encoder->run;
     g_autofree EncodedHistory *histories = encoder->histories =
@@ -103,56 +102,49 @@ static void add_links(json_t *player_data, HistoryEncoder *encoder)
                      NONE, "", sent->bytes);
     }
     for (uint32_t i = 0; i < run->n_links; i++)
-        json_object_set_new(json_object_get(player_data, "links"),
+        json_object_set_new(json_object_get(json, "links"),
                             short_text("%u,%u", run->links[i].from, run->links[i].to).text,
                             take_history(&histories[i]));
 }
 
-/* In a comparison, each run's clock starts with its first task. */
-static Time origin_of(const Stage *stage, unsigned run)
-{
-    return stage->n_runs > 1 ? stage->runs[run]->window.start : 0;
-}
-
 static json_t *run_json(const FrameSource *frames, unsigned index, const GArray *regions)
 {
-    const Stage *stage = picture_stage(frames->picture);
-    const Run *run = stage->runs[index];
+    const RunSet *set = frames->context->set;
+    const Run *run = set->runs[index];
     g_autoptr(GHashTable) phrase_of = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    HistoryEncoder encoder = {run, origin_of(stage, index), NULL, json_array(), phrase_of};
+    HistoryEncoder encoder = {run, run_set_origin(set, run), NULL, json_array(), phrase_of};
     gboolean with_history = run->n_events <= MOST_EVENTS;
-    json_t *player_data = json_pack(
-        "{ss sb sb so s[] s[] s[] s[] s[] s{}}", "label", stage->labels[index], "knowsResidency",
-        run->knows & KNOWS_RESIDENCY, "hasHistory", with_history, "phrases", encoder.phrases,
-        "times", "nodes", "tiles", "cells", "histories", "links");
+    json_t *json = json_pack("{ss sb sb so s[] s[] s[] s[] s[] s{}}", "label", set->labels[index],
+                             "knowsResidency", run->knows & KNOWS_RESIDENCY, "hasHistory",
+                             with_history, "phrases", encoder.phrases, "times", "nodes", "tiles",
+                             "cells", "histories", "links");
     for (unsigned i = 0; i < frames->n_frames; i++) {
-        Moment moment = schedule_moment(&stage->schedule, frame_source_time(frames, i));
-        json_array_append_new(json_object_get(player_data, "times"),
+        Moment moment = schedule_moment(frames->context->schedule, frame_source_time(frames, i));
+        json_array_append_new(json_object_get(json, "times"),
                               json_integer(moment.time[index] - encoder.origin));
     }
     for (uint32_t i = 0; i < run->n_nodes; i++)
-        json_array_append_new(json_object_get(player_data, "nodes"),
-                              json_string(run->nodes[i].name));
+        json_array_append_new(json_object_get(json, "nodes"), json_string(run->nodes[i].name));
     for (guint i = 0; i < regions->len; i++) {
         const Region *region = &g_array_index(regions, Region, i);
         if (region->run != index)
             continue;
         if (region->cell_of)
-            add_tiles(player_data, &encoder, region->cell_of, with_history);
+            add_tiles(json, &encoder, region->cell_of, with_history);
         else if (with_history)
-            add_links(player_data, &encoder);
+            add_links(json, &encoder);
         break;
     }
-    return player_data;
+    return json;
 }
 
-static json_t *region_json(const Stage *stage, const Region *region)
+static json_t *region_json(const RunSet *set, const Region *region)
 {
     json_t *nodes = json_array();
     for (guint i = 0; i < region->nodes->len; i++)
         json_array_append_new(
             nodes, json_integer(index_or_minus_one(g_array_index(region->nodes, uint32_t, i))));
-    double origin = (double)origin_of(stage, region->run);
+    double origin = (double)run_set_origin(set, set->runs[region->run]);
     return json_pack("{si si si si si si si si ss so so sf sf}", "x", region->box.x, "y",
                      region->box.y, "width", region->box.width, "height", region->box.height,
                      "pitch", region->scale.pitch, "gap", region->scale.gap, "columns",
@@ -164,7 +156,7 @@ static json_t *region_json(const Stage *stage, const Region *region)
 
 static json_t *worst_frame(const FrameSource *frames)
 {
-    const Schedule *schedule = &picture_stage(frames->picture)->schedule;
+    const Schedule *schedule = frames->context->schedule;
     Time worst = 0;
     return schedule_resolve(schedule, (When){.kind = WHEN_WORST}, 0.5, &worst, NULL) &&
                    schedule->window.start <= worst && worst <= schedule->window.end
@@ -185,26 +177,26 @@ static int append_escaped(const char *json, size_t size, void *text)
 
 GString *player_data_json(const FrameSource *frames, unsigned whole_every)
 {
-    const Stage *stage = picture_stage(frames->picture);
-    json_t *player_data =
-        json_pack("{si si sf si so s[] s[] s[] s[]}", "width", stage->size.width, "height",
-                  stage->size.height, "fps", frames->fps, "wholeEvery", whole_every, "worst",
+    const RunSet *set = frames->context->set;
+    json_t *json =
+        json_pack("{si si sf si so s[] s[] s[] s[]}", "width", frames->size.width, "height",
+                  frames->size.height, "fps", frames->fps, "wholeEvery", whole_every, "worst",
                   worst_frame(frames), "clocks", "times", "runs", "regions");
     for (unsigned i = 0; i < frames->n_frames; i++) {
-        Moment moment = schedule_moment(&stage->schedule, frame_source_time(frames, i));
-        json_array_append_new(json_object_get(player_data, "clocks"),
-                              json_string(moment_name(stage, &moment).text));
-        json_array_append_new(json_object_get(player_data, "times"),
-                              json_integer(moment.lead - stage->schedule.origin));
+        Moment moment = schedule_moment(frames->context->schedule, frame_source_time(frames, i));
+        json_array_append_new(json_object_get(json, "clocks"),
+                              json_string(moment_name(frames->context, &moment).text));
+        json_array_append_new(json_object_get(json, "times"),
+                              json_integer(moment.lead - frames->context->schedule->origin));
     }
     g_autoptr(GArray) regions = picture_regions(frames->picture);
-    for (unsigned i = 0; i < stage->n_runs; i++)
-        json_array_append_new(json_object_get(player_data, "runs"), run_json(frames, i, regions));
+    for (unsigned i = 0; i < set->n_runs; i++)
+        json_array_append_new(json_object_get(json, "runs"), run_json(frames, i, regions));
     for (guint i = 0; i < regions->len; i++)
-        json_array_append_new(json_object_get(player_data, "regions"),
-                              region_json(stage, &g_array_index(regions, Region, i)));
+        json_array_append_new(json_object_get(json, "regions"),
+                              region_json(set, &g_array_index(regions, Region, i)));
     GString *text = g_string_new(NULL);
-    json_dump_callback(player_data, append_escaped, text, JSON_COMPACT);
-    json_decref(player_data);
+    json_dump_callback(json, append_escaped, text, JSON_COMPACT);
+    json_decref(json);
     return text;
 }

@@ -9,7 +9,7 @@
 #define POINTS_PER_METRE (72 / 0.0254)
 
 typedef struct {
-    const Stage *stage;
+    const FrameSource *frames; /* the pool's threads read only its palette, size and theme */
     PngTaker take;
     void *data;
 } Batch;
@@ -38,25 +38,26 @@ static void G_GNUC_NORETURN give_up(png_structp png, png_const_charp message)
     png_longjmp(png, 1);
 }
 
-static void write_image(png_structp png, png_infop info, const Stage *stage, const PngJob *job)
+static void write_image(png_structp png, png_infop info, const FrameSource *frames,
+                        const PngJob *job)
 {
     png_color colors[PALETTE_SIZE];
-    for (unsigned i = 0; i < stage->palette->count; i++) {
-        Rgb rgb = stage->palette->colors[i];
+    for (unsigned i = 0; i < frames->palette->count; i++) {
+        Rgb rgb = frames->palette->colors[i];
         colors[i] = (png_color){RED(rgb), GREEN(rgb), BLUE(rgb)};
     }
     png_set_write_fn(png, job->png, append, flush_nothing);
-    png_set_IHDR(png, info, stage->size.width, stage->size.height, 8, PNG_COLOR_TYPE_PALETTE,
+    png_set_IHDR(png, info, frames->size.width, frames->size.height, 8, PNG_COLOR_TYPE_PALETTE,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_set_PLTE(png, info, colors, stage->palette->count);
+    png_set_PLTE(png, info, colors, frames->palette->count);
     if (!job->whole)
         png_set_tRNS(png, info, (png_byte[]){[NO_INK] = 0}, NO_INK + 1, NULL);
-    png_uint_32 density = lround(stage->per_point * POINTS_PER_METRE);
+    png_uint_32 density = lround(frames->context->theme->per_point * POINTS_PER_METRE);
     if (density)
         png_set_pHYs(png, info, density, density, PNG_RESOLUTION_METER);
     png_write_info(png, info);
-    for (int y = 0; y < stage->size.height; y++)
-        png_write_row(png, &job->pixels[(size_t)y * stage->size.width]);
+    for (int y = 0; y < frames->size.height; y++)
+        png_write_row(png, &job->pixels[(size_t)y * frames->size.width]);
     png_write_end(png, NULL);
 }
 
@@ -67,7 +68,7 @@ static void compress_frame(void *data, void *batch)
     png_infop info = png_create_info_struct(png);
     if (info) {
         if (setjmp(png_jmpbuf(png)) == 0) {
-            write_image(png, info, ((const Batch *)batch)->stage, job);
+            write_image(png, info, ((const Batch *)batch)->frames, job);
             job->done = TRUE;
         }
     }
@@ -93,8 +94,8 @@ static void free_job(void *data)
 gboolean png_each_frame(FrameSource *frames, unsigned whole_every, PngTaker take, void *data,
                         GError **error)
 {
-    Batch batch = {picture_stage(frames->picture), take, data};
-    size_t size = (size_t)batch.stage->size.width * batch.stage->size.height;
+    Batch batch = {frames, take, data};
+    size_t size = (size_t)frames->size.width * frames->size.height;
     g_autoptr(OrderedPool) pool = ordered_pool_new(
         (OrderedPoolSetup){compress_frame, hand_over, free_job, &batch, .backlog = 2}, error);
     for (unsigned i = 0; pool && i < frames->n_frames; i++) {

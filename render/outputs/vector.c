@@ -11,15 +11,15 @@
 #define POINTS_PER_PIXEL 0.75 /* as in CSS */
 
 /* In the unit of the options' size, whose width is kept exactly. */
-static double page_scale(const Stage *stage)
+static double page_scale(const FrameSource *frames)
 {
-    return stage->options->size.width / stage->size.width;
+    return frames->context->options->size.width / frames->size.width;
 }
 
-static double page_height(const Stage *stage)
+static double page_height(const FrameSource *frames)
 {
-    double asked = stage->options->size.height;
-    return asked ? asked : stage->size.height * page_scale(stage);
+    double asked = frames->context->options->size.height;
+    return asked ? asked : frames->size.height * page_scale(frames);
 }
 
 static gboolean paint_pages(FrameSource *frames, cairo_surface_t *surface, double scale,
@@ -50,20 +50,19 @@ static cairo_status_t to_file(void *file, const unsigned char *bytes, unsigned s
 
 static gboolean write_pdf(FrameSource *frames, Target *target, GError **error)
 {
-    const Stage *stage = picture_stage(frames->picture);
     const Draft *draft = TARGET_DRAFT(target);
     FILE *file = fopen(draft->temporary, "wbe");
     if (!file)
         return draft_fail(draft, error);
-    double unit = stage->per_point ? 1 : POINTS_PER_PIXEL;
+    double unit = frames->context->theme->per_point ? 1 : POINTS_PER_PIXEL;
     cairo_surface_t *surface = cairo_pdf_surface_create_for_stream(
-        to_file, file, stage->options->size.width * unit, page_height(stage) * unit);
+        to_file, file, frames->context->options->size.width * unit, page_height(frames) * unit);
     cairo_pdf_surface_restrict_to_version(surface, CAIRO_PDF_VERSION_1_5); /* what pdfTeX takes */
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR,
                                    "tilereel " TILEREEL_VERSION);
     /* cairo would put in today's date, and a second run would give other bytes. */
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "1970-01-01T00:00:00Z");
-    gboolean painted = paint_pages(frames, surface, page_scale(stage) * unit, draft, error);
+    gboolean painted = paint_pages(frames, surface, page_scale(frames) * unit, draft, error);
     gboolean whole = !ferror(file);
     whole &= fclose(file) == 0;
     return painted && (whole || draft_fail(draft, error));
@@ -77,13 +76,12 @@ static cairo_status_t to_string(void *string, const unsigned char *bytes, unsign
 
 static gboolean write_svg(FrameSource *frames, Target *target, GError **error)
 {
-    const Stage *stage = picture_stage(frames->picture);
     g_autoptr(GString) svg = g_string_new(NULL);
     cairo_surface_t *surface = cairo_svg_surface_create_for_stream(
-        to_string, svg, stage->options->size.width, page_height(stage));
-    cairo_svg_surface_set_document_unit(surface,
-                                        stage->per_point ? CAIRO_SVG_UNIT_PT : CAIRO_SVG_UNIT_PX);
-    if (!paint_pages(frames, surface, page_scale(stage), TARGET_DRAFT(target), error))
+        to_string, svg, frames->context->options->size.width, page_height(frames));
+    cairo_svg_surface_set_document_unit(
+        surface, frames->context->theme->per_point ? CAIRO_SVG_UNIT_PT : CAIRO_SVG_UNIT_PX);
+    if (!paint_pages(frames, surface, page_scale(frames), TARGET_DRAFT(target), error))
         return FALSE;
     /* cairo draws text as outlines, which look the same anywhere but which no search or screen
      * reader can read. */

@@ -115,8 +115,7 @@ static gboolean encode_all(FrameSource *frames, Video *video, GError **error)
 static gboolean write_video(FrameSource *frames, Target *target, const CodecSettings *codec,
                             GError **error)
 {
-    const Stage *stage = picture_stage(frames->picture);
-    Size size = {even_up(stage->size.width), even_up(stage->size.height)};
+    Size size = {even_up(frames->size.width), even_up(frames->size.height)};
     AVRational rate = av_d2q(frames->fps, 1001 * 120);
     av_log_set_level(AV_LOG_QUIET);
     g_autoptr(AVCodecContext) encoder =
@@ -134,7 +133,7 @@ static gboolean write_video(FrameSource *frames, Target *target, const CodecSett
     encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
 
     Video video = {.canvas = canvas, .encoder = encoder};
-    convert_palette(&video, stage->palette);
+    convert_palette(&video, frames->palette);
     g_autofree char *settings = g_strdup_printf("%s;%s=%u", codec->encoding, codec->quantiser,
                                                 codec->finest + frames->quality_drop * codec->step);
     gboolean written =

@@ -16,21 +16,22 @@ typedef struct {
 } Bar;
 
 typedef struct {
-    const Stage *stage;
+    const RenderContext *context;
     Rect plot;
     Bar *bars;
     int count;
     Ink inks[2][N_KINDS]; /* before and beyond the cursor */
 } Bars;
 
-static void *open_bars(const Stage *stage, LaneNeeds *needs)
+static void *open_bars(const RenderContext *context, LaneNeeds *needs)
 {
-    if (stage->n_runs > 1 || !stage_shows(stage, PART_TIMELINE) ||
-        !(stage_knows(stage) & (KNOWS_TRANSFERS | KNOWS_RESIDENCY)))
+    const Theme *theme = context->theme;
+    if (context->set->n_runs > 1 || !options_show(context->options, PART_TIMELINE) ||
+        !(run_set_knows(context->set) & (KNOWS_TRANSFERS | KNOWS_RESIDENCY)))
         return NULL;
-    needs->height = stage_ems(stage, 2.2 + 1.8 * stage->roominess);
-    needs->slack = needs->height - stage_ems(stage, 1.8);
-    return g_memdup2(&(Bars){.stage = stage}, sizeof(Bars));
+    needs->height = theme_ems(theme, 2.2 + 1.8 * theme->roominess);
+    needs->slack = needs->height - theme_ems(theme, 1.8);
+    return g_memdup2(&(Bars){.context = context}, sizeof(Bars));
 }
 
 static void close_bars(void *self)
@@ -40,13 +41,14 @@ static void close_bars(void *self)
 }
 
 /* The kind of memory that the work happens in: its loads are not write-backs. */
-static NodeKind working_kind(const Stage *stage)
+static NodeKind working_kind(const RenderContext *context)
 {
     NodeKind kind = NODE_OTHER + 1;
-    for (uint32_t i = 0; i < stage->runs[0]->n_nodes; i++) {
-        const Node *node = &stage->runs[0]->nodes[i];
-        if (stage->finals[0][i].loads > 0 && selection_has_node(stage->options->nodes, node) &&
-            kind != NODE_GPU && (node->kind == NODE_GPU || node->kind < kind))
+    for (uint32_t i = 0; i < context->set->runs[0]->n_nodes; i++) {
+        const Node *node = &context->set->runs[0]->nodes[i];
+        if (playback_totals(context->playback, 0)[i].loads > 0 &&
+            selection_has_node(context->options->nodes, node) && kind != NODE_GPU &&
+            (node->kind == NODE_GPU || node->kind < kind))
             kind = node->kind;
     }
     return kind;
@@ -55,21 +57,22 @@ static NodeKind working_kind(const Stage *stage)
 /* Fills in the amounts, and returns whether they cover every node that loads anything. */
 static gboolean add_up(Bars *self, NodeKind kind)
 {
-    const Stage *stage = self->stage;
-    const Run *run = stage->runs[0];
+    const RenderContext *context = self->context;
+    const Run *run = context->set->runs[0];
     gboolean all = TRUE;
     g_autofree gboolean *counted = g_new(gboolean, run->n_nodes);
     for (uint32_t i = 0; i < run->n_nodes; i++) {
-        counted[i] = selection_has_node(stage->options->nodes, &run->nodes[i]) &&
-                     (run->nodes[i].kind == kind || stage->finals[0][i].evictions > 0);
-        all &= counted[i] || stage->finals[0][i].loads == 0;
+        counted[i] =
+            selection_has_node(context->options->nodes, &run->nodes[i]) &&
+            (run->nodes[i].kind == kind || playback_totals(context->playback, 0)[i].evictions > 0);
+        all &= counted[i] || playback_totals(context->playback, 0)[i].loads == 0;
         all |= counted[i] && run->nodes[i].kind != kind;
     }
     for (const Event *event = run->events; event < run->events + run->n_events; event++) {
         if (event->kind != EVENT_LOAD_START && event->kind != EVENT_EVICT)
             continue;
         const Transfer *load = event->kind == EVENT_EVICT ? NULL : &run->transfers[event->index];
-        double place = schedule_place(&stage->schedule, run, event->time);
+        double place = schedule_place(context->schedule, run, event->time);
         if (place >= 0 && place <= 1 && counted[load ? load->to : run->copies[event->index].node])
             self->bars[MIN((int)(place * self->count), self->count - 1)]
                 .amounts[!load          ? EVICTIONS
@@ -82,9 +85,9 @@ static gboolean add_up(Bars *self, NodeKind kind)
 /* A single event gets a visible bar however tall the others are. */
 static int scaled(const Bars *self, uint64_t amount, uint64_t range)
 {
-    return amount ? MAX(self->stage->hairline,
-                        (int)(amount * (self->plot.height - 3 * self->stage->hairline) /
-                              MAX(range, 1)))
+    const Theme *theme = self->context->theme;
+    return amount ? MAX(theme->hairline,
+                        (int)(amount * (self->plot.height - 3 * theme->hairline) / MAX(range, 1)))
                   : 0;
 }
 
@@ -92,8 +95,10 @@ static int scaled(const Bars *self, uint64_t amount, uint64_t range)
 static void draw_key(Scene *scene, const Bars *self, Rect *title, const char *place,
                      const uint64_t totals[N_KINDS])
 {
-    const Stage *stage = self->stage;
-    gboolean messages = stage->runs[0]->n_tiles == 0 && stage->runs[0]->n_ranks > 1;
+    const RenderContext *context = self->context;
+    const Theme *theme = context->theme;
+    const RunSet *set = context->set;
+    gboolean messages = set->runs[0]->n_tiles == 0 && set->runs[0]->n_ranks > 1;
     const char *names[] = {messages          ? "messages"
                            : totals[RELOADS] ? "other loads"
                                              : "loads",
@@ -102,23 +107,24 @@ static void draw_key(Scene *scene, const Bars *self, Rect *title, const char *pl
         place = messages ? "No messages here" : "No loads here";
     if (*place)
         rect_take_left(
-            title, scene_text(scene, *title, TO_LEFT, FACE_SMALL, stage->inks[COLOR_MUTED], place) +
-                       stage->em * 2 / 3);
+            title, scene_text(scene, *title, TO_LEFT, FACE_SMALL, theme->inks[COLOR_MUTED], place) +
+                       theme->em * 2 / 3);
     static const int downwards[] = {RELOADS, LOADS, EVICTIONS};
     for (const int *kind = downwards; kind < downwards + N_KINDS; kind++)
         if (totals[*kind])
-            lane_draw_key(scene, stage, title, self->inks[0][*kind], names[*kind]);
+            lane_draw_key(scene, theme, title, self->inks[0][*kind], names[*kind]);
 }
 
-static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
+static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect title, Rect plot)
 {
     Bars *self = data;
-    const Stage *stage = self->stage;
-    int pitch = even_up(stage_ems(stage, stage->per_point ? 0.2 : 0.3));
+    const RenderContext *context = self->context;
+    const Theme *theme = context->theme;
+    int pitch = even_up(theme_ems(theme, theme->per_point ? 0.2 : 0.3));
     self->plot = plot;
     self->count = MAX(plot.width / pitch, 1);
     self->bars = g_new0(Bar, self->count);
-    NodeKind kind = working_kind(stage);
+    NodeKind kind = working_kind(context);
     gboolean all = add_up(self, kind);
     uint64_t up = 0, down = 0, totals[N_KINDS] = {0};
     for (const Bar *bar = self->bars; bar < self->bars + self->count; bar++) {
@@ -127,36 +133,36 @@ static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
         for (int i = 0; i < N_KINDS; i++)
             totals[i] += bar->amounts[i];
     }
-    int base = rect_bottom(plot) - stage->hairline - scaled(self, down, up + down);
+    int base = rect_bottom(plot) - theme->hairline - scaled(self, down, up + down);
     for (int i = 0; i < self->count; i++) {
         Bar *bar = &self->bars[i];
-        int x = plot.x + i * plot.width / self->count, width = pitch - stage->hairline,
+        int x = plot.x + i * plot.width / self->count, width = pitch - theme->hairline,
             loads = scaled(self, bar->amounts[LOADS], up + down),
             both = scaled(self, bar->amounts[LOADS] + bar->amounts[RELOADS], up + down),
-            reloads = bar->amounts[RELOADS] ? MAX(both - loads, stage->hairline) : 0;
+            reloads = bar->amounts[RELOADS] ? MAX(both - loads, theme->hairline) : 0;
         bar->boxes[LOADS] = (Rect){x, base - loads, width, loads};
         bar->boxes[RELOADS] = (Rect){x, base - loads - reloads, width, reloads};
-        bar->boxes[EVICTIONS] = (Rect){x, base + stage->hairline, width,
+        bar->boxes[EVICTIONS] = (Rect){x, base + theme->hairline, width,
                                        scaled(self, bar->amounts[EVICTIONS], up + down)};
     }
     for (int i = 0; i < N_KINDS; i++) {
-        self->inks[0][i] = stage->inks[COLOR_LOAD + i];
-        self->inks[1][i] = stage_pale(stage, self->inks[0][i]);
+        self->inks[0][i] = theme->inks[COLOR_LOAD + i];
+        self->inks[1][i] = palette_add(palette, theme_pale(theme, self->inks[0][i]));
     }
 
     draw_key(scene, self, &title, all ? "" : node_kind_name(kind), totals);
-    Ink muted = stage->inks[COLOR_MUTED];
-    Time span = schedule_span(&stage->schedule, stage->schedule.whole);
+    Ink muted = theme->inks[COLOR_MUTED];
+    Time span = schedule_span(context->schedule, context->schedule->whole);
     ShortText scale = short_text("tallest bar: %s in %s", format_count(MAX(up, down)).text,
                                  format_span(span / self->count).text);
-    if (up + down > 0 && fonts_width(stage->fonts, FACE_SMALL, scale.text) <= title.width)
+    if (up + down > 0 && fonts_width(theme->fonts, FACE_SMALL, scale.text) <= title.width)
         scene_text(scene, title, TO_RIGHT, FACE_SMALL, muted, scale.text);
 }
 
 static void draw(Scene *scene, const void *data, const Moment *moment)
 {
     const Bars *self = data;
-    const Schedule *schedule = &self->stage->schedule;
+    const Schedule *schedule = self->context->schedule;
     double now = moment ? schedule_place(schedule, schedule->lead, moment->lead) : 1;
     for (int i = 0; i < self->count; i++)
         for (int kind = 0; kind < N_KINDS; kind++)

@@ -1,6 +1,6 @@
 #include "render/parts/captions.h"
 
-#include "render/parts/header.h"
+#include "render/parts/clock.h"
 #include "replay/analyses/tile_history.h"
 
 #define MOST_LINES 4
@@ -12,7 +12,7 @@ typedef struct {
 } TimedCaption;
 
 struct Captions {
-    const Stage *stage;
+    const RenderContext *context;
     GArray *timed; /* by start */
     uint32_t tile;
     GArray *history;
@@ -29,22 +29,22 @@ static int by_start(gconstpointer a, gconstpointer b)
                    ((const TimedCaption *)b)->interval.start);
 }
 
-static Face caption_face(const Stage *stage)
+static Face caption_face(const RenderContext *context)
 {
-    return stage->options->strip ? FACE_BODY : FACE_LARGE;
+    return context->options->strip ? FACE_BODY : FACE_LARGE;
 }
 
-Captions *captions_new(const Stage *stage, uint32_t tile, int width, GError **error)
+Captions *captions_new(const RenderContext *context, uint32_t tile, int width, GError **error)
 {
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(TimedCaption));
     g_array_set_clear_func(list, clear_timed);
-    for (guint i = 0; i < stage->options->captions->len; i++) {
-        const Caption *caption = &g_array_index(stage->options->captions, Caption, i);
+    for (guint i = 0; i < context->options->captions->len; i++) {
+        const Caption *caption = &g_array_index(context->options->captions, Caption, i);
         TimedCaption timed = {.open_ended = !caption->to.kind};
-        if (!schedule_resolve(&stage->schedule, caption->from, 0, &timed.interval.start, error) ||
-            !schedule_resolve(&stage->schedule, caption->to, 1, &timed.interval.end, error))
+        if (!schedule_resolve(context->schedule, caption->from, 0, &timed.interval.start, error) ||
+            !schedule_resolve(context->schedule, caption->to, 1, &timed.interval.end, error))
             return NULL;
-        if (timed.interval.start > stage->schedule.whole.end ||
+        if (timed.interval.start > context->schedule->whole.end ||
             (!timed.open_ended && timed.interval.end < timed.interval.start)) {
             (void)misuse(error,
                          "--caption \"%s\" would never show; give a moment within the run, "
@@ -53,13 +53,14 @@ Captions *captions_new(const Stage *stage, uint32_t tile, int width, GError **er
             return NULL;
         }
         /* In a strip, a caption follows the time of its moment. */
-        timed.lines = fonts_wrap(stage->fonts, caption_face(stage), caption->text,
-                                 width - (stage->options->strip ? stage_ems(stage, 8) : 0));
+        timed.lines =
+            fonts_wrap(context->theme->fonts, caption_face(context), caption->text,
+                       width - (context->options->strip ? theme_ems(context->theme, 8) : 0));
         g_array_append_val(list, timed);
     }
     g_array_sort(list, by_start);
-    Captions captions = {stage, g_steal_pointer(&list), tile,
-                         tile == NONE ? NULL : tile_history(stage->runs[0], tile)};
+    Captions captions = {context, g_steal_pointer(&list), tile,
+                         tile == NONE ? NULL : tile_history(context->set->runs[0], tile)};
     return g_memdup2(&captions, sizeof captions);
 }
 
@@ -78,13 +79,14 @@ static int count_lines(const TimedCaption *timed)
 
 int captions_height(const Captions *captions, unsigned n_moments)
 {
-    const Stage *stage = captions->stage;
+    const RenderContext *context = captions->context;
+    const Theme *theme = context->theme;
     int most = 0;
     for (guint i = 0; i < captions->timed->len; i++)
         most = MAX(most, count_lines(&g_array_index(captions->timed, TimedCaption, i)));
     return most * MIN(n_moments, captions->timed->len) *
-               fonts_line_height(stage->fonts, caption_face(stage)) +
-           (captions->history && n_moments == 1 ? fonts_line_height(stage->fonts, FACE_BODY) : 0);
+               fonts_line_height(theme->fonts, caption_face(context)) +
+           (captions->history && n_moments == 1 ? fonts_line_height(theme->fonts, FACE_BODY) : 0);
 }
 
 static const TimedCaption *caption_at(const Captions *captions, Time time)
@@ -99,43 +101,47 @@ static const TimedCaption *caption_at(const Captions *captions, Time time)
 
 static void draw_tile_event(Scene *scene, const Captions *captions, Rect line, Time time)
 {
-    const Stage *stage = captions->stage;
+    const RenderContext *context = captions->context;
+    const Theme *theme = context->theme;
+    const RunSet *set = context->set;
     const TileEvent *first = (const TileEvent *)captions->history->data, *next = first;
     while (next < first + captions->history->len && next->time <= time)
         next++;
-    g_autofree char *name = run_tile_name(stage->runs[0], captions->tile);
-    g_autofree char *what = next > first ? tile_event_describe(stage->runs[0], next - 1) : NULL;
+    g_autofree char *name = run_tile_name(set->runs[0], captions->tile);
+    g_autofree char *what = next > first ? tile_event_describe(set->runs[0], next - 1) : NULL;
     g_autofree char *event_text =
-        what ? g_strdup_printf("%s: %s", schedule_clock(&stage->schedule, next[-1].time).text, what)
-             : g_strdup("not registered yet");
-    int width = scene_text(scene, line, TO_LEFT, FACE_BODY_BOLD, stage->inks[COLOR_FOLLOW], name);
-    rect_take_left(&line, width + stage->em);
-    scene_text(scene, line, TO_LEFT, FACE_BODY, stage->inks[COLOR_TEXT], event_text);
+        what
+            ? g_strdup_printf("%s: %s", schedule_clock(context->schedule, next[-1].time).text, what)
+            : g_strdup("not registered yet");
+    int width = scene_text(scene, line, TO_LEFT, FACE_BODY_BOLD, theme->inks[COLOR_FOLLOW], name);
+    rect_take_left(&line, width + theme->em);
+    scene_text(scene, line, TO_LEFT, FACE_BODY, theme->inks[COLOR_TEXT], event_text);
 }
 
 void captions_draw(Scene *scene, const Captions *captions, Rect box, const Moment *moments,
                    unsigned n_moments)
 {
-    const Stage *stage = captions->stage;
+    const RenderContext *context = captions->context;
+    const Theme *theme = context->theme;
     if (captions->history && n_moments == 1)
         draw_tile_event(scene, captions,
-                        rect_take_top(&box, fonts_line_height(stage->fonts, FACE_BODY)),
+                        rect_take_top(&box, fonts_line_height(theme->fonts, FACE_BODY)),
                         moments->time[0]);
-    Face face = caption_face(stage);
+    Face face = caption_face(context);
     const TimedCaption *last = NULL;
     for (const Moment *moment = moments; moment < moments + n_moments; moment++) {
         const TimedCaption *timed = caption_at(captions, moment->lead);
         for (int i = 0; timed && timed != last && i < count_lines(timed); i++) {
-            Rect line = rect_take_top(&box, fonts_line_height(stage->fonts, face));
-            if (stage->options->strip)
-                scene_text(scene, rect_take_left(&line, stage_ems(stage, 8)), TO_LEFT, face + 1,
-                           stage->inks[COLOR_TEXT], i ? "" : moment_name(stage, moment).text);
+            Rect line = rect_take_top(&box, fonts_line_height(theme->fonts, face));
+            if (context->options->strip)
+                scene_text(scene, rect_take_left(&line, theme_ems(theme, 8)), TO_LEFT, face + 1,
+                           theme->inks[COLOR_TEXT], i ? "" : moment_name(context, moment).text);
             /* The last line takes the rest, and so shows that it is cut. */
             g_autofree char *text = i + 1 < count_lines(timed) ? g_strdup(timed->lines[i])
                                                                : g_strjoinv(" ", timed->lines + i);
             if (rect_bottom(line) <= rect_bottom(box))
-                scene_text(scene, line, stage->options->strip ? TO_LEFT : TO_CENTRE, face,
-                           stage->inks[COLOR_TEXT], text);
+                scene_text(scene, line, context->options->strip ? TO_LEFT : TO_CENTRE, face,
+                           theme->inks[COLOR_TEXT], text);
         }
         last = timed ? timed : last;
     }

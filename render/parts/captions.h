@@ -1,12 +1,12 @@
-/* Text under the panels: the user's captions, and the latest news of the tile that is followed. */
+/* Text under the panels: the user's captions, and the latest event of the tile that is followed. */
 #pragma once
 
-#include "render/context/stage.h"
+#include "render/context/context.h"
 
 typedef struct Captions Captions;
 
 /* `tile` is the followed tile of a lone run, or NONE. */
-Captions *captions_new(const Stage *stage, uint32_t tile, int width, GError **error);
+Captions *captions_new(const RenderContext *context, uint32_t tile, int width, GError **error);
 void captions_free(Captions *captions);
 
 /* For a frame that shows these moments; 0 if there is never any text. */

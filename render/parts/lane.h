@@ -1,7 +1,7 @@
 /* A lane of the timeline. All lanes share one axis. */
 #pragma once
 
-#include "render/context/stage.h"
+#include "render/context/context.h"
 
 /* Room that a lane needs besides its plot, whose height is `height`. */
 typedef struct {
@@ -10,20 +10,20 @@ typedef struct {
 } LaneNeeds;
 
 typedef struct {
-    /* NULL if the lane has nothing to show. */
-    void *(*open)(const Stage *stage, LaneNeeds *needs);
+    /* Returns the lane's state, which `close` frees; or NULL if it has nothing to show. */
+    void *(*open)(const RenderContext *context, LaneNeeds *needs);
 
     /* `title` is a line above the plot, as wide as the whole timeline. */
-    void (*draw_static)(Scene *scene, void *self, Rect title, Rect plot);
+    void (*draw_static)(Scene *scene, void *self, PaletteBuilder *palette, Rect title, Rect plot);
 
     /* May be NULL. `moment` is NULL in a strip. */
     void (*draw)(Scene *scene, const void *self, const Moment *moment);
 
     void (*close)(void *self);
-    gboolean stretches;
+    gboolean stretches; /* it takes any height that the frame has to spare */
 } Lane;
 
 /* A swatch and its name at the start of `title`, whose room they take, if there is any. */
-void lane_draw_key(Scene *scene, const Stage *stage, Rect *title, Ink ink, const char *name);
+void lane_draw_key(Scene *scene, const Theme *theme, Rect *title, Ink ink, const char *name);
 
 extern const Lane bars_lane, curves_lane, workers_lane;

@@ -9,51 +9,55 @@ void legend_add(Legend *legend, CellStyle style, const char *format, ...)
     g_array_append_vals(legend->entries, &(LegendEntry){style, text_intern(text)}, 1);
 }
 
-void legend_add_sides(Legend *legend, const Stage *stage)
+void legend_set_ramp(Legend *legend, const Ramp *ramp, const RunSet *set, const char *zero)
 {
-    legend_add(legend, (CellStyle){.fill = legend->ramp->inks[0]}, "more in %s", stage->labels[0]);
-    legend_add(legend, (CellStyle){.fill = legend->ramp->inks[RAMP_LEVELS - 1]}, "more in %s",
-               stage->labels[1]);
+    legend->ramp = ramp;
+    if (ramp->diverging) {
+        legend_add(legend, (CellStyle){.fill = ramp->inks[0]}, "more in %s", set->labels[0]);
+        legend_add(legend, (CellStyle){.fill = ramp->inks[RAMP_LEVELS - 1]}, "more in %s",
+                   set->labels[1]);
+    } else {
+        legend_add(legend, (CellStyle){.fill = ramp->zero}, "%s", zero);
+    }
 }
 
-static int swatch_size(const Stage *stage, Face face)
+static int swatch_size(const Theme *theme, Face face)
 {
-    return even_up(fonts_size(stage->fonts, face) * 11 / 10);
+    return even_up(fonts_size(theme->fonts, face) * 11 / 10);
 }
 
-static int text_indent(const Stage *stage, Face face, const LegendEntry *entry)
+static int text_indent(const Theme *theme, Face face, const LegendEntry *entry)
 {
-    return entry->style.fill ? swatch_size(stage, face) + stage_ems(stage, 0.4) : 0;
+    return entry->style.fill ? swatch_size(theme, face) + theme_ems(theme, 0.4) : 0;
 }
 
-static void draw_entry(Scene *scene, const Stage *stage, Face face, const LegendEntry *entry,
+static void draw_entry(Scene *scene, const Theme *theme, Face face, const LegendEntry *entry,
                        Rect box)
 {
-    int size = swatch_size(stage, face);
+    int size = swatch_size(theme, face);
     if (entry->style.fill)
         scene_grid(scene, box.x & ~1, box.y + (box.height - size) / 2, (Size){1, 1},
                    (Scale){size, 0, 1}, &entry->style);
-    rect_take_left(&box, text_indent(stage, face, entry));
-    scene_text(scene, box, TO_LEFT, face, stage->inks[COLOR_MUTED], entry->text);
+    rect_take_left(&box, text_indent(theme, face, entry));
+    scene_text(scene, box, TO_LEFT, face, theme->inks[COLOR_MUTED], entry->text);
 }
 
 /* Returns the count of entries that found room, and their height in `height`. */
-static guint flow(Scene *scene, const Stage *stage, const Legend *legend, Rect box, Face face,
+static guint flow(Scene *scene, const Theme *theme, const Legend *legend, Rect box, Face face,
                   int *height)
 {
-    int line = fonts_line_height(stage->fonts, FACE_BODY), leading = line + stage->em / 4,
-        spacing = stage_ems(stage, 0.7 + (face == FACE_BODY ? 1.1 * stage->roominess : 0)),
-        deepest =
-            stage->options->size.height ? MAX(stage->size.height / 6, 2 * leading) : 6 * leading;
-    Size bar = legend->ramp ? ramp_bar_size(stage, legend->ramp, box.width) : (Size){0, 0};
+    int line = fonts_line_height(theme->fonts, FACE_BODY), leading = line + theme->em / 4,
+        spacing = theme_ems(theme, 0.7 + (face == FACE_BODY ? 1.1 * theme->roominess : 0)),
+        deepest = theme->size.height ? MAX(theme->size.height / 6, 2 * leading) : 6 * leading;
+    Size bar = legend->ramp ? ramp_bar_size(theme, legend->ramp, box.width) : (Size){0, 0};
     if (scene && legend->ramp)
-        ramp_draw_bar(scene, stage, legend->ramp, (Rect){box.x, box.y, box.width, bar.height});
+        ramp_draw_bar(scene, theme, legend->ramp, (Rect){box.x, box.y, box.width, bar.height});
 
     int x = bar.width ? bar.width + spacing : 0, y = 0;
     *height = bar.height;
     for (guint i = 0; i < legend->entries->len; i++) {
         const LegendEntry *entry = &g_array_index(legend->entries, LegendEntry, i);
-        int width = text_indent(stage, face, entry) + fonts_width(stage->fonts, face, entry->text);
+        int width = text_indent(theme, face, entry) + fonts_width(theme->fonts, face, entry->text);
         if (x > 0 && x + width > box.width) {
             x = 0;
             y = *height + leading - line;
@@ -61,7 +65,7 @@ static guint flow(Scene *scene, const Stage *stage, const Legend *legend, Rect b
         if (y + line > deepest)
             return i;
         if (scene)
-            draw_entry(scene, stage, face, entry,
+            draw_entry(scene, theme, face, entry,
                        (Rect){box.x + x, box.y + y, box.width - x, line});
         x += width + spacing;
         *height = MAX(*height, y + line);
@@ -69,11 +73,11 @@ static guint flow(Scene *scene, const Stage *stage, const Legend *legend, Rect b
     return legend->entries->len;
 }
 
-int legend_draw(Scene *scene, const Stage *stage, const Legend *legend, Rect box)
+int legend_draw(Scene *scene, const Theme *theme, const Legend *legend, Rect box)
 {
     int roomy = 0, compact = 0;
-    gboolean holds_more = flow(NULL, stage, legend, box, FACE_SMALL, &compact) >
-                          flow(NULL, stage, legend, box, FACE_BODY, &roomy);
-    flow(scene, stage, legend, box, holds_more || compact < roomy ? FACE_SMALL : FACE_BODY, &roomy);
+    gboolean holds_more = flow(NULL, theme, legend, box, FACE_SMALL, &compact) >
+                          flow(NULL, theme, legend, box, FACE_BODY, &roomy);
+    flow(scene, theme, legend, box, holds_more || compact < roomy ? FACE_SMALL : FACE_BODY, &roomy);
     return roomy;
 }

@@ -13,10 +13,11 @@ typedef struct {
     GArray *entries;  /* the most important first: the last are dropped if room is short */
 } Legend;
 
+/* Adds a swatch of `style` and its meaning. With a `style` of zeros it is text alone. */
 void legend_add(Legend *legend, CellStyle style, const char *format, ...) G_GNUC_PRINTF(3, 4);
-
-/* For a difference: which run each end of the legend's ramp stands for. */
-void legend_add_sides(Legend *legend, const Stage *stage);
+/* Shows the ramp's bar, and says which run each end of a difference stands for; or else that a cell
+ * with no value means `zero`. The legend borrows the ramp. */
+void legend_set_ramp(Legend *legend, const Ramp *ramp, const RunSet *set, const char *zero);
 
 /* Returns its height. Only measures if `scene` is NULL. */
-int legend_draw(Scene *scene, const Stage *stage, const Legend *legend, Rect box);
+int legend_draw(Scene *scene, const Theme *theme, const Legend *legend, Rect box);

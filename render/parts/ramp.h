@@ -1,7 +1,7 @@
 /* A colour scale, and its bar. */
 #pragma once
 
-#include "render/context/stage.h"
+#include "render/context/context.h"
 
 #define RAMP_LEVELS 32
 
@@ -21,11 +21,12 @@ typedef struct {
     Ink inks[RAMP_LEVELS], zero;
 } Ramp;
 
-/* The heat colours; or for --diff, from the first run's colour at -`most` to the second's. */
-void ramp_prepare(Ramp *ramp, const Stage *stage);
+/* Gives the ramp its inks: the heat colours, or in a difference a scale from the first run's colour
+ * at -`most` to the second's at `most`. */
+void ramp_prepare(Ramp *ramp, const RenderContext *context, PaletteBuilder *palette);
 
 /* Values past an end get its colour. */
 Ink ramp_ink(const Ramp *ramp, double value);
 
-Size ramp_bar_size(const Stage *stage, const Ramp *ramp, int width);
-void ramp_draw_bar(Scene *scene, const Stage *stage, const Ramp *ramp, Rect box);
+Size ramp_bar_size(const Theme *theme, const Ramp *ramp, int width);
+void ramp_draw_bar(Scene *scene, const Theme *theme, const Ramp *ramp, Rect box);

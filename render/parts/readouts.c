@@ -25,46 +25,46 @@ Readout readout_bytes(uint64_t bytes, uint64_t largest, const char *suffix)
                      short_text(" %s%s", name, suffix)};
 }
 
-Readout readout_traffic(const Stage *stage, uint64_t amount, uint64_t largest, const char *suffix)
+Readout readout_traffic(const RunSet *set, uint64_t amount, uint64_t largest, const char *suffix)
 {
-    return stage_is_sizeless(stage) ? readout_count(amount, largest, " loads")
+    return run_set_is_sizeless(set) ? readout_count(amount, largest, " loads")
                                     : readout_bytes(amount, largest, suffix);
 }
 
-static int spacing(const Stage *stage, Face face)
+static int spacing(const Theme *theme, Face face)
 {
-    return fonts_size(stage->fonts, face) * (6 + 4 * stage->roominess) / 10;
+    return fonts_size(theme->fonts, face) * (6 + 4 * theme->roominess) / 10;
 }
 
-int readouts_width(const Stage *stage, Face face, const Readout *readouts, int count)
+int readouts_width(const Theme *theme, Face face, const Readout *readouts, int count)
 {
-    int width = MAX(count - 1, 0) * spacing(stage, face);
+    int width = MAX(count - 1, 0) * spacing(theme, face);
     for (int i = 0; i < count; i++)
-        width += fonts_width(stage->fonts, face + 1, readouts[i].widest.text) +
-                 fonts_width(stage->fonts, face, readouts[i].suffix.text);
+        width += fonts_width(theme->fonts, face + 1, readouts[i].widest.text) +
+                 fonts_width(theme->fonts, face, readouts[i].suffix.text);
     return width;
 }
 
-int readouts_fitting(const Stage *stage, Face face, const Readout *readouts, int count, int width)
+int readouts_fitting(const Theme *theme, Face face, const Readout *readouts, int count, int width)
 {
-    while (count > 0 && readouts_width(stage, face, readouts, count) > width)
+    while (count > 0 && readouts_width(theme, face, readouts, count) > width)
         count--;
     return count;
 }
 
-int readouts_draw(Scene *scene, const Stage *stage, Rect box, Side side, Face face,
+int readouts_draw(Scene *scene, const Theme *theme, Rect box, Side side, Face face,
                   const Readout *readouts, int count)
 {
-    count = readouts_fitting(stage, face, readouts, count, box.width);
+    count = readouts_fitting(theme, face, readouts, count, box.width);
     rect_take_left(&box,
-                   (box.width - readouts_width(stage, face, readouts, count)) * (int)side / 2);
+                   (box.width - readouts_width(theme, face, readouts, count)) * (int)side / 2);
     for (const Readout *readout = readouts; readout < readouts + count; readout++) {
         Rect value =
-            rect_take_left(&box, fonts_width(stage->fonts, face + 1, readout->widest.text));
-        scene_text(scene, value, TO_RIGHT, face + 1, stage->inks[COLOR_TEXT], readout->value.text);
+            rect_take_left(&box, fonts_width(theme->fonts, face + 1, readout->widest.text));
+        scene_text(scene, value, TO_RIGHT, face + 1, theme->inks[COLOR_TEXT], readout->value.text);
         int width =
-            scene_text(scene, box, TO_LEFT, face, stage->inks[COLOR_MUTED], readout->suffix.text);
-        rect_take_left(&box, width + spacing(stage, face));
+            scene_text(scene, box, TO_LEFT, face, theme->inks[COLOR_MUTED], readout->suffix.text);
+        rect_take_left(&box, width + spacing(theme, face));
     }
     return count;
 }

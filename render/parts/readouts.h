@@ -1,7 +1,9 @@
-/* Running figures such as "282 loads". Each has the room of its widest value, so none moves. */
+/* Readouts: numbers that change from frame to frame, such as "282 loads". Each has the room of its
+ * widest value, so none moves. */
 #pragma once
 
-#include "render/context/stage.h"
+#include "render/context/run_set.h"
+#include "render/context/theme.h"
 
 typedef struct {
     ShortText value, widest; /* in bold */
@@ -13,17 +15,17 @@ Readout readout_count(uint64_t count, uint64_t largest, const char *suffix);
 /* In the unit, and with the decimals, that suit `largest`. */
 Readout readout_bytes(uint64_t bytes, uint64_t largest, const char *suffix);
 
-/* Of what stage_moved() gives. */
-Readout readout_traffic(const Stage *stage, uint64_t amount, uint64_t largest, const char *suffix);
+/* Of what run_set_moved() gives. */
+Readout readout_traffic(const RunSet *set, uint64_t amount, uint64_t largest, const char *suffix);
 
 /* The unit that suits `bytes`, as its size and its name. */
 double byte_unit(double bytes, const char **name);
 
-int readouts_width(const Stage *stage, Face face, const Readout *readouts, int count);
+int readouts_width(const Theme *theme, Face face, const Readout *readouts, int count);
 
-/* How many of the figures fit in `width`. */
-int readouts_fitting(const Stage *stage, Face face, const Readout *readouts, int count, int width);
+/* How many of the readouts fit in `width`. */
+int readouts_fitting(const Theme *theme, Face face, const Readout *readouts, int count, int width);
 
 /* Draws as many as fit, and returns how many. */
-int readouts_draw(Scene *scene, const Stage *stage, Rect box, Side side, Face face,
+int readouts_draw(Scene *scene, const Theme *theme, Rect box, Side side, Face face,
                   const Readout *readouts, int count);

@@ -19,7 +19,7 @@ enum {
 
 /* Workers that follow each other share a row when there are too many. */
 typedef struct {
-    const Stage *stage;
+    const RenderContext *context;
     uint32_t *row_of[LIMIT_RUNS]; /* by worker; NONE if it is not shown */
     GPtrArray *names;
     GArray *sizes;
@@ -28,11 +28,12 @@ typedef struct {
 
 static void add_rows(Workers *self, unsigned index, unsigned most)
 {
-    const Stage *stage = self->stage;
-    const Run *run = stage->runs[index];
+    const RenderContext *context = self->context;
+    const RunSet *set = context->set;
+    const Run *run = set->runs[index];
     uint32_t *row_of = self->row_of[index] = g_new(uint32_t, run->n_workers + 1), shown = 0;
     for (uint32_t i = 0; i < run->n_workers; i++)
-        row_of[i] = selection_has_node(stage->options->nodes, &run->nodes[run->workers[i].node])
+        row_of[i] = selection_has_node(context->options->nodes, &run->nodes[run->workers[i].node])
                         ? shown++
                         : NONE;
     uint32_t together = divide_up(shown, most), first = self->names->len;
@@ -46,14 +47,14 @@ static void add_rows(Workers *self, unsigned index, unsigned most)
                              (i + 1 == run->n_workers || worker[1].node != worker->node);
             const Node *node = &run->nodes[worker->node];
             gboolean by_node = alone || !worker->name;
-            g_ptr_array_add(
-                self->names,
-                g_strdup_printf(
-                    "%s%s%s%s%s", stage->n_runs > 1 ? stage->labels[index] : "",
-                    stage->n_runs > 1 ? " · " : "",
-                    run->n_ranks > 1 && !by_node ? short_text("rank %u ", node->rank).text : "",
-                    by_node ? node->name : worker->name,
-                    size > 1 ? short_text(" +%u", size - 1).text : ""));
+            g_ptr_array_add(self->names,
+                            g_strdup_printf("%s%s%s%s%s", set->n_runs > 1 ? set->labels[index] : "",
+                                            set->n_runs > 1 ? " · " : "",
+                                            run->n_ranks > 1 && !by_node
+                                                ? short_text("rank %u ", node->rank).text
+                                                : "",
+                                            by_node ? node->name : worker->name,
+                                            size > 1 ? short_text(" +%u", size - 1).text : ""));
             g_array_append_val(self->sizes, size);
         }
         row_of[i] = first + row_of[i] / together;
@@ -68,9 +69,10 @@ static int by_name(const void *a, const void *b)
 /* The kernels that take the most time. */
 static void find_kernels(Workers *self)
 {
+    const RunSet *set = self->context->set;
     g_autoptr(GHashTable) times = g_hash_table_new(NULL, NULL);
-    for (unsigned r = 0; r < self->stage->n_runs; r++) {
-        const Run *run = self->stage->runs[r];
+    for (unsigned r = 0; r < set->n_runs; r++) {
+        const Run *run = set->runs[r];
         for (const Task *task = run->tasks; task < run->tasks + run->n_tasks; task++)
             g_hash_table_insert(
                 times, (gpointer)task->name,
@@ -104,33 +106,34 @@ static void close_workers(void *data)
     g_free(self);
 }
 
-static int row_height(const Stage *stage)
+static int row_height(const Theme *theme)
 {
-    return even_up(stage_ems(stage, 1.1));
+    return even_up(theme_ems(theme, 1.1));
 }
 
-static void *open_workers(const Stage *stage, LaneNeeds *needs)
+static void *open_workers(const RenderContext *context, LaneNeeds *needs)
 {
-    if (!stage->options->workers)
+    const Theme *theme = context->theme;
+    if (!context->options->workers)
         return NULL;
     Workers *self = g_new0(Workers, 1);
-    self->stage = stage;
+    self->context = context;
     self->names = g_ptr_array_new_with_free_func(g_free);
     self->sizes = g_array_new(FALSE, FALSE, sizeof(guint));
     int most =
-        stage->size.height ? MIN(MOST_ROWS, stage->size.height / 5 / row_height(stage)) : MOST_ROWS;
-    for (unsigned i = 0; i < stage->n_runs; i++)
-        add_rows(self, i, MAX(most / stage->n_runs, 1));
+        theme->size.height ? MIN(MOST_ROWS, theme->size.height / 5 / row_height(theme)) : MOST_ROWS;
+    for (unsigned i = 0; i < context->set->n_runs; i++)
+        add_rows(self, i, MAX(most / context->set->n_runs, 1));
     if (self->names->len == 0) {
         close_workers(self);
         return NULL;
     }
     find_kernels(self);
-    needs->height = self->names->len * row_height(stage);
+    needs->height = self->names->len * row_height(theme);
     for (guint i = 0; i < self->names->len; i++)
         needs->left =
             MAX(needs->left,
-                fonts_width(stage->fonts, FACE_SMALL, self->names->pdata[i]) + stage->em / 2);
+                fonts_width(theme->fonts, FACE_SMALL, self->names->pdata[i]) + theme->em / 2);
     return self;
 }
 
@@ -141,10 +144,11 @@ typedef struct {
 static void spend(const Workers *self, Column *columns, int width, unsigned run, uint32_t worker,
                   Interval interval, int band)
 {
-    const Stage *stage = self->stage;
+    const RenderContext *context = self->context;
+    const RunSet *set = context->set;
     uint32_t row = self->row_of[run][worker];
-    double start = width * schedule_place(&stage->schedule, stage->runs[run], interval.start),
-           end = width * schedule_place(&stage->schedule, stage->runs[run], interval.end);
+    double start = width * schedule_place(context->schedule, set->runs[run], interval.start),
+           end = width * schedule_place(context->schedule, set->runs[run], interval.end);
     for (int x = CLAMP(start, 0, width); row != NONE && x < MIN(end, width); x++)
         columns[row * width + x].bands[band] +=
             (MIN(end, x + 1) - MAX(start, x)) / g_array_index(self->sizes, guint, row);
@@ -152,9 +156,10 @@ static void spend(const Workers *self, Column *columns, int width, unsigned run,
 
 static Column *add_up(const Workers *self, int width)
 {
+    const RunSet *set = self->context->set;
     Column *columns = g_new0(Column, (size_t)self->names->len * width);
-    for (unsigned r = 0; r < self->stage->n_runs; r++) {
-        const Run *run = self->stage->runs[r];
+    for (unsigned r = 0; r < set->n_runs; r++) {
+        const Run *run = set->runs[r];
         for (const Task *task = run->tasks; task < run->tasks + run->n_tasks; task++) {
             int band = 0;
             while (band < KERNELS && self->kernels[band] != task->name)
@@ -202,45 +207,45 @@ static unsigned draw_row(Scene *scene, const Column *columns, int step, Rect row
 
 static void draw_key(Scene *scene, const Workers *self, Rect title, const Ink *inks, unsigned drawn)
 {
-    const Stage *stage = self->stage;
-    Ink muted = stage->inks[COLOR_MUTED];
+    const RenderContext *context = self->context;
+    const Theme *theme = context->theme;
+    Ink muted = theme->inks[COLOR_MUTED];
     rect_take_left(&title,
-                   scene_text(scene, title, TO_LEFT, FACE_SMALL, muted, "Workers") + stage->em);
+                   scene_text(scene, title, TO_LEFT, FACE_SMALL, muted, "Workers") + theme->em);
     for (int i = 0; i < N_BANDS; i++) {
         int band = (i + COLLECTIVES) % N_BANDS; /* waits first */
-        const char *name = band < KERNELS            ? self->kernels[band]
-                           : band == OTHER_TASKS     ? "other tasks"
-                           : band == COLLECTIVES     ? "in a collective"
-                           : stage->runs[0]->n_tiles ? "waiting for data"
-                                                     : "waiting for a sender";
+        const char *name = band < KERNELS                   ? self->kernels[band]
+                           : band == OTHER_TASKS            ? "other tasks"
+                           : band == COLLECTIVES            ? "in a collective"
+                           : context->set->runs[0]->n_tiles ? "waiting for data"
+                                                            : "waiting for a sender";
         if (drawn & 1U << band)
-            lane_draw_key(scene, stage, &title, inks[band], name);
+            lane_draw_key(scene, theme, &title, inks[band], name);
     }
 }
 
-static void draw_static(Scene *scene, void *data, Rect title, Rect plot)
+static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect title, Rect plot)
 {
     const Workers *self = data;
-    const Stage *stage = self->stage;
-    Ink inks[N_BANDS] = {[OTHER_TASKS] = stage->inks[COLOR_MUTED],
-                         [COLLECTIVES] = stage->inks[COLOR_RELOAD],
-                         [WAITS] = stage->inks[COLOR_EVICTION]};
+    const Theme *theme = self->context->theme;
+    Ink inks[N_BANDS] = {[OTHER_TASKS] = theme->inks[COLOR_MUTED],
+                         [COLLECTIVES] = theme->inks[COLOR_RELOAD],
+                         [WAITS] = theme->inks[COLOR_EVICTION]};
     /* Every second colour of the series is a cool one. Paled, they let the waits stand out. */
     for (int i = 0; i < KERNELS; i++)
-        inks[i] =
-            palette_add(stage->palette,
-                        color_blend(stage->palette->colors[stage_series(stage, 2 * i)],
-                                    stage->palette->colors[stage->inks[COLOR_BACKGROUND]], 0.45));
+        inks[i] = palette_add(
+            palette, color_blend(theme_series(theme, 2 * i),
+                                 theme->palette->colors[theme->inks[COLOR_BACKGROUND]], 0.45));
 
-    int step = stage->hairline, width = MAX(plot.width / step, 1);
+    int step = theme->hairline, width = MAX(plot.width / step, 1);
     g_autofree Column *columns = add_up(self, width);
     unsigned drawn = 0;
     for (guint i = 0; i < self->names->len; i++) {
-        Rect row = rect_take_top(&plot, row_height(stage));
-        rect_take_bottom(&row, 2 * stage->hairline);
-        scene_text(scene, (Rect){title.x, row.y, row.x - title.x - stage->em / 2, row.height},
-                   TO_LEFT, FACE_SMALL, stage->inks[COLOR_MUTED], self->names->pdata[i]);
-        scene_box(scene, row, stage->inks[COLOR_ABSENT]);
+        Rect row = rect_take_top(&plot, row_height(theme));
+        rect_take_bottom(&row, 2 * theme->hairline);
+        scene_text(scene, (Rect){title.x, row.y, row.x - title.x - theme->em / 2, row.height},
+                   TO_LEFT, FACE_SMALL, theme->inks[COLOR_MUTED], self->names->pdata[i]);
+        scene_box(scene, row, theme->inks[COLOR_ABSENT]);
         drawn |= draw_row(scene, &columns[i * width], step, row, inks);
     }
     draw_key(scene, self, title, inks, drawn);

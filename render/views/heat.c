@@ -1,8 +1,6 @@
 /* The heatmaps: one number for each tile on each node. */
 #include "render/views/marks.h"
 
-/* A difference can be greatest at any time, so its scale is found from this many moments. */
-#define SURVEYS 24
 #define AGE_DECADES 3
 
 typedef enum {
@@ -21,7 +19,7 @@ typedef struct {
 
     /* NAN where the copy has no value. */
     double (*value)(const Heat *heat, const RunSnapshot *snapshot, uint32_t copy);
-    void (*scale)(Heat *heat);
+    void (*scale)(Heat *heat, PictureSetup *setup);
 } Measure;
 
 struct Heat {
@@ -83,7 +81,7 @@ static double order(const Heat *heat, const RunSnapshot *snapshot, uint32_t inde
     const CopyState *copy = &snapshot->cursor->copies[index];
     if (copy->written == LONG_AGO || (snapshot->base && copy->written <= snapshot->base->time))
         return NAN;
-    Time origin = heat->cells.stage->n_runs > 1 ? snapshot->cursor->run->window.start : 0;
+    Time origin = run_set_origin(heat->cells.context->set, snapshot->cursor->run);
     return (double)(copy->written - origin) / heat->unit;
 }
 
@@ -91,7 +89,7 @@ static void tally(const void *data, const RunSnapshot *snapshot, uint32_t copy, 
 {
     const Heat *heat = data;
     double value = heat->measure->value(heat, snapshot, copy),
-           *kept = &tally->values[snapshot->side];
+           *kept = tally_value_of(tally, snapshot);
     Gathering gathering = heat->measure->gathering;
     if (gathering <= GATHER_MEAN) {
         *kept += value;
@@ -108,8 +106,7 @@ static void tally(const void *data, const RunSnapshot *snapshot, uint32_t copy, 
 static double value_of(const void *data, const Tally *tally, uint32_t n_tiles)
 {
     const Heat *heat = data;
-    double value =
-        heat->cells.stage->options->diff ? tally->values[1] - tally->values[0] : tally->values[0];
+    double value = tally->value - tally->subtracted;
     return heat->measure->gathering == GATHER_MEAN ? value / n_tiles : value;
 }
 
@@ -139,27 +136,24 @@ static ShortText widest_label(const void *data)
     return signed_count(data, ((const Heat *)data)->ramp.most);
 }
 
-static void scale_counts(Heat *heat)
+static void scale_counts(Heat *heat, PictureSetup *setup)
 {
-    const Stage *stage = heat->cells.stage;
-    heat->ramp = (Ramp){.kind = RAMP_WHOLE, .least = 1, .most = 1};
-    for (int i = stage->options->diff ? 1 : SURVEYS; i <= SURVEYS; i++) {
-        Time time = schedule_time(&stage->schedule, (double)i / SURVEYS);
-        heat->ramp.most = fmax(heat->ramp.most, tile_grid_survey(heat->cells.grid, time, value_of));
-    }
+    double most = tile_grid_find_greatest(heat->cells.grid, setup, value_of);
+    heat->ramp = (Ramp){.kind = RAMP_WHOLE, .least = 1, .most = fmax(most, 1)};
 }
 
-static void scale_presence(Heat *heat)
+static void scale_presence(Heat *heat, PictureSetup *setup)
 {
-    const Stage *stage = heat->cells.stage;
-    Moment start = schedule_moment(&stage->schedule, stage->schedule.window.start);
-    stage_seek(stage, &start);
-    for (unsigned r = 0; r < stage->n_runs; r++) {
+    const RenderContext *context = heat->cells.context;
+    const RunSet *set = context->set;
+    Moment start = schedule_moment(context->schedule, context->schedule->window.start);
+    playback_seek(setup->playback, &start);
+    for (unsigned r = 0; r < set->n_runs; r++) {
         heat->starts[r] = start.time[r];
-        heat->resident_before[r] =
-            g_renew(Time, heat->resident_before[r], stage->runs[r]->n_copies);
-        for (uint32_t i = 0; i < stage->runs[r]->n_copies; i++)
-            heat->resident_before[r][i] = cursor_resident_for(stage->cursors[r], i);
+        heat->resident_before[r] = g_renew(Time, heat->resident_before[r], set->runs[r]->n_copies);
+        for (uint32_t i = 0; i < set->runs[r]->n_copies; i++)
+            heat->resident_before[r][i] =
+                cursor_resident_for(playback_cursor(context->playback, r), i);
     }
     heat->ramp = (Ramp){.kind = RAMP_LINEAR, .most = 100};
     heat->unit_name = "%";
@@ -172,49 +166,49 @@ static void choose_unit(Heat *heat, Time largest)
     heat->unit_name = seconds ? "s" : "ms";
 }
 
-static void scale_age(Heat *heat)
+static void scale_age(Heat *heat, PictureSetup *setup)
 {
-    Interval whole = heat->cells.stage->schedule.whole;
+    (void)setup;
+    Interval whole = heat->cells.context->schedule->whole;
     choose_unit(heat, whole.end - whole.start);
     double most = (double)(whole.end - whole.start) / heat->unit;
     heat->ramp =
         (Ramp){.kind = RAMP_LOGARITHMIC, .least = most / pow(10, AGE_DECADES), .most = most};
 }
 
-static void scale_order(Heat *heat)
+static void scale_order(Heat *heat, PictureSetup *setup)
 {
-    const Schedule *schedule = &heat->cells.stage->schedule;
+    (void)setup;
+    const Schedule *schedule = heat->cells.context->schedule;
     choose_unit(heat, schedule->whole.end - schedule->origin);
     heat->ramp = (Ramp){.kind = RAMP_LINEAR,
                         .least = (double)(schedule->window.start - schedule->origin) / heat->unit,
                         .most = (double)(schedule->window.end - schedule->origin) / heat->unit};
 }
 
-static void prepare(void *data, Legend *legend)
+static void prepare(void *data, PictureSetup *setup, Legend *legend)
 {
     Heat *heat = data;
-    const Stage *stage = heat->cells.stage;
+    const RenderContext *context = heat->cells.context;
+    const RunSet *set = context->set;
     const Measure *measure = heat->measure = heat->cells.view->data;
     heat->marks = (Marks){.cells = &heat->cells};
-    measure->scale(heat);
+    measure->scale(heat, setup);
     gboolean sums = measure->gathering == GATHER_SUM;
     heat->ramp.title =
         text_intern(sums ? short_text("%s of each %s", measure->title,
                                       heat->cells.scale.merge > 1 ? "cell" : "tile")
                                .text
                          : short_text("%s (%s)", measure->title, heat->unit_name).text);
-    ramp_prepare(&heat->ramp, stage);
-    legend->ramp = &heat->ramp;
-    if (stage->options->diff) {
-        legend_add_sides(legend, stage);
-        return;
-    }
-    legend_add(legend, (CellStyle){.fill = heat->ramp.zero}, "%s", measure->none);
+    ramp_prepare(&heat->ramp, context, setup->palette);
+    legend_set_ramp(legend, &heat->ramp, set, measure->none);
     /* With no residency this is the default movie, so it shows the transfers too. */
-    if (measure->value == loads && !(stage_knows(stage) & KNOWS_RESIDENCY)) {
-        heat->marks = marks_prepare(&heat->cells, MARKS_LOADS, stage->inks[COLOR_EVICTION], legend);
+    if (measure->value == loads && !heat->ramp.diverging &&
+        !(run_set_knows(set) & KNOWS_RESIDENCY)) {
+        heat->marks = marks_prepare(&heat->cells, setup->palette, MARKS_LOADS,
+                                    context->theme->inks[COLOR_EVICTION], legend);
         for (int i = 0; i < RAMP_LEVELS; i += 4)
-            marks_wish(&heat->marks, heat->ramp.inks[i]);
+            marks_request_fades(&heat->marks, setup->palette, heat->ramp.inks[i]);
     }
 }
 
@@ -224,42 +218,102 @@ static void clear(void *data)
         g_free(((Heat *)data)->resident_before[r]);
 }
 
-/* clang-format off */
-#define PLAIN {sizeof(Heat), FALSE, prepare, tally, style, NULL, NULL, clear}
-#define NUMBERED {sizeof(Heat), FALSE, prepare, tally, style, label, widest_label, clear}
+static const char *lacks_tile_loads(const Run *run)
+{
+    for (uint32_t i = 0; i < run->n_transfers; i++)
+        if (run->transfers[i].n_payload > 0)
+            return NULL;
+    return run->n_transfers > 0 ? "does not say which tiles its transfers carry" : NULL;
+}
+
+static DefaultRank rank_loads(const RunSet *set)
+{
+    (void)set;
+    return DEFAULT_WITHOUT_RESIDENCY;
+}
+
+#define PLAIN_CELLS                                                                                \
+    .size = sizeof(Heat), .prepare = prepare, .tally = tally, .style = style, .clear = clear
+#define NUMBERED_CELLS PLAIN_CELLS, .label = label, .widest_label = widest_label
 
 const View loads_view = {
-    "loads", "Loads of each tile into each node", KNOWS_TRANSFERS,
-    .needs_tiles = TRUE, .accumulates = TRUE, .counts = COUNT_LOADS, .differs = TRUE,
+    .name = "loads",
+    .subject = "Loads of each tile into each node",
     .body = &tile_grid_body,
-    .data = &(const Measure){NUMBERED, "Loads", "none", GATHER_SUM, loads, scale_counts}};
+    .data = &(const Measure){{NUMBERED_CELLS}, "Loads", "none", GATHER_SUM, loads, scale_counts},
+    .needs = KNOWS_TRANSFERS,
+    .needs_tiles = TRUE,
+    .lacks = lacks_tile_loads,
+    .default_rank = rank_loads,
+    .accumulates = TRUE,
+    .counts = COUNT_LOADS,
+    .differs = TRUE,
+};
 
 const View reloads_view = {
-    "reloads", "Reloads of each tile into each node", KNOWS_TRANSFERS | KNOWS_RESIDENCY,
-    .needs_tiles = TRUE, .accumulates = TRUE, .counts = COUNT_RELOADS, .differs = TRUE,
+    .name = "reloads",
+    .subject = "Reloads of each tile into each node",
     .body = &tile_grid_body,
-    .data = &(const Measure){NUMBERED, "Reloads", "none", GATHER_SUM, reloads, scale_counts}};
+    .data =
+        &(const Measure){{NUMBERED_CELLS}, "Reloads", "none", GATHER_SUM, reloads, scale_counts},
+    .needs = KNOWS_TRANSFERS | KNOWS_RESIDENCY,
+    .needs_tiles = TRUE,
+    .accumulates = TRUE,
+    .counts = COUNT_RELOADS,
+    .differs = TRUE,
+};
 
 const View evictions_view = {
-    "evictions", "Evictions of each tile from each node", KNOWS_RESIDENCY,
-    .needs_tiles = TRUE, .accumulates = TRUE, .counts = COUNT_EVICTIONS, .differs = TRUE,
+    .name = "evictions",
+    .subject = "Evictions of each tile from each node",
     .body = &tile_grid_body,
-    .data = &(const Measure){NUMBERED, "Evictions", "none", GATHER_SUM, evictions, scale_counts}};
+    .data = &(
+        const Measure){{NUMBERED_CELLS}, "Evictions", "none", GATHER_SUM, evictions, scale_counts},
+    .needs = KNOWS_RESIDENCY,
+    .needs_tiles = TRUE,
+    .accumulates = TRUE,
+    .counts = COUNT_EVICTIONS,
+    .differs = TRUE,
+};
 
 const View presence_view = {
-    "presence", "Share of the time that each tile was resident on each node", KNOWS_RESIDENCY,
-    .needs_tiles = TRUE, .accumulates = TRUE, .differs = TRUE, .body = &tile_grid_body,
-    .data = &(const Measure){PLAIN, "Time resident", "never", GATHER_MEAN, presence, scale_presence}};
+    .name = "presence",
+    .subject = "Share of the time that each tile was resident on each node",
+    .body = &tile_grid_body,
+    .data =
+        &(const Measure){
+            {PLAIN_CELLS}, "Time resident", "never", GATHER_MEAN, presence, scale_presence},
+    .needs = KNOWS_RESIDENCY,
+    .needs_tiles = TRUE,
+    .accumulates = TRUE,
+    .differs = TRUE,
+};
 
 const View age_view = {
-    "age", "Time since each tile was last used on each node", KNOWS_OPERANDS,
-    .needs_tiles = TRUE, .body = &tile_grid_body,
-    .data = &(const Measure){PLAIN, "Time since last use or arrival", "absent", GATHER_LEAST, age,
-                             scale_age}};
+    .name = "age",
+    .subject = "Time since each tile was last used on each node",
+    .body = &tile_grid_body,
+    .data = &(const Measure){{PLAIN_CELLS},
+                             "Time since last use or arrival",
+                             "absent",
+                             GATHER_LEAST,
+                             age,
+                             scale_age},
+    .needs = KNOWS_OPERANDS,
+    .needs_tiles = TRUE,
+};
 
 const View order_view = {
-    "order", "When each node last wrote each tile", KNOWS_OPERANDS,
-    .needs_tiles = TRUE, .accumulates = TRUE, .body = &tile_grid_body,
-    .data = &(const Measure){PLAIN, "Last written here at", "not written here", GATHER_MOST, order,
-                             scale_order}};
-/* clang-format on */
+    .name = "order",
+    .subject = "When each node last wrote each tile",
+    .body = &tile_grid_body,
+    .data = &(const Measure){{PLAIN_CELLS},
+                             "Last written here at",
+                             "not written here",
+                             GATHER_MOST,
+                             order,
+                             scale_order},
+    .needs = KNOWS_OPERANDS,
+    .needs_tiles = TRUE,
+    .accumulates = TRUE,
+};

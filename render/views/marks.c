@@ -1,10 +1,10 @@
 #include "render/views/marks.h"
 
-static gboolean prefetches(const Stage *stage)
+static gboolean prefetches(const RenderContext *context)
 {
-    for (unsigned r = 0; r < stage->n_runs; r++)
-        for (uint32_t i = 0; i < stage->runs[r]->n_nodes; i++)
-            if (stage->finals[r][i].prefetches > 0)
+    for (unsigned r = 0; r < context->set->n_runs; r++)
+        for (uint32_t i = 0; i < context->set->runs[r]->n_nodes; i++)
+            if (playback_totals(context->playback, r)[i].prefetches > 0)
                 return TRUE;
     return FALSE;
 }
@@ -15,16 +15,17 @@ static void explain(const Marks *marks, Legend *legend, CellStyle style, Ink as_
     legend_add(legend, marks->cells->small ? (CellStyle){.fill = as_fill} : style, "%s", text);
 }
 
-Marks marks_prepare(const CellContext *cells, unsigned kinds, Ink load, Legend *legend)
+Marks marks_prepare(const CellContext *cells, PaletteBuilder *palette, unsigned kinds, Ink load,
+                    Legend *legend)
 {
-    const Stage *stage = cells->stage;
-    unsigned knows = stage_shows(stage, PART_MARKS) ? stage_knows(stage) : 0;
+    const RenderContext *context = cells->context;
+    unsigned knows = options_show(context->options, PART_MARKS) ? run_set_knows(context->set) : 0;
     Marks marks = {cells,
                    kinds & ((knows & KNOWS_TRANSFERS ? MARKS_LOADS : 0) |
                             (knows & KNOWS_RESIDENCY ? MARKS_EVICTIONS : 0) |
                             (knows & KNOWS_OPERANDS ? MARKS_USES : 0)),
                    load};
-    const Ink *inks = stage->inks;
+    const Ink *inks = context->theme->inks;
     Ink paper = inks[COLOR_BACKGROUND], reload = inks[COLOR_RELOAD],
         eviction = inks[COLOR_EVICTION];
     if (marks.kinds & MARKS_LOADS) {
@@ -36,8 +37,8 @@ Marks marks_prepare(const CellContext *cells, unsigned kinds, Ink load, Legend *
     if (marks.kinds & MARKS_EVICTIONS) {
         explain(&marks, legend, (CellStyle){.fill = paper, .cross = eviction}, eviction,
                 "eviction");
-        palette_wish(stage->palette, paper, eviction, 6);
-        palette_wish(stage->palette, inks[COLOR_ABSENT], eviction, 12);
+        palette_request_blends(palette, paper, eviction, 6);
+        palette_request_blends(palette, inks[COLOR_ABSENT], eviction, 12);
     }
     if ((marks.kinds & MARKS_USES) && cells->small) {
         legend_add(legend, (CellStyle){.fill = inks[COLOR_TEXT]}, "being written");
@@ -45,23 +46,23 @@ Marks marks_prepare(const CellContext *cells, unsigned kinds, Ink load, Legend *
         legend_add(legend, (CellStyle){.fill = paper, .shapes = SHAPE_DOT}, "being read");
         legend_add(legend, (CellStyle){.fill = paper, .shapes = SHAPE_SQUARE}, "being written");
     }
-    if ((marks.kinds & MARKS_LOADS) && !cells->small && prefetches(stage))
+    if ((marks.kinds & MARKS_LOADS) && !cells->small && prefetches(context))
         legend_add(legend, (CellStyle){paper, inks[COLOR_MUTED], NO_INK, SHAPE_BROKEN},
                    "by prefetch");
     return marks;
 }
 
-void marks_wish(const Marks *marks, Ink fill)
+void marks_request_fades(const Marks *marks, PaletteBuilder *palette, Ink fill)
 {
-    const Stage *stage = marks->cells->stage;
+    const Theme *theme = marks->cells->context->theme;
     if (marks->kinds & MARKS_LOADS)
-        palette_wish(stage->palette, fill, marks->load, FADE_STEPS);
+        palette_request_blends(palette, fill, marks->load, FADE_STEPS);
     if (marks->kinds & MARKS_EVICTIONS) {
-        palette_wish(stage->palette, fill, stage->inks[COLOR_RELOAD], FADE_STEPS);
-        palette_wish(stage->palette, fill, stage->inks[COLOR_EVICTION], FADE_STEPS);
+        palette_request_blends(palette, fill, theme->inks[COLOR_RELOAD], FADE_STEPS);
+        palette_request_blends(palette, fill, theme->inks[COLOR_EVICTION], FADE_STEPS);
     }
     if ((marks->kinds & MARKS_USES) && !marks->cells->small)
-        palette_wish(stage->palette, fill, stage->inks[COLOR_TEXT], 3);
+        palette_request_blends(palette, fill, theme->inks[COLOR_TEXT], 3);
 }
 
 /* An urgency is a kind of mark and, below it, its freshness: in a cell of many tiles, evictions
@@ -85,7 +86,7 @@ void marks_tally(const Marks *marks, const RunSnapshot *snapshot, const CopyStat
     Mark mark = marks->kinds & MARKS_EVICTIONS ? copy->mark : MARK_LOAD;
     if ((mark << FRESHNESS_BITS | freshness) <= tally->urgency)
         return;
-    const Ink *inks = marks->cells->stage->inks;
+    const Ink *inks = marks->cells->context->theme->inks;
     tally->urgency = mark << FRESHNESS_BITS | freshness;
     tally->marks.shapes &= SHAPE_DOT | SHAPE_SQUARE;
     tally->marks.cross = mark == MARK_EVICTION ? inks[COLOR_EVICTION] : NO_INK;
@@ -100,6 +101,7 @@ void marks_tally(const Marks *marks, const RunSnapshot *snapshot, const CopyStat
 CellStyle marks_style(const Marks *marks, const Tally *tally, Ink fill)
 {
     const CellContext *cells = marks->cells;
+    const Theme *theme = cells->context->theme;
     CellStyle style = tally->marks;
     style.fill = fill;
     if (cell_style_is_plain(style))
@@ -109,10 +111,10 @@ CellStyle marks_style(const Marks *marks, const Tally *tally, Ink fill)
         opacity = OPAQUE;
     Ink *ink = style.cross ? &style.cross : &style.ring;
     if (*ink)
-        *ink = palette_mix(cells->stage->palette, fill, *ink, opacity);
+        *ink = palette_mix(theme->palette, fill, *ink, opacity);
     if (!cells->small)
         return style;
     if (!style.cross && (style.shapes & SHAPE_SQUARE))
-        return (CellStyle){.fill = cells->stage->inks[COLOR_TEXT]};
+        return (CellStyle){.fill = theme->inks[COLOR_TEXT]};
     return (CellStyle){.fill = *ink ? *ink : fill, .cross = style.cross};
 }

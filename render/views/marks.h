@@ -17,10 +17,11 @@ typedef struct {
 } Marks;
 
 /* Takes those of `kinds` that the runs record and the options do not hide, and explains them. */
-Marks marks_prepare(const CellContext *cells, unsigned kinds, Ink load, Legend *legend);
+Marks marks_prepare(const CellContext *cells, PaletteBuilder *palette, unsigned kinds, Ink load,
+                    Legend *legend);
 
-/* Makes room in the palette for marks that fade on `fill`. */
-void marks_wish(const Marks *marks, Ink fill);
+/* Asks for the blends through which the marks fade on `fill`. */
+void marks_request_fades(const Marks *marks, PaletteBuilder *palette, Ink fill);
 
 void marks_tally(const Marks *marks, const RunSnapshot *snapshot, const CopyState *copy,
                  Tally *tally);

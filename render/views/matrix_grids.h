@@ -1,7 +1,7 @@
 /* The matrices that a picture shows, matched across its runs, and the cell of each tile. */
 #pragma once
 
-#include "render/context/stage.h"
+#include "render/context/context.h"
 
 typedef struct {
     const char *name;
@@ -17,7 +17,7 @@ typedef struct {
 #define MATRIX_GRID(matrices, i) (&g_array_index((matrices)->all, MatrixGrid, i))
 
 typedef struct {
-    const Stage *stage;
+    const RenderContext *context;
     GArray *all;   /* MatrixGrid */
     GArray *slots; /* Size */
     uint32_t n_cells;
@@ -25,8 +25,15 @@ typedef struct {
     uint32_t *population[LIMIT_RUNS]; /* by cell: how many tiles it stands for */
 } MatrixGrids;
 
-/* With `in_turns`, matrices that never live at the same time take turns in one slot. */
-MatrixGrids *matrix_grids_new(Stage *stage, gboolean in_turns);
+/* Which matrices may be drawn in the same slot. */
+typedef enum {
+    SHARE_NEVER,
+    SHARE_ACROSS_RUNS, /* those that no run has both of */
+    SHARE_IN_TURNS,    /* also those that never live at the same time */
+} SlotSharing;
+
+/* `notes` is a text_list, for what the frame must say of the grids. */
+MatrixGrids *matrix_grids_new(const RenderContext *context, GPtrArray *notes, SlotSharing sharing);
 void matrix_grids_free(MatrixGrids *matrices);
 
 /* Gives each tile its cell at that scale. */

@@ -39,34 +39,36 @@ unsigned link_freshness(const LinkState *link, const Moment *moment, unsigned ru
                                                   : moment_freshness(moment, run, link->arrived);
 }
 
-void network_prepare(const Stage *stage, Legend *legend)
+Ink network_prepare(const RenderContext *context, PaletteBuilder *palette, Legend *legend)
 {
-    const Ink *inks = stage->inks;
+    const Theme *theme = context->theme;
+    const RunSet *set = context->set;
+    const Ink *inks = theme->inks;
     gboolean seen[WAIT_COLLECTIVE + 1] = {FALSE};
-    for (unsigned r = 0; r < stage->n_runs; r++)
-        for (uint32_t i = 0; i < stage->runs[r]->n_waits; i++)
-            seen[stage->runs[r]->waits[i].kind] = TRUE;
+    for (unsigned r = 0; r < set->n_runs; r++)
+        for (uint32_t i = 0; i < set->runs[r]->n_waits; i++)
+            seen[set->runs[r]->waits[i].kind] = TRUE;
     if (seen[WAIT_DATA] || seen[WAIT_SENDER])
         legend_add(legend, (CellStyle){.fill = inks[COLOR_RELOAD]}, "waiting for %s",
                    seen[WAIT_DATA] ? "data" : "a sender");
     if (seen[WAIT_COLLECTIVE])
         legend_add(legend, (CellStyle){.fill = inks[COLOR_SHARED]}, "in a collective");
-    palette_wish(stage->palette, inks[COLOR_BACKGROUND], inks[COLOR_EVICTION], 12);
-    stage_pale(stage, inks[COLOR_MUTED]);
+    palette_request_blends(palette, inks[COLOR_BACKGROUND], inks[COLOR_EVICTION], 12);
     for (size_t i = 0; i < 3; i++) {
         Ink fill = inks[(ColorRole[]){COLOR_ABSENT, COLOR_RELOAD, COLOR_SHARED}[i]];
-        palette_wish(stage->palette, fill, stage_ink_on(stage, fill), 5);
+        palette_request_blends(palette, fill, theme_ink_on(theme, fill), 5);
     }
+    return palette_add(palette, theme_pale(theme, inks[COLOR_MUTED]));
 }
 
-static Diagram place_nodes(const Stage *stage, const Run *run, Rect box, const GArray *shown)
+static Diagram place_nodes(const Theme *theme, const Run *run, Rect box, const GArray *shown)
 {
     Diagram diagram = {g_new0(NodeDisc, run->n_nodes), 0};
     Size grid = grid_size(run);
     double across = (double)box.width / grid.width, down = (double)box.height / grid.height,
            side = MIN(box.width, box.height);
-    diagram.radius = run->n_ranks > 1 ? MIN(0.27 * MIN(across, down), 3.0 * stage->em)
-                                      : MIN(side * MIN(0.16, 0.8 / shown->len), 2.6 * stage->em);
+    diagram.radius = run->n_ranks > 1 ? MIN(0.27 * MIN(across, down), 3.0 * theme->em)
+                                      : MIN(side * MIN(0.16, 0.8 / shown->len), 2.6 * theme->em);
     for (guint i = 0; i < shown->len; i++) {
         uint32_t index = g_array_index(shown, uint32_t, i);
         const Node *node = &run->nodes[index];
@@ -79,7 +81,7 @@ static Diagram place_nodes(const Stage *stage, const Run *run, Rect box, const G
                 place->leader = diagram.places[j].shown ? j : place->leader;
         } else {
             double angle = 2 * G_PI * i / shown->len,
-                   reach = side / 2 - diagram.radius - stage->em / 2.0;
+                   reach = side / 2 - diagram.radius - theme->em / 2.0;
             place->centre = (Point){box.x + box.width / 2.0 - reach * sin(angle),
                                     box.y + box.height / 2.0 - reach * cos(angle)};
         }
@@ -138,23 +140,24 @@ static void draw_arrow(Scene *scene, const Diagram *diagram, Rect box, Point fro
 }
 
 /* Those that have been used, and on top of them those in use. */
-static void draw_links(Scene *scene, const Stage *stage, const Diagram *diagram, Rect box,
-                       const FrameGroup *group)
+static void draw_links(Scene *scene, const RenderContext *context, Ink idle_link,
+                       const Diagram *diagram, Rect box, const FrameGroup *group)
 {
-    const Run *run = stage->runs[group->run];
-    const Ink *inks = stage->inks;
-    double bold = CLAMP(diagram->radius / 7, stage->hairline, stage->em / 3.0);
+    const Theme *theme = context->theme;
+    const Run *run = context->set->runs[group->run];
+    const Ink *inks = theme->inks;
+    double bold = CLAMP(diagram->radius / 7, theme->hairline, theme->em / 3.0);
     unsigned active = 0, drawn = 0;
     for (uint32_t i = 0; i < run->n_links; i++)
-        active +=
-            link_freshness(&stage->cursors[group->run]->links[i], group->moment, group->run) > 0;
-    double width = MAX(bold * MIN(1, sqrt(BOLD_ARROWS / (active + 1.0))), stage->hairline);
+        active += link_freshness(&playback_cursor(context->playback, group->run)->links[i],
+                                 group->moment, group->run) > 0;
+    double width = MAX(bold * MIN(1, sqrt(BOLD_ARROWS / (active + 1.0))), theme->hairline);
     for (int in_use = run->n_links > MOST_ARROWS; in_use <= TRUE; in_use++) {
         for (uint32_t i = 0; i < run->n_links; i++) {
-            const LinkState *link = &stage->cursors[group->run]->links[i];
+            const LinkState *link = &playback_cursor(context->playback, group->run)->links[i];
             const NodeDisc *from = &diagram->places[run->links[i].from],
                            *to = &diagram->places[run->links[i].to];
-            unsigned freshness = stage_shows(stage, PART_MARKS)
+            unsigned freshness = options_show(context->options, PART_MARKS)
                                      ? link_freshness(link, group->moment, group->run)
                                      : 0;
             if (!from->shown || !to->shown || from->leader == to->leader ||
@@ -163,43 +166,44 @@ static void draw_links(Scene *scene, const Stage *stage, const Diagram *diagram,
                 continue;
             if (!in_use)
                 draw_arrow(scene, diagram, box, from->centre, to->centre,
-                           MAX(bold / 2, stage->hairline), stage_pale(stage, inks[COLOR_MUTED]));
+                           MAX(bold / 2, theme->hairline), idle_link);
             else if (drawn++ % divide_up(active, MOST_ARROWS) == 0)
                 draw_arrow(scene, diagram, box, from->centre, to->centre, width,
-                           palette_mix(stage->palette, inks[COLOR_BACKGROUND], inks[COLOR_EVICTION],
+                           palette_mix(theme->palette, inks[COLOR_BACKGROUND], inks[COLOR_EVICTION],
                                        freshness * OPAQUE / FADE_STEPS));
         }
     }
 }
 
-void network_draw(Scene *scene, const Stage *stage, Rect box, const FrameGroup *group,
-                  const GArray *shown)
+void network_draw(Scene *scene, const RenderContext *context, Ink idle_link, Rect box,
+                  const FrameGroup *group, const GArray *shown)
 {
-    const Run *run = stage->runs[group->run];
-    Diagram diagram = place_nodes(stage, run, box, shown);
+    const Theme *theme = context->theme;
+    const Run *run = context->set->runs[group->run];
+    Diagram diagram = place_nodes(theme, run, box, shown);
     if (!group->moment->finished[group->run])
         find_waits(&diagram, run, group->moment->time[group->run]);
-    draw_links(scene, stage, &diagram, box, group);
+    draw_links(scene, context, idle_link, &diagram, box, group);
     ShortText widest = short_text("%u", run->nodes[run->n_nodes - 1].rank);
-    gboolean named = diagram.radius >= 0.6 * stage->em &&
-                     fonts_width(stage->fonts, FACE_SMALL, widest.text) <= 2 * diagram.radius - 2;
+    gboolean named = diagram.radius >= 0.6 * theme->em &&
+                     fonts_width(theme->fonts, FACE_SMALL, widest.text) <= 2 * diagram.radius - 2;
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         const NodeDisc *place = &diagram.places[i];
         if (!place->shown || place->leader != i)
             continue;
-        Ink fill = stage->inks[place->fill];
-        scene_disc(scene, place->centre, diagram.radius, stage->inks[COLOR_MUTED]);
-        scene_disc(scene, place->centre, diagram.radius - stage->hairline, fill);
+        Ink fill = theme->inks[place->fill];
+        scene_disc(scene, place->centre, diagram.radius, theme->inks[COLOR_MUTED]);
+        scene_disc(scene, place->centre, diagram.radius - theme->hairline, fill);
         int size = 2 * diagram.radius;
         Rect disc = {lround(place->centre.x - size / 2.0), lround(place->centre.y - size / 2.0),
                      size, size};
         ShortText rank = short_text("%u", run->nodes[i].rank);
-        if (run->n_ranks == 1 && fonts_width(stage->fonts, FACE_SMALL, run->nodes[i].name) > size)
+        if (run->n_ranks == 1 && fonts_width(theme->fonts, FACE_SMALL, run->nodes[i].name) > size)
             rank = short_text("n%u", run->nodes[i].index);
         else if (run->n_ranks == 1)
             rank = short_text("%s", run->nodes[i].name);
         if (named)
-            scene_text(scene, disc, TO_CENTRE, FACE_SMALL, stage_ink_on(stage, fill), rank.text);
+            scene_text(scene, disc, TO_CENTRE, FACE_SMALL, theme_ink_on(theme, fill), rank.text);
     }
     g_free(diagram.places);
 }

@@ -5,12 +5,13 @@
 #include "render/views/panels.h"
 
 /* `shown` is a run's nodes that the picture has, as uint32_t. */
-void network_draw(Scene *scene, const Stage *stage, Rect box, const FrameGroup *group,
-                  const GArray *shown);
+void network_draw(Scene *scene, const RenderContext *context, Ink idle_link, Rect box,
+                  const FrameGroup *group, const GArray *shown);
 
-/* Its title, inks and legend. */
+/* "Ranks, 4×4" or "Nodes". */
 ShortText network_title(const Run *run);
-void network_prepare(const Stage *stage, Legend *legend);
+/* Adds to the palette and the legend. Returns the ink of a link that is not in use. */
+Ink network_prepare(const RenderContext *context, PaletteBuilder *palette, Legend *legend);
 
 /* FADE_STEPS while a transfer is in flight on the link, then fading to 0. */
 unsigned link_freshness(const LinkState *link, const Moment *moment, unsigned run);

@@ -21,21 +21,23 @@ static gboolean has_owning_ranks(const Run *run)
     return FALSE;
 }
 
-static void prepare(void *data, Legend *legend)
+static void prepare(void *data, PictureSetup *setup, Legend *legend)
 {
     Owners *self = data;
-    Stage *stage = self->cells.stage;
-    const Run *widest = stage->runs[0];
+    const RenderContext *context = self->cells.context;
+    const Theme *theme = context->theme;
+    const RunSet *set = context->set;
+    const Run *widest = set->runs[0];
     self->by_rank = TRUE;
-    for (unsigned r = 0; r < stage->n_runs; r++) {
-        self->by_rank &= has_owning_ranks(stage->runs[r]);
-        widest = stage->runs[r]->n_nodes > widest->n_nodes ? stage->runs[r] : widest;
+    for (unsigned r = 0; r < set->n_runs; r++) {
+        self->by_rank &= has_owning_ranks(set->runs[r]);
+        widest = set->runs[r]->n_nodes > widest->n_nodes ? set->runs[r] : widest;
     }
     self->last = self->by_rank ? widest->nodes[widest->n_nodes - 1].rank : widest->n_nodes - 1;
     for (uint32_t i = 0; i <= self->last && i < COLORS; i++) {
-        self->inks[i] = stage_series(stage, i);
-        palette_wish(stage->palette, self->inks[i], stage_ink_on(stage, self->inks[i]),
-                     self->last < MOST_EXPLAINED ? 8 : 3);
+        self->inks[i] = palette_add(setup->palette, theme_series(theme, i));
+        palette_request_blends(setup->palette, self->inks[i], theme_ink_on(theme, self->inks[i]),
+                               self->last < MOST_EXPLAINED ? 8 : 3);
         if (self->last < MOST_EXPLAINED)
             legend_add(legend, (CellStyle){.fill = self->inks[i]}, "%s",
                        self->by_rank ? short_text("rank %u", i).text : widest->nodes[i].name);
@@ -43,12 +45,12 @@ static void prepare(void *data, Legend *legend)
     if (self->last >= MOST_EXPLAINED)
         legend_add(legend, (CellStyle){0}, "a colour for each of %u %s%s", self->last + 1,
                    self->by_rank ? "ranks" : "nodes", self->last < COLORS ? "" : ", with repeats");
-    self->shared = stage_pale(stage, stage->inks[COLOR_MUTED]);
+    self->shared = palette_add(setup->palette, theme_pale(theme, theme->inks[COLOR_MUTED]));
     if (!self->by_rank)
         legend_add(legend, (CellStyle){.fill = self->shared}, "on several nodes");
-    stage_note(stage,
-               self->by_rank ? "the rank that owns each tile" : "the node with the only copy");
-    self->marks = marks_prepare(&self->cells, MARKS_USES, NO_INK, legend);
+    text_list_add(setup->notes,
+                  self->by_rank ? "the rank that owns each tile" : "the node with the only copy");
+    self->marks = marks_prepare(&self->cells, setup->palette, MARKS_USES, NO_INK, legend);
 }
 
 static void tally(const void *data, const RunSnapshot *snapshot, uint32_t index, Tally *tally)
@@ -62,7 +64,7 @@ static void tally(const void *data, const RunSnapshot *snapshot, uint32_t index,
     if (!self->by_rank && cursor->tiles[copy->tile].copies > 1) {
         tally->role = COLOR_SHARED;
     } else if (owner != NONE && !tally->counted) { /* a cell of many tiles shows one of them */
-        tally->values[0] = owner;
+        tally->value = owner;
         tally->counted = TRUE;
     }
     marks_tally(&self->marks, snapshot, &cursor->copies[index], tally);
@@ -72,16 +74,16 @@ static CellStyle style(const void *data, const Tally *tally, uint32_t n_tiles)
 {
     (void)n_tiles;
     const Owners *self = data;
-    uint32_t owner = MIN(tally->values[0], self->last);
+    uint32_t owner = MIN(tally->value, self->last);
     return marks_style(&self->marks, tally,
                        tally->counted ? self->inks[owner % COLORS]
                        : tally->role  ? self->shared
-                                      : self->cells.stage->inks[COLOR_ABSENT]);
+                                      : self->cells.context->theme->inks[COLOR_ABSENT]);
 }
 
 static ShortText label(const void *data, const Tally *tally)
 {
-    return ((const Owners *)data)->by_rank && tally->counted ? short_text("%.0f", tally->values[0])
+    return ((const Owners *)data)->by_rank && tally->counted ? short_text("%.0f", tally->value)
                                                              : short_text("%s", "");
 }
 
@@ -90,8 +92,20 @@ static ShortText widest_label(const void *data)
     return short_text("%u", ((const Owners *)data)->last);
 }
 
-static const CellColoring coloring = {sizeof(Owners), TRUE,  prepare,      tally,
-                                      style,          label, widest_label, NULL};
+static const CellColoring coloring = {
+    .size = sizeof(Owners),
+    .one_panel = TRUE,
+    .prepare = prepare,
+    .tally = tally,
+    .style = style,
+    .label = label,
+    .widest_label = widest_label,
+};
 
-const View owner_view = {"owner", "The owner of each tile", .needs_tiles = TRUE,
-                         .body = &tile_grid_body, .data = &coloring};
+const View owner_view = {
+    .name = "owner",
+    .subject = "The owner of each tile",
+    .body = &tile_grid_body,
+    .data = &coloring,
+    .needs_tiles = TRUE,
+};

@@ -6,9 +6,11 @@
 
 typedef struct PanelHeader PanelHeader;
 
-/* Offers its styles to `content`. `labelled` asks for room above each slot. */
-PanelHeader *panel_header_new(Stage *stage, const View *view, const GArray *panels,
-                              gboolean labelled, LayoutContent *content, GError **error);
+/* Adds each header style, with the size that it needs, to `content`, for the layout to choose from.
+ * `labelled` asks for room for a name above each slot. `panels` must outlive the header. */
+PanelHeader *panel_header_new(const RenderContext *context, PictureSetup *setup, const View *view,
+                              const GArray *panels, gboolean labelled, LayoutContent *content,
+                              GError **error);
 void panel_header_free(PanelHeader *header);
 
 void panel_header_draw_static(Scene *scene, const PanelHeader *header, const Layout *layout,

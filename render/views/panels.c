@@ -20,19 +20,19 @@ static Panel *add_panel(GArray *panels, const char *name, NodeKind kind)
     return PANEL(panels, panels->len - 1);
 }
 
-static GArray *match_nodes(const Stage *stage)
+static GArray *match_nodes(const RunSet *set)
 {
     GArray *panels = g_array_new(FALSE, FALSE, sizeof(Panel));
     g_array_set_clear_func(panels, clear_panel);
-    for (unsigned r = 0; r < stage->n_runs; r++) {
-        const Run *run = stage->runs[r];
+    for (unsigned r = 0; r < set->n_runs; r++) {
+        const Run *run = set->runs[r];
         g_autofree gboolean *taken = g_new0(gboolean, run->n_nodes + 1);
         for (guint p = 0; p < panels->len; p++) {
             Panel *panel = PANEL(panels, p);
             unsigned first = 0;
             while (panel->nodes[first]->len == 0)
                 first++;
-            uint32_t node = comparison_node(stage->runs[first], PANEL_NODE(panel, first, 0), run);
+            uint32_t node = comparison_node(set->runs[first], PANEL_NODE(panel, first, 0), run);
             if (node != NONE && !taken[node]) {
                 g_array_append_val(panel->nodes[r], node);
                 taken[node] = TRUE;
@@ -53,21 +53,23 @@ static GArray *match_nodes(const Stage *stage)
     return panels;
 }
 
-GArray *panels_new(Stage *stage, gboolean (*matters)(const Stage *, unsigned run, uint32_t node),
+GArray *panels_new(const RenderContext *context, PictureSetup *setup,
+                   gboolean (*matters)(const RenderContext *, unsigned run, uint32_t node),
                    const char *reason)
 {
-    GArray *panels = match_nodes(stage);
-    const GArray *chosen = stage->options->nodes;
+    const RunSet *set = context->set;
+    GArray *panels = match_nodes(set);
+    const GArray *chosen = context->options->nodes;
     g_autoptr(GString) names = g_string_new(NULL);
     unsigned left_out = 0;
     for (guint p = 0; p < panels->len;) {
         const Panel *panel = PANEL(panels, p);
         gboolean picked = FALSE, wanted = FALSE, missing = FALSE;
-        for (unsigned r = 0; r < stage->n_runs; r++) {
+        for (unsigned r = 0; r < set->n_runs; r++) {
             for (guint i = 0; i < panel->nodes[r]->len; i++) {
-                const Node *node = &stage->runs[r]->nodes[PANEL_NODE(panel, r, i)];
+                const Node *node = &set->runs[r]->nodes[PANEL_NODE(panel, r, i)];
                 picked |= selection_has_node(chosen, node);
-                wanted |= matters(stage, r, PANEL_NODE(panel, r, i));
+                wanted |= matters(context, r, PANEL_NODE(panel, r, i));
                 missing |= node->missing;
             }
         }
@@ -76,15 +78,15 @@ GArray *panels_new(Stage *stage, gboolean (*matters)(const Stage *, unsigned run
             continue;
         }
         if (picked && missing)
-            stage_note(stage, "ranks with no file are left out");
+            text_list_add(setup->notes, "ranks with no file are left out");
         else if (picked && left_out++ < MOST_NAMED)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", panel->name);
         g_array_remove_index(panels, p);
     }
     if (left_out > 0)
-        stage_note(stage, "%s %s",
-                   left_out > MOST_NAMED ? short_text("%u nodes", left_out).text : names->str,
-                   reason);
+        text_list_add(setup->notes, "%s %s",
+                      left_out > MOST_NAMED ? short_text("%u nodes", left_out).text : names->str,
+                      reason);
     return panels;
 }
 

@@ -1,7 +1,7 @@
 /* The nodes that a picture shows, matched across its runs. */
 #pragma once
 
-#include "render/context/stage.h"
+#include "render/context/context.h"
 
 typedef struct {
     const char *name, *brief;
@@ -14,7 +14,8 @@ typedef struct {
 
 /* An array of Panel: those that --nodes picks, or else those that `matters` in some run. The others
  * get a note that ends in `reason`. */
-GArray *panels_new(Stage *stage, gboolean (*matters)(const Stage *, unsigned run, uint32_t node),
+GArray *panels_new(const RenderContext *context, PictureSetup *setup,
+                   gboolean (*matters)(const RenderContext *, unsigned run, uint32_t node),
                    const char *reason);
 
 /* Adds a panel that sums each kind of which there are several. */

@@ -10,13 +10,12 @@
 #define CALLOUT_EMS 4 /* each needs a square of this side, or they would hide the grid */
 
 struct TileGrid {
-    Stage *stage;
+    const RenderContext *context;
     const CellColoring *coloring;
     CellContext *cells;
     GArray *panels;
     MatrixGrids *matrices;
     PanelHeader *header;
-    int marked_pitch;
     uint32_t followed[LIMIT_RUNS]; /* a tile, or NONE */
     gboolean labels_fit;
     Ink label_inks[PALETTE_SIZE]; /* by fill, on demand */
@@ -38,59 +37,67 @@ static void close_grid(void *self)
     g_free(grid);
 }
 
-static gboolean meets_tiles(const Stage *stage, unsigned index, uint32_t node)
+static gboolean meets_tiles(const RenderContext *context, unsigned index, uint32_t node)
 {
-    const Run *run = stage->runs[index];
+    const Run *run = context->set->runs[index];
     return !run->nodes[node].missing &&
            run->node_copies_from[node + 1] > run->node_copies_from[node];
 }
 
-static gboolean evicts(const Stage *stage, unsigned index, uint32_t node)
+static gboolean evicts(const RenderContext *context, unsigned index, uint32_t node)
 {
-    return stage->finals[index][node].evictions > 0;
+    return playback_totals(context->playback, index)[node].evictions > 0;
 }
 
 /* A node that never evicts has nothing to show in a map of evictions or reloads. */
-static GArray *choose_panels(Stage *stage, const View *view)
+static GArray *choose_panels(const RenderContext *context, PictureSetup *setup, const View *view)
 {
-    for (unsigned r = 0; view->counts > COUNT_LOADS && r < stage->n_runs; r++)
-        for (uint32_t node = 0; node < stage->runs[r]->n_nodes; node++)
-            if (evicts(stage, r, node))
-                return panels_new(stage, evicts, "evicted nothing");
-    return panels_new(stage, meets_tiles, "held no tile");
+    for (unsigned r = 0; view->counts > COUNT_LOADS && r < context->set->n_runs; r++)
+        for (uint32_t node = 0; node < context->set->runs[r]->n_nodes; node++)
+            if (evicts(context, r, node))
+                return panels_new(context, setup, evicts, "evicted nothing");
+    return panels_new(context, setup, meets_tiles, "held no tile");
 }
 
 static gboolean find_followed(TileGrid *grid, GError **error)
 {
-    const Stage *stage = grid->stage;
-    const char *name = stage->options->tile;
+    const RenderContext *context = grid->context;
+    const RunSet *set = context->set;
+    const char *name = context->options->tile;
     gboolean found = !name;
-    for (unsigned r = 0; r < stage->n_runs; r++) {
-        if (!name || !run_find_tile(stage->runs[r], name, &grid->followed[r], NULL))
+    for (unsigned r = 0; r < set->n_runs; r++) {
+        if (!name || !run_find_tile(set->runs[r], name, &grid->followed[r], NULL))
             grid->followed[r] = NONE;
         found |= grid->followed[r] != NONE;
     }
-    return found || run_find_tile(stage->runs[0], name, &grid->followed[0], error);
+    return found || run_find_tile(set->runs[0], name, &grid->followed[0], error);
 }
 
-static void *open_grid(const View *view, Stage *stage, LayoutContent *content, GError **error)
+static void *open_grid(const View *view, const RenderContext *context, PictureSetup *setup,
+                       LayoutContent *content, GError **error)
 {
+    const Theme *theme = context->theme;
     TileGrid *grid = g_new0(TileGrid, 1);
-    grid->stage = stage;
-    grid->coloring = view->data;
-    grid->cells = g_malloc0(grid->coloring->size);
-    *grid->cells = (CellContext){.stage = stage, .view = view, .grid = grid};
-    grid->matrices = matrix_grids_new(stage, !view->accumulates);
-    grid->panels = choose_panels(stage, view);
-    if (stage->options->diff)
+    grid->context = context;
+    gboolean is_difference = context->set->is_difference;
+    const CellColoring *coloring = view->data;
+    grid->coloring = is_difference && coloring->difference ? coloring->difference : coloring;
+    grid->cells = g_malloc0(MAX(grid->coloring->size, sizeof(CellContext)));
+    *grid->cells = (CellContext){.context = context, .view = view, .grid = grid};
+    grid->matrices = matrix_grids_new(context, setup->notes,
+                                      is_difference       ? SHARE_NEVER
+                                      : view->accumulates ? SHARE_ACROSS_RUNS
+                                                          : SHARE_IN_TURNS);
+    grid->panels = choose_panels(context, setup, view);
+    if (is_difference)
         panels_add_sums(grid->panels);
     if (grid->coloring->one_panel)
         panels_join(grid->panels);
     if (grid->panels->len == 0)
         (void)fail(error, "the nodes that were picked have no file, so nothing is known of them");
     else if (find_followed(grid, error))
-        grid->header = panel_header_new(stage, view, grid->panels, grid->matrices->all->len > 1,
-                                        content, error);
+        grid->header = panel_header_new(context, setup, view, grid->panels,
+                                        grid->matrices->all->len > 1, content, error);
     if (!grid->header) {
         close_grid(grid);
         return NULL;
@@ -98,47 +105,52 @@ static void *open_grid(const View *view, Stage *stage, LayoutContent *content, G
     content->n_panels = grid->panels->len;
     content->slots = (const Size *)grid->matrices->slots->data;
     content->n_slots = grid->matrices->slots->len;
-    content->marked_pitch = grid->marked_pitch = MAX(6, stage_ems(stage, 0.34));
-    content->largest_pitch = stage_ems(stage, stage->per_point ? 2.5 : 6);
+    content->marked_pitch = theme_marked_pitch(theme);
+    content->largest_pitch = theme_ems(theme, theme->per_point ? 2.5 : 6);
     return grid;
 }
 
-static void prepare(void *self, const Layout *layout, Legend *legend)
+static void prepare(void *self, PictureSetup *setup, const Layout *layout, Legend *legend)
 {
     TileGrid *grid = self;
-    Stage *stage = grid->stage;
+    const RenderContext *context = grid->context;
+    const Theme *theme = context->theme;
     matrix_grids_divide(grid->matrices, layout->scale);
     grid->tallies = g_renew(Tally, grid->tallies, grid->matrices->n_cells);
     grid->styles = g_renew(CellStyle, grid->styles, grid->matrices->n_cells);
     grid->cells->scale = layout->scale;
-    grid->cells->small = layout->scale.pitch < grid->marked_pitch;
-    grid->coloring->prepare(grid->cells, legend);
+    grid->cells->small = layout->scale.pitch < theme_marked_pitch(theme);
+    if (grid->coloring->prepare)
+        grid->coloring->prepare(grid->cells, setup, legend);
     if (layout->scale.merge > 1)
         legend_add(legend, (CellStyle){0}, "one cell is %d×%d tiles", layout->scale.merge,
                    layout->scale.merge);
-    if (stage->options->tile) {
-        Ink paper = stage->inks[COLOR_BACKGROUND], ink = stage->inks[COLOR_FOLLOW];
-        palette_wish(stage->palette, paper, ink, 8);
+    if (context->options->tile) {
+        Ink paper = theme->inks[COLOR_BACKGROUND], ink = theme->inks[COLOR_FOLLOW];
+        palette_request_blends(setup->palette, paper, ink, 8);
         legend_add(legend, (CellStyle){paper, ink, NO_INK, SHAPE_THICK}, "%s",
-                   stage->options->tile);
+                   context->options->tile);
     }
     int size = layout->scale.pitch - layout->scale.gap;
     grid->labels_fit =
-        grid->coloring->label && size >= stage_ems(stage, 1.25) &&
-        fonts_width(stage->fonts, FACE_SMALL, grid->coloring->widest_label(grid->cells).text) +
-                stage->em / 4 <=
+        grid->coloring->label && size >= theme_ems(theme, 1.25) &&
+        fonts_width(theme->fonts, FACE_SMALL, grid->coloring->widest_label(grid->cells).text) +
+                theme->em / 4 <=
             size;
 }
 
 static void tally_panel(TileGrid *grid, const Panel *panel, const FrameGroup *group)
 {
-    const Stage *stage = grid->stage;
+    const RenderContext *context = grid->context;
     memset(grid->tallies, 0, grid->matrices->n_cells * sizeof(Tally));
-    for (unsigned side = 0; side < group->n_runs; side++) {
-        unsigned r = group->run + side;
-        const Run *run = stage->runs[r];
+    for (unsigned r = group->run, last = r + group->n_runs - 1; r <= last; r++) {
+        const Run *run = context->set->runs[r];
         const uint32_t *cell_of = grid->matrices->cell_of[r];
-        RunSnapshot snapshot = {stage->cursors[r],   stage->bases[r], group->moment, r, side,
+        RunSnapshot snapshot = {playback_cursor(context->playback, r),
+                                playback_base(context->playback, r),
+                                group->moment,
+                                r,
+                                r < last,
                                 panel->nodes[r]->len};
         for (guint n = 0; n < panel->nodes[r]->len; n++) {
             const uint32_t *from = &run->node_copies_from[PANEL_NODE(panel, r, n)];
@@ -157,24 +169,30 @@ static uint32_t population(const TileGrid *grid, const FrameGroup *group, uint32
     return MAX(counts[0][cell], counts[group->n_runs - 1][cell]);
 }
 
-double tile_grid_survey(TileGrid *grid, Time time,
-                        double (*measure)(const void *self, const Tally *tally, uint32_t n_tiles))
+typedef struct {
+    TileGrid *grid;
+    CellMeasure *measure;
+} CellSearch;
+
+static double greatest_in_group(void *data, const FrameGroup *group)
 {
-    const Stage *stage = grid->stage;
-    Moment moment = schedule_moment(&stage->schedule, time);
-    stage_seek(stage, &moment);
-    double most = 0;
-    for (FrameGroup group = {0, 0, stage->options->diff ? 2 : 1, &moment};
-         group.run < stage->n_runs; group.run += group.n_runs) {
-        for (guint p = 0; p < grid->panels->len; p++) {
-            tally_panel(grid, PANEL(grid->panels, p), &group);
-            for (uint32_t cell = 0; cell < grid->matrices->n_cells; cell++)
-                if (grid->tallies[cell].counted)
-                    most = fmax(most, fabs(measure(grid->cells, &grid->tallies[cell],
-                                                   population(grid, &group, cell))));
-        }
+    const CellSearch *search = data;
+    TileGrid *grid = search->grid;
+    double greatest = 0;
+    for (guint p = 0; p < grid->panels->len; p++) {
+        tally_panel(grid, PANEL(grid->panels, p), group);
+        for (uint32_t cell = 0; cell < grid->matrices->n_cells; cell++)
+            if (grid->tallies[cell].counted)
+                greatest = fmax(greatest, fabs(search->measure(grid->cells, &grid->tallies[cell],
+                                                               population(grid, group, cell))));
     }
-    return most;
+    return greatest;
+}
+
+double tile_grid_find_greatest(TileGrid *grid, PictureSetup *setup, CellMeasure *measure)
+{
+    return context_find_greatest(grid->context, setup, greatest_in_group,
+                                 &(CellSearch){grid, measure});
 }
 
 static void draw_static(Scene *scene, void *self, const Layout *layout, const FrameGroup *group)
@@ -190,15 +208,16 @@ static Rect cell_box(const MatrixGrid *shown, Rect slot, Scale scale, uint32_t c
     return scene_cell(slot.x, slot.y, scale, cell % shown->cells.width, cell / shown->cells.width);
 }
 
-static void draw_callout(Scene *scene, const Stage *stage, Rect cell, Ink ink)
+static void draw_callout(Scene *scene, const Theme *theme, Rect cell, Ink ink)
 {
-    double x = cell.x + cell.width / 2.0, y = cell.y + cell.width / 2.0, arm = stage->em * 0.33;
+    double x = cell.x + cell.width / 2.0, y = cell.y + cell.width / 2.0, arm = theme->em * 0.33;
     for (int slope = -1; slope <= 1; slope += 2)
         scene_line(scene, (Point[]){{x - arm, y - slope * arm}, {x + arm, y + slope * arm}}, 2,
-                   stage->em / 6.0, 0, ink);
+                   theme->em / 6.0, 0, ink);
 }
 
-/* Fills in the sheet's looks. Small cells lose their crosses: returns how many did. */
+/* Fills in the styles of the matrix's cells. Small cells have no room for a cross, so the first of
+ * those that should have one are listed in `crossed`, and the count of all is returned. */
 static unsigned find_styles(TileGrid *grid, const MatrixGrid *shown, const FrameGroup *group,
                             uint32_t crossed[MOST_CALLOUTS])
 {
@@ -229,7 +248,7 @@ static void draw_labels(Scene *scene, TileGrid *grid, const MatrixGrid *shown, R
         if (!style.fill)
             continue;
         if (!grid->label_inks[style.fill])
-            grid->label_inks[style.fill] = stage_ink_on(grid->stage, style.fill);
+            grid->label_inks[style.fill] = theme_ink_on(grid->context->theme, style.fill);
         gboolean covered = style.shapes & (SHAPE_DOT | SHAPE_SQUARE);
         scene_text(scene, cell_box(shown, slot, scale, cell), TO_CENTRE, FACE_SMALL,
                    grid->label_inks[style.fill],
@@ -240,9 +259,10 @@ static void draw_labels(Scene *scene, TileGrid *grid, const MatrixGrid *shown, R
 static void draw_matrix(Scene *scene, TileGrid *grid, const Layout *layout, const FrameGroup *group,
                         const MatrixGrid *shown, Rect slot)
 {
-    const Stage *stage = grid->stage;
+    const RenderContext *context = grid->context;
+    const Theme *theme = context->theme;
     uint32_t crossed[MOST_CALLOUTS];
-    unsigned n_crossed = find_styles(grid, shown, group, crossed), apart = CALLOUT_EMS * stage->em,
+    unsigned n_crossed = find_styles(grid, shown, group, crossed), apart = CALLOUT_EMS * theme->em,
              room = MIN(MOST_CALLOUTS, slot.width * slot.height / (apart * apart));
     panel_header_label_slot(scene, grid->header, layout, slot, shown->name);
     scene_grid(scene, slot.x, slot.y, shown->cells, layout->scale,
@@ -252,19 +272,20 @@ static void draw_matrix(Scene *scene, TileGrid *grid, const Layout *layout, cons
     /* The count of items stays the same, or those after these would all count as changed. */
     for (unsigned i = 0; layout->scale.merge > 1 && i < room; i++) {
         if (i < n_crossed && n_crossed <= room) {
-            draw_callout(scene, stage, cell_box(shown, slot, layout->scale, crossed[i]),
-                         stage->inks[COLOR_EVICTION]);
+            draw_callout(scene, theme, cell_box(shown, slot, layout->scale, crossed[i]),
+                         theme->inks[COLOR_EVICTION]);
         } else {
             scene_box(scene, (Rect){0}, NO_INK);
             scene_box(scene, (Rect){0}, NO_INK);
         }
     }
     uint32_t tile = grid->followed[group->run];
-    if (tile != NONE && stage->runs[group->run]->tiles[tile].matrix == shown->matrix[group->run]) {
+    if (tile != NONE &&
+        context->set->runs[group->run]->tiles[tile].matrix == shown->matrix[group->run]) {
         Rect cell = cell_box(shown, slot, layout->scale, grid->matrices->cell_of[group->run][tile]);
-        scene_outline(scene, rect_grow(cell, grid->cells->small ? 2 * stage->hairline : 0),
-                      (layout->scale.pitch > stage->em ? 3 : 2) * stage->hairline,
-                      stage->inks[COLOR_FOLLOW]);
+        scene_outline(scene, rect_grow(cell, grid->cells->small ? 2 * theme->hairline : 0),
+                      (layout->scale.pitch > theme->em ? 3 : 2) * theme->hairline,
+                      theme->inks[COLOR_FOLLOW]);
     }
 }
 

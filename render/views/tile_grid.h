@@ -1,55 +1,73 @@
-/* The body of the views that show grids of tiles. Such a view only says what a cell looks like. */
+/* The body of the views that show grids of tiles. It chooses the nodes and matrices, lays them out
+ * and draws them, so such a view only says what a cell looks like, in a CellColoring.
+ *
+ * On each frame and for each panel, `tally` is called with every copy of a tile that the panel's
+ * nodes ever hold, resident or not. Then `style` is called with each cell's tally. A cell is one
+ * tile, or a square of several if the matrix is too large for the canvas. */
 #pragma once
 
 #include "render/views/view.h"
 
-/* What is known of a cell, gathered over its tiles and its panel's nodes. Starts as zeros. */
+/* What is known of a cell, gathered over its tiles and its panel's nodes. It starts as zeros, and
+ * its meaning is the view's own. */
 typedef struct {
-    double values[2]; /* the second is for the second run of a difference */
-    CellStyle marks;
-    uint8_t urgency; /* of those marks */
-    uint8_t counted; /* a copy gave it a value */
-    uint8_t role;    /* the ColorRole of its fill, for views that need one */
+    double value;
+    double subtracted; /* in a difference, the first run's `value`; the second's is in `value` */
+    CellStyle marks;   /* for marks.h */
+    uint8_t urgency;   /* of those marks */
+    uint8_t counted;   /* a copy gave it a value */
+    uint8_t role;      /* the ColorRole of its fill, for views that need one */
 } Tally;
 
-/* One run at a moment. */
+/* One run at the moment that is being drawn. */
 typedef struct {
-    const Cursor *cursor;
-    const Cursor *base; /* see Stage */
+    const Cursor *cursor; /* `cursor->copies[copy]` is the state of the copy that is tallied */
+    const Cursor *base;   /* see playback_base() */
     const Moment *moment;
-    unsigned run;
-    unsigned side; /* its index in `values` */
-    guint n_nodes; /* of the panel */
+    unsigned run;           /* in the RunSet */
+    gboolean is_subtracted; /* it is the first run of a difference */
+    guint n_nodes;          /* of the panel */
 } RunSnapshot;
+
+/* Where that run's value goes. */
+static inline double *tally_value_of(Tally *tally, const RunSnapshot *snapshot)
+{
+    return snapshot->is_subtracted ? &tally->subtracted : &tally->value;
+}
 
 typedef struct TileGrid TileGrid;
 
-/* The start of each view's own state. */
+/* The `self` of a CellColoring's functions. A view with state of its own makes this the first field
+ * of a larger struct. The grid allocates that as zeros, fills in this part, and frees it. */
 typedef struct {
-    Stage *stage;
+    const RenderContext *context;
     const View *view;
     TileGrid *grid;
     Scale scale;
-    gboolean small; /* marks have no room for a shape */
+    gboolean small; /* cells are too small for a mark to have a shape */
 } CellContext;
 
-/* The `data` of a View whose body is tile_grid_body. */
-typedef struct {
-    size_t size; /* of the view's state */
-    gboolean one_panel;
-    void (*prepare)(void *self, Legend *legend);
+/* The `data` of a View whose body is tile_grid_body. Only `tally` and `style` must be set. */
+typedef struct CellColoring {
+    size_t size;        /* of the view's own state, if it has any */
+    gboolean one_panel; /* all nodes share one grid */
+    /* As in ViewBody. */
+    void (*prepare)(void *self, PictureSetup *setup, Legend *legend);
+    /* `copy` is an index into the run's copies. */
     void (*tally)(const void *self, const RunSnapshot *snapshot, uint32_t copy, Tally *tally);
     CellStyle (*style)(const void *self, const Tally *tally, uint32_t n_tiles);
-
-    /* Text for a cell, and the widest there is. May be NULL. */
+    /* Text for a cell, drawn if the widest that there can be fits. Set both or neither. */
     ShortText (*label)(const void *self, const Tally *tally);
     ShortText (*widest_label)(const void *self);
-
-    void (*clear)(void *self); /* may be NULL */
+    /* Frees what the view's state points to. */
+    void (*clear)(void *self);
+    /* What takes this one's place under --diff, unless this one draws a difference too. */
+    const struct CellColoring *difference;
 } CellColoring;
 
 extern const ViewBody tile_grid_body;
 
-/* The greatest `measure` of any cell at that time. */
-double tile_grid_survey(TileGrid *grid, Time time,
-                        double (*measure)(const void *self, const Tally *tally, uint32_t n_tiles));
+typedef double CellMeasure(const void *self, const Tally *tally, uint32_t n_tiles);
+
+/* The greatest magnitude that `measure` gives for a counted cell: see context_find_greatest(). */
+double tile_grid_find_greatest(TileGrid *grid, PictureSetup *setup, CellMeasure *measure);

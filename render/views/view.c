@@ -1,12 +1,21 @@
 #include "render/views/view.h"
 
-extern const View state_view, loads_view, reloads_view, evictions_view, presence_view, age_view,
-    order_view, owner_view, traffic_view, sweep_view;
+#include "base/registry.h"
 
-static const View *const views[] = {
-    &state_view, &loads_view, &reloads_view, &evictions_view, &presence_view,
-    &age_view,   &order_view, &owner_view,   &traffic_view,   &sweep_view,
-};
+/* clang-format off */
+#define VIEWS(ROW) \
+    ROW(state_view), \
+    ROW(loads_view), \
+    ROW(reloads_view), \
+    ROW(evictions_view), \
+    ROW(presence_view), \
+    ROW(age_view), \
+    ROW(order_view), \
+    ROW(owner_view), \
+    ROW(traffic_view), \
+    ROW(sweep_view)
+/* clang-format on */
+REGISTRY(View, views, VIEWS);
 
 GPtrArray *view_names(void)
 {
@@ -22,14 +31,6 @@ const View *view_named(const char *name)
         if (g_strcmp0(name, views[i]->name) == 0)
             return views[i];
     return NULL;
-}
-
-static gboolean moves_tiles(const Run *run)
-{
-    for (uint32_t i = 0; i < run->n_transfers; i++)
-        if (run->transfers[i].n_payload > 0)
-            return TRUE;
-    return FALSE;
 }
 
 /* What the run lacks for the view, or NULL. */
@@ -48,57 +49,69 @@ static const char *lack(const Run *run, const View *view)
         return "does not record transfers";
     if (!view->needs_tiles && run->n_links == 0)
         return "has no transfer from one node to another";
-    if (view == &loads_view && run->n_transfers > 0 && !moves_tiles(run))
-        return "does not say which tiles its transfers carry";
-    return NULL;
+    return view->lacks ? view->lacks(run) : NULL;
 }
 
-static const View *default_view(const Stage *stage)
+static gboolean can_show(const RunSet *set, const View *view)
 {
-    static const View *const choices[] = {&state_view, &loads_view, &traffic_view};
-    unsigned knows = stage_knows(stage);
-    /* With neither residency nor transfers, `state` still shows the tasks on their tiles. */
-    size_t first = !(knows & KNOWS_RESIDENCY) && (knows & KNOWS_TRANSFERS);
-    for (size_t i = first; i < first + G_N_ELEMENTS(choices); i++) {
-        const View *view = choices[i % G_N_ELEMENTS(choices)];
-        unsigned able = 0;
-        while (able < stage->n_runs && !lack(stage->runs[able], view))
-            able++;
-        if (able == stage->n_runs)
-            return view;
-    }
-    return choices[first];
+    for (unsigned i = 0; i < set->n_runs; i++)
+        if (lack(set->runs[i], view))
+            return FALSE;
+    return TRUE;
 }
 
-const View *view_choose(Stage *stage, GError **error)
+static gboolean is_better_default(const RunSet *set, const View *view, const View *other)
 {
-    const PictureOptions *options = stage->options;
-    const View *usual = default_view(stage),
-               *view = options->view ? view_named(options->view) : usual;
-    for (unsigned i = 0; i < stage->n_runs; i++) {
-        const char *cause = lack(stage->runs[i], view);
-        if (cause && stage->runs[i]->knows == 0 && stage->runs[i]->warnings->len > 0)
-            (void)fail(error, "%s: %s; the warning above says how to record them", stage->labels[i],
+    return can_show(set, view) != can_show(set, other)
+               ? can_show(set, view)
+               : view->default_rank(set) > other->default_rank(set);
+}
+
+/* If no view can show the runs, this is still one, whose needs then explain why. */
+static const View *default_view(const RunSet *set)
+{
+    const View *best = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
+        if (views[i]->default_rank && (!best || is_better_default(set, views[i], best)))
+            best = views[i];
+    g_assert(best);
+    return best;
+}
+
+static void refuse_difference(const View *view, GError **error)
+{
+    const char *names[G_N_ELEMENTS(views)];
+    size_t count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
+        if (views[i]->differs)
+            names[count++] = views[i]->name;
+    g_autofree char *choices = text_join_choices(names, count);
+    (void)misuse(error, "--view %s has no difference to draw; with --diff give %s", view->name,
+                 choices);
+}
+
+const View *view_choose(const RunSet *set, const char *name, GError **error)
+{
+    const View *usual = default_view(set), *view = name ? view_named(name) : usual;
+    for (unsigned i = 0; i < set->n_runs; i++) {
+        const char *cause = lack(set->runs[i], view);
+        if (cause && set->runs[i]->knows == 0 && set->runs[i]->warnings->len > 0)
+            (void)fail(error, "%s: %s; the warning above says how to record them", set->labels[i],
                        cause);
-        else if (cause && lack(stage->runs[i], usual))
+        else if (cause && lack(set->runs[i], usual))
             (void)fail(error,
                        "%s: %s; record it with StarPU's FxT tracing and no STARPU_FXT_EVENTS "
                        "filter, or with its MPI messages traced",
-                       stage->labels[i], lack(stage->runs[i], usual));
+                       set->labels[i], lack(set->runs[i], usual));
         else if (cause)
-            (void)fail(error, "%s: %s, which --view %s needs; try --view %s", stage->labels[i],
-                       cause, view->name, usual->name);
+            (void)fail(error, "%s: %s, which --view %s needs; try --view %s", set->labels[i], cause,
+                       view->name, usual->name);
         if (cause)
             return NULL;
     }
-    if (options->diff && !view->differs) {
-        (void)misuse(error,
-                     "--view %s has no difference to draw; with --diff give state, loads, "
-                     "reloads, evictions, presence or traffic",
-                     view->name);
+    if (set->is_difference && !view->differs) {
+        refuse_difference(view, error);
         return NULL;
     }
-    if (view->needs_tiles && !view->timeless && !(stage_knows(stage) & KNOWS_RESIDENCY))
-        stage_note(stage, "residency not recorded");
     return view;
 }

@@ -1,10 +1,10 @@
-/* A view is one file, and one row of the table in view.c. */
+/* A view is one file that defines a View, and one row of the table in view.c. */
 #pragma once
 
 #include "render/parts/legend.h"
 
 /* A grid that can be pointed at. Its cells are tiles, or if `cell_of` is NULL, the links from each
- * of `nodes` to each. */
+ * of `nodes` to each. It borrows from the view. */
 typedef struct {
     Rect box;
     Scale scale;
@@ -31,44 +31,63 @@ static inline uint64_t count_of(const NodeState *node, Count count)
                                     : node->loads;
 }
 
+/* How good a default a view is, from the worst. */
+typedef enum {
+    DEFAULT_LAST_RESORT,
+    DEFAULT_WITHOUT_TILES,
+    DEFAULT_WITHOUT_RESIDENCY,
+    DEFAULT_USUAL,
+} DefaultRank;
+
 typedef struct View View;
 
-/* How a family of views fills the body of the frame. */
+/* How a family of views fills the body of the frame. Views that colour a grid of tiles all use
+ * `tile_grid_body`. The functions are called in this order, and all but the first and the last may
+ * be NULL. */
 typedef struct {
-    /* Says in `content` what there is to lay out: all but the groups. */
-    void *(*open)(const View *view, Stage *stage, LayoutContent *content, GError **error);
-
-    /* Finds the scales and inks for a layout, and explains them. May be called again. */
-    void (*prepare)(void *self, const Layout *layout, Legend *legend);
-
+    /* Returns the state that the others get as `self`, or NULL with an error. Fills in `content`,
+     * all but its groups, with what there is to lay out. */
+    void *(*open)(const View *view, const RenderContext *context, PictureSetup *setup,
+                  LayoutContent *content, GError **error);
+    /* Finds the scales and inks for a layout, and explains them in `legend`. It is called again
+     * with another layout if that legend needs more room. */
+    void (*prepare)(void *self, PictureSetup *setup, const Layout *layout, Legend *legend);
+    /* Adds what is the same on every frame. */
     void (*draw_static)(Scene *scene, void *self, const Layout *layout, const FrameGroup *group);
-
-    /* These two may be NULL. */
+    /* Adds the rest, for each frame. The playback is at the group's moment. */
     void (*draw)(Scene *scene, void *self, const Layout *layout, const FrameGroup *group);
+    /* Appends a Region for each grid that can be pointed at in the web player. */
     void (*map)(const void *self, const Layout *layout, const FrameGroup *group, GArray *regions);
-
+    /* Frees `self`. */
     void (*close)(void *self);
 } ViewBody;
 
+/* Only `name`, `subject` and `body` must be set. */
 struct View {
-    const char *name;
+    const char *name;    /* for --view */
     const char *subject; /* for a caption: "Tiles resident on each node" */
-    unsigned needs;      /* Knowledge */
-    gboolean needs_tiles;
-    gboolean accumulates; /* so its last frame says most */
-    Count counts;         /* if anything; it then ends on the totals that `stats` gives */
-    gboolean timeless;    /* one figure of the whole run, with no frames */
-    gboolean differs;     /* --diff works */
     const ViewBody *body;
-    const void *data;
+    const void *data; /* for the body */
+
+    unsigned needs;       /* the Knowledge without which a run is refused */
+    gboolean needs_tiles; /* a run of messages alone is refused */
+    /* Any other cause for refusing the run, to follow its name; or NULL if there is none. */
+    const char *(*lacks)(const Run *run);
+    /* With no --view, of the views that can show the runs, the one with the highest rank is taken.
+     * A view with no such function is never taken. */
+    DefaultRank (*default_rank)(const RunSet *set);
+
+    gboolean accumulates; /* it adds up over time, so a still shows the end and not the middle */
+    Count counts;         /* what it counts, if anything; it then ends on the totals of `stats` */
+    gboolean timeless;    /* it is one figure of the whole run, with no frames */
+    gboolean differs;     /* it can draw --diff */
 };
 
-/* The names of the views; the array is the caller's. */
+/* The names of the views, in the order of the table. The caller owns the array. */
 GPtrArray *view_names(void);
-
 /* NULL if there is none. */
 const View *view_named(const char *name);
 
-/* The view that the options name, or the best that the runs allow. An error if they cannot show
+/* The view of that name or, for NULL, the best that the runs allow. An error if they cannot show
  * it. */
-const View *view_choose(Stage *stage, GError **error);
+const View *view_choose(const RunSet *set, const char *name, GError **error);

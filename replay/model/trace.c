@@ -1,5 +1,7 @@
 #include "replay/model/trace.h"
 
+#include "base/text_list.h"
+
 #include <inttypes.h>
 #include <stddef.h>
 #include <string.h>
@@ -35,8 +37,8 @@ Trace *trace_new(void)
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         G_STRUCT_MEMBER(GArray *, trace, arrays[i].field) =
             g_array_new(FALSE, FALSE, arrays[i].element);
-    trace->warnings = g_ptr_array_new_with_free_func(g_free);
-    trace->notes = g_ptr_array_new_with_free_func(g_free);
+    trace->warnings = text_list_new();
+    trace->notes = text_list_new();
     trace->node_ids = map_new();
     return trace;
 }
@@ -171,20 +173,11 @@ void trace_set_coordinates(Trace *trace, uint32_t handle, const int64_t *values,
     }
 }
 
-static void G_GNUC_PRINTF(2, 0) add_once(GPtrArray *lines, const char *format, va_list arguments)
-{
-    char *line = g_strdup_vprintf(format, arguments);
-    if (g_ptr_array_find_with_equal_func(lines, line, g_str_equal, NULL))
-        g_free(line);
-    else
-        g_ptr_array_add(lines, line);
-}
-
 void trace_warn(Trace *trace, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    add_once(trace->warnings, format, arguments);
+    text_list_add_valist(trace->warnings, format, arguments);
     va_end(arguments);
 }
 
@@ -192,7 +185,7 @@ void trace_note(Trace *trace, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    add_once(trace->notes, format, arguments);
+    text_list_add_valist(trace->notes, format, arguments);
     va_end(arguments);
 }
 

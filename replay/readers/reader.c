@@ -1,15 +1,21 @@
 #include "replay/readers/reader.h"
 
+#include "base/registry.h"
+
 #include <string.h>
 
-extern const Reader fxt_reader, paje_reader, otf2_reader, tau_reader, log_reader,
-    task_records_reader, state_records_reader;
-
 /* Best first: a folder is read by the first that takes any of its files. */
-static const Reader *const readers[] = {
-    &fxt_reader, &paje_reader,         &otf2_reader,          &tau_reader,
-    &log_reader, &task_records_reader, &state_records_reader,
-};
+/* clang-format off */
+#define READERS(ROW) \
+    ROW(fxt_reader), \
+    ROW(paje_reader), \
+    ROW(otf2_reader), \
+    ROW(tau_reader), \
+    ROW(log_reader), \
+    ROW(task_records_reader), \
+    ROW(state_records_reader)
+/* clang-format on */
+REGISTRY(Reader, readers, READERS);
 
 static const Companion *companion_of(const Source *source)
 {

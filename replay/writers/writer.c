@@ -1,12 +1,16 @@
 #include "replay/writers/writer.h"
 
+#include "base/registry.h"
 #include "base/scratch.h"
 
 #include <string.h>
 
-extern const Writer log_writer, paje_writer;
-
-static const Writer *const writers[] = {&log_writer, &paje_writer};
+/* clang-format off */
+#define WRITERS(ROW) \
+    ROW(log_writer), \
+    ROW(paje_writer)
+/* clang-format on */
+REGISTRY(Writer, writers, WRITERS);
 
 const Writer *writer_for(const char *path, GError **error)
 {

@@ -1,0 +1,43 @@
+/* What a view or a part of the frame is given.
+ *
+ * A picture is first set up, and then drawn at any number of moments. The RenderContext is for
+ * reading, in both phases. The PictureSetup holds all that may be changed, and exists only in the
+ * first: so no frame can add a colour or a note, or move a cursor. The Picture owns both. */
+#pragma once
+
+#include "base/text_list.h"
+#include "render/context/playback.h"
+#include "render/context/theme.h"
+
+/* A view may keep the pointer to this. */
+typedef struct {
+    const PictureOptions *options;
+    const RunSet *set;
+    const Schedule *schedule;
+    const Playback *playback;
+    const Theme *theme;
+} RenderContext;
+
+/* A view must not keep the pointer to this, nor to its fields. */
+typedef struct {
+    PaletteBuilder *palette;
+    Playback *playback;  /* the context's, to look ahead with */
+    GPtrArray *notes;    /* text_list: shown in the frame, on what it omits or could be taken for */
+    GPtrArray *warnings; /* text_list: for standard error */
+} PictureSetup;
+
+/* One group of panels in a frame: a run at a moment, or both runs of a difference. A comparison
+ * has a group for each run, and a strip has one for each moment. */
+typedef struct {
+    int index;            /* in the Layout */
+    unsigned run, n_runs; /* in the RunSet: the first, and how many */
+    const Moment *moment;
+} FrameGroup;
+
+/* The colour that stands for a run. */
+Rgb context_run_color(const RenderContext *context, unsigned run);
+
+/* The greatest that `measure` gives for any group during the window: the top of a scale for counts
+ * that only grow, or for the difference of two such. The playback is at the group's moment. */
+double context_find_greatest(const RenderContext *context, PictureSetup *setup,
+                             double (*measure)(void *data, const FrameGroup *group), void *data);

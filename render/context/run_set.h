@@ -1,0 +1,42 @@
+/* The runs that one picture shows, and what holds for all of them. */
+#pragma once
+
+#include "replay/model/cursor.h"
+
+/* Borrows the runs. The labels are interned. */
+typedef struct {
+    const Run *runs[LIMIT_RUNS];
+    const char *labels[LIMIT_RUNS];
+    unsigned n_runs;
+    gboolean is_difference; /* --diff: there are two runs, drawn as the second less the first */
+} RunSet;
+
+/* How many runs are drawn together in one group of panels: both of a difference, and else one. */
+static inline unsigned run_set_group_size(const RunSet *set)
+{
+    return set->is_difference ? 2 : 1;
+}
+
+/* How many groups stand side by side at one moment. */
+static inline unsigned run_set_n_groups(const RunSet *set)
+{
+    return set->n_runs / run_set_group_size(set);
+}
+
+/* The time of `run` at which the picture's clock shows 0: the start of the trace for a lone run,
+ * and in a comparison the run's first task. */
+static inline Time run_set_origin(const RunSet *set, const Run *run)
+{
+    return set->n_runs > 1 ? run->window.start : 0;
+}
+
+/* What every run's trace records, as Knowledge. */
+unsigned run_set_knows(const RunSet *set);
+/* The same, less what a failed law puts in doubt: for numbers, which must be right or absent. */
+unsigned run_set_trusts(const RunSet *set);
+
+/* Whether some run gives no sizes. Counts of tiles and transfers then stand in for bytes. */
+gboolean run_set_is_sizeless(const RunSet *set);
+/* The bytes that all nodes of a run have loaded, or in a sizeless set the count of their loads.
+ * `counts` has an entry for each of that run's nodes. */
+uint64_t run_set_moved(const RunSet *set, const NodeState *counts, unsigned run);

@@ -1,0 +1,44 @@
+/* How a picture looks: its measures, fonts and colours. It knows nothing of the runs. */
+#pragma once
+
+#include "render/context/options.h"
+#include "render/draw/scene.h"
+
+/* Measures are in units of the canvas: pixels, or dots of a figure with a physical size. */
+typedef struct {
+    Size size;        /* that was asked for; a height of 0 is for the content to decide */
+    double per_point; /* units in a PDF point; 0 if the size is in pixels */
+    int em;           /* the size of the smallest text */
+    int hairline;     /* the width of the thinnest line */
+    double roominess; /* from 0 on a cramped canvas to 1 on a roomy one */
+    Fonts *fonts;     /* owned */
+
+    const Color *colors; /* by ColorRole; the options' */
+    const Palette *palette;
+    Ink inks[N_COLORS]; /* by ColorRole; of a role with several colours, the first */
+} Theme;
+
+/* Adds the roles' colours to `palette`. It and `options` must outlive the theme. */
+Theme *theme_new(const PictureOptions *options, PaletteBuilder *palette, GError **error);
+void theme_free(Theme *theme);
+
+static inline int theme_ems(const Theme *theme, double count)
+{
+    return (int)lround(theme->em * count);
+}
+
+/* The smallest distance between cells at which a mark on one can have a shape. */
+static inline int theme_marked_pitch(const Theme *theme)
+{
+    return MAX(6, theme_ems(theme, 0.34));
+}
+
+/* The ink of text or of the background, whichever reads better on `fill`. */
+Ink theme_ink_on(const Theme *theme, Ink fill);
+
+/* These give a colour that is not yet an ink: palette_add() makes it one. */
+
+/* The colour of the nth run, node or rank. There is one for any `index`. */
+Rgb theme_series(const Theme *theme, unsigned index);
+/* `ink`, paled towards the background. */
+Rgb theme_pale(const Theme *theme, Ink ink);

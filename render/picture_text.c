@@ -1,0 +1,89 @@
+/* What a picture says of itself: its title, its notes and its description. */
+#include "render/parts/clock.h"
+#include "render/picture_private.h"
+
+#define MOST_NAMED 6 /* matrices in a description */
+
+char *picture_default_title(const RunSet *set)
+{
+    GString *title = g_string_new(NULL);
+    for (unsigned i = 0; i < set->n_runs; i++)
+        g_string_append_printf(title, "%s%s", i ? " vs " : "", set->labels[i]);
+    return g_string_free(title, FALSE);
+}
+
+static void note_counting_start(const Schedule *schedule, GPtrArray *notes)
+{
+    Time start = schedule_moment(schedule, schedule->window.start).lead;
+    if (schedule->by_progress)
+        text_list_add(notes, "counted from %.0f%% of the tasks",
+                      100 * progress_at(schedule->lead, start));
+    else
+        text_list_add(notes, "counted from %s",
+                      schedule_clock(schedule, start - schedule->origin).text);
+}
+
+void picture_add_notes(const Picture *picture, GPtrArray *notes)
+{
+    const RunSet *set = picture->context.set;
+    const Schedule *schedule = &picture->schedule;
+    const View *view = picture->view;
+    if (view->needs_tiles && !view->timeless && !(run_set_knows(set) & KNOWS_RESIDENCY))
+        text_list_add(notes, "residency not recorded");
+    if (playback_base(picture->playback, 0))
+        note_counting_start(schedule, notes);
+    Time skipped = 0;
+    for (unsigned i = 0; i < schedule->n_skips; i++)
+        skipped += interval_length(schedule->skips[i]);
+    if (skipped > 0 && !view->timeless)
+        text_list_add(notes, "%s %s of idle time",
+                      options_show(picture->context.options, PART_TIMELINE) ? "grey bands skip"
+                                                                            : "skips",
+                      format_span(skipped).text);
+    for (unsigned i = 0; i < set->n_runs; i++) {
+        const Run *run = set->runs[i];
+        g_autofree char *label =
+            set->n_runs > 1 ? g_strconcat(set->labels[i], ": ", NULL) : g_strdup("");
+        if (run->thrashing_reloads > 0)
+            text_list_add(notes, "%sthrashing after the last task", label);
+        if (run->n_violations > 0)
+            text_list_add(notes, "%sfails law %d, so this may be wrong", label,
+                          run->violations[0].law + 1);
+    }
+}
+
+char *picture_describe(const Picture *picture, gboolean still)
+{
+    const RenderContext *context = &picture->context;
+    const RunSet *set = context->set;
+    const Run *run = set->runs[0];
+    GString *text = g_string_new(picture->view->subject);
+    if (set->is_difference && picture->view->accumulates)
+        g_string_append_printf(text, ", as %s less %s", set->labels[1], set->labels[0]);
+    else
+        g_string_append_printf(text, " in %s", picture->title);
+    unsigned named = 0;
+    for (uint32_t i = 0; picture->view->needs_tiles && i < run->n_matrices; i++) {
+        const Matrix *matrix = &run->matrices[i];
+        gboolean turned = selection_turns(context->options->orientation, matrix);
+        if (selection_has_matrix(context->options->matrices, run, i) && named++ < MOST_NAMED)
+            g_string_append_printf(text, "%s%s, %u×%u tiles", named == 1 ? " (" : "; ",
+                                   matrix->name, turned ? matrix->rows : matrix->columns,
+                                   turned ? matrix->columns : matrix->rows);
+    }
+    g_string_append(text, named > MOST_NAMED ? "; and more)" : named ? ")" : "");
+    Moment moment = schedule_moment(context->schedule, picture->still);
+    if (context->options->strip > 1)
+        g_string_append_printf(
+            text, ", at %u moments from %s to %s", context->options->strip,
+            moment_name(context, picture->moments).text,
+            moment_name(context, &picture->moments[picture->n_moments - 1]).text);
+    else if (context->options->strip)
+        g_string_append_printf(text, ", at %s", moment_name(context, picture->moments).text);
+    else if (still && context->schedule->totalled[0] && !context->options->from.kind &&
+             picture->still == context->schedule->lead->window.end)
+        g_string_append(text, ", from start to end");
+    else if (still && !picture->view->timeless)
+        g_string_append_printf(text, ", at %s", moment_name(context, &moment).text);
+    return g_string_free(g_string_append_c(text, '.'), FALSE);
+}
