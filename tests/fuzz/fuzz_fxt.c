@@ -47,9 +47,10 @@ static GPtrArray *next_file(const uint8_t **at, const uint8_t *end)
         time += next_number(at, end);
         uint32_t count = next_number(at, end) % MOST_PARAMETERS;
         FxtEvent *event = g_malloc(sizeof *event + count * sizeof *event->params);
-        *event = (FxtEvent){time, (uint32_t)(0x5100 + code), count};
+        uint64_t *params = (uint64_t *)(event + 1);
+        *event = (FxtEvent){time, (uint32_t)(0x5100 + code), count, params};
         for (uint32_t i = 0; i < count; i++)
-            event->params[i] = next_number(at, end);
+            params[i] = next_number(at, end);
         g_ptr_array_add(file, event);
     }
     return file;

@@ -9,7 +9,7 @@ typedef struct {
     uint64_t time; /* nanoseconds from an arbitrary origin */
     uint32_t code;
     uint32_t count;
-    uint64_t params[];
+    const uint64_t *params; /* borrowed */
 } FxtEvent;
 
 /* One process's file. Times count from its first event. */

@@ -1,70 +1,229 @@
 #include "replay/readers/io/child.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Of processor time, so a slow disk or a suspended job is not a hang. */
-#define HUNG_SECONDS 3
+#define MOST_CHILDREN 16
+#define PIPE_BYTES (1 << 20)
+#define BUFFER_WORDS 8192
+#define MOST_WORDS (1 << 24) /* in one record */
+#define KIND_ALIVE UINT32_MAX
 
-void child_alive(void)
+/* A silent child is hung once it has computed this long, or waited this long for its disk. The
+ * wait is counted in polls, so that the time for which a job is suspended is no part of it. */
+#define HUNG_COMPUTING (3 * SECOND)
+#define HUNG_WAITING (120 * SECOND)
+#define POLL (250 * MILLISECOND)
+
+/* On the pipe and in both buffers, a record's kind and count take one word. */
+G_STATIC_ASSERT(sizeof(ChildRecord) == sizeof(uint64_t));
+
+typedef struct {
+    uint64_t *words;
+    size_t capacity; /* words */
+    size_t filled;   /* bytes */
+} RecordBuffer;
+
+struct ChildOutput {
+    int pipe;
+    RecordBuffer buffer;
+};
+
+typedef struct {
+    const ChildJob *job; /* NULL while no process runs here */
+    pid_t pid;
+    int pipe;
+    Time silence, cpu_when_heard;
+    RecordBuffer buffer;
+} Child;
+
+static void reserve(RecordBuffer *buffer, size_t n_words)
 {
-    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = HUNG_SECONDS}, NULL);
+    if (n_words <= buffer->capacity)
+        return;
+    buffer->capacity = MAX(n_words, BUFFER_WORDS);
+    buffer->words = g_renew(uint64_t, buffer->words, buffer->capacity);
 }
 
-/* Drops the signal handlers, which would remove the temporary files of the parent. */
-static void isolate(void)
+static void send_buffer(ChildOutput *output)
 {
-    for (int number = 1; number < NSIG; number++)
-        signal(number, SIG_DFL);
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    RecordBuffer *buffer = &output->buffer;
+    for (size_t done = 0; done < buffer->filled;) {
+        ssize_t sent = write(output->pipe, (char *)buffer->words + done, buffer->filled - done);
+        if (sent < 0 && errno != EINTR)
+            _exit(1);
+        done += MAX(sent, 0);
+    }
+    buffer->filled = 0;
+}
+
+uint64_t *child_add_record(ChildOutput *output, uint32_t kind, uint32_t count)
+{
+    RecordBuffer *buffer = &output->buffer;
+    size_t size = 1 + (size_t)count;
+    if (buffer->filled / sizeof(uint64_t) + size > buffer->capacity) {
+        send_buffer(output);
+        reserve(buffer, size);
+    }
+    ChildRecord *record = (ChildRecord *)&buffer->words[buffer->filled / sizeof(uint64_t)];
+    record->kind = kind;
+    record->count = count;
+    buffer->filled += size * sizeof(uint64_t);
+    return record->words;
+}
+
+void child_flush(ChildOutput *output)
+{
+    child_add_record(output, KIND_ALIVE, 0);
+    send_buffer(output);
+}
+
+static void quit(void)
+{
+    _exit(1);
+}
+
+/* However a library ends the child, none of the parent's handlers may run: they remove its files.
+ * What the parent ignores, as under nohup, stays ignored. */
+static void leave_parent(void)
+{
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction inherited;
+        if (sigaction(number, NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            signal(number, SIG_DFL);
+    }
+    atexit(quit);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     int nowhere = open("/dev/null", O_WRONLY);
     dup2(nowhere, STDOUT_FILENO);
     dup2(nowhere, STDERR_FILENO);
-    child_alive();
 }
 
-Child *child_start(void (*work)(FILE *output, const void *data), const void *data,
-                   const char *label, GError **error)
+static void G_GNUC_NORETURN run_child(const ChildJob *job, int pipe)
 {
-    int ends[2] = {-1, -1};
-    FILE *from = pipe2(ends, O_CLOEXEC) == 0 ? fdopen(ends[0], "r") : NULL;
-    pid_t pid = from ? fork() : -1;
+    /* If tilereel was started with a standard stream closed, the pipe may have that number. */
+    ChildOutput output = {.pipe = fcntl(pipe, F_DUPFD, STDERR_FILENO + 1)};
+    leave_parent();
+    job->work(&output, job->input);
+    send_buffer(&output);
+    _exit(0);
+}
+
+static gboolean start(Child *child, const ChildJob *job, GError **error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return fail(error, "%s: cannot start its reader: %s", job->label, g_strerror(errno));
+    fcntl(ends[0], F_SETPIPE_SZ, PIPE_BYTES);
+    pid_t pid = fork();
     if (pid == 0) {
         close(ends[0]);
-        isolate();
-        FILE *to = fdopen(ends[1], "w");
-        if (to)
-            work(to, data);
-        _exit(!to || fflush(to) != 0);
+        run_child(job, ends[1]);
     }
-    if (pid < 0)
-        (void)fail(error, "%s: cannot start its reader: %s", label, g_strerror(errno));
+    int cause = errno;
     close(ends[1]);
-    if (pid > 0)
-        return g_memdup2(&(Child){pid, from}, sizeof(Child));
-    if (from)
-        fclose(from);
-    else
+    if (pid < 0) {
         close(ends[0]);
-    return NULL;
+        return fail(error, "%s: cannot start its reader: %s", job->label, g_strerror(cause));
+    }
+    *child = (Child){.job = job, .pid = pid, .pipe = ends[0]};
+    reserve(&child->buffer, BUFFER_WORDS);
+    return TRUE;
 }
 
-void child_free(Child *child)
+static void stop(Child *child)
 {
     kill(child->pid, SIGKILL);
     waitpid(child->pid, NULL, 0);
-    fclose(child->output);
-    g_free(child);
+    close(child->pipe);
+    g_free(child->buffer.words);
+    *child = (Child){0};
+}
+
+static Time cpu_time(const Child *child)
+{
+    clockid_t clock = 0;
+    struct timespec time = {0};
+    if (clock_getcpuclockid(child->pid, &clock) == 0)
+        clock_gettime(clock, &time);
+    return time.tv_sec * SECOND + time.tv_nsec;
+}
+
+/* Hands over each whole record, and keeps the rest for the next read. FALSE to end the child. */
+static gboolean take_records(RecordBuffer *buffer, const ChildJob *job)
+{
+    size_t used = 0, n_words = buffer->filled / sizeof(uint64_t), size = 0;
+    for (; used < n_words; used += size) {
+        const ChildRecord *record = (const ChildRecord *)&buffer->words[used];
+        if (record->count > MOST_WORDS)
+            return FALSE;
+        size = 1 + record->count;
+        if (used + size > n_words)
+            break;
+        if (record->kind != KIND_ALIVE && !job->take(record, job->receiver))
+            return FALSE;
+    }
+    buffer->filled -= used * sizeof(uint64_t);
+    memmove(buffer->words, &buffer->words[used], buffer->filled);
+    reserve(buffer, size);
+    return TRUE;
+}
+
+/* FALSE once the child has no more to send. */
+static gboolean receive(Child *child)
+{
+    RecordBuffer *buffer = &child->buffer;
+    ssize_t size = read(child->pipe, (char *)buffer->words + buffer->filled,
+                        buffer->capacity * sizeof(uint64_t) - buffer->filled);
+    if (size <= 0)
+        return size < 0 && errno == EINTR;
+    buffer->filled += size;
+    if (!take_records(buffer, child->job))
+        return FALSE;
+    child->silence = 0;
+    child->cpu_when_heard = cpu_time(child);
+    return TRUE;
+}
+
+static gboolean is_hung(const Child *child)
+{
+    return cpu_time(child) - child->cpu_when_heard > HUNG_COMPUTING ||
+           child->silence > HUNG_WAITING;
+}
+
+gboolean child_run_all(const ChildJob *jobs, size_t count, GError **error)
+{
+    size_t n_children = MIN(g_get_num_processors(), MOST_CHILDREN), next = 0, running = 0;
+    Child children[MOST_CHILDREN] = {0};
+    struct pollfd polls[MOST_CHILDREN];
+    gboolean started = TRUE;
+    do {
+        running = 0;
+        for (size_t i = 0; i < n_children; i++) {
+            if (!children[i].job && next < count && started)
+                started = start(&children[i], &jobs[next++], error);
+            polls[i] = (struct pollfd){children[i].job ? children[i].pipe : -1, POLLIN, 0};
+            running += children[i].job != NULL;
+        }
+        int ready = running > 0 ? poll(polls, n_children, POLL / MILLISECOND) : -1;
+        for (size_t i = 0; i < n_children && ready >= 0; i++) {
+            children[i].silence += ready == 0 ? POLL : 0;
+            if (children[i].job &&
+                (!started || (polls[i].revents ? !receive(&children[i]) : is_hung(&children[i]))))
+                stop(&children[i]);
+        }
+    } while (running > 0);
+    return started;
 }

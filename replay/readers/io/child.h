@@ -1,22 +1,39 @@
-/* A process in which a library may print, exit, crash or hang without harm to tilereel. */
+/* Child processes, in which a library may print, exit, crash or hang without harm to tilereel.
+ * A child sends records to its parent, which must check them like any other input. */
 #pragma once
 
 #include <glib.h>
-#include <stdio.h>
-#include <sys/types.h>
+#include <stdint.h>
 
 typedef struct {
-    pid_t pid;
-    FILE *output; /* what it writes; this ends when it does, for whatever reason */
-} Child;
+    uint32_t kind; /* the format's own; any value but UINT32_MAX */
+    uint32_t count;
+    uint64_t words[];
+} ChildRecord;
 
-/* Runs `work` in a copy of this process. `label` is for the error. */
-Child *child_start(void (*work)(FILE *output, const void *data), const void *data,
-                   const char *label, GError **error);
+/* The child's end of the pipe. */
+typedef struct ChildOutput ChildOutput;
 
-/* For `work` to call as it makes progress: a child that stops calling it is ended as hung. */
-void child_alive(void);
+typedef struct {
+    /* Runs in a copy of this process. To tell success from a library's call of exit(), it must end
+     * with a record that says so. */
+    void (*work)(ChildOutput *output, const void *input);
+    const void *input;
+    /* Runs in this process, for each record in turn. The record is valid during the call. FALSE
+     * ends the child. */
+    gboolean (*take)(const ChildRecord *record, void *receiver);
+    void *receiver;
+    const char *label; /* for an error */
+} ChildJob;
 
-/* Ends the child if it still runs. */
-void child_free(Child *child);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Child, child_free)
+/* Runs the jobs, one on each processor at a time, until each has ended, crashed or hung. It is an
+ * error only if a child cannot be started. */
+gboolean child_run_all(const ChildJob *jobs, size_t count, GError **error);
+
+/* The rest is for `work` to call. */
+
+/* Adds a record to the output, and returns its words, to be filled in before the next call. */
+uint64_t *child_add_record(ChildOutput *output, uint32_t kind, uint32_t count);
+/* Sends the records so far, and with them a sign of life: a child that computes for three seconds
+ * without sending anything is ended as hung. */
+void child_flush(ChildOutput *output);

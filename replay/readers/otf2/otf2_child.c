@@ -23,7 +23,6 @@ gboolean otf2_child_read(const char *archive, const char *label,
 #include <string.h>
 #include <sys/stat.h>
 
-#define MOST_WORDS (1 << 24)
 #define BATCH 4096 /* records read between two signs of life */
 
 /* libotf2 fixes the callbacks' parameters, and most are of no use here. */
@@ -37,7 +36,7 @@ typedef struct {
 
 typedef struct {
     const char *archive;
-    FILE *out;
+    ChildOutput *output;
     GArray *locations;
     GHashTable *names;   /* string to Call, for those that name an MPI function */
     GHashTable *regions; /* region to the string that names it */
@@ -48,13 +47,12 @@ typedef struct {
 static OTF2_CallbackCode put(Relay *relay, RecordKind kind, const uint64_t *words, uint32_t count,
                              const uint64_t *list, uint32_t length)
 {
-    uint32_t header[] = {kind, count + length};
-    fwrite(header, sizeof header, 1, relay->out);
+    uint64_t *record = child_add_record(relay->output, kind, count + length);
     if (count > 0)
-        fwrite(words, sizeof *words, count, relay->out);
+        memcpy(record, words, count * sizeof *words);
     if (length > 0)
-        fwrite(list, sizeof *list, length, relay->out);
-    return ferror(relay->out) ? OTF2_CALLBACK_INTERRUPT : OTF2_CALLBACK_SUCCESS;
+        memcpy(record + count, list, length * sizeof *list);
+    return OTF2_CALLBACK_SUCCESS;
 }
 
 #define WORDS(...) (uint64_t[]){__VA_ARGS__}, sizeof((uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t)
@@ -307,7 +305,7 @@ static gboolean read_definitions(Relay *relay, OTF2_Reader *reader)
         return FALSE;
     uint64_t most = size_of("%s.def", relay->archive);
     for (uint64_t total = 0, read = BATCH; read == BATCH; total += read) {
-        child_alive();
+        child_flush(relay->output);
         if (total > most ||
             !OK(OTF2_Reader_ReadGlobalDefinitions(reader, definitions, BATCH, &read)))
             return FALSE;
@@ -333,8 +331,7 @@ static gboolean read_location(Relay *relay, OTF2_Reader *reader, const Location 
     PUT(relay, lost && location->n_events > 0 ? RECORD_LOST : RECORD_LOCATION, location->id);
     if (lost)
         return TRUE;
-    fflush(relay->out); /* so that the parent can name the location if libotf2 crashes in it */
-    child_alive();
+    child_flush(relay->output); /* so the parent can name the location if libotf2 crashes in it */
     g_autoptr(OTF2_EvtReaderCallbacks) callbacks = event_callbacks();
     OTF2_EvtReader *events = OTF2_Reader_GetEvtReader(reader, location->id);
     if (!events || (defined && !read_local_definitions(reader, location->id)) ||
@@ -343,7 +340,7 @@ static gboolean read_location(Relay *relay, OTF2_Reader *reader, const Location 
     relay->first = UINT64_MAX;
     relay->last = 0;
     for (uint64_t read = BATCH; read == BATCH; total += read) {
-        child_alive();
+        child_flush(relay->output);
         if (total > most || !OK(OTF2_Reader_ReadLocalEvents(reader, events, BATCH, &read)))
             return FALSE;
     }
@@ -375,7 +372,7 @@ static gboolean needs_definitions(const Relay *relay)
     return needs;
 }
 
-static void relay_archive(FILE *out, const void *archive)
+static void relay_archive(ChildOutput *output, const void *archive)
 {
 #ifdef M_MMAP_THRESHOLD
     /* libotf2 reads on past the end of a file. In fresh pages it finds zeros there, and fails; in
@@ -384,8 +381,11 @@ static void relay_archive(FILE *out, const void *archive)
 #endif
     g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(Location));
     g_autoptr(GHashTable) names = map_new(), regions = map_new();
-    Relay relay = {
-        .archive = archive, .out = out, .locations = locations, .names = names, .regions = regions};
+    Relay relay = {.archive = archive,
+                   .output = output,
+                   .locations = locations,
+                   .names = names,
+                   .regions = regions};
     g_autofree char *anchor = g_strconcat(archive, ".otf2", NULL);
     g_autoptr(OTF2_Reader) reader = OTF2_Reader_Open(anchor);
     if (!reader || !OK(OTF2_Reader_SetSerialCollectiveCallbacks(reader)) ||
@@ -402,29 +402,29 @@ static void relay_archive(FILE *out, const void *archive)
         good = read_location(&relay, reader, &g_array_index(locations, Location, i));
     if (good && OK(OTF2_Reader_CloseDefFiles(reader)) && OK(OTF2_Reader_CloseEvtFiles(reader)))
         put(&relay, RECORD_END, NULL, 0, NULL, 0);
-    fflush(out); /* before the reader is closed, which may crash after damage */
+    child_flush(output); /* before the reader is closed, which may crash after damage */
+}
+
+typedef struct {
+    gboolean (*take)(const Otf2Record *record, void *data);
+    void *data;
+} Otf2Receiver;
+
+static gboolean take_padded(const ChildRecord *record, void *data)
+{
+    const Otf2Receiver *receiver = data;
+    uint64_t padded[RECORD_WORDS] = {0};
+    memcpy(padded, record->words, MIN(record->count, RECORD_WORDS) * sizeof *padded);
+    const uint64_t *words = record->count < RECORD_WORDS ? padded : record->words;
+    return receiver->take(&(Otf2Record){record->kind, record->count, words}, receiver->data);
 }
 
 gboolean otf2_child_read(const char *archive, const char *label,
                          gboolean (*take)(const Otf2Record *record, void *data), void *data,
                          GError **error)
 {
-    g_autoptr(Child) child = child_start(relay_archive, archive, label, error);
-    if (!child)
-        return FALSE;
-    g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    uint32_t header[2];
-    while (fread_unlocked(header, sizeof header, 1, child->output) == 1 &&
-           header[1] <= MOST_WORDS) {
-        g_array_set_size(words, MAX(header[1], RECORD_WORDS));
-        memset(words->data, 0, RECORD_WORDS * sizeof(uint64_t));
-        Otf2Record record = {header[0], header[1], (const uint64_t *)(void *)words->data};
-        if (fread_unlocked(words->data, sizeof(uint64_t), record.count, child->output) <
-                record.count ||
-            !take(&record, data))
-            break;
-    }
-    return TRUE;
+    ChildJob job = {relay_archive, archive, take_padded, &(Otf2Receiver){take, data}, label};
+    return child_run_all(&job, 1, error);
 }
 
 #endif
