@@ -1,7 +1,5 @@
 #include "base/text.h"
 
-#include "base/limits.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -172,17 +170,10 @@ gboolean parse_bytes(const char *text, uint64_t *bytes)
     return TRUE;
 }
 
-gboolean parse_span(const char *text, Time bare_unit, Time *span)
+Time time_unit_named(const char *name, Time if_empty)
 {
-    double number = 0;
-    const char *unit = NULL;
-    if (!parse_quantity(text, &number, &unit))
-        return FALSE;
-    double size = *unit ? unit_size(time_units, unit) : (double)bare_unit;
-    if (size == 0 || number < 0 || number * size > (double)LIMIT_TIME)
-        return FALSE;
-    *span = llround(number * size);
-    return TRUE;
+    name += strspn(name, " ");
+    return *name ? (Time)unit_size(time_units, name) : if_empty;
 }
 
 char *text_join_choices(const char *const *choices, size_t count)

@@ -44,8 +44,8 @@ const char *csv_unguard(const char *cell);
 /* "120MiB", "1.5 GB", "4096". K, M, G and T alone are powers of 1024. */
 gboolean parse_bytes(const char *text, uint64_t *bytes);
 
-/* "412.5ms", "1.2s", "80us". A bare number is in `bare_unit`, or refused if that is 0. */
-gboolean parse_span(const char *text, Time bare_unit, Time *span);
+/* "ns", "us", "ms", "s" or "min", after any blanks. 0 for any other name. */
+Time time_unit_named(const char *name, Time if_empty);
 
 /* The finite number that `text` starts with; `unit` is what follows it, past any blanks. */
 gboolean parse_quantity(const char *text, double *number, const char **unit);

@@ -1,5 +1,6 @@
 #include "cli/values.h"
 
+#include "base/decimal.h"
 #include "render/context/options.h"
 #include "render/views/view.h"
 #include "replay/build/build.h"

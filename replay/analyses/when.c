@@ -1,5 +1,6 @@
 #include "replay/analyses/when.h"
 
+#include "base/decimal.h"
 #include "replay/analyses/worst.h"
 
 #include <inttypes.h>

@@ -1,37 +1,15 @@
 #include "replay/readers/eventlog/csv_private.h"
 
+#include "base/decimal.h"
+
 #include <inttypes.h>
 #include <string.h>
 
-/* So that the difference of two times fits too. Nanoseconds since 1970 are below it until 2096. */
-#define LARGEST_TIME (4000000000 * SECOND)
-
-/* A number as it was written. */
-typedef struct {
-    gboolean negative;
-    uint64_t whole; /* UINT64_MAX if it is too large */
-    char mark;      /* '.', ',' or NUL */
-    const char *fraction;
-    size_t decimals;
-    gboolean like_thousands; /* as 1,500 and 12.000 are, and 0.500 and 1.5 are not */
-    const char *rest;        /* an exponent or a unit */
-} Number;
-
-static gboolean split_number(const char *text, Number *number)
+/* As 1,500 and 12.000 are, and 0.500 and 1.5 are not. */
+static gboolean is_like_thousands(const Decimal *number)
 {
-    *number = (Number){.negative = *text == '-'};
-    const char *digits = text + (*text == '-' || *text == '+'), *at = digits;
-    for (; g_ascii_isdigit(*at); at++)
-        number->whole =
-            number->whole < UINT64_MAX / 10 ? number->whole * 10 + (*at - '0') : UINT64_MAX;
-    size_t length = at - digits;
-    if (*at == '.' || *at == ',')
-        number->mark = *at++;
-    for (number->fraction = at; g_ascii_isdigit(*at); at++)
-        number->decimals++;
-    number->like_thousands = number->decimals == 3 && length >= 1 && length <= 3 && *digits != '0';
-    number->rest = at;
-    return length + number->decimals > 0;
+    return number->n_decimals == 3 && number->n_digits >= 1 && number->n_digits <= 3 &&
+           *number->digits != '0';
 }
 
 ShortText csv_reader_quote(const char *text)
@@ -64,7 +42,7 @@ static void refuse(CsvReader *csv, LogColumn column, const char *wanted)
                         csv_reader_quote(csv->cells[column]).text, wanted);
 }
 
-static void note_decimals(CsvReader *csv, LogColumn column, const Number *number)
+static void note_decimals(CsvReader *csv, LogColumn column, const Decimal *number)
 {
     Decimals *decimals = &csv->decimals;
     decimals->unmarked |= !number->mark;
@@ -72,7 +50,7 @@ static void note_decimals(CsvReader *csv, LogColumn column, const Number *number
         return;
     if (!decimals->mark)
         *decimals = (Decimals){number->mark, FALSE, decimals->unmarked, csv->line};
-    decimals->proven |= !number->like_thousands;
+    decimals->proven |= !is_like_thousands(number);
     if (number->mark != decimals->mark && !csv_reader_failed(csv))
         csv_reader_fail(csv,
                         "%s is %s, but line %u has '%c' in its time; use one decimal mark, and no "
@@ -95,50 +73,36 @@ void csv_reader_check_decimals(CsvReader *csv)
                     decimals->mark, usual);
 }
 
-/* Digit by digit, since a double cannot hold the nanoseconds of a clock that started in 1970. */
-static Time scale_exactly(const Number *number, Time unit)
+Time csv_reader_time(CsvReader *csv, LogColumn column)
 {
-    Time time = (Time)number->whole * unit;
-    for (size_t i = 0; i < number->decimals && unit > 0; i++) {
-        int digit = number->fraction[i] - '0';
-        unit /= 10;
-        time += unit > 0 ? digit * unit : digit >= 5;
+    Decimal number;
+    Time time = 0;
+    Time unit = decimal_scan(csv_reader_text(csv, column), &number)
+                    ? time_unit_named(number.rest, csv->units[column])
+                    : 0;
+    if (!unit) {
+        refuse(csv, column, "a number such as 12.5, with no thousands separator");
+        return 0;
     }
+    if (!decimal_to_time(&number, unit, &time)) {
+        refuse(csv, column, "less than 126 years; name its unit in the header, as in time_ns");
+        return 0;
+    }
+    note_decimals(csv, column, &number);
     return time;
 }
 
-Time csv_reader_time(CsvReader *csv, LogColumn column)
-{
-    const char *text = csv_reader_text(csv, column);
-    Number number;
-    Time unit = csv->units[column], time = 0;
-    gboolean valid = split_number(text, &number);
-    if (valid && *number.rest) {
-        g_autofree char *plain = g_strdelimit(g_strdup(text + number.negative), ",", '.');
-        valid = parse_span(plain, unit, &time);
-    } else if (valid && number.whole < (uint64_t)(LARGEST_TIME / unit)) {
-        time = scale_exactly(&number, unit);
-    } else if (valid) {
-        refuse(csv, column, "less than 126 years; name its unit in the header, as in time_ns");
-    }
-    if (valid)
-        note_decimals(csv, column, &number);
-    else
-        refuse(csv, column, "a number such as 12.5, with no thousands separator");
-    return number.negative ? -time : time;
-}
-
 /* Data frames write 3 as 3.0 in a column that has empty cells. */
-static gboolean is_whole(const Number *number)
+static gboolean is_whole(const Decimal *number)
 {
-    return !number->like_thousands &&
-           (number->decimals == 0 || strspn(number->fraction, "0") == number->decimals);
+    return !is_like_thousands(number) && !number->has_exponent &&
+           (number->n_decimals == 0 || strspn(number->fraction, "0") == number->n_decimals);
 }
 
 int64_t csv_reader_integer(CsvReader *csv, LogColumn column, int64_t least, int64_t most)
 {
-    Number number;
-    if (!split_number(csv_reader_text(csv, column), &number) || *number.rest ||
+    Decimal number;
+    if (!decimal_scan(csv_reader_text(csv, column), &number) || *number.rest ||
         !is_whole(&number)) {
         refuse(csv, column, "a whole number, with no thousands separator");
         return least;
@@ -152,12 +116,12 @@ int64_t csv_reader_integer(CsvReader *csv, LogColumn column, int64_t least, int6
 uint64_t csv_reader_bytes(CsvReader *csv, LogColumn column)
 {
     const char *text = csv_reader_text(csv, column);
-    Number number;
-    if (!split_number(text, &number) || !*number.rest)
+    Decimal number;
+    if (!decimal_scan(text, &number) || (!*number.rest && !number.has_exponent))
         return csv_reader_integer(csv, column, 0, LIMIT_BYTES);
     g_autofree char *plain = g_strdelimit(g_strdup(text), ",", '.');
     uint64_t bytes = 0;
-    if ((number.like_thousands && number.mark == ',') || !parse_bytes(plain, &bytes) ||
+    if ((is_like_thousands(&number) && number.mark == ',') || !parse_bytes(plain, &bytes) ||
         bytes > LIMIT_BYTES)
         refuse(csv, column,
                "a size such as 4096 or 3.5MiB, up to 16 TiB, with no thousands separator");

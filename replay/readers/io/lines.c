@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -11,7 +10,6 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Seconds since 1970 fit, and the difference of two times does too. */
-#define LARGEST_TIME 4e18
 
 Lines *lines_open(Source *source, GError **error)
 {
@@ -109,33 +107,6 @@ gboolean head_has_line(const Source *source, const char *prefix)
             return TRUE;
     }
     return FALSE;
-}
-
-static gboolean is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
-/* Plain decimals are nearly all of a file, and integers keep every digit of them. */
-gboolean parse_time(const char *text, Time unit, Time *time)
-{
-    const char *at = text;
-    uint64_t whole = 0, billionths = 0, place = SECOND;
-    for (; is_digit(*at) && at < text + 18; at++)
-        whole = whole * 10 + (*at - '0');
-    if (at > text && (*at == '.' || *at == ','))
-        for (at++; is_digit(*at); at++)
-            billionths += (*at - '0') * (place /= 10);
-    if (at > text && !*at && (double)whole * (double)unit < LARGEST_TIME) {
-        *time = (Time)(whole * unit + (billionths * unit + SECOND / 2) / SECOND);
-        return TRUE;
-    }
-    char *end = NULL;
-    double value = g_ascii_strtod(text, &end) * (double)unit;
-    if (end == text || *end || !(fabs(value) < LARGEST_TIME))
-        return FALSE;
-    *time = llround(value);
-    return TRUE;
 }
 
 gboolean parse_integer(const char *text, unsigned base, uint64_t *value)

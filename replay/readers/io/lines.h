@@ -33,9 +33,6 @@ gboolean lines_finish(Lines *lines, GError **error);
 /* Whether a line in the source's head starts with `prefix`, in any letter case. */
 gboolean head_has_line(const Source *source, const char *prefix);
 
-/* A count of `unit`, which is a power of ten. Programs that set a locale write decimal commas. */
-gboolean parse_time(const char *text, Time unit, Time *time);
-
 /* A negative number comes back in two's complement, as a writer's "%lu" would show it. */
 gboolean parse_integer(const char *text, unsigned base, uint64_t *value);
 

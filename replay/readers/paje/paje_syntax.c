@@ -1,5 +1,7 @@
 #include "replay/readers/paje/paje_syntax.h"
 
+#include "base/decimal.h"
+
 #include <string.h>
 
 #define MOST_FIELDS 64

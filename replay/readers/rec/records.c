@@ -1,5 +1,7 @@
 #include "replay/readers/rec/records.h"
 
+#include "base/decimal.h"
+
 #include <inttypes.h>
 #include <string.h>
 
