@@ -176,7 +176,7 @@ void report_comparison_text(const LabelledSummary *runs, unsigned count)
         for (int m = 0; m < N_MEASURES; m++)
             measures[m].to_table(table, measure(entry, m));
         add_ratio(table, times_optimal(entry), entry->summary->worked_loads != UNKNOWN);
-        gpus |= entry->summary->worked_on_gpus;
+        gpus |= node_kind_does_work(NODE_GPU, entry->summary->run->busy_kinds);
         optimal |= entry->summary->worked_loads != UNKNOWN;
         for (uint32_t i = 0; i < entry->summary->run->n_nodes; i++)
             approximate |= entry->summary->nodes[i].approximate;

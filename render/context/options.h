@@ -59,7 +59,7 @@ typedef struct {
 } CanvasSize;
 
 typedef struct {
-    const char *node; /* NULL for every GPU, or with none, every RAM */
+    const char *node; /* NULL for the nodes that do the work */
     uint64_t bytes;
 } MemoryLimit;
 

@@ -157,7 +157,6 @@ function holders(run, tile) {
     if (time > run.times[shown]) break;
     if (phrase.change === "gain") nodes.add(phrase.node);
     if (phrase.change === "loss") nodes.delete(phrase.node);
-    if (phrase.change === "end") nodes.clear();
   }
   return nodes;
 }

@@ -54,15 +54,12 @@ static json_t *take_history(EncodedHistory *history)
 
 static void encode_tile_event(uint32_t tile, const TileEvent *event, void *data)
 {
-    static const char *const changes[EVENT_TASK_END + 1] = {[EVENT_UNREGISTER] = "end",
-                                                            [EVENT_HOME] = "gain",
-                                                            [EVENT_GAIN] = "gain",
-                                                            [EVENT_EVICT] = "loss",
-                                                            [EVENT_INVALIDATE] = "loss"};
     HistoryEncoder *encoder = data;
     g_autofree char *text = tile_event_describe(encoder->run, event);
-    encode_event(encoder, tile, event->time, text, event->node,
-                 changes[event->kind] ? changes[event->kind] : "", 0);
+    const char *change = event_gains_copy(event->kind)   ? "gain"
+                         : event_loses_copy(event->kind) ? "loss"
+                                                         : "";
+    encode_event(encoder, tile, event->time, text, event->node, change, 0);
 }
 
 static void add_tiles(json_t *json, HistoryEncoder *encoder, const uint32_t *cell_of,

@@ -40,18 +40,22 @@ static void close_bars(void *self)
     g_free(self);
 }
 
-/* The kind of memory that the work happens in: its loads are not write-backs. */
-static NodeKind working_kind(const RenderContext *context)
+/* The kind of node whose loads the bars count: one that does the work, since its loads are not
+ * write-backs; or if --nodes shows none of those, the first kind that loads anything. */
+static NodeKind counted_kind(const RenderContext *context)
 {
-    NodeKind kind = NODE_OTHER + 1;
-    for (uint32_t i = 0; i < context->set->runs[0]->n_nodes; i++) {
-        const Node *node = &context->set->runs[0]->nodes[i];
-        if (playback_totals(context->playback, 0)[i].loads > 0 &&
-            selection_has_node(context->options->nodes, node) && kind != NODE_GPU &&
-            (node->kind == NODE_GPU || node->kind < kind))
-            kind = node->kind;
+    const Run *run = context->set->runs[0];
+    NodeKind working = NODE_OTHER + 1, any = NODE_OTHER + 1;
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        const Node *node = &run->nodes[i];
+        if (playback_totals(context->playback, 0)[i].loads == 0 ||
+            !selection_has_node(context->options->nodes, node))
+            continue;
+        any = MIN(any, node->kind);
+        if (node_kind_does_work(node->kind, run->busy_kinds))
+            working = MIN(working, node->kind);
     }
-    return kind;
+    return working <= NODE_OTHER ? working : any;
 }
 
 /* Fills in the amounts, and returns whether they cover every node that loads anything. */
@@ -124,7 +128,7 @@ static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect 
     self->plot = plot;
     self->count = MAX(plot.width / pitch, 1);
     self->bars = g_new0(Bar, self->count);
-    NodeKind kind = working_kind(context);
+    NodeKind kind = counted_kind(context);
     gboolean all = add_up(self, kind);
     uint64_t up = 0, down = 0, totals[N_KINDS] = {0};
     for (const Bar *bar = self->bars; bar < self->bars + self->count; bar++) {

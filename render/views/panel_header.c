@@ -68,17 +68,16 @@ static NodeState sum_over(const Panel *panel, unsigned run, const NodeState *nod
 static uint64_t limit_of(const PanelHeader *header, const Node *node)
 {
     const RunSet *set = header->context->set;
-    NodeKind usual = NODE_RAM;
+    unsigned busy_kinds = 0;
     for (unsigned r = 0; r < set->n_runs; r++)
-        for (uint32_t i = 0; i < set->runs[r]->n_nodes; i++)
-            usual = set->runs[r]->nodes[i].kind == NODE_GPU ? NODE_GPU : usual;
+        busy_kinds |= set->runs[r]->busy_kinds;
     uint64_t named = 0, general = 0;
     const GArray *limits = header->context->options->limits;
     for (guint i = 0; i < limits->len; i++) {
         const MemoryLimit *limit = &g_array_index(limits, MemoryLimit, i);
         if (limit->node && node_matches(node, limit->node))
             named = limit->bytes;
-        else if (!limit->node && node->kind == usual)
+        else if (!limit->node && node_kind_does_work(node->kind, busy_kinds))
             general = limit->bytes;
     }
     return named ? named : general;

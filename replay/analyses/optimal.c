@@ -41,7 +41,7 @@ static Use *add_use(const DemandBuilder *builder, uint32_t copy, unsigned access
     gboolean reads = (access & ACCESS_READ) != 0;
     if (reads && is_current(builder, copy))
         g_array_index(uses, Use, latest->use).next = uses->len;
-    *version += (access & ACCESS_WRITE) != 0;
+    *version += access_writes(access);
     latest->use = uses->len;
     latest->version = *version;
     g_array_append_vals(uses, &(Use){NONE, reads, FALSE, latest->with_whole, FALSE}, 1);
@@ -55,12 +55,11 @@ static void end_task(const DemandBuilder *builder, uint32_t node)
         g_array_index(uses, Use, uses->len - 1).ends_task = TRUE;
 }
 
-/* Scratch and reduction operands live in buffers of the worker's own, not in the node's tiles. */
 static void add_task(const DemandBuilder *builder, const Task *task)
 {
     const Operand *operands = &builder->run->operands[task->first_operand];
     for (uint32_t i = 0; i < task->n_operands; i++)
-        if (operands[i].access & (ACCESS_READ | ACCESS_WRITE))
+        if (access_needs_copy(operands[i].access))
             add_use(builder, operands[i].copy, operands[i].access);
     for (uint32_t i = 0; i < task->n_operands; i++) {
         end_task(builder, operands[i].node);

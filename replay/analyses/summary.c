@@ -139,13 +139,12 @@ static void add_up(Summary *summary)
     summary->worked_loads = UNKNOWN;
     const Run *run = summary->run;
     NodeSummary *total = &summary->total;
-    for (uint32_t i = 0; i < run->n_nodes; i++)
-        summary->worked_on_gpus |= run->nodes[i].kind == NODE_GPU && summary->nodes[i].tasks > 0;
+
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         const NodeSummary *node = &summary->nodes[i];
         add_node(total, node);
         if (node->order_loads == UNKNOWN ||
-            (summary->worked_on_gpus && run->nodes[i].kind != NODE_GPU))
+            !node_kind_does_work(run->nodes[i].kind, run->busy_kinds))
             continue;
         add_known(&summary->worked_loads, node->loads);
         add_known(&total->optimal_loads, node->optimal_loads);

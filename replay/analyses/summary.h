@@ -52,7 +52,6 @@ typedef struct {
      * of their own could spare. */
     NodeSummary total;
     int64_t worked_loads;
-    gboolean worked_on_gpus;
 
     TileSummary most_reloaded[MOST_RELOADED];
     Burst bursts[WORST_COUNT];

@@ -4,9 +4,9 @@ static void visit_uses(const Run *run, const Task *task, TileEventVisitor visit,
 {
     for (uint32_t i = 0; i < task->n_operands; i++) {
         const Operand *operand = &run->operands[task->first_operand + i];
-        const char *what = operand->access & (ACCESS_WRITE | ACCESS_REDUCE) ? "written"
-                           : operand->access & ACCESS_READ                  ? "read"
-                                                                            : "used";
+        const char *what = access_writes(operand->access)  ? "written"
+                           : operand->access & ACCESS_READ ? "read"
+                                                           : "used";
         visit(operand->tile,
               &(TileEvent){task->start, EVENT_TASK_START, what, operand->node, NONE, task->name,
                            FALSE},
@@ -26,28 +26,53 @@ static void visit_payload(const Run *run, const Transfer *transfer, TileEventVis
     }
 }
 
+static void visit_copy(const Run *run, const Event *event, const char *what, const char *actor,
+                       TileEventVisitor visit, void *data)
+{
+    const Copy *copy = &run->copies[event->index];
+    visit(copy->tile, &(TileEvent){event->time, event->kind, what, copy->node, NONE, actor, FALSE},
+          data);
+}
+
 void tile_history_walk(const Run *run, TileEventVisitor visit, void *data)
 {
-    static const char *const names[] = {"registered", "unregistered", "at home",
-                                        "resident",   "evicted",      "invalidated"};
     for (const Event *event = run->events; event < run->events + run->n_events; event++) {
-        TileEvent found = {event->time, event->kind, NULL, NONE, NONE, NULL, FALSE};
-        if (event->kind <= EVENT_UNREGISTER) {
-            found.what = names[event->kind];
-            visit(event->index, &found, data);
-        } else if (event->kind <= EVENT_INVALIDATE) {
-            found.what = names[event->kind];
-            found.node = run->copies[event->index].node;
-            visit(run->copies[event->index].tile, &found, data);
-        } else if (event->kind == EVENT_WRITE) {
-            const Copy *copy = &run->copies[event->index];
-            found = (TileEvent){event->time, event->kind,   "written", copy->node,
-                                NONE,        "the program", FALSE};
-            visit(copy->tile, &found, data);
-        } else if (event->kind == EVENT_LOAD_START) {
+        switch (event->kind) {
+        case EVENT_REGISTER:
+        case EVENT_UNREGISTER:
+            visit(event->index,
+                  &(TileEvent){event->time, event->kind,
+                               event->kind == EVENT_REGISTER ? "registered" : "unregistered", NONE,
+                               NONE, NULL, FALSE},
+                  data);
+            break;
+        case EVENT_HOME:
+            visit_copy(run, event, "at home", NULL, visit, data);
+            break;
+        case EVENT_GAIN:
+            visit_copy(run, event, "resident", NULL, visit, data);
+            break;
+        case EVENT_EVICT:
+            visit_copy(run, event, "evicted", NULL, visit, data);
+            break;
+        case EVENT_INVALIDATE:
+            visit_copy(run, event, "invalidated", NULL, visit, data);
+            break;
+        case EVENT_RELEASE:
+            visit_copy(run, event, "released", NULL, visit, data);
+            break;
+        case EVENT_WRITE:
+            visit_copy(run, event, "written", "the program", visit, data);
+            break;
+        case EVENT_LOAD_START:
             visit_payload(run, &run->transfers[event->index], visit, data);
-        } else if (event->kind == EVENT_TASK_START) {
+            break;
+        case EVENT_TASK_START:
             visit_uses(run, &run->tasks[event->index], visit, data);
+            break;
+        case EVENT_LOAD_END:
+        case EVENT_TASK_END:
+            break;
         }
     }
 }

@@ -89,6 +89,16 @@ static void take_tasks(Run *run, Trace *trace)
         TRACE_OPERAND(trace, i)->task = renumbered[TRACE_OPERAND(trace, i)->task];
 }
 
+static unsigned find_busy_kinds(const Run *run)
+{
+    unsigned kinds = 0;
+    for (uint32_t i = 0; i < run->n_tasks; i++)
+        kinds |= 1U << run->nodes[task_node(run, &run->tasks[i])].kind;
+    for (uint32_t i = 0; i < run->n_nodes && run->n_tasks == 0; i++)
+        kinds |= run->nodes[i].kind == NODE_DISK ? 0 : 1U << run->nodes[i].kind;
+    return kinds;
+}
+
 /* `latest` has, for each tile, 1 plus the index of its last operand. */
 static void add_operand(GArray *operands, const Task *task, Operand operand, uint32_t *latest)
 {
@@ -239,6 +249,7 @@ Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error)
     run->states = steal(trace->states, &run->n_states);
     run->findings = steal(trace->findings, &run->n_findings);
     take_tasks(run, trace);
+    run->busy_kinds = find_busy_kinds(run);
 
     g_autofree uint32_t *tile_of = g_new(uint32_t, trace->handles->len + 1);
     if (!matrices_recover(run, trace, options, tile_of, error) || !nodes_place(run, options, error))

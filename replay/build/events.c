@@ -160,7 +160,7 @@ static void on_task(EventBuilder *builder, const Task *task)
     for (uint32_t i = 0; i < task->n_operands; i++) {
         Operand *operand = &builder->run->operands[task->first_operand + i];
         operand->copy = copy_of(builder, operand->tile, operand->node);
-        builder->tiles[operand->tile].writes += (operand->access & ACCESS_WRITE) != 0;
+        builder->tiles[operand->tile].writes += access_writes(operand->access);
     }
 }
 

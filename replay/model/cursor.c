@@ -120,7 +120,7 @@ static void use_operands(Cursor *cursor, const Event *event, int change)
         CopyState *copy = &cursor->copies[operand->copy];
         copy->used = event->time;
         copy->unused_prefetch = FALSE;
-        if (operand->access & (ACCESS_WRITE | ACCESS_REDUCE)) {
+        if (access_writes(operand->access)) {
             copy->writing += change;
             copy->written = event->time;
         } else if (operand->access & ACCESS_READ) {

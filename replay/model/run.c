@@ -49,6 +49,11 @@ gboolean node_matches(const Node *node, const char *word)
            same_word(word, short_text("r%u", node->rank).text);
 }
 
+gboolean node_kind_does_work(NodeKind kind, unsigned busy_kinds)
+{
+    return busy_kinds & 1U << NODE_GPU ? kind == NODE_GPU : (busy_kinds & 1U << kind) != 0;
+}
+
 const char *grid_origin_name(GridOrigin origin)
 {
     static const char *const names[] = {"coordinates", "partitioning", "names",

@@ -16,9 +16,10 @@ typedef struct {
 typedef struct {
     uint64_t bytes;
     uint32_t matrix;
-    int32_t x, y;         /* as the program gave them */
-    uint32_t column, row; /* on the matrix's grid, which has no negative or needless places */
-    uint32_t owner;       /* the owning rank, or NONE */
+    int32_t x, y;   /* as the program gave them */
+    uint32_t owner; /* the owning rank, or NONE */
+    /* Its cell in the drawn grid: the coordinates moved to start at 0, with wide gaps closed. */
+    uint32_t column, row;
 } Tile;
 
 /* A tile on a node. Only the pairs that the run mentions exist. */
@@ -74,6 +75,16 @@ typedef enum {
     EVENT_TASK_END,
 } EventKind;
 
+static inline gboolean event_gains_copy(EventKind kind)
+{
+    return kind == EVENT_HOME || kind == EVENT_GAIN;
+}
+
+static inline gboolean event_loses_copy(EventKind kind)
+{
+    return kind == EVENT_EVICT || kind == EVENT_INVALIDATE || kind == EVENT_RELEASE;
+}
+
 typedef struct {
     Time time;
     uint32_t index;
@@ -94,6 +105,10 @@ typedef struct {
     unsigned knows;    /* Knowledge */
     gboolean sizeless; /* every count of bytes is 0, and means unknown */
     uint32_t n_ranks;
+    /* A bit for each NodeKind on which a task ran. With no tasks, for each but the disk that the
+     * run has. */
+    unsigned busy_kinds;
+
     Time end;                   /* of the recording */
     Interval window;            /* where the work is: see window.h */
     Interval work;              /* from the first task that touches data to the last */
@@ -135,6 +150,11 @@ gboolean node_matches(const Node *node, const char *word);
 
 /* "RAM", "GPU", "Disk" or "Node". */
 const char *node_kind_name(NodeKind kind);
+
+/* Whether nodes of that kind do the work, given a run's `busy_kinds` or the union of several runs'.
+ * Where GPUs are busy they alone do, and RAM counts as their store. The totals of optimal loads,
+ * the timeline's bars and a --memory-limit that names no node are about these nodes. */
+gboolean node_kind_does_work(NodeKind kind, unsigned busy_kinds);
 
 /* "coordinates", "partitioning", "names", "registration order" or "--grid". */
 const char *grid_origin_name(GridOrigin origin);

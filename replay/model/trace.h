@@ -134,6 +134,19 @@ typedef enum {
     ACCESS_REDUCE = 1 << 3,
 } Access;
 
+/* Whether a task with this Access changes the tile, so that other copies go out of date. Scratch
+ * and reduction operands do not: they live in buffers of the worker's own. */
+static inline gboolean access_writes(unsigned access)
+{
+    return (access & ACCESS_WRITE) != 0;
+}
+
+/* Whether such a task needs the tile's own copy, and so takes room for it on the node. */
+static inline gboolean access_needs_copy(unsigned access)
+{
+    return (access & ACCESS_READ) || access_writes(access);
+}
+
 /* A handle that a task uses. A run has an Operand for each of its tiles instead. */
 typedef struct {
     uint32_t task, handle;

@@ -146,6 +146,16 @@ def test_runs_of_a_comparison_stay_in_step(player, tmp_path):
         player.press(player.keys.RIGHT)
 
 
+def test_a_released_copy_is_absent(player, tmp_path):
+    log = tmp_path / "run.csv"
+    log.write_text("time,event,node,matrix,x,y\n0,load,gpu0,A,0,0\n1,release,gpu0,A,0,0\n"
+                   "3,load,gpu0,A,0,0\n")
+    flags = ("render", log, "--hide", "legend,marks,timeline")
+    player.open(*flags, "--frames", 4, fragment="#t=2ms")
+    _, places = locate(tmp_path, 1, *flags)
+    assert player.point(*(at + 4 for at in places[0, 0, 0]))[:2] == ["A:0,0", "gpu0: absent"]
+
+
 def test_pointing_at_a_link_gives_its_true_count(player, tmp_path):
     flags = ("render", trace(RUN), "--view", "traffic", "--hide", "legend,timeline")
     player.open(*flags, "--frames", 2, fragment="#t=1s")

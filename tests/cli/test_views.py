@@ -172,3 +172,15 @@ def test_view_that_the_trace_cannot_fill(tmp_path, run, view, cause):
 def test_a_window_before_the_first_task_gets_a_warning(tmp_path):
     result = tilereel("render", trace("cholesky-dmdas"), "-o", tmp_path / "a.png", "--at", "100ms")
     assert "before the run's work starts, at 310.788239 ms" in result.stderr
+
+
+def test_bars_and_limit_agree_on_which_nodes_do_the_work(tmp_path):
+    """The GPU takes a tile and runs nothing, so RAM does the work."""
+    log, pictures = tmp_path / "run.csv", []
+    for gpu_load in (2, 3):
+        log.write_text("time,event,node,matrix,x,y,bytes,end\n1,load,ram,A,0,0,4MiB\n"
+                       f"1,task,ram,A,0,0,,5\n{gpu_load},load,gpu0,A,0,0,4MiB\n")
+        pictures.append(still(tmp_path, "render", log, "--at", "100%", "--hide", "marks"))
+    assert (pictures[0] == pictures[1]).all()
+    said = tilereel("render", log, "--memory-limit", "2MiB", "-o", tmp_path / "run.png").stderr
+    assert "--memory-limit gives ram" in said and "gives gpu0" not in said

@@ -93,7 +93,7 @@ static void on_use(const BackwardWalk *walk, const DataEvent *event, Ahead *ahea
 {
     const Starpu *starpu = walk->starpu;
     const TraceOperand *operand = TRACE_OPERAND(starpu->trace, event->index);
-    gboolean reads = operand->access & ACCESS_READ, writes = operand->access & ACCESS_WRITE;
+    gboolean reads = operand->access & ACCESS_READ, writes = access_writes(operand->access);
     if (!reads && !writes)
         return;
     if (!(ahead->absent & NODE_BIT(event->node)))

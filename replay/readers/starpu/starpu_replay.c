@@ -130,7 +130,7 @@ static void hide_private_sum(StarpuReplay *replay, uint32_t handle, uint32_t *re
 static void on_use(StarpuReplay *replay, const DataEvent *event, uint32_t handle)
 {
     TraceOperand *operand = TRACE_OPERAND(replay->trace, event->index);
-    if (operand->access & (ACCESS_READ | ACCESS_WRITE) && replay->trace->knows & KNOWS_RESIDENCY &&
+    if (access_needs_copy(operand->access) && replay->trace->knows & KNOWS_RESIDENCY &&
         !(replay->states[handle].valid & NODE_BIT(event->node))) {
         uint32_t node = first_holder(replay, handle, NODE_GPU);
         operand->node = node == NONE ? TASK_NODE : replay->starpu->nodes[node];

@@ -84,7 +84,7 @@ static void find_task_buffers(Starpu *starpu)
         uint8_t *usage = &usages[operand->handle - starpu->first_handle];
         if (i == starpu->first_operand || operand[-1].task != operand->task)
             gathers = FALSE;
-        gathers |= *usage & BEING_REDUCED && operand->access & ACCESS_WRITE;
+        gathers |= *usage & BEING_REDUCED && access_writes(operand->access);
         gboolean named = gathers_reduction(TRACE_TASK(trace, operand->task));
         *usage &= ~BEING_REDUCED;
         if (operand->access == ACCESS_SCRATCH)
