@@ -28,11 +28,20 @@ pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(DRAWING REQUIRED IMPORTED_TARGET pangocairo pangoft2 fontconfig cairo libpng)
 pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil)
-find_library(CSV_LIBRARY csv)
-find_path(CSV_INCLUDE_DIR csv.h)
-if(NOT CSV_LIBRARY OR NOT CSV_INCLUDE_DIR)
-  message(FATAL_ERROR "libcsv was not found; docs/installing.md says how to get it")
-endif()
+
+# For a library of one C file, which may have been built by hand and so have no .pc file.
+function(find_small_library name header)
+  find_library(${name}_LIBRARY ${name})
+  find_path(${name}_INCLUDE_DIR ${header})
+  if(NOT ${name}_LIBRARY OR NOT ${name}_INCLUDE_DIR)
+    message(FATAL_ERROR "lib${name} was not found; docs/installing.md says how to get it")
+  endif()
+  add_library(${name} UNKNOWN IMPORTED)
+  set_target_properties(${name} PROPERTIES
+    IMPORTED_LOCATION ${${name}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
+endfunction()
+find_small_library(csv csv.h)
+find_small_library(inih ini.h)
 
 add_library(strict INTERFACE)
 target_compile_options(strict INTERFACE
@@ -49,10 +58,9 @@ endfunction()
 
 add_layer(replay base replay)
 target_include_directories(replay PUBLIC ${PROJECT_SOURCE_DIR})
-target_include_directories(replay SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 target_compile_definitions(replay PUBLIC _GNU_SOURCE TILEREEL_VERSION="${PROJECT_VERSION}"
   GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68)
-target_link_libraries(replay PUBLIC PkgConfig::GLIB m PRIVATE PkgConfig::ARCHIVE ${CSV_LIBRARY})
+target_link_libraries(replay PUBLIC PkgConfig::GLIB m PRIVATE PkgConfig::ARCHIVE csv)
 
 foreach(optional IN ITEMS FXT OTF2)
   string(TOLOWER ${optional} module)
@@ -82,7 +90,11 @@ target_link_libraries(render PUBLIC replay PkgConfig::DRAWING PkgConfig::JANSSON
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 list(REMOVE_ITEM cli_sources ${PROJECT_SOURCE_DIR}/cli/main.c)
 add_library(cli STATIC ${cli_sources})
-target_link_libraries(cli PUBLIC render PRIVATE strict)
+target_link_libraries(cli PUBLIC render PRIVATE inih strict)
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_LIBRARIES inih)
+check_symbol_exists(ini_max_line ini.h HAVE_INI_SETTINGS)
+target_compile_definitions(cli PRIVATE $<$<BOOL:${HAVE_INI_SETTINGS}>:HAVE_INI_SETTINGS>)
 
 add_executable(tilereel cli/main.c)
 target_link_libraries(tilereel PRIVATE cli strict)

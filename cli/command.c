@@ -111,12 +111,15 @@ static gboolean take_operands(const Command *command, char **rest, Options *opti
                                              command->name, command->operands);
 }
 
-static gboolean apply_flags(Options *options, const GArray *flags, GError **error)
+/* Applies either the flags that name presets, or all the others. */
+static gboolean apply_flags(Options *options, const GArray *flags, gboolean naming_presets,
+                            GError **error)
 {
     options_next_layer(options);
     for (guint i = 0; i < flags->len; i++) {
         const Flag *flag = &g_array_index(flags, Flag, i);
-        if (!options_set(options, flag->option, flag->value, error)) {
+        if (g_str_equal(flag->option->name, "preset") == naming_presets &&
+            !options_set(options, flag->option, flag->value, error)) {
             g_prefix_error(error, "--%s %s: ", flag->option->name, flag->value);
             return FALSE;
         }
@@ -135,13 +138,12 @@ gboolean command_parse(const Command *command, char **arguments, Options *option
     if (!take_operands(command, rest + 1, options, error))
         return FALSE;
 
-    /* The flags are applied twice: to learn the presets, and then to override them. */
-    if (!apply_flags(options, flags, error) || !preset_apply(options, "default", error))
+    if (!apply_flags(options, flags, TRUE, error) || !preset_apply(options, "default", error))
         return FALSE;
     for (guint i = 0; i < options->presets->len; i++)
         if (!preset_apply(options, g_array_index(options->presets, const char *, i), error))
             return FALSE;
-    if (!apply_flags(options, flags, error))
+    if (!apply_flags(options, flags, FALSE, error))
         return FALSE;
     return !(options->json && options->csv) || misuse(error, "give --json or --csv, not both");
 }

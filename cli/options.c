@@ -117,9 +117,14 @@ void options_next_layer(Options *options)
     options->layer++;
 }
 
+unsigned options_layer(const Options *options, const char *name)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(options->set_by, name));
+}
+
 gboolean options_given(const Options *options, const char *name)
 {
-    return GPOINTER_TO_UINT(g_hash_table_lookup(options->set_by, name)) == options->layer;
+    return options_layer(options, name) == options->layer;
 }
 
 gboolean options_set(Options *options, const Option *option, const char *value, GError **error)

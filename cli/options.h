@@ -54,5 +54,7 @@ const Option *option_find(const char *name, unsigned audience, const char **near
 void options_next_layer(Options *options);
 gboolean options_set(Options *options, const Option *option, const char *value, GError **error);
 
-/* Whether the newest layer set the option. */
+/* The layer that last set the option, where a later one is greater; or 0 if none did. */
+unsigned options_layer(const Options *options, const char *name);
+/* Whether the newest layer set the option: once all are applied, whether it was given as a flag. */
 gboolean options_given(const Options *options, const char *name);

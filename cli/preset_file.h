@@ -1,3 +1,4 @@
+/* What a preset means: its keys are options, and it may build on other presets. */
 #pragma once
 
 #include "cli/options.h"

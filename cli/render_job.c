@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/timing.h"
 #include "render/outputs/latex.h"
 
 #include <string.h>
@@ -27,58 +28,6 @@ void render_job_free(RenderJob *job)
     g_clear_pointer(&job->poster, target_free);
     g_clear_pointer(&job->snippet, draft_free);
     g_free(job);
-}
-
-static gboolean choose_motion(RenderJob *job, GError **error)
-{
-    const Options *options = job->options;
-    const PictureOptions *picture = &options->picture;
-    const View *view = view_named(picture->view);
-    const char *path = options->output, *figure = picture->strip           ? "--strip"
-                                                  : view && view->timeless ? "this --view"
-                                                                           : NULL;
-    Motion motion = job->target->output->motion;
-    /* With a poster, --at is the poster's moment. */
-    gboolean one_moment = options_given(options, "at") && !options->poster && !options->latex;
-    if (picture->strip && view && view->timeless)
-        return misuse(error, "--view %s has no moments, so leave out --strip", view->name);
-    if (picture->strip && options_given(options, "at"))
-        return misuse(error, "give --strip or --at, not both; --from and --to set a strip's ends");
-    if (figure && motion >= MOTION_USUALLY)
-        return misuse(error, "%s: %s makes a figure, not a movie; write a .pdf, .svg or .png", path,
-                      figure);
-    if (one_moment && motion == MOTION_ALWAYS)
-        return misuse(error, "%s: --at makes a still; write a .png, .pdf or .svg, or add --poster",
-                      path);
-    job->still = figure || motion == MOTION_NEVER ||
-                 (motion == MOTION_ON_REQUEST ? !picture->frames : one_moment);
-    if (motion == MOTION_NEVER && options_given(options, "frames") && !picture->at.kind &&
-        !figure && picture->frames > 1)
-        return misuse(error,
-                      "%s: holds one frame; for --frames write frames/%%04d.png, a .pdf or a movie",
-                      path);
-    return TRUE;
-}
-
-static gboolean choose_rate(RenderJob *job, GError **error)
-{
-    const Options *options = job->options;
-    PictureOptions *picture = &job->picture;
-    double fastest = job->target->output->fastest;
-    if (options_given(options, "duration") && !options_given(options, "frames"))
-        picture->frames = 0;
-    else if (options_given(options, "duration") && !options_given(options, "fps"))
-        picture->fps =
-            CLAMP(picture->frames * (double)SECOND / (double)picture->duration, 0.1, 120);
-    if (fastest && picture->fps > fastest) {
-        console_warn(
-            "%s: players show this format at no more than %g frames a second, so it gets that",
-            options->output, fastest);
-        picture->fps = fastest;
-    }
-    return options_frames(picture) <= LIMIT_FRAMES ||
-           misuse(error, "that is %.0f frames, and the limit is %s; lower --duration or --fps",
-                  options_frames(picture), format_count(LIMIT_FRAMES).text);
 }
 
 static char *beside(const char *path, const char *ending)
@@ -137,7 +86,8 @@ RenderJob *render_job_open(const Options *options, GError **error)
     g_autoptr(RenderJob) job = g_new(RenderJob, 1);
     *job = (RenderJob){.options = options, .picture = options->picture};
     job->target = target_open(options->output, error);
-    return job->target && choose_motion(job, error) && choose_rate(job, error) &&
+    return job->target && timing_is_still(options, job->target->output, &job->still, error) &&
+                   timing_choose_rate(options, job->target->output, &job->picture, error) &&
                    open_companions(job, error) && spare_inputs(job, error)
                ? g_steal_pointer(&job)
                : NULL;

@@ -76,9 +76,9 @@ def test_bad_file(tmp_path, content, cause):
 @pytest.mark.parametrize("text, cause", [
     ("fps = 10\r\nfsp = 10\r\n", "line 2: there is no key fsp; did you mean fps?"),
     ("title[fr] = Bonjour\n", "line 1: there is no key title[fr]"),
-    ("fps: 10\n", "line 1: is not `key = value`"),
+    ("fps 10\n[looks]\nfps = 10\n", "line 1: is not `key = value`"),
     ("[colors]\nload = green\n", "line 2: load = green: give one colour"),
-    ("[looks]\n", "line 1: there is no section [looks]"),
+    ("[looks]\nfps = 10\n", "line 2: there is no section [looks]"),
     ("base = mine.ini\n", "in a circle"),
 ])
 def test_bad_preset(tmp_path, text, cause):

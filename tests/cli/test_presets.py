@@ -4,7 +4,7 @@ import configparser
 
 import pytest
 
-from pictures import still
+from pictures import probe, still
 from support import ROOT, tilereel, trace
 
 VERSION_1 = ROOT / "tests/traces/preset-version-1/all.ini"
@@ -48,3 +48,41 @@ def test_later_presets_and_then_flags_override(tmp_path):
     picture = still(tmp_path, *flags)
     assert picture.shape[:2] == (500, 800) and tuple(picture[0, 0]) == (1, 2, 3)
     assert still(tmp_path, "render", "--size", "900x600", *flags[1:]).shape[:2] == (600, 900)
+
+
+@pytest.mark.parametrize("name, keys, frames, rate", [
+    ("run.mp4", {"frames": 100, "duration": "2s"}, "100", "50/1"),
+    ("run.mp4", {"duration": "2s", "fps": 4}, "8", "4/1"),
+    ("run.gif", {"at": "50%"}, "1", None),
+])
+def test_keys_time_a_movie_as_flags_do(tmp_path, name, keys, frames, rate):
+    (tmp_path / "own.ini").write_text("".join(f"{key} = {keys[key]}\n" for key in keys))
+    made = set()
+    for flags in (["--preset", "own.ini"], [f"--{key}={keys[key]}" for key in keys]):
+        tilereel("render", trace("gemm"), "-o", name, "--size=320x240", *flags, cwd=tmp_path)
+        stream = probe(tmp_path / name)
+        assert stream["nb_read_frames"] == frames and rate in (None, stream["r_frame_rate"])
+        made.add((tmp_path / name).read_bytes())
+    assert len(made) == 1
+
+
+def test_a_presets_moment_gives_way_to_a_movie(tmp_path):
+    (tmp_path / "own.ini").write_text("at = 50%\nframes = 3\nsize = 320x240\n")
+    flags = ("render", trace("gemm"), "--preset", tmp_path / "own.ini")
+    assert "`at` is passed over" in tilereel(*flags, "-o", tmp_path / "run.mp4").stderr
+    assert probe(tmp_path / "run.mp4")["nb_read_frames"] == "3"
+    tilereel(*flags, "-o", tmp_path / "run.gif", "--frames", 4)
+    assert probe(tmp_path / "run.gif")["nb_read_frames"] == "4"
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_preset_as_people_type_it(tmp_path, end):
+    title = "dmdas ; lws # " + "long " * 60 + "end"
+    lines = ["\ufeff  [ Preset ]", "; a comment", "Size=640x360", f'    title = "{title}"', "",
+             "\t--Font_Size = 12"]
+    (tmp_path / "own.ini").write_bytes(end.join(lines).encode())
+    flags = ("render", trace("gemm"), "-o", tmp_path / "run.svg")
+    tilereel(*flags, "--preset", tmp_path / "own.ini")
+    from_preset = (tmp_path / "run.svg").read_text()
+    tilereel(*flags, "--size", "640x360", "--title", title, "--font-size", 12)
+    assert f"<title>{title}</title>" in from_preset == (tmp_path / "run.svg").read_text()
