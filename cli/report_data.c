@@ -77,13 +77,12 @@ static json_t *matrices_json(const Run *run)
 {
     json_t *matrices = json_array();
     for (const Matrix *matrix = run->matrices; matrix < run->matrices + run->n_matrices; matrix++)
-        json_array_append_new(
-            matrices,
-            json_pack("{ss si si si sb ss sb}", "name", matrix->name, "columns", matrix->columns,
-                      "rows", matrix->rows, "tiles", matrix->n_tiles, "inferred",
-                      matrix->origin != GRID_COORDINATES && matrix->origin != GRID_FLAG,
-                      "grid_from", grid_origin_name(matrix->origin), "transposed",
-                      matrix->transposed));
+        json_array_append_new(matrices, json_pack("{ss si si si sb ss sb}", "name", matrix->name,
+                                                  "columns", matrix->columns, "rows", matrix->rows,
+                                                  "tiles", matrix->n_tiles, "inferred",
+                                                  matrix_grid_is_inferred(matrix), "grid_from",
+                                                  grid_origin_name(matrix->origin), "transposed",
+                                                  matrix->transposed));
     return matrices;
 }
 

@@ -27,10 +27,10 @@ static void print_failed_laws(const Run *run)
 
 static ShortText grid_of(const Matrix *matrix)
 {
-    gboolean inferred = matrix->origin != GRID_COORDINATES && matrix->origin != GRID_FLAG;
+
     return matrix->transposed
                ? short_text("transposed: drawn %u wide and %u high", matrix->rows, matrix->columns)
-               : short_text("%sfrom %s", inferred ? "inferred " : "",
+               : short_text("%sfrom %s", matrix_grid_is_inferred(matrix) ? "inferred " : "",
                             grid_origin_name(matrix->origin));
 }
 

@@ -14,7 +14,7 @@ _tilereel_choices() {
     elif [[ $flag == --preset || $command == presets ]]; then
         "$program" presets | awk '/^ *[a-z][a-z0-9-]*  / { print $1 }'
     elif [[ $flag == --view ]]; then
-        sed -n 's/^  --view NAME *//p' <<<"$help" | sed 's/,\| or / /g'
+        sed -n 's/^  --view NAME .*: //p' <<<"$help" | sed 's/,\| or / /g'
     else
         awk -v flag="$flag" '$1 == flag && gsub(/\|/, " ", $2) { print $2 }' <<<"$help"
     fi

@@ -7,6 +7,7 @@ set(environment
   TILEREEL_SANITIZE=${TILEREEL_SANITIZE}
   TILEREEL_WITHOUT=${built_without}
   PYTHONDONTWRITEBYTECODE=1
+  PYTEST_DISABLE_PLUGIN_AUTOLOAD=1
   G_DEBUG=fatal-criticals
   G_SLICE=always-malloc
   ASAN_OPTIONS=exitcode=99
@@ -35,5 +36,8 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${name} PROPERTIES TIMEOUT 1500 ENVIRONMENT "${environment}"
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()
+
+# The longest start first, so that none is left running alone at the end.
+set_tests_properties(test_damage test_export test_manual test_movies test_truth PROPERTIES COST 30)
 
 add_subdirectory(fuzz)

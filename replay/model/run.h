@@ -13,6 +13,12 @@ typedef struct {
     Time born, died;     /* its first registration and last unregistration, or NEVER */
 } Matrix;
 
+/* Whether the grid is a guess, as against what the program or the user said. */
+static inline gboolean matrix_grid_is_inferred(const Matrix *matrix)
+{
+    return matrix->origin != GRID_COORDINATES && matrix->origin != GRID_FLAG;
+}
+
 typedef struct {
     uint64_t bytes;
     uint32_t matrix;

@@ -1,6 +1,7 @@
 """Reading pictures back: decoding them, and finding their tiles from the pixels alone."""
 
 import json
+import re
 import subprocess
 from collections import Counter
 
@@ -33,12 +34,14 @@ def probe(path):
 
 def decode(path):
     """Every frame, as RGB. FFmpeg picks the colour matrix by the file's tags."""
-    stream = probe(path)
     raw = subprocess.check_output(
         ["ffmpeg", "-v", "error", "-i", path, "-fps_mode", "passthrough",
          "-sws_flags", "bilinear+accurate_rnd+full_chroma_int",
-         "-f", "rawvideo", "-pix_fmt", "rgb24", "-"])
-    return numpy.frombuffer(raw, numpy.uint8).reshape(-1, stream["height"], stream["width"], 3)
+         "-f", "image2pipe", "-c:v", "ppm", "-"])
+    header = re.match(rb"P6\n(\d+) (\d+)\n255\n", raw)
+    width, height = map(int, header.groups())
+    frames = numpy.frombuffer(raw, numpy.uint8).reshape(-1, header.end() + 3 * width * height)
+    return frames[:, header.end():].reshape(-1, height, width, 3)
 
 
 def find_tiles(mask, columns):

@@ -36,9 +36,9 @@ def test_totals_and_ratios_are_the_true_ones():
             node["loads"] - node["optimal_loads"] for node in truth(name)["derived"]["nodes"][1:])
 
 
-@pytest.mark.parametrize("other", ["cholesky-dmdas", "paje-1.4"])
+@pytest.mark.parametrize("other", ["phases", "paje-phases"])
 def test_the_same_run_differs_nowhere(other):
-    first, second = compare(trace("cholesky-dmdas"), trace(other))
+    first, second = compare(trace("phases"), trace(other))
     assert second["diverges"] is False and second["warnings"] == []
     assert second["ratios"] == pytest.approx(dict.fromkeys(first["ratios"], 1))
 

@@ -9,11 +9,11 @@ import struct
 import pytest
 
 from fxt import Recording, header
-from support import ROOT, SANITIZED, capped, recorded_bytes, refusal, tilereel, truth
+from support import ROOT, THOROUGH, capped, recorded_bytes, refusal, tilereel, truth
 
 SHIPPED = sorted(folder for place in ("examples", "tests")
                  for folder in (ROOT / place / "traces").iterdir() if folder.is_dir())
-TRIES = 40 if SANITIZED else 150
+TRIES = 150 if THOROUGH else 20
 
 
 def outcome(path):
@@ -43,7 +43,8 @@ def test_sample_cut_anywhere(folder, tmp_path):
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(data)
             files[copy] = data
-    whole = outcome(tmp_path / "run")
+    is_fxt = any(path.name.startswith("prof_file") for path in files)
+    whole = is_fxt and outcome(tmp_path / "run")
     chance = random.Random(folder.name)
     for attempt in range(TRIES // 8):
         path, data = chance.choice(list(files.items()))

@@ -11,12 +11,12 @@ import pytest
 
 from support import stats, tilereel, trace, truth
 
-STARPU = ["cholesky-dmdas", "cholesky-darts", "cholesky-roomy", "versus-eager", "gemm", "phases",
-          "disk-1.3", "disk-1.4", "stock-cholesky", "stock-sgemm", "stock-lu", "mpi-1.3", "mpi-1.4",
-          "filtered", "killed", "paje-1.4", "paje-mpi", "paje-plain", "starvz-qr-mumps",
-          "chameleon-potrf-repeated", "chameleon-gemm-mpi", "host-writes-evicted", "operand-in-ram",
-          "partition-plan", "reduction", "stock-mpi-reduction", "stock-two-partitions",
-          "stuck-after-last-task", "startup-tasks"]
+STARPU = ["cholesky-dmdas", "versus-darts", "gemm", "phases", "disk-1.3", "disk-1.4",
+          "stock-cholesky", "stock-sgemm", "stock-lu", "mpi-1.3", "mpi-1.4", "filtered", "killed",
+          "paje-phases", "paje-mpi", "paje-1.3/paje.trace", "chameleon-potrf-repeated",
+          "chameleon-gemm-mpi", "host-writes-evicted", "operand-in-ram", "partition-plan",
+          "reduction", "stock-mpi-reduction", "stock-two-partitions", "stuck-after-last-task",
+          "startup-tasks", "starvz-qr-mumps"]
 OTHERS = ["otf2-pdgemm-4", "tau-fox", "paje-simgrid-fox", "log-version-1", "log-version-2",
           "mpi-1.4/prof_file_demo_1.xz", "paje-1.3/trace.rec"]
 AWKWARD = ["=SUM(A1)", "+1", "-x", "@a", "'=b", 'say "hi", twice', "é; ü", "B", "kernel0", "w0",
@@ -128,7 +128,7 @@ def dump(path):
     return [line.split(", ") for line in run_tool("pj_dump", path).stdout.splitlines()]
 
 
-PAJE = ["cholesky-dmdas", "mpi-1.4", "paje-1.4", "paje-mpi", "tau-fox", "log-version-1",
+PAJE = ["cholesky-dmdas", "mpi-1.4", "paje-phases", "paje-mpi", "tau-fox", "log-version-1",
         "paje-unknown-container/never-created.trace"]
 
 

@@ -1,14 +1,14 @@
-"""A clone is built, installed and packaged. Both installations work once the clone is gone."""
+"""The build under test is installed and packaged, and both installations work."""
 
 import os
 import re
-import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
-from support import ROOT, SANITIZED, tilereel
+from support import SANITIZED, TILEREEL, need, tilereel
 
 COMMANDS = ["render", "compare", "stats", "state", "export", "presets"]
 
@@ -24,19 +24,13 @@ def run(*command, **options):
 def place(tmp_path_factory):
     """A folder with "my prefix" from `cmake --install`, tilereel.deb, and that unpacked as usr."""
     if SANITIZED:
-        pytest.skip("a clone is built with no sanitizer, so the ordinary build's test covers it")
-    if not (ROOT / ".git").exists() or not shutil.which("dpkg-shlibdeps"):
-        pytest.skip("installing is tested from a git repository, with Debian's dpkg-dev")
-    folder = tmp_path_factory.mktemp("install")
-    clone, build = folder / "a clone", folder / "a clone/build"
-    run("git", "clone", "--depth=1", ROOT.as_uri(), clone)
-    run("cmake", "-S", clone, "-B", build, "-DBUILD_TESTING=OFF")
-    run("cmake", "--build", build, "--parallel", len(os.sched_getaffinity(0)))
+        pytest.skip("nobody installs a build with a sanitizer")
+    need("dpkg-shlibdeps")
+    folder, build = tmp_path_factory.mktemp("install"), Path(TILEREEL).parent
     run("cmake", "--install", build, "--prefix", folder / "my prefix")
-    run("cpack", cwd=build)
-    (package,) = build.glob("tilereel_*.deb")
+    run("cpack", "--config", build / "CPackConfig.cmake", "-B", folder / "cpack")
+    (package,) = (folder / "cpack").glob("tilereel_*.deb")
     run("dpkg", "-x", package.rename(folder / "tilereel.deb"), folder)
-    shutil.rmtree(clone)
     return folder
 
 
@@ -88,5 +82,6 @@ def test_completion(place):
     assert offered("render", "--fr") == ["--from", "--frames"]
     assert offered("render", "--pace", "") == ["time", "tasks"]
     assert offered("render", "--view", "o") == ["order", "owner"]
+    assert offered("render", "--view", "")[0] == "state"
     assert offered("render", "--preset", "da") == offered("presets", "da") == ["dark"]
     assert offered("render", "") == offered("render", "-o", "") == []

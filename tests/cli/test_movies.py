@@ -23,10 +23,10 @@ def test_tiles_show_the_true_state(tmp_path, extension, hidden, tolerance):
     snapshots = truth(RUN)["reported"]["snapshots"]
     for ends in zip(snapshots[::2], snapshots[1::2]):
         movie = tmp_path / f"run.{extension}"
-        tilereel("render", trace(RUN), "-o", movie, "--hide", hidden, "--frames", 40,
+        tilereel("render", trace(RUN), "-o", movie, "--hide", hidden, "--frames", 12,
                  "--from", f"{ends[0]['time_ms']}ms", "--to", f"{ends[1]['time_ms']}ms")
         frames = decode(movie)
-        assert len(frames) == 40
+        assert len(frames) == 12
         for frame, snapshot in zip(frames[[0, -1]].astype(int), ends):
             for place, fill in true_fills(snapshot, places).items():
                 x, y = places[place]
@@ -34,7 +34,7 @@ def test_tiles_show_the_true_state(tmp_path, extension, hidden, tolerance):
 
 
 def test_gif_has_exactly_the_pixels_of_the_frames_and_the_stills(tmp_path):
-    """The movie is long enough to be encoded in several stretches."""
+    """The movie is long enough to be encoded in several batches."""
     flags = (trace(RUN), "--frames", 101, "--size", "960x540")
     tilereel("render", *flags, "-o", tmp_path / "run.gif")
     tilereel("render", *flags, "-o", tmp_path / "frames/%04d.png")

@@ -12,7 +12,7 @@ import tarfile
 
 import pytest
 
-from support import stats, tilereel, trace, truth
+from support import THOROUGH, stats, tilereel, trace, truth
 
 pytestmark = pytest.mark.skipif("otf2" in os.environ.get("TILEREEL_WITHOUT", ""),
                                 reason="tilereel was built without libotf2")
@@ -138,7 +138,7 @@ def test_two_archives_are_two_runs(copy):
 def test_damage_gives_a_result_or_one_line(copy, name):
     whole = (copy / name).read_bytes()
     chance = random.Random(name)
-    for attempt in range(24):
+    for attempt in range(24 if THOROUGH else 4):
         damaged = bytearray(whole)
         if attempt % 2:
             del damaged[chance.randrange(len(whole)):]

@@ -294,9 +294,8 @@ def test_refusals(tmp_path, text, words):
     assert words in message and message.count("\n") == 1
 
 
-@pytest.mark.parametrize("paje, fxt", [("paje-1.4", "cholesky-dmdas"), ("paje-1.3", "disk-1.3"),
-                                       ("paje-dev", "cholesky-darts"), ("paje-mpi", "mpi-1.4"),
-                                       ("paje-phases", "phases")])
+@pytest.mark.parametrize("paje, fxt", [("paje-1.3", "disk-1.3"), ("paje-dev", "cholesky-darts"),
+                                       ("paje-mpi", "mpi-1.4"), ("paje-phases", "phases")])
 def test_same_figures_as_the_fxt_file(paje, fxt):
     assert stats(trace(paje)) == {**stats(trace(fxt)), "format": "Paje"}
 

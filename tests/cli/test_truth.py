@@ -9,15 +9,15 @@ from collections import Counter
 
 import pytest
 
-from support import ROOT, SHARED, tilereel, trace, truth
+from support import ROOT, SHARED, THOROUGH, tilereel, trace, truth
 
 PLACES = (ROOT / "examples/traces", ROOT / "tests/traces", SHARED / "traces",
           SHARED / "programs", SHARED / "public")
 # Too large or not ours to ship. Naming them makes their absence a reported skip.
 ELSEWHERE = {"large", "huge", "killed", "starvz-lu", "starvz-lu-gpu", "starvz-qr-mumps",
              "pastix"}
-RUNS = sorted(ELSEWHERE | {path.parent.name for place in PLACES
-                           for path in place.glob("*/truth.json")})
+FOUND = {path.parent.name for place in PLACES for path in place.glob("*/truth.json")}
+RUNS = sorted((ELSEWHERE | FOUND) - (set() if THOROUGH else {"huge"}))
 
 
 def unpacked(folder, target):

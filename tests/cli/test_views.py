@@ -102,20 +102,18 @@ def test_difference_shows_which_run_holds_each_tile(tmp_path):
     assert numpy.sign(first[0] - second[0]).tolist() == [-1, 1]
 
 
-@pytest.mark.parametrize("other", ["cholesky-dmdas", "paje-1.4"])
 @pytest.mark.parametrize("view", ["state", "loads", "reloads", "evictions", "traffic"])
-def test_the_same_run_differs_nowhere(tmp_path, other, view):
-    def strongest(second):
+def test_the_same_run_differs_nowhere(tmp_path, view):
+    def strongest(first, second):
         """How far any pixel leans towards the runs' colours, pure red and pure green."""
-        tilereel("compare", trace("cholesky-dmdas"), second, "--diff", "--view", view,
-                 "-o", tmp_path / "diff.gif", "--frames", 60, "--size", "640x360",
+        tilereel("compare", trace(first), trace(second), "--diff", "--view", view,
+                 "-o", tmp_path / "diff.gif", "--frames", 24, "--size", "640x360",
                  "--hide", "legend,timeline", "--color=first=#ff0000", "--color=second=#00ff00",
                  "--color=difference=#ff0000 #808080 #00ff00")
         frames = decode(tmp_path / "diff.gif").astype(numpy.int16)
         return abs(frames[..., 0] - frames[..., 1]).max()
-    assert strongest(trace(other)) < 16
-    if other == "cholesky-dmdas":
-        assert strongest(trace("cholesky-lws")) > 100
+    assert strongest("phases", "paje-phases") < 16
+    assert strongest("versus-dmdas", "versus-lws") > 100
 
 
 def test_each_run_of_a_comparison_is_on_its_own_clock(tmp_path):

@@ -52,14 +52,38 @@ void fuzz_read(const char *path)
         fuzz_replay(run);
 }
 
-static void check_resident(const Cursor *cursor)
+typedef struct {
+    uint64_t loads, evictions, tiles;
+} NodeCounts;
+
+/* By node, counted from the run's own lists and with no cursor. The caller frees it. */
+static NodeCounts *count_until(const Run *run, Time time)
 {
-    const Run *run = cursor->run;
-    g_autofree uint64_t *resident = g_new0(uint64_t, run->n_nodes + 1);
+    NodeCounts *counts = g_new0(NodeCounts, run->n_nodes + 1);
+    for (uint32_t i = 0; i < run->n_transfers; i++)
+        counts[run->transfers[i].to].loads += run->transfers[i].start <= time;
+    g_autofree gboolean *resident = g_new0(gboolean, run->n_copies + 1);
+    for (const Event *event = run->events;
+         event < run->events + run->n_events && event->time <= time; event++) {
+        if (!event_gains_copy(event->kind) && !event_loses_copy(event->kind))
+            continue;
+        g_assert_true(resident[event->index] == event_loses_copy(event->kind));
+        resident[event->index] = event_gains_copy(event->kind);
+        counts[run->copies[event->index].node].evictions += event->kind == EVENT_EVICT;
+    }
     for (uint32_t i = 0; i < run->n_copies; i++)
-        resident[run->copies[i].node] += cursor->copies[i].resident;
-    for (uint32_t i = 0; i < run->n_nodes; i++)
-        g_assert_cmpuint(cursor->nodes[i].tiles, ==, resident[i]);
+        counts[run->copies[i].node].tiles += resident[i];
+    return counts;
+}
+
+static void check_counts(const Cursor *cursor, Time time)
+{
+    g_autofree NodeCounts *counts = count_until(cursor->run, time);
+    for (uint32_t i = 0; i < cursor->run->n_nodes; i++) {
+        g_assert_cmpuint(cursor->nodes[i].loads, ==, counts[i].loads);
+        g_assert_cmpuint(cursor->nodes[i].evictions, ==, counts[i].evictions);
+        g_assert_cmpuint(cursor->nodes[i].tiles, ==, counts[i].tiles);
+    }
 }
 
 void fuzz_replay(const Run *run)
@@ -78,10 +102,7 @@ void fuzz_replay(const Run *run)
     const Time moments[] = {run->window.end, run->window.start / 2 + run->window.end / 2, run->end};
     for (size_t i = 0; i < G_N_ELEMENTS(moments); i++) {
         cursor_seek(cursor, moments[i]);
-        check_resident(cursor);
+        check_counts(cursor, moments[i]);
     }
-    for (uint32_t i = 0; i < run->n_nodes; i++) {
-        g_assert_cmpuint(cursor->nodes[i].loads, ==, summary->end->nodes[i].loads);
-        g_assert_cmpuint(cursor->nodes[i].tiles, ==, summary->end->nodes[i].tiles);
-    }
+    check_counts(summary->end, run->end);
 }

@@ -1,4 +1,5 @@
 /* Tells a gathered history to starpu.h. A slot's address there is its index plus 1. */
+#include "base/sort.h"
 #include "replay/readers/starpu/starpu_log.h"
 
 typedef struct {
@@ -287,17 +288,6 @@ static int by_rank_and_time(gconstpointer left, gconstpointer right)
     return a->rank != b->rank ? COMPARE(a->rank, b->rank) : COMPARE(a->time, b->time);
 }
 
-/* Sorting takes as much memory again, and most files need none. */
-static void sort_events(StarpuLog *log)
-{
-    for (guint i = 1; i < log->events->len; i++) {
-        if (by_rank_and_time(STARPU_LOG_EVENT(log, i - 1), STARPU_LOG_EVENT(log, i)) > 0) {
-            g_array_sort(log->events, by_rank_and_time);
-            return;
-        }
-    }
-}
-
 static void mark_superseded(StarpuLog *log)
 {
     g_autofree uint8_t *registered_next = g_new0(uint8_t, log->addresses->len + 1);
@@ -361,7 +351,7 @@ static void warn_of_unplaced(Trace *trace, GHashTable *undescribed)
 gboolean starpu_log_emit(StarpuLog *log)
 {
     Trace *trace = log->trace;
-    sort_events(log);
+    sort_unless_sorted(log->events, by_rank_and_time);
     mark_superseded(log);
     g_array_sort_with_data(log->jobs, by_rank_and_start, log);
     g_autoptr(Messages) messages = messages_new();
