@@ -1,4 +1,4 @@
-/* What tilereel refuses. docs/limits.md states the same figures. */
+/* What tilereel refuses. docs/limits.md states the same numbers. */
 #pragma once
 
 #include <stdint.h>

@@ -1,4 +1,4 @@
-/* Rows of figures on standard output, as CSV or in aligned columns. */
+/* Rows of numbers on standard output, as CSV or in aligned columns. */
 #pragma once
 
 #include "base/text.h"
@@ -8,7 +8,7 @@ typedef struct Table Table;
 /* `headings` has commas between them; they are counted to know where rows end. */
 Table *table_new(gboolean csv, const char *headings);
 
-/* Each adds the next cell. A figure below 0 is unknown: empty in CSV, and "?" for people. Bytes
+/* Each adds the next cell. A number below 0 is unknown: empty in CSV, and "?" for people. Bytes
  * and times are exact in CSV, where times are milliseconds. */
 void table_text(Table *table, const char *text);
 void table_number(Table *table, const char *text); /* aligned like a number */

@@ -1,5 +1,6 @@
 /* The body of a frame holds groups (a run at a moment), a group holds panels (a node), and a panel
- * holds slots (a grid of tiles). This finds the arrangement in which they are easiest to read. */
+ * holds slots (a slot is the room for one grid of tiles). This finds the arrangement in which they
+ * are easiest to read. */
 #pragma once
 
 #include "layouts/geometry.h"

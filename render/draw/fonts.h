@@ -1,4 +1,4 @@
-/* Text, set by Pango. It is set in pieces that are kept, each digit being one, so figures that
+/* Text, set by Pango. It is set in pieces that are kept, each digit being one, so numbers that
  * change on every frame cost no new setting and never jitter. */
 #pragma once
 

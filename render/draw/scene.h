@@ -31,7 +31,7 @@ typedef struct {
 typedef enum {
     ITEM_BOX,
     ITEM_TEXT,    /* holds a string */
-    ITEM_GRID,    /* holds Looks, row by row */
+    ITEM_GRID,    /* holds CellStyles, row by row */
     ITEM_LINE,    /* holds Points */
     ITEM_POLYGON, /* holds Points */
 } ItemKind;

@@ -1,5 +1,5 @@
-/* GIF. libavcodec's encoder is slow and has no threads, so stretches of the movie are encoded side
- * by side. Each stretch's encoder first sees the frame before it, and so stores only changes. */
+/* GIF. libavcodec's encoder is slow and has no threads, so batches of frames are encoded side
+ * by side. Each batch's encoder first sees the frame before it, and so stores only changes. */
 #include "render/outputs/av.h"
 #include "render/outputs/ordered_pool.h"
 
@@ -13,7 +13,7 @@ static const AVRational hundredth = {1, 100};
 
 typedef struct {
     GPtrArray *frames;
-    gboolean primed; /* its first frame is the last of the stretch before */
+    gboolean primed; /* its first frame is the last of the batch before */
     GPtrArray *packets;
     int status;
 } Segment;

@@ -21,6 +21,6 @@ OrderedPool *ordered_pool_new(OrderedPoolSetup setup, GError **error);
 void ordered_pool_free(OrderedPool *pool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OrderedPool, ordered_pool_free)
 
-/* Both fail as soon as a `take` does. The crew owns the job. */
+/* Both fail as soon as a `take` does. The pool owns the job. */
 gboolean ordered_pool_give(OrderedPool *pool, void *job, GError **error);
 gboolean ordered_pool_finish(OrderedPool *pool, GError **error);

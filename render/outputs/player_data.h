@@ -1,5 +1,5 @@
-/* What the web player knows besides the frames: their moments, where the grids lie, and the life of
- * each tile or link. The typedefs of player.js give the form. */
+/* What the web player knows besides the frames: their moments, where the grids lie, and the history
+ * of each tile or link. The typedefs of player.js give the form. */
 #pragma once
 
 #include "render/outputs/frame_source.h"

@@ -33,7 +33,7 @@ static const HeaderStyle header_styles[] = {
 };
 
 typedef struct {
-    NodeState most; /* the largest of each figure, in any run */
+    NodeState most; /* the largest of each count, in any run */
     uint64_t limit; /* from --memory-limit, or 0 */
 } Extremes;
 
@@ -280,7 +280,7 @@ PanelHeader *panel_header_new(const RenderContext *context, PictureSetup *setup,
     content->n_styles = G_N_ELEMENTS(header_styles);
     for (int i = 0; i < content->n_styles; i++) {
         header->styles[i] = style_of(header, &header_styles[i], labelled);
-        /* A run's heading must outrank its nodes' names, and has figures of its own. */
+        /* A run's heading must outrank its nodes' names, and has numbers of its own. */
         if (content->n_groups > 1)
             header->styles[i].worth = i == 0 ? 0 : sqrt(header->styles[i].worth);
         content->styles[i] = header->styles[i];

@@ -91,7 +91,7 @@ static void find_optimum(const Run *run, const Demand *demand, uint32_t node, No
         summary->choice_loads = summary->loads - summary->optimal_loads;
 }
 
-/* Makes unknown the figures that rest on a law that fails. */
+/* Makes unknown the numbers that rest on a law that fails. */
 static void withhold(NodeSummary *node, unsigned trust)
 {
     if (!(trust & TRUST_LOADS))

@@ -1,10 +1,10 @@
-/* A whole run in figures: everything that `stats` and `compare` print. */
+/* A whole run in numbers: everything that `stats` and `compare` print. */
 #pragma once
 
 #include "replay/analyses/worst.h"
 #include "replay/model/cursor.h"
 
-/* A figure that the trace cannot tell. */
+/* A number that the trace cannot tell. */
 #define UNKNOWN (-1)
 
 #define SWEEP_POINTS 16
@@ -15,7 +15,7 @@ typedef struct {
     int64_t loads;
 } SweepPoint;
 
-/* Any figure may be UNKNOWN. */
+/* Any number may be UNKNOWN. */
 typedef struct {
     int64_t tasks;
     int64_t loads, loaded_bytes, sent_bytes, prefetches, wasted_prefetches;

@@ -13,5 +13,5 @@ typedef struct {
     uint32_t matrix;      /* for the caller */
 } TileCandidate;
 
-/* Returns the pieces in order, and fills `candidate_of` with each handle's number, or NONE. */
+/* Returns the candidates in order, and fills `candidate_of` with each handle's number, or NONE. */
 GArray *candidates_find(Trace *trace, uint32_t n_ranks, uint32_t *candidate_of);

@@ -1,3 +1,4 @@
+/* A run's copies, and its one list of events. */
 #pragma once
 
 #include "replay/model/run.h"

@@ -9,7 +9,7 @@
 #define MOST_MATRICES 256
 #define MOST_LONE_TILES 4
 
-/* Among this many times as many pieces with no name or place, as in a sparse solver, the parts of
+/* Among this many times as many handles with no name or place, as in a sparse solver, the parts of
  * one that happens to be partitioned are no matrix of their own. */
 #define OUTNUMBERED 16
 
@@ -19,7 +19,7 @@ typedef struct {
     uint32_t count;
     uint32_t family; /* shared by the slices of one array */
     gboolean sliced, loose;
-    gboolean guessed; /* told from its twins by order alone */
+    gboolean guessed; /* only its order sets it apart from others of its shape */
     uint32_t final;
 } TileGroup;
 

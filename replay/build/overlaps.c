@@ -1,6 +1,6 @@
-/* Each way of splitting below numbers the pieces' `matrix` from 0 and returns the count, or 0 if it
- * does not fit. The surest evidence is used first: the tiles' shapes, then the pauses between their
- * registrations, and last their order. */
+/* Each way of splitting below numbers the candidates' `matrix` from 0 and returns the count, or 0
+ * if it does not fit. The surest evidence is used first: the tiles' shapes, then the pauses between
+ * their registrations, and last their order. */
 #include "replay/build/overlaps.h"
 
 #include <string.h>

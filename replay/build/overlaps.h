@@ -3,5 +3,5 @@
 
 #include "replay/build/candidates.h"
 
-/* The pieces are in order. Numbers their `matrix` from 0, and returns the count of matrices. */
+/* The candidates are in order. Numbers their `matrix` from 0, and returns the count of matrices. */
 uint32_t overlaps_split(TileCandidate **candidates, size_t count);

@@ -9,10 +9,10 @@ const char *law_text(Law law);
 
 /* Over all nodes: the count, which is 0 if the law holds, and the first place. */
 Violation law_violations(const Run *run, Law law);
-/* A warning of that: the place, the figures in doubt and the likely cause. The caller frees it. */
+/* A warning of that: the place, the numbers in doubt and the likely cause. The caller frees it. */
 char *violation_describe(const Run *run, Violation first);
 
-/* The figures of a node that can be trusted. */
+/* The numbers of a node that can be trusted. */
 typedef enum {
     TRUST_LOADS = 1 << 0,     /* loads and bytes moved */
     TRUST_RESIDENCY = 1 << 1, /* evictions, invalidations, reloads and wasted prefetches */

@@ -117,12 +117,12 @@ typedef struct {
 typedef struct {
     Time start, end;
     uint64_t bytes;
-    uint32_t handle; /* NONE if the trace does not say; a run has the cargo instead */
+    uint32_t handle; /* NONE if the trace does not say; a run has its payload instead */
     uint32_t from;   /* NONE if the trace does not say: a load on no link */
     uint32_t to;
     uint32_t order;
     uint32_t link;                     /* replay; NONE where `from` is */
-    uint32_t first_payload, n_payload; /* replay: the tiles that it carries, in `Run.cargo` */
+    uint32_t first_payload, n_payload; /* replay: the tiles that it carries, in `Run.payload` */
     uint8_t prefetch;
     uint8_t reload, avoidable; /* replay: it is, for one of those tiles at least */
 } Transfer;

@@ -54,3 +54,10 @@ def test_the_example_paper_quotes_the_tables():
     quoted = re.findall(r"\d[\d.]*\\,(?:ms|GiB)|\b\d[\d,]* (?=under)",
                         (ROOT / "examples/paper/paper.tex").read_text())
     assert len(quoted) == 6 and all(text.replace("\\,", " ") in table for text in quoted)
+
+
+def test_the_help_lists_each_view_that_the_source_defines():
+    source = "".join(path.read_text() for path in (ROOT / "render/views").glob("*.c"))
+    defined = re.findall(r'^const View \w+ = {\s+\.name = "(.*)"', source, re.M)
+    listed = re.search(r"--view NAME .*: (.*)", tilereel("render", "--help").stdout)[1]
+    assert "state" in defined and sorted(re.split(", | or ", listed)) == sorted(defined)

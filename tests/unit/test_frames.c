@@ -57,7 +57,7 @@ static void check_text(const Scene *scene, const char *size)
             continue;
         texts++;
         if (g_regex_match_simple("^[0-9,.+−]*…$", scene_data(scene, i), 0, 0))
-            g_error("at %s, a figure is cut to \"%s\"", size, (const char *)scene_data(scene, i));
+            g_error("at %s, a number is cut to \"%s\"", size, (const char *)scene_data(scene, i));
         if (!contains((Rect){0, 0, scene->size.width, scene->size.height}, text->bounds))
             g_error("at %s, \"%s\" leaves the frame", size, (const char *)scene_data(scene, i));
         for (unsigned j = 0; j < scene->items->len; j++) {
@@ -106,7 +106,7 @@ static void test_picture(gconstpointer description)
         set_option(&options, pair[0], pair[1]);
     }
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
-    RunSet set = {0};
+    RunSet set = {.is_difference = options.diff};
     for (; names[set.n_runs]; set.n_runs++) {
         g_autofree char *path = g_build_filename("examples/traces", names[set.n_runs], NULL);
         g_autoptr(GError) error = NULL;

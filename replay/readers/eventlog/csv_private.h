@@ -1,4 +1,4 @@
-/* Shared by sheet.c, which finds the cells, and csv_reader_values.c, which reads them. */
+/* Shared by csv_reader.c, which finds the cells, and csv_values.c, which reads them. */
 #pragma once
 
 #include "replay/readers/eventlog/csv_reader.h"

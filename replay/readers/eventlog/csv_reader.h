@@ -32,7 +32,8 @@ static inline gboolean csv_reader_has(const CsvReader *csv, LogColumn column)
     return *csv_reader_cell(csv, column) != '\0';
 }
 
-/* Each of these fails the sheet if the cell is empty or wrong, and returns a harmless value. */
+/* Each of these records an error in the reader if the cell is empty or wrong, and returns a
+ * harmless value. */
 const char *csv_reader_text(CsvReader *csv, LogColumn column);
 Time csv_reader_time(CsvReader *csv, LogColumn column);
 int64_t csv_reader_integer(CsvReader *csv, LogColumn column, int64_t least, int64_t most);

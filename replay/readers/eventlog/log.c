@@ -410,7 +410,7 @@ static void settle_knowledge(Log *log)
 {
     static const struct {
         unsigned bit;
-        const char *figures, *cure;
+        const char *unknowns, *cure;
     } needs[] = {
         {KNOWS_TRANSFERS, "loads", "load rows"},
         {LOG_KNOWS_BYTES, "sizes", "a bytes column"},
@@ -420,17 +420,17 @@ static void settle_knowledge(Log *log)
     unsigned knows = log->records | log->shows;
     log->trace->knows = knows & ~LOG_KNOWS_BYTES;
     log->trace->sizeless = !(knows & LOG_KNOWS_BYTES);
-    g_autoptr(GString) figures = g_string_new(NULL);
+    g_autoptr(GString) unknowns = g_string_new(NULL);
     g_autoptr(GString) cures = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(needs) && !stated; i++) {
         if (knows & needs[i].bit || (needs[i].bit == KNOWS_OPERANDS && !log->names->tiles->len))
             continue;
-        g_string_append_printf(figures, "%s%s", figures->len ? " and " : "", needs[i].figures);
+        g_string_append_printf(unknowns, "%s%s", unknowns->len ? " and " : "", needs[i].unknowns);
         g_string_append_printf(cures, "%s%s", cures->len ? ", and " : "", needs[i].cure);
     }
-    if (figures->len > 0)
+    if (unknowns->len > 0)
         trace_warn(log->trace, "%s are unknown, as the log does not record them; add %s",
-                   figures->str, cures->str);
+                   unknowns->str, cures->str);
 }
 
 static gboolean read_log(const Reading *reading, Trace *trace, GError **error)

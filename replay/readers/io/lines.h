@@ -20,8 +20,8 @@ Lines *lines_open(Source *source, GError **error);
 void lines_free(Lines *lines);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lines, lines_free)
 
-/* The next line without its leading blanks and its line end, or NULL. The caller may write in it
- * until the next call. */
+/* The next line without its leading blanks and its line end, or NULL. `lines` owns it, but the
+ * caller may write in it until the next call. */
 char *lines_next(Lines *lines);
 
 /* Ends the reading with an error at the latest line. */

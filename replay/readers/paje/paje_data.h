@@ -16,5 +16,5 @@ void paje_data_event(PajeData *data, const PajeEvent *event);
 /* `event` starts the content's link number `link`. */
 void paje_data_link(PajeData *data, const PajeEvent *event, uint32_t link);
 
-/* Completes the history's moves and nodes. FALSE if the file has no memory node. */
+/* Completes the log's moves and nodes. FALSE if the file has no memory node. */
 gboolean paje_data_finish(PajeData *data);

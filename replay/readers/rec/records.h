@@ -23,7 +23,7 @@ gboolean records_read(Source *source, const char *const *keys, Trace *trace,
 int64_t record_integer(Record *record, unsigned key, unsigned base, int64_t absent);
 Time record_milliseconds(Record *record, unsigned key, Time absent);
 
-/* Takes the next word off a value that is a list. NULL after the last. */
+/* Takes the next word off a value that is a list. NULL after the last. The record owns the word. */
 char *record_word(Record *record, unsigned key);
 
 /* Ends the reading with an error: the key's `value` is not `expected`, such as "a number". */

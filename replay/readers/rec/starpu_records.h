@@ -15,8 +15,8 @@ gboolean is_task_records(const Source *source);
 /* Finds both among the files that the user gave, or else beside the first source. */
 gboolean record_files_find(const Reading *reading, RecordFiles *files, GError **error);
 
-/* If the history has jobs already, this adds their operands; if not, it adds the jobs. */
+/* If the log has jobs already, this adds their operands; if not, it adds the jobs. */
 gboolean task_records_read(Source *source, StarpuLog *log, GError **error);
 
-/* Call after everything else is in the history, to which the records must belong. */
+/* Call after everything else is in the log, to which the records must belong. */
 gboolean data_records_read(Source *source, StarpuLog *log, GError **error);

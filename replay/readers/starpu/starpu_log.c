@@ -111,7 +111,7 @@ void starpu_log_add_description(StarpuLog *log, HandleDescription description)
     address->last_description = index;
 }
 
-/* A stretch of time in which a slot has no task, submitted or running. */
+/* An interval in which an address has no task, submitted or running. */
 typedef struct {
     Time start, end;
     uint32_t address;

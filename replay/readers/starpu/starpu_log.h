@@ -1,5 +1,5 @@
 /* What starpu_fxt_tool's files say of a run. They say it in pieces and out of order, so it is
- * gathered here, and then told to starpu.h rank by rank and in time order. */
+ * gathered here, and then passed to starpu.h rank by rank and in time order. */
 #pragma once
 
 #include "replay/readers/starpu/starpu.h"
@@ -17,12 +17,12 @@ typedef struct {
     Handle handle;
     int64_t home;
     uint32_t address, parent_address;
-    uint32_t next; /* in the same slot */
+    uint32_t next; /* at the same address */
     gboolean parent_known, emitted;
 } HandleDescription;
 
 typedef enum {
-    STARPU_EVENT_REGISTER, /* `index` is a slot */
+    STARPU_EVENT_REGISTER, /* `index` is into `addresses` */
     STARPU_EVENT_UNREGISTER,
     STARPU_EVENT_INVALID,
     STARPU_EVENT_OWNER,
@@ -71,7 +71,7 @@ typedef struct {
     uint64_t number;
     int kind; /* WorkerKind, or -1 */
     int device;
-    uint32_t index; /* in the trace, once told */
+    uint32_t index; /* in the trace, once emitted */
 } KnownWorker;
 
 typedef struct {
@@ -113,7 +113,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(StarpuLog, starpu_log_free)
 /* A rank or node past its limit fails the trace, and becomes 0. */
 Site starpu_log_site(StarpuLog *log, uint64_t rank, uint64_t node);
 
-/* Both return an index, and create what is new. The slot of address 0 is NONE. */
+/* Both return an index, and create what is new. Address 0 has the index NONE. */
 uint32_t starpu_log_address(StarpuLog *log, uint32_t rank, uint64_t pointer, gboolean mentioned);
 uint32_t starpu_log_worker(StarpuLog *log, Site site, uint64_t number);
 
@@ -124,10 +124,10 @@ void starpu_log_add_job(StarpuLog *log, StarpuJob job);
 void starpu_log_add_event(StarpuLog *log, Time time, StarpuEventKind kind, Site site,
                           uint32_t index);
 
-/* The lives of a slot must be added in order. */
+/* The handles that had one address must be added in order. */
 void starpu_log_add_description(StarpuLog *log, HandleDescription description);
 
-/* For files that record no registrations: adds those that the lives and the tasks imply. */
+/* For files that record no registrations: adds those that data.rec and the tasks imply. */
 void starpu_log_infer_registrations(StarpuLog *log);
 
 /* Fills in the trace, and empties `events`. Returns whether the recording was ever on. */

@@ -1,6 +1,7 @@
-/* Tells a gathered history to starpu.h. A slot's address there is its index plus 1. */
-#include "base/sort.h"
+/* Passes a StarpuLog's events to starpu.h. There, an address is its index in the log plus 1. */
 #include "replay/readers/starpu/starpu_log.h"
+
+#include "base/sort.h"
 
 typedef struct {
     StarpuLog *log;
@@ -9,7 +10,7 @@ typedef struct {
     uint32_t rank;
     Messages *messages;
     GHashTable *placed;      /* the names whose links give coordinates, and not always 0, 0 */
-    guint event, job;        /* the next of each to tell */
+    guint event, job;        /* the next of each to emit */
     GHashTable *undescribed; /* the handles that tasks use, and that data.rec lacks */
     gboolean started;        /* the program has started the recording itself */
 } Emitter;
@@ -25,7 +26,7 @@ static HandleDescription *description_at(const Emitter *emitter, uint32_t addres
     return description == NONE ? NULL : STARPU_LOG_DESCRIPTION(emitter->log, description);
 }
 
-/* Gives the slot's handle what data.rec says of it, and registers it if asked. */
+/* Gives the handle at that address what data.rec says of it, and registers it if asked. */
 static void describe(Emitter *emitter, Time time, uint32_t address, gboolean registers, int depth)
 {
     HandleDescription *description = description_at(emitter, address);
@@ -306,7 +307,7 @@ static int by_rank_and_start(gconstpointer a, gconstpointer b, gpointer log)
     return order ? order : COMPARE(((const StarpuJob *)a)->start, ((const StarpuJob *)b)->start);
 }
 
-/* Returns the size of the world, as far as the history shows it. */
+/* Returns the size of the world, as far as the log shows it. */
 static uint32_t list_ranks(const StarpuLog *log, RankItems *ranks)
 {
     uint32_t size = 0;

@@ -67,7 +67,7 @@ typedef struct {
 
     uint8_t is_buffer;     /* the runtime's own, and so no tile */
     uint8_t is_whole;      /* it has parts */
-    uint8_t name_doubtful; /* its parts may belong to a twin of another name */
+    uint8_t name_doubtful; /* its parts may belong to a matrix of the same shape and another name */
 } StarpuHandle;
 
 /* One cut of a whole into parts. */

@@ -15,7 +15,7 @@ static gboolean is_slog2(const Source *source)
     return source_has_at(source, 2, "SLOG 2.");
 }
 
-/* The text form is told by its definitions; the binary form has only its name to go by. */
+/* The text form is recognised by its definitions; the binary form has only its name to go by. */
 static gboolean is_vtf(const Source *source)
 {
     return (source_matches(source, "^CLKPERIOD ") && source_matches(source, "^NCPUS ")) ||

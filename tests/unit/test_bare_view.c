@@ -1,0 +1,45 @@
+/* A view may leave out every step but `open` and `close`, as view.h says. */
+#include "cli/preset_file.h"
+#include "render/picture.h"
+
+static void *open_bare(const View *view, const RenderContext *context, PictureSetup *setup,
+                       LayoutContent *content, GError **error)
+{
+    (void)context, (void)setup, (void)error;
+    content->n_panels = content->n_styles = 1;
+    content->styles[0].worth = 1;
+    return g_strdup(view->name);
+}
+
+/* The linker takes this for the one in sweep.c, which gives it a row of the table. */
+const View sweep_view = {
+    .name = "bare",
+    .subject = "Nothing",
+    .body = &(const ViewBody){.open = open_bare, .close = g_free},
+};
+
+static void test_frames_have_all_but_a_body(void)
+{
+    g_auto(Options) options;
+    options_init(&options);
+    g_assert_true(preset_apply(&options, "default", NULL));
+    g_assert_true(options_set(&options, option_find("view", FOR_RENDER, NULL), "bare", NULL));
+    g_autoptr(Run) run =
+        run_read((const char *const[]){"tests/traces/log-version-1", NULL}, &options.run, NULL);
+    RunSet set = {.runs = {run}, .labels = {"run"}, .n_runs = 1};
+    g_autoptr(Picture) picture = picture_new(&set, &options.picture, NULL);
+    g_assert_nonnull(picture);
+    const Scene *scene = picture_scene(picture, picture_still(picture));
+    g_assert_cmpuint(scene->items->len, >, scene->n_static);
+    for (unsigned i = 0; i < scene->items->len; i++)
+        g_assert_cmpint(scene_item(scene, i)->kind, !=, ITEM_GRID);
+    g_autoptr(GArray) regions = picture_regions(picture);
+    g_assert_cmpuint(regions->len, ==, 0);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/view/bare", test_frames_have_all_but_a_body);
+    return g_test_run();
+}
