@@ -21,13 +21,13 @@ typedef struct {
 /* A view must not keep the pointer to this, nor to its fields. */
 typedef struct {
     PaletteBuilder *palette;
-    Playback *playback;  /* the context's, to look ahead with */
-    GPtrArray *notes;    /* text_list: shown in the frame, on what it omits or could be taken for */
+    Playback *playback;  /* may be moved to any moment, to find the range of a scale */
+    GPtrArray *notes;    /* text_list: shown beside the title, such as "RAM held no tile" */
     GPtrArray *warnings; /* text_list: for standard error */
 } PictureSetup;
 
 /* One group of panels in a frame: a run at a moment, or both runs of a difference. A comparison
- * has a group for each run, and a strip has one for each moment. */
+ * has a group for each run, and a --strip has one for each moment. */
 typedef struct {
     int index;            /* in the Layout */
     unsigned run, n_runs; /* in the RunSet: the first, and how many */
@@ -37,7 +37,8 @@ typedef struct {
 /* The colour that stands for a run. */
 Rgb context_run_color(const RenderContext *context, unsigned run);
 
-/* The greatest that `measure` gives for any group during the window: the top of a scale for counts
- * that only grow, or for the difference of two such. The playback is at the group's moment. */
+/* The greatest that `measure` gives for any group between --from and --to: the top of a scale for
+ * counts that only grow, or for the difference of two such. The playback is at the group's moment.
+ */
 double context_find_greatest(const RenderContext *context, PictureSetup *setup,
                              double (*measure)(void *data, const FrameGroup *group), void *data);

@@ -247,7 +247,7 @@ const View loads_view = {
     .default_rank = rank_loads,
     .accumulates = TRUE,
     .counts = COUNT_LOADS,
-    .differs = TRUE,
+    .draws_difference = TRUE,
 };
 
 const View reloads_view = {
@@ -260,7 +260,7 @@ const View reloads_view = {
     .needs_tiles = TRUE,
     .accumulates = TRUE,
     .counts = COUNT_RELOADS,
-    .differs = TRUE,
+    .draws_difference = TRUE,
 };
 
 const View evictions_view = {
@@ -273,7 +273,7 @@ const View evictions_view = {
     .needs_tiles = TRUE,
     .accumulates = TRUE,
     .counts = COUNT_EVICTIONS,
-    .differs = TRUE,
+    .draws_difference = TRUE,
 };
 
 const View presence_view = {
@@ -286,7 +286,7 @@ const View presence_view = {
     .needs = KNOWS_RESIDENCY,
     .needs_tiles = TRUE,
     .accumulates = TRUE,
-    .differs = TRUE,
+    .draws_difference = TRUE,
 };
 
 const View age_view = {

@@ -95,5 +95,5 @@ const View state_view = {
     .data = &coloring,
     .needs_tiles = TRUE,
     .default_rank = default_rank,
-    .differs = TRUE,
+    .draws_difference = TRUE,
 };

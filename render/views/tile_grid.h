@@ -14,8 +14,8 @@ typedef struct {
     double value;
     double subtracted; /* in a difference, the first run's `value`; the second's is in `value` */
     CellStyle marks;   /* for marks.h */
-    uint8_t urgency;   /* of those marks */
-    uint8_t counted;   /* a copy gave it a value */
+    uint8_t urgency;   /* of those marks: in a cell of many tiles, the most urgent are shown */
+    uint8_t counted;   /* for `tally` to set if the cell has a value, as against none */
     uint8_t role;      /* the ColorRole of its fill, for views that need one */
 } Tally;
 
@@ -29,7 +29,8 @@ typedef struct {
     guint n_nodes;          /* of the panel */
 } RunSnapshot;
 
-/* Where that run's value goes. */
+/* Under --diff both runs are tallied into the same cell. A view that draws a difference adds each
+ * run's value here, and styles the cell by `value` less `subtracted`. */
 static inline double *tally_value_of(Tally *tally, const RunSnapshot *snapshot)
 {
     return snapshot->is_subtracted ? &tally->subtracted : &tally->value;
@@ -43,7 +44,7 @@ typedef struct {
     const RenderContext *context;
     const View *view;
     TileGrid *grid;
-    Scale scale;
+    Scale scale;    /* the size of a cell, and how many tiles it stands for */
     gboolean small; /* cells are too small for a mark to have a shape */
 } CellContext;
 
@@ -51,7 +52,7 @@ typedef struct {
 typedef struct CellColoring {
     size_t size;        /* of the view's own state, if it has any */
     gboolean one_panel; /* all nodes share one grid */
-    /* As in ViewBody. */
+    /* Finds scales and inks, and explains them in `legend`. It may be called more than once. */
     void (*prepare)(void *self, PictureSetup *setup, Legend *legend);
     /* `copy` is an index into the run's copies. */
     void (*tally)(const void *self, const RunSnapshot *snapshot, uint32_t copy, Tally *tally);
@@ -61,7 +62,7 @@ typedef struct CellColoring {
     ShortText (*widest_label)(const void *self);
     /* Frees what the view's state points to. */
     void (*clear)(void *self);
-    /* What takes this one's place under --diff, unless this one draws a difference too. */
+    /* If set, the colouring that takes this one's place under --diff. */
     const struct CellColoring *difference;
 } CellColoring;
 

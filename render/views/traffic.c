@@ -291,5 +291,5 @@ const View traffic_view = {
     .default_rank = default_rank,
     .accumulates = TRUE,
     .counts = COUNT_LOADS,
-    .differs = TRUE,
+    .draws_difference = TRUE,
 };

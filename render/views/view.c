@@ -47,6 +47,8 @@ static const char *lack(const Run *run, const View *view)
         return "does not say which tiles each task used";
     if (missing & KNOWS_TRANSFERS)
         return "does not record transfers";
+    if (missing)
+        return missing & KNOWS_TASKS ? "does not record tasks" : "does not record waits";
     if (!view->needs_tiles && run->n_links == 0)
         return "has no transfer from one node to another";
     return view->lacks ? view->lacks(run) : NULL;
@@ -83,7 +85,7 @@ static void refuse_difference(const View *view, GError **error)
     const char *names[G_N_ELEMENTS(views)];
     size_t count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
-        if (views[i]->differs)
+        if (views[i]->draws_difference)
             names[count++] = views[i]->name;
     g_autofree char *choices = text_join_choices(names, count);
     (void)misuse(error, "--view %s has no difference to draw; with --diff give %s", view->name,
@@ -109,7 +111,7 @@ const View *view_choose(const RunSet *set, const char *name, GError **error)
         if (cause)
             return NULL;
     }
-    if (set->is_difference && !view->differs) {
+    if (set->is_difference && !view->draws_difference) {
         refuse_difference(view, error);
         return NULL;
     }

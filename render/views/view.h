@@ -3,8 +3,9 @@
 
 #include "render/parts/legend.h"
 
-/* A grid that can be pointed at. Its cells are tiles, or if `cell_of` is NULL, the links from each
- * of `nodes` to each. It borrows from the view. */
+/* A grid that can be pointed at. Its cells are tiles, or if `cell_of` is NULL, links, with a row
+ * for each of `nodes` as the sender and a column for each as the receiver. It borrows from the
+ * view. */
 typedef struct {
     Rect box;
     Scale scale;
@@ -24,6 +25,7 @@ typedef enum {
     COUNT_EVICTIONS,
 } Count;
 
+/* For a view that counts nothing, the loads. */
 static inline uint64_t count_of(const NodeState *node, Count count)
 {
     return count == COUNT_EVICTIONS ? node->evictions
@@ -34,8 +36,8 @@ static inline uint64_t count_of(const NodeState *node, Count count)
 /* How good a default a view is, from the worst. */
 typedef enum {
     DEFAULT_LAST_RESORT,
-    DEFAULT_WITHOUT_TILES,
-    DEFAULT_WITHOUT_RESIDENCY,
+    DEFAULT_WITHOUT_TILES,     /* for a trace of messages alone */
+    DEFAULT_WITHOUT_RESIDENCY, /* for one that has tiles and transfers, but no evictions */
     DEFAULT_USUAL,
 } DefaultRank;
 
@@ -45,8 +47,8 @@ typedef struct View View;
  * `tile_grid_body`. The functions are called in this order, and all but the first and the last may
  * be NULL. */
 typedef struct {
-    /* Returns the state that the others get as `self`, or NULL with an error. Fills in `content`,
-     * all but its groups, with what there is to lay out. */
+    /* Returns the state that the others get as `self`, or NULL with an error. Describes the panels
+     * and slots in `content`, whose groups and heading are set already. */
     void *(*open)(const View *view, const RenderContext *context, PictureSetup *setup,
                   LayoutContent *content, GError **error);
     /* Finds the scales and inks for a layout, and explains them in `legend`. It is called again
@@ -65,22 +67,24 @@ typedef struct {
 /* Only `name`, `subject` and `body` must be set. */
 struct View {
     const char *name;    /* for --view */
-    const char *subject; /* for a caption: "Tiles resident on each node" */
+    const char *subject; /* for LaTeX captions and screen readers: "Tiles resident on each node" */
     const ViewBody *body;
     const void *data; /* for the body */
 
     unsigned needs;       /* the Knowledge without which a run is refused */
-    gboolean needs_tiles; /* a run of messages alone is refused */
-    /* Any other cause for refusing the run, to follow its name; or NULL if there is none. */
+    gboolean needs_tiles; /* if set, a run with no tiles is refused; if not, one with no links */
+    /* Returns any other cause for refusing the run, such as "has no disk", or else NULL. */
     const char *(*lacks)(const Run *run);
     /* With no --view, of the views that can show the runs, the one with the highest rank is taken.
      * A view with no such function is never taken. */
     DefaultRank (*default_rank)(const RunSet *set);
 
     gboolean accumulates; /* it adds up over time, so a still shows the end and not the middle */
-    Count counts;         /* what it counts, if anything; it then ends on the totals of `stats` */
-    gboolean timeless;    /* it is one figure of the whole run, with no frames */
-    gboolean differs;     /* it can draw --diff */
+    Count counts; /* if it counts something, its last frame has the totals that `stats` prints */
+    gboolean timeless; /* it is one figure of the whole run, with no frames */
+    /* Under --diff a group has both runs, and the view must draw the second less the first. For
+     * tiles, see tally_value_of(). */
+    gboolean draws_difference;
 };
 
 /* The names of the views, in the order of the table. The caller owns the array. */

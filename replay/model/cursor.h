@@ -21,7 +21,9 @@ typedef struct {
     Time gained;
     Time resident_for; /* over its earlier stays */
     uint32_t loads, reloads, evictions;
-    uint16_t loading, reading, writing; /* how many transfers and tasks, now */
+    /* How many transfers and tasks do so now. A task that reads and writes counts as writing alone.
+     */
+    uint16_t loading, reading, writing;
     uint8_t resident;
     uint8_t mark;     /* Mark */
     uint8_t prefetch; /* that load was one */

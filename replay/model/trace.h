@@ -14,11 +14,11 @@
 
 /* What the trace can tell. What it cannot is unknown, which is not the same as none. */
 typedef enum {
-    KNOWS_TASKS = 1 << 0,
-    KNOWS_OPERANDS = 1 << 1,
-    KNOWS_TRANSFERS = 1 << 2,
-    KNOWS_RESIDENCY = 1 << 3,
-    KNOWS_WAITS = 1 << 4,
+    KNOWS_TASKS = 1 << 0,     /* when each task ran, and on which worker */
+    KNOWS_OPERANDS = 1 << 1,  /* which tiles each task read and wrote */
+    KNOWS_TRANSFERS = 1 << 2, /* loads and messages */
+    KNOWS_RESIDENCY = 1 << 3, /* which node holds which tile, and so evictions */
+    KNOWS_WAITS = 1 << 4,     /* when workers waited */
 } Knowledge;
 
 typedef enum {

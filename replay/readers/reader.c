@@ -39,13 +39,15 @@ static gboolean is_recognised(const Source *source)
     return reader_of(source) || companion_of(source);
 }
 
-/* NULL if all of `sources` are unknown, or traces. */
-static const Source *first_companion(const GPtrArray *sources)
+static gboolean are_companions_without_trace(const GPtrArray *sources)
 {
-    for (guint i = 0; i < sources->len; i++)
-        if (companion_of(sources->pdata[i]))
-            return sources->pdata[i];
-    return NULL;
+    guint traces = 0, companions = 0;
+    for (guint i = 0; i < sources->len && traces == 0; i++) {
+        for (size_t r = 0; r < G_N_ELEMENTS(readers); r++)
+            traces += readers[r]->probe(sources->pdata[i]);
+        companions += companion_of(sources->pdata[i]) != NULL;
+    }
+    return traces == 0 && companions > 0;
 }
 
 static const Reader *best_reader(const GPtrArray *sources, gboolean need_states)
@@ -78,9 +80,11 @@ char *reader_list_formats(void)
 /* Sets the error for `sources` that no reader takes. */
 static void refuse_unreadable(const char *path, const GPtrArray *sources, GError **error)
 {
-    const Source *companion = first_companion(sources);
-    if (companion) {
+    for (guint i = 0; i < sources->len; i++) {
+        const Source *companion = sources->pdata[i];
         const Companion *kind = companion_of(companion);
+        if (!kind)
+            continue;
         g_autofree char *parent = g_path_get_dirname(companion->label);
         gboolean member = kind->is_tarball && g_file_test(parent, G_FILE_TEST_IS_REGULAR);
         (void)fail(error, "%s: %s", member ? parent : companion->label, kind->advice);
@@ -126,7 +130,7 @@ Trace *trace_read(const char *const *paths, gboolean want_states, GError **error
     if (!all)
         return NULL;
     g_autoptr(Trace) trace = trace_new();
-    if (!best_reader(all, want_states) && first_companion(all))
+    if (are_companions_without_trace(all))
         look_beside(input, paths[0], all, trace);
     const Reader *reader = best_reader(all, want_states);
     if (!reader) {

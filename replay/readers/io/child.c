@@ -41,8 +41,8 @@ struct ChildOutput {
 };
 
 typedef struct {
-    const ChildJob *job; /* NULL while no process runs here */
-    pid_t pid;
+    const ChildJob *job;
+    pid_t pid; /* 0 while no process runs here */
     int pipe;
     Time silence, cpu_when_heard;
     RecordBuffer buffer;
@@ -212,15 +212,15 @@ gboolean child_run_all(const ChildJob *jobs, size_t count, GError **error)
     do {
         running = 0;
         for (size_t i = 0; i < n_children; i++) {
-            if (!children[i].job && next < count && started)
+            if (!children[i].pid && next < count && started)
                 started = start(&children[i], &jobs[next++], error);
-            polls[i] = (struct pollfd){children[i].job ? children[i].pipe : -1, POLLIN, 0};
-            running += children[i].job != NULL;
+            polls[i] = (struct pollfd){children[i].pid ? children[i].pipe : -1, POLLIN, 0};
+            running += children[i].pid != 0;
         }
         int ready = running > 0 ? poll(polls, n_children, POLL / MILLISECOND) : -1;
         for (size_t i = 0; i < n_children && ready >= 0; i++) {
             children[i].silence += ready == 0 ? POLL : 0;
-            if (children[i].job &&
+            if (children[i].pid &&
                 (!started || (polls[i].revents ? !receive(&children[i]) : is_hung(&children[i]))))
                 stop(&children[i]);
         }

@@ -6,8 +6,8 @@
 #include <stdint.h>
 
 typedef struct {
-    uint32_t kind; /* the format's own; any value but UINT32_MAX */
-    uint32_t count;
+    uint32_t kind;  /* the format's own; any value but UINT32_MAX */
+    uint32_t count; /* of the words */
     uint64_t words[];
 } ChildRecord;
 
@@ -15,8 +15,9 @@ typedef struct {
 typedef struct ChildOutput ChildOutput;
 
 typedef struct {
-    /* Runs in a copy of this process. To tell success from a library's call of exit(), it must end
-     * with a record that says so. */
+    /* Runs in a copy of this process; what it has added is sent when it returns. The parent sees
+     * only that the records stop, whether by success, exit() or a crash. So on success, end with a
+     * record that says so. */
     void (*work)(ChildOutput *output, const void *input);
     const void *input;
     /* Runs in this process, for each record in turn. The record is valid during the call. FALSE
@@ -34,6 +35,6 @@ gboolean child_run_all(const ChildJob *jobs, size_t count, GError **error);
 
 /* Adds a record to the output, and returns its words, to be filled in before the next call. */
 uint64_t *child_add_record(ChildOutput *output, uint32_t kind, uint32_t count);
-/* Sends the records so far, and with them a sign of life: a child that computes for three seconds
- * without sending anything is ended as hung. */
+/* Sends the records so far, and with them a sign of life: a child that sends nothing is ended as
+ * hung after three seconds of computing, or two minutes of waiting. */
 void child_flush(ChildOutput *output);
