@@ -17,6 +17,8 @@
 /* clang-format on */
 REGISTRY(Reader, readers, READERS);
 
+/* The analyser supposes that a row of the table may be NULL. */
+/* NOLINTBEGIN(clang-analyzer-core.NullDereference) */
 static const Companion *companion_of(const Source *source)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
@@ -34,20 +36,19 @@ static const Reader *reader_of(const Source *source)
     return NULL;
 }
 
+/* NOLINTEND(clang-analyzer-core.NullDereference) */
+
 static gboolean is_recognised(const Source *source)
 {
     return reader_of(source) || companion_of(source);
 }
 
-static gboolean are_companions_without_trace(const GPtrArray *sources)
+static gboolean has_companion(const GPtrArray *sources)
 {
-    guint traces = 0, companions = 0;
-    for (guint i = 0; i < sources->len && traces == 0; i++) {
-        for (size_t r = 0; r < G_N_ELEMENTS(readers); r++)
-            traces += readers[r]->probe(sources->pdata[i]);
-        companions += companion_of(sources->pdata[i]) != NULL;
-    }
-    return traces == 0 && companions > 0;
+    for (guint i = 0; i < sources->len; i++)
+        if (companion_of(sources->pdata[i]))
+            return TRUE;
+    return FALSE;
 }
 
 static const Reader *best_reader(const GPtrArray *sources, gboolean need_states)
@@ -130,7 +131,7 @@ Trace *trace_read(const char *const *paths, gboolean want_states, GError **error
     if (!all)
         return NULL;
     g_autoptr(Trace) trace = trace_new();
-    if (are_companions_without_trace(all))
+    if (!best_reader(all, want_states) && has_companion(all))
         look_beside(input, paths[0], all, trace);
     const Reader *reader = best_reader(all, want_states);
     if (!reader) {
