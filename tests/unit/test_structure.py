@@ -5,7 +5,8 @@ from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-ROWS = re.findall(r"^\| (`\S+/`[^|]*)\|", (ROOT / "docs/architecture.md").read_text(), re.M)
+FIRST_SECTION = (ROOT / "docs/architecture.md").read_text().split("\n## ")[0]
+ROWS = re.findall(r"^\| (`\S+/`[^|]*)\|", FIRST_SECTION, re.M)
 FOLDERS = [Path(folder) for row in ROWS for folder in re.findall(r"`(\S+)/`", row)]
 
 
