@@ -13,7 +13,7 @@ from support import ROOT, THOROUGH, capped, recorded_bytes, refusal, tilereel, t
 
 SHIPPED = sorted(folder for place in ("examples", "tests")
                  for folder in (ROOT / place / "traces").iterdir() if folder.is_dir())
-TRIES = 150 if THOROUGH else 20
+CORRUPTIONS, CUTS = (150, 18) if THOROUGH else (40, 2)
 
 
 def outcome(path):
@@ -46,7 +46,7 @@ def test_sample_cut_anywhere(folder, tmp_path):
     is_fxt = any(path.name.startswith("prof_file") for path in files)
     whole = is_fxt and outcome(tmp_path / "run")
     chance = random.Random(folder.name)
-    for attempt in range(TRIES // 8):
+    for attempt in range(CUTS):
         path, data = chance.choice(list(files.items()))
         path.write_bytes(data[:chance.randint(0, len(data) if attempt % 3 else 600)])
         found = outcome(tmp_path / "run")
@@ -72,7 +72,7 @@ def test_corrupt_fxt(tmp_path, region):
     data = recorded_bytes("mpi-1.4")
     chance = random.Random(1)
     outcomes = set()
-    for _ in range(TRIES):
+    for _ in range(CORRUPTIONS):
         corrupt = bytearray(data)
         for _ in range(chance.choice((1, 3, 30))):
             corrupt[chance.randrange(region or len(data))] = chance.choice((0, 1, 0x7F, 0xFF))
