@@ -53,14 +53,21 @@ static char *without_quotes(const char *value)
     return g_strstrip(quoted ? g_strndup(value + 1, length - 2) : g_strdup(value));
 }
 
+/* An inih that was compiled with its defaults cuts a line at 200 bytes, and a value at " ;". */
+static gboolean refuse_cut_value(PresetParser *parser)
+{
+    return fail(&parser->error, "this build of inih cuts the value short; give it as a flag, or "
+                                "rebuild as docs/installing.md says");
+}
+
 /* Lines are stripped, since inih takes an indented one for more of the value above. */
 static char *next_line(char *buffer, int size, void *data)
 {
     PresetParser *parser = data;
     if (parser->error || !parser->lines[parser->n_read])
         return NULL;
-    g_strlcpy(buffer, g_strstrip(parser->lines[parser->n_read++]), size);
-    return buffer;
+    size_t length = g_strlcpy(buffer, g_strstrip(parser->lines[parser->n_read++]), size);
+    return length + 1 < (size_t)size || refuse_cut_value(parser) ? buffer : NULL;
 }
 
 static int add_entry(void *data, const char *section, const char *key, const char *value)
@@ -72,8 +79,7 @@ static int add_entry(void *data, const char *section, const char *key, const cha
         return misuse(&parser->error, "there is no section [%s]; give [preset] or [colors]",
                       section);
     if (!g_str_has_suffix(parser->lines[parser->n_read - 1], value))
-        return fail(&parser->error, "this build of inih cuts the value short; give it as a flag, "
-                                    "or rebuild as docs/installing.md says");
+        return refuse_cut_value(parser);
     PresetEntry entry = {parser->n_read, is_color,
                          g_strdelimit(g_ascii_strdown(key + strspn(key, "-"), -1), "_ ", '-'),
                          without_quotes(value)};
@@ -93,12 +99,14 @@ GArray *preset_parse(const char *text, const char *name, GError **error)
     g_auto(GStrv) lines = g_regex_split_simple("\\R", text, 0, 0);
     PresetParser parser = {.lines = lines, .entries = entries};
     int bad_line = ini_parse_stream(next_line, &parser, add_entry, &parser);
-    if (bad_line == 0)
+    if (bad_line == 0 && !parser.error)
         return g_steal_pointer(&entries);
-    if (!parser.error || (unsigned)bad_line < parser.n_read) {
-        g_clear_error(&parser.error);
-        (void)misuse(&parser.error, "is not `key = value`, a [section] or a # comment");
-    }
-    g_propagate_prefixed_error(error, parser.error, "%s: line %d: ", name, bad_line);
+    if (bad_line != 0 && (!parser.error || (unsigned)bad_line < parser.n_read))
+        (void)misuse(error, "%s: line %d: is not `key = value`, a [section] or a # comment", name,
+                     bad_line);
+    else
+        g_propagate_prefixed_error(error, g_steal_pointer(&parser.error), "%s: line %u: ", name,
+                                   parser.n_read);
+    g_clear_error(&parser.error);
     return NULL;
 }
