@@ -13,7 +13,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 TILEREEL = os.environ.get("TILEREEL", str(ROOT / "build" / "tilereel"))
 SANITIZED = bool(os.environ.get("TILEREEL_SANITIZE"))
-# CI sets it. The tests that try damage at random then try much more, and the largest run is read.
+# CI sets it. The tests then try more damaged files, more moments and more runs.
 THOROUGH = bool(os.environ.get("TILEREEL_THOROUGH"))
 SHARED = ROOT.parent / "shared"
 AWKWARD = '</script><b>&"\\%_'  # a name that no output may take for markup

@@ -9,7 +9,7 @@ from collections import Counter
 
 import pytest
 
-from support import stats, tilereel, trace, truth
+from support import THOROUGH, stats, tilereel, trace, truth
 
 STARPU = ["cholesky-dmdas", "versus-darts", "gemm", "phases", "disk-1.3", "disk-1.4",
           "stock-cholesky", "stock-sgemm", "stock-lu", "mpi-1.3", "mpi-1.4", "filtered", "killed",
@@ -65,7 +65,7 @@ def test_the_log_loses_nothing(tmp_path, name):
     assert figures(log) == original
     assert export(log, tmp_path / "again.csv").read_bytes() == log.read_bytes()
     if original["matrices"] and original["nodes"][0]["evictions"] is not None:
-        for when in "0%", "37%", "100%":
+        for when in ("0%", "37%", "100%") if THOROUGH else ("37%",):
             assert (tilereel("state", log, "--at", when, "--csv").stdout ==
                     tilereel("state", source, "--at", when, "--csv").stdout)
 

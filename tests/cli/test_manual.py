@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from support import ROOT, TILEREEL, tilereel, trace
+from support import ROOT, THOROUGH, TILEREEL, tilereel, trace
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -16,9 +16,12 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
 
 
-# The commands that install are tried by test_install.py.
+# The commands that install are tried by test_install.py. The gallery's take long.
+LEFT_OUT = ["installing.md"] if THOROUGH else ["installing.md", "gallery.md"]
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES
-                                  if blocks(page, "sh") and page.name != "installing.md"],
+                                  if blocks(page, "sh") and page.name not in LEFT_OUT],
                          ids=lambda page: page.name)
 def test_commands(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
