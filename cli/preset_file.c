@@ -84,7 +84,6 @@ static gboolean apply(Options *options, const char *name, const char *folder, in
         options_next_layer(options);
         for (guint i = 0; i < entries->len; i++) {
             const PresetEntry *entry = &g_array_index(entries, PresetEntry, i);
-
             if (bases_done
                     ? apply_entry(options, entry, error)
                     : !is_base(entry) || apply_bases(options, entry, own_folder, depth, error))

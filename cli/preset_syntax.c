@@ -89,8 +89,8 @@ static int add_entry(void *data, const char *section, const char *key, const cha
 
 GArray *preset_parse(const char *text, const char *name, GError **error)
 {
-#ifdef HAVE_INI_SETTINGS /* Debian's inih takes these as it runs, and others as they are compiled  \
-                          */
+#ifdef HAVE_INI_SETTINGS
+    /* Debian's inih takes these settings as it runs. Others take them as they are compiled. */
     ini_allow_inline_comments = false;
     ini_max_line = LIMIT_PRESET + 3;
 #endif

@@ -80,7 +80,7 @@ static void set_resident(EventBuilder *builder, Time time, EventKind kind, uint3
 {
     if (!(builder->run->knows & KNOWS_RESIDENCY))
         return;
-    gboolean resident = kind == EVENT_HOME || kind == EVENT_GAIN;
+    gboolean resident = event_gains_copy(kind);
     uint32_t copy = resident ? copy_of(builder, tile, node) : find_copy(builder, tile, node);
     if (copy == NONE || TRACK(builder, copy)->resident == resident)
         return;

@@ -67,12 +67,12 @@ static void check_events(const Check *check)
             check_transfer(check, &run->transfers[event->index]);
         } else if (event->kind == EVENT_TASK_START) {
             check_task(check, &run->tasks[event->index]);
-        } else if (event->kind >= EVENT_HOME && event->kind <= EVENT_RELEASE) {
+        } else if (event_changes_residency(event->kind)) {
             const Copy *copy = &run->copies[event->index];
             NodeCheck *node = &check->nodes[copy->node];
-            check->resident[event->index] = event->kind <= EVENT_GAIN;
+            check->resident[event->index] = event_gains_copy(event->kind);
             check->located[copy->tile] |= event->kind == EVENT_HOME;
-            node->tiles = event->kind <= EVENT_GAIN ? node->tiles + 1 : node->tiles - 1;
+            node->tiles = event_gains_copy(event->kind) ? node->tiles + 1 : node->tiles - 1;
             node->peak_tiles = MAX(node->peak_tiles, node->tiles);
         }
     }

@@ -91,6 +91,11 @@ static inline gboolean event_loses_copy(EventKind kind)
     return kind == EVENT_EVICT || kind == EVENT_INVALIDATE || kind == EVENT_RELEASE;
 }
 
+static inline gboolean event_changes_residency(EventKind kind)
+{
+    return event_gains_copy(kind) || event_loses_copy(kind);
+}
+
 typedef struct {
     Time time;
     uint32_t index;

@@ -265,7 +265,7 @@ static void write_event(PajeExport *export, const Event *event)
         write_task(export, event);
     else if (event->kind == EVENT_LOAD_START || event->kind == EVENT_LOAD_END)
         write_transfer(export, event);
-    else if (event->kind >= EVENT_HOME && event->kind <= EVENT_RELEASE)
+    else if (event_changes_residency(event->kind))
         write_memory(export, event->time, export->run->copies[event->index].node);
 }
 

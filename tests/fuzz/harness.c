@@ -65,7 +65,7 @@ static NodeCounts *count_until(const Run *run, Time time)
     g_autofree gboolean *resident = g_new0(gboolean, run->n_copies + 1);
     for (const Event *event = run->events;
          event < run->events + run->n_events && event->time <= time; event++) {
-        if (!event_gains_copy(event->kind) && !event_loses_copy(event->kind))
+        if (!event_changes_residency(event->kind))
             continue;
         g_assert_true(resident[event->index] == event_loses_copy(event->kind));
         resident[event->index] = event_gains_copy(event->kind);
