@@ -10,9 +10,10 @@
 #define LIMIT_EVENTS 400000000
 #define LIMIT_OPERANDS 4096 /* of one task */
 #define LIMIT_COORDINATE 2000000000
-#define LIMIT_BYTES (UINT64_C(1) << 44) /* of one tile or message */
-#define LIMIT_TIME (INT64_C(1) << 55)   /* nanoseconds: over a year */
-#define LIMIT_NAME 200                  /* bytes kept of a name */
+#define LIMIT_BYTES (UINT64_C(1) << 44)           /* of one tile or message */
+#define LIMIT_FLOPS UINT64_C(1000000000000000000) /* of one task */
+#define LIMIT_TIME (INT64_C(1) << 55)             /* nanoseconds: over a year */
+#define LIMIT_NAME 200                            /* bytes kept of a name */
 #define LIMIT_LINE (1 << 20)
 #define LIMIT_PRESET (64 << 10) /* bytes of an INI file */
 #define LIMIT_UNPACKED (UINT64_C(64) << 30)

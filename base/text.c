@@ -50,6 +50,11 @@ ShortText format_bytes(uint64_t bytes)
     return three_digits(bytes, &byte_units[unit]);
 }
 
+ShortText format_rate(double bytes_per_second)
+{
+    return short_text("%s/s", format_bytes((uint64_t)MIN(bytes_per_second, 0x1p63)).text);
+}
+
 ShortText format_signed(const char *number)
 {
     return *number == '-' ? short_text("−%s", number + 1) : short_text("+%s", number);
@@ -218,4 +223,13 @@ const char *text_nearest(const char *word, const char *const *candidates, size_t
         }
     }
     return nearest;
+}
+
+const char *text_intern_printf(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return text_intern(text);
 }

@@ -17,11 +17,12 @@ typedef struct {
 
 ShortText short_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-ShortText format_count(uint64_t count);      /* 11,480 */
-ShortText format_bytes(uint64_t bytes);      /* 3.52 MiB */
-ShortText format_signed(const char *number); /* "-3" as −3, and "3" as +3 */
-ShortText format_span(Time span);            /* 4.21 ms */
-ShortText format_exact_ms(Time time);        /* 382.902239, with no unit and no trailing zeros */
+ShortText format_count(uint64_t count);         /* 11,480 */
+ShortText format_bytes(uint64_t bytes);         /* 3.52 MiB */
+ShortText format_rate(double bytes_per_second); /* 4.10 GiB/s */
+ShortText format_signed(const char *number);    /* "-3" as −3, and "3" as +3 */
+ShortText format_span(Time span);               /* 4.21 ms */
+ShortText format_exact_ms(Time time);           /* 382.902239, with no unit and no trailing zeros */
 
 /* `time` in the unit that suits times up to `largest`, with digits enough to tell `step` apart. */
 ShortText format_clock(Time time, Time largest, Time step);
@@ -35,6 +36,7 @@ char *text_clean(const char *text, gssize length);
 /* One lasting copy of each text, so that equal texts are equal pointers. Unlike g_intern_string, it
  * leaks nothing as it grows. */
 const char *text_intern(const char *text);
+const char *text_intern_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Appends a CSV cell. Text that a spreadsheet would run as a formula gains a leading apostrophe,
  * which csv_unguard() removes. */

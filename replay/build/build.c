@@ -1,20 +1,14 @@
 #include "replay/build/build.h"
 
+#include "base/array.h"
 #include "base/sort.h"
 #include "replay/build/events.h"
 #include "replay/build/law_check.h"
 #include "replay/build/matrices.h"
 #include "replay/build/nodes.h"
+#include "replay/build/waits.h"
 #include "replay/build/window.h"
 #include "replay/readers/reader.h"
-
-/* Never NULL, since C allows no arithmetic on that, not even the adding of a count of 0. */
-static gpointer steal(GArray *array, uint32_t *count)
-{
-    *count = array->len;
-    g_array_set_size(array, MAX(array->len, 1));
-    return g_array_steal(array, NULL);
-}
 
 typedef struct {
     Time first, last;
@@ -81,7 +75,7 @@ static void take_tasks(Run *run, Trace *trace)
         task->first_operand = i;
     }
     sort_unless_sorted(trace->tasks, by_start_and_worker);
-    run->tasks = steal(trace->tasks, &run->n_tasks);
+    run->tasks = array_steal(trace->tasks, &run->n_tasks);
     g_autofree uint32_t *renumbered = g_new(uint32_t, run->n_tasks + 1);
     for (uint32_t i = 0; i < run->n_tasks; i++)
         renumbered[run->tasks[i].first_operand] = i;
@@ -112,7 +106,7 @@ static void take_operands(Run *run, Trace *trace, const uint32_t *tile_of)
 {
     sort_by_key(trace->operands, offsetof(TraceOperand, task), run->n_tasks);
     uint32_t n_given = 0;
-    g_autofree TraceOperand *given = steal(trace->operands, &n_given);
+    g_autofree TraceOperand *given = array_steal(trace->operands, &n_given);
     g_autoptr(GArray) operands = g_array_sized_new(FALSE, FALSE, sizeof(Operand), n_given);
     g_autofree uint32_t *latest = g_new0(uint32_t, run->n_tiles + 1);
     for (uint32_t t = 0, i = 0; t < run->n_tasks; t++) {
@@ -131,7 +125,7 @@ static void take_operands(Run *run, Trace *trace, const uint32_t *tile_of)
         task->n_operands = operands->len - task->first_operand;
         task->unlisted_data &= task->n_operands == 0;
     }
-    run->operands = steal(operands, &run->n_operands);
+    run->operands = array_steal(operands, &run->n_operands);
 }
 
 static int by_ends(gconstpointer left, gconstpointer right)
@@ -154,12 +148,12 @@ static void take_payload(Run *run, Trace *trace, const uint32_t *tile_of)
                 g_array_append_vals(payload, &(PayloadTile){tile_of[handles[i]], NONE, FALSE}, 1);
         transfer->n_payload = payload->len - transfer->first_payload;
     }
-    run->payload = steal(payload, &run->n_payload);
+    run->payload = array_steal(payload, &run->n_payload);
 }
 
 static void take_transfers(Run *run, Trace *trace)
 {
-    run->transfers = steal(trace->transfers, &run->n_transfers);
+    run->transfers = array_steal(trace->transfers, &run->n_transfers);
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(Link));
     g_autoptr(GHashTable) known = map_new();
     for (uint32_t i = 0; i < run->n_transfers; i++) {
@@ -173,7 +167,7 @@ static void take_transfers(Run *run, Trace *trace)
         }
     }
     g_array_sort(links, by_ends);
-    run->links = steal(links, &run->n_links);
+    run->links = array_steal(links, &run->n_links);
     for (uint32_t i = 0; i < run->n_links; i++)
         map_set(known, (uint64_t)run->links[i].from << 32 | run->links[i].to, i);
     for (uint32_t i = 0; i < run->n_transfers; i++)
@@ -181,63 +175,22 @@ static void take_transfers(Run *run, Trace *trace)
             map_get(known, (uint64_t)run->transfers[i].from << 32 | run->transfers[i].to);
 }
 
-/* Of the waits that start together, as in one MPI_Waitall, the longest covers the others. */
-static int by_worker_and_start(gconstpointer left, gconstpointer right)
+/* The steps that follow once the run has its nodes, tiles, tasks and operands. */
+static void take_events(Run *run, Trace *trace, const uint32_t *tile_of)
 {
-    const Wait *a = left, *b = right;
-    if (a->worker != b->worker)
-        return COMPARE(a->worker, b->worker);
-    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(b->end, a->end);
-}
-
-/* Each worker's waits usually come in order, so grouping them is all that is needed. */
-static void sort_waits(GArray *waits, uint32_t n_workers)
-{
-    sort_by_key(waits, offsetof(Wait, worker), n_workers);
-    sort_unless_sorted(waits, by_worker_and_start);
-}
-
-/* A GPU worker fetches one task's input while it runs another, and is not waiting then. */
-static void take_waits(Run *run, Trace *trace)
-{
-    g_autoptr(GArray) busy = g_array_sized_new(FALSE, FALSE, sizeof(Wait), run->n_tasks);
-    for (uint32_t i = 0; i < run->n_tasks; i++)
-        g_array_append_vals(
-            busy, &(Wait){run->tasks[i].start, run->tasks[i].end, run->tasks[i].worker, WAIT_DATA},
-            1);
-    sort_waits(busy, run->n_workers);
-    sort_waits(trace->waits, run->n_workers);
-
-    g_autoptr(GArray) idle = g_array_new(FALSE, FALSE, sizeof(Wait));
-    Time covered = 0; /* for this worker, by tasks and waits so far */
-    for (guint i = 0, b = 0; i < trace->waits->len; i++) {
-        Wait wait = *TRACE_WAIT(trace, i);
-        if (i == 0 || wait.worker != TRACE_WAIT(trace, i - 1)->worker)
-            covered = 0;
-        for (; b < busy->len; b++) {
-            const Wait *task = &g_array_index(busy, Wait, b);
-            if (task->worker > wait.worker ||
-                (task->worker == wait.worker && task->start >= wait.end))
-                break;
-            if (task->worker < wait.worker)
-                continue;
-            Wait part = {MAX(wait.start, covered), task->start, wait.worker, wait.kind};
-            if (part.end > part.start)
-                g_array_append_val(idle, part);
-            covered = MAX(covered, task->end);
-        }
-        wait.start = MAX(wait.start, covered);
-        if (wait.end > wait.start)
-            g_array_append_val(idle, wait);
-        covered = MAX(covered, wait.end);
-    }
-    run->waits = steal(idle, &run->n_waits);
+    take_transfers(run, trace);
+    take_payload(run, trace, tile_of);
+    waits_take(run, trace);
+    events_build(run, trace, tile_of);
+    window_find(run, trace);
+    laws_check(run, trace, tile_of);
 }
 
 Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error)
 {
     g_autoptr(Run) run = g_new0(Run, 1);
     run->format = trace->format;
+    run->simulation = trace->simulation;
     run->knows = trace->knows;
     run->sizeless = trace->sizeless;
     run->warnings = g_ptr_array_ref(trace->warnings);
@@ -245,9 +198,9 @@ Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error)
     if (!check_ranges(trace, run, error))
         return NULL;
     nodes_take(run, trace);
-    run->workers = steal(trace->workers, &run->n_workers);
-    run->states = steal(trace->states, &run->n_states);
-    run->findings = steal(trace->findings, &run->n_findings);
+    run->workers = array_steal(trace->workers, &run->n_workers);
+    run->states = array_steal(trace->states, &run->n_states);
+    run->findings = array_steal(trace->findings, &run->n_findings);
     take_tasks(run, trace);
     run->busy_kinds = find_busy_kinds(run);
 
@@ -255,13 +208,49 @@ Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error)
     if (!matrices_recover(run, trace, options, tile_of, error) || !nodes_place(run, options, error))
         return NULL;
     take_operands(run, trace, tile_of);
-    take_transfers(run, trace);
-    take_payload(run, trace, tile_of);
-    take_waits(run, trace);
-    events_build(run, trace, tile_of);
-    window_find(run, trace);
-    laws_check(run, trace, tile_of);
+    take_events(run, trace, tile_of);
     return g_steal_pointer(&run);
+}
+
+static gpointer duplicate(gconstpointer array, size_t count, size_t size)
+{
+    return count ? g_memdup2(array, count * size) : g_malloc0(size);
+}
+
+Run *run_derive(const Run *source, Trace *trace)
+{
+    Run *run = g_new(Run, 1);
+    *run = (Run){.format = source->format,
+                 .simulation = trace->simulation,
+                 .knows = trace->knows,
+                 .sizeless = source->sizeless,
+                 .n_ranks = source->n_ranks,
+                 .busy_kinds = source->busy_kinds,
+                 .end = trace->end,
+                 .nodes = duplicate(source->nodes, source->n_nodes, sizeof(Node)),
+                 .n_nodes = source->n_nodes,
+                 .workers = duplicate(source->workers, source->n_workers, sizeof(Worker)),
+                 .n_workers = source->n_workers,
+                 .matrices = duplicate(source->matrices, source->n_matrices, sizeof(Matrix)),
+                 .n_matrices = source->n_matrices,
+                 .tiles = duplicate(source->tiles, source->n_tiles, sizeof(Tile)),
+                 .n_tiles = source->n_tiles,
+                 .operands = duplicate(source->operands, source->n_operands, sizeof(Operand)),
+                 .n_operands = source->n_operands,
+                 .warnings = g_ptr_array_ref(trace->warnings),
+                 .notes = g_ptr_array_ref(trace->notes)};
+    for (guint i = 0; i < source->warnings->len; i++)
+        trace_warn(trace, "%s", (const char *)source->warnings->pdata[i]);
+    for (guint i = 0; i < source->notes->len; i++)
+        trace_note(trace, "%s", (const char *)source->notes->pdata[i]);
+    run->tasks = array_steal(trace->tasks, &run->n_tasks);
+    run->states = array_steal(trace->states, &run->n_states);
+    run->findings = array_steal(trace->findings, &run->n_findings);
+    g_autofree uint32_t *tile_of = g_new(uint32_t, trace->handles->len + 1);
+    for (guint i = 0; i < trace->handles->len; i++)
+        tile_of[i] = i < run->n_tiles ? i : NONE;
+    take_events(run, trace, tile_of);
+    return run;
 }
 
 Run *run_read(const char *const *paths, const RunOptions *options, GError **error)

@@ -26,3 +26,8 @@ Run *run_read(const char *const *paths, const RunOptions *options, GError **erro
 
 /* Takes what it needs out of `trace`, which is then good only for freeing. */
 Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error);
+
+/* A run with the nodes, workers, tiles and operands of `source`, whose data moves as `trace` says.
+ * That trace numbers nodes as `source` does, has all of its tasks in their order, and has a handle
+ * for each tile before any other. It is then good only for freeing. */
+Run *run_derive(const Run *source, Trace *trace);

@@ -3,7 +3,7 @@
 
 #include "replay/model/run.h"
 
-/* HandleSets the run's `work`, `task_ends`, `thrashing_reloads` and `window`, from its tasks and
+/* Sets the run's `work`, `task_ends`, `thrashing_reloads` and `window`, from its tasks and
  * events.
  *
  * The window goes from the first task that touches data to the last, and on to the end of the

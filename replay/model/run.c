@@ -4,11 +4,11 @@
 
 void run_free(Run *run)
 {
-    void *owned[] = {run->nodes,    run->workers,   run->matrices,    run->tiles,
-                     run->copies,   run->links,     run->transfers,   run->tasks,
-                     run->operands, run->waits,     run->events,      run->states,
-                     run->findings, run->task_ends, run->node_copies, run->node_copies_from,
-                     run->payload,  run->violations};
+    void *owned[] = {run->nodes,    run->workers,    run->matrices,    run->tiles,
+                     run->copies,   run->links,      run->transfers,   run->tasks,
+                     run->operands, run->waits,      run->events,      run->states,
+                     run->findings, run->task_ends,  run->node_copies, run->node_copies_from,
+                     run->payload,  run->violations, run->making_room};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
     g_ptr_array_unref(run->warnings);
@@ -116,4 +116,12 @@ gboolean run_find_tile(const Run *run, const char *text, uint32_t *tile, GError 
     return misuse(error, "--tile %s: %s has no tile there; the %s comes first, then the %s", text,
                   matrix->name, matrix->transposed ? "row" : "column",
                   matrix->transposed ? "column" : "row");
+}
+
+double run_flops(const Run *run)
+{
+    double flops = 0;
+    for (uint32_t i = 0; i < run->n_tasks; i++)
+        flops += (double)run->tasks[i].flops;
+    return flops;
 }

@@ -111,8 +111,17 @@ static inline Time interval_length(Interval interval)
     return interval.end - interval.start;
 }
 
+/* Empty, but never of negative length, if they do not meet. */
+static inline Interval interval_intersect(Interval a, Interval b)
+{
+    Time start = MAX(a.start, b.start);
+    return (Interval){start, MAX(start, MIN(a.end, b.end))};
+}
+
 typedef struct {
     const char *format;
+    /* NULL for a recording. For a simulated run, its rules: "lru policy, room for 54 tiles". */
+    const char *simulation;
     unsigned knows;    /* Knowledge */
     gboolean sizeless; /* every count of bytes is 0, and means unknown */
     uint32_t n_ranks;
@@ -136,12 +145,14 @@ typedef struct {
     Task *tasks;       /* by start, then worker */
     Operand *operands; /* by task; a tile appears once in a task */
     Wait *waits;       /* by worker, then start; they overlap neither each other nor tasks */
+    Wait *making_room; /* likewise, but they may overlap tasks and waits */
     Event *events;
     StateTotal *states;
     Finding *findings;
     Violation *violations; /* by law, then node */
     uint32_t n_nodes, n_workers, n_matrices, n_tiles, n_copies, n_links, n_transfers, n_tasks;
     uint32_t n_operands, n_waits, n_events, n_states, n_findings, n_payload, n_violations;
+    uint32_t n_making_room;
 
     Time *task_ends; /* in order, and moved into `work` */
 
@@ -180,6 +191,9 @@ char *run_matrix_names(const Run *run);
 /* `text` is "A:3,5", or "3,5" if the run has one matrix. */
 gboolean run_find_tile(const Run *run, const char *text, uint32_t *tile, GError **error);
 char *run_tile_name(const Run *run, uint32_t tile);
+
+/* The sum over its tasks, which is 0 if the program gave none. It may exceed any integer type. */
+double run_flops(const Run *run);
 
 static inline uint32_t task_node(const Run *run, const Task *task)
 {

@@ -302,7 +302,9 @@ static void append_work(Trace *trace, const Trace *part, Offsets by)
                          TRACE_WORKER(part, i)->name);
     for (guint i = 0; i < part->tasks->len; i++) {
         const Task *task = TRACE_TASK(part, i);
-        trace_add_task(trace, task->start, task->end, task->worker + by.workers, task->name);
+        uint32_t index =
+            trace_add_task(trace, task->start, task->end, task->worker + by.workers, task->name);
+        TRACE_TASK(trace, index)->flops = task->flops;
     }
     for (guint i = 0; i < part->operands->len; i++) {
         const TraceOperand *operand = TRACE_OPERAND(part, i);

@@ -14,11 +14,12 @@
 
 /* What the trace can tell. What it cannot is unknown, which is not the same as none. */
 typedef enum {
-    KNOWS_TASKS = 1 << 0,     /* when each task ran, and on which worker */
-    KNOWS_OPERANDS = 1 << 1,  /* which tiles each task read and wrote */
-    KNOWS_TRANSFERS = 1 << 2, /* loads and messages */
-    KNOWS_RESIDENCY = 1 << 3, /* which node holds which tile, and so evictions */
-    KNOWS_WAITS = 1 << 4,     /* when workers waited */
+    KNOWS_TASKS = 1 << 0,       /* when each task ran, and on which worker */
+    KNOWS_OPERANDS = 1 << 1,    /* which tiles each task read and wrote */
+    KNOWS_TRANSFERS = 1 << 2,   /* loads and messages */
+    KNOWS_RESIDENCY = 1 << 3,   /* which node holds which tile, and so evictions */
+    KNOWS_WAITS = 1 << 4,       /* when workers waited */
+    KNOWS_MAKING_ROOM = 1 << 5, /* when each worker's thread was evicting */
 } Knowledge;
 
 typedef enum {
@@ -160,6 +161,7 @@ typedef struct {
 typedef struct {
     Time start, end;
     const char *name;
+    uint64_t flops; /* 0 if the program gave none */
     uint32_t worker;
     uint32_t first_operand, n_operands; /* replay */
     uint8_t unlisted_data; /* it uses data that is no tile, or that the trace does not list */
@@ -169,6 +171,7 @@ typedef enum {
     WAIT_DATA,
     WAIT_SENDER, /* in a receive whose message has not left yet */
     WAIT_COLLECTIVE,
+    WAIT_MAKING_ROOM, /* its thread is evicting, which may go on during a task or another wait */
 } WaitKind;
 
 typedef struct {
@@ -212,6 +215,7 @@ typedef struct {
 
 typedef struct {
     const char *format;      /* for people: "FxT" */
+    const char *simulation;  /* as in Run */
     unsigned knows;          /* Knowledge */
     gboolean sizeless;       /* it gives no sizes: every count of bytes is 0, and means unknown */
     gboolean may_omit_homes; /* a tile with no home may start, unsaid, on any node but a GPU */

@@ -11,6 +11,7 @@ typedef struct {
     GString *row;
     LogColumn column; /* that the row has reached: cells are added from left to right */
     uint32_t rows;
+    int version;
 } LogExport;
 
 static GString *cell(LogExport *export, LogColumn column)
@@ -81,10 +82,20 @@ static void start_row(LogExport *export, Time time, LogEvent event, uint32_t nod
     put_node(export, COLUMN_NODE, node);
 }
 
-static void end_row(LogExport *export)
+/* `flops` is 0 unless the row is a task's. */
+static void end_row_with_flops(LogExport *export, uint64_t flops)
 {
     put_number(export, COLUMN_ORDER, ++export->rows);
+    if (flops > 0)
+        put_number(export, COLUMN_FLOPS, (int64_t)flops);
+    else if (export->version >= 3)
+        cell(export, COLUMN_FLOPS);
     fputs(g_string_append_c(export->row, '\n')->str, export->out);
+}
+
+static void end_row(LogExport *export)
+{
+    end_row_with_flops(export, 0);
 }
 
 static void write_lines(LogExport *export, LogEvent event, const GPtrArray *lines)
@@ -101,6 +112,8 @@ static void write_lines(LogExport *export, LogEvent event, const GPtrArray *line
  */
 static int version_for(const Run *run)
 {
+    if (run->simulation || (run->knows & KNOWS_MAKING_ROOM) || run_flops(run) > 0)
+        return 3;
     gboolean new_words = run->n_violations > 0;
     for (uint32_t i = 0; i < run->n_matrices; i++)
         new_words |= run->matrices[i].transposed;
@@ -119,16 +132,22 @@ static int version_for(const Run *run)
 static void write_preface(LogExport *export)
 {
     const Run *run = export->run;
-    g_autofree char *header = g_strjoinv(",", (char **)log_columns);
-    fprintf(export->out, "%s\n", header);
+    LogColumn last = export->version >= 3 ? COLUMN_FLOPS : COLUMN_ORDER;
+    for (LogColumn column = 0; column <= last; column++)
+        fprintf(export->out, "%s%c", log_columns[column], column < last ? ',' : '\n');
     start_row(export, 0, LOG_VERSION_ROW, NONE);
-    put_number(export, COLUMN_VALUE, version_for(run));
+    put_number(export, COLUMN_VALUE, export->version);
     end_row(export);
     start_row(export, 0, LOG_START, NONE);
     end_row(export);
     start_row(export, 0, LOG_RECORDS, NONE);
     put_kinds(export, run->knows | (run->sizeless ? 0 : LOG_KNOWS_BYTES), log_knowledge);
     end_row(export);
+    if (run->simulation) {
+        start_row(export, 0, LOG_SIMULATED, NONE);
+        put_text(export, COLUMN_VALUE, run->simulation);
+        end_row(export);
+    }
     write_lines(export, LOG_WARNING, run->warnings);
     write_lines(export, LOG_NOTE, run->notes);
 }
@@ -252,7 +271,7 @@ static void write_task(LogExport *export, uint32_t index)
     put_text(export, COLUMN_WORKER, export->worker_ids->pdata[task->worker]);
     put_number(export, COLUMN_TASK, index + 1);
     put_text(export, COLUMN_NAME, task->name);
-    end_row(export);
+    end_row_with_flops(export, task->flops);
     for (uint32_t i = task->first_operand; i < task->first_operand + task->n_operands; i++) {
         const Operand *operand = &run->operands[i];
         gboolean remote = operand->node != task_node(run, task);
@@ -304,9 +323,10 @@ static void write_event(LogExport *export, const Event *event)
 
 static void write_wait(LogExport *export, const Wait *wait)
 {
-    start_row(export, wait->start, LOG_WAIT, export->run->workers[wait->worker].node);
+    LogEvent event = wait->kind == WAIT_MAKING_ROOM ? LOG_MAKE_ROOM : LOG_WAIT;
+    start_row(export, wait->start, event, export->run->workers[wait->worker].node);
     put_time(export, COLUMN_END, wait->end);
-    put_text(export, COLUMN_KIND, log_wait_kinds[wait->kind]);
+    put_text(export, COLUMN_KIND, event == LOG_WAIT ? log_wait_kinds[wait->kind] : NULL);
     put_text(export, COLUMN_WORKER, export->worker_ids->pdata[wait->worker]);
     end_row(export);
 }
@@ -320,6 +340,7 @@ static void write_events(LogExport *export)
 {
     const Run *run = export->run;
     g_autoptr(GArray) waits = g_array_new(FALSE, FALSE, sizeof(Wait));
+    g_array_append_vals(waits, run->making_room, run->n_making_room);
     g_array_sort(g_array_append_vals(waits, run->waits, run->n_waits), by_start);
     for (uint32_t e = 0, w = 0; (e < run->n_events || w < waits->len) && !ferror(export->out);) {
         if (e == run->n_events ||
@@ -334,7 +355,8 @@ static void write_log(const Run *run, FILE *out)
 {
     g_autoptr(GPtrArray) worker_ids = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) row = g_string_new(NULL);
-    LogExport export = {.run = run, .out = out, .worker_ids = worker_ids, .row = row};
+    LogExport export = {
+        .run = run, .out = out, .worker_ids = worker_ids, .row = row, .version = version_for(run)};
     write_preface(&export);
     write_nodes(&export);
     write_workers(&export);

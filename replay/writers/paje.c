@@ -68,13 +68,13 @@ static const char *const waiting[] = {
 typedef struct {
     uint32_t tasks;    /* running now: a GPU may overlap them */
     const char *state; /* when there is none */
-} Activity;
+} WorkerState;
 
 typedef struct {
     const Run *run;
     FILE *out;
     Cursor *cursor;
-    Activity *workers;
+    WorkerState *workers;
     GHashTable *kernels; /* by name, their numbers */
 } PajeExport;
 
@@ -164,7 +164,8 @@ static void create(const PajeExport *export, ShortText alias, const char *type, 
 static void create_containers(const PajeExport *export)
 {
     const Run *run = export->run;
-    create(export, short_text("MPIroot"), "MPIP", short_text("0"), "", "run", "");
+    create(export, short_text("MPIroot"), "MPIP", short_text("0"),
+           run->simulation ? "simulated " : "", "run", "");
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         ShortText rank = rank_alias(run, i, "p"), node = node_alias(run, i, "mn");
         ShortText name = short_text("process %u", run->nodes[i].rank);
@@ -214,7 +215,7 @@ static void set_state(const PajeExport *export, Time time, uint32_t worker, cons
 static void write_task(PajeExport *export, const Event *event)
 {
     const Task *task = &export->run->tasks[event->index];
-    Activity *worker = &export->workers[task->worker];
+    WorkerState *worker = &export->workers[task->worker];
     if (event->kind == EVENT_TASK_START) {
         worker->tasks++;
         set_state(
@@ -314,7 +315,7 @@ static void write_events(PajeExport *export)
 static void write_paje(const Run *run, FILE *out)
 {
     g_autoptr(Cursor) cursor = cursor_new(run);
-    g_autofree Activity *workers = g_new0(Activity, run->n_workers + 1);
+    g_autofree WorkerState *workers = g_new0(WorkerState, run->n_workers + 1);
     g_autoptr(GHashTable) kernels = map_new();
     PajeExport export = {run, out, cursor, workers, kernels};
     write_definitions(out);

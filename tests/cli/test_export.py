@@ -18,7 +18,7 @@ STARPU = ["cholesky-dmdas", "versus-darts", "gemm", "phases", "disk-1.3", "disk-
           "reduction", "stock-mpi-reduction", "stock-two-partitions", "stuck-after-last-task",
           "startup-tasks", "starvz-qr-mumps"]
 OTHERS = ["otf2-pdgemm-4", "tau-fox", "paje-simgrid-fox", "log-version-1", "log-version-2",
-          "mpi-1.4/prof_file_demo_1.xz", "paje-1.3/trace.rec"]
+          "log-version-3/run.csv", "mpi-1.4/prof_file_demo_1.xz", "paje-1.3/trace.rec"]
 AWKWARD = ["=SUM(A1)", "+1", "-x", "@a", "'=b", 'say "hi", twice', "é; ü", "B", "kernel0", "w0",
            "# no", "Waiting for data"]
 
@@ -70,10 +70,11 @@ def test_the_log_loses_nothing(tmp_path, name):
                     tilereel("state", source, "--at", when, "--csv").stdout)
 
 
-@pytest.mark.parametrize("name, version", [("gemm", "1"), ("mpi-1.4", "1"), ("host-writes", "2"),
-                                           ("partition-after-use", "2"), ("operand-in-ram", "2")])
+@pytest.mark.parametrize("name, version", [("log-version-1", "1"), ("otf2-pdgemm-4", "1"),
+                                           ("log-version-2", "2"), ("gemm", "3"),
+                                           ("log-version-3/simulated.csv", "3")])
 def test_the_log_is_of_the_lowest_version_that_will_do(tmp_path, name, version):
-    rows = rows_of(export(trace(name), tmp_path / "run.csv"))
+    rows = rows_of(export(sample(name), tmp_path / "run.csv"))
     assert [row[rows[0].index("value")] for row in rows if row[1] == "version"] == [version]
 
 

@@ -40,3 +40,6 @@ int64_t csv_reader_integer(CsvReader *csv, LogColumn column, int64_t least, int6
 uint64_t csv_reader_bytes(CsvReader *csv, LogColumn column);
 unsigned csv_reader_word(CsvReader *csv, LogColumn column, const char *const *words);
 unsigned csv_reader_word_bits(CsvReader *csv, LogColumn column, const char *const *words);
+
+/* A number from 0 on, such as 1.77e9, rounded. Unlike the others, this does not fail the log. */
+gboolean csv_reader_try_count(const CsvReader *csv, LogColumn column, uint64_t *count);

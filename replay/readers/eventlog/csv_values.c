@@ -113,6 +113,17 @@ int64_t csv_reader_integer(CsvReader *csv, LogColumn column, int64_t least, int6
     return CLAMP(value, least, most);
 }
 
+gboolean csv_reader_try_count(const CsvReader *csv, LogColumn column, uint64_t *count)
+{
+    Decimal number;
+    Time rounded = 0;
+    gboolean valid = decimal_scan(csv->cells[column], &number) && !*number.rest &&
+                     !number.negative && (number.has_exponent || !is_like_thousands(&number)) &&
+                     decimal_to_time(&number, 1, &rounded);
+    *count = valid ? rounded : 0;
+    return valid;
+}
+
 uint64_t csv_reader_bytes(CsvReader *csv, LogColumn column)
 {
     const char *text = csv_reader_text(csv, column);

@@ -208,6 +208,16 @@ static void add_use(Log *log, uint32_t task, Time time)
     add_step(log, step);
 }
 
+/* Before version 3 a column of this name was passed over, whatever it held, so it stops no log. */
+static uint64_t flops_of(Log *log)
+{
+    uint64_t flops = 0;
+    if (has(log, COLUMN_FLOPS) && !csv_reader_try_count(log->csv, COLUMN_FLOPS, &flops))
+        trace_fault(log->trace, log->timed.label, csv_reader_line(log->csv),
+                    "flops is not a number such as 1769472000 or 1.77e9, and is passed over");
+    return flops;
+}
+
 static void on_task(Log *log)
 {
     LogStep step = interval(log);
@@ -222,6 +232,7 @@ static void on_task(Log *log)
             task->line);
     task->line = step.line;
     task->name = has(log, COLUMN_NAME) ? name_in(log, COLUMN_NAME) : NULL;
+    task->flops = flops_of(log);
     log->shows |= KNOWS_TASKS;
     add_step(log, step);
     if (names_tile(log))
@@ -243,8 +254,8 @@ static void on_wait(Log *log)
         csv_reader_text(log->csv, COLUMN_END);
     LogStep step = interval(log);
     step.worker = worker_of(log);
-    step.kind = kind_of(log, log_wait_kinds);
-    log->shows |= KNOWS_WAITS;
+    step.kind = log->event == LOG_WAIT ? kind_of(log, log_wait_kinds) : WAIT_MAKING_ROOM;
+    log->shows |= log->event == LOG_WAIT ? KNOWS_WAITS : KNOWS_MAKING_ROOM;
     add_step(log, step);
 }
 
@@ -356,6 +367,11 @@ static void on_total(Log *log)
     g_array_append_val(log->trace->states, total);
 }
 
+static void on_simulated(Log *log)
+{
+    log->trace->simulation = name_in(log, COLUMN_VALUE);
+}
+
 static void on_version(Log *log)
 {
     csv_reader_integer(log->csv, COLUMN_VALUE, 1, LOG_VERSION);
@@ -370,7 +386,7 @@ static void (*const handlers[LOG_EVENTS])(Log *log) = {
     [LOG_WORKER] = on_worker,       [LOG_MATRIX] = on_matrix,       [LOG_TILE] = on_tile,
     [LOG_NOTE] = on_remark,         [LOG_WARNING] = on_remark,      [LOG_FINDING] = on_finding,
     [LOG_TOTAL] = on_total,         [LOG_WRITE] = on_write,         [LOG_CARRY] = on_carry,
-    [LOG_VIOLATION] = on_violation,
+    [LOG_VIOLATION] = on_violation, [LOG_MAKE_ROOM] = on_wait,      [LOG_SIMULATED] = on_simulated,
 };
 
 /* Whatever else seemed wrong with such a log may be right in its own version. */

@@ -174,6 +174,16 @@ static void add_transfer(StepChecker *checker, const LogStep *step)
                                                   .prefetch = step->kind});
 }
 
+static void add_task(StepChecker *checker, const LogStep *step)
+{
+    LogTask *task = TASK(checker->log, step->task);
+    task->index =
+        trace_add_task(checker->trace, step->time, step->end,
+                       LOG_NAME(checker->log->names->workers, step->worker)->index, task->name);
+    TRACE_TASK(checker->trace, task->index)->flops = task->flops;
+    TRACE_TASK(checker->trace, task->index)->unlisted_data = task->unlisted_data;
+}
+
 static void change_life(StepChecker *checker, const LogStep *step, TileLife life, ChangeKind kind)
 {
     checker->lives[step->tile] = life;
@@ -210,11 +220,7 @@ static void apply(StepChecker *checker, LogStep *step)
         change_life(checker, step, TILE_DEAD, CHANGE_UNREGISTER);
         break;
     case LOG_TASK:
-        TASK(log, step->task)->index = trace_add_task(
-            trace, step->time, step->end, LOG_NAME(log->names->workers, step->worker)->index,
-            TASK(log, step->task)->name);
-        TRACE_TASK(trace, TASK(log, step->task)->index)->unlisted_data =
-            TASK(log, step->task)->unlisted_data;
+        add_task(checker, step);
         break;
     case LOG_WRITE:
         trace_add_change(trace, step->time, CHANGE_WRITE, tile_index(checker, step->tile),
@@ -227,6 +233,7 @@ static void apply(StepChecker *checker, LogStep *step)
                                     tile_index(checker, step->tile)});
         break;
     case LOG_WAIT:
+    case LOG_MAKE_ROOM:
         trace_add_wait(trace, step->time, step->end,
                        LOG_NAME(log->names->workers, step->worker)->index, step->kind);
         break;

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#define LOG_VERSION 2
+#define LOG_VERSION 3
 
 typedef enum {
     COLUMN_TIME,
@@ -24,6 +24,7 @@ typedef enum {
     COLUMN_VALUE,
     COLUMN_DURATION,
     COLUMN_ORDER,
+    COLUMN_FLOPS, /* since version 3 */
     LOG_COLUMNS,
 } LogColumn;
 
@@ -54,6 +55,9 @@ typedef enum {
     LOG_WRITE,
     LOG_CARRY,
     LOG_VIOLATION,
+    /* Since version 3. */
+    LOG_MAKE_ROOM,
+    LOG_SIMULATED,
     LOG_EVENTS,
 } LogEvent;
 
@@ -61,7 +65,7 @@ typedef enum {
 extern const char *const log_columns[];      /* LogColumn */
 extern const char *const log_events[];       /* LogEvent */
 extern const char *const log_laws[];         /* Law */
-extern const char *const log_wait_kinds[];   /* WaitKind */
+extern const char *const log_wait_kinds[];   /* WaitKind, as far as `wait` rows go */
 extern const char *const log_load_kinds[];   /* Transfer.prefetch */
 extern const char *const log_truth_values[]; /* gboolean */
 
@@ -71,7 +75,7 @@ extern const char *const log_grid_kinds[]; /* one GridOrigin, and LOG_GRID_TRANS
 extern const char *const log_knowledge[];  /* Knowledge, and then LOG_KNOWS_BYTES */
 extern const char *const log_node_kinds[]; /* one NodeKind, and LOG_NODE_MISSING */
 
-#define LOG_KNOWS_BYTES (1U << 5)
+#define LOG_KNOWS_BYTES (1U << 6)
 #define LOG_NODE_MISSING (1U << 4)
 
 /* Since version 2. */

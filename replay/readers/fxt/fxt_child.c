@@ -36,12 +36,13 @@ static void send_events(ChildOutput *output, const void *path)
     if (!events)
         return;
 
+    /* On a 64-bit machine this holds what FXT_EV_TYPE_64 does, and libfxt copies less for it. */
     static struct fxt_ev any;
-    const struct fxt_ev_64 *event = &any.ev64;
+    const struct fxt_ev_native *event = &any.native;
     int result = FXT_EV_ERROR;
     /* The file's size bounds its events, whatever libfxt makes of a damaged one. */
     for (off_t seen = 0; seen <= status.st_size / SMALLEST_RECORD; seen++) {
-        result = fxt_next_ev(events, FXT_EV_TYPE_64, &any);
+        result = fxt_next_ev(events, FXT_EV_TYPE_NATIVE, &any);
         /* libfxt checks nothing, and would read on through a hole or out of step. */
         if (result != FXT_EV_OK || event->code == 0 || event->code > LARGEST_CODE)
             break;

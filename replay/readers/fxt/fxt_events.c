@@ -1,28 +1,17 @@
 #include "replay/readers/fxt/fxt_events.h"
 
 #include "replay/readers/fxt/fxt_text.h"
+#include "replay/readers/fxt/fxt_workers.h"
 
 #define FIRST_CODE 0x5100
-
-/* Kinds of worker. Each is 1 lower since 1.4. */
-#define NEW_CPU 0x100
-#define CPU_OR_CUDA 0x101
-#define OLD_OPENCL 0x103
-
-typedef struct {
-    uint64_t kind, thread;
-    int device;
-    Time waiting_since;
-} FxtThread;
 
 typedef struct FxtDecoder {
     Starpu *starpu;
     uint64_t origin;
     gboolean started, shut_down;
-    gboolean old_numbering;
     unsigned register_words; /* before the description, in the last registration that had one */
-    GArray *threads;         /* FxtThread, by the trace's worker index */
-    GHashTable *thread_workers, *running, *flying;
+    FxtWorkers *workers;
+    GHashTable *running, *flying;
     GHashTable *job_names, *job_submissions; /* of jobs that have not started */
 } Decoder;
 
@@ -38,13 +27,6 @@ typedef struct {
     unsigned count;
 } FxtStep;
 
-static FxtThread *thread_of(Decoder *decoder, uint32_t worker)
-{
-    while (decoder->threads->len <= worker)
-        g_array_append_vals(decoder->threads, &(FxtThread){.waiting_since = NEVER}, 1);
-    return &g_array_index(decoder->threads, FxtThread, worker);
-}
-
 static void on_node(const FxtStep *step)
 {
     starpu_announce_node(step->starpu, step->p[0]);
@@ -52,14 +34,8 @@ static void on_node(const FxtStep *step)
 
 static void on_worker(const FxtStep *step)
 {
-    uint32_t worker = starpu_worker(step->starpu, step->p[1], step->p[3]);
-    uint64_t id = step->p[step->count - 1];
-    *thread_of(step->decoder, worker) = (FxtThread){step->p[0], id, (int)step->p[2], NEVER};
-    step->decoder->old_numbering |= step->p[0] == CPU_OR_CUDA && step->p[3] == 0;
-
-    /* A thread that drives several workers does not say whose wait ends. */
-    gboolean shared = map_get(step->decoder->thread_workers, id) != NONE;
-    map_set(step->decoder->thread_workers, id, shared ? LIMIT_WORKERS : worker);
+    const uint64_t *p = step->p;
+    fxt_workers_add(step->decoder->workers, p[1], p[3], p[0], (int)p[2], p[step->count - 1]);
 }
 
 static void on_shutdown(const FxtStep *step)
@@ -78,10 +54,10 @@ static void on_register(const FxtStep *step)
     if (text < step->count)
         decoder->register_words = fixed;
     else if (step->count > 3 && p[step->count - 1] == 0) /* an empty text, or a zero before it */
-        fixed = step->count > 4           ? step->count - 1
-                : decoder->register_words ? MIN(decoder->register_words, 4)
-                : decoder->old_numbering  ? 3
-                                          : 4;
+        fixed = step->count > 4                                    ? step->count - 1
+                : decoder->register_words                          ? MIN(decoder->register_words, 4)
+                : fxt_workers_show_old_numbering(decoder->workers) ? 3
+                                                                   : 4;
 
     uint32_t parent = fixed >= 5 ? starpu_find_handle(step->starpu, p[4]) : NONE;
     int32_t home = (int32_t)p[fixed == 3 ? 2 : 3];
@@ -161,11 +137,13 @@ static void on_shared(const FxtStep *step)
 static void on_eviction_start(const FxtStep *step)
 {
     starpu_eviction_starts(step->starpu, step->time, step->p[2], step->p[0]);
+    fxt_workers_start_eviction(step->decoder->workers, step->time, step->p[1]);
 }
 
 static void on_eviction_end(const FxtStep *step)
 {
     starpu_eviction_ends(step->starpu, step->time, step->p[2], step->p[0]);
+    fxt_workers_end_eviction(step->decoder->workers, step->time, step->p[1]);
 }
 
 static void on_transfer_start(const FxtStep *step)
@@ -183,27 +161,14 @@ static void on_transfer_end(const FxtStep *step)
         TRACE_TRANSFER(step->trace, transfer)->end = step->time;
 }
 
-static void stop_waiting(const FxtStep *step, uint32_t worker)
-{
-    FxtThread *thread = thread_of(step->decoder, worker);
-    if (thread->waiting_since != NEVER)
-        trace_add_wait(step->trace, thread->waiting_since, step->time, worker, WAIT_DATA);
-    thread->waiting_since = NEVER;
-}
-
 static void on_wait_start(const FxtStep *step)
 {
-    uint32_t worker = starpu_find_worker(step->starpu, step->p[1]);
-    step->trace->knows |= KNOWS_WAITS;
-    if (worker != NONE && thread_of(step->decoder, worker)->waiting_since == NEVER)
-        thread_of(step->decoder, worker)->waiting_since = step->time;
+    fxt_workers_start_wait(step->decoder->workers, step->time, step->p[1]);
 }
 
 static void on_wait_end(const FxtStep *step)
 {
-    uint32_t worker = map_get(step->decoder->thread_workers, step->p[1]);
-    if (worker < LIMIT_WORKERS)
-        stop_waiting(step, worker);
+    fxt_workers_end_wait(step->decoder->workers, step->time, step->p[1]);
 }
 
 /* A name may come when the task is submitted, as it starts, or when it is done. */
@@ -250,8 +215,7 @@ static void on_task_start(const FxtStep *step)
         return;
     const char *own_name = step->count > 5 && p[4] == 1 ? fxt_text(step->event, 5) : NULL;
     uint32_t worker = starpu_worker(step->starpu, p[2], p[3]);
-    if (map_get(step->decoder->thread_workers, thread_of(step->decoder, worker)->thread) != worker)
-        stop_waiting(step, worker);
+    fxt_workers_start_task(step->decoder->workers, step->time, worker);
     uint32_t task = starpu_task(step->starpu, (Time)GPOINTER_TO_SIZE(submitted), step->time, worker,
                                 own_name ? own_name : name);
     map_set(step->decoder->running, p[0], task);
@@ -262,6 +226,16 @@ static void on_operand(const FxtStep *step)
     uint32_t task = map_get(step->decoder->running, step->p[0]);
     if (task != NONE)
         starpu_operand(step->starpu, task, step->p[1], step->p[2], (unsigned)step->p[3]);
+}
+
+/* Context, bytes, footprint, kiloflops, tag, worker, job. Each worker of a parallel task gives its
+ * share. */
+static void on_task_details(const FxtStep *step)
+{
+    uint32_t index = map_get(step->decoder->running, step->p[6]);
+    Task *task = index == NONE ? NULL : TRACE_TASK(step->trace, index);
+    if (task && step->p[3] <= (LIMIT_FLOPS - task->flops) / 1000)
+        task->flops += 1000 * step->p[3];
 }
 
 static void on_task_end(const FxtStep *step)
@@ -276,6 +250,8 @@ static void on_marker(const FxtStep *step)
     const char *text = fxt_text(step->event, 0);
     if (text)
         starpu_marker(step->starpu, step->time, text);
+    if (starpu_stopped(step->starpu))
+        fxt_workers_pause(step->decoder->workers);
 }
 
 static void on_mpi_start(const FxtStep *step)
@@ -354,6 +330,7 @@ static const struct {
     CODE(0x5133) = {on_transfer_start, 4},
     CODE(0x5134) = {on_transfer_end, 4},
     CODE(0x513c) = {on_marker, 1},
+    CODE(0x513e) = {on_task_details, 7},
     CODE(0x5154) = {on_unpartition_start, 0},
     CODE(0x5155) = {on_unpartition_end, 3},
     CODE(0x5158) = {on_eviction_start, 3},
@@ -391,51 +368,10 @@ void fxt_process_event(FxtProcess *process, const FxtEvent *event)
     decoders[event->code - FIRST_CODE].decode(&step);
 }
 
-static WorkerKind worker_kind(uint64_t code, gboolean old_numbering)
-{
-    switch (code - (old_numbering ? CPU_OR_CUDA : NEW_CPU)) {
-    case 0:
-        return WORKER_CPU;
-    case 1:
-        return WORKER_CUDA;
-    case 2:
-        return WORKER_OPENCL;
-    case 7:
-        return WORKER_HIP;
-    case 8:
-        return WORKER_SYCL;
-    default:
-        return WORKER_OTHER;
-    }
-}
-
-/* With no CPU worker to tell by, a run of 1.3 shows in its registrations, or in having OpenCL's
- * old code, which later versions do not use. */
-static gboolean has_old_numbering(Decoder *decoder)
-{
-    gboolean old = decoder->register_words == 3;
-    for (guint i = 0; i < decoder->threads->len; i++) {
-        uint64_t kind = thread_of(decoder, i)->kind;
-        if (kind == NEW_CPU || kind == CPU_OR_CUDA)
-            return decoder->old_numbering;
-        old |= kind == OLD_OPENCL;
-    }
-    return old;
-}
-
 void fxt_process_finish(FxtProcess *process, StarpuRemarks *remarks)
 {
     Decoder *decoder = process->decoder;
-    gboolean old_numbering = has_old_numbering(decoder);
-    for (guint i = 0; i < decoder->threads->len; i++) {
-        const FxtThread *thread = thread_of(decoder, i);
-        if (thread->kind)
-            starpu_describe_worker(decoder->starpu, i, worker_kind(thread->kind, old_numbering),
-                                   thread->device);
-        if (thread->waiting_since != NEVER && !decoder->shut_down)
-            trace_add_wait(process->trace, thread->waiting_since, process->trace->end, i,
-                           WAIT_DATA);
-    }
+    fxt_workers_finish(decoder->workers, decoder->register_words == 3, decoder->shut_down);
     process->killed = !decoder->shut_down && !starpu_stopped(decoder->starpu);
     starpu_finish(decoder->starpu, remarks);
 }
@@ -447,8 +383,7 @@ FxtProcess *fxt_process_new(void)
     process->messages = messages_new();
     Decoder *decoder = process->decoder = g_new0(Decoder, 1);
     decoder->starpu = starpu_new(process->trace, process->messages, 0);
-    decoder->threads = g_array_new(FALSE, FALSE, sizeof(FxtThread));
-    decoder->thread_workers = map_new();
+    decoder->workers = fxt_workers_new(decoder->starpu, process->trace);
     decoder->running = map_new();
     decoder->flying = map_new();
     decoder->job_submissions = map_new();
@@ -460,8 +395,7 @@ void fxt_process_free(FxtProcess *process)
 {
     Decoder *decoder = process->decoder;
     starpu_free(decoder->starpu);
-    g_array_unref(decoder->threads);
-    g_hash_table_unref(decoder->thread_workers);
+    fxt_workers_free(decoder->workers);
     g_hash_table_unref(decoder->running);
     g_hash_table_unref(decoder->flying);
     g_hash_table_unref(decoder->job_submissions);

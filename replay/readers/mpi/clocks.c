@@ -10,11 +10,11 @@
 typedef struct {
     uint32_t from, to;
     Time lead;
-} Bound;
+} OffsetBound;
 
-static void add_bound(GArray *bounds, Bound bound)
+static void add_bound(GArray *bounds, OffsetBound bound)
 {
-    Bound *last = bounds->len ? &g_array_index(bounds, Bound, bounds->len - 1) : NULL;
+    OffsetBound *last = bounds->len ? &g_array_index(bounds, OffsetBound, bounds->len - 1) : NULL;
     if (last && last->from == bound.from && last->to == bound.to)
         last->lead = MAX(last->lead, bound.lead);
     else
@@ -25,7 +25,7 @@ static void add_bound(GArray *bounds, Bound bound)
  * and so tells nothing about clocks. */
 static GArray *bounds_of(const Messages *messages)
 {
-    GArray *bounds = g_array_new(FALSE, FALSE, sizeof(Bound));
+    GArray *bounds = g_array_new(FALSE, FALSE, sizeof(OffsetBound));
     const Message *lone = NULL;
     for (guint i = messages->receives->len; i-- > 0;) {
         const Message *receive = &g_array_index(messages->receives, Message, i);
@@ -34,14 +34,14 @@ static GArray *bounds_of(const Messages *messages)
         if (receive->from == receive->to || (lone && messages_compare_channels(lone, receive) == 0))
             continue;
         const Message *send = &g_array_index(messages->sends, Message, receive->peer);
-        add_bound(bounds, (Bound){receive->from, receive->to, send->time - receive->time});
+        add_bound(bounds, (OffsetBound){receive->from, receive->to, send->time - receive->time});
     }
     return bounds;
 }
 
 /* `causes` holds the bound that last raised each rank. If they form a loop, its ranks would raise
  * each other for ever: the result is the slack that stops them. Otherwise it is 0. */
-static Time slack_of_loop(const Bound *const *causes, uint32_t n_ranks)
+static Time slack_of_loop(const OffsetBound *const *causes, uint32_t n_ranks)
 {
     g_autofree uint32_t *walks = g_new0(uint32_t, n_ranks);
     for (uint32_t start = 0; start < n_ranks; start++) {
@@ -59,11 +59,12 @@ static Time slack_of_loop(const Bound *const *causes, uint32_t n_ranks)
     return 0;
 }
 
-static gboolean raise_once(const GArray *bounds, Time slack, Time *offsets, const Bound **causes)
+static gboolean raise_once(const GArray *bounds, Time slack, Time *offsets,
+                           const OffsetBound **causes)
 {
     gboolean raised = FALSE;
     for (guint i = 0; i < bounds->len; i++) {
-        const Bound *bound = &g_array_index(bounds, Bound, i);
+        const OffsetBound *bound = &g_array_index(bounds, OffsetBound, i);
         Time least = MIN(offsets[bound->from] + bound->lead - slack, 4 * LIMIT_TIME);
         if (offsets[bound->to] < least) {
             offsets[bound->to] = least;
@@ -77,7 +78,7 @@ static gboolean raise_once(const GArray *bounds, Time slack, Time *offsets, cons
 void clocks_raise_offsets(const Messages *messages, Time *offsets, uint32_t n_ranks)
 {
     g_autoptr(GArray) bounds = bounds_of(messages);
-    g_autofree const Bound **causes = g_new0(const Bound *, n_ranks);
+    g_autofree const OffsetBound **causes = g_new0(const OffsetBound *, n_ranks);
     g_autofree Time *given = g_memdup2(offsets, n_ranks * sizeof *offsets);
     Time slack = 0;
     for (int64_t steps = 0; steps < MOST_STEPS && raise_once(bounds, slack, offsets, causes);

@@ -1,5 +1,6 @@
 #include "replay/readers/rec/starpu_records.h"
 
+#include "base/decimal.h"
 #include "replay/readers/rec/records.h"
 
 #include <string.h>
@@ -162,11 +163,12 @@ enum {
     END,
     HANDLES,
     MODES,
-    SIZES
+    SIZES,
+    GIGAFLOPS
 };
-static const char *const task_keys[] = {"Name",    "Model",      "WorkerId",  "MemoryNode",
-                                        "MPIRank", "SubmitTime", "StartTime", "EndTime",
-                                        "Handles", "Modes",      "Sizes",     NULL};
+static const char *const task_keys[] = {
+    "Name",    "Model",   "WorkerId", "MemoryNode", "MPIRank", "SubmitTime", "StartTime",
+    "EndTime", "Handles", "Modes",    "Sizes",      "GFlop",   NULL};
 
 typedef struct {
     StarpuLog *log;
@@ -208,6 +210,16 @@ static void take_uses(StarpuLog *log, Record *record, StarpuJob *job, uint32_t r
     }
     job->n_uses = log->uses->len - job->first_use;
     job->listed = !record->lines->error;
+}
+
+/* A count of flops is to GFlop as one of nanoseconds is to seconds. */
+static uint64_t flops_of(Record *record)
+{
+    const char *text = record->values[GIGAFLOPS];
+    Time flops = 0;
+    if (text && (!parse_time(text, SECOND, &flops) || flops < 0))
+        record_refuse(record, GIGAFLOPS, text, "a number from 0 on");
+    return MAX(flops, 0);
 }
 
 static int by_worker_and_start(gconstpointer left, gconstpointer right)
@@ -254,6 +266,7 @@ static void take_task(Record *record, void *data)
     }
     job->submitted = record_milliseconds(record, SUBMITTED, job->start);
     job->end = record_milliseconds(record, END, job->end);
+    job->flops = flops_of(record);
     take_uses(log, record, job, site.rank);
     if (reading->adds_jobs && own.listed)
         starpu_log_add_job(log, own);

@@ -83,6 +83,7 @@ typedef struct {
 typedef struct {
     Time submitted, start, end;
     const char *name;
+    uint64_t flops;
     uint32_t worker;
     uint32_t first_use, n_uses;
     gboolean listed; /* in tasks.rec */

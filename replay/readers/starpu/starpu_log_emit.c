@@ -13,6 +13,10 @@ typedef struct {
     guint event, job;        /* the next of each to emit */
     GHashTable *undescribed; /* the handles that tasks use, and that data.rec lacks */
     gboolean started;        /* the program has started the recording itself */
+
+    const GArray *workers; /* the rank's, as indices into the log's; or NULL */
+    Time evicting_since[LIMIT_NODES_PER_PROCESS]; /* by the rank's node; or NEVER */
+    gboolean evictor_unknown;                     /* some attempt to evict may be any thread's */
 } Emitter;
 
 static uint64_t key_of(uint32_t address)
@@ -119,6 +123,24 @@ static void emit_move(Emitter *emitter, uint32_t index)
     TRACE_TRANSFER(emitter->trace, transfer)->end = move->end;
 }
 
+/* These files do not say which thread evicts. From a GPU it is the one that drives the GPU's
+ * workers, but from RAM it can be any. */
+static void end_making_room(Emitter *emitter, const StarpuEvent *event)
+{
+    Time start = emitter->evicting_since[event->node];
+    emitter->evicting_since[event->node] = NEVER;
+    if (TRACE_NODE(emitter->trace, starpu_node(emitter->starpu, event->node))->kind != NODE_GPU) {
+        emitter->evictor_unknown = TRUE;
+        return;
+    }
+    for (guint i = 0; emitter->workers && event->time > start && i < emitter->workers->len; i++) {
+        const KnownWorker *worker =
+            STARPU_LOG_WORKER(emitter->log, g_array_index(emitter->workers, uint32_t, i));
+        if (worker->site.node == event->node)
+            trace_add_wait(emitter->trace, start, event->time, worker->index, WAIT_MAKING_ROOM);
+    }
+}
+
 static void emit_event(Emitter *emitter, const StarpuEvent *event)
 {
     Starpu *starpu = emitter->starpu;
@@ -146,9 +168,11 @@ static void emit_event(Emitter *emitter, const StarpuEvent *event)
         break;
     case STARPU_EVENT_EVICTION_STARTS:
         starpu_eviction_starts(starpu, time, key, event->node);
+        emitter->evicting_since[event->node] = time;
         break;
     case STARPU_EVENT_EVICTION_ENDS:
         starpu_eviction_ends(starpu, time, key, event->node);
+        end_making_room(emitter, event);
         break;
     case STARPU_EVENT_MOVE_STARTS:
         if (STARPU_LOG_MOVE(emitter->log, event->index)->known)
@@ -172,6 +196,7 @@ static void emit_job(Emitter *emitter, const StarpuJob *job)
     uint32_t worker = STARPU_LOG_WORKER(emitter->log, job->worker)->index;
     uint32_t task = starpu_task(emitter->starpu, job->submitted, job->start, worker, job->name);
     TRACE_TASK(emitter->trace, task)->end = job->end;
+    TRACE_TASK(emitter->trace, task)->flops = job->flops;
 
     /* Without tasks.rec, what the program chose to record is taken to be its work. */
     TRACE_TASK(emitter->trace, task)->unlisted_data = !job->listed && emitter->started;
@@ -245,6 +270,9 @@ static void emit_rank(Emitter *emitter, const RankItems *rank, StarpuRemarks *re
     g_autoptr(Starpu) starpu = emitter->starpu =
         starpu_new(emitter->trace, emitter->messages, emitter->rank);
     emitter->started = FALSE;
+    emitter->workers = rank->workers;
+    for (size_t i = 0; i < G_N_ELEMENTS(emitter->evicting_since); i++)
+        emitter->evicting_since[i] = NEVER;
     starpu_node(starpu, 0);
     for (guint i = 0; rank->sites && i < rank->sites->len; i++) {
         Site site = g_array_index(log->sites, Site, g_array_index(rank->sites, uint32_t, i));
@@ -379,6 +407,8 @@ gboolean starpu_log_emit(StarpuLog *log)
         g_clear_pointer(&rank->descriptions, g_array_unref);
         g_clear_pointer(&rank->waits, g_array_unref);
     }
+    if ((trace->knows & KNOWS_RESIDENCY) && !emitter.evictor_unknown)
+        trace->knows |= KNOWS_MAKING_ROOM;
     if (log->ranked)
         starpu_add_missing_ranks(trace, world_size);
     else if (world_size > 1)

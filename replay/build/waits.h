@@ -1,0 +1,7 @@
+/* When a run's workers wait, and when they make room. */
+#pragma once
+
+#include "replay/model/run.h"
+
+/* Makes the run's `waits` and `making_room` from the trace's waits and the run's tasks. */
+void waits_take(Run *run, Trace *trace);
