@@ -2,26 +2,16 @@
  * count as equal in size. */
 #pragma once
 
-#include "replay/model/run.h"
-
-/* Each node's accesses, with where each tile's content is next needed. */
-typedef struct Demand Demand;
-
-Demand *demand_new(const Run *run);
-void demand_free(Demand *demand);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Demand, demand_free)
+#include "replay/analyses/demand.h"
 
 #define UNLIMITED UINT64_MAX
 
-/* Belady's rule, in time linear in the node's accesses. A task with more tiles than `room` gets
- * the room that it needs. */
-uint64_t demand_optimal_loads(const Demand *demand, uint32_t node, uint64_t room);
+typedef struct {
+    uint64_t loads;
+    uint64_t first_loads; /* those of a tile that no node of this kind had before */
+    uint64_t most_held;   /* of tiles that are needed again: more room than this is no help */
+} Optimum;
 
-/* Whether any task uses a tile on the node, whether or not it runs there. */
-gboolean demand_exists(const Demand *demand, uint32_t node);
-
-/* The most tiles that one of the node's tasks needs. */
-uint64_t demand_least_room(const Demand *demand, uint32_t node);
-
-/* The room with which no tile need be evicted before its last use. */
-uint64_t demand_ample_room(const Demand *demand, uint32_t node);
+/* Belady's rule, in time linear in the node's uses. A step with more tiles than `room` gets the
+ * room that it needs. */
+Optimum optimum_of(const Demand *demand, uint32_t node, uint64_t room);

@@ -1,6 +1,7 @@
 #include "replay/analyses/summary.h"
 
 #include "replay/analyses/optimal.h"
+#include "replay/analyses/time_account.h"
 #include "replay/model/laws.h"
 
 #include <math.h>
@@ -34,6 +35,12 @@ static NodeSummary count_node(const NodeState *state, unsigned knows)
         .peak_bytes = if_known(knows, KNOWS_RESIDENCY, state->peak_bytes),
         .waited = if_known(knows, KNOWS_WAITS, 0),
         .in_collectives = knows & KNOWS_TASKS ? UNKNOWN : if_known(knows, KNOWS_WAITS, 0),
+        .evicting = if_known(knows, KNOWS_MAKING_ROOM, 0),
+        .time = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN},
+        .harmless_evictions = UNKNOWN,
+        .needless_evictions = UNKNOWN,
+        .first_loads = UNKNOWN,
+        .placement_loads = UNKNOWN,
         .optimal_loads = UNKNOWN,
         .compulsory_loads = UNKNOWN,
         .order_loads = UNKNOWN,
@@ -57,9 +64,10 @@ static double mean_tile_bytes(const Run *run, uint32_t node, NodeSummary *summar
 
 /* Sizes grow by a constant factor, from the least that works to where more is no help, and pass
  * through the node's own. */
-static void sweep(const Demand *demand, uint32_t node, double tile_bytes, NodeSummary *summary)
+static void sweep(const Demand *demand, uint32_t node, double tile_bytes, double ample,
+                  NodeSummary *summary)
 {
-    double least = MAX(demand_least_room(demand, node), 1), ample = demand_ample_room(demand, node);
+    double least = MAX(demand_largest_step(demand, node, &(uint32_t){0}), 1);
     double own = summary->peak_tiles > 0 ? MAX(summary->peak_tiles, least) : least;
     double last = MAX(ample, own), factor = M_SQRT2;
     while (log(last / least) / log(factor) > SWEEP_POINTS - 3)
@@ -68,8 +76,8 @@ static void sweep(const Demand *demand, uint32_t node, double tile_bytes, NodeSu
          step++) {
         int64_t room = llround(MIN(own * pow(factor, step), last));
         if (summary->n_sweep == 0 || room > summary->sweep[summary->n_sweep - 1].tiles)
-            summary->sweep[summary->n_sweep++] = (SweepPoint){
-                room, llround(room * tile_bytes), demand_optimal_loads(demand, node, room)};
+            summary->sweep[summary->n_sweep++] = (SweepPoint){room, llround(room * tile_bytes),
+                                                              optimum_of(demand, node, room).loads};
         if (room >= last)
             break;
     }
@@ -78,14 +86,18 @@ static void sweep(const Demand *demand, uint32_t node, double tile_bytes, NodeSu
 static void find_optimum(const Run *run, const Demand *demand, uint32_t node, NodeSummary *summary)
 {
     if (!demand_exists(demand, node) && summary->tasks == 0) {
-        summary->optimal_loads = summary->compulsory_loads = 0;
+        summary->optimal_loads = summary->compulsory_loads = summary->first_loads =
+            summary->placement_loads = 0;
         return;
     }
-    summary->compulsory_loads = demand_optimal_loads(demand, node, UNLIMITED);
-    sweep(demand, node, mean_tile_bytes(run, node, summary), summary);
+    Optimum roomy = optimum_of(demand, node, UNLIMITED);
+    summary->compulsory_loads = roomy.loads;
+    summary->first_loads = roomy.first_loads;
+    summary->placement_loads = roomy.loads - roomy.first_loads;
+    sweep(demand, node, mean_tile_bytes(run, node, summary), roomy.most_held, summary);
     if (summary->peak_tiles == UNKNOWN)
         return;
-    summary->optimal_loads = demand_optimal_loads(demand, node, summary->peak_tiles);
+    summary->optimal_loads = optimum_of(demand, node, summary->peak_tiles).loads;
     summary->order_loads = summary->optimal_loads - summary->compulsory_loads;
     if (summary->loads >= summary->optimal_loads)
         summary->choice_loads = summary->loads - summary->optimal_loads;
@@ -104,33 +116,48 @@ static void withhold(NodeSummary *node, unsigned trust)
     if (!(trust & TRUST_OPTIMUM)) {
         node->optimal_loads = node->compulsory_loads = node->order_loads = node->choice_loads =
             UNKNOWN;
+        node->first_loads = node->placement_loads = UNKNOWN;
         node->n_sweep = 0;
     }
 }
 
-static void add_known(int64_t *sum, int64_t value)
-{
-    if (value != UNKNOWN)
-        *sum = MAX(*sum, 0) + value;
-}
-
 static void add_node(NodeSummary *total, const NodeSummary *node)
 {
-    add_known(&total->tasks, node->tasks);
-    add_known(&total->loads, node->loads);
-    add_known(&total->loaded_bytes, node->loaded_bytes);
-    add_known(&total->sent_bytes, node->sent_bytes);
-    add_known(&total->prefetches, node->prefetches);
-    add_known(&total->wasted_prefetches, node->wasted_prefetches);
-    add_known(&total->evictions, node->evictions);
-    add_known(&total->invalidations, node->invalidations);
-    add_known(&total->reloads, node->reloads);
-    add_known(&total->avoidable_reloads, node->avoidable_reloads);
-    add_known(&total->peak_tiles, node->peak_tiles);
-    add_known(&total->peak_bytes, node->peak_bytes);
-    add_known(&total->waited, node->waited);
-    add_known(&total->in_collectives, node->in_collectives);
+    summary_add(&total->tasks, node->tasks);
+    summary_add(&total->loads, node->loads);
+    summary_add(&total->loaded_bytes, node->loaded_bytes);
+    summary_add(&total->sent_bytes, node->sent_bytes);
+    summary_add(&total->prefetches, node->prefetches);
+    summary_add(&total->wasted_prefetches, node->wasted_prefetches);
+    summary_add(&total->evictions, node->evictions);
+    summary_add(&total->harmless_evictions, node->harmless_evictions);
+    summary_add(&total->needless_evictions, node->needless_evictions);
+    summary_add(&total->invalidations, node->invalidations);
+    summary_add(&total->reloads, node->reloads);
+    summary_add(&total->avoidable_reloads, node->avoidable_reloads);
+    summary_add(&total->peak_tiles, node->peak_tiles);
+    summary_add(&total->peak_bytes, node->peak_bytes);
+    summary_add(&total->waited, node->waited);
+    summary_add(&total->in_collectives, node->in_collectives);
     total->approximate |= node->approximate;
+}
+
+static void add_working_node(Summary *summary, const NodeSummary *node)
+{
+    NodeSummary *total = &summary->total;
+    for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
+        summary_add(&total->time[activity], node->time[activity]);
+    summary_add(&total->overlap, node->overlap);
+    total->time_is_estimate |= node->time_is_estimate;
+    if (node->n_sweep == 0) /* no task used it, or the trace does not say */
+        return;
+    summary_add(&summary->worked_loads, node->loads);
+    summary_add(&total->compulsory_loads, node->compulsory_loads);
+    summary_add(&total->first_loads, node->first_loads);
+    summary_add(&total->placement_loads, node->placement_loads);
+    summary_add(&total->optimal_loads, node->optimal_loads);
+    summary_add(&total->order_loads, node->order_loads);
+    summary_add(&total->choice_loads, node->choice_loads);
 }
 
 static void add_up(Summary *summary)
@@ -143,15 +170,12 @@ static void add_up(Summary *summary)
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         const NodeSummary *node = &summary->nodes[i];
         add_node(total, node);
-        if (node->order_loads == UNKNOWN ||
-            !node_kind_does_work(run->nodes[i].kind, run->busy_kinds))
-            continue;
-        add_known(&summary->worked_loads, node->loads);
-        add_known(&total->optimal_loads, node->optimal_loads);
-        add_known(&total->compulsory_loads, node->compulsory_loads);
-        add_known(&total->order_loads, node->order_loads);
-        add_known(&total->choice_loads, node->choice_loads);
+        if (node_kind_does_work(run->nodes[i].kind, run->busy_kinds))
+            add_working_node(summary, node);
     }
+    for (uint32_t i = 0; i < run->n_workers; i++)
+        summary->n_working +=
+            node_kind_does_work(run->nodes[run->workers[i].node].kind, run->busy_kinds);
     if (summary->run->knows & KNOWS_TRANSFERS)
         summary->total.loaded_bytes =
             summary_bytes(summary->run, (int64_t)summary->end->moved_bytes);
@@ -173,6 +197,9 @@ static void count_workers(Summary *summary)
         *(wait->kind == WAIT_COLLECTIVE ? &worker->in_collectives : &worker->waited) +=
             wait->end - wait->start;
     }
+    for (const Wait *room = run->making_room; room < run->making_room + run->n_making_room; room++)
+        summary_add(&summary->nodes[run->workers[room->worker].node].evicting,
+                    room->end - room->start);
     for (uint32_t i = 0; i < run->n_workers; i++) {
         NodeSummary *node = &summary->nodes[run->workers[i].node];
         if (node->waited != UNKNOWN)
@@ -204,6 +231,39 @@ static void find_most_reloaded(Summary *summary)
     }
 }
 
+/* Whether a copy is dead depends on the tasks of all nodes, and its being resident on this one. */
+static void judge_evictions(Summary *summary)
+{
+    const Run *run = summary->run;
+    if ((run->knows & HINDSIGHT_NEEDS) != HINDSIGHT_NEEDS ||
+        !(laws_trust(run, NONE) & TRUST_RESIDENCY))
+        return;
+    const Hindsight *hindsight = summary->hindsight = hindsight_new(run, summary->activities);
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        if (!run->nodes[i].missing)
+            summary->nodes[i].harmless_evictions = summary->nodes[i].needless_evictions = 0;
+    for (uint32_t i = 0; i < hindsight->n_evictions; i++) {
+        const Eviction *eviction = &hindsight->evictions[i];
+        NodeSummary *node = &summary->nodes[run->copies[eviction->victim].node];
+        if (node->harmless_evictions == UNKNOWN)
+            continue;
+        node->harmless_evictions += eviction->kind == EVICTION_HARMLESS;
+        node->needless_evictions += eviction->kind == EVICTION_NEEDLESS;
+    }
+}
+
+static int64_t find_working_set(const Run *run)
+{
+    g_autofree uint8_t *used = g_new0(uint8_t, run->n_tiles + 1);
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < run->n_operands; i++) {
+        uint32_t tile = run->operands[i].tile;
+        bytes += used[tile] ? 0 : run->tiles[tile].bytes;
+        used[tile] = TRUE;
+    }
+    return summary_bytes(run, if_known(run->knows, KNOWS_OPERANDS, MIN(bytes, INT64_MAX)));
+}
+
 Summary *summary_new(const Run *run)
 {
     Summary *summary = g_new0(Summary, 1);
@@ -212,6 +272,7 @@ Summary *summary_new(const Run *run)
     cursor_seek(summary->end, run->end);
     summary->nodes = g_new0(NodeSummary, run->n_nodes + 1);
     summary->workers = g_new0(WorkerSummary, run->n_workers + 1);
+    summary->links = g_new0(LinkSummary, run->n_links + 1);
     g_autoptr(Demand) demand = demand_new(run);
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         unsigned knows = run->nodes[i].missing ? 0 : run->knows;
@@ -224,12 +285,17 @@ Summary *summary_new(const Run *run)
         withhold(&summary->nodes[i], laws_trust(run, i));
     }
     count_workers(summary);
+    summary->activities = activities_new(run);
+    time_account_workers(summary);
+    time_account_links(summary);
+    judge_evictions(summary);
+    summary->working_set_bytes = find_working_set(run);
     add_up(summary);
     if (summary->total.reloads != UNKNOWN) {
         find_most_reloaded(summary);
         summary->n_bursts = worst_bursts(run, TRUE, summary->bursts);
     }
-    summary->n_waits = worst_waits(run, summary->waits);
+    summary->n_waits = worst_waits(run, summary->activities, summary->waits);
     return summary;
 }
 
@@ -238,7 +304,16 @@ void summary_free(Summary *summary)
     cursor_free(summary->end);
     g_free(summary->nodes);
     g_free(summary->workers);
+    g_free(summary->links);
+    activities_free(summary->activities);
+    g_clear_pointer(&summary->hindsight, hindsight_free);
     g_free(summary);
+}
+
+double summary_time_share(const Summary *summary, Time time)
+{
+    return (double)time / MAX(summary->n_working, 1) /
+           (double)MAX(interval_length(summary->run->window), 1);
 }
 
 static void add_state(GArray *states, GHashTable *known, const char *name, const char *category,

@@ -1,8 +1,8 @@
 /* A whole run in numbers: everything that `stats` and `compare` print. */
 #pragma once
 
+#include "replay/analyses/hindsight.h"
 #include "replay/analyses/worst.h"
-#include "replay/model/cursor.h"
 
 /* A number that the trace cannot tell. */
 #define UNKNOWN (-1)
@@ -20,12 +20,18 @@ typedef struct {
     int64_t tasks;
     int64_t loads, loaded_bytes, sent_bytes, prefetches, wasted_prefetches;
     int64_t evictions, invalidations, reloads, avoidable_reloads;
+    int64_t harmless_evictions, needless_evictions;
     int64_t peak_tiles, peak_bytes;
     int64_t optimal_loads, compulsory_loads;
-    int64_t order_loads;  /* optimal less compulsory: due to the task order */
-    int64_t choice_loads; /* loads less optimal: due to eviction and prefetch choices */
-    Time waited;          /* by its workers, for data or for senders */
-    Time in_collectives;  /* by its workers, in a run that has no tasks */
+    int64_t first_loads, placement_loads; /* the compulsory loads, split */
+    int64_t order_loads;                  /* optimal less compulsory: due to the task order */
+    int64_t choice_loads;    /* loads less optimal: due to eviction and prefetch choices */
+    Time waited;             /* by its workers, for data or for senders */
+    Time in_collectives;     /* by its workers, in a run that has no tasks */
+    Time time[N_ACTIVITIES]; /* of its workers, within the window: see time_account.h */
+    Time overlap;            /* of evicting and tasks: see activity.h */
+    Time evicting;           /* all the time for which its workers' threads were, as recorded */
+    gboolean time_is_estimate;
     gboolean approximate; /* its tiles differ in size, and the optimum counts them as equal */
     SweepPoint sweep[SWEEP_POINTS];
     unsigned n_sweep;
@@ -33,8 +39,14 @@ typedef struct {
 
 typedef struct {
     uint64_t tasks;
-    Time busy, waited, in_collectives;
+    Time busy, waited, in_collectives; /* as recorded */
+    Time computing;                    /* within the window */
 } WorkerSummary;
+
+typedef struct {
+    Time busy;   /* with a transfer under way; UNKNOWN if none of them has a duration */
+    double rate; /* bytes a second while it is busy; 0 if that is unknown */
+} LinkSummary;
 
 typedef struct {
     uint32_t tile;
@@ -46,12 +58,17 @@ typedef struct {
     Cursor *end; /* after the last event */
     NodeSummary *nodes;
     WorkerSummary *workers;
+    LinkSummary *links;
+    Activities *activities;
+    Hindsight *hindsight;      /* NULL if the trace cannot tell, or a failed law puts it in doubt */
+    int64_t working_set_bytes; /* of the tiles that tasks use */
 
-    /* Sums over the nodes. Those of the optimum, with `worked_loads`, cover the nodes that ran
-     * tasks, and if GPUs did, those alone: the others' loads are mostly write-backs, which no order
-     * of their own could spare. */
+    /* Sums over the nodes. Those of the optimum and of time, with `worked_loads`, cover the nodes
+     * that ran tasks, and if GPUs did, those alone: the others' loads are mostly write-backs, which
+     * no order of their own could spare. */
     NodeSummary total;
     int64_t worked_loads;
+    uint32_t n_working; /* the workers of those nodes */
 
     TileSummary most_reloaded[MOST_RELOADED];
     Burst bursts[WORST_COUNT];
@@ -62,6 +79,22 @@ typedef struct {
 Summary *summary_new(const Run *run);
 void summary_free(Summary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Summary, summary_free)
+
+/* Adds `value` to `*sum`. A sum is UNKNOWN until it has a term that is not. */
+static inline void summary_add(int64_t *sum, int64_t value)
+{
+    if (value != UNKNOWN)
+        *sum = MIN(MAX(*sum, 0), INT64_MAX - value) + value;
+}
+
+/* Whether an eviction's stall is known, as against 0 for want of waits or of arrivals. */
+static inline gboolean summary_knows_stalls(const Summary *summary)
+{
+    return (summary->run->knows & KNOWS_WAITS) && summary->activities->knows_arrivals;
+}
+
+/* One of `total.time`, as a share from 0 to 1 of all the time that those workers had. */
+double summary_time_share(const Summary *summary, Time time);
 
 /* `bytes`, or UNKNOWN if the run gives no sizes. */
 int64_t summary_bytes(const Run *run, int64_t bytes);

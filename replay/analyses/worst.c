@@ -43,18 +43,28 @@ unsigned worst_bursts(const Run *run, gboolean reloads_only, Burst bursts[WORST_
     return found;
 }
 
-unsigned worst_waits(const Run *run, Wait waits[WORST_COUNT])
+/* The kind of the wait that holds the span. `next` walks the run's waits, in step with the spans.
+ */
+static WaitKind kind_of_wait(const Run *run, const ActivitySpan *span, uint32_t *next)
+{
+    while (run->waits[*next].worker < span->worker || run->waits[*next].end < span->end)
+        ++*next;
+    return run->waits[*next].kind;
+}
+
+unsigned worst_waits(const Run *run, const Activities *activities, Wait waits[WORST_COUNT])
 {
     unsigned found = 0;
-    for (const Wait *wait = run->waits; wait < run->waits + run->n_waits; wait++) {
+    for (uint32_t i = 0, next = 0; i < activities->n_spans; i++) {
+        const ActivitySpan *span = &activities->spans[i];
         unsigned place = found;
-        while (place > 0 && wait->end - wait->start > waits[place - 1].end - waits[place - 1].start)
+        while (place > 0 && span->end - span->start > waits[place - 1].end - waits[place - 1].start)
             place--;
-        if (place == WORST_COUNT || wait->kind == WAIT_COLLECTIVE)
+        if (place == WORST_COUNT || span->activity != ACTIVITY_LOADING)
             continue;
         found = MIN(found + 1, WORST_COUNT);
         memmove(&waits[place + 1], &waits[place], (found - 1 - place) * sizeof *waits);
-        waits[place] = *wait;
+        waits[place] = (Wait){span->start, span->end, span->worker, kind_of_wait(run, span, &next)};
     }
     return found;
 }
@@ -64,7 +74,8 @@ gboolean worst_interval(const Run *run, Interval *interval)
     Burst bursts[WORST_COUNT];
     Wait waits[WORST_COUNT];
     gboolean reloaded = worst_bursts(run, TRUE, bursts) > 0;
-    if (!reloaded && worst_waits(run, waits) > 0)
+    g_autoptr(Activities) activities = reloaded ? NULL : activities_new(run);
+    if (activities && worst_waits(run, activities, waits) > 0)
         *interval = (Interval){waits[0].start, waits[0].end};
     else if (reloaded || worst_bursts(run, FALSE, bursts) > 0)
         *interval = bursts[0].interval;

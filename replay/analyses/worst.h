@@ -1,7 +1,7 @@
 /* The run's worst moments. */
 #pragma once
 
-#include "replay/model/run.h"
+#include "replay/analyses/activity.h"
 
 #define WORST_COUNT 3
 
@@ -15,8 +15,9 @@ typedef struct {
  * how many there are. */
 unsigned worst_bursts(const Run *run, gboolean reloads_only, Burst bursts[WORST_COUNT]);
 
-/* The longest waits for data or for a sender, worst first. */
-unsigned worst_waits(const Run *run, Wait waits[WORST_COUNT]);
+/* The longest stretches of loading, worst first: waits for a sender, and those for data until it
+ * has arrived. `activities` are the run's. */
+unsigned worst_waits(const Run *run, const Activities *activities, Wait waits[WORST_COUNT]);
 
 /* What `worst` stands for: the heaviest reloading; with none, the longest wait; with none, the
  * heaviest loading. FALSE if the run has none of these. */

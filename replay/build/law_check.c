@@ -91,7 +91,7 @@ static void check_load_bounds(const Check *check)
         const NodeCheck *node = &check->nodes[i];
         if (!run->nodes[i].missing && !unsaid[i + 1] && demand_exists(demand, i) &&
             node->violations[LAW_READS_RESIDENT].count == 0 &&
-            demand_optimal_loads(demand, i, node->peak_tiles) > node->loads)
+            optimum_of(demand, i, node->peak_tiles).loads > node->loads)
             violate(check, LAW_LOAD_BOUNDS, i, NEVER, NONE);
     }
 }

@@ -135,14 +135,15 @@ static void test_optimal_loads(void)
             unsigned fewest[TILES + 1];
             for (unsigned room = 0; room <= TILES; room++) {
                 fewest[room] = search(&story, node, room);
-                g_assert_cmpuint(demand_optimal_loads(demand, node, room), ==, fewest[room]);
+                g_assert_cmpuint(optimum_of(demand, node, room).loads, ==, fewest[room]);
             }
             const NodeSummary *figures = &summary->nodes[node];
             g_assert_cmpint(figures->tasks, ==, story.tasks[node]);
             g_assert_cmpint(figures->peak_tiles, ==, story.peak[node]);
             g_assert_cmpint(figures->optimal_loads, ==, fewest[story.peak[node]]);
             g_assert_cmpint(figures->compulsory_loads, ==, fewest[TILES]);
-            g_assert_cmpuint(fewest[demand_ample_room(demand, node)], ==, fewest[TILES]);
+            g_assert_cmpuint(fewest[optimum_of(demand, node, UNLIMITED).most_held], ==,
+                             fewest[TILES]);
             for (unsigned i = 0; i < figures->n_sweep; i++)
                 g_assert_cmpint(figures->sweep[i].loads, ==, fewest[figures->sweep[i].tiles]);
             cramped += fewest[3] > fewest[TILES];

@@ -1,0 +1,273 @@
+#include "replay/analyses/eviction_story.h"
+
+const char *eviction_story_obstacle(const Summary *summary)
+{
+    const Run *run = summary->run;
+    if (summary->hindsight)
+        return NULL;
+    if (run->n_tiles == 0)
+        return "names no tiles, so it has no evictions to judge; those need a StarPU trace, or an "
+               "event log";
+    if (!(run->knows & KNOWS_RESIDENCY))
+        return "does not record residency, so its evictions are unknown; give StarPU's FxT file, "
+               "recorded with no STARPU_FXT_EVENTS filter, or convert it with -memory-states";
+    if (!(run->knows & KNOWS_OPERANDS))
+        return "does not say which tiles each task used, so its evictions cannot be judged; give "
+               "StarPU's FxT file, or tasks.rec beside paje.trace, or a log with use rows";
+    return "fails a law, so its evictions are in doubt; the warning gives the likely cause";
+}
+
+static const Eviction *choose_eviction(const Summary *summary, unsigned number, GError **error)
+{
+    const char *obstacle = eviction_story_obstacle(summary);
+    if (obstacle || summary->hindsight->n_evictions == 0) {
+        (void)fail(error, "%s",
+                   obstacle ? obstacle
+                            : "evicted nothing, so there is no eviction to show; "
+                              "`tilereel render --view breakdown` draws its loads and its time");
+        return NULL;
+    }
+    g_autoptr(GPtrArray) ranked = hindsight_rank(summary->hindsight, summary->run);
+    if (number > ranked->len) {
+        (void)misuse(error, "has %s eviction%s; give an --eviction from 1 to that",
+                     format_count(ranked->len).text, plural(ranked->len));
+        return NULL;
+    }
+    for (guint i = 0; number == 0 && i < ranked->len; i++)
+        if (((const Eviction *)ranked->pdata[i])->kind == EVICTION_NEEDLESS)
+            return ranked->pdata[i];
+    return ranked->pdata[MAX(number, 1) - 1];
+}
+
+static Cursor *cursor_after(const Run *run, uint32_t n_events)
+{
+    Cursor *cursor = cursor_new(run);
+    while (cursor->next_event < n_events)
+        cursor_step(cursor);
+    return cursor;
+}
+
+static Interval find_reload(const Run *run, const Eviction *eviction)
+{
+    for (uint32_t e = eviction->event; eviction->needed_by != NONE && e < run->n_events; e++) {
+        const Transfer *load =
+            run->events[e].kind == EVENT_LOAD_START ? &run->transfers[run->events[e].index] : NULL;
+        for (uint32_t i = 0; load && i < load->n_payload; i++)
+            if (run->payload[load->first_payload + i].copy == eviction->victim)
+                return (Interval){load->start, load->end};
+    }
+    return (Interval){NEVER, NEVER};
+}
+
+/* However soon the victim is needed, the window spans about this many tasks of a worker. */
+#define LEAST_TASKS 8
+
+static Interval find_window(const Run *run, const Eviction *eviction)
+{
+    uint32_t task = eviction_awaiting_task(eviction);
+    Time span = task == NONE ? 0 : run->tasks[task].start - eviction->time;
+    double tasks_each = (double)run->n_tasks / MAX(run->n_workers, 1);
+    span = MAX(span, (Time)((double)interval_length(run->window) * LEAST_TASKS /
+                            MAX(tasks_each, LEAST_TASKS)));
+    Time margin = span / 4 + 1;
+    return (Interval){MAX(eviction->time - margin, 0),
+                      MIN(eviction->time + span + margin, run->end + 1)};
+}
+
+static uint32_t find_worker(const Run *run, const Eviction *eviction, uint32_t node)
+{
+    uint32_t task = eviction_awaiting_task(eviction);
+    if (task != NONE)
+        return run->tasks[task].worker;
+    for (uint32_t i = 0; i < run->n_workers; i++)
+        if (run->workers[i].node == node)
+            return i;
+    return NONE;
+}
+
+/* Of the copies that stay on the node. */
+typedef struct {
+    uint32_t n_dead;
+    uint32_t needed_last; /* of the others, if it is needed later than the victim; or NONE */
+    Time delay;           /* until that is needed */
+} Survey;
+
+static Survey survey_node(const EvictionStory *story)
+{
+    const Run *run = story->summary->run;
+    Survey survey = {0, NONE, eviction_needed_after(run, story->eviction)};
+    for (uint32_t i = run->node_copies_from[story->node];
+         i < run->node_copies_from[story->node + 1]; i++) {
+        uint32_t copy = run->node_copies[i];
+        if (!story->after->copies[copy].resident)
+            continue;
+        Time delay = next_use_delay(story->summary->hindsight->next_uses, story->after, copy);
+        survey.n_dead += delay == NEVER;
+        if (delay != NEVER && delay > survey.delay) {
+            survey.needed_last = copy;
+            survey.delay = delay;
+        }
+    }
+    return survey;
+}
+
+static const char *name_of(const EvictionStory *story, uint32_t copy)
+{
+    g_autofree char *name =
+        run_tile_name(story->summary->run, story->summary->run->copies[copy].tile);
+    return text_intern(name);
+}
+
+static const char *node_name(const EvictionStory *story)
+{
+    return story->summary->run->nodes[story->node].name;
+}
+
+static const char *name_worker(const EvictionStory *story)
+{
+    const Run *run = story->summary->run;
+    if (story->worker == NONE)
+        return node_name(story);
+    const char *own = run->workers[story->worker].name;
+    for (uint32_t i = 0; own && i < run->n_workers; i++)
+        if (i != story->worker && run->workers[i].node == run->workers[story->worker].node)
+            return own;
+    return run->nodes[run->workers[story->worker].node].name;
+}
+
+/* Room is taken as soon as a load starts, so these count towards a full node. */
+static uint32_t count_arriving(const EvictionStory *story)
+{
+    const Run *run = story->summary->run;
+    uint32_t count = 0;
+    for (uint32_t i = run->node_copies_from[story->node];
+         i < run->node_copies_from[story->node + 1]; i++) {
+        const CopyState *copy = &story->before->copies[run->node_copies[i]];
+        count += copy->loading && !copy->resident;
+    }
+    return count;
+}
+
+static void tell_need(EvictionStory *story)
+{
+    uint32_t newcomer = story->eviction->made_room_for, arriving = count_arriving(story);
+    uint64_t held = story->before->nodes[story->node].tiles;
+    story->headings[STEP_NEED] = newcomer == NONE
+                                     ? text_intern_printf("%s makes room.", node_name(story))
+                                     : text_intern_printf("%s needs room for %s.", node_name(story),
+                                                          name_of(story, newcomer));
+    story->details[STEP_NEED] = text_intern_printf(
+        "Until now it held %s tile%s%s; its peak is %s.", format_count(held).text, plural(held),
+        arriving ? short_text(", with %s on the way", format_count(arriving).text).text : "",
+        format_count(story->summary->end->nodes[story->node].peak_tiles).text);
+}
+
+static void tell_eviction(EvictionStory *story)
+{
+    const Run *run = story->summary->run;
+    const Eviction *eviction = story->eviction;
+    Time delay = eviction_needed_after(run, eviction);
+    story->headings[STEP_EVICTION] = text_intern_printf("%s is evicted,", story->victim_name);
+    story->details[STEP_EVICTION] =
+        delay == NEVER ? "and it was dead: no task would have read it here."
+        : delay == 0
+            ? text_intern_printf("though %s needs it here at once.",
+                                 run->tasks[eviction->needed_by].name)
+            : text_intern_printf("though %s needs it here in %s.",
+                                 run->tasks[eviction->needed_by].name, format_span(delay).text);
+}
+
+static void tell_alternative(EvictionStory *story, const Survey *survey)
+{
+    const Eviction *eviction = story->eviction;
+    const char **heading = &story->headings[STEP_ALTERNATIVE],
+               **detail = &story->details[STEP_ALTERNATIVE];
+    if (eviction->kind == EVICTION_NEEDLESS) {
+        *heading =
+            text_intern_printf("%s could have gone instead.", name_of(story, story->alternative));
+        ShortText dead = survey->n_dead == 1 ? short_text("It is dead, and stays.")
+                                             : short_text("It is one of %s dead tiles that stay.",
+                                                          format_count(survey->n_dead).text);
+        *detail = text_intern_printf(
+            "%s%s", dead.text,
+            eviction->better_is_only_copy ? " As an only copy, it would need a write-back." : "");
+    } else if (story->alternative != NONE) {
+        *heading = text_intern_printf("%s is needed later.", name_of(story, story->alternative));
+        *detail = text_intern_printf("No tile here is dead, but that one is not needed for %s.",
+                                     format_span(survey->delay).text);
+    } else {
+        *heading = "No other tile was a better choice.";
+        *detail = eviction->kind == EVICTION_HARMLESS ? "Evicting a dead tile is harmless."
+                                                      : "All that stay are needed sooner.";
+    }
+}
+
+static void tell_cost(EvictionStory *story)
+{
+    const Eviction *eviction = story->eviction;
+    const Hindsight *hindsight = story->summary->hindsight;
+    if (eviction->stalled_several) {
+        story->title = text_intern_printf("Why tasks on %s waited %s", node_name(story),
+                                          format_span(eviction->stall).text);
+        story->headings[STEP_COST] = text_intern_printf(
+            "The reload comes late: tasks wait %s in all.", format_span(eviction->stall).text);
+    } else if (eviction->stall > 0) {
+        story->title = text_intern_printf("Why %s waited %s", story->worker_name,
+                                          format_span(eviction->stall).text);
+        story->headings[STEP_COST] =
+            text_intern_printf("The reload comes late: %s waits %s.", story->worker_name,
+                               format_span(eviction->stall).text);
+    } else {
+        story->title =
+            text_intern_printf("Why %s evicted %s", node_name(story), story->victim_name);
+        story->headings[STEP_COST] = eviction->kind == EVICTION_HARMLESS ? "It costs no load."
+                                     : summary_knows_stalls(story->summary)
+                                         ? "It has to be reloaded, but no worker waits for that."
+                                         : "It has to be reloaded.";
+    }
+    uint32_t alike = 0;
+    for (uint32_t i = 0; i < hindsight->n_evictions; i++)
+        alike += hindsight->evictions[i].kind == eviction->kind;
+    story->details[STEP_COST] =
+        alike == 1 ? text_intern_printf("It was the run's only %s eviction.",
+                                        eviction_kind_name(eviction->kind))
+                   : text_intern_printf("%s of the run's %s evictions were %s like this one.",
+                                        format_count(alike).text,
+                                        format_count(hindsight->n_evictions).text,
+                                        eviction_kind_name(eviction->kind));
+}
+
+EvictionStory *eviction_story_new(const Summary *summary, unsigned number, GError **error)
+{
+    const Run *run = summary->run;
+    const Eviction *eviction = choose_eviction(summary, number, error);
+    if (!eviction)
+        return NULL;
+    uint32_t node = run->copies[eviction->victim].node;
+    EvictionStory *story = g_new(EvictionStory, 1);
+    *story = (EvictionStory){summary,
+                             eviction,
+                             node,
+                             cursor_after(run, eviction->event),
+                             cursor_after(run, eviction->event + 1),
+                             .reload = find_reload(run, eviction),
+                             .window = find_window(run, eviction),
+                             .worker = find_worker(run, eviction, node)};
+    Survey survey = survey_node(story);
+    story->alternative =
+        eviction->kind == EVICTION_FORCED ? survey.needed_last : eviction->better_victim;
+    story->victim_name = name_of(story, eviction->victim);
+    story->worker_name = name_worker(story);
+    tell_need(story);
+    tell_eviction(story);
+    tell_alternative(story, &survey);
+    tell_cost(story);
+    return story;
+}
+
+void eviction_story_free(EvictionStory *story)
+{
+    cursor_free(story->before);
+    cursor_free(story->after);
+    g_free(story);
+}

@@ -1,0 +1,59 @@
+/* Each eviction, judged by what came after it. docs/why.md defines the terms. */
+#pragma once
+
+#include "replay/analyses/activity.h"
+#include "replay/analyses/next_use.h"
+
+/* What a trace must record for this. */
+#define HINDSIGHT_NEEDS (KNOWS_RESIDENCY | KNOWS_OPERANDS)
+
+typedef enum {
+    EVICTION_HARMLESS, /* its victim was dead */
+    EVICTION_NEEDLESS, /* its victim had a next use, while a dead copy stayed on the node */
+    EVICTION_FORCED,   /* its victim had a next use, and so had all that stayed */
+    N_EVICTION_KINDS,
+} EvictionKind;
+
+/* "harmless", "needless" or "forced". */
+const char *eviction_kind_name(EvictionKind kind);
+
+typedef struct {
+    Time time;
+    /* The loading of the tasks whose last operand to arrive was the victim, reloaded. */
+    Time stall;
+    uint32_t event;
+    uint32_t victim;        /* a copy, like the next two */
+    uint32_t made_room_for; /* the next tile to come to the node; NONE if that is the victim */
+    /* If it was needless: the dead copy that has been so for longest, of those that are not their
+     * tile's only copy if there are any. Otherwise NONE. */
+    uint32_t better_victim;
+    uint32_t needed_by;          /* the victim's next use, or NONE */
+    uint32_t stalled;            /* the first task of the stall, or NONE */
+    uint8_t stalled_several;     /* it held up other tasks too */
+    uint8_t kind;                /* EvictionKind */
+    uint8_t better_is_only_copy; /* so evicting that one would have taken a write-back */
+} Eviction;
+
+typedef struct {
+    NextUses *next_uses;
+    Eviction *evictions; /* in time order */
+    uint32_t n_evictions;
+} Hindsight;
+
+/* `activities` are the run's. `run` must outlive the result. */
+Hindsight *hindsight_new(const Run *run, const Activities *activities);
+void hindsight_free(Hindsight *hindsight);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hindsight, hindsight_free)
+
+/* The task that its reload holds up, or else the victim's next use. NONE if it was harmless. */
+static inline uint32_t eviction_awaiting_task(const Eviction *eviction)
+{
+    return eviction->stalled != NONE ? eviction->stalled : eviction->needed_by;
+}
+
+/* How long after the eviction its victim's next use starts, or NEVER. */
+Time eviction_needed_after(const Run *run, const Eviction *eviction);
+
+/* Pointers to the evictions, costliest first: by stall, then those whose victims were needed
+ * soonest. The caller owns the array. `why` numbers them from 1 in this order. */
+GPtrArray *hindsight_rank(const Hindsight *hindsight, const Run *run);

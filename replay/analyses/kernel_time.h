@@ -1,0 +1,13 @@
+/* How long a GPU really computed, where the trace hides it.
+ *
+ * A GPU's thread launches a kernel, and may then evict. The GPU goes on meanwhile, but the thread
+ * records the task's end only afterwards. If the next task was launched already, that one then
+ * seems to take no time. So each such task is taken to last as long as its kernel usually does. */
+#pragma once
+
+#include "replay/model/run.h"
+
+/* By task: the time until which its GPU is taken to compute, even while the thread makes room. It
+ * is 0 where there is no such estimate. `by_worker` lists all tasks by worker, and then start. The
+ * caller frees the result. */
+Time *kernel_time_estimate(const Run *run, const uint32_t *by_worker);

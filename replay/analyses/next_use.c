@@ -1,0 +1,100 @@
+#include "replay/analyses/next_use.h"
+
+/* A task's use of a copy. It is the next use from when `from` events have happened until event
+ * `until` does, unless an earlier one is. */
+typedef struct {
+    uint32_t task;
+    uint32_t from, until;
+} Need;
+
+struct NextUses {
+    const Run *run;
+    /* Those of copy c are needs[first[c]] up to those of copy c + 1. `until` never falls there. */
+    Need *needs;
+    uint32_t *first;
+};
+
+static uint32_t *find_ending_events(const Run *run)
+{
+    uint32_t *ends = g_new0(uint32_t, run->n_tasks + 1);
+    for (uint32_t i = 0; i < run->n_events; i++)
+        if (run->events[i].kind == EVENT_TASK_END)
+            ends[run->events[i].index] = i;
+    return ends;
+}
+
+/* Sets `first[c + 1]` to where the needs of copy c start, and returns the count of all. */
+static uint32_t make_places(const Run *run, uint32_t *first)
+{
+    for (uint32_t i = 0; i < run->n_operands; i++)
+        first[run->operands[i].copy + 2] += access_needs_copy(run->operands[i].access);
+    for (uint32_t i = 2; i < run->n_copies + 2; i++)
+        first[i] += first[i - 1];
+    return first[run->n_copies + 1];
+}
+
+/* Tasks on one node may end in another order than they started. One that is over while an earlier
+ * one still runs changes nothing, so it is given that one's place. */
+static void order_by_end(NextUses *uses)
+{
+    for (uint32_t copy = 0; copy < uses->run->n_copies; copy++)
+        for (uint32_t i = uses->first[copy] + 1; i < uses->first[copy + 1]; i++)
+            if (uses->needs[i].until < uses->needs[i - 1].until)
+                uses->needs[i] = uses->needs[i - 1];
+}
+
+NextUses *next_uses_new(const Run *run)
+{
+    NextUses *uses = g_new(NextUses, 1);
+    uses->run = run;
+    uses->first = g_new0(uint32_t, run->n_copies + 2);
+    uses->needs = g_new0(Need, make_places(run, uses->first) + 1);
+    g_autofree uint32_t *ends = find_ending_events(run);
+    /* By tile: how many events had happened once it was last written. */
+    g_autofree uint32_t *written = g_new0(uint32_t, run->n_tiles + 1);
+    for (uint32_t e = 0; e < run->n_events; e++) {
+        const Event *event = &run->events[e];
+        if (event->kind == EVENT_WRITE)
+            written[run->copies[event->index].tile] = e + 1;
+        if (event->kind != EVENT_TASK_START)
+            continue;
+        const Task *task = &run->tasks[event->index];
+        for (uint32_t i = 0; i < task->n_operands; i++) {
+            const Operand *operand = &run->operands[task->first_operand + i];
+            uint32_t from = operand->access & ACCESS_READ ? written[operand->tile] : e + 1;
+            if (access_needs_copy(operand->access))
+                uses->needs[uses->first[operand->copy + 1]++] =
+                    (Need){event->index, from, ends[event->index]};
+            if (access_writes(operand->access))
+                written[operand->tile] = e + 1;
+        }
+    }
+    order_by_end(uses);
+    return uses;
+}
+
+void next_uses_free(NextUses *uses)
+{
+    g_free(uses->needs);
+    g_free(uses->first);
+    g_free(uses);
+}
+
+uint32_t next_use(const NextUses *uses, uint32_t copy, uint32_t n_events)
+{
+    uint32_t low = uses->first[copy], end = uses->first[copy + 1];
+    for (uint32_t high = end; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (uses->needs[middle].until < n_events)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < end && uses->needs[low].from <= n_events ? uses->needs[low].task : NONE;
+}
+
+Time next_use_delay(const NextUses *uses, const Cursor *cursor, uint32_t copy)
+{
+    uint32_t task = next_use(uses, copy, cursor->next_event);
+    return task == NONE ? NEVER : MAX(uses->run->tasks[task].start - cursor->time, 0);
+}

@@ -1,0 +1,19 @@
+/* When each copy is next needed, as seen from any point of the run. */
+#pragma once
+
+#include "replay/model/cursor.h"
+
+typedef struct NextUses NextUses;
+
+/* `run` must outlive the result. */
+NextUses *next_uses_new(const Run *run);
+void next_uses_free(NextUses *uses);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(NextUses, next_uses_free)
+
+/* The task, running or yet to start, that next uses what the copy holds once `n_events` events have
+ * happened. NONE if the copy is *dead*: the tile is never read there again, or is overwritten
+ * first. It does not matter whether the copy is resident. */
+uint32_t next_use(const NextUses *uses, uint32_t copy, uint32_t n_events);
+
+/* How long after the cursor's time that task starts: 0 if it is running, and NEVER for none. */
+Time next_use_delay(const NextUses *uses, const Cursor *cursor, uint32_t copy);

@@ -1,0 +1,84 @@
+#include "replay/analyses/time_account.h"
+
+/* Computing is an estimate once it may be wrong by one part in this many. */
+#define NEGLIGIBLE_OVERLAP 100
+
+/* With all four times of the node measured, makes unknown those that the trace cannot tell. */
+static void qualify(const Summary *summary, uint32_t index)
+{
+    const Run *run = summary->run;
+    NodeSummary *node = &summary->nodes[index];
+    if (!(run->knows & KNOWS_TASKS) || run->nodes[index].missing || run->simulation) {
+        for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
+            node->time[activity] = UNKNOWN;
+        return;
+    }
+    gboolean knows_room = (run->knows & KNOWS_MAKING_ROOM) || node->evictions == 0;
+    node->time_is_estimate =
+        !knows_room || node->overlap > node->time[ACTIVITY_COMPUTING] / NEGLIGIBLE_OVERLAP ||
+        (node->time[ACTIVITY_LOADING] > 0 && !summary->activities->knows_arrivals);
+    if (!knows_room)
+        node->time[ACTIVITY_MAKING_ROOM] = UNKNOWN;
+    if (!(run->knows & KNOWS_WAITS))
+        node->time[ACTIVITY_LOADING] = node->time[ACTIVITY_IDLE] = UNKNOWN;
+}
+
+void time_account_workers(Summary *summary)
+{
+    const Run *run = summary->run;
+    const Activities *activities = summary->activities;
+    g_autofree uint8_t *has_workers = g_new0(uint8_t, run->n_nodes + 1);
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
+            summary->nodes[i].time[activity] = 0;
+    for (uint32_t i = 0; i < run->n_workers; i++) {
+        NodeSummary *node = &summary->nodes[run->workers[i].node];
+        summary_add(&node->time[ACTIVITY_IDLE], interval_length(run->window));
+        summary_add(&node->overlap, activities->overlap[i]);
+        has_workers[run->workers[i].node] = TRUE;
+    }
+    for (uint32_t i = 0; i < activities->n_spans; i++) {
+        const ActivitySpan *span = &activities->spans[i];
+        NodeSummary *node = &summary->nodes[run->workers[span->worker].node];
+        Time length =
+            interval_length(interval_intersect((Interval){span->start, span->end}, run->window));
+        node->time[span->activity] += length;
+        node->time[ACTIVITY_IDLE] -= length;
+        summary->workers[span->worker].computing +=
+            span->activity == ACTIVITY_COMPUTING ? length : 0;
+    }
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        if (has_workers[i] || run->nodes[i].missing || !(run->knows & KNOWS_TASKS) ||
+            run->simulation)
+            qualify(summary, i);
+}
+
+void busy_time_add(BusyTime *sum, Interval transfer, uint64_t bytes)
+{
+    if (transfer.end <= transfer.start)
+        return;
+    sum->busy += MAX(transfer.end - MAX(transfer.start, sum->until), 0);
+    sum->until = MAX(sum->until, transfer.end);
+    sum->bytes += (double)bytes;
+}
+
+double busy_time_rate(const BusyTime *sum)
+{
+    return sum->busy > 0 ? sum->bytes * SECOND / (double)sum->busy : 0;
+}
+
+void time_account_links(Summary *summary)
+{
+    const Run *run = summary->run;
+    g_autofree BusyTime *sums = g_new0(BusyTime, run->n_links + 1);
+    for (const Event *event = run->events; event < run->events + run->n_events; event++) {
+        const Transfer *transfer =
+            event->kind == EVENT_LOAD_START ? &run->transfers[event->index] : NULL;
+        if (transfer && transfer->link != NONE)
+            busy_time_add(&sums[transfer->link], (Interval){transfer->start, transfer->end},
+                          transfer->bytes);
+    }
+    for (uint32_t i = 0; i < run->n_links; i++)
+        summary->links[i] =
+            (LinkSummary){sums[i].busy > 0 ? sums[i].busy : UNKNOWN, busy_time_rate(&sums[i])};
+}
