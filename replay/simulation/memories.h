@@ -1,0 +1,64 @@
+/* The memories of a simulated run: which node holds which tile, and what each would evict next.
+ * Every change is added to a trace. transfers.c moves tiles among them. */
+#pragma once
+
+#include "base/heap.h"
+#include "replay/simulation/policy.h"
+#include "replay/simulation/rooms.h"
+
+/* The first are the recording's copies, with their numbers. */
+typedef struct {
+    uint32_t tile, node;
+    uint32_t sibling; /* the next copy of the same tile, or NONE */
+    gboolean resident;
+    CopyFacts facts;
+    Time task_started; /* the last to use it, or -1 */
+} SimulatedCopy;
+
+typedef struct {
+    uint32_t first_copy; /* or NONE */
+    uint32_t holders;
+    gboolean ever_held;
+    Time registered;
+} SimulatedTile;
+
+typedef struct {
+    Heap *victims; /* the resident copies that may be evicted; NULL if the node never evicts */
+    uint64_t held, only_copies;
+} Memory;
+
+typedef struct {
+    const Run *run; /* the recording */
+    const Policy *policy;
+    const NodeRoom *rooms;
+    Trace *trace; /* as run_derive() takes it */
+    Time now;
+    GArray *copies; /* SimulatedCopy */
+    SimulatedTile *tiles;
+    Memory *nodes;
+    uint32_t *heap_places;
+    GHashTable *links; /* the recording's, by their ends */
+} Memories;
+
+/* Valid until the next memories_copy(). */
+#define SIMULATED_COPY(memories, i) (&g_array_index((memories)->copies, SimulatedCopy, i))
+
+/* All are empty. The arguments must outlive the result. */
+Memories *memories_new(const Run *run, const Policy *policy, const NodeRoom *rooms, Trace *trace);
+void memories_free(Memories *memories);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Memories, memories_free)
+
+/* The copy of the tile on the node, which is made if it is new. */
+uint32_t memories_copy(Memories *memories, uint32_t tile, uint32_t node);
+
+gboolean memories_hold(const Memories *memories, uint32_t tile, uint32_t node);
+
+/* Both do nothing to a copy that is so already. One that is gained is not yet among the victims. */
+void memories_gain(Memories *memories, uint32_t copy, ChangeKind kind);
+void memories_lose(Memories *memories, uint32_t copy, ChangeKind kind);
+
+/* Loses all copies of the tile but `kept`, which may be NONE. */
+void memories_lose_others(Memories *memories, uint32_t tile, uint32_t kept, ChangeKind kind);
+
+/* Puts the copy among its node's victims, if it is resident, or takes it from them. */
+void memories_set_evictable(Memories *memories, uint32_t copy, gboolean evictable);

@@ -1,0 +1,49 @@
+#include "replay/simulation/policy.h"
+
+/* Added to a priority, it puts that after all that are one moment alone. */
+#define LATER (UINT64_C(1) << 32)
+
+/* Belady's rule. Of the dead copies, those that a task may still be using go last. */
+static uint64_t needed_last(const CopyFacts *copy)
+{
+    return copy->next_use == NONE ? copy->used : LATER + (NONE - copy->next_use);
+}
+
+static uint64_t least_recently_used(const CopyFacts *copy)
+{
+    return copy->used;
+}
+
+static uint64_t first_to_arrive(const CopyFacts *copy)
+{
+    return copy->arrived;
+}
+
+static uint64_t clean_first(const CopyFacts *copy)
+{
+    return (copy->is_only_copy ? LATER : 0) + copy->used;
+}
+
+static const Policy policies[] = {
+    {"optimal", .priority = needed_last},
+    {"lru", .priority = least_recently_used},
+    {"fifo", .priority = first_to_arrive},
+    /* StarPU 1.4's defaults. Once it has to write back, it frees twice the room that it needs. */
+    {"starpu", .priority = clean_first, .extra_victims = 1, .least_clean = 5, .wanted_clean = 10},
+};
+
+GPtrArray *policy_names(void)
+{
+    GPtrArray *names = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(policies); i++)
+        g_ptr_array_add(names, (gpointer)policies[i].name);
+    return names;
+}
+
+const Policy *policy_named(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(policies); i++)
+        if (g_str_equal(name, policies[i].name))
+            return &policies[i];
+    return NULL;
+}

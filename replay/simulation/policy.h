@@ -1,0 +1,29 @@
+/* An eviction policy is one function, and one row of the table in policy.c. */
+#pragma once
+
+#include "base/map.h"
+
+/* What a policy may know of a resident copy. Moments are counts of uses, which start at 0 and stay
+ * below NONE. */
+typedef struct {
+    uint32_t arrived, used; /* when it became resident, and when it was last used */
+    uint32_t next_use;      /* when it is next read, or NONE if it is dead */
+    gboolean is_only_copy;  /* so evicting it takes a write-back */
+} CopyFacts;
+
+typedef struct {
+    const char *name; /* for --policy */
+    /* Of the copies that the task does not need, the one with the lowest priority is evicted. */
+    uint64_t (*priority)(const CopyFacts *copy);
+
+    /* The rest may be 0. A *clean* copy is one that is not its tile's only copy. */
+    unsigned extra_victims; /* that go along with a victim that is not clean */
+    /* When under the first percentage of a node's copies are clean, those of lowest priority are
+     * written back until the second are. */
+    unsigned least_clean, wanted_clean;
+} Policy;
+
+/* The names of the policies, in the order of the table. The caller owns the array. */
+GPtrArray *policy_names(void);
+/* NULL if there is none. */
+const Policy *policy_named(const char *name);

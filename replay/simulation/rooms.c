@@ -1,0 +1,142 @@
+#include "replay/simulation/rooms.h"
+
+#include "replay/analyses/comparison.h"
+#include "replay/model/cursor.h"
+#include "replay/model/laws.h"
+
+/* A rank's nodes lie together. */
+static uint32_t first_of_kind(const Run *run, uint32_t node, NodeKind kind)
+{
+    uint32_t rank = run->nodes[node].rank;
+    while (node > 0 && run->nodes[node - 1].rank == rank)
+        node--;
+    for (; node < run->n_nodes && run->nodes[node].rank == rank; node++)
+        if (run->nodes[node].kind == kind)
+            return node;
+    return NONE;
+}
+
+static uint64_t largest_tile(const Run *run, uint32_t node)
+{
+    uint64_t bytes = 1;
+    for (uint32_t i = run->node_copies_from[node]; i < run->node_copies_from[node + 1]; i++)
+        bytes = MAX(bytes, run->tiles[run->copies[run->node_copies[i]].tile].bytes);
+    return bytes;
+}
+
+static gboolean check_fit(const Run *run, const Demand *demand, uint32_t node, uint64_t room,
+                          GError **error)
+{
+    uint32_t index = NONE, needed = demand_largest_step(demand, node, &index);
+    if (room >= needed)
+        return TRUE;
+    const Event *event = &run->events[index];
+    g_autofree char *what =
+        event->kind == EVENT_TASK_START
+            ? comparison_describe_task(run, event->index)
+            : g_strdup(needed > 1 ? "the load of a partitioned whole" : "its first tile");
+    ShortText size =
+        short_text(", which is %s", format_bytes(needed * largest_tile(run, node)).text);
+    return fail(
+        error,
+        "--room leaves %s room for %s tile%s, but %s needs %u at once; give at least %utiles%s",
+        run->nodes[node].name, format_count(room).text, plural(room), what, needed, needed,
+        run->sizeless ? "" : size.text);
+}
+
+/* The last of the choices that applies to the node, or NULL. */
+static const RoomChoice *choice_for(const Node *node, const GArray *choices)
+{
+    for (guint i = choices ? choices->len : 0; i-- > 0;) {
+        const RoomChoice *choice = &g_array_index(choices, RoomChoice, i);
+        if (!choice->node || node_matches(node, choice->node))
+            return choice;
+    }
+    return NULL;
+}
+
+static gboolean choose_room(const Run *run, const Demand *demand, uint32_t node,
+                            const RoomChoice *choice, uint64_t *room, GError **error)
+{
+    if (!choice) {
+        const char *doubt = !(run->knows & KNOWS_RESIDENCY)          ? "does not record residency"
+                            : !(laws_trust(run, node) & TRUST_PEAKS) ? "fails a law"
+                                                                     : NULL;
+        return !doubt || !demand_exists(demand, node) ||
+               fail(error,
+                    "%s, so the room that %s had is unknown; give --room, as in --room 200MiB or "
+                    "--room 54tiles",
+                    doubt, run->nodes[node].name);
+    }
+    if (!choice->in_tiles && run->sizeless)
+        return fail(error, "gives no sizes, so --room must count tiles, as in --room 54tiles");
+    *room = choice->in_tiles ? choice->amount : choice->amount / largest_tile(run, node);
+    return check_fit(run, demand, node, *room, error);
+}
+
+/* A choice that applies to no node would silently do nothing. */
+static gboolean check_choice(const Run *run, const NodeRoom *rooms, const RoomChoice *choice,
+                             GError **error)
+{
+    const char *example = NULL;
+    for (uint32_t i = run->n_nodes; i-- > 0;) {
+        if (rooms[i].room == UNLIMITED)
+            continue;
+        if (!choice->node || node_matches(&run->nodes[i], choice->node))
+            return TRUE;
+        example = run->nodes[i].name;
+    }
+    return example
+               ? misuse(error,
+                        "--room %s=: names no node that evicts; name one such as \"%s\", or none "
+                        "for all",
+                        choice->node, example)
+               : fail(
+                     error,
+                     "has no GPU at work and no disk, so nothing can be evicted; leave out --room");
+}
+
+NodeRoom *rooms_choose(const Run *run, const Demand *demand, const GArray *choices, GError **error)
+{
+    g_autoptr(Cursor) end = cursor_new(run);
+    cursor_seek(end, run->end);
+    g_autofree NodeRoom *rooms = g_new0(NodeRoom, run->n_nodes + 1);
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        NodeKind kind = run->nodes[i].kind;
+        uint32_t ram = first_of_kind(run, i, NODE_RAM);
+        rooms[i] =
+            (NodeRoom){UNLIMITED, kind == NODE_RAM ? first_of_kind(run, i, NODE_DISK) : ram, ram};
+        gboolean can_evict = kind == NODE_RAM
+                                 ? rooms[i].store != NONE || end->nodes[i].evictions > 0
+                                 : kind != NODE_DISK;
+        if (!can_evict || !node_kind_does_work(kind, run->busy_kinds))
+            continue;
+        rooms[i].room = end->nodes[i].peak_tiles;
+        if (!choose_room(run, demand, i, choice_for(&run->nodes[i], choices), &rooms[i].room,
+                         error))
+            return NULL;
+    }
+    /* A node that evicts takes in only what its own tasks need, so it is no store for another. */
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        if (rooms[i].store != NONE && rooms[rooms[i].store].room != UNLIMITED)
+            rooms[i].store = first_of_kind(run, i, NODE_DISK);
+    for (guint i = 0; choices && i < choices->len; i++)
+        if (!check_choice(run, rooms, &g_array_index(choices, RoomChoice, i), error))
+            return NULL;
+    return g_steal_pointer(&rooms);
+}
+
+ShortText rooms_describe(const Run *run, const Demand *demand, const NodeRoom *rooms)
+{
+    uint64_t least = UNLIMITED, most = 0;
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        if (rooms[i].room != UNLIMITED && demand_exists(demand, i)) {
+            least = MIN(least, rooms[i].room);
+            most = MAX(most, rooms[i].room);
+        }
+    }
+    return least == UNLIMITED ? (ShortText){""}
+           : least == most ? short_text("room for %s tile%s", format_count(most).text, plural(most))
+                           : short_text("room for %s to %s tiles", format_count(least).text,
+                                        format_count(most).text);
+}
