@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/preset_file.h"
+#include "cli/runs.h"
 #include "replay/readers/io/input.h"
 
 #include <string.h>
@@ -106,9 +107,8 @@ static gboolean take_operands(const Command *command, char **rest, Options *opti
     if (count > command->most)
         return misuse(error, "`tilereel %s` takes at most %u, and was given %u: tilereel %s %s",
                       command->name, command->most, count, command->name, command->operands);
-    return count >= command->least || misuse(error, "%s: tilereel %s %s",
-                                             count ? "another run is needed" : "no trace was given",
-                                             command->name, command->operands);
+    return count >= command->least ||
+           misuse(error, "no trace was given: tilereel %s %s", command->name, command->operands);
 }
 
 /* Applies either the flags that name presets, or all the others. */
@@ -145,20 +145,9 @@ gboolean command_parse(const Command *command, char **arguments, Options *option
             return FALSE;
     if (!apply_flags(options, flags, FALSE, error))
         return FALSE;
-    return !(options->json && options->csv) || misuse(error, "give --json or --csv, not both");
-}
-
-Run *command_read_run(const char *const *paths, const Options *options, const char *label,
-                      GError **error)
-{
-    if (!options->quiet)
-        console_status("Reading", paths[0]);
-    Run *run = run_read(paths, &options->run, error);
-    console_clear_status();
-    for (guint i = 0; run && i < run->warnings->len; i++)
-        console_warn("%s%s%s", label ? label : "", label ? ": " : "",
-                     (const char *)run->warnings->pdata[i]);
-    return run;
+    if (options->json && options->csv)
+        return misuse(error, "give --json or --csv, not both");
+    return runs_settle_policies(options, command->audience == FOR_COMPARE, error);
 }
 
 gboolean command_spare_inputs(const char *path, const Options *options, GError **error)

@@ -17,9 +17,5 @@ typedef struct {
  * start with the command's name. Prints the help and exits if asked to. */
 gboolean command_parse(const Command *command, char **arguments, Options *options, GError **error);
 
-/* Reads one run and prints its warnings, after `label` if that is not NULL. */
-Run *command_read_run(const char *const *paths, const Options *options, const char *label,
-                      GError **error);
-
 /* An error unless `path` is free of the files that have been read, or that `options` names. */
 gboolean command_spare_inputs(const char *path, const Options *options, GError **error);

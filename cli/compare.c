@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/labels.h"
 #include "cli/render_job.h"
 #include "cli/report.h"
+#include "cli/runs.h"
 #include "replay/analyses/comparison.h"
 
 static void free_runs(RunSet *set)
@@ -15,6 +15,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunSet, free_runs)
 static gboolean check_usage(const Options *options, unsigned n_runs, GError **error)
 {
     const PictureOptions *picture = &options->picture;
+    if (n_runs < 2)
+        return misuse(error, "another run is needed: tilereel compare RUN RUN..., or RUN --policy "
+                             "recorded --policy optimal");
+    if (n_runs > LIMIT_RUNS)
+        return misuse(error,
+                      "that is %u runs, one for each --policy of each RUN, and `tilereel compare` "
+                      "takes at most %d",
+                      n_runs, LIMIT_RUNS);
     if (picture->labels->len > 0 && picture->labels->len != n_runs)
         return misuse(error, "--label was given %u time%s for %u runs; give one for each run",
                       picture->labels->len, plural(picture->labels->len), n_runs);
@@ -34,19 +42,11 @@ static gboolean check_usage(const Options *options, unsigned n_runs, GError **er
            misuse(error, "--diff draws a picture; say where to write it, as in -o diff.gif");
 }
 
-static gboolean read_runs(const Options *options, unsigned n_runs, RunSet *set, GError **error)
+static gboolean read_runs(const Options *options, RunSet *set, GError **error)
 {
-    labels_of_paths((const char *const *)options->operands, n_runs, set->labels);
-    for (guint i = 0; i < options->picture.labels->len; i++)
-        set->labels[i] = g_array_index(options->picture.labels, const char *, i);
-    for (; set->n_runs < n_runs; set->n_runs++) {
-        unsigned i = set->n_runs;
-        set->runs[i] = command_read_run((const char *const[]){options->operands[i], NULL}, options,
-                                        set->labels[i], error);
-        if (!set->runs[i])
-            return FALSE;
-    }
-    for (unsigned i = 1; i < n_runs; i++) {
+    if (!runs_read_all(options, set, error))
+        return FALSE;
+    for (unsigned i = options->policies->len; i < set->n_runs; i += options->policies->len) {
         g_autoptr(GPtrArray) warnings =
             comparison_warnings(set->runs[0], set->labels[0], set->runs[i], set->labels[i]);
         for (guint w = 0; w < warnings->len; w++)
@@ -57,15 +57,15 @@ static gboolean read_runs(const Options *options, unsigned n_runs, RunSet *set, 
 
 static gboolean run_compare(const Options *options, GError **error)
 {
-    unsigned n_runs = g_strv_length(options->operands);
+    unsigned n_runs = runs_count(options);
     if (!check_usage(options, n_runs, error))
         return FALSE;
     g_auto(RunSet) set = {.is_difference = options->diff};
     if (options->output) {
         g_autoptr(RenderJob) job = render_job_open(options, error);
-        return job && read_runs(options, n_runs, &set, error) && render_job_run(job, &set, error);
+        return job && read_runs(options, &set, error) && render_job_run(job, &set, error);
     }
-    if (!read_runs(options, n_runs, &set, error))
+    if (!read_runs(options, &set, error))
         return FALSE;
     LabelledSummary runs[LIMIT_RUNS];
     for (unsigned i = 0; i < n_runs; i++)
@@ -86,9 +86,10 @@ const Command compare_command = {
                 "  tilereel compare dmdas/ lws/ -o versus.mp4 --nodes gpu\n"
                 "  tilereel compare dmdas/ lws/ -o diff.gif --diff --align progress\n"
                 "  tilereel compare dmdas/ lws/ -o fig.pdf --strip 4 --preset ieee-wide\n"
+                "  tilereel compare dmdas/ --policy recorded --policy optimal -o ideal.gif\n"
                 "\nEach RUN is one file or folder. With -o, times count from the first tasks.\n",
     .audience = FOR_COMPARE,
-    .least = 2,
+    .least = 1,
     .most = LIMIT_RUNS,
     .run = run_compare,
 };

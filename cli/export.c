@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/runs.h"
 #include "replay/writers/writer.h"
 
 static gboolean run_export(const Options *options, GError **error)
@@ -9,8 +10,7 @@ static gboolean run_export(const Options *options, GError **error)
     const Writer *writer = writer_for(options->output, error);
     if (!writer)
         return FALSE;
-    g_autoptr(Run) run =
-        command_read_run((const char *const *)options->operands, options, NULL, error);
+    g_autoptr(Run) run = runs_read_one(options, error);
     if (!run || !command_spare_inputs(options->output, options, error) ||
         !writer_save(writer, run, options->output, error))
         return FALSE;

@@ -10,6 +10,7 @@
 #define COMMANDS(ROW) \
     ROW(render_command), \
     ROW(compare_command), \
+    ROW(why_command), \
     ROW(stats_command), \
     ROW(state_command), \
     ROW(export_command), \
@@ -54,6 +55,7 @@ static void print_help(void)
            "Examples:\n"
            "  tilereel render prof_file_me_0 -o run.gif\n"
            "  tilereel compare dmdas/ lws/ -o versus.mp4\n"
+           "  tilereel why prof_file_me_0\n"
            "  tilereel stats prof_file_me_0\n\n"
            "Exit status: 0 done, 1 bad input or failed output, 2 wrong usage.\n",
            formats);

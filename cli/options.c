@@ -2,16 +2,18 @@
 
 #include "cli/values.h"
 #include "render/views/view.h"
+#include "replay/simulation/rooms.h"
 
 #include <stddef.h>
 
 #define PICTURE (FOR_RENDER | FOR_COMPARE | IN_PRESET)
-#define READING (FOR_RENDER | FOR_COMPARE | FOR_STATS | FOR_STATE | FOR_EXPORT)
+#define LOOK (PICTURE | FOR_WHY) /* what suits the film of one eviction too */
+#define READING (FOR_WHY | FOR_RENDER | FOR_COMPARE | FOR_STATS | FOR_STATE | FOR_EXPORT)
 #define AT(field) offsetof(Options, field)
 
 /* clang-format off */
 const Option option_table[] = {
-    {"output", "FILE", FOR_RENDER | FOR_COMPARE | FOR_EXPORT, set_path, AT(output),
+    {"output", "FILE", FOR_RENDER | FOR_COMPARE | FOR_WHY | FOR_EXPORT, set_path, AT(output),
      .help = "Where to write; the extension picks the format"},
     {"view", "NAME", PICTURE, set_view, AT(picture.view),
      .help = "What to draw:", .choices = view_names},
@@ -19,19 +21,19 @@ const Option option_table[] = {
     {"to", "WHEN", PICTURE, set_when, AT(picture.to), .help = "End of the window (the last task with data)"},
     {"at", "WHEN", PICTURE | FOR_STATE, set_when, AT(picture.at),
      .help = "One moment (the middle; in a picture of counts, the end)"},
-    {"duration", "TIME", PICTURE, set_duration, AT(picture.duration), .help = "Length of the movie (15s)"},
-    {"fps", "N", PICTURE, set_fps, AT(picture.fps), .help = "Frames a second (25)"},
-    {"frames", "N", PICTURE, set_frames, AT(picture.frames), .help = "Exactly this many frames"},
+    {"duration", "TIME", LOOK, set_duration, AT(picture.duration), .help = "Length of the movie (15s)"},
+    {"fps", "N", LOOK, set_fps, AT(picture.fps), .help = "Frames a second (25)"},
+    {"frames", "N", LOOK, set_frames, AT(picture.frames), .help = "Exactly this many frames"},
     {"pace", "time|tasks", PICTURE, set_pace, AT(picture.pace),
      .help = "Equal steps in time, or in tasks done (time)"},
     {"strip", "N", PICTURE, set_strip, AT(picture.strip), .help = "N moments in one figure"},
-    {"size", "SIZE", PICTURE, set_size, AT(picture.size),
+    {"size", "SIZE", LOOK, set_size, AT(picture.size),
      .help = "Pixels (1280x720), or a width in cm, mm, in or pt (8.5cm, 12x7cm)"},
     {"nodes", "LIST", PICTURE | FOR_STATE, add_words, AT(picture.nodes),
      .help = "Only these nodes: names, kinds or ids (gpu0,ram or gpu or r0n1)", .element = sizeof(char *)},
     {"matrix", "LIST", PICTURE | FOR_STATE, add_words, AT(picture.matrices),
      .help = "Only these matrices", .element = sizeof(char *)},
-    {"transpose", NULL, PICTURE | FOR_STATE, set_orientation, AT(picture.orientation),
+    {"transpose", NULL, LOOK | FOR_STATE, set_orientation, AT(picture.orientation),
      .help = "Draw the first coordinate as the row (for Chameleon; --no-transpose: never)"},
     {"tile", "A:X,Y", PICTURE | FOR_STATS, set_text, AT(picture.tile), .help = "Follow one tile"},
     {"memory-limit", "[NODE=]SIZE", PICTURE, add_limits, AT(picture.limits),
@@ -44,26 +46,28 @@ const Option option_table[] = {
      .help = "Draw the difference between two runs"},
     {"label", "TEXT", FOR_COMPARE | IN_PRESET, add_text, AT(picture.labels),
      .help = "A run's name; repeat it for each run (what differs in the paths)", .element = sizeof(char *)},
-    {"title", "TEXT", PICTURE, set_text, AT(picture.title), .help = "The heading (the run's name)"},
+    {"title", "TEXT", LOOK, set_text, AT(picture.title), .help = "The heading (the run's name)"},
     {"caption", "WHEN[..WHEN]=TEXT", PICTURE, add_caption, AT(picture.captions),
      .help = "A line of text from that moment on; may be repeated", .element = sizeof(Caption)},
-    {"hide", "LIST", PICTURE, set_parts, AT(picture.hidden),
+    {"hide", "LIST", LOOK, set_parts, AT(picture.hidden),
      .help = "Leave out: title, clock, gauges, counts, timeline, legend, marks, or none"},
-    {"font", "FAMILY", PICTURE, set_text, AT(picture.font), .help = "Font families, best first"},
-    {"font-size", "N", PICTURE, set_font_size, AT(picture.font_size),
+    {"font", "FAMILY", LOOK, set_text, AT(picture.font), .help = "Font families, best first"},
+    {"font-size", "N", LOOK, set_font_size, AT(picture.font_size),
      .help = "The smallest text, in pixels, or in points on a physical size"},
-    {"color", "ROLE=#RRGGBB", PICTURE, set_color, AT(picture.colors),
+    {"color", "ROLE=#RRGGBB", LOOK, set_color, AT(picture.colors),
      .help = "One colour; `tilereel presets default` lists the roles"},
-    {"preset", "NAME|FILE", FOR_RENDER | FOR_COMPARE, add_preset, AT(presets),
+    {"preset", "NAME|FILE", FOR_RENDER | FOR_COMPARE | FOR_WHY, add_preset, AT(presets),
      .help = "A look or a size; may be repeated, and flags override it", .element = sizeof(char *)},
-    {"max-size", "SIZE", PICTURE, set_bytes, AT(max_size),
+    {"max-size", "SIZE", LOOK, set_bytes, AT(max_size),
      .help = "Lower the frame rate or the size until the movie fits (10MB)"},
-    {"poster", "FILE", FOR_RENDER | FOR_COMPARE, set_path, AT(poster),
+    {"poster", "FILE", FOR_RENDER | FOR_COMPARE | FOR_WHY, set_path, AT(poster),
      .help = "Also write a still of the movie (.png, .pdf or .svg), at --at"},
-    {"latex", NULL, PICTURE, set_switch, AT(latex),
+    {"latex", NULL, LOOK, set_switch, AT(latex),
      .help = "Also write a .tex snippet that includes the output"},
-    {"json", NULL, FOR_STATS | FOR_COMPARE, set_switch, AT(json), .help = "Print JSON"},
-    {"csv", NULL, FOR_STATS | FOR_COMPARE | FOR_STATE, set_switch, AT(csv), .help = "Print CSV"},
+    {"eviction", "N", FOR_WHY, set_eviction, AT(eviction),
+     .help = "Tell of the Nth costliest eviction (in a film, the costliest needless one)"},
+    {"json", NULL, FOR_STATS | FOR_COMPARE | FOR_WHY, set_switch, AT(json), .help = "Print JSON"},
+    {"csv", NULL, FOR_STATS | FOR_COMPARE | FOR_WHY | FOR_STATE, set_switch, AT(csv), .help = "Print CSV"},
     {"states", NULL, FOR_STATS, set_switch, AT(run.want_states),
      .help = "The count and time of each worker state and kernel"},
     {"links", NULL, FOR_STATS, set_switch, AT(links), .help = "Every link, and nothing else"},
@@ -73,6 +77,10 @@ const Option option_table[] = {
      .help = "Correct an inferred grid of tiles, or give the grid of ranks", .element = sizeof(GridChoice)},
     {"rename", "OLD=NEW", READING | IN_PRESET, add_renaming, AT(run.renamings),
      .help = "Name a matrix (M1=A); may be repeated", .element = sizeof(Renaming)},
+    {"policy", "NAME", READING, add_policy, AT(policies),
+     .help = "Simulate the same tasks with other evictions:", .element = sizeof(gpointer), .choices = policy_choices},
+    {"room", "[NODE=]SIZE", READING, add_rooms, AT(rooms),
+     .help = "Simulate with this memory: 200MiB or 54tiles (the peak; alone, --policy starpu)", .element = sizeof(RoomChoice)},
     {"quiet", NULL, READING, set_switch, AT(quiet), .help = "No progress or reports; warnings stay"},
     {0},
 };

@@ -11,7 +11,8 @@ typedef enum {
     FOR_STATE = 1 << 3,
     FOR_EXPORT = 1 << 4,
     FOR_PRESETS = 1 << 5, /* the command */
-    IN_PRESET = 1 << 6,   /* may be a key in a preset file */
+    FOR_WHY = 1 << 6,
+    IN_PRESET = 1 << 7, /* may be a key in a preset file */
 } Audience;
 
 typedef struct {
@@ -19,7 +20,10 @@ typedef struct {
     PictureOptions picture;
     const char *output, *poster;
     uint64_t max_size;
-    GArray *presets; /* const char * */
+    unsigned eviction; /* from 1; or 0 */
+    GArray *presets;   /* const char * */
+    GArray *policies;  /* const Policy *; NULL stands for the recording itself */
+    GArray *rooms;     /* RoomChoice */
     gboolean diff, latex, quiet, json, csv, links, sweep;
 
     char **operands;    /* the words that are not flags */

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/labels.h"
 #include "cli/render_job.h"
+#include "cli/runs.h"
 
 static gboolean run_render(const Options *options, GError **error)
 {
@@ -8,7 +9,7 @@ static gboolean run_render(const Options *options, GError **error)
     if (!options->output)
         return misuse(error, "say where to write, as in `tilereel render %s -o run.gif`", paths[0]);
     g_autoptr(RenderJob) job = render_job_open(options, error);
-    g_autoptr(Run) run = job ? command_read_run(paths, options, NULL, error) : NULL;
+    g_autoptr(Run) run = job ? runs_read_one(options, error) : NULL;
     RunSet set = {.runs = {run}, .labels = {label_of_path(paths[0])}, .n_runs = 1};
     return run && render_job_run(job, &set, error);
 }

@@ -12,12 +12,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 json_t *report_json(const Summary *summary);
 json_t *report_json_states(const Run *run);
 json_t *report_json_tile_history(const Run *run, uint32_t tile);
-json_t *report_json_count(int64_t count); /* null if UNKNOWN */
-json_t *report_json_time(Time time);      /* in milliseconds; null if UNKNOWN */
+json_t *report_json_count(int64_t count);                /* null if UNKNOWN */
+json_t *report_json_time(Time time);                     /* in milliseconds; null if UNKNOWN */
+json_t *report_json_real(double value);                  /* null if NAN */
+json_t *report_json_node(const Run *run, uint32_t node); /* its id; null for NONE */
+json_t *report_json_activities(const NodeSummary *node);
+json_t *report_json_lines(const GPtrArray *lines);
 void report_print_json(const json_t *json);
 void report_nodes_csv(const Summary *summary);
 
 /* report_text.c */
+/* For a simulated run, a line that says so. */
+void report_simulation(const Run *run);
 void report_text(const Summary *summary);
 void report_links(const Summary *summary, gboolean csv);
 void report_sweep(const Summary *summary, gboolean csv);

@@ -1,61 +1,14 @@
 #include "cli/report.h"
 
+#include "cli/measures.h"
 #include "replay/analyses/comparison.h"
 
 #include <math.h>
 #include <stdio.h>
 
-enum {
-    MAKESPAN,
-    MOVED,
-    LOADS,
-    RELOADS,
-    AVOIDABLE,
-    EVICTIONS,
-    EXCESS,
-    N_MEASURES
-};
-
-static const struct {
-    const char *key, *heading;
-    json_t *(*to_json)(int64_t value);
-    void (*to_table)(Table *table, int64_t value);
-} measures[N_MEASURES] = {
-    [MAKESPAN] = {"makespan_ms", "makespan", report_json_time, table_span},
-    [MOVED] = {"moved_bytes", "moved", report_json_count, table_bytes},
-    [LOADS] = {"loads", "loads", report_json_count, table_count},
-    [RELOADS] = {"reloads", "reloads", report_json_count, table_count},
-    [AVOIDABLE] = {"avoidable_reloads", "avoidable", report_json_count, table_count},
-    [EVICTIONS] = {"evictions", "evictions", report_json_count, table_count},
-    [EXCESS] = {"loads_above_optimal", "above optimal", report_json_count, table_count},
-};
-
-static int64_t measure(const LabelledSummary *entry, int which)
-{
-    const NodeSummary *total = &entry->summary->total;
-    Interval window = entry->summary->run->window;
-    return (int64_t[N_MEASURES]){
-        window.end - window.start, total->loaded_bytes, total->loads,       total->reloads,
-        total->avoidable_reloads,  total->evictions,    total->choice_loads}[which];
-}
-
-/* NAN where there is none. Nothing is as much as nothing. */
-static double divide(int64_t value, int64_t base)
-{
-    return value < 0 || base < 0 ? NAN
-           : value == base       ? 1
-           : base                ? (double)value / (double)base
-                                 : NAN;
-}
-
 static double ratio(const LabelledSummary *runs, unsigned run, int which)
 {
-    return divide(measure(&runs[run], which), measure(runs, which));
-}
-
-static double times_optimal(const LabelledSummary *entry)
-{
-    return divide(entry->summary->worked_loads, entry->summary->total.optimal_loads);
+    return measure_ratio(measure_of(runs[run].summary, which), measure_of(runs->summary, which));
 }
 
 static gboolean know_tasks(const LabelledSummary *runs, unsigned run)
@@ -68,11 +21,6 @@ static uint32_t divergence(const LabelledSummary *runs, unsigned run)
     return know_tasks(runs, run)
                ? comparison_divergence(runs[0].summary->run, runs[run].summary->run)
                : NONE;
-}
-
-static json_t *ratio_json(double value)
-{
-    return isnan(value) ? json_null() : json_real(value);
 }
 
 static json_t *task_json(const Run *run, uint32_t task)
@@ -98,17 +46,13 @@ void report_comparison_json(const LabelledSummary *runs, unsigned count)
 {
     json_t *array = json_array();
     for (unsigned i = 0; i < count; i++) {
-        json_t *totals = json_object(), *ratios = json_object();
-        for (int m = 0; m < N_MEASURES; m++) {
-            json_object_set_new(totals, measures[m].key, measures[m].to_json(measure(&runs[i], m)));
-            json_object_set_new(ratios, measures[m].key, ratio_json(ratio(runs, i, m)));
-        }
-        json_object_set_new(totals, "times_optimal", ratio_json(times_optimal(&runs[i])));
+        json_t *ratios = json_object();
+        for (int m = 0; m < N_MEASURES; m++)
+            json_object_set_new(ratios, measures[m].key, report_json_real(ratio(runs, i, m)));
         json_t *diverges =
             know_tasks(runs, i) ? json_boolean(divergence(runs, i) != NONE) : json_null();
-        json_t *run =
-            json_pack("{ss so so so so}", "label", runs[i].label, "totals", totals, "ratios",
-                      ratios, "diverges", diverges, "divergence", divergence_json(runs, i));
+        json_t *run = json_pack("{ss so so so}", "label", runs[i].label, "ratios", ratios,
+                                "diverges", diverges, "divergence", divergence_json(runs, i));
         g_autoptr(json_t) report = report_json(runs[i].summary);
         json_object_update(run, report);
         json_array_append_new(array, run);
@@ -125,17 +69,18 @@ void report_comparison_csv(const LabelledSummary *runs, unsigned count)
     g_string_append(headings, ",times_optimal");
     for (int m = 0; m < N_MEASURES; m++)
         g_string_append_printf(headings, ",%s_ratio", m == MAKESPAN ? "makespan" : measures[m].key);
-    Table *table = table_new(TRUE, g_string_append(headings, ",diverges_at_task")->str);
+    Table *table = table_new(TRUE, g_string_append(headings, ",diverges_at_task,simulated")->str);
     for (unsigned i = 0; i < count; i++) {
         table_text(table, runs[i].label);
         for (int m = 0; m < N_MEASURES; m++)
-            measures[m].to_table(table, measure(&runs[i], m));
+            measures[m].to_table(table, measure_of(runs[i].summary, m));
         for (int m = -1; m < N_MEASURES; m++) {
-            double value = m < 0 ? times_optimal(&runs[i]) : ratio(runs, i, m);
+            double value = m < 0 ? measure_times_optimal(runs[i].summary) : ratio(runs, i, m);
             table_number(table, isnan(value) ? "" : short_text("%.6g", value).text);
         }
         uint32_t task = divergence(runs, i);
         table_count(table, task == NONE ? UNKNOWN : (int64_t)task + 1);
+        table_text(table, runs[i].summary->run->simulation ? runs[i].summary->run->simulation : "");
     }
     table_finish(table);
 }
@@ -166,18 +111,34 @@ static void print_divergence(const LabelledSummary *runs, unsigned run)
     printf("task %s is %s, against %s\n", format_count(task + 1).text, own, first);
 }
 
+static void print_simulations(const LabelledSummary *runs, unsigned count)
+{
+    unsigned printed = 0;
+    for (const LabelledSummary *entry = runs; entry < runs + count; entry++) {
+        if (!entry->summary->run->simulation)
+            continue;
+        if (printed++ == 0)
+            puts("Simulated runs, whose tasks keep their recorded times");
+        printf("  %s: %s\n", entry->label, entry->summary->run->simulation);
+    }
+    if (printed > 0)
+        putchar('\n');
+}
+
 void report_comparison_text(const LabelledSummary *runs, unsigned count)
 {
+    print_simulations(runs, count);
     puts("Whole runs, summed over their nodes");
     Table *table = table_of_measures(",times optimal");
     gboolean optimal = FALSE, approximate = FALSE, gpus = FALSE;
     for (const LabelledSummary *entry = runs; entry < runs + count; entry++) {
         table_text(table, entry->label);
         for (int m = 0; m < N_MEASURES; m++)
-            measures[m].to_table(table, measure(entry, m));
-        add_ratio(table, times_optimal(entry), entry->summary->worked_loads != UNKNOWN);
+            measures[m].to_table(table, measure_of(entry->summary, m));
+        add_ratio(table, measure_times_optimal(entry->summary),
+                  entry->summary->total.optimal_loads != UNKNOWN);
         gpus |= node_kind_does_work(NODE_GPU, entry->summary->run->busy_kinds);
-        optimal |= entry->summary->worked_loads != UNKNOWN;
+        optimal |= entry->summary->total.optimal_loads != UNKNOWN;
         for (uint32_t i = 0; i < entry->summary->run->n_nodes; i++)
             approximate |= entry->summary->nodes[i].approximate;
     }
@@ -192,7 +153,8 @@ void report_comparison_text(const LabelledSummary *runs, unsigned count)
     for (unsigned i = 1; i < count; i++) {
         table_text(table, runs[i].label);
         for (int m = 0; m < N_MEASURES; m++)
-            add_ratio(table, ratio(runs, i, m), measure(runs, m) >= 0 && measure(&runs[i], m) >= 0);
+            add_ratio(table, ratio(runs, i, m),
+                      measure_of(runs->summary, m) >= 0 && measure_of(runs[i].summary, m) >= 0);
     }
     table_finish(table);
 

@@ -1,8 +1,10 @@
 #include "cli/report.h"
 
+#include "cli/measures.h"
 #include "replay/analyses/tile_history.h"
 #include "replay/model/laws.h"
 
+#include <math.h>
 #include <stddef.h>
 #include <stdio.h>
 
@@ -14,13 +16,17 @@ static const struct {
     const char *key;
     size_t offset;
 } node_fields[] = {
-    FIELD(loads),         FIELD(loaded_bytes),      FIELD(evictions),
-    FIELD(reloads),       FIELD(avoidable_reloads), FIELD(peak_tiles),
-    FIELD(optimal_loads), FIELD(compulsory_loads),  FIELD(order_loads),
-    FIELD(choice_loads),  FIELD(peak_bytes),        FIELD(invalidations),
-    FIELD(prefetches),    FIELD(wasted_prefetches), FIELD(sent_bytes),
-    FIELD(tasks),
+    FIELD(loads),         FIELD(loaded_bytes),       FIELD(evictions),
+    FIELD(reloads),       FIELD(avoidable_reloads),  FIELD(peak_tiles),
+    FIELD(optimal_loads), FIELD(compulsory_loads),   FIELD(order_loads),
+    FIELD(choice_loads),  FIELD(peak_bytes),         FIELD(invalidations),
+    FIELD(prefetches),    FIELD(wasted_prefetches),  FIELD(sent_bytes),
+    FIELD(tasks),         FIELD(harmless_evictions), FIELD(needless_evictions),
+    FIELD(first_loads),   FIELD(placement_loads),
 };
+
+/* Columns of a CSV file keep their places, so wait_ms and collective_ms follow this many fields. */
+#define FIELDS_BEFORE_WAITS 16
 
 static int64_t node_field(const NodeSummary *node, size_t field)
 {
@@ -42,7 +48,23 @@ json_t *report_json_time(Time time)
     return time == UNKNOWN ? json_null() : json_real((double)time / MILLISECOND);
 }
 
-static json_t *node_or_null(const Run *run, uint32_t node)
+json_t *report_json_real(double value)
+{
+    return isnan(value) ? json_null() : json_real(value);
+}
+
+static const char *const activity_keys[N_ACTIVITIES] = {"computing", "loading", "making_room",
+                                                        "idle"};
+
+json_t *report_json_activities(const NodeSummary *node)
+{
+    json_t *times = json_object();
+    for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
+        json_object_set_new(times, activity_keys[activity], report_json_time(node->time[activity]));
+    return times;
+}
+
+json_t *report_json_node(const Run *run, uint32_t node)
 {
     return node == NONE ? json_null() : json_string(node_id(&run->nodes[node]).text);
 }
@@ -53,7 +75,7 @@ static json_t *nodes_json(const Summary *summary)
     for (uint32_t i = 0; i < summary->run->n_nodes; i++) {
         const Node *node = &summary->run->nodes[i];
         const NodeSummary *totals = &summary->nodes[i];
-        json_t *object = json_pack("{so ss ss}", "id", node_or_null(summary->run, i), "name",
+        json_t *object = json_pack("{so ss ss}", "id", report_json_node(summary->run, i), "name",
                                    node->name, "kind", node_kind_name(node->kind));
         for (size_t field = 0; field < G_N_ELEMENTS(node_fields); field++)
             json_object_set_new(object, node_fields[field].key,
@@ -68,6 +90,9 @@ static json_t *nodes_json(const Summary *summary)
         json_object_set_new(object, "sweep", sweep);
         json_object_set_new(object, "wait_ms", report_json_time(totals->waited));
         json_object_set_new(object, "collective_ms", report_json_time(totals->in_collectives));
+        json_object_set_new(object, "evicting_ms", report_json_time(totals->evicting));
+        json_object_set_new(object, "time_ms", report_json_activities(totals));
+        json_object_set_new(object, "time_is_estimate", json_boolean(totals->time_is_estimate));
         json_array_append_new(nodes, object);
     }
     return nodes;
@@ -92,10 +117,15 @@ static json_t *links_json(const Summary *summary)
     json_t *links = json_array();
     for (uint32_t i = 0; i < run->n_links; i++)
         json_array_append_new(
-            links, json_pack("{so so sI so}", "from", node_or_null(run, run->links[i].from), "to",
-                             node_or_null(run, run->links[i].to), "transfers",
-                             (json_int_t)summary->end->links[i].transfers, "bytes",
-                             bytes_json(run, summary->end->links[i].bytes)));
+            links,
+            json_pack("{so so sI so so so}", "from", report_json_node(run, run->links[i].from),
+                      "to", report_json_node(run, run->links[i].to), "transfers",
+                      (json_int_t)summary->end->links[i].transfers, "bytes",
+                      bytes_json(run, summary->end->links[i].bytes), "busy_ms",
+                      report_json_time(summary->links[i].busy), "bytes_per_second",
+                      report_json_count(summary->links[i].rate > 0
+                                            ? llround(MIN(summary->links[i].rate, 1e18))
+                                            : UNKNOWN)));
     return links;
 }
 
@@ -110,7 +140,7 @@ static json_t *workers_json(const Summary *summary)
         json_array_append_new(
             workers,
             json_pack("{ss? so so so so so}", "name", run->workers[i].name, "node",
-                      node_or_null(run, run->workers[i].node), "tasks",
+                      report_json_node(run, run->workers[i].node), "tasks",
                       report_json_count(tasks ? (int64_t)worker->tasks : UNKNOWN), "busy_ms",
                       report_json_time(tasks ? worker->busy : UNKNOWN), "wait_ms",
                       report_json_time(waits ? worker->waited : UNKNOWN), "collective_ms",
@@ -142,7 +172,7 @@ static json_t *worst_json(const Summary *summary)
     for (const Wait *wait = summary->waits; wait < summary->waits + summary->n_waits; wait++)
         append_merged(waits, interval_json(wait->start, wait->end),
                       json_pack("{ss? so ss}", "worker", run->workers[wait->worker].name, "node",
-                                node_or_null(run, run->workers[wait->worker].node), "for",
+                                report_json_node(run, run->workers[wait->worker].node), "for",
                                 wait->kind == WAIT_SENDER ? "sender" : "data"));
     for (const Finding *finding = run->findings; finding < run->findings + run->n_findings;
          finding++)
@@ -189,7 +219,7 @@ static json_t *failed_laws_json(const Run *run)
             continue;
         json_t *place = json_pack("{so so so}", "time_ms",
                                   report_json_time(first.time == NEVER ? UNKNOWN : first.time),
-                                  "node", node_or_null(run, first.node), "tile",
+                                  "node", report_json_node(run, first.node), "tile",
                                   first.tile == NONE ? json_null() : tile_json(run, first.tile));
         json_array_append_new(laws,
                               json_pack("{si ss sI so}", "law", law + 1, "rule", law_text(law),
@@ -207,7 +237,7 @@ static json_t *thrashing_json(const Run *run)
     return thrashing;
 }
 
-static json_t *lines_json(const GPtrArray *lines)
+json_t *report_json_lines(const GPtrArray *lines)
 {
     json_t *array = json_array();
     for (guint i = 0; i < lines->len; i++) {
@@ -217,19 +247,33 @@ static json_t *lines_json(const GPtrArray *lines)
     return array;
 }
 
+static json_t *flops_json(const Run *run)
+{
+    double flops = run_flops(run);
+    return flops == 0                  ? json_null()
+           : flops < (double)INT64_MAX ? json_integer((json_int_t)flops)
+                                       : json_real(flops);
+}
+
 json_t *report_json(const Summary *summary)
 {
     const Run *run = summary->run;
-    return json_pack("{ss so so so so so so so so so so so so so so}", "format", run->format,
-                     "tasks", report_json_count(summary->total.tasks), "window",
-                     interval_json(run->window.start, run->window.end), "makespan_ms",
-                     report_json_time(run->window.end - run->window.start), "moved_bytes",
-                     report_json_count(summary->total.loaded_bytes), "matrices", matrices_json(run),
-                     "nodes", nodes_json(summary), "links", links_json(summary), "workers",
-                     workers_json(summary), "most_reloaded", most_reloaded_json(summary), "worst",
-                     worst_json(summary), "notes", lines_json(run->notes), "warnings",
-                     lines_json(run->warnings), "failed_laws", failed_laws_json(run), "thrashing",
-                     thrashing_json(run));
+    json_t *report = json_pack(
+        "{ss so so so so so so so so so so so so so so}", "format", run->format, "tasks",
+        report_json_count(summary->total.tasks), "window",
+        interval_json(run->window.start, run->window.end), "makespan_ms",
+        report_json_time(run->window.end - run->window.start), "moved_bytes",
+        report_json_count(summary->total.loaded_bytes), "matrices", matrices_json(run), "nodes",
+        nodes_json(summary), "links", links_json(summary), "workers", workers_json(summary),
+        "most_reloaded", most_reloaded_json(summary), "worst", worst_json(summary), "notes",
+        report_json_lines(run->notes), "warnings", report_json_lines(run->warnings), "failed_laws",
+        failed_laws_json(run), "thrashing", thrashing_json(run));
+    json_object_set_new(report, "flops", flops_json(run));
+    json_object_set_new(report, "working_set_bytes", report_json_count(summary->working_set_bytes));
+    json_object_set_new(report, "totals", measures_json(summary));
+    json_object_set_new(report, "simulated",
+                        run->simulation ? json_string(run->simulation) : json_null());
+    return report;
 }
 
 json_t *report_json_states(const Run *run)
@@ -253,9 +297,9 @@ json_t *report_json_tile_history(const Run *run, uint32_t tile)
         const TileEvent *event = &g_array_index(history, TileEvent, i);
         json_array_append_new(events, json_pack("{so ss so so ss? sb}", "time_ms",
                                                 report_json_time(event->time), "event", event->what,
-                                                "node", node_or_null(run, event->node), "from",
-                                                node_or_null(run, event->from), "task", event->task,
-                                                "prefetch", event->prefetch));
+                                                "node", report_json_node(run, event->node), "from",
+                                                report_json_node(run, event->from), "task",
+                                                event->task, "prefetch", event->prefetch));
     }
     json_object_set_new(object, "events", events);
     return object;
@@ -271,15 +315,26 @@ void report_nodes_csv(const Summary *summary)
 {
     g_autoptr(GString) headings = g_string_new("id,name");
     for (size_t field = 0; field < G_N_ELEMENTS(node_fields); field++)
-        g_string_append_printf(headings, ",%s", node_fields[field].key);
-    Table *table = table_new(TRUE, g_string_append(headings, ",wait_ms,collective_ms")->str);
+        g_string_append_printf(headings, "%s,%s",
+                               field == FIELDS_BEFORE_WAITS ? ",wait_ms,collective_ms" : "",
+                               node_fields[field].key);
+    for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
+        g_string_append_printf(headings, ",%s_ms", activity_keys[activity]);
+    Table *table = table_new(TRUE, g_string_append(headings, ",simulated")->str);
     for (uint32_t i = 0; i < summary->run->n_nodes; i++) {
+        const NodeSummary *node = &summary->nodes[i];
         table_text(table, node_id(&summary->run->nodes[i]).text);
         table_text(table, summary->run->nodes[i].name);
-        for (size_t field = 0; field < G_N_ELEMENTS(node_fields); field++)
-            table_count(table, node_field(&summary->nodes[i], field));
-        table_span(table, summary->nodes[i].waited);
-        table_span(table, summary->nodes[i].in_collectives);
+        for (size_t field = 0; field < G_N_ELEMENTS(node_fields); field++) {
+            if (field == FIELDS_BEFORE_WAITS) {
+                table_span(table, node->waited);
+                table_span(table, node->in_collectives);
+            }
+            table_count(table, node_field(node, field));
+        }
+        for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
+            table_span(table, node->time[activity]);
+        table_text(table, summary->run->simulation ? summary->run->simulation : "");
     }
     table_finish(table);
 }

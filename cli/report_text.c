@@ -16,6 +16,12 @@ static ShortText size_of(const Run *run, uint64_t bytes)
     return run->sizeless ? short_text("size unknown") : format_bytes(bytes);
 }
 
+void report_simulation(const Run *run)
+{
+    if (run->simulation)
+        printf("Simulated run: %s. Its tasks keep their recorded times.\n", run->simulation);
+}
+
 /* The warnings say more, but are not kept when this report is. */
 static void print_failed_laws(const Run *run)
 {
@@ -76,7 +82,7 @@ static void print_nodes(const Summary *summary)
     const Run *run = summary->run;
     puts("\nNodes");
     Table *table = table_new(FALSE, "id,name,tasks,loads,loaded,reloads,avoidable,evictions,"
-                                    "invalidated,peak tiles,peak,waited");
+                                    "invalidated,peak tiles,peak");
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         const NodeSummary *node = &summary->nodes[i];
         table_text(table, node_id(&run->nodes[i]).text);
@@ -90,7 +96,25 @@ static void print_nodes(const Summary *summary)
         table_count(table, node->invalidations);
         table_count(table, node->peak_tiles);
         table_bytes(table, node->peak_bytes);
-        table_span(table, node->waited);
+    }
+    table_finish(table);
+}
+
+static void print_time(const Summary *summary)
+{
+    const Run *run = summary->run;
+    if (summary->total.time[ACTIVITY_COMPUTING] == UNKNOWN)
+        return;
+    puts("\nTime of each node's workers");
+    Table *table = table_new(FALSE, "node,computing,loading,making room,idle,");
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        const NodeSummary *node = &summary->nodes[i];
+        if (node->tasks <= 0)
+            continue;
+        table_text(table, run->nodes[i].name);
+        for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
+            table_span(table, node->time[activity]);
+        table_text(table, node->time_is_estimate ? "estimated; `tilereel why` says how" : "");
     }
     table_finish(table);
 }
@@ -132,6 +156,14 @@ static void print_ranks(const Summary *summary)
     table_finish(table);
 }
 
+static void add_share(Table *table, int64_t part, int64_t all)
+{
+    table_number(
+        table, part == UNKNOWN || all == UNKNOWN
+                   ? "?"
+                   : short_text("%s of %s", format_count(part).text, format_count(all).text).text);
+}
+
 static void print_causes(const Summary *summary)
 {
     const Run *run = summary->run;
@@ -145,8 +177,8 @@ static void print_causes(const Summary *summary)
         return;
     }
     puts("\nWhy each node that ran tasks loaded what it did");
-    Table *table = table_new(FALSE, "node,loads,optimal,unavoidable,due to the task order,due to "
-                                    "eviction and prefetch choices,prefetches evicted unused");
+    Table *table = table_new(FALSE, "node,loads,optimal,first,placement,order,choices,"
+                                    "needless evictions,prefetches evicted unused");
     gboolean idle = FALSE, home = FALSE;
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         const NodeSummary *node = &summary->nodes[i];
@@ -159,13 +191,12 @@ static void print_causes(const Summary *summary)
         table_number(table, short_text("%s%s", node->approximate ? "~" : "",
                                        format_count(node->optimal_loads).text)
                                 .text);
-        table_count(table, node->compulsory_loads);
+        table_count(table, node->first_loads);
+        table_count(table, node->placement_loads);
         table_count(table, node->order_loads);
         table_count(table, node->choice_loads);
-        table_number(table,
-                     short_text("%s of %s", format_count(MAX(node->wasted_prefetches, 0)).text,
-                                format_count(MAX(node->prefetches, 0)).text)
-                         .text);
+        add_share(table, node->needless_evictions, node->evictions);
+        add_share(table, node->wasted_prefetches, node->prefetches);
     }
     table_finish(table);
     if (summary->total.approximate)
@@ -181,7 +212,8 @@ static void print_causes(const Summary *summary)
 static void print_links(const Summary *summary, gboolean csv, uint64_t least_bytes, unsigned most)
 {
     const Run *run = summary->run;
-    Table *table = table_new(csv, "from,to,transfers,bytes");
+    Table *table = table_new(csv, csv ? "from,to,transfers,bytes,busy_ms,bytes_per_second"
+                                      : "from,to,transfers,bytes,busy,rate");
     for (uint32_t i = 0, shown = 0; i < run->n_links; i++) {
         const LinkState *link = &summary->end->links[i];
         if (link->bytes < least_bytes || (link->bytes == least_bytes && shown++ >= most))
@@ -191,6 +223,8 @@ static void print_links(const Summary *summary, gboolean csv, uint64_t least_byt
         table_text(table, csv ? node_id(to).text : to->name);
         table_count(table, (int64_t)link->transfers);
         table_bytes(table, summary_bytes(run, (int64_t)link->bytes));
+        table_span(table, summary->links[i].busy);
+        table_rate(table, summary->links[i].rate);
     }
     table_finish(table);
 }
@@ -338,6 +372,7 @@ void report_text(const Summary *summary)
         print_nodes(summary);
     else
         print_ranks(summary);
+    print_time(summary);
     print_busiest_links(summary);
     print_causes(summary);
     print_more_memory(summary);

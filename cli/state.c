@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/table.h"
+#include "cli/report.h"
+#include "cli/runs.h"
 #include "replay/model/cursor.h"
 #include "replay/model/selection.h"
 
@@ -99,8 +100,7 @@ static void print_node(const Cursor *cursor, uint32_t node, const GPtrArray *lis
 static gboolean run_state(const Options *options, GError **error)
 {
     const PictureOptions *picture = &options->picture;
-    g_autoptr(Run) run =
-        command_read_run((const char *const *)options->operands, options, NULL, error);
+    g_autoptr(Run) run = runs_read_one(options, error);
     Time time = 0;
     if (!run || !when_resolve(run, picture->at, 0.5, &time, error) ||
         !selection_check(picture->nodes, picture->matrices, (const Run *const[]){run}, 1, error))
@@ -120,8 +120,10 @@ static gboolean run_state(const Options *options, GError **error)
         wanted[i] = selection_has_matrix(picture->matrices, run, i);
 
     Table *table = options->csv ? table_new(TRUE, "node,matrix,x,y,state") : NULL;
-    if (!table)
+    if (!table) {
+        report_simulation(run);
         printf("At %s ms.   # only copy   o shared copy   . absent\n", format_exact_ms(time).text);
+    }
     for (uint32_t node = 0; node < run->n_nodes; node++) {
         if (!selection_has_node(picture->nodes, &run->nodes[node]))
             continue;

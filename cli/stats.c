@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/report.h"
+#include "cli/runs.h"
 
 static void print_json(const Summary *summary, const Options *options, uint32_t tile)
 {
@@ -19,8 +20,7 @@ static gboolean run_stats(const Options *options, GError **error)
         return misuse(
             error,
             "--states, --links, --sweep and --tile each print one table; give one, or add --json");
-    g_autoptr(Run) run =
-        command_read_run((const char *const *)options->operands, options, NULL, error);
+    g_autoptr(Run) run = runs_read_one(options, error);
     uint32_t tile = NONE;
     if (!run || (follows && !run_find_tile(run, options->picture.tile, &tile, error)))
         return FALSE;
@@ -34,6 +34,8 @@ static gboolean run_stats(const Options *options, GError **error)
                      "paje.trace or trace.rec from starpu_fxt_tool");
 
     g_autoptr(Summary) summary = summary_new(run);
+    if (!options->json && !options->csv)
+        report_simulation(run);
     if (options->json)
         print_json(summary, options, tile);
     else if (follows)
@@ -54,7 +56,7 @@ static gboolean run_stats(const Options *options, GError **error)
 const Command stats_command = {
     .name = "stats",
     .operands = "TRACE... [--json|--csv]",
-    .summary = "Say what moved where, and why",
+    .summary = "Count what moved where, node by node",
     .examples = "  tilereel stats prof_file_me_0\n"
                 "  tilereel stats run/ --json\n"
                 "  tilereel stats run/ --tile A:3,5\n"

@@ -73,6 +73,12 @@ void table_bytes(Table *table, int64_t bytes)
     add_quantity(table, bytes, short_text("%" PRId64, bytes), format_bytes(MAX(bytes, 0)));
 }
 
+void table_rate(Table *table, double bytes_per_second)
+{
+    add_quantity(table, bytes_per_second > 0 ? 1 : -1, short_text("%.0f", bytes_per_second),
+                 format_rate(bytes_per_second));
+}
+
 void table_span(Table *table, Time span)
 {
     add_quantity(table, span, format_exact_ms(span), span ? format_span(span) : short_text("0"));

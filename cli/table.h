@@ -14,6 +14,7 @@ void table_text(Table *table, const char *text);
 void table_number(Table *table, const char *text); /* aligned like a number */
 void table_count(Table *table, int64_t count);
 void table_bytes(Table *table, int64_t bytes);
+void table_rate(Table *table, double bytes_per_second); /* 0 is unknown */
 void table_span(Table *table, Time span);
 void table_moment(Table *table, Time time);
 

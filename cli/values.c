@@ -4,6 +4,7 @@
 #include "render/context/options.h"
 #include "render/views/view.h"
 #include "replay/build/build.h"
+#include "replay/simulation/simulate.h"
 
 #include <math.h>
 #include <string.h>
@@ -115,6 +116,11 @@ gboolean set_strip(void *field, const char *value, GError **error)
     return set_count(field, value, LIMIT_STRIP, error);
 }
 
+gboolean set_eviction(void *field, const char *value, GError **error)
+{
+    return set_count(field, value, LIMIT_EVENTS, error);
+}
+
 gboolean set_pace(void *field, const char *value, GError **error)
 {
     return choose(value, (const char *const[]){"time", "tasks"}, 2, field, error);
@@ -207,8 +213,9 @@ gboolean set_parts(void *field, const char *value, GError **error)
 gboolean set_color(void *field, const char *value, GError **error)
 {
     static const char *const roles[N_COLORS] = {
-        "background", "text",   "muted", "absent", "shared", "owner",      "load",  "reload",
-        "eviction",   "follow", "first", "second", "heat",   "difference", "series"};
+        "background", "text",   "muted",    "absent",     "shared", "owner",
+        "load",       "reload", "eviction", "dead",       "room",   "follow",
+        "first",      "second", "heat",     "difference", "series"};
     g_auto(GStrv) parts = g_strsplit_set(value, "=,; ", -1);
     unsigned role = 0;
     if (!choose(parts[0] ? parts[0] : "", roles, N_COLORS, &role, error))
@@ -266,6 +273,13 @@ static const char *after_name(const char *value, const char **name)
     return equals ? equals + 1 : value;
 }
 
+/* A small bare number is refused: StarPU's own limits count MiB, and "1,5GB" is not two sizes. */
+static gboolean parse_memory(const char *size, uint64_t *bytes)
+{
+    return parse_bytes(size, bytes) &&
+           (!g_ascii_isdigit(size[strlen(size) - 1]) || *bytes >= 1 << 20);
+}
+
 gboolean add_limits(void *field, const char *value, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(value, ",", -1);
@@ -273,12 +287,47 @@ gboolean add_limits(void *field, const char *value, GError **error)
     for (char **part = parts; *part && valid; part++) {
         MemoryLimit limit = {0};
         const char *size = after_name(g_strstrip(*part), &limit.node);
-        /* A bare number is refused: StarPU's own limits count MiB, and "1,5GB" is not two sizes. */
-        valid = parse_bytes(size, &limit.bytes) &&
-                (!g_ascii_isdigit(size[strlen(size) - 1]) || limit.bytes >= 1 << 20);
+        valid = parse_memory(size, &limit.bytes);
         g_array_append_val((GArray *)field, limit);
     }
     return valid || misuse(error, "give a size with its unit, such as 120MiB or gpu0=1.5GiB");
+}
+
+gboolean add_rooms(void *field, const char *value, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(value, ",", -1);
+    gboolean valid = parts[0] != NULL;
+    for (char **part = parts; *part && valid; part++) {
+        RoomChoice room = {0};
+        const char *size = after_name(g_strstrip(*part), &room.node), *unit = "";
+        double count = 0;
+        room.in_tiles = parse_quantity(size, &count, &unit) &&
+                        (!g_ascii_strcasecmp(unit, "tiles") || !g_ascii_strcasecmp(unit, "tile"));
+        valid =
+            room.in_tiles ? count >= 0 && count == floor(count) : parse_memory(size, &room.amount);
+        if (valid && room.in_tiles)
+            room.amount = (uint64_t)MIN(count, LIMIT_TILES);
+        g_array_append_val((GArray *)field, room);
+    }
+    return valid ||
+           misuse(error, "give a size with its unit, such as 200MiB, 54tiles or gpu0=1.5GiB");
+}
+
+GPtrArray *policy_choices(void)
+{
+    GPtrArray *names = policy_names();
+    g_ptr_array_add(names, (gpointer) "recorded");
+    return names;
+}
+
+gboolean add_policy(void *field, const char *value, GError **error)
+{
+    g_autoptr(GPtrArray) names = policy_choices();
+    unsigned choice = 0;
+    if (!choose(value, (const char *const *)names->pdata, names->len, &choice, error))
+        return FALSE;
+    const Policy *policy = policy_named(names->pdata[choice]);
+    return g_array_append_val((GArray *)field, policy) != NULL;
 }
 
 gboolean add_caption(void *field, const char *value, GError **error)

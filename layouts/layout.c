@@ -186,7 +186,10 @@ Layout *layout_new(const LayoutContent *content, Size room)
 Layout *layout_new_for_width(const LayoutContent *content, int width, int highest)
 {
     if (content->n_slots == 0)
-        return layout_chart(content->styles, (Size){width, MIN(width * 11 / 20, highest)});
+        return layout_chart(
+            content->styles,
+            (Size){width,
+                   MIN(content->chart_height ? content->chart_height : width * 11 / 20, highest)});
     g_autoptr(Layout) best = NULL;
     double best_merit = 0;
     for (int height = MIN(width / 3, highest); height <= highest; height += highest / 12) {

@@ -23,6 +23,7 @@ typedef struct {
     int n_panels;
     const Size *slots; /* in tiles */
     int n_slots;       /* 0 for a chart, which is one slot that takes all the room */
+    int chart_height;  /* that a chart wants, where the canvas is as high as its content; or 0 */
     gboolean one_row;  /* the slots stay side by side */
     PanelStyle styles[MOST_STYLES];
     int n_styles;

@@ -15,6 +15,7 @@ void picture_free(Picture *picture)
     g_ptr_array_unref(picture->warnings);
     g_array_unref(picture->legend.entries);
     g_free(picture->title);
+    g_free(picture->simulation_note);
     g_free(picture);
 }
 
@@ -23,6 +24,11 @@ static gboolean choose_moments(Picture *picture, GError **error)
     const RenderContext *context = &picture->context;
     const PictureOptions *options = context->options;
     gboolean accumulates = picture->view->accumulates;
+    picture->n_moments = MAX(options->strip, 1);
+    if (context->set->story) {
+        picture->still = context->set->story->eviction->time;
+        return TRUE;
+    }
     if (picture->view->counts &&
         (context->set->n_runs > 1 || (!options->to.kind && !options->at.kind)))
         schedule_end_on_totals(&picture->schedule);
@@ -39,7 +45,6 @@ static gboolean choose_moments(Picture *picture, GError **error)
                       "%s is before the run's work starts, at %s ms; times count from the start of "
                       "the trace, and 0%% is that moment",
                       options->at.kind ? "--at" : "--to", format_exact_ms(start).text);
-    picture->n_moments = MAX(options->strip, 1);
     for (unsigned i = 0; i < options->strip; i++) {
         /* The run's own first and last moments show little, but those that a user names do. */
         gboolean to_the_ends = options->from.kind && options->to.kind && options->strip > 1;
@@ -102,7 +107,7 @@ static gboolean open_parts(Picture *picture, GError **error)
         !run_find_tile(set->runs[0], options->tile, &tile, error))
         return FALSE;
     picture->captions = captions_new(context, tile, width, error);
-    picture->timeline = timeless ? NULL : timeline_new(context);
+    picture->timeline = timeless || set->story ? NULL : timeline_new(context);
     return picture->captions != NULL;
 }
 
@@ -160,13 +165,14 @@ Picture *picture_new(const RunSet *set, const PictureOptions *options, GError **
     picture->warnings = text_list_new();
     picture->legend.entries = g_array_new(FALSE, FALSE, sizeof(LegendEntry));
     picture->title = options->title ? g_strdup(options->title) : picture_default_title(set);
+    picture->simulation_note = picture_simulation_note(set);
     PaletteBuilder *palette = palette_builder_new(picture->palette);
     gboolean ready = set_up(picture, set, options, palette, error);
     palette_builder_finish(palette);
     return ready ? g_steal_pointer(&picture) : NULL;
 }
 
-const Scene *picture_scene(Picture *picture, Time time)
+const Scene *picture_scene(Picture *picture, Moment moment)
 {
     const RenderContext *context = &picture->context;
     Scene *scene = picture->scene;
@@ -174,7 +180,7 @@ const Scene *picture_scene(Picture *picture, Time time)
     if (picture->view->timeless)
         return scene;
     if (!context->options->strip)
-        picture->moments[0] = schedule_moment(context->schedule, time);
+        picture->moments[0] = moment;
     playback_seek(picture->playback, picture->moments);
     /* What has the same count of items on every frame comes first: see raster.h. */
     if (picture->bands[HEADER].height)

@@ -23,8 +23,8 @@ Size picture_size(const Picture *picture);
 /* The moment of a still: --at, or else the one that suits the view. */
 Time picture_still(const Picture *picture);
 
-/* Valid until the next call. A strip shows its own moments, whatever `time` is. */
-const Scene *picture_scene(Picture *picture, Time time);
+/* Valid until the next call. A strip shows its own moments, whatever `moment` is. */
+const Scene *picture_scene(Picture *picture, Moment moment);
 
 /* The grids that can be pointed at, as an array of Region, which the caller owns. */
 GArray *picture_regions(const Picture *picture);

@@ -40,7 +40,8 @@ static gboolean arrange(Picture *picture, int legend_height, int heights[N_BANDS
     heights[LEGEND] = legend_height;
     static const int dispensable[] = {TIMELINE, LEGEND, HEADER};
     for (size_t i = 0; height && i < G_N_ELEMENTS(dispensable); i++)
-        if (height_around_body(picture, heights) > height * (1 - LEAST_BODY))
+        if (height_around_body(picture, heights) > height * (1 - LEAST_BODY) &&
+            !(dispensable[i] == LEGEND && picture->simulation_note))
             heights[dispensable[i]] = 0;
 
     g_clear_pointer(&picture->layout, layout_free);
@@ -60,6 +61,16 @@ static gboolean arrange(Picture *picture, int legend_height, int heights[N_BANDS
                 plural(picture->content.n_slots));
 }
 
+/* The legend drops its last entries if room is short, so the note on simulation goes first. */
+static void add_notes_to_legend(Picture *picture)
+{
+    for (guint i = 0; i < picture->notes->len; i++) {
+        LegendEntry entry = {.text = text_intern(picture->notes->pdata[i])};
+        GArray *entries = picture->legend.entries;
+        g_array_insert_val(entries, i == 0 && picture->simulation_note ? 0 : entries->len, entry);
+    }
+}
+
 /* Has the view prepare for the current layout. Returns the height that its legend needs. */
 static int prepare_view(Picture *picture, PictureSetup *setup, gboolean has_header)
 {
@@ -74,8 +85,7 @@ static int prepare_view(Picture *picture, PictureSetup *setup, gboolean has_head
         g_array_set_size(legend->entries, 0);
     }
     if (!has_header || !header_takes_notes(&picture->header, context))
-        for (guint i = 0; i < picture->notes->len; i++)
-            legend_add(legend, (CellStyle){0}, "%s", (const char *)picture->notes->pdata[i]);
+        add_notes_to_legend(picture);
     return legend_draw(NULL, picture->theme, legend, picture->header.box);
 }
 

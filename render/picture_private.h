@@ -28,6 +28,7 @@ struct Picture {
     const View *view;
     void *body; /* what the view's `open` returned */
     char *title;
+    char *simulation_note; /* the first of the notes, which no frame may lack; or NULL */
     Time still;
     Moment moments[LIMIT_STRIP]; /* those of a strip, or else the frame's one */
     unsigned n_moments;
@@ -36,7 +37,7 @@ struct Picture {
     Header header;
     HeadingInks heading_inks;
     Captions *captions;
-    Timeline *timeline; /* NULL for a timeless view */
+    Timeline *timeline; /* NULL for a timeless view, and for a story, which has its own */
     int margin;
 
     /* Set by picture_lay_out(). */
@@ -54,6 +55,9 @@ gboolean picture_lay_out(Picture *picture, PictureSetup *setup, GError **error);
 
 /* The title where the user gives none. The caller owns it. */
 char *picture_default_title(const RunSet *set);
+
+/* What every frame must say if a run is simulated, or else NULL. The caller owns it. */
+char *picture_simulation_note(const RunSet *set);
 
 /* Adds the notes that a reader of the frame alone needs about the runs and the window. */
 void picture_add_notes(const Picture *picture, GPtrArray *notes);

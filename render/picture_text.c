@@ -2,11 +2,17 @@
 #include "render/parts/clock.h"
 #include "render/picture_private.h"
 
+#include <string.h>
+
 #define MOST_NAMED 6 /* matrices in a description */
 
 char *picture_default_title(const RunSet *set)
 {
+    if (set->story)
+        return g_strdup(set->story->title);
     GString *title = g_string_new(NULL);
+    if (set->recording)
+        g_string_printf(title, "%s: ", set->recording);
     for (unsigned i = 0; i < set->n_runs; i++)
         g_string_append_printf(title, "%s%s", i ? " vs " : "", set->labels[i]);
     return g_string_free(title, FALSE);
@@ -23,11 +29,29 @@ static void note_counting_start(const Schedule *schedule, GPtrArray *notes)
                       schedule_clock(schedule, start - schedule->origin).text);
 }
 
+char *picture_simulation_note(const RunSet *set)
+{
+    if (set->n_runs == 1)
+        return set->runs[0]->simulation ? g_strconcat("simulated: ", set->runs[0]->simulation, NULL)
+                                        : NULL;
+    g_autoptr(GString) names = g_string_new(NULL);
+    unsigned count = 0;
+    for (unsigned i = 0; i < set->n_runs; i++)
+        if (set->runs[i]->simulation && !strstr(set->labels[i], "simulated"))
+            g_string_append_printf(names, "%s%s", count++ ? ", " : "", set->labels[i]);
+    for (unsigned i = 0; i < set->n_runs && count == 0; i++)
+        if (set->runs[i]->simulation)
+            return g_strdup("simulated tasks keep their recorded times");
+    return count > 0 ? g_strconcat("simulated: ", names->str, NULL) : NULL;
+}
+
 void picture_add_notes(const Picture *picture, GPtrArray *notes)
 {
     const RunSet *set = picture->context.set;
     const Schedule *schedule = &picture->schedule;
     const View *view = picture->view;
+    if (picture->simulation_note)
+        text_list_add(notes, "%s", picture->simulation_note);
     if (view->needs_tiles && !view->timeless && !(run_set_knows(set) & KNOWS_RESIDENCY))
         text_list_add(notes, "residency not recorded");
     if (playback_base(picture->playback, 0))
@@ -52,7 +76,17 @@ void picture_add_notes(const Picture *picture, GPtrArray *notes)
     }
 }
 
-char *picture_describe(const Picture *picture, gboolean still)
+static GString *describe_story(const EvictionStory *story, const char *label)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s, in %s.", story->title, label);
+    for (StoryStep step = 0; step < N_STEPS; step++)
+        g_string_append_printf(text, " (%d) %s %s", step + 1, story->headings[step],
+                               story->details[step]);
+    return text;
+}
+
+static GString *describe_view(const Picture *picture, gboolean still)
 {
     const RenderContext *context = &picture->context;
     const RunSet *set = context->set;
@@ -85,5 +119,15 @@ char *picture_describe(const Picture *picture, gboolean still)
         g_string_append(text, ", from start to end");
     else if (still && !picture->view->timeless)
         g_string_append_printf(text, ", at %s", moment_name(context, &moment).text);
-    return g_string_free(g_string_append_c(text, '.'), FALSE);
+    return g_string_append_c(text, '.');
+}
+
+char *picture_describe(const Picture *picture, gboolean still)
+{
+    const RunSet *set = picture->context.set;
+    GString *text =
+        set->story ? describe_story(set->story, set->labels[0]) : describe_view(picture, still);
+    if (picture->simulation_note)
+        g_string_append_printf(text, " (%s)", picture->simulation_note);
+    return g_string_free(text, FALSE);
 }

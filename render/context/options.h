@@ -17,6 +17,8 @@ typedef enum {
     COLOR_LOAD,
     COLOR_RELOAD,
     COLOR_EVICTION,
+    COLOR_DEAD,
+    COLOR_ROOM,   /* a worker is making room */
     COLOR_FOLLOW, /* the tile of --tile */
     COLOR_FIRST,  /* the two runs of --diff */
     COLOR_SECOND,

@@ -1,14 +1,16 @@
 /* The runs that one picture shows, and what holds for all of them. */
 #pragma once
 
-#include "replay/model/cursor.h"
+#include "replay/analyses/eviction_story.h"
 
 /* Borrows the runs. The labels are interned. */
 typedef struct {
     const Run *runs[LIMIT_RUNS];
     const char *labels[LIMIT_RUNS];
+    const char *recording; /* its name, if the runs are one recording under several policies */
     unsigned n_runs;
-    gboolean is_difference; /* --diff: there are two runs, drawn as the second less the first */
+    gboolean is_difference;     /* --diff: there are two runs, drawn as the second less the first */
+    const EvictionStory *story; /* if set, there is one run, and the picture tells this of it */
 } RunSet;
 
 /* How many runs are drawn together in one group of panels: both of a difference, and else one. */

@@ -1,5 +1,7 @@
 #include "render/context/schedule.h"
 
+#include "render/context/script.h"
+
 #include <math.h>
 
 /* Marks last four frames, but in a short movie no longer than this share of it, or one frame. */
@@ -150,6 +152,10 @@ gboolean schedule_init(Schedule *schedule, const RunSet *set, const PictureOptio
         if (interval_length(set->runs[i]->window) > interval_length(schedule->lead->window))
             schedule->lead = set->runs[i];
     schedule->origin = run_set_origin(set, schedule->lead);
+    if (set->story) {
+        schedule->window = schedule->whole = set->story->window;
+        return TRUE;
+    }
     schedule->by_progress = set->n_runs > 1 && options->align == ALIGN_PROGRESS;
     if (!find_window(schedule, options, error))
         return FALSE;
@@ -189,6 +195,8 @@ static Time advance(const Schedule *schedule, Time time, double share)
 
 Time schedule_time(const Schedule *schedule, double position)
 {
+    if (schedule->set->story)
+        return script_place(schedule->set->story, position).time;
     if (position <= 0 || position >= 1)
         return position <= 0 ? schedule->window.start : schedule->window.end;
     Time time = advance(schedule, schedule->window.start, position);
@@ -206,7 +214,7 @@ Moment schedule_moment(const Schedule *schedule, Time time)
 {
     double frame = schedule->n_frames > 1 ? 1.0 / (schedule->n_frames - 1) : LONGEST_FADE;
     Time faded = advance(schedule, time, -MAX(frame, MIN(FADE_STEPS * frame, LONGEST_FADE)));
-    Moment moment = {.lead = time};
+    Moment moment = {.position = 1, .lead = time};
     for (unsigned i = 0; i < schedule->set->n_runs; i++) {
         const Run *run = schedule->set->runs[i];
         Time own = from_lead(schedule, run, time), own_faded = from_lead(schedule, run, faded);
@@ -216,6 +224,13 @@ Moment schedule_moment(const Schedule *schedule, Time time)
         if (schedule->totalled[i] && own >= run->window.end)
             moment.time[i] = moment.faded[i] = schedule->totalled[i];
     }
+    return moment;
+}
+
+Moment schedule_moment_at(const Schedule *schedule, double position)
+{
+    Moment moment = schedule_moment(schedule, schedule_time(schedule, position));
+    moment.position = position;
     return moment;
 }
 

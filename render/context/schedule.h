@@ -7,6 +7,7 @@
 #include "replay/analyses/idle.h"
 
 typedef struct {
+    double position; /* in a movie, from 0 on its first frame to 1 on its last; in a still, 1 */
     Time lead;
     Time time[LIMIT_RUNS];
     Time faded[LIMIT_RUNS];        /* marks of events at or before this are gone */
@@ -53,6 +54,9 @@ Time schedule_busy_time(const Schedule *schedule, double position);
 Time schedule_span(const Schedule *schedule, Interval interval);
 
 Moment schedule_moment(const Schedule *schedule, Time time);
+
+/* The moment of a movie's frame at that position. */
+Moment schedule_moment_at(const Schedule *schedule, double position);
 
 /* Where a time of `run` lies along the timeline, from 0 to 1. */
 double schedule_place(const Schedule *schedule, const Run *run, Time time);

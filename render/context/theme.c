@@ -65,6 +65,16 @@ Rgb theme_series(const Theme *theme, unsigned index)
     return color_blend(series->stops[index % series->count], towards, fabs(shade));
 }
 
+Rgb theme_activity(const Theme *theme, Activity activity)
+{
+    static const ColorRole roles[N_ACTIVITIES] = {COLOR_MUTED, COLOR_RELOAD, COLOR_ROOM,
+                                                  COLOR_ABSENT};
+    Rgb color = theme->colors[roles[activity]].stops[0];
+    return activity == ACTIVITY_COMPUTING
+               ? color_blend(theme->colors[COLOR_BACKGROUND].stops[0], color, 0.55)
+               : color;
+}
+
 Rgb theme_pale(const Theme *theme, Ink ink)
 {
     const Rgb *colors = theme->palette->colors;

@@ -3,6 +3,7 @@
 
 #include "render/context/options.h"
 #include "render/draw/scene.h"
+#include "replay/analyses/activity.h"
 
 /* Measures are in units of the canvas: pixels, or dots of a figure with a physical size. */
 typedef struct {
@@ -40,5 +41,7 @@ Ink theme_ink_on(const Theme *theme, Ink fill);
 
 /* The colour of the nth run, node or rank. There is one for any `index`. */
 Rgb theme_series(const Theme *theme, unsigned index);
+/* The colour of what a worker does. */
+Rgb theme_activity(const Theme *theme, Activity activity);
 /* `ink`, paled towards the background. */
 Rgb theme_pale(const Theme *theme, Ink ink);

@@ -2,10 +2,14 @@
 
 #include <math.h>
 
+static void use_color(cairo_t *cr, Rgb rgb)
+{
+    cairo_set_source_rgb(cr, RED(rgb) / 255.0, GREEN(rgb) / 255.0, BLUE(rgb) / 255.0);
+}
+
 static void use_ink(cairo_t *cr, const Scene *scene, Ink ink)
 {
-    Rgb rgb = scene->palette->colors[ink];
-    cairo_set_source_rgb(cr, RED(rgb) / 255.0, GREEN(rgb) / 255.0, BLUE(rgb) / 255.0);
+    use_color(cr, scene->palette->colors[ink]);
 }
 
 static void trace_rect(cairo_t *cr, Rect box)
@@ -20,7 +24,8 @@ static void fill_rect(cairo_t *cr, const Scene *scene, Rect box, Ink ink)
     cairo_fill(cr);
 }
 
-static void paint_ring(cairo_t *cr, const Scene *scene, CellStyle style, Rect cell)
+/* Returns the part of the cell that is left inside it. */
+static Rect paint_ring(cairo_t *cr, const Scene *scene, CellStyle style, Rect cell)
 {
     int size = cell.width,
         thin = CLAMP((size + 7) / 11, 1, fonts_size(scene->fonts, FACE_SMALL) / 3),
@@ -34,6 +39,24 @@ static void paint_ring(cairo_t *cr, const Scene *scene, CellStyle style, Rect ce
         fill_rect(cr, scene, (Rect){cell.x, cell.y + corner, size, size - 2 * corner}, style.fill);
     }
     fill_rect(cr, scene, rect_grow(cell, -thickness), style.fill);
+    return rect_grow(cell, -thickness);
+}
+
+static void paint_hatching(cairo_t *cr, const Scene *scene, Ink fill, Rect cell)
+{
+    int em = fonts_size(scene->fonts, FACE_SMALL), step = MAX(4, MIN(cell.width / 3, em / 2));
+    cairo_save(cr);
+    trace_rect(cr, cell);
+    cairo_clip(cr);
+    for (int reach = cell.width % step; reach < 2 * cell.width; reach += step) {
+        cairo_move_to(cr, cell.x + reach + step, cell.y - step);
+        cairo_line_to(cr, cell.x - step, cell.y + reach + step);
+    }
+    use_color(
+        cr, color_blend(scene->palette->colors[fill], scene->palette->colors[scene->outline], 0.5));
+    cairo_set_line_width(cr, step / 4.5);
+    cairo_stroke(cr);
+    cairo_restore(cr);
 }
 
 static void paint_cross(cairo_t *cr, const Scene *scene, Ink ink, Rect cell)
@@ -67,10 +90,13 @@ static void paint_use(cairo_t *cr, const Scene *scene, CellStyle style, Rect cel
 void paint_cell(cairo_t *cr, const Scene *scene, CellStyle style, int x, int y, int size)
 {
     Rect cell = {x, y, size, size};
+    Rect inside = cell;
     if (style.ring)
-        paint_ring(cr, scene, style, cell);
+        inside = paint_ring(cr, scene, style, cell);
     else
         fill_rect(cr, scene, cell, style.fill);
+    if (style.shapes & SHAPE_HATCHED)
+        paint_hatching(cr, scene, style.fill, inside);
     if (style.cross)
         paint_cross(cr, scene, style.cross, cell);
     if (style.shapes & (SHAPE_DOT | SHAPE_SQUARE))

@@ -11,6 +11,7 @@ typedef enum {
     SHAPE_BROKEN = 1 << 1,
     SHAPE_DOT = 1 << 2,
     SHAPE_SQUARE = 1 << 3,
+    SHAPE_HATCHED = 1 << 4,
 } Shape;
 
 /* One cell of a grid. With no fill it is blank. */

@@ -16,19 +16,20 @@ void frame_source_clear(FrameSource *frames)
     g_clear_pointer(&frames->raster, raster_free);
 }
 
-Time frame_source_time(const FrameSource *frames, unsigned frame)
+Moment frame_source_moment(const FrameSource *frames, unsigned frame)
 {
     const Schedule *schedule = frames->context->schedule;
-    return frames->n_frames > 1 ? schedule_time(schedule, (double)frame / (frames->n_frames - 1))
-                                : picture_still(frames->picture);
+    return frames->n_frames > 1
+               ? schedule_moment_at(schedule, (double)frame / (frames->n_frames - 1))
+               : schedule_moment(schedule, picture_still(frames->picture));
 }
 
 unsigned frame_source_frame_at(const FrameSource *frames, Time time)
 {
     unsigned nearest = 0;
     for (unsigned i = 1; i < frames->n_frames; i++)
-        if (ABS(frame_source_time(frames, i) - time) <=
-            ABS(frame_source_time(frames, nearest) - time))
+        if (ABS(frame_source_moment(frames, i).lead - time) <=
+            ABS(frame_source_moment(frames, nearest).lead - time))
             nearest = i;
     return nearest;
 }
@@ -37,7 +38,7 @@ const Scene *frame_source_scene(FrameSource *frames, unsigned frame)
 {
     if (frames->progress && frames->n_frames > 1)
         frames->progress(frame + 1, frames->n_frames);
-    return picture_scene(frames->picture, frame_source_time(frames, frame));
+    return picture_scene(frames->picture, frame_source_moment(frames, frame));
 }
 
 const Raster *frame_source_pixels(FrameSource *frames, unsigned frame)

@@ -116,7 +116,7 @@ static json_t *run_json(const FrameSource *frames, unsigned index, const GArray 
                              with_history, "phrases", encoder.phrases, "times", "nodes", "tiles",
                              "cells", "histories", "links");
     for (unsigned i = 0; i < frames->n_frames; i++) {
-        Moment moment = schedule_moment(frames->context->schedule, frame_source_time(frames, i));
+        Moment moment = frame_source_moment(frames, i);
         json_array_append_new(json_object_get(json, "times"),
                               json_integer(moment.time[index] - encoder.origin));
     }
@@ -155,7 +155,8 @@ static json_t *worst_frame(const FrameSource *frames)
 {
     const Schedule *schedule = frames->context->schedule;
     Time worst = 0;
-    return schedule_resolve(schedule, (When){.kind = WHEN_WORST}, 0.5, &worst, NULL) &&
+    return !frames->context->set->story &&
+                   schedule_resolve(schedule, (When){.kind = WHEN_WORST}, 0.5, &worst, NULL) &&
                    schedule->window.start <= worst && worst <= schedule->window.end
                ? json_integer(frame_source_frame_at(frames, worst))
                : json_null();
@@ -180,7 +181,7 @@ GString *player_data_json(const FrameSource *frames, unsigned whole_every)
                   frames->size.height, "fps", frames->fps, "wholeEvery", whole_every, "worst",
                   worst_frame(frames), "clocks", "times", "runs", "regions");
     for (unsigned i = 0; i < frames->n_frames; i++) {
-        Moment moment = schedule_moment(frames->context->schedule, frame_source_time(frames, i));
+        Moment moment = frame_source_moment(frames, i);
         json_array_append_new(json_object_get(json, "clocks"),
                               json_string(moment_name(frames->context, &moment).text));
         json_array_append_new(json_object_get(json, "times"),

@@ -81,3 +81,19 @@ int legend_draw(Scene *scene, const Theme *theme, const Legend *legend, Rect box
     flow(scene, theme, legend, box, holds_more || compact < roomy ? FACE_SMALL : FACE_BODY, &roomy);
     return roomy;
 }
+
+Size legend_draw_column(Scene *scene, const Theme *theme, const Legend *legend, int x, int y)
+{
+    Size size = {0, 0};
+    int line =
+        fonts_line_height(theme->fonts, FACE_BODY) + theme_ems(theme, 0.3 * theme->roominess);
+    for (guint i = 0; i < legend->entries->len; i++) {
+        const LegendEntry *entry = &g_array_index(legend->entries, LegendEntry, i);
+        int width = text_indent(theme, FACE_BODY, entry) +
+                    fonts_width(theme->fonts, FACE_BODY, entry->text);
+        if (scene)
+            draw_entry(scene, theme, FACE_BODY, entry, (Rect){x, y + size.height, width, line});
+        size = (Size){MAX(size.width, width), size.height + line};
+    }
+    return size;
+}

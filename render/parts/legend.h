@@ -21,3 +21,6 @@ void legend_set_ramp(Legend *legend, const Ramp *ramp, const RunSet *set, const 
 
 /* Returns its height. Only measures if `scene` is NULL. */
 int legend_draw(Scene *scene, const Theme *theme, const Legend *legend, Rect box);
+
+/* The same in one column, from that corner, with no ramp. Returns its size. */
+Size legend_draw_column(Scene *scene, const Theme *theme, const Legend *legend, int x, int y);

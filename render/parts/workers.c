@@ -1,4 +1,5 @@
-/* The lane of --workers: a row for each worker, with its tasks and its waits. Where a column of
+/* The lane of --workers: a row for each worker, with its tasks, its waits and its making of
+ * room. Where a column of
  * pixels covers several, each has its share of the column's height. */
 #include "render/parts/lane.h"
 
@@ -14,6 +15,7 @@ enum {
     OTHER_TASKS = KERNELS,
     COLLECTIVES,
     WAITS,
+    MAKING_ROOM,
     N_BANDS
 };
 
@@ -154,21 +156,31 @@ static void spend(const Workers *self, Column *columns, int width, unsigned run,
             (MIN(end, x + 1) - MAX(start, x)) / g_array_index(self->sizes, guint, row);
 }
 
+static int band_of(const Workers *self, const Run *run, const ActivitySpan *span)
+{
+    if (span->activity != ACTIVITY_COMPUTING)
+        return span->activity == ACTIVITY_LOADING ? WAITS : MAKING_ROOM;
+    int band = 0;
+    while (band < KERNELS && self->kernels[band] != run->tasks[span->task].name)
+        band++;
+    return band;
+}
+
 static Column *add_up(const Workers *self, int width)
 {
     const RunSet *set = self->context->set;
     Column *columns = g_new0(Column, (size_t)self->names->len * width);
     for (unsigned r = 0; r < set->n_runs; r++) {
         const Run *run = set->runs[r];
-        for (const Task *task = run->tasks; task < run->tasks + run->n_tasks; task++) {
-            int band = 0;
-            while (band < KERNELS && self->kernels[band] != task->name)
-                band++;
-            spend(self, columns, width, r, task->worker, (Interval){task->start, task->end}, band);
-        }
+        g_autoptr(Activities) activities = activities_new(run);
+        for (const ActivitySpan *span = activities->spans;
+             span < activities->spans + activities->n_spans; span++)
+            spend(self, columns, width, r, span->worker, (Interval){span->start, span->end},
+                  band_of(self, run, span));
         for (const Wait *wait = run->waits; wait < run->waits + run->n_waits; wait++)
-            spend(self, columns, width, r, wait->worker, (Interval){wait->start, wait->end},
-                  wait->kind == WAIT_COLLECTIVE ? COLLECTIVES : WAITS);
+            if (wait->kind == WAIT_COLLECTIVE)
+                spend(self, columns, width, r, wait->worker, (Interval){wait->start, wait->end},
+                      COLLECTIVES);
     }
     return columns;
 }
@@ -217,7 +229,8 @@ static void draw_key(Scene *scene, const Workers *self, Rect title, const Ink *i
         const char *name = band < KERNELS                   ? self->kernels[band]
                            : band == OTHER_TASKS            ? "other tasks"
                            : band == COLLECTIVES            ? "in a collective"
-                           : context->set->runs[0]->n_tiles ? "waiting for data"
+                           : band == MAKING_ROOM            ? activity_name(ACTIVITY_MAKING_ROOM)
+                           : context->set->runs[0]->n_tiles ? activity_name(ACTIVITY_LOADING)
                                                             : "waiting for a sender";
         if (drawn & 1U << band)
             lane_draw_key(scene, theme, &title, inks[band], name);
@@ -228,9 +241,11 @@ static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect 
 {
     const Workers *self = data;
     const Theme *theme = self->context->theme;
+    gboolean has_tiles = self->context->set->runs[0]->n_tiles > 0;
     Ink inks[N_BANDS] = {[OTHER_TASKS] = theme->inks[COLOR_MUTED],
-                         [COLLECTIVES] = theme->inks[COLOR_RELOAD],
-                         [WAITS] = theme->inks[COLOR_EVICTION]};
+                         [COLLECTIVES] = theme->inks[has_tiles ? COLOR_EVICTION : COLOR_RELOAD],
+                         [WAITS] = theme->inks[has_tiles ? COLOR_RELOAD : COLOR_EVICTION],
+                         [MAKING_ROOM] = theme->inks[COLOR_ROOM]};
     /* Every second colour of the series is a cool one. Paled, they let the waits stand out. */
     for (int i = 0; i < KERNELS; i++)
         inks[i] = palette_add(

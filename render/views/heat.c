@@ -20,11 +20,11 @@ typedef struct {
     /* NAN where the copy has no value. */
     double (*value)(const Heat *heat, const RunSnapshot *snapshot, uint32_t copy);
     void (*scale)(Heat *heat, PictureSetup *setup);
-} Measure;
+} HeatMeasure;
 
 struct Heat {
     CellContext cells;
-    const Measure *measure;
+    const HeatMeasure *measure;
     Ramp ramp;
     Marks marks;
     double unit; /* of time, in nanoseconds */
@@ -191,7 +191,7 @@ static void prepare(void *data, PictureSetup *setup, Legend *legend)
     Heat *heat = data;
     const RenderContext *context = heat->cells.context;
     const RunSet *set = context->set;
-    const Measure *measure = heat->measure = heat->cells.view->data;
+    const HeatMeasure *measure = heat->measure = heat->cells.view->data;
     heat->marks = (Marks){.cells = &heat->cells};
     measure->scale(heat, setup);
     gboolean sums = measure->gathering == GATHER_SUM;
@@ -240,7 +240,8 @@ const View loads_view = {
     .name = "loads",
     .subject = "Loads of each tile into each node",
     .body = &tile_grid_body,
-    .data = &(const Measure){{NUMBERED_CELLS}, "Loads", "none", GATHER_SUM, loads, scale_counts},
+    .data =
+        &(const HeatMeasure){{NUMBERED_CELLS}, "Loads", "none", GATHER_SUM, loads, scale_counts},
     .needs = KNOWS_TRANSFERS,
     .needs_tiles = TRUE,
     .lacks = lacks_tile_loads,
@@ -254,8 +255,8 @@ const View reloads_view = {
     .name = "reloads",
     .subject = "Reloads of each tile into each node",
     .body = &tile_grid_body,
-    .data =
-        &(const Measure){{NUMBERED_CELLS}, "Reloads", "none", GATHER_SUM, reloads, scale_counts},
+    .data = &(
+        const HeatMeasure){{NUMBERED_CELLS}, "Reloads", "none", GATHER_SUM, reloads, scale_counts},
     .needs = KNOWS_TRANSFERS | KNOWS_RESIDENCY,
     .needs_tiles = TRUE,
     .accumulates = TRUE,
@@ -267,8 +268,9 @@ const View evictions_view = {
     .name = "evictions",
     .subject = "Evictions of each tile from each node",
     .body = &tile_grid_body,
-    .data = &(
-        const Measure){{NUMBERED_CELLS}, "Evictions", "none", GATHER_SUM, evictions, scale_counts},
+    .data =
+        &(const HeatMeasure){
+            {NUMBERED_CELLS}, "Evictions", "none", GATHER_SUM, evictions, scale_counts},
     .needs = KNOWS_RESIDENCY,
     .needs_tiles = TRUE,
     .accumulates = TRUE,
@@ -281,7 +283,7 @@ const View presence_view = {
     .subject = "Share of the time that each tile was resident on each node",
     .body = &tile_grid_body,
     .data =
-        &(const Measure){
+        &(const HeatMeasure){
             {PLAIN_CELLS}, "Time resident", "never", GATHER_MEAN, presence, scale_presence},
     .needs = KNOWS_RESIDENCY,
     .needs_tiles = TRUE,
@@ -293,12 +295,12 @@ const View age_view = {
     .name = "age",
     .subject = "Time since each tile was last used on each node",
     .body = &tile_grid_body,
-    .data = &(const Measure){{PLAIN_CELLS},
-                             "Time since last use or arrival",
-                             "absent",
-                             GATHER_LEAST,
-                             age,
-                             scale_age},
+    .data = &(const HeatMeasure){{PLAIN_CELLS},
+                                 "Time since last use or arrival",
+                                 "absent",
+                                 GATHER_LEAST,
+                                 age,
+                                 scale_age},
     .needs = KNOWS_OPERANDS,
     .needs_tiles = TRUE,
 };
@@ -307,12 +309,12 @@ const View order_view = {
     .name = "order",
     .subject = "When each node last wrote each tile",
     .body = &tile_grid_body,
-    .data = &(const Measure){{PLAIN_CELLS},
-                             "Last written here at",
-                             "not written here",
-                             GATHER_MOST,
-                             order,
-                             scale_order},
+    .data = &(const HeatMeasure){{PLAIN_CELLS},
+                                 "Last written here at",
+                                 "not written here",
+                                 GATHER_MOST,
+                                 order,
+                                 scale_order},
     .needs = KNOWS_OPERANDS,
     .needs_tiles = TRUE,
     .accumulates = TRUE,

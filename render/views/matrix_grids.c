@@ -159,3 +159,17 @@ void matrix_grids_divide(MatrixGrids *matrices, Scale scale)
                 place_tiles(matrices, MATRIX_GRID(matrices, s), r, scale.merge);
     }
 }
+
+Region matrix_region(const MatrixGrids *matrices, const MatrixGrid *grid, unsigned run, Rect slot,
+                     Scale scale)
+{
+    return (Region){
+        .box = {slot.x, slot.y, grid->cells.width * scale.pitch, grid->cells.height * scale.pitch},
+        .scale = scale,
+        .columns = grid->cells.width,
+        .run = run,
+        .cell_of = matrices->cell_of[run],
+        .first_cell = grid->first_cell,
+        .n_cells = grid->cells.width * grid->cells.height,
+        .shown = grid->turn[run]};
+}

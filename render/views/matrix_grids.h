@@ -1,7 +1,7 @@
 /* The matrices that a picture shows, matched across its runs, and the cell of each tile. */
 #pragma once
 
-#include "render/context/context.h"
+#include "render/views/view.h"
 
 typedef struct {
     const char *name;
@@ -38,3 +38,8 @@ void matrix_grids_free(MatrixGrids *matrices);
 
 /* Gives each tile its cell at that scale. */
 void matrix_grids_divide(MatrixGrids *matrices, Scale scale);
+
+/* The run's grid at the corner of `slot`, for the web player. The caller sets its name and nodes.
+ */
+Region matrix_region(const MatrixGrids *matrices, const MatrixGrid *grid, unsigned run, Rect slot,
+                     Scale scale);

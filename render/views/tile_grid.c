@@ -49,9 +49,18 @@ static gboolean evicts(const RenderContext *context, unsigned index, uint32_t no
     return playback_totals(context->playback, index)[node].evictions > 0;
 }
 
+static gboolean works(const RenderContext *context, unsigned index, uint32_t node)
+{
+    const Run *run = context->set->runs[index];
+    return meets_tiles(context, index, node) &&
+           node_kind_does_work(run->nodes[node].kind, run->busy_kinds);
+}
+
 /* A node that never evicts has nothing to show in a map of evictions or reloads. */
 static GArray *choose_panels(const RenderContext *context, PictureSetup *setup, const View *view)
 {
+    if (((const CellColoring *)view->data)->working_nodes)
+        return panels_new(context, setup, works, "not shown");
     for (unsigned r = 0; view->counts > COUNT_LOADS && r < context->set->n_runs; r++)
         for (uint32_t node = 0; node < context->set->runs[r]->n_nodes; node++)
             if (evicts(context, r, node))
@@ -322,18 +331,9 @@ static void map(const void *self, const Layout *layout, const FrameGroup *group,
             for (guint s = 0; s < grid->matrices->all->len && panel->nodes[r]->len > 0; s++) {
                 const MatrixGrid *shown = MATRIX_GRID(grid->matrices, s);
                 Rect box = layout_slot(layout, group->index, p, shown->slot);
-                box.width = shown->cells.width * layout->scale.pitch;
-                box.height = shown->cells.height * layout->scale.pitch;
-                Region region = {box,
-                                 layout->scale,
-                                 shown->cells.width,
-                                 r,
-                                 panel->name,
-                                 panel->nodes[r],
-                                 grid->matrices->cell_of[r],
-                                 shown->first_cell,
-                                 shown->cells.width * shown->cells.height,
-                                 shown->turn[r]};
+                Region region = matrix_region(grid->matrices, shown, r, box, layout->scale);
+                region.name = panel->name;
+                region.nodes = panel->nodes[r];
                 g_array_append_val(regions, region);
             }
         }

@@ -13,6 +13,7 @@
 typedef struct {
     double value;
     double subtracted; /* in a difference, the first run's `value`; the second's is in `value` */
+    uint32_t terms;    /* of `value`, for a view that shows an average */
     CellStyle marks;   /* for marks.h */
     uint8_t urgency;   /* of those marks: in a cell of many tiles, the most urgent are shown */
     uint8_t counted;   /* for `tally` to set if the cell has a value, as against none */
@@ -50,8 +51,9 @@ typedef struct {
 
 /* The `data` of a View whose body is tile_grid_body. Only `tally` and `style` must be set. */
 typedef struct CellColoring {
-    size_t size;        /* of the view's own state, if it has any */
-    gboolean one_panel; /* all nodes share one grid */
+    size_t size;            /* of the view's own state, if it has any */
+    gboolean one_panel;     /* all nodes share one grid */
+    gboolean working_nodes; /* by default, only the nodes that do the work have a panel */
     /* Finds scales and inks, and explains them in `legend`. It may be called more than once. */
     void (*prepare)(void *self, PictureSetup *setup, Legend *legend);
     /* `copy` is an index into the run's copies. */

@@ -10,12 +10,16 @@
     ROW(evictions_view), \
     ROW(presence_view), \
     ROW(age_view), \
+    ROW(next_use_view), \
     ROW(order_view), \
     ROW(owner_view), \
     ROW(traffic_view), \
-    ROW(sweep_view)
+    ROW(sweep_view), \
+    ROW(breakdown_view)
 /* clang-format on */
 REGISTRY(View, views, VIEWS);
+
+extern const View story_view; /* no --view, since `why` chooses what it tells */
 
 GPtrArray *view_names(void)
 {
@@ -94,6 +98,8 @@ static void refuse_difference(const View *view, GError **error)
 
 const View *view_choose(const RunSet *set, const char *name, GError **error)
 {
+    if (set->story)
+        return &story_view;
     const View *usual = default_view(set), *view = name ? view_named(name) : usual;
     for (unsigned i = 0; i < set->n_runs; i++) {
         const char *cause = lack(set->runs[i], view);

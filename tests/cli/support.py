@@ -51,6 +51,16 @@ def truth(name):
     return json.loads((trace(name) / "truth.json").read_text())
 
 
+def hindsight(name):
+    """What a separate replay found of each GPU's evictions, and of its loads under each policy."""
+    return json.loads((trace(name) / "hindsight.json").read_text())["nodes"]
+
+
+def traffic(run):
+    """The links of what `stats` gave, with only the keys that a runtime's own counters have."""
+    return [{key: link[key] for key in ("from", "to", "transfers", "bytes")} for link in run["links"]]
+
+
 def refusal(*arguments, status=1, **options):
     """The one line with which the program refuses. It prints no result."""
     result = tilereel(*arguments, status=status, **options)

@@ -88,7 +88,8 @@ def test_loads_are_split_by_cause(thrashing):
 def test_worst_moments(thrashing):
     worst = stats(thrashing)["worst"]
     assert worst["reloading"][0]["from_ms"] <= 41 <= worst["reloading"][0]["to_ms"]
-    assert [(wait["from_ms"], wait["to_ms"]) for wait in worst["waits"]] == [(19, 22), (40, 42)]
+    # Each wait goes on for a millisecond after its tile has come, which is no waiting for data.
+    assert [(wait["from_ms"], wait["to_ms"]) for wait in worst["waits"]] == [(19, 21), (40, 41)]
     held = tilereel("state", thrashing, "--at", "worst", "--csv").stdout.splitlines()[1:]
     assert sorted(row.split(",")[2] for row in held) == ["0", "1"]
 

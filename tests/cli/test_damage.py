@@ -37,7 +37,7 @@ def contents(path):
 def test_sample_cut_anywhere(folder, tmp_path):
     files = {}
     for path in sorted(folder.rglob("*")):
-        if path.is_file() and path.name != "truth.json":
+        if path.is_file() and path.suffix != ".json":
             name, data = contents(path)
             copy = tmp_path / "run" / path.relative_to(folder).with_name(name)
             copy.parent.mkdir(parents=True, exist_ok=True)

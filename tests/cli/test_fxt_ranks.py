@@ -6,7 +6,7 @@ import json
 import pytest
 
 from fxt import READ, THREAD, Recording
-from support import refusal, stats, tilereel, trace, truth
+from support import refusal, stats, tilereel, trace, traffic, truth
 
 FILES = sorted(trace("mpi-1.4").glob("prof_file_*"))
 
@@ -70,4 +70,4 @@ def test_clocks_are_aligned_on_the_barrier(tmp_path):
     found = stats(tmp_path)
     assert found["makespan_ms"] == 2
     assert found["matrices"][0]["tiles"] == 1
-    assert found["links"] == [{"from": "r0n0", "to": "r1n0", "transfers": 1, "bytes": 256}]
+    assert traffic(found) == [{"from": "r0n0", "to": "r1n0", "transfers": 1, "bytes": 256}]

@@ -10,7 +10,7 @@ from PIL import Image
 
 from support import SANITIZED, TILEREEL, need, tilereel
 
-COMMANDS = ["render", "compare", "stats", "state", "export", "presets"]
+COMMANDS = ["render", "compare", "stats", "why", "state", "export", "presets"]
 
 
 def run(*command, **options):

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from support import ROOT, refusal, stats, tilereel, trace
+from support import ROOT, refusal, stats, tilereel, trace, traffic
 
 HEADER = "time,event,node,matrix,x,y"
 ROWS = ["0.5,load,gpu0,A,0,0", "1,load,ram,B,2,1", "1.5,load,gpu0,A,1,0",
@@ -150,7 +150,7 @@ def test_an_impossible_row_is_reported_with_its_line(save, row, cause, line_end)
     (HEADER + "\n5,register,,A,0,0\n4,load,a,A,0,0\n", "line 3: A:0,0 is not registered until"),
     (HEADER + "\n5,unregister,,A,0,0\n6,load,a,A,0,0\n", "line 3: A:0,0 has been unregistered"),
     (HEADER + "\n0,load,r5000n0,A,0,0\n", "must be below 4096"),
-    (HEADER + ",value\n0,teleport,a,A,0,0,\n0,version,,,,,3\n", "line 3: the log is of version 3"),
+    (HEADER + ",value\n0,teleport,a,A,0,0,\n0,version,,,,,4\n", "line 3: the log is of version 4"),
 ])
 def test_a_refusal_names_its_cause(save, content, cause):
     [message] = tilereel("stats", save(content), status=1).stderr.splitlines()
@@ -206,7 +206,7 @@ def test_the_order_column_settles_ties(save):
 def test_messages_need_no_tiles(save):
     run = stats(save("time,event,node,from,bytes\n0,load,rank 1,rank 0,1KiB\n"
                      "1,load,rank 1,rank 0,8\n"))
-    assert run["links"] == [{"from": "r0n0", "to": "r1n0", "transfers": 2, "bytes": 1032}]
+    assert traffic(run) == [{"from": "r0n0", "to": "r1n0", "transfers": 2, "bytes": 1032}]
     assert (run["matrices"], run["nodes"][1]["evictions"], run["warnings"]) == ([], None, [])
 
 

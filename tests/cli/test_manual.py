@@ -38,7 +38,8 @@ def test_commands(page, tmp_path):
     for output in re.findall(r" -o (\S+)", script):
         assert any(path.stat().st_size for path in tmp_path.rglob(output)), output
     for shown in blocks(page, "text"):
-        assert shown in result.stdout
+        for part in shown.split("...\n"):  # a line of dots stands for lines that are left out
+            assert part in result.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

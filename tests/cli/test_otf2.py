@@ -12,7 +12,7 @@ import tarfile
 
 import pytest
 
-from support import THOROUGH, stats, tilereel, trace, truth
+from support import THOROUGH, stats, tilereel, trace, traffic, truth
 
 pytestmark = pytest.mark.skipif("otf2" in os.environ.get("TILEREEL_WITHOUT", ""),
                                 reason="tilereel was built without libotf2")
@@ -37,13 +37,13 @@ def copy(tmp_path):
 
 
 def same_links(path):
-    return stats(path)["links"] == truth("otf2-pdgemm-4")["reported"]["links"]
+    return traffic(stats(path)) == truth("otf2-pdgemm-4")["reported"]["links"]
 
 
 @pytest.mark.parametrize("name", RUNS)
 def test_links_are_the_reported_ones(name):
     found = stats(trace(name))
-    assert found["links"] == truth(name)["reported"]["links"]
+    assert traffic(found) == truth(name)["reported"]["links"]
     assert found["warnings"] == []
     assert not any("drift" in note for note in found["notes"])
 

@@ -297,7 +297,19 @@ def test_refusals(tmp_path, text, words):
 @pytest.mark.parametrize("paje, fxt", [("paje-1.3", "disk-1.3"), ("paje-dev", "cholesky-darts"),
                                        ("paje-mpi", "mpi-1.4"), ("paje-phases", "phases")])
 def test_same_figures_as_the_fxt_file(paje, fxt):
-    assert stats(trace(paje)) == {**stats(trace(fxt)), "format": "Paje"}
+    found, expected = stats(trace(paje)), {**stats(trace(fxt)), "format": "Paje"}
+    # A Paje file has a message's times to about 0.1 µs.
+    for link in expected["links"]:
+        for key in "busy_ms", "bytes_per_second":
+            link[key] = pytest.approx(link[key], rel=1e-3)
+    # It does not say which of RAM's workers evicts, so their time cannot be divided as finely.
+    if paje == "paje-1.3":
+        assert found["nodes"][0]["time_ms"]["making_room"] is None
+        for run in found, expected:
+            del run["worst"]["waits"]
+            for node in run["nodes"]:
+                del node["time_ms"], node["time_is_estimate"], node["evicting_ms"]
+    assert found == expected
 
 
 @pytest.mark.parametrize("folder", ["paje-unknown-container", "paje-oddities", "paje-starpu-2015",

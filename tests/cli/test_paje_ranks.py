@@ -3,7 +3,7 @@
 import pytest
 
 from paje import DEFINITIONS, header
-from support import stats, tilereel, trace
+from support import stats, tilereel, trace, traffic
 
 HEADER = header({**DEFINITIONS, 13: "PajeResetState Time Container Type",
                  17: "PajeStartLink Time Type Container Value StartContainer Key Size"})
@@ -20,7 +20,7 @@ def written(tmp_path):
 
 def test_ranks_come_from_names_and_times_are_seconds(written):
     found = stats(written(RANKS + "17 0.5 L 0 PTP a k 4096\n19 2 L 0 PTP b k\n"))
-    assert found["links"] == [{"from": "r3n0", "to": "r0n0", "transfers": 1, "bytes": 4096}]
+    assert traffic(found) == [{"from": "r3n0", "to": "r0n0", "transfers": 1, "bytes": 4096}]
     assert found["window"] == {"from_ms": 500, "to_ms": 2000}
     assert found["matrices"] == []
 

@@ -8,7 +8,7 @@ import tarfile
 
 import pytest
 
-from support import stats, tilereel, trace, truth
+from support import stats, tilereel, trace, traffic, truth
 
 EDF = """\
 8 dynamic_trace_events
@@ -55,7 +55,7 @@ def fox(tmp_path):
 
 
 def fox_links(*paths):
-    return stats(*paths)["links"] == truth("tau-fox")["reported"]["links"]
+    return traffic(stats(*paths)) == truth("tau-fox")["reported"]["links"]
 
 
 def refusal(*paths):
@@ -70,7 +70,7 @@ def refusal(*paths):
 def test_a_known_run(tmp_path, order, edf):
     write_pair(tmp_path, order=order, edf=edf)
     found = stats(tmp_path)
-    assert found["links"] == [{"from": "r0n0", "to": "r1n0", "transfers": 1, "bytes": 67108861}]
+    assert traffic(found) == [{"from": "r0n0", "to": "r1n0", "transfers": 1, "bytes": 67108861}]
     assert found["window"] == {"from_ms": 30, "to_ms": 34}
     assert [node["wait_ms"] for node in found["nodes"]] == [0, 20]
     assert [node["collective_ms"] for node in found["nodes"]] == [7, 2]

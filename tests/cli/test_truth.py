@@ -25,7 +25,7 @@ def unpacked(folder, target):
     """A copy of the run with no compression, and with none of the answers beside it."""
     for path in folder.rglob("*"):
         copy = target / path.relative_to(folder)
-        if path.is_file() and path.name != "truth.json":
+        if path.is_file() and path.suffix != ".json":
             copy.parent.mkdir(parents=True, exist_ok=True)
             opener = lzma.open if path.suffix == ".xz" else open
             with opener(path, "rb") as source, open(str(copy).removesuffix(".xz"), "wb") as sink:

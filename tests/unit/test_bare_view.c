@@ -29,7 +29,8 @@ static void test_frames_have_all_but_a_body(void)
     RunSet set = {.runs = {run}, .labels = {"run"}, .n_runs = 1};
     g_autoptr(Picture) picture = picture_new(&set, &options.picture, NULL);
     g_assert_nonnull(picture);
-    const Scene *scene = picture_scene(picture, picture_still(picture));
+    const Scene *scene = picture_scene(
+        picture, schedule_moment(picture_context(picture)->schedule, picture_still(picture)));
     g_assert_cmpuint(scene->items->len, >, scene->n_static);
     for (unsigned i = 0; i < scene->items->len; i++)
         g_assert_cmpint(scene_item(scene, i)->kind, !=, ITEM_GRID);

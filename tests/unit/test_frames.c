@@ -7,7 +7,7 @@
 
 #define FRAMES 12
 
-/* The runs, and after a bar the options. */
+/* The runs, and after a bar the options. With an eviction, it is the film of `why`. */
 static const char *const pictures[] = {
     "cholesky-dmdas|",
     "cholesky-dmdas|workers=true tile=A:3,5 caption=30%=Evictions preset=dark",
@@ -26,6 +26,12 @@ static const char *const pictures[] = {
     "versus-dmdas versus-darts|diff=true view=reloads align=progress",
     "versus-dmdas versus-darts|strip=3 nodes=gpu",
     "versus-dmdas disk-1.4 gemm|view=order",
+    "cholesky-dmdas|view=next-use",
+    "cholesky-dmdas|view=breakdown",
+    "cholesky-dmdas disk-1.4 gemm mpi-1.4|view=breakdown",
+    "cholesky-dmdas|eviction=1",
+    "gemm|eviction=400 preset=dark",
+    "../../tests/traces/log-version-3/run.csv|eviction=1",
 };
 
 static const char *const sizes[] = {"640x360",  "1280x720", "1920x1080", "700x900",
@@ -38,7 +44,7 @@ static void set_option(Options *options, const char *name, const char *value)
     if (g_str_equal(name, "preset"))
         preset_apply(options, value, &error);
     else
-        options_set(options, option_find(name, FOR_COMPARE, &nearest), value, &error);
+        options_set(options, option_find(name, FOR_COMPARE | FOR_WHY, &nearest), value, &error);
     g_assert_no_error(error);
 }
 
@@ -46,6 +52,30 @@ static gboolean contains(Rect outer, Rect inner)
 {
     Rect both = rect_union(outer, inner);
     return memcmp(&both, &outer, sizeof both) == 0;
+}
+
+/* Text may stand in a cell, or where a grid has no tiles. */
+static gboolean covers_tiles(const Scene *scene, unsigned index, Rect text)
+{
+    const Item *grid = scene_item(scene, index);
+    const CellStyle *styles = scene_data(scene, index);
+    Scale scale = {.pitch = grid->pitch, .gap = grid->gap};
+    Rect inner = rect_grow(text, -2);
+    unsigned covered = 0;
+    if (rect_is_empty(rect_intersect(grid->bounds, inner)))
+        return FALSE;
+    for (int cell = 0; cell < (int)(grid->size / sizeof(CellStyle)); cell++) {
+        Rect box = scene_cell(grid->bounds.x, grid->bounds.y, scale, cell % grid->columns,
+                              cell / grid->columns);
+        covered += styles[cell].fill && !rect_is_empty(rect_intersect(box, inner));
+    }
+    return covered > (contains(grid->bounds, text) ? 1 : 0);
+}
+
+/* A badge is a number on a disc, and lies over the tiles on purpose. */
+static gboolean is_badge(const Scene *scene, unsigned index)
+{
+    return index > 0 && scene_item(scene, index - 1)->kind == ITEM_POLYGON;
 }
 
 static void check_text(const Scene *scene, const char *size)
@@ -62,8 +92,9 @@ static void check_text(const Scene *scene, const char *size)
             g_error("at %s, \"%s\" leaves the frame", size, (const char *)scene_data(scene, i));
         for (unsigned j = 0; j < scene->items->len; j++) {
             const Item *other = scene_item(scene, j);
-            gboolean in_the_way = other->kind == ITEM_GRID ? !contains(other->bounds, text->bounds)
-                                                           : other->kind == ITEM_TEXT && j > i;
+            gboolean in_the_way = other->kind == ITEM_GRID
+                                      ? !is_badge(scene, i) && covers_tiles(scene, j, text->bounds)
+                                      : other->kind == ITEM_TEXT && j > i;
             /* The bounds of text have a margin of two pixels. */
             if (in_the_way && !rect_is_empty(rect_intersect(rect_grow(text->bounds, -2),
                                                             rect_grow(other->bounds, -2))))
@@ -120,6 +151,11 @@ static void test_picture(gconstpointer description)
         set.runs[set.n_runs] = run;
         set.labels[set.n_runs] = names[set.n_runs];
     }
+    g_autoptr(Summary) summary = options.eviction ? summary_new(set.runs[0]) : NULL;
+    g_autoptr(EvictionStory) story =
+        summary ? eviction_story_new(summary, options.eviction, NULL) : NULL;
+    g_assert_true(!summary || story);
+    set.story = story;
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         set_option(&options, "size", sizes[i]);
         check_frames(&set, &options.picture, sizes[i]);

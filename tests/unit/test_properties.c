@@ -1,7 +1,9 @@
 /* What must hold for any run, on seeded random ones. They are small and crowded: times collide,
  * changes repeat, and tiles are used before they are registered and after they are gone. */
 #include "cli/report.h"
+#include "replay/analyses/bound.h"
 #include "replay/build/build.h"
+#include "replay/simulation/simulate.h"
 #include "replay/writers/writer.h"
 
 #include <glib/gstdio.h>
@@ -14,6 +16,7 @@ typedef struct {
     GRand *rand;
     Trace *trace;
     Time tick;
+    gboolean lasting; /* every tile is registered throughout */
 } Maker;
 
 static uint32_t below(Maker *maker, uint32_t count)
@@ -79,12 +82,12 @@ static void add_handle(Maker *maker)
         handle->n_parts = trace->parts->len - handle->first_part;
         return;
     }
-    Time born = one_in(maker, 4) ? 0 : any_time(maker) / 4;
+    Time born = maker->lasting || one_in(maker, 4) ? 0 : any_time(maker) / 4;
     if (born > 0)
         trace_add_change(trace, born, CHANGE_REGISTER, index, NONE);
     if (!one_in(maker, 3))
         trace_add_change(trace, born, CHANGE_HOME, index, node);
-    if (one_in(maker, 2))
+    if (!maker->lasting && one_in(maker, 2))
         trace_add_change(trace, any_time(maker), CHANGE_UNREGISTER, index, NONE);
 }
 
@@ -106,25 +109,28 @@ static void add_activity(Maker *maker)
         trace_add_transfer(trace, transfer);
     } else if (choice == 2 && trace->knows & KNOWS_TASKS) {
         uint32_t task = trace_add_task(trace, start, end, worker, any_name(maker));
+        TRACE_TASK(trace, task)->flops = one_in(maker, 2) ? 0 : below(maker, 1000000);
         for (uint32_t n = below(maker, 4); n > 0 && handles && trace->knows & KNOWS_OPERANDS; n--) {
             handle = below(maker, handles);
             uint32_t operand = trace_add_operand(trace, task, handle, below(maker, 16));
             TRACE_OPERAND(trace, operand)->node = one_in(maker, 8) ? node : TASK_NODE;
         }
     } else if (choice == 3 && trace->knows & KNOWS_WAITS) {
-        trace_add_wait(trace, start, end, worker, below(maker, WAIT_COLLECTIVE + 1));
+        WaitKind last = trace->knows & KNOWS_MAKING_ROOM ? WAIT_MAKING_ROOM : WAIT_COLLECTIVE;
+        trace_add_wait(trace, start, end, worker, below(maker, last + 1));
     } else if (handles > 0 && !TRACE_HANDLE(trace, handle)->no_tile) {
         trace_add_change(trace, start, changes[below(maker, G_N_ELEMENTS(changes))], handle, node);
     }
 }
 
-static Run *random_run(uint32_t seed)
+static Run *make_run(uint32_t seed, gboolean lasting)
 {
     g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
     g_autoptr(Trace) trace = trace_new();
-    Maker maker = {rand, trace, seed % 2 ? 1 : 123456789};
+    Maker maker = {rand, trace, seed % 2 ? 1 : 123456789, lasting};
     trace->format = "random";
-    trace->knows = one_in(&maker, 4) ? below(&maker, 2 * KNOWS_WAITS) : 2 * KNOWS_WAITS - 1;
+    trace->knows =
+        one_in(&maker, 4) ? below(&maker, 2 * KNOWS_MAKING_ROOM) : 2 * KNOWS_MAKING_ROOM - 1;
     trace->end = any_time(&maker) * 2;
     add_nodes(&maker);
     for (uint32_t count = below(&maker, 12); count > 0; count--)
@@ -141,6 +147,11 @@ static Run *random_run(uint32_t seed)
     Run *run = run_from_trace(trace, &(RunOptions){0}, &error);
     g_assert_no_error(error);
     return run;
+}
+
+static Run *random_run(uint32_t seed)
+{
+    return make_run(seed, FALSE);
 }
 
 /* The state in words that do not depend on how copies are numbered. */
@@ -298,11 +309,61 @@ static void test_export_changes_nothing(void)
     g_rmdir(folder);
 }
 
+static void test_time_adds_up(void)
+{
+    unsigned accounted = 0;
+    for (uint32_t seed = 0; seed < RUNS; seed++) {
+        g_autoptr(Run) run = random_run(seed);
+        g_autoptr(Summary) summary = summary_new(run);
+        Time makespan = interval_length(run->window);
+        g_assert_cmpint(floor_of(summary).time, <=, makespan);
+        for (uint32_t node = 0; node < run->n_nodes; node++) {
+            const Time *time = summary->nodes[node].time;
+            if (time[ACTIVITY_IDLE] == UNKNOWN)
+                continue;
+            Time left = 0;
+            for (uint32_t i = 0; i < run->n_workers; i++)
+                left += run->workers[i].node == node ? makespan : 0;
+            for (Activity activity = 0; activity < N_ACTIVITIES; activity++) {
+                g_assert_true(time[activity] >= 0 || time[activity] == UNKNOWN);
+                left -= MAX(time[activity], 0);
+            }
+            g_assert_cmpint(left, ==, 0);
+            accounted++;
+        }
+    }
+    g_assert_cmpuint(accounted, >, RUNS);
+}
+
+/* Whatever a recording does with its tiles, a simulation keeps the laws of residency, or is
+ * refused. Here tasks may write one tile at the same instant, which leaves the optimum undefined:
+ * the law on that is for test_simulation.c. */
+static void test_simulations_obey_the_laws(void)
+{
+    g_autoptr(GPtrArray) policies = policy_names();
+    g_autoptr(GArray) rooms = g_array_new(FALSE, FALSE, sizeof(RoomChoice));
+    g_array_append_vals(rooms, &(RoomChoice){.amount = 4, .in_tiles = TRUE}, 1);
+    unsigned simulated = 0;
+    for (uint32_t seed = 0; seed < RUNS; seed++) {
+        g_autoptr(Run) recording = make_run(seed, TRUE);
+        const Policy *policy = policy_named(policies->pdata[seed % policies->len]);
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Run) run = simulate(recording, policy, rooms, &error);
+        g_assert_true((run == NULL) == (error != NULL));
+        for (uint32_t i = 0; run && i < run->n_violations; i++)
+            g_assert_cmpint(run->violations[i].law, ==, LAW_LOAD_BOUNDS);
+        simulated += run != NULL;
+    }
+    g_assert_cmpuint(simulated, >, RUNS / 10);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/properties/seeking-equals-stepping", test_seeking_equals_stepping);
     g_test_add_func("/properties/gains-less-losses", test_gains_less_losses_are_resident);
     g_test_add_func("/properties/export-changes-nothing", test_export_changes_nothing);
+    g_test_add_func("/properties/time-adds-up", test_time_adds_up);
+    g_test_add_func("/properties/simulations-obey-the-laws", test_simulations_obey_the_laws);
     return g_test_run();
 }

@@ -1,0 +1,15 @@
+/* The pacing of the film of one eviction. It plays up to the eviction, stands still for three
+ * steps, plays on to the victim's next use, and ends back at the eviction with every step shown. */
+#pragma once
+
+#include "replay/analyses/eviction_story.h"
+
+typedef struct {
+    Time time;
+    unsigned n_steps;     /* that have been told */
+    gboolean recapping;   /* it is the end, where no step stands out */
+    const Cursor *frozen; /* while it stands at the eviction, the state to show; or else NULL */
+} ScriptPlace;
+
+/* `position` goes from 0 to 1 through the film. */
+ScriptPlace script_place(const EvictionStory *story, double position);

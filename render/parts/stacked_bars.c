@@ -1,0 +1,114 @@
+#include "render/parts/stacked_bars.h"
+
+#define BAR(chart, i) (&g_array_index((chart)->bars, StackedBar, i))
+
+static double total_of(const StackedBar *bar)
+{
+    double total = 0;
+    for (int part = 0; part < MOST_BAR_PARTS; part++)
+        total += bar->parts[part];
+    return total;
+}
+
+/* Draws the title and the key at the top of `box`, or only measures them if `scene` is NULL.
+ * Returns their height. */
+static int draw_heading(Scene *scene, const BarChart *chart, const Theme *theme, Rect box)
+{
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(LegendEntry));
+    Legend key = {NULL, entries};
+    for (int part = 0; part < MOST_BAR_PARTS; part++) {
+        gboolean occurs = FALSE;
+        for (guint i = 0; i < chart->bars->len; i++)
+            occurs |= BAR(chart, i)->parts[part] > 0;
+        if (occurs)
+            legend_add(&key, (CellStyle){.fill = chart->inks[part]}, "%s", chart->part_names[part]);
+    }
+    int top = box.y, gap = theme_ems(theme, 0.2 + 0.3 * theme->roominess);
+    Rect title = rect_take_top(&box, fonts_line_height(theme->fonts, FACE_LARGE));
+    if (scene)
+        scene_text(scene, title, TO_LEFT, FACE_LARGE_BOLD, theme->inks[COLOR_TEXT], chart->title);
+    rect_take_top(&box, gap);
+    return box.y - top + legend_draw(scene, theme, &key, box) + gap;
+}
+
+int bar_chart_height(const BarChart *chart, const Theme *theme, int width, int row_height)
+{
+    return draw_heading(NULL, chart, theme, (Rect){0, 0, width, 0}) +
+           row_height * (int)chart->bars->len;
+}
+
+static Face face_of(const StackedBar *bar, gboolean roomy)
+{
+    return (roomy ? FACE_BODY : FACE_SMALL) + !bar->minor;
+}
+
+static int widest_name(const BarChart *chart, const Theme *theme)
+{
+    int width = 0;
+    for (guint i = 0; i < chart->bars->len; i++)
+        width = MAX(width,
+                    fonts_width(theme->fonts, face_of(BAR(chart, i), TRUE), BAR(chart, i)->name));
+    return width + theme_ems(theme, 0.7);
+}
+
+/* Returns where the bar ends. A part has its number if that fits. */
+static int draw_bar(Scene *scene, const BarChart *chart, const Theme *theme, const StackedBar *bar,
+                    Rect box, double scale, Face face)
+{
+    double reached = 0;
+    int left = box.x;
+    for (int part = 0; part < MOST_BAR_PARTS; part++) {
+        reached += bar->parts[part];
+        int right = box.x + (int)lround(reached * scale);
+        Rect piece = {left, box.y, right - left, box.height};
+        left = right;
+        if (piece.width > 3 * theme->hairline)
+            rect_take_right(&piece, theme->hairline);
+        if (rect_is_empty(piece))
+            continue;
+        scene_box(scene, piece, chart->inks[part]);
+        ShortText number = chart->format(bar->parts[part]);
+        if (fonts_width(theme->fonts, face, number.text) + theme->em / 2 <= piece.width &&
+            piece.height >= fonts_size(theme->fonts, face))
+            scene_text(scene, piece, TO_CENTRE, face, theme_ink_on(theme, chart->inks[part]),
+                       number.text);
+    }
+    return left;
+}
+
+void bar_chart_draw(Scene *scene, const BarChart *chart, const Theme *theme, Rect box,
+                    int row_height)
+{
+    draw_heading(scene, chart, theme, box);
+    box = rect_take_bottom(&box, row_height * (int)chart->bars->len);
+    int totals_width = 0, gap = theme->em / 2;
+    gboolean roomy = row_height >= fonts_line_height(theme->fonts, FACE_BODY);
+    double longest = 1;
+    for (guint i = 0; i < chart->bars->len; i++) {
+        double total = total_of(BAR(chart, i));
+        longest = MAX(longest, total);
+        totals_width = MAX(totals_width, fonts_width(theme->fonts, face_of(BAR(chart, i), roomy),
+                                                     chart->format(total).text));
+    }
+    int names_width = MIN(widest_name(chart, theme), box.width * 2 / 5);
+    double scale = (box.width - names_width - gap - totals_width) / longest;
+    for (guint i = 0; i < chart->bars->len; i++) {
+        const StackedBar *bar = BAR(chart, i);
+        Face face = face_of(bar, roomy);
+        Ink ink = theme->inks[bar->minor ? COLOR_MUTED : COLOR_TEXT];
+        Rect row = rect_take_top(&box, row_height);
+        rect_take_bottom(&row, row_height / 8);
+        rect_take_top(&row, row_height / 8);
+        Rect name = rect_take_left(&row, names_width);
+        rect_take_right(&name, gap);
+        scene_text(scene, name, TO_LEFT, face, ink, bar->name);
+        if (bar->missing) {
+            scene_text(scene, row, TO_LEFT, FACE_SMALL, theme->inks[COLOR_MUTED], bar->missing);
+            continue;
+        }
+        rect_take_left(
+            &row, draw_bar(scene, chart, theme, bar, row, scale, roomy ? FACE_BODY : FACE_SMALL) -
+                      row.x + gap);
+        scene_text(scene, row, TO_LEFT, face, ink, chart->format(total_of(bar)).text);
+    }
+}

@@ -1,0 +1,28 @@
+/* A chart of horizontal bars, each made of the same parts, with a title and a key above them. */
+#pragma once
+
+#include "render/parts/legend.h"
+
+#define MOST_BAR_PARTS 5
+
+typedef struct {
+    const char *name;
+    gboolean minor;               /* it is a part of the bar above, and is named less boldly */
+    double parts[MOST_BAR_PARTS]; /* 0 for one that is absent */
+    const char *missing;          /* if set, there is no bar, and this says why */
+} StackedBar;
+
+typedef struct {
+    const char *title;
+    const char *part_names[MOST_BAR_PARTS];
+    Ink inks[MOST_BAR_PARTS];
+    ShortText (*format)(double value);
+    GArray *bars; /* StackedBar */
+} BarChart;
+
+/* The height that it needs at that width, if each bar has a row of `row_height`. */
+int bar_chart_height(const BarChart *chart, const Theme *theme, int width, int row_height);
+
+/* The title and the key go at the top of `box`, and the rows at its bottom. */
+void bar_chart_draw(Scene *scene, const BarChart *chart, const Theme *theme, Rect box,
+                    int row_height);

@@ -1,0 +1,120 @@
+/* How soon each resident tile is needed, and which evictions hurt. */
+#include "render/views/marks.h"
+#include "render/views/next_use_colors.h"
+
+typedef struct {
+    NextUses *uses;
+    /* Whether each eviction was harmless. Those of copy c start at harmless[first[c]]. */
+    uint8_t *harmless;
+    uint32_t *first;
+} RunFuture;
+
+typedef struct {
+    CellContext cells;
+    NextUseColors colors;
+    Marks marks;
+    Ink quiet; /* of a harmless eviction */
+    RunFuture runs[LIMIT_RUNS];
+} NextUseView;
+
+static RunFuture look_ahead(const Run *run)
+{
+    g_autoptr(Activities) activities = activities_new(run);
+    g_autoptr(Hindsight) hindsight = hindsight_new(run, activities);
+    RunFuture future = {g_steal_pointer(&hindsight->next_uses),
+                        g_new0(uint8_t, hindsight->n_evictions + 1),
+                        g_new0(uint32_t, run->n_copies + 2)};
+    for (uint32_t i = 0; i < hindsight->n_evictions; i++)
+        future.first[hindsight->evictions[i].victim + 2]++;
+    for (uint32_t i = 2; i < run->n_copies + 2; i++)
+        future.first[i] += future.first[i - 1];
+    for (uint32_t i = 0; i < hindsight->n_evictions; i++)
+        future.harmless[future.first[hindsight->evictions[i].victim + 1]++] =
+            hindsight->evictions[i].kind == EVICTION_HARMLESS;
+    return future;
+}
+
+static void prepare(void *data, PictureSetup *setup, Legend *legend)
+{
+    NextUseView *self = data;
+    const RenderContext *context = self->cells.context;
+    const Theme *theme = context->theme;
+    for (unsigned r = 0; r < context->set->n_runs; r++)
+        if (!self->runs[r].uses)
+            self->runs[r] = look_ahead(context->set->runs[r]);
+    self->colors = next_use_colors(context, setup->palette, self->cells.scale, legend);
+
+    /* Loads are left unmarked, so that the evictions stand out. They have their own legend here. */
+    g_autoptr(GArray) unused = g_array_new(FALSE, FALSE, sizeof(LegendEntry));
+    self->marks = marks_prepare(&self->cells, setup->palette, MARKS_EVICTIONS, NO_INK,
+                                &(Legend){NULL, unused});
+    if (!self->marks.kinds)
+        return;
+    Ink absent = theme->inks[COLOR_ABSENT], loud = theme->inks[COLOR_EVICTION];
+    self->quiet =
+        palette_add(setup->palette, color_blend(theme->colors[COLOR_ABSENT].stops[0],
+                                                theme->colors[COLOR_MUTED].stops[0], 0.55));
+    marks_request_fades(&self->marks, setup->palette, absent);
+    palette_request_blends(setup->palette, absent, self->quiet, 2 * FADE_STEPS);
+    gboolean small = self->cells.small;
+    legend_add(legend, small ? (CellStyle){.fill = loud} : (CellStyle){absent, loud, loud, 0},
+               "evicted, but needed again");
+    if (!small)
+        legend_add(legend, (CellStyle){.fill = absent, .cross = self->quiet}, "evicted when dead");
+}
+
+static void tally(const void *data, const RunSnapshot *snapshot, uint32_t index, Tally *tally)
+{
+    const NextUseView *self = data;
+    const RunFuture *future = &self->runs[snapshot->run];
+    const CopyState *copy = &snapshot->cursor->copies[index];
+    next_use_tally(&self->colors, future->uses, snapshot->cursor, index, tally);
+    if (!self->marks.kinds || copy->mark != MARK_EVICTION || copy->resident)
+        return;
+    gboolean harmless = future->harmless[future->first[index] + copy->evictions - 1];
+    if (harmless && self->cells.small) /* a fill would be no quieter than the others */
+        return;
+    marks_tally(&self->marks, snapshot, copy, tally);
+    if (harmless && tally->marks.cross)
+        tally->marks.cross = self->quiet;
+}
+
+static CellStyle style(const void *data, const Tally *tally, uint32_t n_tiles)
+{
+    (void)n_tiles;
+    const NextUseView *self = data;
+    CellStyle plain = next_use_style(&self->colors, tally),
+              marked = marks_style(&self->marks, tally, plain.fill);
+    marked.shapes |= plain.shapes;
+    if (marked.cross && tally->marks.cross != self->quiet && !self->cells.small)
+        marked.ring = marked.cross;
+    return marked;
+}
+
+static void clear(void *data)
+{
+    NextUseView *self = data;
+    for (unsigned r = 0; r < LIMIT_RUNS; r++) {
+        g_clear_pointer(&self->runs[r].uses, next_uses_free);
+        g_free(self->runs[r].harmless);
+        g_free(self->runs[r].first);
+    }
+}
+
+static const CellColoring coloring = {
+    .size = sizeof(NextUseView),
+    .working_nodes = TRUE,
+    .prepare = prepare,
+    .tally = tally,
+    .style = style,
+    .clear = clear,
+};
+
+const View next_use_view = {
+    .name = "next-use",
+    .subject = "How soon each resident tile is needed",
+    .body = &tile_grid_body,
+    .data = &coloring,
+    .needs = HINDSIGHT_NEEDS,
+    .needs_tiles = TRUE,
+};

@@ -1,0 +1,66 @@
+#include "render/views/next_use_colors.h"
+
+#define DEAD (N_DELAYS - 1)
+
+static ShortText round_span(Time span)
+{
+    const char *const units[] = {"ns", "µs", "ms", "s"};
+    size_t unit = 0;
+    for (; span >= 1000 && unit + 1 < G_N_ELEMENTS(units); unit++)
+        span /= 1000;
+    return short_text("%s %s", format_count(span).text, units[unit]);
+}
+
+NextUseColors next_use_colors(const RenderContext *context, PaletteBuilder *palette, Scale scale,
+                              Legend *legend)
+{
+    const Theme *theme = context->theme;
+    const Ink *inks = theme->inks;
+    double hundredth = (double)interval_length(context->schedule->lead->window) / 100;
+    Rgb strong = theme->colors[COLOR_OWNER].stops[0], weak = theme->colors[COLOR_SHARED].stops[0];
+    NextUseColors colors = {.soon = llround(pow(10, round(log10(MAX(hundredth, 1))))),
+                            .absent = inks[COLOR_ABSENT],
+                            .hatches = scale.pitch >= theme_marked_pitch(theme)};
+    colors.fills[0] =
+        palette_add(palette, color_blend(strong, theme->colors[COLOR_TEXT].stops[0], 0.42));
+    colors.fills[1] = palette_add(palette, color_blend(strong, weak, 0.3));
+    colors.fills[2] = inks[COLOR_SHARED];
+    /* Where it cannot be hatched, it is as dark as it would then look. */
+    colors.fills[DEAD] =
+        colors.hatches
+            ? inks[COLOR_DEAD]
+            : palette_add(palette, color_blend(theme->colors[COLOR_DEAD].stops[0],
+                                               theme->colors[COLOR_TEXT].stops[0], 0.12));
+    palette_request_blends(palette, colors.fills[DEAD], inks[COLOR_TEXT], 10);
+
+    legend_add(legend, (CellStyle){.fill = colors.fills[0]}, "needed within %s",
+               round_span(colors.soon).text);
+    legend_add(legend, (CellStyle){.fill = colors.fills[1]}, "within %s",
+               round_span(10 * colors.soon).text);
+    legend_add(legend, (CellStyle){.fill = colors.fills[2]}, "later");
+    legend_add(
+        legend,
+        (CellStyle){.fill = colors.fills[DEAD], .shapes = colors.hatches ? SHAPE_HATCHED : 0},
+        "dead: not read here again");
+    legend_add(legend, (CellStyle){.fill = colors.absent}, "absent");
+    return colors;
+}
+
+void next_use_tally(const NextUseColors *colors, const NextUses *uses, const Cursor *cursor,
+                    uint32_t copy, Tally *tally)
+{
+    if (!cursor->copies[copy].resident)
+        return;
+    Time delay = next_use_delay(uses, cursor, copy);
+    tally->value += delay == NEVER ? DEAD : (delay > colors->soon) + (delay > 10 * colors->soon);
+    tally->terms++;
+}
+
+CellStyle next_use_style(const NextUseColors *colors, const Tally *tally)
+{
+    if (tally->terms == 0)
+        return (CellStyle){.fill = colors->absent};
+    long delay = lround(tally->value / tally->terms);
+    return (CellStyle){.fill = colors->fills[delay],
+                       .shapes = delay == DEAD && colors->hatches ? SHAPE_HATCHED : 0};
+}

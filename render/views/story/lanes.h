@@ -1,0 +1,20 @@
+/* The story's timeline: what the worker does, and where the victim is, around the eviction. */
+#pragma once
+
+#include "render/context/context.h"
+#include "render/context/script.h"
+
+typedef struct {
+    const RenderContext *context;
+    Ink activities[N_ACTIVITIES], resident;
+    Rect worker, victim; /* the two lanes */
+    Rect stall;          /* in the first; empty if there is none */
+} StoryLanes;
+
+StoryLanes story_lanes(const RenderContext *context, PaletteBuilder *palette);
+
+int story_lanes_height(const StoryLanes *lanes, int width);
+
+/* Also settles where the lanes lie, for story_lanes_draw(). */
+void story_lanes_draw_static(Scene *scene, StoryLanes *lanes, Rect box);
+void story_lanes_draw(Scene *scene, const StoryLanes *lanes, ScriptPlace place);

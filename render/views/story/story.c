@@ -1,0 +1,140 @@
+/* The film of `why`: one eviction, told in steps. This shares the frame among the node's tiles, the
+ * steps in words and the timeline. script.h sets the pace. */
+#include "render/views/story/badge.h"
+#include "render/views/story/lanes.h"
+#include "render/views/story/steps.h"
+#include "render/views/story/tiles.h"
+
+/* In ems. A narrower frame has the steps below the tiles, and a lower one has no timeline. */
+#define SIDE_BY_SIDE_WIDTH 44
+#define LEAST_HEIGHT_OF_TILES 11
+
+/* Beside the steps, the tiles take at most this share of the width. */
+#define TILES_SHARE 0.52
+
+typedef struct {
+    const RenderContext *context;
+    StoryTiles *tiles;
+    StoryLanes lanes;
+    Rect tiles_box, steps_box,
+        lanes_box; /* from the corner of the body; the first and last may be empty */
+} StoryView;
+
+static int spacing(const Theme *theme)
+{
+    return theme_ems(theme, 0.6 + 2.4 * theme->roominess);
+}
+
+static int lanes_height(const StoryView *self, int width)
+{
+    return options_show(self->context->options, PART_TIMELINE)
+               ? story_lanes_height(&self->lanes, width)
+               : 0;
+}
+
+static void add_subject(const RenderContext *context, GPtrArray *notes)
+{
+    const Run *run = context->set->runs[0];
+    const Tile *victim = &run->tiles[run->copies[context->set->story->eviction->victim].tile];
+    gboolean alike = victim->bytes > 0;
+    for (uint32_t i = 0; i < run->n_tiles; i++)
+        alike &= run->tiles[i].bytes == victim->bytes;
+    text_list_add(notes, "%s", context->set->labels[0]);
+    text_list_add(notes, "a square is a tile%s%s", alike ? " of " : "",
+                  alike ? format_bytes(victim->bytes).text : "");
+}
+
+static void *open_story(const View *view, const RenderContext *context, PictureSetup *setup,
+                        LayoutContent *content, GError **error)
+{
+    (void)view;
+    (void)error;
+    const Theme *theme = context->theme;
+    add_subject(context, setup->notes);
+    StoryView *self = g_new(StoryView, 1);
+    *self = (StoryView){context, story_tiles_new(context, setup->notes),
+                        .lanes = story_lanes(context, setup->palette)};
+    badge_request_blends(theme, setup->palette);
+    int width = theme->size.width;
+    content->chart_height =
+        lanes_height(self, width) +
+        (width >= SIDE_BY_SIDE_WIDTH * theme->em
+             ? MAX(width * 3 / 10, steps_least_height(context, width * 2 / 5))
+             : width * 6 / 10 + spacing(theme) + steps_least_height(context, width - theme->em));
+    content->styles[0] = (PanelStyle){.worth = 1};
+    content->n_panels = content->n_styles = 1;
+    return self;
+}
+
+static void prepare(void *data, PictureSetup *setup, const Layout *layout, Legend *legend)
+{
+    StoryView *self = data;
+    const Theme *theme = self->context->theme;
+    Rect rest = {0, 0, layout->bounds.width, layout->bounds.height};
+    gboolean stacked = theme->size.height ? rest.height > rest.width * 0.9
+                                          : theme->size.width < SIDE_BY_SIDE_WIDTH * theme->em;
+    int words = stacked ? steps_least_height(self->context, rest.width) + spacing(theme) : 0,
+        lanes = lanes_height(self, rest.width);
+    self->lanes_box = rect_take_bottom(
+        &rest, rest.height - words - lanes >= LEAST_HEIGHT_OF_TILES * theme->em ? lanes : 0);
+    if (stacked) {
+        self->steps_box =
+            rect_take_bottom(&rest, MIN(MAX(words, rest.height - rest.width), rest.height));
+        rect_take_top(&self->steps_box, spacing(theme));
+    }
+    Size room = {stacked ? rest.width : (int)(rest.width * TILES_SHARE), rest.height};
+    self->tiles_box =
+        rect_take_left(&rest, story_tiles_prepare(self->tiles, setup->palette, room, legend));
+    if (stacked) {
+        self->tiles_box.x += rest.width / 2;
+    } else {
+        rect_take_left(&rest, self->tiles_box.width ? spacing(theme) : 0);
+        self->steps_box = rest;
+    }
+}
+
+static Rect in_body(const Layout *layout, Rect box)
+{
+    return (Rect){layout->bounds.x + box.x, layout->bounds.y + box.y, box.width, box.height};
+}
+
+static void draw_static(Scene *scene, void *data, const Layout *layout, const FrameGroup *group)
+{
+    (void)group;
+    StoryView *self = data;
+    if (self->tiles_box.width)
+        story_tiles_draw_static(scene, self->tiles, in_body(layout, self->tiles_box));
+    if (self->lanes_box.height)
+        story_lanes_draw_static(scene, &self->lanes, in_body(layout, self->lanes_box));
+}
+
+static void draw(Scene *scene, void *data, const Layout *layout, const FrameGroup *group)
+{
+    StoryView *self = data;
+    ScriptPlace place = script_place(self->context->set->story, group->moment->position);
+    if (self->tiles_box.width)
+        story_tiles_draw(scene, self->tiles, place);
+    steps_draw(scene, self->context, in_body(layout, self->steps_box), place);
+    if (self->lanes_box.height)
+        story_lanes_draw(scene, &self->lanes, place);
+}
+
+static void map(const void *data, const Layout *layout, const FrameGroup *group, GArray *regions)
+{
+    (void)layout;
+    (void)group;
+    const StoryView *self = data;
+    if (self->tiles_box.width)
+        story_tiles_map(self->tiles, regions);
+}
+
+static void close_story(void *data)
+{
+    story_tiles_free(((StoryView *)data)->tiles);
+    g_free(data);
+}
+
+static const ViewBody body = {open_story, prepare, draw_static, draw, map, close_story};
+
+const View story_view = {
+    .name = "why", .subject = "One eviction, told in steps", .body = &body, .needs_tiles = TRUE};

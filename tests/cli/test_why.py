@@ -1,0 +1,205 @@
+"""Hindsight, the account of time, and `why`. The answers come from a log that is small enough to
+work out by reading it, and from the separate replays that made each hindsight.json."""
+
+import csv
+import json
+import shlex
+
+import numpy
+import pytest
+from PIL import ImageColor
+
+from fxt import READ, THREAD, Recording
+from pictures import decode, image, locate, still
+from support import AWKWARD, THOROUGH, hindsight, refusal, stats, tilereel, trace
+
+SMALL = trace("log-version-3") / "run.csv"
+VERSUS = ["versus-darts", "versus-dmdas", "versus-eager", "versus-lws"]
+
+
+def why(*arguments):
+    return json.loads(tilereel("why", *arguments, "--json").stdout)
+
+
+def sentences(*arguments):
+    return " ".join(tilereel("why", *arguments).stdout.split())
+
+
+def changed(tmp_path, change):
+    path = tmp_path / "run.csv"
+    path.write_text("".join(map(change, SMALL.read_text().splitlines(keepends=True))))
+    return path
+
+
+def share(picture, color):
+    return (picture == ImageColor.getrgb(color)).all(-1).mean()
+
+
+def test_each_eviction_is_judged():
+    keys = ("tile", "time_ms", "kind", "made_room_for", "better_victim", "needed_after_ms",
+            "stall_ms")
+    assert [tuple(eviction[key] for key in keys) for eviction in why(SMALL)["evictions"]] == [
+        ("A:1,0", 7, "needless", "A:2,0", "A:0,0", 7, 3),
+        ("A:2,0", 16, "forced", "A:3,0", None, 5, 2),
+        ("A:0,0", 11, "harmless", "A:1,0", None, None, 0),
+        ("A:3,0", 19, "harmless", "A:2,0", None, None, 0)]
+    rows = list(csv.DictReader(tilereel("why", SMALL, "--csv", "--eviction", 2).stdout.splitlines()))
+    assert [(row["number"], row["tile"], row["stall_ms"]) for row in rows] == [("2", "A:2,0", "2")]
+
+
+def test_time_and_loads_are_accounted_for():
+    """Of the wait from 6 to 9, a third is making room, a third loading, and a third idle."""
+    run, explained = stats(SMALL), why(SMALL)
+    gpu = run["nodes"][1]
+    assert gpu["time_ms"] == {"computing": 12, "loading": 8, "making_room": 1, "idle": 1}
+    assert not gpu["time_is_estimate"] and gpu["wait_ms"] == 10
+    assert (run["flops"], run["working_set_bytes"]) == (7000, 4000)
+    assert [(link["busy_ms"], link["bytes_per_second"]) for link in run["links"]] == [(9, 666667)]
+    assert explained["loads"] == {"total": 6, "first": 4, "placement": 0, "order": 1, "choices": 1}
+    assert [explained[key] for key in ("bound_by", "makespan_ms", "floor_ms")] == [
+        "transfers", 22, 12]
+
+
+def test_a_floor_set_by_loads(tmp_path):
+    """Three loads of 10 ms follow the first task, and none could have been spared."""
+    path = tmp_path / "run.csv"
+    path.write_text("time,event,node,matrix,x,y,end,from,bytes\n" + "".join(
+        f"{11 * x},load,gpu0,A,{x},0,{11 * x + 10},ram,1000\n"
+        f"{11 * x + 10},task,gpu0,A,{x},0,{11 * x + 11}\n" for x in range(4)))
+    assert why(path)["floor_ms"] == pytest.approx(30)
+
+
+def test_a_copy_that_is_overwritten_before_it_is_read_is_dead(tmp_path):
+    path = changed(tmp_path, lambda line: line.replace("read,t6", "write,t6"))
+    assert why(path)["eviction_counts"] == {"total": 4, "harmless": 3, "needless": 1}
+
+
+@pytest.mark.parametrize("name", [*VERSUS, "gemm", "cholesky-dmdas"])
+def test_counts_of_recorded_runs(name):
+    nodes = {node["id"]: node for node in stats(trace(name))["nodes"]}
+    for expected in hindsight(name):
+        for key in "harmless_evictions", "needless_evictions":
+            assert nodes[expected["id"]][key] == expected[key]
+
+
+@pytest.mark.parametrize("name", VERSUS)
+def test_the_same_kernels_take_the_same_time_under_any_scheduler(name):
+    """The performance models that drove these runs put their kernels at 1,041 ms."""
+    run, explained = stats(trace(name)), why(trace(name))
+    gpus = run["nodes"][1:]
+    assert sum(gpu["first_loads"] for gpu in gpus) == 210
+    assert sum(gpu["time_ms"]["computing"] for gpu in gpus) == pytest.approx(1041, rel=0.1)
+    assert run["flops"] == pytest.approx(19200**3 / 3, rel=0.01)
+    for gpu in gpus:
+        assert sum(gpu["time_ms"].values()) == pytest.approx(explained["makespan_ms"])
+    stalls = [eviction["stall_ms"] for eviction in explained["evictions"]]
+    assert stalls == sorted(stalls, reverse=True)
+    assert 0 < sum(stalls) < explained["time_ms"]["loading"]
+    assert explained["time_is_estimate"] and 0 < explained["floor_ms"] < explained["makespan_ms"]
+
+
+def test_evicting_goes_to_the_worker_whose_thread_does_it(tmp_path):
+    run = Recording(gpus=2)
+    first, second = run.use(run.register()), run.register()
+    run.load(second, node=2)
+    run.emit(0x5158, 1, THREAD + 2, first)
+    run.invalid(first, 1)
+    run.emit(0x5159, 1, THREAD + 2, first)
+    run.task((second, READ), node=2)
+    nodes = stats(run.write(tmp_path / "prof_file"))["nodes"]
+    assert [node["time_ms"]["making_room"] for node in nodes] == [0, 0, 2]
+
+
+@pytest.mark.parametrize("name, phrases", [
+    ("versus-dmdas", ["is bound by transfers", "estimates", "1,282 needless", "not a forecast"]),
+    ("disk-1.4", ["RAM made", "from RAM to Disk"]),
+    ("mpi-1.4", ["The ranks made", "Nothing was evicted"]),
+    ("chameleon-potrf-warmup", ["The GPUs made", "M1:"]),
+    ("filtered", ["does not record residency", "STARPU_FXT_EVENTS"]),
+    ("paje-simgrid-fox", ["names no tiles"]),
+])
+def test_one_screen_for_any_run(name, phrases):
+    lines = tilereel("why", trace(name)).stdout.splitlines()
+    assert len(lines) <= 32 and all(len(line) <= 100 for line in lines if "tilereel" not in line)
+    text = " ".join(" ".join(lines).split())
+    assert [phrase for phrase in phrases if phrase not in text] == []
+
+
+def test_what_a_poorer_trace_cannot_tell_is_null(tmp_path):
+    explained = why(trace("filtered"))
+    assert explained["evictions"] is None and explained["eviction_counts"]["needless"] is None
+    path = changed(tmp_path, lambda line: "" if "wait" in line or "make_room" in line else line)
+    explained = why(path)
+    assert explained["bound_by"] is None and explained["evictions"][0]["stall_ms"] is None
+    assert explained["time_ms"] == {"computing": 12, "loading": None, "making_room": None,
+                                    "idle": None}
+    assert "records no waits" in sentences(path)
+
+
+def test_a_printed_command_plays_its_eviction(tmp_path):
+    path = changed(tmp_path, str).rename(tmp_path / "it's a run.csv")
+    [_, command] = [shlex.split(line) for line in tilereel("why", path).stdout.splitlines()
+                    if line.strip().startswith("tilereel why")]
+    assert command[-2:] == ["-o", "why.mp4"]
+    assert "A:2,0 is evicted, though sixth needs it here in 5.00 ms" in sentences(*command[2:-2])
+
+
+def test_the_film_tells_its_steps_in_turn(tmp_path):
+    """The second step and the fourth add to the eviction's colour. A still has all the steps."""
+    flags = [SMALL, "--size", "640x360", "--color", "eviction=#ff00ff", "--hide", "clock"]
+    tilereel("why", *flags, "--frames", 40, "-o", tmp_path / "why.gif")
+    frames = decode(tmp_path / "why.gif")
+    shares = [share(frame, "#ff00ff") for frame in frames]
+    key_alone = shares[0]
+    assert shares[6] == key_alone < shares[14] < shares[-1]
+    assert numpy.array_equal(frames[-1], still(tmp_path, "why", *flags))
+
+
+@pytest.mark.parametrize("extension", ["svg", "html", *(["pdf", "mp4", "webm"] if THOROUGH else [])])
+def test_the_film_in_other_formats(tmp_path, extension):
+    quoted = '"' + AWKWARD.replace('"', '""') + '"'
+    path = changed(tmp_path, lambda line: line.replace("fourth", quoted))
+    output = tmp_path / f"why.{extension}"
+    frames = [] if extension in ("svg", "pdf") else ["--frames", 10]
+    tilereel("why", path, "-o", output, "--size", "640x360", *frames)
+    assert output.stat().st_size > 1000 and AWKWARD.encode() not in output.read_bytes()
+
+
+@pytest.mark.parametrize("name, flags, status, cause", [
+    ("gemm", ["--eviction", 440], 2, "has 439 evictions"),
+    ("gemm", ["--size", "640x360"], 2, "add -o OUT"),
+    ("mpi-1.4", ["-o", "why.png"], 1, "evicted nothing"),
+    ("filtered", ["--csv"], 1, "does not record residency"),
+])
+def test_refusals(tmp_path, name, flags, status, cause):
+    assert cause in refusal("why", trace(name), *flags, status=status, cwd=tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+def test_next_use_marks_dead_tiles_and_loud_evictions(tmp_path):
+    """At 7 ms A:0,0 is dead, and A:1,0 goes though it is needed. At 11 ms A:0,0 goes."""
+    view = ["render", SMALL, "--view", "next-use", "--hide", "legend"]
+    size, corners = locate(tmp_path, 4, *view, "--at", "0.5ms")
+
+    def tiles(when):
+        picture = still(tmp_path, *view, "--at", when, "--color=dead=#00ff00",
+                        "--color=eviction=#ff00ff")
+        return [picture[y:y + size, x:x + size] for _, (x, y) in sorted(corners.items())]
+
+    needless, harmless = tiles("7ms"), tiles("11ms")
+    assert [share(tile, "#00ff00") > 0.2 for tile in needless] == [True, False, False, False]
+    assert [share(tile, "#ff00ff") > 0.05 for tile in needless] == [False, True, False, False]
+    assert share(harmless[0], "#ff00ff") == 0 and len(numpy.unique(harmless[0][..., 0])) > 1
+
+
+def test_the_bars_of_the_breakdown_are_to_scale(tmp_path):
+    """One of six loads is a choice; of 22 ms, 8 are loading and 1 is making room."""
+    colors = {"eviction": "#ff00ff", "shared": "#00ffff", "reload": "#00ff00", "room": "#ff0000"}
+    tilereel("render", SMALL, "--view", "breakdown", "-o", tmp_path / "bars.png",
+             *(f"--color={role}={color}" for role, color in colors.items()))
+    picture = image(tmp_path / "bars.png")
+    widths = {role: (picture == ImageColor.getrgb(color)).all(-1).sum(1).max()
+              for role, color in colors.items()}
+    assert widths["eviction"] == pytest.approx(widths["shared"], abs=2)
+    assert widths["reload"] / widths["room"] == pytest.approx(8, rel=0.05)
+    assert widths["eviction"] * 6 == pytest.approx(widths["reload"] * 22 / 8, rel=0.08)
