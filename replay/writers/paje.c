@@ -1,6 +1,7 @@
 /* A Paje file of the workers, the transfers and the memory in use, in time order. Its aliases and
  * its unit, the millisecond, are StarPU's, so that what reads paje.trace reads this too. */
 #include "replay/model/cursor.h"
+#include "replay/readers/paje/paje_syntax.h"
 #include "replay/writers/writer.h"
 
 #include <inttypes.h>
@@ -165,7 +166,7 @@ static void create_containers(const PajeExport *export)
 {
     const Run *run = export->run;
     create(export, short_text("MPIroot"), "MPIP", short_text("0"),
-           run->simulation ? "simulated " : "", "run", "");
+           run->simulation ? PAJE_SIMULATED : "", run->simulation ? run->simulation : "run", "");
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         ShortText rank = rank_alias(run, i, "p"), node = node_alias(run, i, "mn");
         ShortText name = short_text("process %u", run->nodes[i].rank);

@@ -123,6 +123,15 @@ typedef struct {
     RecordFiles files;
 } Outcome;
 
+static void find_simulation(const PajeFile *file, Trace *trace)
+{
+    for (guint i = 0; i < file->containers->len; i++) {
+        const char *name = PAJE_ENTITY(file->containers, i)->name;
+        if (g_str_has_prefix(name, PAJE_SIMULATED))
+            trace->simulation = trace_name(name + sizeof PAJE_SIMULATED - 1, -1);
+    }
+}
+
 static gboolean read_files(const Reading *reading, StarpuLog *log, Outcome *outcome, GError **error)
 {
     Source *source = reading->sources->pdata[0];
@@ -137,6 +146,7 @@ static gboolean read_files(const Reading *reading, StarpuLog *log, Outcome *outc
         return FALSE;
     if (trace->error)
         return TRUE;
+    find_simulation(file, trace);
     outcome->cut = file->cut;
     outcome->is_starpu = paje_data_finish(data);
     if (!outcome->is_starpu) {

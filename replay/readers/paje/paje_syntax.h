@@ -4,6 +4,9 @@
 
 #include "replay/readers/io/lines.h"
 
+/* `export` names the outermost container of a simulated run with this, and then its description. */
+#define PAJE_SIMULATED "tilereel simulated: "
+
 typedef enum {
     PAJE_SET_STATE, /* these four are in the order of StateAction */
     PAJE_PUSH_STATE,
