@@ -225,6 +225,11 @@ const char *text_nearest(const char *word, const char *const *candidates, size_t
     return nearest;
 }
 
+gboolean text_is_near(const char *word, const char *candidate)
+{
+    return 2 * edit_distance(word, candidate) <= MAX(strlen(word), strlen(candidate));
+}
+
 const char *text_intern_printf(const char *format, ...)
 {
     va_list arguments;

@@ -56,3 +56,5 @@ gboolean parse_quantity(const char *text, double *number, const char **unit);
 char *text_join_choices(const char *const *choices, size_t count);
 /* The candidate fewest edits away from `word`. */
 const char *text_nearest(const char *word, const char *const *candidates, size_t count);
+/* Whether the two are so alike that `word` may be a slip for `candidate`. */
+gboolean text_is_near(const char *word, const char *candidate);

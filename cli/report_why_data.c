@@ -61,25 +61,36 @@ static json_t *causes_json(const Summary *summary)
                      report_json_count(total->choice_loads));
 }
 
+static json_t *eviction_counts_json(const Summary *summary)
+{
+    const NodeSummary *total = &summary->total;
+    int64_t forced = summary->hindsight
+                         ? summary->hindsight->n_evictions - MAX(total->harmless_evictions, 0) -
+                               MAX(total->needless_evictions, 0)
+                         : UNKNOWN;
+    return json_pack("{so so so so}", "total", report_json_count(total->evictions), "harmless",
+                     report_json_count(total->harmless_evictions), "needless",
+                     report_json_count(total->needless_evictions), "forced",
+                     report_json_count(forced));
+}
+
 void report_why_json(const Summary *summary, const Eviction *only)
 {
     const Run *run = summary->run;
     const NodeSummary *total = &summary->total;
-    g_autoptr(json_t) counts = json_pack("{so so so}", "total", report_json_count(total->evictions),
-                                         "harmless", report_json_count(total->harmless_evictions),
-                                         "needless", report_json_count(total->needless_evictions));
+
     json_t *warnings = report_json_lines(run->warnings);
     if (!only && summary->hindsight && summary->hindsight->n_evictions > MOST_IN_JSON)
         json_array_append_new(
             warnings, json_sprintf("only the %s costliest evictions are listed; --csv lists all",
                                    format_count(MOST_IN_JSON).text));
     g_autoptr(json_t) json = json_pack(
-        "{ss? so so so sb so sO ss? so so}", "bound_by", bound_name(bound_of(summary)),
+        "{ss? so so so sb so so ss? so so}", "bound_by", bound_name(bound_of(summary, 0)),
         "makespan_ms", report_json_time(interval_length(run->window)), "floor_ms",
         report_json_time(floor_of(summary).time), "time_ms", report_json_activities(total),
         "time_is_estimate", total->time_is_estimate, "loads", causes_json(summary),
-        "eviction_counts", counts, "simulated", run->simulation, "warnings", warnings, "evictions",
-        evictions_json(summary, only));
+        "eviction_counts", eviction_counts_json(summary), "simulated", run->simulation, "warnings",
+        warnings, "evictions", evictions_json(summary, only));
     report_print_json(json);
 }
 

@@ -41,16 +41,24 @@ static const char *working_nodes(const Run *run)
                               : "The nodes";
 }
 
+static const char *const verdicts[] = {[BOUND_TRANSFERS] = "is bound by transfers",
+                                       [BOUND_COMPUTING] = "is bound by computing",
+                                       [BOUND_IDLE] =
+                                           "is bound by idle time: its workers had nothing to run"};
+
 static void print_verdict(const Summary *summary, const char *label)
 {
     const Run *run = summary->run;
-    static const char *const verdicts[] = {
-        [BOUND_TRANSFERS] = "is bound by transfers",
-        [BOUND_COMPUTING] = "is bound by computing",
-        [BOUND_IDLE] = "is bound by idle time: its workers had nothing to run"};
     ShortText makespan = format_span(interval_length(run->window));
-    Bound bound = bound_of(summary);
-    if (bound != BOUND_UNKNOWN)
+    Bound bound = bound_of(summary, 0);
+    uint32_t worker = bound_by_one_worker(summary, 0);
+    if (worker != NONE && run->n_workers > 1)
+        prose_print("", "%s took %s, and %s: %s computes for %s of that.", label, makespan.text,
+                    verdicts[bound], run_worker_name(run, worker),
+                    percent((double)summary->workers[worker].computing /
+                            (double)interval_length(run->window))
+                        .text);
+    else if (bound != BOUND_UNKNOWN)
         prose_print("", "%s took %s, and %s.", label, makespan.text, verdicts[bound]);
     else if (run->simulation)
         prose_print(
@@ -86,6 +94,20 @@ static void print_estimates(const Summary *summary)
                     "Loading may be too high: the trace does not say when each operand arrived.");
 }
 
+static void print_pauses(const Summary *summary)
+{
+    Interval stretches[MOST_IDLE_STRETCHES];
+    Time paused = 0;
+    for (unsigned i = idle_long_stretches(summary->run, stretches); i-- > 0;)
+        paused += interval_length(stretches[i]);
+    Bound rest = bound_of(summary, paused);
+    gboolean differs = rest != BOUND_UNKNOWN && rest != bound_of(summary, 0);
+    if (paused > 0)
+        prose_print(INDENT, "For %s nothing ran or moved, as in a pause.%s%s%s",
+                    format_span(paused).text, differs ? " The rest of the run " : "",
+                    differs ? verdicts[rest] : "", differs ? "." : "");
+}
+
 static void print_time(const Summary *summary)
 {
     const Run *run = summary->run;
@@ -98,21 +120,11 @@ static void print_time(const Summary *summary)
                                    activity_name(activity));
     if (shares->len == 0)
         return;
-    prose_print(INDENT, "The time of its %s %sworker%s: %s.", format_count(summary->n_working).text,
+    prose_print(INDENT, "The time of its %s %sworker%s: %s.",
+                summary->n_working == 1 ? "one" : format_count(summary->n_working).text,
                 gpus_work(run) ? "GPU " : "", plural(summary->n_working), shares->str);
     print_estimates(summary);
-    Interval stretches[MOST_IDLE_STRETCHES];
-    Time still = 0;
-    for (unsigned i = idle_long_stretches(run, stretches); i-- > 0;)
-        still += interval_length(stretches[i]);
-    if (still > 0)
-        prose_print(INDENT,
-                    "For %s nothing ran or moved, as in a pause. Of the rest, %s was computing.",
-                    format_span(still).text,
-                    percent(summary_time_share(summary, time[ACTIVITY_COMPUTING]) *
-                            (double)interval_length(run->window) /
-                            (double)(interval_length(run->window) - still))
-                        .text);
+    print_pauses(summary);
     if (run->n_ranks > 1 && time[ACTIVITY_IDLE] > 0)
         prose_print(INDENT, "A task is not ready until its messages have come, so waiting for "
                             "another rank counts as idle.");
@@ -152,12 +164,13 @@ static void print_floor(const Summary *summary)
     Floor floor = floor_of(summary);
     if (floor.time <= 0)
         return;
-    const Worker *worker = floor.worker == NONE ? NULL : &run->workers[floor.worker];
+
     g_autofree char *cause =
-        worker ? g_strdup_printf("the busiest worker, on %s, computes for that long",
-                                 run->nodes[worker->node].name)
-               : g_strdup_printf("the optimal loads of %s take that long at %s, the best rate seen",
-                                 run->nodes[floor.node].name, format_rate(floor.rate).text);
+        floor.worker != NONE
+            ? g_strdup_printf("the busiest worker, %s, computes for that long",
+                              run_worker_name(run, floor.worker))
+            : g_strdup_printf("the optimal loads of %s take that long at %s, the best rate seen",
+                              run->nodes[floor.node].name, format_rate(floor.rate).text);
     prose_print(INDENT,
                 "With this order and placement, no choice of evictions can beat a floor of %s: %s.",
                 format_span(floor.time).text, cause);
@@ -195,7 +208,7 @@ static void print_loads(const Summary *summary)
                 : times == 1
                     ? ", the fewest that this task order allows"
                     : short_text(", %.2f times the optimum for this task order", times).text);
-    print_cause(total->first_loads, "first loads of a tile");
+    print_cause(total->first_loads, "from bringing each tile in for the first time");
     print_cause(total->placement_loads,
                 run->n_ranks > 1 && !gpus_work(run)
                     ? "from placement: a task runs on one rank, and its tile is on another"
@@ -244,6 +257,9 @@ static void print_eviction_counts(const Summary *summary)
                              : "");
         print_cause(counts[kind], line);
     }
+    if (counts[EVICTION_NEEDLESS] > 1)
+        prose_print(INDENT, "One dead tile can make many evictions needless, so not all of these "
+                            "reloads could be saved.");
     if (only_copies > 0)
         prose_print(INDENT,
                     "In %s of the needless ones, every dead tile was an only copy, which takes a "
@@ -292,6 +308,8 @@ static void print_costliest(const Summary *summary, const char *arguments)
             puts(summary_knows_stalls(summary)
                      ? "\nThe costliest, by how long a worker then waited for the reload:"
                      : "\nStalls are unknown here. These tiles were needed again soonest:");
+        if (i >= shown)
+            puts(INDENT "And the costliest that was needless:");
         print_eviction(summary->run, eviction, i + 1, arguments);
     }
 }

@@ -6,6 +6,18 @@
 
 #define POLICY(options, i) g_array_index((options)->policies, const Policy *, i)
 
+/* The second would silently win, where the user may have meant to compare the two. */
+static gboolean check_rooms(const GArray *rooms, GError **error)
+{
+    unsigned for_all = 0;
+    for (guint i = 0; i < rooms->len; i++)
+        for_all += g_array_index(rooms, RoomChoice, i).node == NULL;
+    return for_all < 2 ||
+           misuse(error,
+                  "--room was given twice for all nodes; to compare two sizes, write each run "
+                  "with `tilereel export --room`, and compare those");
+}
+
 gboolean runs_settle_policies(Options *options, gboolean compares, GError **error)
 {
     GArray *policies = options->policies;
@@ -17,6 +29,8 @@ gboolean runs_settle_policies(Options *options, gboolean compares, GError **erro
         return misuse(error,
                       "--policy was given %u times; `tilereel compare` sets policies side by side",
                       policies->len);
+    if (!check_rooms(options->rooms, error))
+        return FALSE;
     gboolean simulates = FALSE;
     for (guint i = 0; i < policies->len; i++) {
         simulates |= POLICY(options, i) != NULL;
@@ -109,6 +123,18 @@ static gboolean add_runs(const Options *options, const char *path, const char *n
     return recording != NULL;
 }
 
+/* "dmdas vs darts: recorded vs lru". `names` has one for each operand. */
+static const char *title_under_policies(const Options *options, const char *const *names)
+{
+    g_autoptr(GString) title = g_string_new(NULL);
+    for (unsigned i = 0; options->operands[i]; i++)
+        g_string_append_printf(title, "%s%s", i ? " vs " : "", names[i]);
+    for (guint i = 0; i < options->policies->len; i++)
+        g_string_append_printf(title, "%s%s", i ? " vs " : ": ",
+                               POLICY(options, i) ? POLICY(options, i)->name : "recorded");
+    return text_intern(title->str);
+}
+
 gboolean runs_read_all(const Options *options, RunSet *set, GError **error)
 {
     const char *const *paths = (const char *const *)options->operands;
@@ -117,8 +143,6 @@ gboolean runs_read_all(const Options *options, RunSet *set, GError **error)
     const char *names[LIMIT_RUNS] = {NULL};
     if (n_paths > 1)
         labels_of_paths(paths, n_paths, names);
-    else
-        set->recording = label_of_path(paths[0]);
     for (unsigned i = 0; i < n_paths; i++) {
         if (given->len == n_paths)
             names[i] = g_array_index(given, const char *, i);
@@ -127,5 +151,9 @@ gboolean runs_read_all(const Options *options, RunSet *set, GError **error)
     }
     for (unsigned i = 0; options->policies->len > 1 && i < given->len; i++)
         set->labels[i] = g_array_index(given, const char *, i);
+    if (n_paths == 1)
+        names[0] = label_of_path(paths[0]);
+    if (options->policies->len > 1 || POLICY(options, 0))
+        set->title = title_under_policies(options, names);
     return TRUE;
 }

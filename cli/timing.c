@@ -25,6 +25,9 @@ gboolean timing_is_still(const Options *options, const Output *output, gboolean 
     Motion motion = output->motion;
     if (picture->strip && timeless)
         return misuse(error, "--view %s has no moments, so leave out --strip", view->name);
+    if (timeless && (picture->from.kind || picture->to.kind))
+        console_warn("--view %s covers the whole run, so --from and --to are passed over",
+                     view->name);
     if (picture->strip && options_given(options, "at"))
         return misuse(error, "give --strip or --at, not both; --from and --to set a strip's ends");
     if (is_figure && motion >= MOTION_USUALLY)

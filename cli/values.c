@@ -20,8 +20,9 @@ static gboolean choose(const char *value, const char *const *names, size_t count
         if (g_ascii_strcasecmp(value, names[*choice]) == 0)
             return TRUE;
     g_autofree char *list = text_join_choices(names, count);
-    if (count > 3)
-        return misuse(error, "did you mean %s? Give %s", text_nearest(value, names, count), list);
+    const char *nearest = text_nearest(value, names, count);
+    if (count > 3 && text_is_near(value, nearest))
+        return misuse(error, "did you mean %s? Give %s", nearest, list);
     return misuse(error, "give %s", list);
 }
 

@@ -10,9 +10,9 @@ char *picture_default_title(const RunSet *set)
 {
     if (set->story)
         return g_strdup(set->story->title);
+    if (set->title)
+        return g_strdup(set->title);
     GString *title = g_string_new(NULL);
-    if (set->recording)
-        g_string_printf(title, "%s: ", set->recording);
     for (unsigned i = 0; i < set->n_runs; i++)
         g_string_append_printf(title, "%s%s", i ? " vs " : "", set->labels[i]);
     return g_string_free(title, FALSE);
@@ -31,7 +31,10 @@ static void note_counting_start(const Schedule *schedule, GPtrArray *notes)
 
 char *picture_simulation_note(const RunSet *set)
 {
-    if (set->n_runs == 1)
+    gboolean alike = TRUE; /* the descriptions are interned */
+    for (unsigned i = 1; i < set->n_runs; i++)
+        alike &= set->runs[i]->simulation == set->runs[0]->simulation;
+    if (alike)
         return set->runs[0]->simulation ? g_strconcat("simulated: ", set->runs[0]->simulation, NULL)
                                         : NULL;
     g_autoptr(GString) names = g_string_new(NULL);

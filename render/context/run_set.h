@@ -7,7 +7,7 @@
 typedef struct {
     const Run *runs[LIMIT_RUNS];
     const char *labels[LIMIT_RUNS];
-    const char *recording; /* its name, if the runs are one recording under several policies */
+    const char *title; /* if the labels would make a poor one, and else NULL */
     unsigned n_runs;
     gboolean is_difference;     /* --diff: there are two runs, drawn as the second less the first */
     const EvictionStory *story; /* if set, there is one run, and the picture tells this of it */

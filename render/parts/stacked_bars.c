@@ -51,6 +51,12 @@ static int widest_name(const BarChart *chart, const Theme *theme)
     return width + theme_ems(theme, 0.7);
 }
 
+static gboolean fits(const Theme *theme, Face face, const char *text, Rect box)
+{
+    return fonts_width(theme->fonts, face, text) + theme->em / 5 <= box.width &&
+           box.height >= fonts_size(theme->fonts, face);
+}
+
 /* Returns where the bar ends. A part has its number if that fits. */
 static int draw_bar(Scene *scene, const BarChart *chart, const Theme *theme, const StackedBar *bar,
                     Rect box, double scale, Face face)
@@ -68,9 +74,9 @@ static int draw_bar(Scene *scene, const BarChart *chart, const Theme *theme, con
             continue;
         scene_box(scene, piece, chart->inks[part]);
         ShortText number = chart->format(bar->parts[part]);
-        if (fonts_width(theme->fonts, face, number.text) + theme->em / 2 <= piece.width &&
-            piece.height >= fonts_size(theme->fonts, face))
-            scene_text(scene, piece, TO_CENTRE, face, theme_ink_on(theme, chart->inks[part]),
+        Face fitting = fits(theme, face, number.text, piece) ? face : FACE_SMALL;
+        if (fits(theme, fitting, number.text, piece))
+            scene_text(scene, piece, TO_CENTRE, fitting, theme_ink_on(theme, chart->inks[part]),
                        number.text);
     }
     return left;

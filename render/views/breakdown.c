@@ -74,9 +74,11 @@ static void add_bars(Breakdown *self, PictureSetup *setup, const Run *run, const
         g_array_append_val(self->charts[chart].bars, bars[chart]);
     }
     if (sums->time_is_estimate && !bars[TIME_CHART].missing)
-        text_list_add(setup->notes, sums->time[ACTIVITY_MAKING_ROOM] == UNKNOWN
-                                        ? "times are estimates, and hide any making of room"
-                                        : "times are estimates");
+        text_list_add(setup->notes, "times are estimates");
+    if (sums->time[ACTIVITY_MAKING_ROOM] == UNKNOWN && !bars[TIME_CHART].missing)
+        text_list_add(setup->notes, "making room was not recorded");
+    if (sums->evictions != 0)
+        self->charts[LOADS_CHART].part_names[CAUSE_CHOICES] = "eviction and prefetch choices";
     if (sums->approximate)
         text_list_add(setup->notes, "order and choices are approximate: tiles differ in size");
 }
@@ -121,10 +123,10 @@ static void describe_charts(Breakdown *self, PaletteBuilder *palette)
         gpus &= node_kind_does_work(NODE_GPU, context->set->runs[r]->busy_kinds);
     Rgb strong = theme->colors[COLOR_OWNER].stops[0], weak = theme->colors[COLOR_SHARED].stops[0];
     BarChart *loads = &self->charts[LOADS_CHART], *time = &self->charts[TIME_CHART];
-    *loads = (BarChart){gpus ? "Loads into the GPUs, by cause" : "Loads, by cause",
-                        {"first load", "placement", "task order", "eviction and prefetch choices",
-                         "order or choices"},
-                        .format = format_loads};
+    *loads =
+        (BarChart){gpus ? "Loads into the GPUs, by cause" : "Loads, by cause",
+                   {"first load", "placement", "task order", "other choices", "order or choices"},
+                   .format = format_loads};
     loads->inks[CAUSE_FIRST] =
         palette_add(palette, color_blend(strong, theme->colors[COLOR_TEXT].stops[0], 0.42));
     loads->inks[CAUSE_PLACEMENT] = palette_add(palette, color_blend(strong, weak, 0.3));
@@ -240,7 +242,7 @@ static const ViewBody body = {
 
 const View breakdown_view = {
     .name = "breakdown",
-    .subject = "Loads by cause, and the workers' time",
+    .subject = "Loads by cause",
     .body = &body,
     .needs = KNOWS_OPERANDS,
     .needs_tiles = TRUE,

@@ -41,7 +41,7 @@ NextUseColors next_use_colors(const RenderContext *context, PaletteBuilder *pale
     legend_add(
         legend,
         (CellStyle){.fill = colors.fills[DEAD], .shapes = colors.hatches ? SHAPE_HATCHED : 0},
-        "dead: not read here again");
+        "dead: copy not read again");
     legend_add(legend, (CellStyle){.fill = colors.absent}, "absent");
     return colors;
 }

@@ -118,21 +118,15 @@ static const char *name_of(const EvictionStory *story, uint32_t copy)
     return text_intern(name);
 }
 
+static uint64_t bytes_of(const EvictionStory *story, uint32_t copy)
+{
+    const Run *run = story->summary->run;
+    return run->tiles[run->copies[copy].tile].bytes;
+}
+
 static const char *node_name(const EvictionStory *story)
 {
     return story->summary->run->nodes[story->node].name;
-}
-
-static const char *name_worker(const EvictionStory *story)
-{
-    const Run *run = story->summary->run;
-    if (story->worker == NONE)
-        return node_name(story);
-    const char *own = run->workers[story->worker].name;
-    for (uint32_t i = 0; own && i < run->n_workers; i++)
-        if (i != story->worker && run->workers[i].node == run->workers[story->worker].node)
-            return own;
-    return run->nodes[run->workers[story->worker].node].name;
 }
 
 /* Room is taken as soon as a load starts, so these count towards a full node. */
@@ -157,9 +151,8 @@ static void tell_need(EvictionStory *story)
                                      : text_intern_printf("%s needs room for %s.", node_name(story),
                                                           name_of(story, newcomer));
     story->details[STEP_NEED] = text_intern_printf(
-        "Until now it held %s tile%s%s; its peak is %s.", format_count(held).text, plural(held),
-        arriving ? short_text(", with %s on the way", format_count(arriving).text).text : "",
-        format_count(story->summary->end->nodes[story->node].peak_tiles).text);
+        "Until now it held %s tile%s%s.", format_count(held).text, plural(held),
+        arriving ? short_text(", with %s more on the way", format_count(arriving).text).text : "");
 }
 
 static void tell_eviction(EvictionStory *story)
@@ -188,11 +181,13 @@ static void tell_alternative(EvictionStory *story, const Survey *survey)
         ShortText dead = survey->n_dead == 1 ? short_text("It is dead, and stays.")
                                              : short_text("It is one of %s dead tiles that stay.",
                                                           format_count(survey->n_dead).text);
+        gboolean smaller = bytes_of(story, story->alternative) < bytes_of(story, eviction->victim);
         *detail = text_intern_printf(
-            "%s%s", dead.text,
+            "%s%s%s", dead.text, smaller ? " It is smaller, and would free less room." : "",
             eviction->better_is_only_copy ? " As an only copy, it would need a write-back." : "");
     } else if (story->alternative != NONE) {
-        *heading = text_intern_printf("%s is needed later.", name_of(story, story->alternative));
+        *heading = text_intern_printf("%s would have been a better choice.",
+                                      name_of(story, story->alternative));
         *detail = text_intern_printf("No tile here is dead, but that one is not needed for %s.",
                                      format_span(survey->delay).text);
     } else {
@@ -229,12 +224,16 @@ static void tell_cost(EvictionStory *story)
     for (uint32_t i = 0; i < hindsight->n_evictions; i++)
         alike += hindsight->evictions[i].kind == eviction->kind;
     story->details[STEP_COST] =
-        alike == 1 ? text_intern_printf("It was the run's only %s eviction.",
-                                        eviction_kind_name(eviction->kind))
-                   : text_intern_printf("%s of the run's %s evictions were %s like this one.",
-                                        format_count(alike).text,
-                                        format_count(hindsight->n_evictions).text,
-                                        eviction_kind_name(eviction->kind));
+        eviction->kind == EVICTION_FORCED
+            ? text_intern_printf("In %s of the run's %s evictions, as here, no tile was dead.",
+                                 format_count(alike).text,
+                                 format_count(hindsight->n_evictions).text)
+        : alike == 1 ? text_intern_printf("It was the run's only %s eviction.",
+                                          eviction_kind_name(eviction->kind))
+                     : text_intern_printf("%s of the run's %s evictions were %s like this one.",
+                                          format_count(alike).text,
+                                          format_count(hindsight->n_evictions).text,
+                                          eviction_kind_name(eviction->kind));
 }
 
 EvictionStory *eviction_story_new(const Summary *summary, unsigned number, GError **error)
@@ -257,7 +256,8 @@ EvictionStory *eviction_story_new(const Summary *summary, unsigned number, GErro
     story->alternative =
         eviction->kind == EVICTION_FORCED ? survey.needed_last : eviction->better_victim;
     story->victim_name = name_of(story, eviction->victim);
-    story->worker_name = name_worker(story);
+    story->worker_name =
+        story->worker == NONE ? node_name(story) : run_worker_name(run, story->worker);
     tell_need(story);
     tell_eviction(story);
     tell_alternative(story, &survey);

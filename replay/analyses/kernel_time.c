@@ -72,12 +72,12 @@ Time *kernel_time_estimate(const Run *run, const uint32_t *by_worker)
     g_autofree Time *usual = find_usual_lengths(run, samples);
     for (uint32_t i = 0; i < run->n_tasks; i++) {
         uint32_t index = by_worker[i];
-        const Task *task = &run->tasks[index],
-                   *next = i + 1 < run->n_tasks ? &run->tasks[by_worker[i + 1]] : NULL;
         if (!disturbed[index] || usual[index] == 0)
             continue;
-        Time missing = next && next->worker == task->worker
-                           ? usual[by_worker[i + 1]] - (next->end - next->start)
+        uint32_t after = by_worker[MIN(i + 1, run->n_tasks - 1)];
+        const Task *task = &run->tasks[index], *next = &run->tasks[after];
+        Time missing = next != task && next->worker == task->worker
+                           ? usual[after] - (next->end - next->start)
                            : 0;
         until[index] = MIN(task->start + usual[index] + MAX(missing, 0), task->end);
     }

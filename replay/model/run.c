@@ -125,3 +125,16 @@ double run_flops(const Run *run)
         flops += (double)run->tasks[i].flops;
     return flops;
 }
+
+const char *run_worker_name(const Run *run, uint32_t index)
+{
+    const Worker *worker = &run->workers[index];
+    gboolean is_alone = TRUE;
+    for (uint32_t i = 0; i < run->n_workers; i++)
+        is_alone &= i == index || run->workers[i].node != worker->node;
+    const Node *node = &run->nodes[worker->node];
+    if (!worker->name || (is_alone && node->kind != NODE_RAM))
+        return node->name;
+    return run->n_ranks > 1 ? text_intern_printf("%s of rank %u", worker->name, node->rank)
+                            : worker->name;
+}

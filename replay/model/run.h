@@ -199,3 +199,7 @@ static inline uint32_t task_node(const Run *run, const Task *task)
 {
     return run->workers[task->worker].node;
 }
+
+/* For a sentence: a GPU's only worker goes by the name of that GPU, and any other by its own,
+ * with its rank if there are several. */
+const char *run_worker_name(const Run *run, uint32_t index);

@@ -35,13 +35,10 @@ static gboolean check_fit(const Run *run, const Demand *demand, uint32_t node, u
         event->kind == EVENT_TASK_START
             ? comparison_describe_task(run, event->index)
             : g_strdup(needed > 1 ? "the load of a partitioned whole" : "its first tile");
-    ShortText size =
-        short_text(", which is %s", format_bytes(needed * largest_tile(run, node)).text);
     return fail(
         error,
-        "--room leaves %s room for %s tile%s, but %s needs %u at once; give at least %utiles%s",
-        run->nodes[node].name, format_count(room).text, plural(room), what, needed, needed,
-        run->sizeless ? "" : size.text);
+        "--room leaves %s room for %s tile%s, but %s needs %u at once; give at least %utiles",
+        run->nodes[node].name, format_count(room).text, plural(room), what, needed, needed);
 }
 
 /* The last of the choices that applies to the node, or NULL. */

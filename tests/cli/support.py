@@ -58,7 +58,8 @@ def hindsight(name):
 
 def traffic(run):
     """The links of what `stats` gave, with only the keys that a runtime's own counters have."""
-    return [{key: link[key] for key in ("from", "to", "transfers", "bytes")} for link in run["links"]]
+    keys = "from", "to", "transfers", "bytes"
+    return [{key: link[key] for key in keys} for link in run["links"]]
 
 
 def refusal(*arguments, status=1, **options):

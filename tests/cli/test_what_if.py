@@ -33,7 +33,7 @@ def test_loads_of_each_policy(name):
                                   "reduction"])
 def test_real_programs_reach_their_optimum_and_obey_the_laws(name):
     recorded, ideal = stats(trace(name)), stats(trace(name), "--policy", "optimal")
-    kind = "GPU" if any(node["kind"] == "GPU" and node["tasks"] for node in ideal["nodes"]) else "RAM"
+    kind = "GPU" if "GPU" in {node["kind"] for node in ideal["nodes"] if node["tasks"]} else "RAM"
     loads = [(node["loads"], real["optimal_loads"])
              for node, real in zip(ideal["nodes"], recorded["nodes"]) if node["kind"] == kind]
     assert loads and all(found == optimal for found, optimal in loads)
@@ -90,6 +90,8 @@ def test_a_simulated_run_tells_no_times_and_stays_simulated_when_exported(tmp_pa
     assert run["links"][0]["busy_ms"] is None and stats(SMALL)["simulated"] is None
     tilereel("export", SMALL, "--policy", "optimal", "-o", tmp_path / "ideal.csv")
     assert stats(tmp_path / "ideal.csv") == run
+    tilereel("export", SMALL, "--policy", "optimal", "-o", tmp_path / "ideal.trace")
+    assert stats(tmp_path / "ideal.trace")["simulated"] == "optimal policy, room for 2 tiles"
     assert stats(trace("log-version-3") / "simulated.csv")["simulated"] == "my own policy"
 
 
@@ -97,7 +99,8 @@ def test_a_simulated_run_tells_no_times_and_stays_simulated_when_exported(tmp_pa
     ("gemm", ["--room", "2tiles"], 1, "needs 3 at once; give at least 3tiles"),
     ("gemm", ["--room", "54"], 2, "54tiles"),
     ("gemm", ["--room", "ram=9tiles"], 2, "names no node that evicts"),
-    ("gemm", ["--policy", "best"], 2, "optimal"),
+    ("gemm", ["--room", "9tiles", "--room", "20tiles"], 2, "twice for all nodes"),
+    ("gemm", ["--policy", "belady"], 2, ": give optimal"),
     ("gemm", ["--policy", "lru", "--policy", "fifo"], 2, "`tilereel compare`"),
     ("gemm", ["--policy", "recorded", "--room", "9tiles"], 2, "--room is for a simulated run"),
     ("filtered", ["--policy", "lru"], 1, "give --room"),

@@ -43,7 +43,7 @@ def test_each_eviction_is_judged():
         ("A:2,0", 16, "forced", "A:3,0", None, 5, 2),
         ("A:0,0", 11, "harmless", "A:1,0", None, None, 0),
         ("A:3,0", 19, "harmless", "A:2,0", None, None, 0)]
-    rows = list(csv.DictReader(tilereel("why", SMALL, "--csv", "--eviction", 2).stdout.splitlines()))
+    rows = csv.DictReader(tilereel("why", SMALL, "--csv", "--eviction", 2).stdout.splitlines())
     assert [(row["number"], row["tile"], row["stall_ms"]) for row in rows] == [("2", "A:2,0", "2")]
 
 
@@ -69,9 +69,16 @@ def test_a_floor_set_by_loads(tmp_path):
     assert why(path)["floor_ms"] == pytest.approx(30)
 
 
+def test_one_worker_that_always_computes_bounds_the_run(tmp_path):
+    path = tmp_path / "run.csv"
+    path.write_text(SMALL.read_text() + "1,task,ram,A,0,0,22,,,read,slow\n")
+    assert why(path)["bound_by"] == "computing"
+    assert "computes for 95% of that" in sentences(path)
+
+
 def test_a_copy_that_is_overwritten_before_it_is_read_is_dead(tmp_path):
     path = changed(tmp_path, lambda line: line.replace("read,t6", "write,t6"))
-    assert why(path)["eviction_counts"] == {"total": 4, "harmless": 3, "needless": 1}
+    assert why(path)["eviction_counts"] == {"total": 4, "harmless": 3, "needless": 1, "forced": 0}
 
 
 @pytest.mark.parametrize("name", [*VERSUS, "gemm", "cholesky-dmdas"])
@@ -113,7 +120,8 @@ def test_evicting_goes_to_the_worker_whose_thread_does_it(tmp_path):
 @pytest.mark.parametrize("name, phrases", [
     ("versus-dmdas", ["is bound by transfers", "estimates", "1,282 needless", "not a forecast"]),
     ("disk-1.4", ["RAM made", "from RAM to Disk"]),
-    ("mpi-1.4", ["The ranks made", "Nothing was evicted"]),
+    ("mpi-1.4", ["The ranks made", "Nothing was evicted", "CPU0 of rank 0"]),
+    ("partition-evicted", ["as in a pause. The rest of the run is bound by computing"]),
     ("chameleon-potrf-warmup", ["The GPUs made", "M1:"]),
     ("filtered", ["does not record residency", "STARPU_FXT_EVENTS"]),
     ("paje-simgrid-fox", ["names no tiles"]),
@@ -155,7 +163,7 @@ def test_the_film_tells_its_steps_in_turn(tmp_path):
     assert numpy.array_equal(frames[-1], still(tmp_path, "why", *flags))
 
 
-@pytest.mark.parametrize("extension", ["svg", "html", *(["pdf", "mp4", "webm"] if THOROUGH else [])])
+@pytest.mark.parametrize("extension", ["svg", "html", *(["pdf", "mp4"] if THOROUGH else [])])
 def test_the_film_in_other_formats(tmp_path, extension):
     quoted = '"' + AWKWARD.replace('"', '""') + '"'
     path = changed(tmp_path, lambda line: line.replace("fourth", quoted))

@@ -107,6 +107,13 @@ static Rect find_corner(const StoryTiles *self, const MatrixGrid *grid, int righ
     return rect_right(box) <= right && size.height <= grid->cells.height * pitch ? box : (Rect){0};
 }
 
+/* As in the next-use view, a harmless eviction is marked quietly. */
+static Ink cross_ink(const StoryTiles *self)
+{
+    gboolean harmless = self->story->eviction->kind == EVICTION_HARMLESS;
+    return self->context->theme->inks[harmless ? COLOR_MUTED : COLOR_EVICTION];
+}
+
 /* The height of the key below the grids, with a gap, or 0 if they leave no room for it. */
 static int height_below(const StoryTiles *self, Size room)
 {
@@ -128,8 +135,7 @@ int story_tiles_prepare(StoryTiles *self, PaletteBuilder *palette, Size room, Le
     self->styles = g_renew(CellStyle, self->styles, self->matrices->n_cells);
     g_array_set_size(self->key.entries, 0);
     self->colors = next_use_colors(self->context, palette, scale, &self->key);
-    palette_request_blends(palette, self->colors.absent,
-                           badge_ink(self->context->theme, STEP_EVICTION), 8);
+    palette_request_blends(palette, self->colors.absent, cross_ink(self), 8);
     if (scale.merge > 1)
         legend_add(&self->key, (CellStyle){0}, "one cell is %d×%d tiles", scale.merge, scale.merge);
     int left = self->layout->slots->x;
@@ -301,7 +307,7 @@ void story_tiles_draw(Scene *scene, StoryTiles *self, ScriptPlace place)
     draw_heading(scene, self, cursor, find_styles(self, cursor));
     if (place.n_steps > STEP_EVICTION && !cursor->copies[self->story->eviction->victim].resident &&
         self->colors.hatches)
-        self->styles[self->cells[STEP_EVICTION]].cross = badge_ink(theme, STEP_EVICTION);
+        self->styles[self->cells[STEP_EVICTION]].cross = cross_ink(self);
     for (guint i = 0; i < self->matrices->all->len; i++) {
         const MatrixGrid *grid = shown_grid(self, i);
         if (grid)

@@ -7,16 +7,16 @@
 typedef struct StoryTiles StoryTiles;
 
 StoryTiles *story_tiles_new(const RenderContext *context, GPtrArray *notes);
-void story_tiles_free(StoryTiles *tiles);
+void story_tiles_free(StoryTiles *self);
 
 /* Lays the grids out in `room`, and returns the width that they take, or 0 if they do not fit. The
  * colours are explained in an empty corner of the grid, or below it, or failing both in `legend`.
  */
-int story_tiles_prepare(StoryTiles *tiles, PaletteBuilder *palette, Size room, Legend *legend);
+int story_tiles_prepare(StoryTiles *self, PaletteBuilder *palette, Size room, Legend *legend);
 
 /* `box` is as high as the room was. Also settles where the grids lie, for the next two. */
-void story_tiles_draw_static(Scene *scene, StoryTiles *tiles, Rect box);
-void story_tiles_draw(Scene *scene, StoryTiles *tiles, ScriptPlace place);
+void story_tiles_draw_static(Scene *scene, StoryTiles *self, Rect box);
+void story_tiles_draw(Scene *scene, StoryTiles *self, ScriptPlace place);
 
 /* Appends a Region for each grid. */
-void story_tiles_map(const StoryTiles *tiles, GArray *regions);
+void story_tiles_map(const StoryTiles *self, GArray *regions);
