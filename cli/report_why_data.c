@@ -5,14 +5,9 @@
 /* The JSON is built in memory, at about 2 kB an eviction. The CSV lists any number. */
 #define MOST_IN_JSON 15000
 
-static char *tile_name(const Run *run, uint32_t copy)
-{
-    return copy == NONE ? NULL : run_tile_name(run, run->copies[copy].tile);
-}
-
 static json_t *tile_json(const Run *run, uint32_t copy)
 {
-    g_autofree char *name = tile_name(run, copy);
+    const char *name = run_copy_name(run, copy);
     return name ? json_string(name) : json_null();
 }
 
@@ -64,10 +59,8 @@ static json_t *causes_json(const Summary *summary)
 static json_t *eviction_counts_json(const Summary *summary)
 {
     const NodeSummary *total = &summary->total;
-    int64_t forced = summary->hindsight
-                         ? summary->hindsight->n_evictions - MAX(total->harmless_evictions, 0) -
-                               MAX(total->needless_evictions, 0)
-                         : UNKNOWN;
+    int64_t forced =
+        summary->hindsight ? (int64_t)summary->hindsight->counts[EVICTION_FORCED] : UNKNOWN;
     return json_pack("{so so so so}", "total", report_json_count(total->evictions), "harmless",
                      report_json_count(total->harmless_evictions), "needless",
                      report_json_count(total->needless_evictions), "forced",
@@ -96,7 +89,7 @@ void report_why_json(const Summary *summary, const Eviction *only)
 
 static void add_tile(Table *table, const Run *run, uint32_t copy)
 {
-    g_autofree char *name = tile_name(run, copy);
+    const char *name = run_copy_name(run, copy);
     table_text(table, name ? name : "");
 }
 

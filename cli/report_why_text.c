@@ -233,11 +233,11 @@ static void print_loads(const Summary *summary)
 static void print_eviction_counts(const Summary *summary)
 {
     const Hindsight *hindsight = summary->hindsight;
-    uint32_t counts[N_EVICTION_KINDS] = {0}, only_copies = 0;
+    const uint32_t *counts = hindsight->counts;
+    uint32_t only_copies = 0;
     Time stalls[N_EVICTION_KINDS] = {0};
     for (const Eviction *at = hindsight->evictions;
          at < hindsight->evictions + hindsight->n_evictions; at++) {
-        counts[at->kind]++;
         summary_add(&stalls[at->kind], at->stall);
         only_copies += at->better_is_only_copy;
     }
@@ -270,7 +270,7 @@ static void print_eviction_counts(const Summary *summary)
 static void append_tile(GString *text, const char *before, const Run *run, uint32_t copy,
                         const char *after)
 {
-    g_autofree char *name = copy == NONE ? NULL : run_tile_name(run, run->copies[copy].tile);
+    const char *name = run_copy_name(run, copy);
     if (name)
         g_string_append_printf(text, "%s%s%s", before, name, after);
 }

@@ -88,7 +88,11 @@ static gboolean run_why(const Options *options, GError **error)
         g_prefix_error(error, "%s: ", path);
         return FALSE;
     }
-    RunSet set = {.runs = {run}, .labels = {label_of_path(path)}, .n_runs = 1, .story = story};
+    RunSet set = {.runs = {run},
+                  .labels = {label_of_path(path)},
+                  .title = story ? story->title : NULL,
+                  .n_runs = 1,
+                  .story = story};
     return job ? render_job_run(job, &set, error) : print_report(options, summary, story, error);
 }
 

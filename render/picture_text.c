@@ -8,8 +8,6 @@
 
 char *picture_default_title(const RunSet *set)
 {
-    if (set->story)
-        return g_strdup(set->story->title);
     if (set->title)
         return g_strdup(set->title);
     GString *title = g_string_new(NULL);

@@ -65,6 +65,14 @@ Rgb theme_series(const Theme *theme, unsigned index)
     return color_blend(series->stops[index % series->count], towards, fabs(shade));
 }
 
+Rgb theme_shade(const Theme *theme, unsigned step)
+{
+    Rgb strong = theme->colors[COLOR_OWNER].stops[0], weak = theme->colors[COLOR_SHARED].stops[0];
+    return step == 0   ? color_blend(strong, theme->colors[COLOR_TEXT].stops[0], 0.42)
+           : step == 1 ? color_blend(strong, weak, 0.3)
+                       : weak;
+}
+
 Rgb theme_activity(const Theme *theme, Activity activity)
 {
     static const ColorRole roles[N_ACTIVITIES] = {COLOR_MUTED, COLOR_RELOAD, COLOR_ROOM,

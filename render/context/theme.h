@@ -41,6 +41,8 @@ Ink theme_ink_on(const Theme *theme, Ink fill);
 
 /* The colour of the nth run, node or rank. There is one for any `index`. */
 Rgb theme_series(const Theme *theme, unsigned index);
+/* Three shades of a resident tile's colour, from the strongest at 0 to the weakest at 2. */
+Rgb theme_shade(const Theme *theme, unsigned step);
 /* The colour of what a worker does. */
 Rgb theme_activity(const Theme *theme, Activity activity);
 /* `ink`, paled towards the background. */

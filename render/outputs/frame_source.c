@@ -27,10 +27,14 @@ Moment frame_source_moment(const FrameSource *frames, unsigned frame)
 unsigned frame_source_frame_at(const FrameSource *frames, Time time)
 {
     unsigned nearest = 0;
-    for (unsigned i = 1; i < frames->n_frames; i++)
-        if (ABS(frame_source_moment(frames, i).lead - time) <=
-            ABS(frame_source_moment(frames, nearest).lead - time))
+    Time least = NEVER;
+    for (unsigned i = 0; i < frames->n_frames; i++) {
+        Time lead = frame_source_moment(frames, i).lead, distance = ABS(lead - time);
+        if (distance <= least) {
             nearest = i;
+            least = distance;
+        }
+    }
     return nearest;
 }
 

@@ -85,8 +85,7 @@ static void add_links(json_t *json, HistoryEncoder *encoder)
     g_autofree EncodedHistory *histories = encoder->histories =
         g_new0(EncodedHistory, run->n_links);
     for (const Event *event = run->events; event < run->events + run->n_events; event++) {
-        const Transfer *sent =
-            event->kind == EVENT_LOAD_START ? &run->transfers[event->index] : NULL;
+        const Transfer *sent = event_started_load(run, event);
         if (!sent || sent->link == NONE)
             continue;
         g_autofree char *tile = sent->n_payload == 1

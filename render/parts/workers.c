@@ -1,6 +1,5 @@
-/* The lane of --workers: a row for each worker, with its tasks, its waits and its making of
- * room. Where a column of
- * pixels covers several, each has its share of the column's height. */
+/* The lane of --workers: a row for each worker, with what it does at each time. Where a column of
+ * pixels covers several activities, each has its share of the column's height. */
 #include "render/parts/lane.h"
 
 #include "replay/model/selection.h"

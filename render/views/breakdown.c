@@ -121,16 +121,13 @@ static void describe_charts(Breakdown *self, PaletteBuilder *palette)
     gboolean gpus = context->options->nodes->len == 0;
     for (unsigned r = 0; r < context->set->n_runs; r++)
         gpus &= node_kind_does_work(NODE_GPU, context->set->runs[r]->busy_kinds);
-    Rgb strong = theme->colors[COLOR_OWNER].stops[0], weak = theme->colors[COLOR_SHARED].stops[0];
     BarChart *loads = &self->charts[LOADS_CHART], *time = &self->charts[TIME_CHART];
     *loads =
         (BarChart){gpus ? "Loads into the GPUs, by cause" : "Loads, by cause",
                    {"first load", "placement", "task order", "other choices", "order or choices"},
                    .format = format_loads};
-    loads->inks[CAUSE_FIRST] =
-        palette_add(palette, color_blend(strong, theme->colors[COLOR_TEXT].stops[0], 0.42));
-    loads->inks[CAUSE_PLACEMENT] = palette_add(palette, color_blend(strong, weak, 0.3));
-    loads->inks[CAUSE_ORDER] = theme->inks[COLOR_SHARED];
+    for (unsigned cause = CAUSE_FIRST; cause <= CAUSE_ORDER; cause++)
+        loads->inks[cause] = palette_add(palette, theme_shade(theme, cause));
     loads->inks[CAUSE_CHOICES] = theme->inks[COLOR_EVICTION];
     loads->inks[CAUSE_ORDER_OR_CHOICES] =
         palette_add(palette, theme_pale(theme, theme->inks[COLOR_EVICTION]));

@@ -39,7 +39,6 @@ void matrix_grids_free(MatrixGrids *matrices);
 /* Gives each tile its cell at that scale. */
 void matrix_grids_divide(MatrixGrids *matrices, Scale scale);
 
-/* The run's grid at the corner of `slot`, for the web player. The caller sets its name and nodes.
- */
+/* The run's grid at the corner of `slot`, for the web player. The caller sets name and nodes. */
 Region matrix_region(const MatrixGrids *matrices, const MatrixGrid *grid, unsigned run, Rect slot,
                      Scale scale);

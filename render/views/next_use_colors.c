@@ -17,14 +17,11 @@ NextUseColors next_use_colors(const RenderContext *context, PaletteBuilder *pale
     const Theme *theme = context->theme;
     const Ink *inks = theme->inks;
     double hundredth = (double)interval_length(context->schedule->lead->window) / 100;
-    Rgb strong = theme->colors[COLOR_OWNER].stops[0], weak = theme->colors[COLOR_SHARED].stops[0];
     NextUseColors colors = {.soon = llround(pow(10, round(log10(MAX(hundredth, 1))))),
                             .absent = inks[COLOR_ABSENT],
                             .hatches = scale.pitch >= theme_marked_pitch(theme)};
-    colors.fills[0] =
-        palette_add(palette, color_blend(strong, theme->colors[COLOR_TEXT].stops[0], 0.42));
-    colors.fills[1] = palette_add(palette, color_blend(strong, weak, 0.3));
-    colors.fills[2] = inks[COLOR_SHARED];
+    for (unsigned delay = 0; delay < DEAD; delay++)
+        colors.fills[delay] = palette_add(palette, theme_shade(theme, delay));
     /* Where it cannot be hatched, it is as dark as it would then look. */
     colors.fills[DEAD] =
         colors.hatches

@@ -92,7 +92,6 @@ GPtrArray *view_names(void);
 /* NULL if there is none. */
 const View *view_named(const char *name);
 
-/* The view of that name or, for NULL, the best that the runs allow; for a set with a story, that
- * story's. An error if they cannot show
- * it. */
+/* The view of that name or, for NULL, the best that the runs allow. An error if they cannot show
+ * it. A set with a story always gets the view that tells it. */
 const View *view_choose(const RunSet *set, const char *name, GError **error);

@@ -54,8 +54,7 @@ static BusyTime *find_inflows(const Run *run)
 {
     BusyTime *inflows = g_new0(BusyTime, run->n_nodes + 1);
     for (const Event *event = run->events; event < run->events + run->n_events; event++) {
-        const Transfer *load =
-            event->kind == EVENT_LOAD_START ? &run->transfers[event->index] : NULL;
+        const Transfer *load = event_started_load(run, event);
         if (load && load->start >= run->window.start && load->end <= run->window.end)
             busy_time_add(&inflows[load->to], (Interval){load->start, load->end}, load->bytes);
     }

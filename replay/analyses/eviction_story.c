@@ -50,8 +50,7 @@ static Cursor *cursor_after(const Run *run, uint32_t n_events)
 static Interval find_reload(const Run *run, const Eviction *eviction)
 {
     for (uint32_t e = eviction->event; eviction->needed_by != NONE && e < run->n_events; e++) {
-        const Transfer *load =
-            run->events[e].kind == EVENT_LOAD_START ? &run->transfers[run->events[e].index] : NULL;
+        const Transfer *load = event_started_load(run, &run->events[e]);
         for (uint32_t i = 0; load && i < load->n_payload; i++)
             if (run->payload[load->first_payload + i].copy == eviction->victim)
                 return (Interval){load->start, load->end};
@@ -111,13 +110,6 @@ static Survey survey_node(const EvictionStory *story)
     return survey;
 }
 
-static const char *name_of(const EvictionStory *story, uint32_t copy)
-{
-    g_autofree char *name =
-        run_tile_name(story->summary->run, story->summary->run->copies[copy].tile);
-    return text_intern(name);
-}
-
 static uint64_t bytes_of(const EvictionStory *story, uint32_t copy)
 {
     const Run *run = story->summary->run;
@@ -146,10 +138,10 @@ static void tell_need(EvictionStory *story)
 {
     uint32_t newcomer = story->eviction->made_room_for, arriving = count_arriving(story);
     uint64_t held = story->before->nodes[story->node].tiles;
-    story->headings[STEP_NEED] = newcomer == NONE
-                                     ? text_intern_printf("%s makes room.", node_name(story))
-                                     : text_intern_printf("%s needs room for %s.", node_name(story),
-                                                          name_of(story, newcomer));
+    story->headings[STEP_NEED] =
+        newcomer == NONE ? text_intern_printf("%s makes room.", node_name(story))
+                         : text_intern_printf("%s needs room for %s.", node_name(story),
+                                              run_copy_name(story->summary->run, newcomer));
     story->details[STEP_NEED] = text_intern_printf(
         "Until now it held %s tile%s%s.", format_count(held).text, plural(held),
         arriving ? short_text(", with %s more on the way", format_count(arriving).text).text : "");
@@ -176,8 +168,8 @@ static void tell_alternative(EvictionStory *story, const Survey *survey)
     const char **heading = &story->headings[STEP_ALTERNATIVE],
                **detail = &story->details[STEP_ALTERNATIVE];
     if (eviction->kind == EVICTION_NEEDLESS) {
-        *heading =
-            text_intern_printf("%s could have gone instead.", name_of(story, story->alternative));
+        *heading = text_intern_printf("%s could have gone instead.",
+                                      run_copy_name(story->summary->run, story->alternative));
         ShortText dead = survey->n_dead == 1 ? short_text("It is dead, and stays.")
                                              : short_text("It is one of %s dead tiles that stay.",
                                                           format_count(survey->n_dead).text);
@@ -187,7 +179,7 @@ static void tell_alternative(EvictionStory *story, const Survey *survey)
             eviction->better_is_only_copy ? " As an only copy, it would need a write-back." : "");
     } else if (story->alternative != NONE) {
         *heading = text_intern_printf("%s would have been a better choice.",
-                                      name_of(story, story->alternative));
+                                      run_copy_name(story->summary->run, story->alternative));
         *detail = text_intern_printf("No tile here is dead, but that one is not needed for %s.",
                                      format_span(survey->delay).text);
     } else {
@@ -220,9 +212,7 @@ static void tell_cost(EvictionStory *story)
                                          ? "It has to be reloaded, but no worker waits for that."
                                          : "It has to be reloaded.";
     }
-    uint32_t alike = 0;
-    for (uint32_t i = 0; i < hindsight->n_evictions; i++)
-        alike += hindsight->evictions[i].kind == eviction->kind;
+    uint32_t alike = hindsight->counts[eviction->kind];
     story->details[STEP_COST] =
         eviction->kind == EVICTION_FORCED
             ? text_intern_printf("In %s of the run's %s evictions, as here, no tile was dead.",
@@ -255,7 +245,7 @@ EvictionStory *eviction_story_new(const Summary *summary, unsigned number, GErro
     Survey survey = survey_node(story);
     story->alternative =
         eviction->kind == EVICTION_FORCED ? survey.needed_last : eviction->better_victim;
-    story->victim_name = name_of(story, eviction->victim);
+    story->victim_name = run_copy_name(run, eviction->victim);
     story->worker_name =
         story->worker == NONE ? node_name(story) : run_worker_name(run, story->worker);
     tell_need(story);

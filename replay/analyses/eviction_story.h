@@ -25,7 +25,7 @@ typedef struct {
     uint32_t worker; /* that stalls, or else that next needs the victim, or else one of the node's;
                       * or NONE */
 
-    const char *victim_name, *worker_name; /* the second is the node's, unless that has several */
+    const char *victim_name, *worker_name; /* the second as run_worker_name() gives it */
     const char *title;                     /* interned, like all the text here */
     const char *headings[N_STEPS], *details[N_STEPS];
 } EvictionStory;

@@ -182,7 +182,7 @@ static void judge_events(Judge *judge)
 
 Hindsight *hindsight_new(const Run *run, const Activities *activities)
 {
-    Hindsight *hindsight = g_new(Hindsight, 1);
+    Hindsight *hindsight = g_new0(Hindsight, 1);
     hindsight->next_uses = next_uses_new(run);
     g_autofree Time *loading = g_new0(Time, run->n_tasks + 1);
     for (uint32_t i = 0; i < activities->n_spans; i++) {
@@ -201,6 +201,8 @@ Hindsight *hindsight_new(const Run *run, const Activities *activities)
     for (uint32_t i = 0; i < run->n_nodes; i++)
         g_clear_pointer(&nodes[i].unexplained, g_array_unref);
     hindsight->evictions = array_steal(evictions, &hindsight->n_evictions);
+    for (uint32_t i = 0; i < hindsight->n_evictions; i++)
+        hindsight->counts[hindsight->evictions[i].kind]++;
     return hindsight;
 }
 

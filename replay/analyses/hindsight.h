@@ -38,6 +38,7 @@ typedef struct {
     NextUses *next_uses;
     Eviction *evictions; /* in time order */
     uint32_t n_evictions;
+    uint32_t counts[N_EVICTION_KINDS]; /* of those, by kind */
 } Hindsight;
 
 /* `activities` are the run's. `run` must outlive the result. */

@@ -30,7 +30,7 @@ typedef struct {
     Time in_collectives;     /* by its workers, in a run that has no tasks */
     Time time[N_ACTIVITIES]; /* of its workers, within the window: see time_account.h */
     Time overlap;            /* of evicting and tasks: see activity.h */
-    Time evicting;           /* all the time for which its workers' threads were, as recorded */
+    Time evicting;           /* the time that its workers' threads spent evicting, as recorded */
     gboolean time_is_estimate;
     gboolean approximate; /* its tiles differ in size, and the optimum counts them as equal */
     SweepPoint sweep[SWEEP_POINTS];

@@ -72,8 +72,7 @@ void time_account_links(Summary *summary)
     const Run *run = summary->run;
     g_autofree BusyTime *sums = g_new0(BusyTime, run->n_links + 1);
     for (const Event *event = run->events; event < run->events + run->n_events; event++) {
-        const Transfer *transfer =
-            event->kind == EVENT_LOAD_START ? &run->transfers[event->index] : NULL;
+        const Transfer *transfer = event_started_load(run, event);
         if (transfer && transfer->link != NONE)
             busy_time_add(&sums[transfer->link], (Interval){transfer->start, transfer->end},
                           transfer->bytes);

@@ -43,8 +43,7 @@ unsigned worst_bursts(const Run *run, gboolean reloads_only, Burst bursts[WORST_
     return found;
 }
 
-/* The kind of the wait that holds the span. `next` walks the run's waits, in step with the spans.
- */
+/* The kind of the wait that holds the span. `next` walks the waits in step with the spans. */
 static WaitKind kind_of_wait(const Run *run, const ActivitySpan *span, uint32_t *next)
 {
     while (run->waits[*next].worker < span->worker || run->waits[*next].end < span->end)

@@ -160,7 +160,7 @@ static void take_transfers(Run *run, Trace *trace)
         Transfer *transfer = &run->transfers[i];
         transfer->end =
             transfer->end == NEVER ? transfer->start : MAX(transfer->end, transfer->start);
-        uint64_t key = (uint64_t)transfer->from << 32 | transfer->to;
+        uint64_t key = link_key(transfer->from, transfer->to);
         if (transfer->from != NONE && map_get(known, key) == NONE) {
             map_set(known, key, 0);
             g_array_append_vals(links, &(Link){transfer->from, transfer->to}, 1);
@@ -169,10 +169,10 @@ static void take_transfers(Run *run, Trace *trace)
     g_array_sort(links, by_ends);
     run->links = array_steal(links, &run->n_links);
     for (uint32_t i = 0; i < run->n_links; i++)
-        map_set(known, (uint64_t)run->links[i].from << 32 | run->links[i].to, i);
+        map_set(known, link_key(run->links[i].from, run->links[i].to), i);
     for (uint32_t i = 0; i < run->n_transfers; i++)
         run->transfers[i].link =
-            map_get(known, (uint64_t)run->transfers[i].from << 32 | run->transfers[i].to);
+            map_get(known, link_key(run->transfers[i].from, run->transfers[i].to));
 }
 
 /* The steps that follow once the run has its nodes, tiles, tasks and operands. */

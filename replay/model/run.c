@@ -118,6 +118,12 @@ gboolean run_find_tile(const Run *run, const char *text, uint32_t *tile, GError 
                   matrix->transposed ? "column" : "row");
 }
 
+const char *run_copy_name(const Run *run, uint32_t copy)
+{
+    g_autofree char *name = copy == NONE ? NULL : run_tile_name(run, run->copies[copy].tile);
+    return name ? text_intern(name) : NULL;
+}
+
 double run_flops(const Run *run)
 {
     double flops = 0;

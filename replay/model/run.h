@@ -191,9 +191,23 @@ char *run_matrix_names(const Run *run);
 /* `text` is "A:3,5", or "3,5" if the run has one matrix. */
 gboolean run_find_tile(const Run *run, const char *text, uint32_t *tile, GError **error);
 char *run_tile_name(const Run *run, uint32_t tile);
+/* The name of the copy's tile, interned; NULL for NONE. */
+const char *run_copy_name(const Run *run, uint32_t copy);
 
 /* The sum over its tasks, which is 0 if the program gave none. It may exceed any integer type. */
 double run_flops(const Run *run);
+
+/* The transfer that the event starts, or NULL for an event of another kind. */
+static inline const Transfer *event_started_load(const Run *run, const Event *event)
+{
+    return event->kind == EVENT_LOAD_START ? &run->transfers[event->index] : NULL;
+}
+
+/* For a map of links. */
+static inline uint64_t link_key(uint32_t from, uint32_t to)
+{
+    return (uint64_t)from << 32 | to;
+}
 
 static inline uint32_t task_node(const Run *run, const Task *task)
 {

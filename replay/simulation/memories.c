@@ -32,7 +32,7 @@ Memories *memories_new(const Run *run, const Policy *policy, const NodeRoom *roo
         if (rooms[i].room != UNLIMITED)
             memories->nodes[i].victims = heap_new(memories->heap_places);
     for (uint32_t i = 0; i < run->n_links; i++)
-        map_set(memories->links, (uint64_t)run->links[i].from << 32 | run->links[i].to, i);
+        map_set(memories->links, link_key(run->links[i].from, run->links[i].to), i);
     return memories;
 }
 

@@ -30,7 +30,7 @@ static void transfer(Memories *memories, const uint32_t *tiles, uint32_t count, 
 
 static gboolean are_linked(const Memories *memories, uint32_t from, uint32_t to)
 {
-    return map_get(memories->links, (uint64_t)from << 32 | to) != NONE;
+    return map_get(memories->links, link_key(from, to)) != NONE;
 }
 
 static gboolean never_evicts(const Memories *memories, uint32_t node)

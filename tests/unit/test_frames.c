@@ -156,6 +156,7 @@ static void test_picture(gconstpointer description)
         summary ? eviction_story_new(summary, options.eviction, NULL) : NULL;
     g_assert_true(!summary || story);
     set.story = story;
+    set.title = story ? story->title : NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         set_option(&options, "size", sizes[i]);
         check_frames(&set, &options.picture, sizes[i]);

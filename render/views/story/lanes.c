@@ -150,8 +150,7 @@ static void draw_victim(Scene *scene, const StoryLanes *lanes)
     scene_box(scene, lanes->victim, lanes->context->theme->inks[COLOR_ABSENT]);
     Time gained = NEVER;
     for (const Event *event = run->events; event < run->events + run->n_events; event++) {
-        const Transfer *load =
-            event->kind == EVENT_LOAD_START ? &run->transfers[event->index] : NULL;
+        const Transfer *load = event_started_load(run, event);
         for (uint32_t i = 0; load && load->end > load->start && i < load->n_payload; i++)
             if (run->payload[load->first_payload + i].copy == victim)
                 draw_stay(scene, lanes, load->start, load->end,
