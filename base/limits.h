@@ -10,6 +10,7 @@
 #define LIMIT_EVENTS 400000000
 #define LIMIT_OPERANDS 4096 /* of one task */
 #define LIMIT_COORDINATE 2000000000
+#define LIMIT_ITERATION 2000000000
 #define LIMIT_BYTES (UINT64_C(1) << 44)           /* of one tile or message */
 #define LIMIT_FLOPS UINT64_C(1000000000000000000) /* of one task */
 #define LIMIT_TIME (INT64_C(1) << 55)             /* nanoseconds: over a year */

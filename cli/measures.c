@@ -15,13 +15,9 @@ const Measure measures[N_MEASURES] = {
 int64_t measure_of(const Summary *summary, int which)
 {
     const NodeSummary *total = &summary->total;
-    return (int64_t[N_MEASURES]){interval_length(summary->run->window),
-                                 total->loaded_bytes,
-                                 total->loads,
-                                 total->reloads,
-                                 total->avoidable_reloads,
-                                 total->evictions,
-                                 total->choice_loads}[which];
+    return (int64_t[N_MEASURES]){
+        interval_length(summary->window), total->loaded_bytes, total->loads,       total->reloads,
+        total->avoidable_reloads,         total->evictions,    total->choice_loads}[which];
 }
 
 double measure_ratio(int64_t value, int64_t base)

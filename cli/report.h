@@ -11,7 +11,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 /* report_data.c: the names here are a contract. */
 json_t *report_json(const Summary *summary);
 json_t *report_json_states(const Run *run);
-json_t *report_json_tile_history(const Run *run, uint32_t tile);
+json_t *report_json_tile_history(const Summary *summary, uint32_t tile);
 json_t *report_json_count(int64_t count);                /* null if UNKNOWN */
 json_t *report_json_time(Time time);                     /* in milliseconds; null if UNKNOWN */
 json_t *report_json_real(double value);                  /* null if NAN */
@@ -24,11 +24,13 @@ void report_nodes_csv(const Summary *summary);
 /* report_text.c */
 /* For a simulated run, a line that says so. */
 void report_simulation(const Run *run);
+/* For a part of a run, a line that says which. */
+void report_scope(const Summary *summary);
 void report_text(const Summary *summary);
 void report_links(const Summary *summary, gboolean csv);
 void report_sweep(const Summary *summary, gboolean csv);
 void report_states(const Run *run, gboolean csv);
-void report_tile_history(const Run *run, uint32_t tile, gboolean csv);
+void report_tile_history(const Summary *summary, uint32_t tile, gboolean csv);
 
 typedef struct {
     const char *label;

@@ -16,11 +16,11 @@ static gboolean know_tasks(const LabelledSummary *runs, unsigned run)
     return (runs[0].summary->run->knows & runs[run].summary->run->knows & KNOWS_TASKS) != 0;
 }
 
-static uint32_t divergence(const LabelledSummary *runs, unsigned run)
+static Divergence divergence(const LabelledSummary *runs, unsigned run)
 {
     return know_tasks(runs, run)
                ? comparison_divergence(runs[0].summary->run, runs[run].summary->run)
-               : NONE;
+               : (Divergence){.task = NONE};
 }
 
 static json_t *task_json(const Run *run, uint32_t task)
@@ -28,18 +28,20 @@ static json_t *task_json(const Run *run, uint32_t task)
     if (task == run->n_tasks)
         return json_null();
     g_autofree char *description = comparison_describe_task(run, task);
-    return json_pack("{so ss}", "start_ms", report_json_time(run->tasks[task].start), "description",
-                     description);
+    return json_pack(
+        "{so so ss}", "start_ms", report_json_time(comparison_clock(run, run->tasks[task].start)),
+        "trace_start_ms", report_json_time(run->tasks[task].start), "description", description);
 }
 
 static json_t *divergence_json(const LabelledSummary *runs, unsigned run)
 {
-    uint32_t task = divergence(runs, run);
-    if (task == NONE)
+    Divergence found = divergence(runs, run);
+    if (found.task == NONE)
         return json_null();
-    return json_pack("{sI so so}", "task", (json_int_t)task + 1, "in_this_run",
-                     task_json(runs[run].summary->run, task), "in_first_run",
-                     task_json(runs[0].summary->run, task));
+    return json_pack("{sI so so so ss}", "task", (json_int_t)found.task + 1, "in_this_run",
+                     task_json(runs[run].summary->run, found.task), "in_first_run",
+                     task_json(runs[0].summary->run, found.task), "time_ms",
+                     report_json_time(found.time), "differs", found.differs);
 }
 
 void report_comparison_json(const LabelledSummary *runs, unsigned count)
@@ -50,7 +52,7 @@ void report_comparison_json(const LabelledSummary *runs, unsigned count)
         for (int m = 0; m < N_MEASURES; m++)
             json_object_set_new(ratios, measures[m].key, report_json_real(ratio(runs, i, m)));
         json_t *diverges =
-            know_tasks(runs, i) ? json_boolean(divergence(runs, i) != NONE) : json_null();
+            know_tasks(runs, i) ? json_boolean(divergence(runs, i).task != NONE) : json_null();
         json_t *run = json_pack("{ss so so so}", "label", runs[i].label, "ratios", ratios,
                                 "diverges", diverges, "divergence", divergence_json(runs, i));
         g_autoptr(json_t) report = report_json(runs[i].summary);
@@ -78,7 +80,7 @@ void report_comparison_csv(const LabelledSummary *runs, unsigned count)
             double value = m < 0 ? measure_times_optimal(runs[i].summary) : ratio(runs, i, m);
             table_number(table, isnan(value) ? "" : short_text("%.6g", value).text);
         }
-        uint32_t task = divergence(runs, i);
+        uint32_t task = divergence(runs, i).task;
         table_count(table, task == NONE ? UNKNOWN : (int64_t)task + 1);
         table_text(table, runs[i].summary->run->simulation ? runs[i].summary->run->simulation : "");
     }
@@ -100,15 +102,22 @@ static void add_ratio(Table *table, double value, gboolean known)
 
 static void print_divergence(const LabelledSummary *runs, unsigned run)
 {
-    uint32_t task = divergence(runs, run);
+    Divergence found = divergence(runs, run);
     printf("  %s: ", runs[run].label);
-    if (task == NONE) {
+    if (found.task == NONE) {
         puts(know_tasks(runs, run) ? "nowhere" : "unknown, as a trace records no tasks");
         return;
     }
-    g_autofree char *own = comparison_describe_task(runs[run].summary->run, task);
-    g_autofree char *first = comparison_describe_task(runs[0].summary->run, task);
-    printf("task %s is %s, against %s\n", format_count(task + 1).text, own, first);
+    g_autofree char *own = comparison_describe_task(runs[run].summary->run, found.task);
+    g_autofree char *first = comparison_describe_task(runs[0].summary->run, found.task);
+    printf("at %s ms, task %s ", format_exact_ms(found.time).text,
+           format_count(found.task + 1).text);
+    if (g_str_equal(found.differs, "count"))
+        printf("is in one run alone: %s, against %s\n", own, first);
+    else if (g_str_equal(own, first)) /* in operands that the description leaves out */
+        printf("differs in its later %s: %s\n", found.differs, own);
+    else
+        printf("differs in its %s: %s, against %s\n", found.differs, own, first);
 }
 
 static void print_simulations(const LabelledSummary *runs, unsigned count)
@@ -158,7 +167,9 @@ void report_comparison_text(const LabelledSummary *runs, unsigned count)
     }
     table_finish(table);
 
-    printf("\nWhere the tasks, in order of starting, first differ from %s's\n", runs[0].label);
+    printf("\nWhere the tasks, in order of starting, first differ from %s's (see it with --at "
+           "diverge)\n",
+           runs[0].label);
     for (unsigned i = 1; i < count; i++)
         print_divergence(runs, i);
 }

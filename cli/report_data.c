@@ -247,9 +247,20 @@ json_t *report_json_lines(const GPtrArray *lines)
     return array;
 }
 
-static json_t *flops_json(const Run *run)
+static json_t *scope_json(const Summary *summary)
 {
-    double flops = run_flops(run);
+    Scope scope = summary->scope;
+    if (scope_is_whole(scope))
+        return json_null();
+    return json_pack(
+        "{so so so}", "from_ms",
+        report_json_time(scope.interval.start == LONG_AGO ? UNKNOWN : scope.interval.start),
+        "to_ms", report_json_time(scope.interval.end == NEVER ? UNKNOWN : scope.interval.end),
+        "tiles", report_json_count(scope_count_tiles(scope, summary->run)));
+}
+
+static json_t *flops_json(double flops)
+{
     return flops == 0                  ? json_null()
            : flops < (double)INT64_MAX ? json_integer((json_int_t)flops)
                                        : json_real(flops);
@@ -261,14 +272,15 @@ json_t *report_json(const Summary *summary)
     json_t *report = json_pack(
         "{ss so so so so so so so so so so so so so so}", "format", run->format, "tasks",
         report_json_count(summary->total.tasks), "window",
-        interval_json(run->window.start, run->window.end), "makespan_ms",
-        report_json_time(run->window.end - run->window.start), "moved_bytes",
+        interval_json(summary->window.start, summary->window.end), "makespan_ms",
+        report_json_time(interval_length(summary->window)), "moved_bytes",
         report_json_count(summary->total.loaded_bytes), "matrices", matrices_json(run), "nodes",
         nodes_json(summary), "links", links_json(summary), "workers", workers_json(summary),
         "most_reloaded", most_reloaded_json(summary), "worst", worst_json(summary), "notes",
         report_json_lines(run->notes), "warnings", report_json_lines(run->warnings), "failed_laws",
         failed_laws_json(run), "thrashing", thrashing_json(run));
-    json_object_set_new(report, "flops", flops_json(run));
+    json_object_set_new(report, "flops", flops_json(summary->flops));
+    json_object_set_new(report, "scope", scope_json(summary));
     json_object_set_new(report, "working_set_bytes", report_json_count(summary->working_set_bytes));
     json_object_set_new(report, "totals", measures_json(summary));
     json_object_set_new(report, "simulated",
@@ -289,12 +301,15 @@ json_t *report_json_states(const Run *run)
     return array;
 }
 
-json_t *report_json_tile_history(const Run *run, uint32_t tile)
+json_t *report_json_tile_history(const Summary *summary, uint32_t tile)
 {
+    const Run *run = summary->run;
     g_autoptr(GArray) history = tile_history(run, tile);
     json_t *events = json_array(), *object = tile_json(run, tile);
     for (guint i = 0; i < history->len; i++) {
         const TileEvent *event = &g_array_index(history, TileEvent, i);
+        if (!scope_has_time(summary->scope, event->time))
+            continue;
         json_array_append_new(events, json_pack("{so ss so so ss? sb}", "time_ms",
                                                 report_json_time(event->time), "event", event->what,
                                                 "node", report_json_node(run, event->node), "from",

@@ -22,6 +22,22 @@ void report_simulation(const Run *run)
         printf("Simulated run: %s. Its tasks keep their recorded times.\n", run->simulation);
 }
 
+void report_scope(const Summary *summary)
+{
+    Scope scope = summary->scope;
+    if (scope_is_whole(scope))
+        return;
+    printf("Counting only");
+    if (scope.picked)
+        printf(" %s of the %s tiles", format_count(scope_count_tiles(scope, summary->run)).text,
+               format_count(summary->run->n_tiles).text);
+    if (scope.interval.start != LONG_AGO)
+        printf(" from %s ms", format_exact_ms(scope.interval.start).text);
+    if (scope.interval.end != NEVER)
+        printf(" up to %s ms", format_exact_ms(scope.interval.end).text);
+    puts(scope.picked ? ". The times of workers cover all tiles." : ".");
+}
+
 /* The warnings say more, but are not kept when this report is. */
 static void print_failed_laws(const Run *run)
 {
@@ -43,15 +59,20 @@ static ShortText grid_of(const Matrix *matrix)
 static void print_overview(const Summary *summary)
 {
     const Run *run = summary->run;
+    uint64_t tasks = 0, transfers = 0;
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        tasks += summary->end->nodes[i].tasks;
+        transfers += summary->end->nodes[i].loads;
+    }
     printf("%s trace: ", run->format);
     if (run->knows & KNOWS_TASKS)
-        printf("%s task%s", format_count(run->n_tasks).text, plural(run->n_tasks));
+        printf("%s task%s", format_count(tasks).text, plural(tasks));
     else if (!(run->knows & KNOWS_TRANSFERS))
         printf("no task or transfer recorded");
     else
-        printf("%s transfer%s", format_count(run->n_transfers).text, plural(run->n_transfers));
-    printf(" in %s, from %s ms to %s ms", format_span(run->window.end - run->window.start).text,
-           format_exact_ms(run->window.start).text, format_exact_ms(run->window.end).text);
+        printf("%s transfer%s", format_count(transfers).text, plural(transfers));
+    printf(" in %s, from %s ms to %s ms", format_span(interval_length(summary->window)).text,
+           format_exact_ms(summary->window.start).text, format_exact_ms(summary->window.end).text);
     if (summary->total.loaded_bytes != UNKNOWN)
         printf("; %s moved", format_bytes(summary->total.loaded_bytes).text);
     putchar('\n');
@@ -171,7 +192,9 @@ static void print_causes(const Summary *summary)
     for (uint32_t i = 0; i < run->n_nodes; i++)
         known |= summary->nodes[i].order_loads != UNKNOWN;
     if (!known) {
-        if (run->n_tiles > 0 && run->n_violations == 0)
+        if (run->n_tiles > 0 && !scope_is_whole(summary->scope))
+            puts("\nOptimal loads are those of a whole run, so they are left out.");
+        else if (run->n_tiles > 0 && run->n_violations == 0)
             puts("\nOptimal loads are unknown: they need the tasks' operands, the transfers and "
                  "residency.");
         return;
@@ -400,8 +423,9 @@ void report_states(const Run *run, gboolean csv)
     table_finish(table);
 }
 
-void report_tile_history(const Run *run, uint32_t tile, gboolean csv)
+void report_tile_history(const Summary *summary, uint32_t tile, gboolean csv)
 {
+    const Run *run = summary->run;
     g_autoptr(GArray) history = tile_history(run, tile);
     g_autofree char *name = run_tile_name(run, tile);
     if (!csv)
@@ -410,6 +434,8 @@ void report_tile_history(const Run *run, uint32_t tile, gboolean csv)
         table_new(csv, csv ? "time_ms,event,node,from,task,prefetch" : "time (ms),event");
     for (guint i = 0; i < history->len; i++) {
         const TileEvent *event = &g_array_index(history, TileEvent, i);
+        if (!scope_has_time(summary->scope, event->time))
+            continue;
         g_autofree char *description = tile_event_describe(run, event);
         table_moment(table, event->time);
         table_text(table, csv ? event->what : description);

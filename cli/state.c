@@ -18,13 +18,14 @@ static int by_place(gconstpointer left, gconstpointer right)
     return a->x != b->x ? COMPARE(a->x, b->x) : COMPARE(a->y, b->y);
 }
 
-static GPtrArray *resident_tiles(const Cursor *cursor, uint32_t node, const gboolean *wanted)
+static GPtrArray *resident_tiles(const Cursor *cursor, uint32_t node)
 {
     const Run *run = cursor->run;
     GPtrArray *tiles = g_ptr_array_new();
     for (uint32_t i = run->node_copies_from[node]; i < run->node_copies_from[node + 1]; i++) {
         Tile *tile = &run->tiles[run->copies[run->node_copies[i]].tile];
-        if (cursor->copies[run->node_copies[i]].resident && wanted[tile->matrix])
+        if (cursor->copies[run->node_copies[i]].resident &&
+            tile_is_picked(cursor->picked, tile - run->tiles))
             g_ptr_array_add(tiles, tile);
     }
     g_ptr_array_sort(tiles, by_place);
@@ -58,8 +59,11 @@ static char *cell_of(TextMap map, const Tile *tile, gboolean turned)
 static void print_map(const Cursor *cursor, const Matrix *matrix, const Tile *const *tiles,
                       size_t count, Orientation orientation)
 {
-    printf("  %s: %s of %s tiles\n", matrix->name, format_count(count).text,
-           format_count(matrix->n_tiles).text);
+    uint32_t shown = 0;
+    for (uint32_t i = matrix->first_tile; i < matrix->first_tile + matrix->n_tiles; i++)
+        shown += tile_is_picked(cursor->picked, i);
+    printf("  %s: %s of %s tile%s\n", matrix->name, format_count(count).text,
+           format_count(shown).text, plural(shown));
     if (matrix->columns > LARGEST_MAP || matrix->rows > LARGEST_MAP) {
         puts("    too large to draw here; --csv lists them");
         return;
@@ -69,8 +73,9 @@ static void print_map(const Cursor *cursor, const Matrix *matrix, const Tile *co
     TextMap map = {0};
     for (uint32_t row = 0; row < rows; row++)
         memset(map[row], ' ', 2 * (turned ? matrix->rows : matrix->columns));
-    for (uint32_t i = 0; i < matrix->n_tiles; i++)
-        *cell_of(map, &cursor->run->tiles[matrix->first_tile + i], turned) = '.';
+    for (uint32_t i = matrix->first_tile; i < matrix->first_tile + matrix->n_tiles; i++)
+        if (tile_is_picked(cursor->picked, i))
+            *cell_of(map, &cursor->run->tiles[i], turned) = '.';
     for (size_t i = 0; i < count; i++)
         *cell_of(map, tiles[i], turned) = is_only_copy(cursor, tiles[i]) ? '#' : 'o';
     for (uint32_t row = 0; row < rows; row++)
@@ -103,7 +108,7 @@ static gboolean run_state(const Options *options, GError **error)
     g_autoptr(Run) run = runs_read_one(options, error);
     Time time = 0;
     if (!run || !when_resolve(run, picture->at, 0.5, &time, error) ||
-        !selection_check(picture->nodes, picture->matrices, (const Run *const[]){run}, 1, error))
+        !selection_check(&picture->selection, (const Run *const[]){run}, 1, error))
         return FALSE;
     if (!(run->knows & KNOWS_RESIDENCY))
         return fail(error,
@@ -113,11 +118,9 @@ static gboolean run_state(const Options *options, GError **error)
     if (time > run->end)
         console_warn("--at is past the end of the trace, at %s ms; this is its last state",
                      format_exact_ms(run->end).text);
-    g_autoptr(Cursor) cursor = cursor_new(run);
+    g_autofree uint8_t *picked = selection_tiles(&picture->selection, run);
+    g_autoptr(Cursor) cursor = cursor_new_picking(run, picked);
     cursor_seek(cursor, time);
-    g_autofree gboolean *wanted = g_new(gboolean, run->n_matrices + 1);
-    for (uint32_t i = 0; i < run->n_matrices; i++)
-        wanted[i] = selection_has_matrix(picture->matrices, run, i);
 
     Table *table = options->csv ? table_new(TRUE, "node,matrix,x,y,state") : NULL;
     if (!table) {
@@ -125,9 +128,9 @@ static gboolean run_state(const Options *options, GError **error)
         printf("At %s ms.   # only copy   o shared copy   . absent\n", format_exact_ms(time).text);
     }
     for (uint32_t node = 0; node < run->n_nodes; node++) {
-        if (!selection_has_node(picture->nodes, &run->nodes[node]))
+        if (!selection_has_node(&picture->selection, &run->nodes[node]))
             continue;
-        g_autoptr(GPtrArray) tiles = resident_tiles(cursor, node, wanted);
+        g_autoptr(GPtrArray) tiles = resident_tiles(cursor, node);
         if (table)
             add_rows(table, cursor, node, tiles);
         else

@@ -9,17 +9,48 @@ static void print_json(const Summary *summary, const Options *options, uint32_t 
     if (options->run.want_states)
         json_object_set_new(json, "states", report_json_states(summary->run));
     if (tile != NONE)
-        json_object_set_new(json, "tile", report_json_tile_history(summary->run, tile));
+        json_object_set_new(json, "tile", report_json_tile_history(summary, tile));
     report_print_json(json);
 }
 
-static gboolean run_stats(const Options *options, GError **error)
+static gboolean check_usage(const Options *options, GError **error)
 {
     gboolean follows = options->picture.tile != NULL;
     if (!options->json && options->run.want_states + options->links + options->sweep + follows > 1)
         return misuse(
             error,
             "--states, --links, --sweep and --tile each print one table; give one, or add --json");
+    static const char *const narrowing[] = {"from", "to", "matrix", "region"};
+    for (size_t i = 0; i < G_N_ELEMENTS(narrowing); i++)
+        if (options_given(options, narrowing[i]) && (options->sweep || options->run.want_states))
+            return misuse(error, "--%s covers the whole run, so leave out --%s",
+                          options->sweep ? "sweep" : "states", narrowing[i]);
+    return TRUE;
+}
+
+/* An end that is not given is that of the trace. */
+static gboolean find_interval(const PictureOptions *picture, const Run *run, Interval *interval,
+                              GError **error)
+{
+    if ((picture->from.kind && !when_resolve(run, picture->from, 0, &interval->start, error)) ||
+        (picture->to.kind && !when_resolve(run, picture->to, 1, &interval->end, error)))
+        return FALSE;
+    if (picture->to.kind)
+        interval->end = MIN(interval->end, run->end);
+    return interval->start <= MIN(interval->end, run->end) ||
+           misuse(error,
+                  "the window from %s ms to %s ms is empty; give a --from before --to; the tasks "
+                  "run from %s ms to %s ms of the trace",
+                  format_exact_ms(interval->start).text,
+                  format_exact_ms(MIN(interval->end, run->end)).text,
+                  format_exact_ms(run->window.start).text, format_exact_ms(run->window.end).text);
+}
+
+static gboolean run_stats(const Options *options, GError **error)
+{
+    gboolean follows = options->picture.tile != NULL;
+    if (!check_usage(options, error))
+        return FALSE;
     g_autoptr(Run) run = runs_read_one(options, error);
     uint32_t tile = NONE;
     if (!run || (follows && !run_find_tile(run, options->picture.tile, &tile, error)))
@@ -33,13 +64,21 @@ static gboolean run_stats(const Options *options, GError **error)
         console_warn("this trace gives kernels and waits only; for every worker state, give "
                      "paje.trace or trace.rec from starpu_fxt_tool");
 
-    g_autoptr(Summary) summary = summary_new(run);
-    if (!options->json && !options->csv)
+    Scope scope = WHOLE_RUN;
+    if (!selection_check(&options->picture.selection, (const Run *const[]){run}, 1, error) ||
+        !find_interval(&options->picture, run, &scope.interval, error))
+        return FALSE;
+    g_autofree uint8_t *picked = selection_tiles(&options->picture.selection, run);
+    scope.picked = picked;
+    g_autoptr(Summary) summary = summary_new_within(run, scope);
+    if (!options->json && !options->csv) {
         report_simulation(run);
+        report_scope(summary);
+    }
     if (options->json)
         print_json(summary, options, tile);
     else if (follows)
-        report_tile_history(run, tile, options->csv);
+        report_tile_history(summary, tile, options->csv);
     else if (options->run.want_states)
         report_states(run, options->csv);
     else if (options->links)
@@ -60,6 +99,7 @@ const Command stats_command = {
     .examples = "  tilereel stats prof_file_me_0\n"
                 "  tilereel stats run/ --json\n"
                 "  tilereel stats run/ --tile A:3,5\n"
+                "  tilereel stats run/ --from iteration:3 --to iteration:3 --region 4-9,10-15\n"
                 "  tilereel stats trace.rec --states --csv\n",
     .audience = FOR_STATS,
     .least = 1,

@@ -356,6 +356,33 @@ gboolean add_grid(void *field, const char *value, GError **error)
     return g_array_append_val((GArray *)field, grid) != NULL;
 }
 
+/* "4-9", "4..9" or "4". */
+static gboolean parse_range(const char *text, int32_t *low, int32_t *high)
+{
+    g_auto(GStrv) ends = g_regex_split_simple("(?<=\\d)\\s*(?:-|–|\\.\\.)", text, 0, 0);
+    gint64 first = 0, last = 0;
+    if (!ends[0] || (ends[1] && ends[2]) ||
+        !g_ascii_string_to_signed(g_strstrip(ends[0]), 10, INT32_MIN, INT32_MAX, &first, NULL) ||
+        !g_ascii_string_to_signed(g_strstrip(ends[ends[1] != NULL]), 10, INT32_MIN, INT32_MAX,
+                                  &last, NULL))
+        return FALSE;
+    *low = (int32_t)MIN(first, last);
+    *high = (int32_t)MAX(first, last);
+    return TRUE;
+}
+
+gboolean add_region(void *field, const char *value, GError **error)
+{
+    Region region = {.text = interned(value, -1)};
+    const char *colon = strrchr(region.text, ':');
+    region.matrix = colon ? interned(region.text, colon - region.text) : NULL;
+    g_auto(GStrv) sides = g_strsplit(colon ? colon + 1 : region.text, ",", 2);
+    if (!sides[0] || !sides[1] || !parse_range(sides[0], &region.x_low, &region.x_high) ||
+        !parse_range(sides[1], &region.y_low, &region.y_high))
+        return misuse(error, "give a range for each coordinate, such as 4-9,10-15 or A:4-9,10-15");
+    return g_array_append_val((GArray *)field, region) != NULL;
+}
+
 gboolean add_renaming(void *field, const char *value, GError **error)
 {
     Renaming renaming = {0};

@@ -66,7 +66,8 @@ static Options options_for_film(const Options *options, GArray *empty)
     picture->from = picture->to = picture->at = (When){0};
     picture->strip = 0;
     picture->pace = PACE_TIME;
-    picture->nodes = picture->matrices = picture->captions = empty;
+    picture->selection = (Selection){empty, empty, empty};
+    picture->captions = empty;
     return film;
 }
 

@@ -10,6 +10,7 @@ void picture_free(Picture *picture)
         picture->view->body->close(picture->body);
     g_clear_pointer(&picture->playback, playback_free);
     g_clear_pointer(&picture->theme, theme_free);
+    run_set_deselect(&picture->set);
     palette_free(picture->palette);
     g_ptr_array_unref(picture->notes);
     g_ptr_array_unref(picture->warnings);
@@ -157,9 +158,11 @@ static gboolean set_up(Picture *picture, const RunSet *set, const PictureOptions
 
 Picture *picture_new(const RunSet *set, const PictureOptions *options, GError **error)
 {
-    if (!selection_check(options->nodes, options->matrices, set->runs, set->n_runs, error))
+    if (!selection_check(&options->selection, set->runs, set->n_runs, error))
         return NULL;
     g_autoptr(Picture) picture = g_new0(Picture, 1);
+    picture->set = *set;
+    run_set_select(&picture->set, &options->selection);
     picture->palette = palette_new();
     picture->notes = text_list_new();
     picture->warnings = text_list_new();
@@ -167,7 +170,7 @@ Picture *picture_new(const RunSet *set, const PictureOptions *options, GError **
     picture->title = options->title ? g_strdup(options->title) : picture_default_title(set);
     picture->simulation_note = picture_simulation_note(set);
     PaletteBuilder *palette = palette_builder_new(picture->palette);
-    gboolean ready = set_up(picture, set, options, palette, error);
+    gboolean ready = set_up(picture, &picture->set, options, palette, error);
     palette_builder_finish(palette);
     return ready ? g_steal_pointer(&picture) : NULL;
 }
@@ -233,12 +236,12 @@ Time picture_still(const Picture *picture)
     return picture->still;
 }
 
-GArray *picture_regions(const Picture *picture)
+GArray *picture_grid_areas(const Picture *picture)
 {
-    GArray *regions = g_array_new(FALSE, FALSE, sizeof(Region));
+    GArray *areas = g_array_new(FALSE, FALSE, sizeof(GridArea));
     for (int index = 0; picture->view->body->map && index < picture->content.n_groups; index++) {
         FrameGroup group = group_at(picture, index);
-        picture->view->body->map(picture->body, picture->layout, &group, regions);
+        picture->view->body->map(picture->body, picture->layout, &group, areas);
     }
-    return regions;
+    return areas;
 }

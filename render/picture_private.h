@@ -18,7 +18,8 @@ enum {
 };
 
 struct Picture {
-    RenderContext context; /* points to the next three */
+    RenderContext context; /* points to the next four */
+    RunSet set;
     Schedule schedule;
     Playback *playback;
     Theme *theme;

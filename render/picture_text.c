@@ -101,7 +101,7 @@ static GString *describe_view(const Picture *picture, gboolean still)
     for (uint32_t i = 0; picture->view->needs_tiles && i < run->n_matrices; i++) {
         const Matrix *matrix = &run->matrices[i];
         gboolean turned = selection_turns(context->options->orientation, matrix);
-        if (selection_has_matrix(context->options->matrices, run, i) && named++ < MOST_NAMED)
+        if (matrix_is_picked(set->picked[0], matrix) && named++ < MOST_NAMED)
             g_string_append_printf(text, "%s%s, %u×%u tiles", named == 1 ? " (" : "; ",
                                    matrix->name, turned ? matrix->rows : matrix->columns,
                                    turned ? matrix->columns : matrix->rows);

@@ -86,10 +86,11 @@ typedef struct {
     const char *tile;
     Orientation orientation;
     gboolean workers;
-    unsigned hidden;                   /* FramePart */
-    GArray *nodes, *matrices, *labels; /* const char *; empty for the default */
-    GArray *limits;                    /* MemoryLimit */
-    GArray *captions;                  /* Caption */
+    unsigned hidden; /* FramePart */
+    Selection selection;
+    GArray *labels;   /* const char *; empty for the default */
+    GArray *limits;   /* MemoryLimit */
+    GArray *captions; /* Caption */
     Color colors[N_COLORS];
 } PictureOptions;
 

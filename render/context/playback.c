@@ -3,8 +3,14 @@
 struct Playback {
     const RunSet *set;
     Cursor *cursors[LIMIT_RUNS], *bases[LIMIT_RUNS];
-    NodeState *totals[LIMIT_RUNS];
+    NodeState *totals[LIMIT_RUNS], *peaks[LIMIT_RUNS];
 };
+
+static NodeState *final_counts(Cursor *cursor)
+{
+    cursor_seek(cursor, cursor->run->end);
+    return g_memdup2(cursor->nodes, cursor->run->n_nodes * sizeof(NodeState));
+}
 
 Playback *playback_new(const RunSet *set)
 {
@@ -12,9 +18,10 @@ Playback *playback_new(const RunSet *set)
     playback->set = set;
     for (unsigned i = 0; i < set->n_runs; i++) {
         const Run *run = set->runs[i];
-        Cursor *cursor = playback->cursors[i] = cursor_new(run);
-        cursor_seek(cursor, run->end);
-        playback->totals[i] = g_memdup2(cursor->nodes, run->n_nodes * sizeof(NodeState));
+        playback->cursors[i] = cursor_new_picking(run, set->picked[i]);
+        playback->totals[i] = final_counts(playback->cursors[i]);
+        g_autoptr(Cursor) unpicked = set->picked[i] ? cursor_new(run) : NULL;
+        playback->peaks[i] = final_counts(unpicked ? unpicked : playback->cursors[i]);
     }
     return playback;
 }
@@ -25,6 +32,7 @@ void playback_free(Playback *playback)
         cursor_free(playback->cursors[i]);
         g_clear_pointer(&playback->bases[i], cursor_free);
         g_free(playback->totals[i]);
+        g_free(playback->peaks[i]);
     }
     g_free(playback);
 }
@@ -38,7 +46,7 @@ void playback_seek(Playback *playback, const Moment *moment)
 void playback_count_from(Playback *playback, const Moment *start)
 {
     for (unsigned i = 0; i < playback->set->n_runs; i++) {
-        playback->bases[i] = cursor_new(playback->set->runs[i]);
+        playback->bases[i] = cursor_new_picking(playback->set->runs[i], playback->set->picked[i]);
         cursor_seek(playback->bases[i], start->time[i] - 1);
     }
 }
@@ -56,6 +64,11 @@ const Cursor *playback_base(const Playback *playback, unsigned run)
 const NodeState *playback_totals(const Playback *playback, unsigned run)
 {
     return playback->totals[run];
+}
+
+const NodeState *playback_peaks(const Playback *playback, unsigned run)
+{
+    return playback->peaks[run];
 }
 
 const NodeState *playback_counts(const Playback *playback, const Moment *moment, unsigned run)

@@ -22,6 +22,10 @@ const Cursor *playback_cursor(const Playback *playback, unsigned run);
 const Cursor *playback_base(const Playback *playback, unsigned run);
 /* By node: the counts after the run's last event. */
 const NodeState *playback_totals(const Playback *playback, unsigned run);
+/* The same, but of all tiles and not just those that are shown: for the peaks, which tell a node's
+ * room. */
+const NodeState *playback_peaks(const Playback *playback, unsigned run);
+
 /* By node: the counts to show at `moment`, which must be that of the last seek. A run that has
  * finished shows its totals, as `compare` prints them. */
 const NodeState *playback_counts(const Playback *playback, const Moment *moment, unsigned run);

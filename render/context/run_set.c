@@ -2,6 +2,19 @@
 
 #include "replay/model/laws.h"
 
+void run_set_select(RunSet *set, const Selection *selection)
+{
+    set->selection = selection;
+    for (unsigned i = 0; i < set->n_runs; i++)
+        set->picked[i] = selection_tiles(selection, set->runs[i]);
+}
+
+void run_set_deselect(RunSet *set)
+{
+    for (unsigned i = 0; i < set->n_runs; i++)
+        g_clear_pointer(&set->picked[i], g_free);
+}
+
 unsigned run_set_knows(const RunSet *set)
 {
     unsigned knows = ~0U;
@@ -31,6 +44,8 @@ uint64_t run_set_moved(const RunSet *set, const NodeState *counts, unsigned run)
 {
     uint64_t bytes = 0, loads = 0;
     for (uint32_t node = 0; node < set->runs[run]->n_nodes; node++) {
+        if (!selection_has_node(set->selection, &set->runs[run]->nodes[node]))
+            continue;
         bytes += counts[node].loaded_bytes;
         loads += counts[node].loads;
     }

@@ -11,7 +11,14 @@ typedef struct {
     unsigned n_runs;
     gboolean is_difference;     /* --diff: there are two runs, drawn as the second less the first */
     const EvictionStory *story; /* if set, there is one run, and the picture tells this of it */
+    /* Set by run_set_select(): what the picture shows, and so what its figures count. */
+    const Selection *selection;
+    uint8_t *picked[LIMIT_RUNS]; /* as selection_tiles() gives them */
 } RunSet;
+
+/* Applies the selection, which must outlive the set. run_set_deselect() frees what that takes. */
+void run_set_select(RunSet *set, const Selection *selection);
+void run_set_deselect(RunSet *set);
 
 /* How many runs are drawn together in one group of panels: both of a difference, and else one. */
 static inline unsigned run_set_group_size(const RunSet *set)
@@ -39,6 +46,6 @@ unsigned run_set_trusts(const RunSet *set);
 
 /* Whether some run gives no sizes. Counts of tiles and transfers then stand in for bytes. */
 gboolean run_set_is_sizeless(const RunSet *set);
-/* The bytes that all nodes of a run have loaded, or in a sizeless set the count of their loads.
+/* The bytes that a run's selected nodes have loaded, or in a sizeless set the count of their loads.
  * `counts` has an entry for each of that run's nodes. */
 uint64_t run_set_moved(const RunSet *set, const NodeState *counts, unsigned run);

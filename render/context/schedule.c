@@ -1,6 +1,7 @@
 #include "render/context/schedule.h"
 
 #include "render/context/script.h"
+#include "replay/analyses/comparison.h"
 
 #include <math.h>
 
@@ -29,10 +30,32 @@ static Time from_lead(const Schedule *schedule, const Run *run, Time time)
                : time - schedule->lead->window.start + run->window.start;
 }
 
+/* The earliest moment at which a run's tasks differ from the first run's. */
+static gboolean find_divergence(const Schedule *schedule, Time *time, GError **error)
+{
+    const RunSet *set = schedule->set;
+    if (!(run_set_knows(set) & KNOWS_TASKS))
+        return fail(
+            error,
+            "diverge: a trace records no tasks, so where the runs differ is unknown; give a time");
+    *time = NEVER;
+    for (unsigned i = 1; i < set->n_runs; i++) {
+        const Run *run = set->runs[i];
+        Divergence found = comparison_divergence(set->runs[0], run);
+        if (found.task != NONE)
+            *time = MIN(*time, to_lead(schedule, run, run->window.start + found.time));
+    }
+    return *time != NEVER || fail(error, "diverge: the runs have the same tasks, in the same order "
+                                         "and on the same nodes; give a time");
+}
+
 gboolean schedule_resolve(const Schedule *schedule, When when, double part, Time *time,
                           GError **error)
 {
-    const Run *run = when.kind == WHEN_WORST ? schedule->set->runs[0] : schedule->lead;
+    if (when.kind == WHEN_DIVERGE && schedule->set->n_runs > 1)
+        return find_divergence(schedule, time, error);
+    gboolean of_first = when.kind == WHEN_WORST || when.kind == WHEN_ITERATION;
+    const Run *run = of_first ? schedule->set->runs[0] : schedule->lead;
     if (!when_resolve(run, when, part, time, error))
         return FALSE;
     *time = to_lead(schedule, run, *time) + (when.kind == WHEN_TIME ? schedule->origin : 0);

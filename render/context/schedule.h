@@ -39,8 +39,8 @@ gboolean schedule_init(Schedule *schedule, const RunSet *set, const PictureOptio
 /* For views that count: each run's last frame then includes the write-backs after its last task. */
 void schedule_end_on_totals(Schedule *schedule);
 
-/* As when_resolve(). In a comparison, times count from the first task and `worst` is the first
- * run's. */
+/* As when_resolve(). In a comparison, times count from the first task and `worst` and
+ * iterations are the first run's. */
 gboolean schedule_resolve(const Schedule *schedule, When when, double part, Time *time,
                           GError **error);
 

@@ -103,7 +103,7 @@ static void add_links(json_t *json, HistoryEncoder *encoder)
                             take_history(&histories[i]));
 }
 
-static json_t *run_json(const FrameSource *frames, unsigned index, const GArray *regions)
+static json_t *run_json(const FrameSource *frames, unsigned index, const GArray *areas)
 {
     const RunSet *set = frames->context->set;
     const Run *run = set->runs[index];
@@ -121,12 +121,12 @@ static json_t *run_json(const FrameSource *frames, unsigned index, const GArray 
     }
     for (uint32_t i = 0; i < run->n_nodes; i++)
         json_array_append_new(json_object_get(json, "nodes"), json_string(run->nodes[i].name));
-    for (guint i = 0; i < regions->len; i++) {
-        const Region *region = &g_array_index(regions, Region, i);
-        if (region->run != index)
+    for (guint i = 0; i < areas->len; i++) {
+        const GridArea *area = &g_array_index(areas, GridArea, i);
+        if (area->run != index)
             continue;
-        if (region->cell_of)
-            add_tiles(json, &encoder, region->cell_of, with_history);
+        if (area->cell_of)
+            add_tiles(json, &encoder, area->cell_of, with_history);
         else if (with_history)
             add_links(json, &encoder);
         break;
@@ -134,20 +134,19 @@ static json_t *run_json(const FrameSource *frames, unsigned index, const GArray 
     return json;
 }
 
-static json_t *region_json(const RunSet *set, const Region *region)
+static json_t *area_json(const RunSet *set, const GridArea *area)
 {
     json_t *nodes = json_array();
-    for (guint i = 0; i < region->nodes->len; i++)
+    for (guint i = 0; i < area->nodes->len; i++)
         json_array_append_new(
-            nodes, json_integer(index_or_minus_one(g_array_index(region->nodes, uint32_t, i))));
-    double origin = (double)run_set_origin(set, set->runs[region->run]);
-    return json_pack("{si si si si si si si si ss so so sf sf}", "x", region->box.x, "y",
-                     region->box.y, "width", region->box.width, "height", region->box.height,
-                     "pitch", region->scale.pitch, "gap", region->scale.gap, "columns",
-                     region->columns, "run", region->run, "name", region->name, "nodes", nodes,
-                     "firstCell", region->cell_of ? json_integer(region->first_cell) : json_null(),
-                     "from", (double)region->shown.start - origin, "to",
-                     (double)region->shown.end - origin);
+            nodes, json_integer(index_or_minus_one(g_array_index(area->nodes, uint32_t, i))));
+    double origin = (double)run_set_origin(set, set->runs[area->run]);
+    return json_pack("{si si si si si si si si ss so so sf sf}", "x", area->box.x, "y", area->box.y,
+                     "width", area->box.width, "height", area->box.height, "pitch",
+                     area->scale.pitch, "gap", area->scale.gap, "columns", area->columns, "run",
+                     area->run, "name", area->name, "nodes", nodes, "firstCell",
+                     area->cell_of ? json_integer(area->first_cell) : json_null(), "from",
+                     (double)area->shown.start - origin, "to", (double)area->shown.end - origin);
 }
 
 static json_t *worst_frame(const FrameSource *frames)
@@ -186,12 +185,12 @@ GString *player_data_json(const FrameSource *frames, unsigned whole_every)
         json_array_append_new(json_object_get(json, "times"),
                               json_integer(moment.lead - frames->context->schedule->origin));
     }
-    g_autoptr(GArray) regions = picture_regions(frames->picture);
+    g_autoptr(GArray) areas = picture_grid_areas(frames->picture);
     for (unsigned i = 0; i < set->n_runs; i++)
-        json_array_append_new(json_object_get(json, "runs"), run_json(frames, i, regions));
-    for (guint i = 0; i < regions->len; i++)
+        json_array_append_new(json_object_get(json, "runs"), run_json(frames, i, areas));
+    for (guint i = 0; i < areas->len; i++)
         json_array_append_new(json_object_get(json, "regions"),
-                              region_json(set, &g_array_index(regions, Region, i)));
+                              area_json(set, &g_array_index(areas, GridArea, i)));
     GString *text = g_string_new(NULL);
     json_dump_callback(json, append_escaped, text, JSON_COMPACT);
     json_decref(json);

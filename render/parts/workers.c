@@ -34,9 +34,10 @@ static void add_rows(Workers *self, unsigned index, unsigned most)
     const Run *run = set->runs[index];
     uint32_t *row_of = self->row_of[index] = g_new(uint32_t, run->n_workers + 1), shown = 0;
     for (uint32_t i = 0; i < run->n_workers; i++)
-        row_of[i] = selection_has_node(context->options->nodes, &run->nodes[run->workers[i].node])
-                        ? shown++
-                        : NONE;
+        row_of[i] =
+            selection_has_node(&context->options->selection, &run->nodes[run->workers[i].node])
+                ? shown++
+                : NONE;
     uint32_t together = divide_up(shown, most), first = self->names->len;
     for (uint32_t i = 0; i < run->n_workers; i++) {
         if (row_of[i] == NONE)

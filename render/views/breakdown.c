@@ -87,13 +87,13 @@ static void add_bars(Breakdown *self, PictureSetup *setup, const Run *run, const
 static void add_run(Breakdown *self, PictureSetup *setup, unsigned index)
 {
     const RunSet *set = self->context->set;
-    const GArray *picked = self->context->options->nodes;
+    const GArray *picked = self->context->options->selection.nodes;
     const Run *run = set->runs[index];
     g_autoptr(Summary) summary = summary_new(run);
     g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (uint32_t i = 0; i < run->n_nodes; i++)
         if (summary->nodes[i].tasks > 0 &&
-            (picked->len ? selection_has_node(picked, &run->nodes[i])
+            (picked->len ? selection_has_node(&self->context->options->selection, &run->nodes[i])
                          : node_kind_does_work(run->nodes[i].kind, run->busy_kinds)))
             g_array_append_val(nodes, i);
     if (picked->len == 0) {
@@ -118,7 +118,7 @@ static void describe_charts(Breakdown *self, PaletteBuilder *palette)
 {
     const RenderContext *context = self->context;
     const Theme *theme = context->theme;
-    gboolean gpus = context->options->nodes->len == 0;
+    gboolean gpus = context->options->selection.nodes->len == 0;
     for (unsigned r = 0; r < context->set->n_runs; r++)
         gpus &= node_kind_does_work(NODE_GPU, context->set->runs[r]->busy_kinds);
     BarChart *loads = &self->charts[LOADS_CHART], *time = &self->charts[TIME_CHART];

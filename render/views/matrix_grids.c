@@ -48,7 +48,7 @@ static void match_matrices(MatrixGrids *matrices, GPtrArray *notes, const Render
             }
         }
         for (uint32_t i = 0; i < run->n_matrices; i++)
-            if (!taken[i] && selection_has_matrix(context->options->matrices, run, i))
+            if (!taken[i] && matrix_is_picked(set->picked[r], &run->matrices[i]))
                 add_matrix(matrices, notes, context, r, i);
     }
 }
@@ -160,10 +160,10 @@ void matrix_grids_divide(MatrixGrids *matrices, Scale scale)
     }
 }
 
-Region matrix_region(const MatrixGrids *matrices, const MatrixGrid *grid, unsigned run, Rect slot,
-                     Scale scale)
+GridArea matrix_grid_area(const MatrixGrids *matrices, const MatrixGrid *grid, unsigned run,
+                          Rect slot, Scale scale)
 {
-    return (Region){
+    return (GridArea){
         .box = {slot.x, slot.y, grid->cells.width * scale.pitch, grid->cells.height * scale.pitch},
         .scale = scale,
         .columns = grid->cells.width,

@@ -40,5 +40,5 @@ void matrix_grids_free(MatrixGrids *matrices);
 void matrix_grids_divide(MatrixGrids *matrices, Scale scale);
 
 /* The run's grid at the corner of `slot`, for the web player. The caller sets name and nodes. */
-Region matrix_region(const MatrixGrids *matrices, const MatrixGrid *grid, unsigned run, Rect slot,
-                     Scale scale);
+GridArea matrix_grid_area(const MatrixGrids *matrices, const MatrixGrid *grid, unsigned run,
+                          Rect slot, Scale scale);

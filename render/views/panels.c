@@ -59,7 +59,7 @@ GArray *panels_new(const RenderContext *context, PictureSetup *setup,
 {
     const RunSet *set = context->set;
     GArray *panels = match_nodes(set);
-    const GArray *chosen = context->options->nodes;
+    const GArray *chosen = context->options->selection.nodes;
     g_autoptr(GString) names = g_string_new(NULL);
     unsigned left_out = 0;
     for (guint p = 0; p < panels->len;) {
@@ -68,7 +68,7 @@ GArray *panels_new(const RenderContext *context, PictureSetup *setup,
         for (unsigned r = 0; r < set->n_runs; r++) {
             for (guint i = 0; i < panel->nodes[r]->len; i++) {
                 const Node *node = &set->runs[r]->nodes[PANEL_NODE(panel, r, i)];
-                picked |= selection_has_node(chosen, node);
+                picked |= selection_has_node(&context->options->selection, node);
                 wanted |= matters(context, r, PANEL_NODE(panel, r, i));
                 missing |= node->missing;
             }

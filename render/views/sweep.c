@@ -35,11 +35,12 @@ static void add_curves(Sweep *self, PictureSetup *setup, unsigned index)
     const RunSet *set = context->set;
     const Run *run = set->runs[index];
     g_autoptr(Summary) summary = summary_new(run);
-    gboolean only_evicting = summary->total.evictions > 0 && context->options->nodes->len == 0;
+    gboolean only_evicting =
+        summary->total.evictions > 0 && context->options->selection.nodes->len == 0;
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         const NodeSummary *node = &summary->nodes[i];
         if (node->n_sweep == 0 || (only_evicting && node->evictions <= 0) ||
-            !selection_has_node(context->options->nodes, &run->nodes[i]))
+            !selection_has_node(&context->options->selection, &run->nodes[i]))
             continue;
         if (self->curves->len == MOST_CURVES) {
             text_list_add(setup->notes, "the first %d nodes; --nodes picks others", MOST_CURVES);

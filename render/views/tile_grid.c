@@ -322,7 +322,7 @@ static void draw(Scene *scene, void *self, const Layout *layout, const FrameGrou
     }
 }
 
-static void map(const void *self, const Layout *layout, const FrameGroup *group, GArray *regions)
+static void map(const void *self, const Layout *layout, const FrameGroup *group, GArray *areas)
 {
     const TileGrid *grid = self;
     for (unsigned r = group->run; r < group->run + group->n_runs; r++) {
@@ -331,10 +331,10 @@ static void map(const void *self, const Layout *layout, const FrameGroup *group,
             for (guint s = 0; s < grid->matrices->all->len && panel->nodes[r]->len > 0; s++) {
                 const MatrixGrid *shown = MATRIX_GRID(grid->matrices, s);
                 Rect box = layout_slot(layout, group->index, p, shown->slot);
-                Region region = matrix_region(grid->matrices, shown, r, box, layout->scale);
-                region.name = panel->name;
-                region.nodes = panel->nodes[r];
-                g_array_append_val(regions, region);
+                GridArea area = matrix_grid_area(grid->matrices, shown, r, box, layout->scale);
+                area.name = panel->name;
+                area.nodes = panel->nodes[r];
+                g_array_append_val(areas, area);
             }
         }
     }

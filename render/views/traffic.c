@@ -260,18 +260,18 @@ static void draw(Scene *scene, void *data, const Layout *layout, const FrameGrou
                      layout_slot(layout, group->index, 0, NETWORK), group, self->shown[group->run]);
 }
 
-static void map(const void *data, const Layout *layout, const FrameGroup *group, GArray *regions)
+static void map(const void *data, const Layout *layout, const FrameGroup *group, GArray *areas)
 {
     const Traffic *self = data;
     for (unsigned r = group->run; r < group->run + group->n_runs && self->merge == 1; r++) {
-        Region region = {layout_slot(layout, group->index, 0, HEATMAP),
+        GridArea area = {layout_slot(layout, group->index, 0, HEATMAP),
                          layout->scale,
                          self->side,
                          r,
                          "",
                          self->nodes[r],
                          .shown = {LONG_AGO, NEVER}};
-        g_array_append_val(regions, region);
+        g_array_append_val(areas, area);
     }
 }
 

@@ -16,7 +16,7 @@ typedef struct {
     const uint32_t *cell_of; /* by tile of the run */
     uint32_t first_cell, n_cells;
     Interval shown; /* in the run's time */
-} Region;
+} GridArea;
 
 typedef enum {
     COUNT_NOTHING,
@@ -58,8 +58,8 @@ typedef struct {
     void (*draw_static)(Scene *scene, void *self, const Layout *layout, const FrameGroup *group);
     /* Adds the rest, for each frame. The playback is at the group's moment. */
     void (*draw)(Scene *scene, void *self, const Layout *layout, const FrameGroup *group);
-    /* Appends a Region for each grid that can be pointed at in the web player. */
-    void (*map)(const void *self, const Layout *layout, const FrameGroup *group, GArray *regions);
+    /* Appends a GridArea for each grid that can be pointed at in the web player. */
+    void (*map)(const void *self, const Layout *layout, const FrameGroup *group, GArray *areas);
     /* Frees `self`. */
     void (*close)(void *self);
 } ViewBody;

@@ -61,16 +61,28 @@ static char *describe_problem(const Run *run)
     return g_string_free(text, FALSE);
 }
 
-static gboolean same_problem(const Run *a, const Run *b)
+/* The same for the same coordinates, in whatever order. */
+static uint64_t hash_coordinates(const Run *run, const Matrix *matrix)
+{
+    uint64_t sum = 0;
+    for (uint32_t i = matrix->first_tile; i < matrix->first_tile + matrix->n_tiles; i++)
+        sum += (uint64_t)run->tiles[i].x * UINT32_MAX + (uint64_t)run->tiles[i].y;
+    return sum;
+}
+
+gboolean comparison_same_problem(const Run *a, const Run *b)
 {
     if (a->n_matrices != b->n_matrices ||
         ((a->knows & b->knows & KNOWS_TASKS) && a->n_tasks != b->n_tasks))
         return FALSE;
     for (uint32_t i = 0; i < a->n_matrices; i++) {
         uint32_t match = comparison_matrix(a, i, b);
-        if (match == NONE || a->matrices[i].n_tiles != b->matrices[match].n_tiles ||
-            a->tiles[a->matrices[i].first_tile].bytes !=
-                b->tiles[b->matrices[match].first_tile].bytes)
+        if (match == NONE)
+            return FALSE;
+        const Matrix *left = &a->matrices[i], *right = &b->matrices[match];
+        if (left->n_tiles != right->n_tiles ||
+            a->tiles[left->first_tile].bytes != b->tiles[right->first_tile].bytes ||
+            hash_coordinates(a, left) != hash_coordinates(b, right))
             return FALSE;
     }
     return TRUE;
@@ -95,12 +107,14 @@ static char *describe_workers(const Run *run)
 GPtrArray *comparison_warnings(const Run *a, const char *a_label, const Run *b, const char *b_label)
 {
     GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
-    if (!same_problem(a, b)) {
+    if (!comparison_same_problem(a, b)) {
         g_autofree char *first = describe_problem(a), *second = describe_problem(b);
-        g_ptr_array_add(warnings,
-                        g_strdup_printf("%s and %s are runs of different problems (%s; against "
-                                        "%s), so their figures are not like for like",
-                                        a_label, b_label, first, second));
+        g_ptr_array_add(
+            warnings,
+            g_strdup_printf("%s and %s are runs of different problems (%s; against "
+                            "%s), so their figures are not like for like",
+                            a_label, b_label, first,
+                            g_str_equal(first, second) ? "tiles at other coordinates" : second));
     }
     g_autofree char *first = describe_workers(a), *second = describe_workers(b);
     if (a->n_workers > 0 && b->n_workers > 0 && !g_str_equal(first, second))
@@ -118,13 +132,22 @@ static gboolean same_operands(const Run *a, const Task *task, const Run *b, cons
     for (uint32_t i = 0; i < task->n_operands; i++) {
         const Tile *left = &a->tiles[a->operands[task->first_operand + i].tile];
         const Tile *right = &b->tiles[b->operands[other->first_operand + i].tile];
-        if (matrices[left->matrix] != right->matrix || left->x != right->x || left->y != right->y)
+        gboolean same_matrix = matrices[left->matrix] == right->matrix ||
+                               a->matrices[left->matrix].name == b->matrices[right->matrix].name;
+        if (!same_matrix || left->x != right->x || left->y != right->y)
             return FALSE;
     }
     return TRUE;
 }
 
-uint32_t comparison_divergence(const Run *a, const Run *b)
+static Divergence diverge_at(const Run *a, const Run *b, uint32_t task, const char *differs)
+{
+    Time in_a = task < a->n_tasks ? comparison_clock(a, a->tasks[task].start) : NEVER,
+         in_b = task < b->n_tasks ? comparison_clock(b, b->tasks[task].start) : NEVER;
+    return (Divergence){task, MIN(in_a, in_b), differs};
+}
+
+Divergence comparison_divergence(const Run *a, const Run *b)
 {
     g_autofree uint32_t *matrices = g_new(uint32_t, a->n_matrices + 1);
     g_autofree uint32_t *nodes = g_new(uint32_t, a->n_nodes + 1);
@@ -132,14 +155,19 @@ uint32_t comparison_divergence(const Run *a, const Run *b)
         matrices[i] = comparison_matrix(a, i, b);
     for (uint32_t i = 0; i < a->n_nodes; i++)
         nodes[i] = comparison_node(a, i, b);
+
     uint32_t common = MIN(a->n_tasks, b->n_tasks);
     for (uint32_t i = 0; i < common; i++) {
         const Task *task = &a->tasks[i], *other = &b->tasks[i];
-        if (task->name != other->name || nodes[task_node(a, task)] != task_node(b, other) ||
-            ((a->knows & b->knows & KNOWS_OPERANDS) && !same_operands(a, task, b, other, matrices)))
-            return i;
+        if (task->name != other->name)
+            return diverge_at(a, b, i, "kernel");
+        if ((a->knows & b->knows & KNOWS_OPERANDS) && !same_operands(a, task, b, other, matrices))
+            return diverge_at(a, b, i, "tiles");
+        if (nodes[task_node(a, task)] != task_node(b, other))
+            return diverge_at(a, b, i, "node");
     }
-    return a->n_tasks == b->n_tasks ? NONE : common;
+    return a->n_tasks == b->n_tasks ? (Divergence){NONE, NEVER, NULL}
+                                    : diverge_at(a, b, common, "count");
 }
 
 char *comparison_describe_task(const Run *run, uint32_t task)

@@ -10,13 +10,28 @@ uint32_t comparison_matrix(const Run *run, uint32_t matrix, const Run *other);
 /* The node of `other` with the same name, or else the same id and kind, or NONE. */
 uint32_t comparison_node(const Run *run, uint32_t node, const Run *other);
 
+/* Whether the runs have the same tiles, and as many tasks. */
+gboolean comparison_same_problem(const Run *a, const Run *b);
+
 /* Why comparing the two may mislead: a line for each reason, perhaps none. */
 GPtrArray *comparison_warnings(const Run *a, const char *a_label, const Run *b,
                                const char *b_label);
 
-/* The first place, in order of starting, at which the runs differ in the kernel, its tiles or its
- * node. It may be one run's count of tasks. NONE if they never do. */
-uint32_t comparison_divergence(const Run *a, const Run *b);
+/* The first place, in order of starting, at which two runs differ in a task's kernel, its tiles or
+ * its node. */
+typedef struct {
+    uint32_t task; /* NONE if they never do. It may be one run's count of tasks */
+    Time time;     /* when the earlier of the two tasks starts, as comparison_clock() has it */
+    const char *differs; /* "kernel", "tiles" or "node"; or "count", if one run has no such task */
+} Divergence;
+
+Divergence comparison_divergence(const Run *a, const Run *b);
+
+/* A time of `run` on the clock that compared runs share, which starts at each one's first task. */
+static inline Time comparison_clock(const Run *run, Time time)
+{
+    return MAX(time - run->window.start, 0);
+}
 
 /* "gemm(A:0,1 A:0,2 A:1,2) on GPU 0" */
 char *comparison_describe_task(const Run *run, uint32_t task);

@@ -188,18 +188,20 @@ static void add_up(Summary *summary)
 static void count_workers(Summary *summary)
 {
     const Run *run = summary->run;
+    Scope scope = summary->scope;
     for (const Task *task = run->tasks; task < run->tasks + run->n_tasks; task++) {
-        summary->workers[task->worker].tasks++;
-        summary->workers[task->worker].busy += task->end - task->start;
+        summary->workers[task->worker].tasks += scope_has_task(scope, run, task);
+        summary->workers[task->worker].busy += scope_overlap(scope, task->start, task->end);
+        summary->flops += scope_has_task(scope, run, task) ? (double)task->flops : 0;
     }
     for (const Wait *wait = run->waits; wait < run->waits + run->n_waits; wait++) {
         WorkerSummary *worker = &summary->workers[wait->worker];
         *(wait->kind == WAIT_COLLECTIVE ? &worker->in_collectives : &worker->waited) +=
-            wait->end - wait->start;
+            scope_overlap(scope, wait->start, wait->end);
     }
     for (const Wait *room = run->making_room; room < run->making_room + run->n_making_room; room++)
         summary_add(&summary->nodes[run->workers[room->worker].node].evicting,
-                    room->end - room->start);
+                    scope_overlap(scope, room->start, room->end));
     for (uint32_t i = 0; i < run->n_workers; i++) {
         NodeSummary *node = &summary->nodes[run->workers[i].node];
         if (node->waited != UNKNOWN)
@@ -214,6 +216,8 @@ static void find_most_reloaded(Summary *summary)
     const Run *run = summary->run;
     g_autofree TileSummary *tiles = g_new0(TileSummary, run->n_tiles + 1);
     for (uint32_t i = 0; i < run->n_copies; i++) {
+        if (!tile_is_picked(summary->scope.picked, run->copies[i].tile))
+            continue;
         TileSummary *tile = &tiles[run->copies[i].tile];
         tile->tile = run->copies[i].tile;
         tile->reloads += summary->end->copies[i].reloads;
@@ -245,19 +249,24 @@ static void judge_evictions(Summary *summary)
     for (uint32_t i = 0; i < hindsight->n_evictions; i++) {
         const Eviction *eviction = &hindsight->evictions[i];
         NodeSummary *node = &summary->nodes[run->copies[eviction->victim].node];
-        if (node->harmless_evictions == UNKNOWN)
+        if (node->harmless_evictions == UNKNOWN ||
+            !scope_has_time(summary->scope, eviction->time) ||
+            !tile_is_picked(summary->scope.picked, run->copies[eviction->victim].tile))
             continue;
         node->harmless_evictions += eviction->kind == EVICTION_HARMLESS;
         node->needless_evictions += eviction->kind == EVICTION_NEEDLESS;
     }
 }
 
-static int64_t find_working_set(const Run *run)
+static int64_t find_working_set(const Run *run, Scope scope)
 {
     g_autofree uint8_t *used = g_new0(uint8_t, run->n_tiles + 1);
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < run->n_operands; i++) {
         uint32_t tile = run->operands[i].tile;
+        if (!tile_is_picked(scope.picked, tile) ||
+            !scope_has_time(scope, run->tasks[run->operands[i].task].start))
+            continue;
         bytes += used[tile] ? 0 : run->tiles[tile].bytes;
         used[tile] = TRUE;
     }
@@ -266,21 +275,33 @@ static int64_t find_working_set(const Run *run)
 
 Summary *summary_new(const Run *run)
 {
+    return summary_new_within(run, WHOLE_RUN);
+}
+
+Summary *summary_new_within(const Run *run, Scope scope)
+{
     Summary *summary = g_new0(Summary, 1);
     summary->run = run;
-    summary->end = cursor_new(run);
-    cursor_seek(summary->end, run->end);
+    summary->scope = scope;
+    Time start = scope.interval.start == LONG_AGO ? MIN(run->window.start, scope.interval.end)
+                                                  : scope.interval.start;
+    summary->window = (Interval){start, scope.interval.end == NEVER ? MAX(run->window.end, start)
+                                                                    : scope.interval.end};
+    summary->end = cursor_new_picking(run, scope.picked);
+    cursor_seek(summary->end, scope.interval.start - 1);
+    cursor_restart_counts(summary->end);
+    cursor_seek(summary->end, MIN(scope.interval.end, run->end));
     summary->nodes = g_new0(NodeSummary, run->n_nodes + 1);
     summary->workers = g_new0(WorkerSummary, run->n_workers + 1);
     summary->links = g_new0(LinkSummary, run->n_links + 1);
-    g_autoptr(Demand) demand = demand_new(run);
+    g_autoptr(Demand) demand = scope_is_whole(scope) ? demand_new(run) : NULL;
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         unsigned knows = run->nodes[i].missing ? 0 : run->knows;
         summary->nodes[i] = count_node(&summary->end->nodes[i], knows);
         if (run->sizeless)
             summary->nodes[i].loaded_bytes = summary->nodes[i].sent_bytes =
                 summary->nodes[i].peak_bytes = UNKNOWN;
-        if (knows & KNOWS_OPERANDS)
+        if (demand && (knows & KNOWS_OPERANDS))
             find_optimum(run, demand, i, &summary->nodes[i]);
         withhold(&summary->nodes[i], laws_trust(run, i));
     }
@@ -289,13 +310,13 @@ Summary *summary_new(const Run *run)
     time_account_workers(summary);
     time_account_links(summary);
     judge_evictions(summary);
-    summary->working_set_bytes = find_working_set(run);
+    summary->working_set_bytes = find_working_set(run, scope);
     add_up(summary);
     if (summary->total.reloads != UNKNOWN) {
         find_most_reloaded(summary);
-        summary->n_bursts = worst_bursts(run, TRUE, summary->bursts);
+        summary->n_bursts = worst_bursts(run, scope, TRUE, summary->bursts);
     }
-    summary->n_waits = worst_waits(run, summary->activities, summary->waits);
+    summary->n_waits = worst_waits(run, scope, summary->activities, summary->waits);
     return summary;
 }
 
@@ -313,7 +334,7 @@ void summary_free(Summary *summary)
 double summary_time_share(const Summary *summary, Time time)
 {
     return (double)time / MAX(summary->n_working, 1) /
-           (double)MAX(interval_length(summary->run->window), 1);
+           (double)MAX(interval_length(summary->window), 1);
 }
 
 static void add_state(GArray *states, GHashTable *known, const char *name, const char *category,

@@ -55,7 +55,10 @@ typedef struct {
 
 typedef struct {
     const Run *run;
-    Cursor *end; /* after the last event */
+    Scope scope;
+    Interval window; /* the run's, with the ends that the scope has instead */
+    Cursor *end;     /* after the scope's last event, with the counts of the scope */
+    double flops;
     NodeSummary *nodes;
     WorkerSummary *workers;
     LinkSummary *links;
@@ -77,6 +80,9 @@ typedef struct {
 } Summary;
 
 Summary *summary_new(const Run *run);
+/* Of a part of the run. The optimum and the loads by cause are those of a whole run, so they are
+ * UNKNOWN. Workers' times are those of the interval, whichever tiles are picked. */
+Summary *summary_new_within(const Run *run, Scope scope);
 void summary_free(Summary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Summary, summary_free)
 

@@ -33,15 +33,15 @@ void time_account_workers(Summary *summary)
             summary->nodes[i].time[activity] = 0;
     for (uint32_t i = 0; i < run->n_workers; i++) {
         NodeSummary *node = &summary->nodes[run->workers[i].node];
-        summary_add(&node->time[ACTIVITY_IDLE], interval_length(run->window));
+        summary_add(&node->time[ACTIVITY_IDLE], interval_length(summary->window));
         summary_add(&node->overlap, activities->overlap[i]);
         has_workers[run->workers[i].node] = TRUE;
     }
     for (uint32_t i = 0; i < activities->n_spans; i++) {
         const ActivitySpan *span = &activities->spans[i];
         NodeSummary *node = &summary->nodes[run->workers[span->worker].node];
-        Time length =
-            interval_length(interval_intersect((Interval){span->start, span->end}, run->window));
+        Time length = interval_length(
+            interval_intersect((Interval){span->start, span->end}, summary->window));
         node->time[span->activity] += length;
         node->time[ACTIVITY_IDLE] -= length;
         summary->workers[span->worker].computing +=
@@ -73,9 +73,10 @@ void time_account_links(Summary *summary)
     g_autofree BusyTime *sums = g_new0(BusyTime, run->n_links + 1);
     for (const Event *event = run->events; event < run->events + run->n_events; event++) {
         const Transfer *transfer = event_started_load(run, event);
-        if (transfer && transfer->link != NONE)
+        PickedLoad load = transfer ? scope_load(summary->scope, run, transfer) : (PickedLoad){0};
+        if (load.counts && transfer->link != NONE)
             busy_time_add(&sums[transfer->link], (Interval){transfer->start, transfer->end},
-                          transfer->bytes);
+                          load.bytes);
     }
     for (uint32_t i = 0; i < run->n_links; i++)
         summary->links[i] =

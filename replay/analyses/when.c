@@ -5,6 +5,13 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
+
+static gboolean parse_numbered(const char *text, const char *prefix, int64_t *number)
+{
+    return g_ascii_strncasecmp(text, prefix, strlen(prefix)) == 0 &&
+           g_ascii_string_to_signed(text + strlen(prefix), 10, 0, INT32_MAX, number, NULL);
+}
 
 gboolean when_parse(const char *text, When *when, GError **error)
 {
@@ -13,22 +20,49 @@ gboolean when_parse(const char *text, When *when, GError **error)
     *when = (When){0};
     if (g_ascii_strcasecmp(text, "worst") == 0)
         when->kind = WHEN_WORST;
-    else if (g_ascii_strncasecmp(text, "task:", 5) == 0 &&
-             g_ascii_string_to_signed(text + 5, 10, 0, INT32_MAX, &when->amount, NULL))
+    else if (g_ascii_strcasecmp(text, "diverge") == 0)
+        when->kind = WHEN_DIVERGE;
+    else if (parse_numbered(text, "task:", &when->amount))
         when->kind = WHEN_TASK;
+    else if (parse_numbered(text, "iteration:", &when->amount))
+        when->kind = WHEN_ITERATION;
     else if (parse_quantity(text, &number, &unit) && g_str_equal(unit, "%") && number >= 0 &&
              number <= 100)
         *when = (When){WHEN_SHARE, 0, number / 100};
     else if (parse_span(text, g_str_equal(text, "0"), &when->amount))
         when->kind = WHEN_TIME;
     return when->kind != WHEN_UNSET ||
-           misuse(error, "give a moment such as 412.5ms, 1.2s, 80us, 40%%, task:300 or worst; 0%% "
-                         "is the first task and 100%% the last");
+           misuse(error, "give a moment such as 412.5ms, 1.2s, 80us, 40%%, task:300, iteration:7, "
+                         "worst or diverge; 0%% is the first task and 100%% the last");
 }
 
 static Time between(Time start, Time end, double part)
 {
     return start + llround(part * (double)(end - start));
+}
+
+/* From the start of its first task to the end of its last. */
+static gboolean find_iteration(const Run *run, uint32_t number, Interval *interval, GError **error)
+{
+    uint32_t first = NONE, last = 0;
+    *interval = (Interval){NEVER, 0};
+    for (const Task *task = run->tasks; task < run->tasks + run->n_tasks; task++) {
+        if (task->iteration == NONE)
+            continue;
+        first = MIN(first, task->iteration);
+        last = MAX(last, task->iteration);
+        if (task->iteration == number)
+            *interval =
+                (Interval){MIN(interval->start, task->start), MAX(interval->end, task->end)};
+    }
+    if (first == NONE)
+        return fail(error,
+                    "iteration:%u: the trace numbers no iteration; call starpu_iteration_push() "
+                    "in the program's loop, or give a time or task:N",
+                    number);
+    return interval->start != NEVER ||
+           misuse(error, "iteration:%u has no task; the run's iterations go from %u to %u", number,
+                  first, last);
 }
 
 gboolean when_resolve(const Run *run, When when, double part, Time *time, GError **error)
@@ -55,6 +89,13 @@ gboolean when_resolve(const Run *run, When when, double part, Time *time, GError
             return fail(error,
                         "the run has no reload, wait or load, so no worst moment; give a time");
         break;
+    case WHEN_ITERATION:
+        if (!find_iteration(run, (uint32_t)when.amount, &interval, error))
+            return FALSE;
+        break;
+    case WHEN_DIVERGE:
+        return misuse(error, "diverge is the moment at which compared runs first differ, so it is "
+                             "for `tilereel compare`");
     }
     *time = between(interval.start, interval.end, part);
     return TRUE;

@@ -9,11 +9,13 @@ typedef enum {
     WHEN_SHARE, /* of the default window */
     WHEN_TASK,  /* when that many tasks are done */
     WHEN_WORST,
+    WHEN_ITERATION,
+    WHEN_DIVERGE, /* takes several runs: see schedule_resolve() */
 } WhenKind;
 
 typedef struct {
     WhenKind kind;
-    int64_t amount; /* nanoseconds, or tasks */
+    int64_t amount; /* nanoseconds, tasks, or the iteration */
     double share;
 } When;
 

@@ -4,6 +4,11 @@
 
 #define BURSTS_IN_RUN 20
 
+typedef struct {
+    Time start;
+    uint64_t bytes;
+} TimedLoad;
+
 static gboolean overlaps_any(Interval interval, const Burst *bursts, unsigned count)
 {
     for (unsigned i = 0; i < count; i++)
@@ -12,24 +17,26 @@ static gboolean overlaps_any(Interval interval, const Burst *bursts, unsigned co
     return FALSE;
 }
 
-unsigned worst_bursts(const Run *run, gboolean reloads_only, Burst bursts[WORST_COUNT])
+unsigned worst_bursts(const Run *run, Scope scope, gboolean reloads_only, Burst bursts[WORST_COUNT])
 {
-    g_autoptr(GPtrArray) list = g_ptr_array_new();
-    for (const Event *event = run->events; event < run->events + run->n_events; event++)
-        if (event->kind == EVENT_LOAD_START &&
-            (!reloads_only || run->transfers[event->index].reload))
-            g_ptr_array_add(list, &run->transfers[event->index]);
-    const Transfer **loads = (const Transfer **)list->pdata;
+    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(TimedLoad));
+    for (const Event *event = run->events; event < run->events + run->n_events; event++) {
+        const Transfer *transfer = event_started_load(run, event);
+        PickedLoad load = transfer ? scope_load(scope, run, transfer) : (PickedLoad){0};
+        if (load.counts && (!reloads_only || load.reload))
+            g_array_append_vals(list, &(TimedLoad){transfer->start, load.bytes}, 1);
+    }
+    const TimedLoad *loads = (const TimedLoad *)list->data;
     Time width = MAX((run->window.end - run->window.start) / BURSTS_IN_RUN, 1);
 
     unsigned found = 0;
     for (; found < WORST_COUNT; found++) {
         Burst best = {0};
         uint64_t bytes = 0;
-        for (guint first = 0, end = 0; first < list->len; bytes -= loads[first++]->bytes) {
-            Interval interval = {loads[first]->start, loads[first]->start + width};
-            for (; end < list->len && loads[end]->start <= interval.end; end++)
-                bytes += loads[end]->bytes;
+        for (guint first = 0, end = 0; first < list->len; bytes -= loads[first++].bytes) {
+            Interval interval = {loads[first].start, loads[first].start + width};
+            for (; end < list->len && loads[end].start <= interval.end; end++)
+                bytes += loads[end].bytes;
             gboolean heavier =
                 bytes > best.bytes || (bytes == best.bytes && end - first > best.count);
             if (heavier && !overlaps_any(interval, bursts, found))
@@ -37,7 +44,7 @@ unsigned worst_bursts(const Run *run, gboolean reloads_only, Burst bursts[WORST_
         }
         if (best.count == 0)
             break;
-        best.interval.end = MIN(best.interval.end, run->end);
+        best.interval.end = MIN(best.interval.end, MIN(run->end, scope.interval.end));
         bursts[found] = best;
     }
     return found;
@@ -51,7 +58,8 @@ static WaitKind kind_of_wait(const Run *run, const ActivitySpan *span, uint32_t 
     return run->waits[*next].kind;
 }
 
-unsigned worst_waits(const Run *run, const Activities *activities, Wait waits[WORST_COUNT])
+unsigned worst_waits(const Run *run, Scope scope, const Activities *activities,
+                     Wait waits[WORST_COUNT])
 {
     unsigned found = 0;
     for (uint32_t i = 0, next = 0; i < activities->n_spans; i++) {
@@ -59,7 +67,8 @@ unsigned worst_waits(const Run *run, const Activities *activities, Wait waits[WO
         unsigned place = found;
         while (place > 0 && span->end - span->start > waits[place - 1].end - waits[place - 1].start)
             place--;
-        if (place == WORST_COUNT || span->activity != ACTIVITY_LOADING)
+        if (place == WORST_COUNT || span->activity != ACTIVITY_LOADING ||
+            !scope_has_time(scope, span->start))
             continue;
         found = MIN(found + 1, WORST_COUNT);
         memmove(&waits[place + 1], &waits[place], (found - 1 - place) * sizeof *waits);
@@ -72,11 +81,11 @@ gboolean worst_interval(const Run *run, Interval *interval)
 {
     Burst bursts[WORST_COUNT];
     Wait waits[WORST_COUNT];
-    gboolean reloaded = worst_bursts(run, TRUE, bursts) > 0;
+    gboolean reloaded = worst_bursts(run, WHOLE_RUN, TRUE, bursts) > 0;
     g_autoptr(Activities) activities = reloaded ? NULL : activities_new(run);
-    if (activities && worst_waits(run, activities, waits) > 0)
+    if (activities && worst_waits(run, WHOLE_RUN, activities, waits) > 0)
         *interval = (Interval){waits[0].start, waits[0].end};
-    else if (reloaded || worst_bursts(run, FALSE, bursts) > 0)
+    else if (reloaded || worst_bursts(run, WHOLE_RUN, FALSE, bursts) > 0)
         *interval = bursts[0].interval;
     else
         return FALSE;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/analyses/activity.h"
+#include "replay/analyses/scope.h"
 
 #define WORST_COUNT 3
 
@@ -13,11 +14,13 @@ typedef struct {
 
 /* The bursts with most bytes reloaded, or just loaded: worst first, and none overlapping. Returns
  * how many there are. */
-unsigned worst_bursts(const Run *run, gboolean reloads_only, Burst bursts[WORST_COUNT]);
+unsigned worst_bursts(const Run *run, Scope scope, gboolean reloads_only,
+                      Burst bursts[WORST_COUNT]);
 
 /* The longest stretches of loading, worst first: waits for a sender, and those for data until it
  * has arrived. `activities` are the run's. */
-unsigned worst_waits(const Run *run, const Activities *activities, Wait waits[WORST_COUNT]);
+unsigned worst_waits(const Run *run, Scope scope, const Activities *activities,
+                     Wait waits[WORST_COUNT]);
 
 /* What `worst` stands for: the heaviest reloading; with none, the longest wait; with none, the
  * heaviest loading. FALSE if the run has none of these. */

@@ -18,8 +18,14 @@ static void rewind_cursor(Cursor *cursor)
 
 Cursor *cursor_new(const Run *run)
 {
+    return cursor_new_picking(run, NULL);
+}
+
+Cursor *cursor_new_picking(const Run *run, const uint8_t *picked)
+{
     Cursor *cursor = g_new0(Cursor, 1);
     cursor->run = run;
+    cursor->picked = picked;
     cursor->copies = g_new(CopyState, run->n_copies + 1);
     cursor->tiles = g_new(TileState, run->n_tiles + 1);
     cursor->nodes = g_new(NodeState, run->n_nodes + 1);
@@ -44,6 +50,8 @@ static void gain(Cursor *cursor, const Event *event)
     cursor->copies[event->index].resident = TRUE;
     cursor->copies[event->index].gained = event->time;
     cursor->tiles[copy->tile].copies++;
+    if (!tile_is_picked(cursor->picked, copy->tile))
+        return;
     node->tiles++;
     node->bytes += cursor->run->tiles[copy->tile].bytes;
     node->peak_tiles = MAX(node->peak_tiles, node->tiles);
@@ -54,39 +62,50 @@ static void lose(Cursor *cursor, const Event *event)
 {
     const Copy *copy = &cursor->run->copies[event->index];
     CopyState *state = &cursor->copies[event->index];
-    NodeState *node = &cursor->nodes[copy->node];
+    gboolean evicted = event->kind == EVENT_EVICT;
+    if (tile_is_picked(cursor->picked, copy->tile)) {
+        NodeState *node = &cursor->nodes[copy->node];
+        node->tiles--;
+        node->bytes -= cursor->run->tiles[copy->tile].bytes;
+        node->invalidations += event->kind == EVENT_INVALIDATE;
+        node->evictions += evicted;
+        node->wasted_prefetches += evicted && state->unused_prefetch;
+    }
     state->resident = FALSE;
     state->resident_for += event->time - state->gained;
+    state->unused_prefetch = FALSE;
     cursor->tiles[copy->tile].copies--;
-    node->tiles--;
-    node->bytes -= cursor->run->tiles[copy->tile].bytes;
-    node->invalidations += event->kind == EVENT_INVALIDATE;
-    if (event->kind == EVENT_EVICT) {
-        node->evictions++;
-        node->wasted_prefetches += state->unused_prefetch;
+    if (evicted) {
         state->evictions++;
         state->mark = MARK_EVICTION;
         state->marked = event->time;
     }
-    state->unused_prefetch = FALSE;
+}
+
+static void count_load(Cursor *cursor, const Transfer *transfer)
+{
+    PickedLoad load = picked_load(cursor->picked, cursor->run, transfer);
+    if (!load.counts)
+        return;
+    NodeState *node = &cursor->nodes[transfer->to];
+    node->loads++;
+    node->loaded_bytes += load.bytes;
+    node->prefetches += transfer->prefetch;
+    node->reloads += load.reload;
+    node->avoidable_reloads += load.reload && transfer->avoidable;
+    cursor->moved_bytes += load.bytes;
+    if (transfer->link != NONE) {
+        LinkState *link = &cursor->links[transfer->link];
+        link->transfers++;
+        link->bytes += load.bytes;
+        link->flying++;
+        cursor->nodes[transfer->from].sent_bytes += load.bytes;
+    }
 }
 
 static void start_load(Cursor *cursor, const Transfer *transfer)
 {
-    NodeState *node = &cursor->nodes[transfer->to];
-    node->loads++;
-    node->loaded_bytes += transfer->bytes;
-    node->prefetches += transfer->prefetch;
-    node->reloads += transfer->reload;
-    node->avoidable_reloads += transfer->avoidable;
-    cursor->moved_bytes += transfer->bytes;
-    if (transfer->link != NONE) {
-        LinkState *link = &cursor->links[transfer->link];
-        link->transfers++;
-        link->bytes += transfer->bytes;
-        link->flying++;
-        cursor->nodes[transfer->from].sent_bytes += transfer->bytes;
-    }
+    count_load(cursor, transfer);
     for (uint32_t i = 0; i < transfer->n_payload; i++) {
         const PayloadTile *payload = &cursor->run->payload[transfer->first_payload + i];
         CopyState *copy = &cursor->copies[payload->copy];
@@ -100,7 +119,7 @@ static void start_load(Cursor *cursor, const Transfer *transfer)
 
 static void end_load(Cursor *cursor, const Transfer *transfer)
 {
-    if (transfer->link != NONE) {
+    if (transfer->link != NONE && picked_load(cursor->picked, cursor->run, transfer).counts) {
         cursor->links[transfer->link].flying--;
         cursor->links[transfer->link].arrived = transfer->end;
     }
@@ -161,7 +180,8 @@ const Event *cursor_step(Cursor *cursor)
         end_load(cursor, &run->transfers[event->index]);
         break;
     case EVENT_TASK_START:
-        cursor->nodes[task_node(run, &run->tasks[event->index])].tasks++;
+        cursor->nodes[task_node(run, &run->tasks[event->index])].tasks +=
+            task_is_picked(cursor->picked, run, &run->tasks[event->index]);
         use_operands(cursor, event, 1);
         break;
     case EVENT_TASK_END:
@@ -180,6 +200,28 @@ void cursor_seek(Cursor *cursor, Time time)
     while (cursor->next_event < run->n_events && run->events[cursor->next_event].time <= time)
         cursor_step(cursor);
     cursor->time = time;
+}
+
+void cursor_seek_event(Cursor *cursor, uint32_t event)
+{
+    if (cursor->next_event > event + 1)
+        rewind_cursor(cursor);
+    while (cursor->next_event <= event)
+        cursor_step(cursor);
+    cursor->time = cursor->run->events[event].time;
+}
+
+void cursor_restart_counts(Cursor *cursor)
+{
+    const Run *run = cursor->run;
+    cursor->moved_bytes = 0;
+    for (CopyState *copy = cursor->copies; copy < cursor->copies + run->n_copies; copy++)
+        copy->loads = copy->reloads = copy->evictions = 0;
+    for (NodeState *node = cursor->nodes; node < cursor->nodes + run->n_nodes; node++)
+        *node = (NodeState){node->tiles, node->bytes, .peak_tiles = node->tiles,
+                            .peak_bytes = node->bytes};
+    for (LinkState *link = cursor->links; link < cursor->links + run->n_links; link++)
+        link->transfers = link->bytes = 0;
 }
 
 Time cursor_resident_for(const Cursor *cursor, uint32_t copy)

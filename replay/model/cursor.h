@@ -2,7 +2,7 @@
  * from the start. */
 #pragma once
 
-#include "replay/model/run.h"
+#include "replay/model/selection.h"
 
 /* Before anything: the time of what has not happened. */
 #define LONG_AGO (INT64_MIN / 2)
@@ -53,6 +53,8 @@ typedef struct {
 /* The arrays are indexed like the run's. */
 typedef struct {
     const Run *run;
+    const uint8_t
+        *picked; /* the tiles that `moved_bytes`, `nodes` and `links` count; NULL for all */
     Time time;
     uint32_t next_event;
     uint32_t tasks_done;
@@ -65,6 +67,8 @@ typedef struct {
 
 /* Starts before the first event. */
 Cursor *cursor_new(const Run *run);
+/* The same, for counts of some tiles alone. `picked` must outlive the cursor. */
+Cursor *cursor_new_picking(const Run *run, const uint8_t *picked);
 void cursor_free(Cursor *cursor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cursor, cursor_free)
 
@@ -73,6 +77,12 @@ const Event *cursor_step(Cursor *cursor);
 
 /* To the state that includes every event at or before `time`. */
 void cursor_seek(Cursor *cursor, Time time);
+
+/* To the state just after that event, though later ones may have the same time. */
+void cursor_seek_event(Cursor *cursor, uint32_t event);
+
+/* Sets every count to 0, and the peaks to what is resident now. Moving back undoes that. */
+void cursor_restart_counts(Cursor *cursor);
 
 /* How long the copy has been resident, in all. */
 Time cursor_resident_for(const Cursor *cursor, uint32_t copy);

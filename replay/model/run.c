@@ -132,6 +132,14 @@ double run_flops(const Run *run)
     return flops;
 }
 
+gboolean run_has_iterations(const Run *run)
+{
+    for (uint32_t i = 0; i < run->n_tasks; i++)
+        if (run->tasks[i].iteration != NONE)
+            return TRUE;
+    return FALSE;
+}
+
 const char *run_worker_name(const Run *run, uint32_t index)
 {
     const Worker *worker = &run->workers[index];

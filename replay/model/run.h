@@ -197,6 +197,8 @@ const char *run_copy_name(const Run *run, uint32_t copy);
 /* The sum over its tasks, which is 0 if the program gave none. It may exceed any integer type. */
 double run_flops(const Run *run);
 
+gboolean run_has_iterations(const Run *run);
+
 /* The transfer that the event starts, or NULL for an event of another kind. */
 static inline const Transfer *event_started_load(const Run *run, const Event *event)
 {

@@ -115,7 +115,7 @@ uint32_t trace_add_transfer(Trace *trace, Transfer transfer)
 
 uint32_t trace_add_task(Trace *trace, Time start, Time end, uint32_t worker, const char *name)
 {
-    Task task = {.start = start, .end = end, .worker = worker, .name = name};
+    Task task = {.start = start, .end = end, .name = name, .iteration = NONE, .worker = worker};
     return add(trace, trace->tasks, &task, LIMIT_EVENTS / 8, "tasks");
 }
 
@@ -305,6 +305,7 @@ static void append_work(Trace *trace, const Trace *part, Offsets by)
         uint32_t index =
             trace_add_task(trace, task->start, task->end, task->worker + by.workers, task->name);
         TRACE_TASK(trace, index)->flops = task->flops;
+        TRACE_TASK(trace, index)->iteration = task->iteration;
     }
     for (guint i = 0; i < part->operands->len; i++) {
         const TraceOperand *operand = TRACE_OPERAND(part, i);

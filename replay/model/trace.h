@@ -161,7 +161,8 @@ typedef struct {
 typedef struct {
     Time start, end;
     const char *name;
-    uint64_t flops; /* 0 if the program gave none */
+    uint64_t flops;     /* 0 if the program gave none */
+    uint32_t iteration; /* of the program's outermost loop, or NONE */
     uint32_t worker;
     uint32_t first_operand, n_operands; /* replay */
     uint8_t unlisted_data; /* it uses data that is no tile, or that the trace does not list */

@@ -82,20 +82,22 @@ static void start_row(LogExport *export, Time time, LogEvent event, uint32_t nod
     put_node(export, COLUMN_NODE, node);
 }
 
-/* `flops` is 0 unless the row is a task's. */
-static void end_row_with_flops(LogExport *export, uint64_t flops)
+/* `task` is NULL unless the row is a task's. */
+static void end_row_of(LogExport *export, const Task *task)
 {
     put_number(export, COLUMN_ORDER, ++export->rows);
-    if (flops > 0)
-        put_number(export, COLUMN_FLOPS, (int64_t)flops);
+    if (task && task->flops > 0)
+        put_number(export, COLUMN_FLOPS, (int64_t)task->flops);
+    if (task && task->iteration != NONE)
+        put_number(export, COLUMN_ITERATION, task->iteration);
     else if (export->version >= 3)
-        cell(export, COLUMN_FLOPS);
+        cell(export, COLUMN_ITERATION);
     fputs(g_string_append_c(export->row, '\n')->str, export->out);
 }
 
 static void end_row(LogExport *export)
 {
-    end_row_with_flops(export, 0);
+    end_row_of(export, NULL);
 }
 
 static void write_lines(LogExport *export, LogEvent event, const GPtrArray *lines)
@@ -112,7 +114,8 @@ static void write_lines(LogExport *export, LogEvent event, const GPtrArray *line
  */
 static int version_for(const Run *run)
 {
-    if (run->simulation || (run->knows & KNOWS_MAKING_ROOM) || run_flops(run) > 0)
+    if (run->simulation || (run->knows & KNOWS_MAKING_ROOM) || run_flops(run) > 0 ||
+        run_has_iterations(run))
         return 3;
     gboolean new_words = run->n_violations > 0;
     for (uint32_t i = 0; i < run->n_matrices; i++)
@@ -132,7 +135,7 @@ static int version_for(const Run *run)
 static void write_preface(LogExport *export)
 {
     const Run *run = export->run;
-    LogColumn last = export->version >= 3 ? COLUMN_FLOPS : COLUMN_ORDER;
+    LogColumn last = export->version >= 3 ? COLUMN_ITERATION : COLUMN_ORDER;
     for (LogColumn column = 0; column <= last; column++)
         fprintf(export->out, "%s%c", log_columns[column], column < last ? ',' : '\n');
     start_row(export, 0, LOG_VERSION_ROW, NONE);
@@ -271,7 +274,7 @@ static void write_task(LogExport *export, uint32_t index)
     put_text(export, COLUMN_WORKER, export->worker_ids->pdata[task->worker]);
     put_number(export, COLUMN_TASK, index + 1);
     put_text(export, COLUMN_NAME, task->name);
-    end_row_with_flops(export, task->flops);
+    end_row_of(export, task);
     for (uint32_t i = task->first_operand; i < task->first_operand + task->n_operands; i++) {
         const Operand *operand = &run->operands[i];
         gboolean remote = operand->node != task_node(run, task);

@@ -12,7 +12,7 @@
 struct StoryTiles {
     const RenderContext *context;
     const EvictionStory *story;
-    GArray *node; /* holds the story's, for a Region */
+    GArray *node; /* holds the story's, for a GridArea */
     MatrixGrids *matrices;
     Layout *layout; /* NULL if nothing fits */
     NextUseColors colors;
@@ -327,16 +327,16 @@ void story_tiles_draw(Scene *scene, StoryTiles *self, ScriptPlace place)
     }
 }
 
-void story_tiles_map(const StoryTiles *self, GArray *regions)
+void story_tiles_map(const StoryTiles *self, GArray *areas)
 {
     for (guint i = 0; i < self->matrices->all->len; i++) {
         const MatrixGrid *grid = shown_grid(self, i);
         if (!grid)
             continue;
-        Region region =
-            matrix_region(self->matrices, grid, 0, slot_of(self, grid), self->layout->scale);
-        region.name = self->story->summary->run->nodes[self->story->node].name;
-        region.nodes = self->node;
-        g_array_append_val(regions, region);
+        GridArea area =
+            matrix_grid_area(self->matrices, grid, 0, slot_of(self, grid), self->layout->scale);
+        area.name = self->story->summary->run->nodes[self->story->node].name;
+        area.nodes = self->node;
+        g_array_append_val(areas, area);
     }
 }

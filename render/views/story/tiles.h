@@ -18,5 +18,5 @@ int story_tiles_prepare(StoryTiles *self, PaletteBuilder *palette, Size room, Le
 void story_tiles_draw_static(Scene *scene, StoryTiles *self, Rect box);
 void story_tiles_draw(Scene *scene, StoryTiles *self, ScriptPlace place);
 
-/* Appends a Region for each grid. */
-void story_tiles_map(const StoryTiles *self, GArray *regions);
+/* Appends a GridArea for each grid. */
+void story_tiles_map(const StoryTiles *self, GArray *areas);

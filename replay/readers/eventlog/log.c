@@ -208,7 +208,8 @@ static void add_use(Log *log, uint32_t task, Time time)
     add_step(log, step);
 }
 
-/* Before version 3 a column of this name was passed over, whatever it held, so it stops no log. */
+/* Before version 3 the next two columns were passed over, whatever they held, so they stop no log.
+ */
 static uint64_t flops_of(Log *log)
 {
     uint64_t flops = 0;
@@ -216,6 +217,18 @@ static uint64_t flops_of(Log *log)
         trace_fault(log->trace, log->timed.label, csv_reader_line(log->csv),
                     "flops is not a number such as 1769472000 or 1.77e9, and is passed over");
     return flops;
+}
+
+static uint32_t iteration_of(Log *log)
+{
+    uint64_t number = 0;
+    if (!has(log, COLUMN_ITERATION))
+        return NONE;
+    if (csv_reader_try_count(log->csv, COLUMN_ITERATION, &number) && number <= LIMIT_ITERATION)
+        return (uint32_t)number;
+    trace_fault(log->trace, log->timed.label, csv_reader_line(log->csv),
+                "iteration is not a whole number from 0 on, and is passed over");
+    return NONE;
 }
 
 static void on_task(Log *log)
@@ -233,6 +246,7 @@ static void on_task(Log *log)
     task->line = step.line;
     task->name = has(log, COLUMN_NAME) ? name_in(log, COLUMN_NAME) : NULL;
     task->flops = flops_of(log);
+    task->iteration = iteration_of(log);
     log->shows |= KNOWS_TASKS;
     add_step(log, step);
     if (names_tile(log))

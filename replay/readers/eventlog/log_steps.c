@@ -181,6 +181,7 @@ static void add_task(StepChecker *checker, const LogStep *step)
         trace_add_task(checker->trace, step->time, step->end,
                        LOG_NAME(checker->log->names->workers, step->worker)->index, task->name);
     TRACE_TASK(checker->trace, task->index)->flops = task->flops;
+    TRACE_TASK(checker->trace, task->index)->iteration = task->iteration;
     TRACE_TASK(checker->trace, task->index)->unlisted_data = task->unlisted_data;
 }
 

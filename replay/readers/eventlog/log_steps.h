@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     const char *name;
     uint64_t flops;
+    uint32_t iteration;
     uint32_t line;  /* of its task row, or 0 */
     uint32_t index; /* in the trace */
     gboolean unlisted_data;

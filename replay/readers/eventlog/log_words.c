@@ -4,7 +4,7 @@
 
 const char *const log_columns[LOG_COLUMNS + 1] = {
     "time", "event",  "node", "matrix", "x",    "y",     "end",      "from",  "bytes", "kind",
-    "gain", "worker", "task", "name",   "rank", "value", "duration", "order", "flops"};
+    "gain", "worker", "task", "name",   "rank", "value", "duration", "order", "flops", "iteration"};
 
 const char *const log_events[LOG_EVENTS + 1] = {
     "load",  "evict",  "gain",   "invalidate", "register",  "release",  "unregister",

@@ -24,7 +24,9 @@ typedef enum {
     COLUMN_VALUE,
     COLUMN_DURATION,
     COLUMN_ORDER,
-    COLUMN_FLOPS, /* since version 3 */
+    /* Since version 3. */
+    COLUMN_FLOPS,
+    COLUMN_ITERATION,
     LOG_COLUMNS,
 } LogColumn;
 

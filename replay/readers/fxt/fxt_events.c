@@ -12,7 +12,7 @@ typedef struct FxtDecoder {
     unsigned register_words; /* before the description, in the last registration that had one */
     FxtWorkers *workers;
     GHashTable *running, *flying;
-    GHashTable *job_names, *job_submissions; /* of jobs that have not started */
+    GHashTable *job_names, *job_submissions, *job_iterations; /* of jobs that have not started */
 } Decoder;
 
 /* An event being decoded. */
@@ -199,6 +199,9 @@ static void on_submission(const FxtStep *step)
 {
     g_hash_table_insert(step->decoder->job_submissions, GSIZE_TO_POINTER(step->p[0]),
                         GSIZE_TO_POINTER(step->time));
+    /* Job, iteration, sub-iteration, and more. A task of no iteration has -1. */
+    if (step->count > 3 && step->p[1] <= LIMIT_ITERATION)
+        map_set(step->decoder->job_iterations, step->p[0], (uint32_t)step->p[1]);
 }
 
 /* Job, context, worker, node; then 1.3: 1, name; development: thread, 1 for an empty task. */
@@ -209,6 +212,7 @@ static void on_task_start(const FxtStep *step)
     g_hash_table_steal_extended(step->decoder->job_submissions, GSIZE_TO_POINTER(p[0]), NULL,
                                 &submitted);
     g_hash_table_steal_extended(step->decoder->job_names, GSIZE_TO_POINTER(p[0]), NULL, &name);
+    uint32_t iteration = map_take(step->decoder->job_iterations, p[0]);
     gboolean empty = (int32_t)p[2] < 0 || (step->count == 6 && p[5] == 1);
     gboolean joins_parallel_task = map_get(step->decoder->running, p[0]) != NONE;
     if (empty || joins_parallel_task)
@@ -218,6 +222,7 @@ static void on_task_start(const FxtStep *step)
     fxt_workers_start_task(step->decoder->workers, step->time, worker);
     uint32_t task = starpu_task(step->starpu, (Time)GPOINTER_TO_SIZE(submitted), step->time, worker,
                                 own_name ? own_name : name);
+    TRACE_TASK(step->trace, task)->iteration = iteration;
     map_set(step->decoder->running, p[0], task);
 }
 
@@ -387,6 +392,7 @@ FxtProcess *fxt_process_new(void)
     decoder->running = map_new();
     decoder->flying = map_new();
     decoder->job_submissions = map_new();
+    decoder->job_iterations = map_new();
     decoder->job_names = map_new();
     return process;
 }
@@ -399,6 +405,7 @@ void fxt_process_free(FxtProcess *process)
     g_hash_table_unref(decoder->running);
     g_hash_table_unref(decoder->flying);
     g_hash_table_unref(decoder->job_submissions);
+    g_hash_table_unref(decoder->job_iterations);
     g_hash_table_unref(decoder->job_names);
     g_free(decoder);
     messages_free(process->messages);

@@ -164,11 +164,12 @@ enum {
     HANDLES,
     MODES,
     SIZES,
-    GIGAFLOPS
+    GIGAFLOPS,
+    ITERATION
 };
 static const char *const task_keys[] = {
     "Name",    "Model",   "WorkerId", "MemoryNode", "MPIRank", "SubmitTime", "StartTime",
-    "EndTime", "Handles", "Modes",    "Sizes",      "GFlop",   NULL};
+    "EndTime", "Handles", "Modes",    "Sizes",      "GFlop",   "Iteration",  NULL};
 
 typedef struct {
     StarpuLog *log;
@@ -222,6 +223,14 @@ static uint64_t flops_of(Record *record)
     return MAX(flops, 0);
 }
 
+/* The field has a number for each of the program's nested loops, from the outermost. */
+static uint32_t iteration_of(Record *record)
+{
+    const char *word = record_word(record, ITERATION);
+    uint64_t number = 0;
+    return word && parse_integer(word, 10, &number) && number <= LIMIT_ITERATION ? number : NONE;
+}
+
 static int by_worker_and_start(gconstpointer left, gconstpointer right)
 {
     const StarpuJob *a = left, *b = right;
@@ -267,6 +276,7 @@ static void take_task(Record *record, void *data)
     job->submitted = record_milliseconds(record, SUBMITTED, job->start);
     job->end = record_milliseconds(record, END, job->end);
     job->flops = flops_of(record);
+    job->iteration = iteration_of(record);
     take_uses(log, record, job, site.rank);
     if (reading->adds_jobs && own.listed)
         starpu_log_add_job(log, own);

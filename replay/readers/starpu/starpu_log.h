@@ -84,6 +84,7 @@ typedef struct {
     Time submitted, start, end;
     const char *name;
     uint64_t flops;
+    uint32_t iteration; /* as in Task; only a listed job has one */
     uint32_t worker;
     uint32_t first_use, n_uses;
     gboolean listed; /* in tasks.rec */

@@ -197,6 +197,7 @@ static void emit_job(Emitter *emitter, const StarpuJob *job)
     uint32_t task = starpu_task(emitter->starpu, job->submitted, job->start, worker, job->name);
     TRACE_TASK(emitter->trace, task)->end = job->end;
     TRACE_TASK(emitter->trace, task)->flops = job->flops;
+    TRACE_TASK(emitter->trace, task)->iteration = job->listed ? job->iteration : NONE;
 
     /* Without tasks.rec, what the program chose to record is taken to be its work. */
     TRACE_TASK(emitter->trace, task)->unlisted_data = !job->listed && emitter->started;
