@@ -142,6 +142,7 @@ gboolean command_parse(const Command *command, char **arguments, Options *option
 
     if (!apply_flags(options, flags, TRUE, error) || !preset_apply(options, "default", error))
         return FALSE;
+    options->default_layer = options->layer;
     for (guint i = 0; i < options->presets->len; i++)
         if (!preset_apply(options, g_array_index(options->presets, const char *, i), error))
             return FALSE;

@@ -24,8 +24,8 @@ const Option option_table[] = {
     {"duration", "TIME", LOOK, set_duration, AT(picture.duration), .help = "Length of the movie (15s)"},
     {"fps", "N", LOOK, set_fps, AT(picture.fps), .help = "Frames a second (25)"},
     {"frames", "N", LOOK, set_frames, AT(picture.frames), .help = "Exactly this many frames"},
-    {"pace", "time|tasks", PICTURE, set_pace, AT(picture.pace),
-     .help = "Equal steps in time, or in tasks done (time)"},
+    {"pace", "time|tasks|events", PICTURE, set_pace, AT(picture.pace),
+     .help = "Equal steps in time or in tasks done, or one event a step (time)"},
     {"strip", "N", PICTURE, set_strip, AT(picture.strip), .help = "N moments in one figure"},
     {"size", "SIZE", LOOK, set_size, AT(picture.size),
      .help = "Pixels (1280x720), or a width in cm, mm, in or pt (8.5cm, 12x7cm)"},
@@ -136,6 +136,11 @@ unsigned options_layer(const Options *options, const char *name)
 gboolean options_given(const Options *options, const char *name)
 {
     return options_layer(options, name) == options->layer;
+}
+
+gboolean options_chosen(const Options *options, const char *name)
+{
+    return options_layer(options, name) > options->default_layer;
 }
 
 gboolean options_set(Options *options, const Option *option, const char *value, GError **error)

@@ -26,9 +26,9 @@ typedef struct {
     GArray *rooms;     /* RoomChoice */
     gboolean diff, latex, quiet, json, csv, links, sweep;
 
-    char **operands;    /* the words that are not flags */
-    GHashTable *set_by; /* an option's name to the layer that last set it */
-    unsigned layer;
+    char **operands;               /* the words that are not flags */
+    GHashTable *set_by;            /* an option's name to the layer that last set it */
+    unsigned layer, default_layer; /* the newest, and the default preset's */
 } Options;
 
 typedef struct Option Option;
@@ -62,3 +62,6 @@ gboolean options_set(Options *options, const Option *option, const char *value, 
 unsigned options_layer(const Options *options, const char *name);
 /* Whether the newest layer set the option: once all are applied, whether it was given as a flag. */
 gboolean options_given(const Options *options, const char *name);
+
+/* Whether a flag or a preset set the option, other than the default preset. */
+gboolean options_chosen(const Options *options, const char *name);

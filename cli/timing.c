@@ -2,6 +2,9 @@
 
 #include "cli/console.h"
 
+/* Under --pace events, so that each step's line can be read. */
+#define STEPS_A_SECOND 1
+
 static gboolean is_later(const Options *options, const char *name, const char *other)
 {
     return options_layer(options, name) > options_layer(options, other);
@@ -53,11 +56,15 @@ gboolean timing_is_still(const Options *options, const Output *output, gboolean 
 gboolean timing_choose_rate(const Options *options, const Output *output, PictureOptions *picture,
                             GError **error)
 {
-    if (is_later(options, "duration", "frames"))
+    if (picture->pace == PACE_EVENTS && !options_chosen(options, "duration") && !picture->frames) {
+        picture->duration = 0;
+        picture->fps = options_chosen(options, "fps") ? picture->fps : STEPS_A_SECOND;
+    } else if (is_later(options, "duration", "frames")) {
         picture->frames = 0;
-    else if (is_later(options, "duration", "fps"))
+    } else if (is_later(options, "duration", "fps")) {
         picture->fps =
             CLAMP(picture->frames * (double)SECOND / (double)picture->duration, 0.1, 120);
+    }
     if (output->fastest && picture->fps > output->fastest) {
         console_warn(
             "%s: players show this format at no more than %g frames a second, so it gets that",

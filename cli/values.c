@@ -124,7 +124,7 @@ gboolean set_eviction(void *field, const char *value, GError **error)
 
 gboolean set_pace(void *field, const char *value, GError **error)
 {
-    return choose(value, (const char *const[]){"time", "tasks"}, 2, field, error);
+    return choose(value, (const char *const[]){"time", "tasks", "events"}, 3, field, error);
 }
 
 gboolean set_align(void *field, const char *value, GError **error)
@@ -216,7 +216,7 @@ gboolean set_color(void *field, const char *value, GError **error)
     static const char *const roles[N_COLORS] = {
         "background", "text",   "muted",    "absent",     "shared", "owner",
         "load",       "reload", "eviction", "dead",       "room",   "follow",
-        "first",      "second", "heat",     "difference", "series"};
+        "first",      "second", "heat",     "difference", "series", "runs"};
     g_auto(GStrv) parts = g_strsplit_set(value, "=,; ", -1);
     unsigned role = 0;
     if (!choose(parts[0] ? parts[0] : "", roles, N_COLORS, &role, error))
@@ -237,6 +237,8 @@ gboolean set_color(void *field, const char *value, GError **error)
         return several ? misuse(error, "give 2 to %d colours such as #2a5fa5", MOST_STOPS)
                        : misuse(error, "give one colour such as #2a5fa5");
     ((Color *)field)[role] = color;
+    if (role == COLOR_SERIES) /* a preset that has no `runs` colours them with its series */
+        ((Color *)field)[COLOR_RUNS].count = 0;
     return TRUE;
 }
 

@@ -11,6 +11,12 @@ typedef struct {
     int x, y, width, height;
 } Rect;
 
+/* The least that holds either. */
+static inline Size size_union(Size a, Size b)
+{
+    return (Size){MAX(a.width, b.width), MAX(a.height, b.height)};
+}
+
 static inline int rect_right(Rect rect)
 {
     return rect.x + rect.width;

@@ -3,45 +3,11 @@
 #include <math.h>
 
 #define MOST_MERGED 4096
-#define LARGEST_ODD_PITCH 5
 
-/* Scales form a ladder: step p is a pitch of p pixels, and steps from 0 down merge ever more tiles
- * into cells of two pixels, the smallest that survive video. */
-static Scale scale_at(int step)
-{
-    if (step < 1)
-        return (Scale){2, 0, 3 - step};
-    int pitch = step > LARGEST_ODD_PITCH ? step & ~1 : step;
-    return (Scale){pitch, pitch < 5 ? 0 : pitch < 14 ? 1 : 2 * MAX(1, pitch / 40), 1};
-}
-
-Size scale_cells(Scale scale, Size tiles)
-{
-    return (Size){divide_up(tiles.width, scale.merge), divide_up(tiles.height, scale.merge)};
-}
-
-/* Sets the slots in rows no wider than `width`, and returns the size of them all. */
-static Size flow_slots(const LayoutContent *content, const PanelStyle *style, Scale scale,
-                       int width, Rect *slots)
-{
-    int spacing = even_up(MAX(2, style->spacing / 2)), label = even_up(style->label);
-    gint64 x = 0, y = 0, right = 0, bottom = 0;
-    for (int i = 0; i < content->n_slots; i++) {
-        Size cells = scale_cells(scale, content->slots[i]);
-        gint64 across = (gint64)cells.width * scale.pitch - scale.gap,
-               down = (gint64)cells.height * scale.pitch - scale.gap;
-        if (x > 0 && x + MAX(across, label) > width && !content->one_row) {
-            x = 0;
-            y = bottom + bottom % 2 + (label ? spacing / 4 * 2 : spacing);
-        }
-        if (slots)
-            slots[i] = (Rect){x, y + label, across, down};
-        right = MAX(right, x + MAX(across, label));
-        bottom = MAX(bottom, y + label + down);
-        x += MAX(across + across % 2, label) + spacing;
-    }
-    return (Size){MIN(right, G_MAXINT / 2), MIN(bottom, G_MAXINT / 2)};
-}
+/* Leaving out the numbers of rows and columns, and shrinking a minor panel, scale a style's worth.
+ */
+#define WORTH_UNNUMBERED 0.86
+#define WORTH_SHRINKING 1.08
 
 static gboolean fits(Size size, Size room)
 {
@@ -76,51 +42,104 @@ static Size share_out(Size room, int count, int columns, Size spacing)
                   ((room.height + spacing.height) / rows & ~1) - spacing.height};
 }
 
-/* Completes a layout whose style and columns are set, with the largest scale that fits. */
-static gboolean fit(Layout *layout, const LayoutContent *content, Size room, int *flow_width)
+static void arrange(PanelLayout *panel, const LayoutContent *content, const PanelStyle *style,
+                    int step, int width)
 {
-    const PanelStyle *style = &content->styles[layout->style];
-    Size between_panels = {style->spacing, style->spacing * 2 / 3};
-    int apart = MAX(style->spacing, content->heading.height / 2);
-    Size between_groups = {content->n_panels > 1 ? 2 * apart : apart, apart};
-    Size group = share_out(room, content->n_groups, layout->groups.columns, between_groups);
-    group.height -= layout->heading;
-    Size panel = share_out(group, content->n_panels, layout->panels.columns, between_panels);
-    Size border = {even_up(style->left), even_up(style->top) + style->bottom};
-    Size inside = {panel.width - border.width, panel.height - border.height};
-    int low = 3 - MOST_MERGED;
-    if (!fits(style->least, panel) || group.width < content->heading.width ||
-        !fits(flow_slots(content, style, scale_at(low), inside.width, NULL), inside))
+    panel->scale = scale_at(step);
+    panel_layout_arrange(panel, content->slots, content->n_slots, style,
+                         content->one_row ? G_MAXINT / 2 : width);
+}
+
+/* Arranges the panel at the largest step of scale, from `low` to `high`, at which it fits. */
+static gboolean fit_panel(PanelLayout *panel, const LayoutContent *content, const PanelStyle *style,
+                          Size room, int low, int high)
+{
+    if (low > high || !fits(style->least, room))
         return FALSE;
-    for (int high = content->largest_pitch; low < high;) {
+    while (low < high) {
         int middle = high - (high - low) / 2;
-        if (fits(flow_slots(content, style, scale_at(middle), inside.width, NULL), inside))
+        arrange(panel, content, style, middle, room.width);
+        if (fits(panel->size, room))
             low = middle;
         else
             high = middle - 1;
     }
-    layout->scale = scale_at(low);
-    Size used = flow_slots(content, style, layout->scale, inside.width, NULL);
-    *flow_width = used.width;
-    panel = (Size){MAX(used.width + border.width, style->least.width),
-                   MAX(used.height + border.height, style->least.height)};
-    layout->panels = lattice(content->n_panels, layout->panels.columns, panel, between_panels);
+    arrange(panel, content, style, low, room.width);
+    return fits(panel->size, room);
+}
+
+/* Fits the panels of a group in `room`. A minor panel gets half the width of the others. */
+static gboolean fit_group(Layout *layout, const LayoutContent *content, Size room, Size between,
+                          gboolean shrinks)
+{
+    const PanelStyle *minor = &content->minor_styles[layout->style];
+    int count = content->n_panels - shrinks, columns = layout->panels.columns;
+    Size aside = {
+        MAX((room.width - columns * between.width) / (2 * columns + 1), minor->least.width),
+        room.height};
+    room.width -= shrinks ? even_up(aside.width + between.width) : 0;
+    if (!fit_panel(&layout->panel, content, &content->styles[layout->style],
+                   share_out(room, count, columns, between), 3 - MOST_MERGED,
+                   content->largest_pitch))
+        return FALSE;
+    layout->panels = lattice(count, columns, layout->panel.size, between);
+    layout->minor_step = 0;
+    if (!shrinks)
+        return TRUE;
+
+    /* Its cells must be the same tiles as the others', so none may be merged. */
+    aside.height = lattice_extent(&layout->panels).height;
+    if (!fit_panel(&layout->minor, content, minor, aside, 2, layout->panel.scale.pitch / 2))
+        return FALSE;
+    layout->minor_step = even_up(layout->minor.size.width + between.width);
+    return TRUE;
+}
+
+/* Completes a layout whose style, numbering and columns are set, with the largest scale that fits.
+ */
+static gboolean fit(Layout *layout, const LayoutContent *content, Size room, gboolean shrinks)
+{
+    int spacing = content->styles[layout->style].spacing;
+    int overhang =
+        layout->panel.numbered ? panel_layout_overhang(content->slots, content->n_slots) : 0;
+    Size between_panels = {MAX(spacing, overhang + spacing / 4), spacing * 2 / 3};
+    int apart = MAX(spacing, content->heading.height / 2);
+    Size between_groups = {MAX(content->n_panels > 1 ? 2 * apart : apart, between_panels.width),
+                           apart};
+    layout->gutter = shrinks ? 0 : even_up(MAX(overhang - content->margin, 0));
+
+    Size group = share_out((Size){room.width - layout->gutter, room.height - layout->banner},
+                           content->n_groups, layout->groups.columns, between_groups);
+    group.height -= layout->heading;
+    if (group.width < content->heading.width ||
+        !fit_group(layout, content, group, between_panels, shrinks))
+        return FALSE;
+
     group = lattice_extent(&layout->panels);
-    group = (Size){MAX(group.width, content->heading.width), group.height + layout->heading};
+    group = (Size){MAX(layout->minor_step + group.width, content->heading.width),
+                   group.height + layout->heading};
     layout->groups = lattice(content->n_groups, layout->groups.columns, group, between_groups);
     Size whole = lattice_extent(&layout->groups);
-    layout->bounds = (Rect){0, 0, whole.width, whole.height};
+    layout->bounds = (Rect){0, 0, whole.width, layout->banner + whole.height};
     return TRUE;
+}
+
+double layout_tile_size(const Layout *layout)
+{
+    Scale scale = layout->panel.scale;
+    return (double)(scale.pitch - scale.gap) / scale.merge;
 }
 
 static double merit(const Layout *layout, const LayoutContent *content, Size room)
 {
-    double tile = (double)layout->scale.pitch / layout->scale.merge;
+    const PanelStyle *style = &content->styles[layout->style];
+    double tile = (double)layout->panel.scale.pitch / layout->panel.scale.merge;
     /* Past what marks need, larger tiles add less and less. */
     double legible = tile < content->marked_pitch
                          ? 0.85 * tile
                          : content->marked_pitch * pow(tile / content->marked_pitch, 0.7);
-    return legible * content->styles[layout->style].worth *
+    return legible * style->worth * (layout->panel.numbered ? 1 : WORTH_UNNUMBERED) *
+           (layout->minor_step ? WORTH_SHRINKING : 1) *
            pow(lattice_fullness(&layout->groups) * lattice_fullness(&layout->panels), 0.2) *
            pow((double)layout->bounds.width / room.width, 0.1);
 }
@@ -138,49 +157,65 @@ static Layout *layout_chart(const PanelStyle *style, Size room)
     if (rect_is_empty(plot))
         return NULL;
     Lattice one = lattice(1, 1, room, (Size){0, 0});
-    Layout layout = {.scale = {1, 0, 1},
-                     .bounds = {0, 0, room.width, room.height},
+    Layout layout = {.bounds = {0, 0, room.width, room.height},
                      .groups = one,
                      .panels = one,
-                     .slots = g_memdup2(&plot, sizeof plot)};
+                     .panel = {{1, 0, 1}, room, g_memdup2(&plot, sizeof plot)}};
     return g_memdup2(&layout, sizeof layout);
+}
+
+typedef struct {
+    const LayoutContent *content;
+    Size room;
+    Layout tried, best; /* they share their slots, so the best is fitted again at the end */
+    double best_merit;
+} LayoutSearch;
+
+static void try_styles(LayoutSearch *search, gboolean shrinks)
+{
+    const LayoutContent *content = search->content;
+    Layout *tried = &search->tried;
+    for (tried->style = 0; tried->style < content->n_styles; tried->style++) {
+        for (int numbered = content->styles[tried->style].numbered; numbered >= 0; numbered--) {
+            tried->panel.numbered = numbered;
+            if (!fit(tried, content, search->room, shrinks) ||
+                merit(tried, content, search->room) <= search->best_merit)
+                continue;
+            search->best = *tried;
+            search->best_merit = merit(tried, content, search->room);
+        }
+    }
 }
 
 Layout *layout_new(const LayoutContent *content, Size room)
 {
     if (content->n_slots == 0)
         return layout_chart(content->styles, room);
-    Layout best = {.scale = scale_at(1)}, tried = {.heading = even_up(content->heading.height)};
-    double best_merit = 0;
-    int best_width = 0, width = 0;
+
+    g_autoptr(Layout) layout = g_new0(Layout, 1);
+    *layout = (Layout){.heading = even_up(content->heading.height),
+                       .banner = even_up(content->banner),
+                       .panel.slots = g_new(Rect, content->n_slots),
+                       .minor.slots = g_new(Rect, content->n_slots)};
+    LayoutSearch search = {content, room, .tried = *layout};
     for (int groups = content->n_groups; groups >= 1; groups--) {
         if (content->group_columns ? groups != content->group_columns
                                    : !is_snug(content->n_groups, groups))
             continue;
-        for (int panels = content->n_panels; panels >= 1; panels--) {
-            for (int i = 0; i < content->n_styles && is_snug(content->n_panels, panels); i++) {
-                tried.groups.columns = groups;
-                tried.panels.columns = panels;
-                tried.style = i;
-                if (fit(&tried, content, room, &width) &&
-                    merit(&tried, content, room) > best_merit) {
-                    best = tried;
-                    best_merit = merit(&tried, content, room);
-                    best_width = width;
-                }
+        for (int shrinks = 0; shrinks <= content->has_minor; shrinks++) {
+            for (int panels = content->n_panels - shrinks; panels >= 1; panels--) {
+                search.tried.groups.columns = groups;
+                search.tried.panels.columns = panels;
+                if (is_snug(content->n_panels - shrinks, panels))
+                    try_styles(&search, shrinks);
             }
         }
     }
-    if (best_merit == 0)
+    if (search.best_merit == 0)
         return NULL;
-    const PanelStyle *style = &content->styles[best.style];
-    best.slots = g_new(Rect, content->n_slots);
-    flow_slots(content, style, best.scale, best_width, best.slots);
-    for (int i = 0; i < content->n_slots; i++) {
-        best.slots[i].x += even_up(style->left);
-        best.slots[i].y += even_up(style->top);
-    }
-    return g_memdup2(&best, sizeof best);
+    *layout = search.best;
+    fit(layout, content, room, layout->minor_step > 0);
+    return g_steal_pointer(&layout);
 }
 
 Layout *layout_new_for_width(const LayoutContent *content, int width, int highest)
@@ -210,7 +245,8 @@ Layout *layout_new_for_width(const LayoutContent *content, int width, int highes
 
 void layout_free(Layout *layout)
 {
-    g_free(layout->slots);
+    g_free(layout->panel.slots);
+    g_free(layout->minor.slots);
     g_free(layout);
 }
 
@@ -221,19 +257,39 @@ static void spread(Lattice *boxes, int spare)
         boxes->step.width += MIN(MAX(spare, 0) / (boxes->columns - 1), boxes->size.width / 3) & ~1;
 }
 
+/* A lone panel has no other to part from, so the text beside its grids takes the spare width. */
+static void stretch_inset(Layout *layout, int spare)
+{
+    PanelLayout *panel = &layout->panel;
+    if (layout->groups.count * layout->panels.count > 1 || layout->minor_step ||
+        rect_is_empty(panel->inset) || panel->inset_in_corner ||
+        rect_right(panel->inset) < panel->size.width)
+        return;
+    int more = CLAMP(spare, 0, panel->inset.width * 3 / 4);
+    panel->inset.x += more / 2;
+    panel->inset.width += more - more / 2;
+    panel->size.width += more;
+    layout->panels.size.width += more;
+}
+
 void layout_place(Layout *layout, Rect room)
 {
+    rect_take_left(&room, layout->gutter);
+    stretch_inset(layout, room.width - layout->bounds.width);
+
     /* Panels part by less than groups do, so that the eye keeps a group together. */
-    int spaces = layout->groups.columns * (layout->panels.columns - 1),
-        weight = spaces + 2 * (layout->groups.columns - 1);
-    if (spaces > 0)
-        spread(&layout->panels,
-               (room.width - layout->bounds.width) * (layout->panels.columns - 1) / weight);
-    int grown = even_up(MAX(0, lattice_extent(&layout->panels).width - layout->groups.size.width));
+    int inner = layout->panels.columns - (layout->minor_step ? 0 : 1),
+        weight = layout->groups.columns * inner + 2 * (layout->groups.columns - 1);
+    int each = inner > 0 ? MAX(room.width - layout->bounds.width, 0) / weight : 0;
+    spread(&layout->panels, each * (layout->panels.columns - 1));
+    layout->minor_step += layout->minor_step ? MIN(each, layout->panels.size.width / 3) & ~1 : 0;
+    int grown = even_up(MAX(0, layout->minor_step + lattice_extent(&layout->panels).width -
+                                   layout->groups.size.width));
     layout->groups.size.width += grown;
     layout->groups.step.width += grown;
     spread(&layout->groups, room.width - lattice_extent(&layout->groups).width);
-    Size whole = lattice_extent(&layout->groups);
+
+    Size whole = {lattice_extent(&layout->groups).width, layout->bounds.height};
     int spare = MAX(0, room.width - whole.width);
     gboolean flush = spare < room.width / 40; /* with the text above and below */
     layout->bounds =
@@ -250,18 +306,45 @@ static Rect lattice_box(const Lattice *boxes, int x, int y, int index)
 
 Rect layout_heading(const Layout *layout, int group)
 {
-    Rect box = lattice_box(&layout->groups, layout->bounds.x, layout->bounds.y, group);
+    Rect box =
+        lattice_box(&layout->groups, layout->bounds.x, layout->bounds.y + layout->banner, group);
     return rect_take_top(&box, layout->heading);
 }
 
 Rect layout_panel(const Layout *layout, int group, int panel)
 {
     Rect heading = layout_heading(layout, group);
-    return lattice_box(&layout->panels, heading.x, rect_bottom(heading), panel);
+    if (layout_is_minor(layout, panel))
+        return (Rect){heading.x, rect_bottom(heading), layout->minor.size.width,
+                      layout->minor.size.height};
+    return lattice_box(&layout->panels, heading.x + layout->minor_step, rect_bottom(heading),
+                       panel - (layout->minor_step > 0));
+}
+
+static Rect within(Rect panel, Rect part)
+{
+    return (Rect){panel.x + part.x, panel.y + part.y, part.width, part.height};
 }
 
 Rect layout_slot(const Layout *layout, int group, int panel, int slot)
 {
-    Rect box = layout_panel(layout, group, panel), grid = layout->slots[slot];
-    return (Rect){box.x + grid.x, box.y + grid.y, grid.width, grid.height};
+    return within(layout_panel(layout, group, panel), layout_of_panel(layout, panel)->slots[slot]);
+}
+
+Rect layout_inset(const Layout *layout, int group, int panel)
+{
+    return within(layout_panel(layout, group, panel), layout_of_panel(layout, panel)->inset);
+}
+
+Rect layout_hole(const Layout *layout)
+{
+    gboolean of_groups = layout->groups.count > 1;
+    const Lattice *boxes = of_groups ? &layout->groups : &layout->panels;
+    Rect first =
+        of_groups ? layout_heading(layout, 0) : layout_panel(layout, 0, layout->minor_step > 0);
+    if (boxes->count % boxes->columns == 0)
+        return (Rect){0};
+    Rect hole = lattice_box(boxes, first.x, first.y, boxes->count);
+    hole.width = rect_right(layout->bounds) - hole.x;
+    return hole;
 }

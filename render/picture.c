@@ -10,7 +10,9 @@ void picture_free(Picture *picture)
         picture->view->body->close(picture->body);
     g_clear_pointer(&picture->playback, playback_free);
     g_clear_pointer(&picture->theme, theme_free);
+    schedule_clear(&picture->schedule);
     run_set_deselect(&picture->set);
+    g_clear_pointer(&picture->palette_builder, palette_builder_finish);
     palette_free(picture->palette);
     g_ptr_array_unref(picture->notes);
     g_ptr_array_unref(picture->warnings);
@@ -74,12 +76,12 @@ static gboolean open_body(Picture *picture, PictureSetup *setup, GError **error)
     picture->content = (LayoutContent){.n_groups = rows * picture->n_moments,
                                        .group_columns = rows > 1 ? context->options->strip : 0};
     if (!view->timeless)
-        picture->content.heading = heading_size(context);
+        headings_describe(context, &picture->content);
     if (view->accumulates && context->options->from.kind) {
         Moment start = schedule_moment(context->schedule, context->schedule->window.start);
         playback_count_from(setup->playback, &start);
     }
-    picture_add_notes(picture, setup->notes);
+    picture_add_notes(picture);
     picture->body = view->body->open(view, context, setup, &picture->content, error);
     return picture->body != NULL;
 }
@@ -96,10 +98,11 @@ static gboolean open_parts(Picture *picture, GError **error)
     gboolean in_page = theme->per_point && !theme->size.height;
     picture->margin = even_up(theme_ems(theme, in_page ? 0.1 : 0.8 + 1.8 * theme->roominess));
 
+    picture->content.margin = picture->margin * 3 / 4;
     int width = theme->size.width - 2 * picture->margin;
     picture->header = (Header){
         .title = options_show(options, PART_TITLE) ? picture->title : "",
-        .notes = picture->notes,
+
         .has_clock = options_show(options, PART_CLOCK) && !options->strip && !timeless,
         .box = {picture->margin, 0, width, 0},
     };
@@ -132,47 +135,77 @@ static void draw_static(Picture *picture, PaletteBuilder *palette)
         timeline_draw_static(scene, picture->timeline, palette, picture->bands[TIMELINE]);
     if (picture->bands[LEGEND].height)
         legend_draw(scene, theme, &picture->legend, picture->bands[LEGEND]);
-    picture->heading_inks = heading_inks(context, palette);
+    if (picture->legend_in_hole)
+        legend_draw_in(scene, theme, &picture->legend, layout_hole(picture->layout));
     scene_keep(scene);
 }
 
-static gboolean set_up(Picture *picture, const RunSet *set, const PictureOptions *options,
-                       PaletteBuilder *palette, GError **error)
+/* A picture that is being set up, with all that goes before its layout. */
+static Picture *open_picture(const RunSet *set, const PictureOptions *options, const char *view,
+                             PictureSetup *setup, GError **error)
 {
-    if (!schedule_init(&picture->schedule, set, options, error))
-        return FALSE;
-    picture->theme = theme_new(options, palette, error);
-    picture->view = picture->theme ? view_choose(set, options->view, error) : NULL;
+    g_autoptr(Picture) picture = g_new0(Picture, 1);
+    picture->set = *set;
+    run_set_select(&picture->set, &options->selection);
+    picture->palette = palette_new();
+    picture->palette_builder = palette_builder_new(picture->palette);
+    picture->notes = text_list_new();
+    picture->warnings = text_list_new();
+    picture->legend.entries = g_array_new(FALSE, FALSE, sizeof(LegendEntry));
+    picture->title = options->title ? g_strdup(options->title) : picture_default_title(set);
+    picture->simulation_note = picture_simulation_note(set);
+    if (!schedule_init(&picture->schedule, &picture->set, options, error))
+        return NULL;
+    picture->theme = theme_new(options, picture->palette_builder, error);
+    picture->view = picture->theme ? view_choose(set, view, error) : NULL;
     if (!picture->view)
-        return FALSE;
-    picture->playback = playback_new(set);
-    picture->context =
-        (RenderContext){options, set, &picture->schedule, picture->playback, picture->theme};
-    PictureSetup setup = {palette, picture->playback, picture->notes, picture->warnings};
-    if (!choose_moments(picture, error) || !open_body(picture, &setup, error) ||
-        !open_parts(picture, error) || !picture_lay_out(picture, &setup, error))
-        return FALSE;
-    draw_static(picture, palette);
-    return TRUE;
+        return NULL;
+    picture->playback = playback_new(&picture->set);
+    picture->context = (RenderContext){options, &picture->set, &picture->schedule,
+                                       picture->playback, picture->theme};
+
+    *setup = (PictureSetup){picture->palette_builder, picture->playback, picture->notes,
+                            picture->warnings};
+    return choose_moments(picture, error) && open_body(picture, setup, error) &&
+                   open_parts(picture, error)
+               ? g_steal_pointer(&picture)
+               : NULL;
+}
+
+/* Where the user chose no view and the panels leave the tiles too small to read, another view may
+ * do better. Returns the picture to go on with, and frees the other. */
+static Picture *relieve_crowding(Picture *picture, const RunSet *set, PictureSetup *setup)
+{
+    const PictureOptions *options = picture->context.options;
+    const View *other = options->view ? NULL : view_when_crowded(set, picture->view);
+    double tile = other && picture->content.n_panels > 1 ? picture_try_layout(picture) : INFINITY;
+    if (tile >= theme_readable_tile(picture->theme))
+        return picture;
+
+    PictureSetup other_setup;
+    g_autoptr(Picture) loser = open_picture(set, options, other->name, &other_setup, NULL);
+    if (!loser || picture_try_layout(loser) <= tile)
+        return picture;
+    Picture *winner = loser;
+    loser = picture;
+    *setup = other_setup;
+    return winner;
 }
 
 Picture *picture_new(const RunSet *set, const PictureOptions *options, GError **error)
 {
     if (!selection_check(&options->selection, set->runs, set->n_runs, error))
         return NULL;
-    g_autoptr(Picture) picture = g_new0(Picture, 1);
-    picture->set = *set;
-    run_set_select(&picture->set, &options->selection);
-    picture->palette = palette_new();
-    picture->notes = text_list_new();
-    picture->warnings = text_list_new();
-    picture->legend.entries = g_array_new(FALSE, FALSE, sizeof(LegendEntry));
-    picture->title = options->title ? g_strdup(options->title) : picture_default_title(set);
-    picture->simulation_note = picture_simulation_note(set);
-    PaletteBuilder *palette = palette_builder_new(picture->palette);
-    gboolean ready = set_up(picture, &picture->set, options, palette, error);
-    palette_builder_finish(palette);
-    return ready ? g_steal_pointer(&picture) : NULL;
+    PictureSetup setup;
+    g_autoptr(Picture) picture = open_picture(set, options, options->view, &setup, error);
+    if (!picture)
+        return NULL;
+    picture = relieve_crowding(picture, set, &setup);
+    if (!picture_lay_out(picture, &setup, error))
+        return NULL;
+    draw_static(picture, setup.palette);
+    g_clear_pointer(&picture->palette_builder, palette_builder_finish);
+    return g_steal_pointer(&picture);
 }
 
 const Scene *picture_scene(Picture *picture, Moment moment)
@@ -195,8 +228,7 @@ const Scene *picture_scene(Picture *picture, Moment moment)
         for (int index = m; index < picture->content.n_groups; index += picture->n_moments) {
             FrameGroup group = group_at(picture, index);
             if (picture->layout->heading)
-                heading_draw(scene, context, &picture->heading_inks,
-                             layout_heading(picture->layout, index), &group);
+                heading_draw(scene, context, picture->layout, &group, !picture->view->shows_totals);
             if (picture->view->body->draw)
                 picture->view->body->draw(scene, picture->body, picture->layout, &group);
         }

@@ -41,7 +41,7 @@ static gboolean arrange(Picture *picture, int legend_height, int heights[N_BANDS
     static const int dispensable[] = {TIMELINE, LEGEND, HEADER};
     for (size_t i = 0; height && i < G_N_ELEMENTS(dispensable); i++)
         if (height_around_body(picture, heights) > height * (1 - LEAST_BODY) &&
-            !(dispensable[i] == LEGEND && picture->simulation_note))
+            !(dispensable[i] == LEGEND && picture->n_vital_notes > 0))
             heights[dispensable[i]] = 0;
 
     g_clear_pointer(&picture->layout, layout_free);
@@ -61,31 +61,60 @@ static gboolean arrange(Picture *picture, int legend_height, int heights[N_BANDS
                 plural(picture->content.n_slots));
 }
 
-/* The legend drops its last entries if room is short, so the note on simulation goes first. */
+/* The legend drops its last entries if room is short, so the vital notes go first. */
 static void add_notes_to_legend(Picture *picture)
 {
     for (guint i = 0; i < picture->notes->len; i++) {
         LegendEntry entry = {.text = text_intern(picture->notes->pdata[i])};
         GArray *entries = picture->legend.entries;
-        g_array_insert_val(entries, i == 0 && picture->simulation_note ? 0 : entries->len, entry);
+        g_array_insert_val(entries, i < picture->n_vital_notes ? i : entries->len, entry);
     }
+}
+
+/* Puts what a square is, and the notes, beside the title. What does not fit goes in the legend. */
+static void place_notes(Picture *picture, gboolean has_header)
+{
+    /* From the most that can be said. `square` is 2 for the long form and 1 for the short one. */
+    static const struct {
+        int square;
+        gboolean notes;
+    } remarks[] = {{2, TRUE}, {1, TRUE}, {2, FALSE}, {1, FALSE}, {0, TRUE}, {0, FALSE}};
+    const Legend *legend = &picture->legend;
+    for (size_t i = 0; i < G_N_ELEMENTS(remarks); i++) {
+        int square = legend->square ? remarks[i].square : 0;
+        g_autoptr(GString) text = g_string_new(square ? legend->square : NULL);
+        g_string_append(text, square == 2 && legend->meaning ? legend->meaning : "");
+        for (guint n = 0; remarks[i].notes && n < picture->notes->len; n++)
+            g_string_append_printf(text, "%s%s", text->len ? "  ·  " : "",
+                                   (char *)picture->notes->pdata[n]);
+        if (text->len > 0 &&
+            (!has_header || !header_fits(&picture->header, &picture->context, text->str)))
+            continue;
+        picture->header.remark = text->len > 0 ? text_intern(text->str) : NULL;
+        if (!remarks[i].notes)
+            add_notes_to_legend(picture);
+        /* A figure with no header has a caption to say it. */
+        if (!square && legend->square && has_header)
+            legend_add(&picture->legend, (CellStyle){0}, "%s", legend->square);
+        return;
+    }
+}
+
+static void empty_legend(Legend *legend)
+{
+    *legend = (Legend){.entries = g_array_set_size(legend->entries, 0)};
 }
 
 /* Has the view prepare for the current layout. Returns the height that its legend needs. */
 static int prepare_view(Picture *picture, PictureSetup *setup, gboolean has_header)
 {
-    const RenderContext *context = &picture->context;
     Legend *legend = &picture->legend;
-    legend->ramp = NULL;
-    g_array_set_size(legend->entries, 0);
+    empty_legend(legend);
     if (picture->view->body->prepare)
         picture->view->body->prepare(picture->body, setup, picture->layout, legend);
-    if (!options_show(context->options, PART_LEGEND)) {
-        legend->ramp = NULL;
-        g_array_set_size(legend->entries, 0);
-    }
-    if (!has_header || !header_takes_notes(&picture->header, context))
-        add_notes_to_legend(picture);
+    if (!options_show(picture->context.options, PART_LEGEND))
+        empty_legend(legend);
+    place_notes(picture, has_header);
     return legend_draw(NULL, picture->theme, legend, picture->header.box);
 }
 
@@ -93,30 +122,63 @@ static double tile_size(Picture *picture, gboolean tight, int legend_height)
 {
     int heights[N_BANDS];
     picture->tight = tight;
-    return arrange(picture, legend_height, heights, NULL)
-               ? (double)picture->layout->scale.pitch / picture->layout->scale.merge
+    return arrange(picture, legend_height, heights, NULL) ? layout_tile_size(picture->layout) : 0;
+}
+
+static int usual_legend_height(const Picture *picture)
+{
+    return options_show(picture->context.options, PART_LEGEND)
+               ? fonts_line_height(picture->theme->fonts, FACE_BODY)
                : 0;
 }
 
-gboolean picture_lay_out(Picture *picture, PictureSetup *setup, GError **error)
+static gboolean is_worth_tightening(Picture *picture, int legend_height)
 {
-    const RenderContext *context = &picture->context;
-    const Theme *theme = context->theme;
-    /* The legend depends on the size of the tiles, and that on the room which the legend leaves. */
-    int heights[N_BANDS] = {0}, allowed = -1,
-        needed = options_show(context->options, PART_LEGEND)
-                     ? fonts_line_height(theme->fonts, FACE_BODY)
-                     : 0;
+    return picture->theme->size.height &&
+           tile_size(picture, TRUE, legend_height) >
+               WORTH_TIGHTENING * tile_size(picture, FALSE, legend_height);
+}
+
+double picture_try_layout(Picture *picture)
+{
+    int legend_height = usual_legend_height(picture);
+    return tile_size(picture, is_worth_tightening(picture, legend_height), legend_height);
+}
+
+/* The legend depends on the size of the tiles, and that on the room which the legend leaves. */
+static gboolean arrange_above_legend(Picture *picture, PictureSetup *setup, int heights[N_BANDS],
+                                     GError **error)
+{
+    int allowed = -1, needed = usual_legend_height(picture);
     while (needed > allowed) {
         allowed = needed;
-        picture->tight =
-            theme->size.height && tile_size(picture, TRUE, allowed) >
-                                      WORTH_TIGHTENING * tile_size(picture, FALSE, allowed);
+        picture->tight = is_worth_tightening(picture, allowed);
         if (!arrange(picture, allowed, heights, error))
             return FALSE;
         needed = prepare_view(picture, setup, heights[HEADER] > 0);
     }
     heights[LEGEND] = MIN(heights[LEGEND], needed);
+    return TRUE;
+}
+
+/* Whether the panels leave a hole that holds the legend. It then needs no band. */
+static gboolean arrange_around_legend(Picture *picture, PictureSetup *setup, int heights[N_BANDS])
+{
+    picture->tight = FALSE;
+    if (!arrange(picture, 0, heights, NULL) || rect_is_empty(layout_hole(picture->layout)) ||
+        prepare_view(picture, setup, heights[HEADER] > 0) == 0)
+        return FALSE;
+    Rect hole = layout_hole(picture->layout);
+    return legend_draw_in(NULL, picture->theme, &picture->legend, hole);
+}
+
+gboolean picture_lay_out(Picture *picture, PictureSetup *setup, GError **error)
+{
+    const Theme *theme = picture->theme;
+    int heights[N_BANDS] = {0};
+    picture->legend_in_hole = arrange_around_legend(picture, setup, heights);
+    if (!picture->legend_in_hole && !arrange_above_legend(picture, setup, heights, error))
+        return FALSE;
     heights[BODY] = picture->layout->bounds.height;
     int least = height_around_body(picture, heights) + heights[BODY];
     picture->size =

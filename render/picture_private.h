@@ -24,19 +24,21 @@ struct Picture {
     Playback *playback;
     Theme *theme;
     Palette *palette;
+    PaletteBuilder *palette_builder; /* NULL once the picture is set up */
     GPtrArray *notes, *warnings;
 
     const View *view;
     void *body; /* what the view's `open` returned */
     char *title;
-    char *simulation_note; /* the first of the notes, which no frame may lack; or NULL */
+    char *simulation_note; /* or NULL */
+    guint n_vital_notes;   /* the first of the notes, which no frame may lack */
     Time still;
     Moment moments[LIMIT_STRIP]; /* those of a strip, or else the frame's one */
     unsigned n_moments;
 
     LayoutContent content;
     Header header;
-    HeadingInks heading_inks;
+
     Captions *captions;
     Timeline *timeline; /* NULL for a timeless view, and for a story, which has its own */
     int margin;
@@ -47,9 +49,13 @@ struct Picture {
     gboolean tight;      /* the bands close up, for the sake of larger tiles */
     Layout *layout;      /* of the body */
     Legend legend;
+    gboolean legend_in_hole; /* of the layout, and not in its band */
 
     Scene *scene;
 };
+
+/* The side of a tile in the layout that picture_lay_out() would choose, or 0 if nothing fits. */
+double picture_try_layout(Picture *picture);
 
 /* Shares the canvas among the bands, lays out the body, and has the view prepare for that. */
 gboolean picture_lay_out(Picture *picture, PictureSetup *setup, GError **error);
@@ -61,4 +67,4 @@ char *picture_default_title(const RunSet *set);
 char *picture_simulation_note(const RunSet *set);
 
 /* Adds the notes that a reader of the frame alone needs about the runs and the window. */
-void picture_add_notes(const Picture *picture, GPtrArray *notes);
+void picture_add_notes(Picture *picture);

@@ -46,13 +46,36 @@ char *picture_simulation_note(const RunSet *set)
     return count > 0 ? g_strconcat("simulated: ", names->str, NULL) : NULL;
 }
 
-void picture_add_notes(const Picture *picture, GPtrArray *notes)
+static void note_selection(const Picture *picture, GPtrArray *notes)
 {
+    const Selection *selection = &picture->context.options->selection;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < selection->matrices->len; i++)
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+                               g_array_index(selection->matrices, const char *, i));
+    for (guint i = 0; i < selection->regions->len; i++)
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+                               g_array_index(selection->regions, Region, i).text);
+    if (names->len > 0 && !picture->view->timeless)
+        text_list_add(notes, "counting only %s%s", selection->matrices->len ? "" : "tiles ",
+                      names->str);
+    else if (selection->nodes->len > 0 && !picture->view->timeless &&
+             (picture->set.n_runs > 1 || picture->view->shows_totals))
+        text_list_add(notes, "counting only the nodes shown");
+}
+
+void picture_add_notes(Picture *picture)
+{
+    GPtrArray *notes = picture->notes;
     const RunSet *set = picture->context.set;
     const Schedule *schedule = &picture->schedule;
     const View *view = picture->view;
     if (picture->simulation_note)
         text_list_add(notes, "%s", picture->simulation_note);
+    if (set->mixes_problems)
+        text_list_add(notes, "different problems: not like for like");
+    picture->n_vital_notes = notes->len;
+    note_selection(picture, notes);
     if (view->needs_tiles && !view->timeless && !(run_set_knows(set) & KNOWS_RESIDENCY))
         text_list_add(notes, "residency not recorded");
     if (playback_base(picture->playback, 0))
@@ -62,8 +85,9 @@ void picture_add_notes(const Picture *picture, GPtrArray *notes)
         skipped += interval_length(schedule->skips[i]);
     if (skipped > 0 && !view->timeless)
         text_list_add(notes, "%s %s of idle time",
-                      options_show(picture->context.options, PART_TIMELINE) ? "grey bands skip"
-                                                                            : "skips",
+                      options_show(picture->context.options, PART_TIMELINE) && set->n_runs == 1
+                          ? "grey bands skip"
+                          : "skips",
                       format_span(skipped).text);
     for (unsigned i = 0; i < set->n_runs; i++) {
         const Run *run = set->runs[i];
@@ -106,6 +130,10 @@ static GString *describe_view(const Picture *picture, gboolean still)
                                    matrix->name, turned ? matrix->rows : matrix->columns,
                                    turned ? matrix->columns : matrix->rows);
     }
+    const GArray *regions = context->options->selection.regions;
+    for (guint i = 0; named > 0 && !picture->view->timeless && i < regions->len; i++)
+        g_string_append_printf(text, "%s%s", i ? " and " : "; only ",
+                               g_array_index(regions, Region, i).text);
     g_string_append(text, named > MOST_NAMED ? "; and more)" : named ? ")" : "");
     Moment moment = schedule_moment(context->schedule, picture->still);
     if (context->options->strip > 1)

@@ -3,11 +3,38 @@
 /* A count is greatest at the end, but a difference can be at any time, so this many are tried. */
 #define SAMPLES 24
 
+/* The place of a run's colour among those of runs. StarPU's best-known schedulers, which are the
+ * ones that get compared, each have their own. Any other name gets one by its letters. */
+static unsigned place_by_name(const char *label)
+{
+    static const char *const schedulers[] = {"dmdas", "darts", "lws",
+                                             "eager", "dmda",  "heteroprio"};
+    g_auto(GStrv) parts = g_str_tokenize_and_fold(label, NULL, NULL);
+    for (char **word = parts; *word; word++)
+        for (unsigned i = 0; i < G_N_ELEMENTS(schedulers); i++)
+            if (g_str_equal(*word, schedulers[i]))
+                return i;
+    return g_str_hash(label);
+}
+
 Rgb context_run_color(const RenderContext *context, unsigned run)
 {
-    return context->set->is_difference
-               ? context->theme->colors[run ? COLOR_SECOND : COLOR_FIRST].stops[0]
-               : theme_series(context->theme, run);
+    const Color *colors = context->theme->colors, *runs = &colors[COLOR_RUNS],
+                *own = &colors[run ? COLOR_SECOND : COLOR_FIRST];
+    if (context->set->is_difference && own->count > 0)
+        return own->stops[0];
+    if (runs->count < context->set->n_runs)
+        return theme_series(context->theme, run);
+
+    /* Of two runs that want one colour, the later gets the next that is free. */
+    unsigned taken = 0, place = 0;
+    for (unsigned i = 0; i <= run; i++) {
+        place = place_by_name(context->set->labels[i]) % runs->count;
+        while (taken & 1U << place)
+            place = (place + 1) % runs->count;
+        taken |= 1U << place;
+    }
+    return runs->stops[place];
 }
 
 double context_find_greatest(const RenderContext *context, PictureSetup *setup,

@@ -34,7 +34,8 @@ typedef struct {
     const Moment *moment;
 } FrameGroup;
 
-/* The colour that stands for a run. */
+/* The colour that stands for a run, where colour is not needed for nodes or events. It follows from
+ * the run's name, so that it is the same in the next figure. */
 Rgb context_run_color(const RenderContext *context, unsigned run);
 
 /* The greatest that `measure` gives for any group between --from and --to: the top of a scale for

@@ -20,11 +20,13 @@ typedef enum {
     COLOR_DEAD,
     COLOR_ROOM,   /* a worker is making room */
     COLOR_FOLLOW, /* the tile of --tile */
-    COLOR_FIRST,  /* the two runs of --diff */
+    COLOR_FIRST,  /* the two runs of --diff; if unset, each has its own colour */
     COLOR_SECOND,
     COLOR_HEAT,       /* several: a scale from little to much */
-    COLOR_DIFFERENCE, /* several: from more in the first run to more in the second */
-    COLOR_SERIES,     /* several: runs, nodes and ranks */
+    COLOR_DIFFERENCE, /* several: from more in the first run to more in the second; or unset */
+    COLOR_SERIES,     /* several: nodes and ranks */
+    COLOR_RUNS, /* several, of which a run's name picks one; if unset, runs take the series in turn
+                 */
     N_COLORS,
 } ColorRole;
 
@@ -32,7 +34,7 @@ typedef enum {
 
 typedef struct {
     Rgb stops[MOST_STOPS];
-    unsigned count;
+    unsigned count; /* 0 if it is unset */
 } Color;
 
 typedef enum {
@@ -48,6 +50,7 @@ typedef enum {
 typedef enum {
     PACE_TIME,
     PACE_TASKS,
+    PACE_EVENTS,
 } Pace;
 
 typedef enum {
@@ -72,7 +75,7 @@ typedef struct {
 
 typedef struct {
     When from, to, at;
-    Time duration;
+    Time duration; /* 0 for --pace events to take as long as it needs */
     double fps;
     unsigned frames; /* 0: from the duration */
     unsigned strip;  /* 0: one moment */
@@ -86,6 +89,7 @@ typedef struct {
     const char *tile;
     Orientation orientation;
     gboolean workers;
+    gboolean slide;  /* the picture is for a talk, and not for a paper */
     unsigned hidden; /* FramePart */
     Selection selection;
     GArray *labels;   /* const char *; empty for the default */

@@ -40,7 +40,10 @@ void playback_free(Playback *playback)
 void playback_seek(Playback *playback, const Moment *moment)
 {
     for (unsigned i = 0; i < playback->set->n_runs; i++)
-        cursor_seek(playback->cursors[i], moment->time[i]);
+        if (moment->stops_at_step && moment->step->run == i)
+            cursor_seek_event(playback->cursors[i], moment->step->event);
+        else
+            cursor_seek(playback->cursors[i], moment->time[i]);
 }
 
 void playback_count_from(Playback *playback, const Moment *start)
@@ -74,4 +77,17 @@ const NodeState *playback_peaks(const Playback *playback, unsigned run)
 const NodeState *playback_counts(const Playback *playback, const Moment *moment, unsigned run)
 {
     return moment->finished[run] ? playback->totals[run] : playback->cursors[run]->nodes;
+}
+
+NodeState playback_greatest(const Playback *playback)
+{
+    NodeState most = {0};
+    for (unsigned r = 0; r < playback->set->n_runs; r++) {
+        NodeState sum = run_set_sum(playback->set, playback->totals[r], r);
+        most.loads = MAX(most.loads, sum.loads);
+        most.prefetches = MAX(most.prefetches, sum.prefetches);
+        most.reloads = MAX(most.reloads, sum.reloads);
+        most.evictions = MAX(most.evictions, sum.evictions);
+    }
+    return most;
 }

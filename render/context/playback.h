@@ -29,3 +29,6 @@ const NodeState *playback_peaks(const Playback *playback, unsigned run);
 /* By node: the counts to show at `moment`, which must be that of the last seek. A run that has
  * finished shows its totals, as `compare` prints them. */
 const NodeState *playback_counts(const Playback *playback, const Moment *moment, unsigned run);
+
+/* The most loads, prefetches, reloads and evictions that the picture shows of any run. */
+NodeState playback_greatest(const Playback *playback);

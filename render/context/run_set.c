@@ -1,18 +1,26 @@
 #include "render/context/run_set.h"
 
+#include "replay/analyses/comparison.h"
 #include "replay/model/laws.h"
 
 void run_set_select(RunSet *set, const Selection *selection)
 {
-    set->selection = selection;
-    for (unsigned i = 0; i < set->n_runs; i++)
-        set->picked[i] = selection_tiles(selection, set->runs[i]);
+    for (unsigned i = 0; i < set->n_runs; i++) {
+        const Run *run = set->runs[i];
+        set->mixes_problems |= i > 0 && !comparison_same_problem(set->runs[0], run);
+        set->picked[i] = selection_tiles(selection, run);
+        set->picked_nodes[i] = g_new(uint8_t, run->n_nodes + 1);
+        for (uint32_t node = 0; node < run->n_nodes; node++)
+            set->picked_nodes[i][node] = selection_has_node(selection, &run->nodes[node]);
+    }
 }
 
 void run_set_deselect(RunSet *set)
 {
-    for (unsigned i = 0; i < set->n_runs; i++)
+    for (unsigned i = 0; i < set->n_runs; i++) {
         g_clear_pointer(&set->picked[i], g_free);
+        g_clear_pointer(&set->picked_nodes[i], g_free);
+    }
 }
 
 unsigned run_set_knows(const RunSet *set)
@@ -40,14 +48,31 @@ gboolean run_set_is_sizeless(const RunSet *set)
     return sizeless;
 }
 
+gboolean run_set_shows_event(const RunSet *set, unsigned run, const Event *event)
+{
+    const Run *own = set->runs[run];
+    const uint8_t *nodes = set->picked_nodes[run], *tiles = set->picked[run];
+    if (event->kind == EVENT_EVICT)
+        return nodes[own->copies[event->index].node] &&
+               tile_is_picked(tiles, own->copies[event->index].tile);
+    if (event->kind == EVENT_LOAD_START)
+        return nodes[own->transfers[event->index].to] &&
+               picked_load(tiles, own, &own->transfers[event->index]).counts;
+    return event->kind == EVENT_TASK_START && nodes[task_node(own, &own->tasks[event->index])] &&
+           task_is_picked(tiles, own, &own->tasks[event->index]);
+}
+
+NodeState run_set_sum(const RunSet *set, const NodeState *counts, unsigned run)
+{
+    NodeState sum = {0};
+    for (uint32_t node = 0; node < set->runs[run]->n_nodes; node++)
+        if (set->picked_nodes[run][node])
+            node_state_add(&sum, &counts[node]);
+    return sum;
+}
+
 uint64_t run_set_moved(const RunSet *set, const NodeState *counts, unsigned run)
 {
-    uint64_t bytes = 0, loads = 0;
-    for (uint32_t node = 0; node < set->runs[run]->n_nodes; node++) {
-        if (!selection_has_node(set->selection, &set->runs[run]->nodes[node]))
-            continue;
-        bytes += counts[node].loaded_bytes;
-        loads += counts[node].loads;
-    }
-    return run_set_is_sizeless(set) ? loads : bytes;
+    NodeState sum = run_set_sum(set, counts, run);
+    return run_set_is_sizeless(set) ? sum.loads : sum.loaded_bytes;
 }

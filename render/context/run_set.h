@@ -11,12 +11,14 @@ typedef struct {
     unsigned n_runs;
     gboolean is_difference;     /* --diff: there are two runs, drawn as the second less the first */
     const EvictionStory *story; /* if set, there is one run, and the picture tells this of it */
-    /* Set by run_set_select(): what the picture shows, and so what its figures count. */
-    const Selection *selection;
-    uint8_t *picked[LIMIT_RUNS]; /* as selection_tiles() gives them */
+    /* Set by run_set_select(). The picture shows what is picked, and its numbers count only that.
+     */
+    gboolean mixes_problems;           /* the runs differ in their tiles or their count of tasks */
+    uint8_t *picked_nodes[LIMIT_RUNS]; /* by node */
+    uint8_t *picked[LIMIT_RUNS];       /* as selection_tiles() gives them */
 } RunSet;
 
-/* Applies the selection, which must outlive the set. run_set_deselect() frees what that takes. */
+/* Applies the selection. run_set_deselect() frees what that takes. */
 void run_set_select(RunSet *set, const Selection *selection);
 void run_set_deselect(RunSet *set);
 
@@ -46,6 +48,14 @@ unsigned run_set_trusts(const RunSet *set);
 
 /* Whether some run gives no sizes. Counts of tiles and transfers then stand in for bytes. */
 gboolean run_set_is_sizeless(const RunSet *set);
+
+/* Whether the event starts a load or a task, or evicts, and its node and tile are shown. */
+gboolean run_set_shows_event(const RunSet *set, unsigned run, const Event *event);
+
+/* The counts of loads and evictions, summed over a run's selected nodes. `counts` has an entry for
+ * each of its nodes. */
+NodeState run_set_sum(const RunSet *set, const NodeState *counts, unsigned run);
+
 /* The bytes that a run's selected nodes have loaded, or in a sizeless set the count of their loads.
- * `counts` has an entry for each of that run's nodes. */
+ */
 uint64_t run_set_moved(const RunSet *set, const NodeState *counts, unsigned run);

@@ -1,18 +1,23 @@
 #include "render/context/schedule.h"
 
+#include "render/context/event_pace.h"
 #include "render/context/script.h"
 #include "replay/analyses/comparison.h"
 
 #include <math.h>
 
-/* Marks last four frames, but in a short movie no longer than this share of it, or one frame. */
-#define LONGEST_FADE (1.0 / 90)
+/* A still is of an idle moment if the nearest work is further away than this share of the window.
+ */
+#define NEAR_WORK (1.0 / 90)
+
+/* Under --pace events, the marks of this many steps before the frame's own remain. */
+#define STEPS_MARKED 2
 
 /* A skipped stretch takes this share of the time at work, and all together at most the second. */
 #define SKIP_SHARE 0.025
 #define ALL_SKIPS_SHARE 0.2
 
-static Time to_lead(const Schedule *schedule, const Run *run, Time time)
+Time schedule_to_lead(const Schedule *schedule, const Run *run, Time time)
 {
     if (run == schedule->lead)
         return time;
@@ -20,7 +25,7 @@ static Time to_lead(const Schedule *schedule, const Run *run, Time time)
                                  : time - run->window.start + schedule->lead->window.start;
 }
 
-static Time from_lead(const Schedule *schedule, const Run *run, Time time)
+Time schedule_from_lead(const Schedule *schedule, const Run *run, Time time)
 {
     /* A run as long as the lead skips the round trip through progress, which can be off by a
      * nanosecond. */
@@ -43,7 +48,7 @@ static gboolean find_divergence(const Schedule *schedule, Time *time, GError **e
         const Run *run = set->runs[i];
         Divergence found = comparison_divergence(set->runs[0], run);
         if (found.task != NONE)
-            *time = MIN(*time, to_lead(schedule, run, run->window.start + found.time));
+            *time = MIN(*time, schedule_to_lead(schedule, run, run->window.start + found.time));
     }
     return *time != NEVER || fail(error, "diverge: the runs have the same tasks, in the same order "
                                          "and on the same nodes; give a time");
@@ -58,7 +63,8 @@ gboolean schedule_resolve(const Schedule *schedule, When when, double part, Time
     const Run *run = of_first ? schedule->set->runs[0] : schedule->lead;
     if (!when_resolve(run, when, part, time, error))
         return FALSE;
-    *time = to_lead(schedule, run, *time) + (when.kind == WHEN_TIME ? schedule->origin : 0);
+    *time =
+        schedule_to_lead(schedule, run, *time) + (when.kind == WHEN_TIME ? schedule->origin : 0);
     return TRUE;
 }
 
@@ -108,10 +114,10 @@ static Interval idle_part(const Schedule *schedule, const Run *run, Interval ski
 {
     Interval idle[MOST_IDLE_STRETCHES + 1], best = {0, 0};
     unsigned count = idle_long_stretches(run, idle);
-    idle[count++] = (Interval){run->window.end, from_lead(schedule, run, skip.end)};
+    idle[count++] = (Interval){run->window.end, schedule_from_lead(schedule, run, skip.end)};
     for (unsigned i = 0; i < count; i++) {
-        Interval part = {MAX(skip.start, to_lead(schedule, run, idle[i].start)),
-                         MIN(skip.end, to_lead(schedule, run, idle[i].end))};
+        Interval part = {MAX(skip.start, schedule_to_lead(schedule, run, idle[i].start)),
+                         MIN(skip.end, schedule_to_lead(schedule, run, idle[i].end))};
         best = interval_length(part) > interval_length(best) ? part : best;
     }
     return best;
@@ -176,7 +182,7 @@ gboolean schedule_init(Schedule *schedule, const RunSet *set, const PictureOptio
             schedule->lead = set->runs[i];
     schedule->origin = run_set_origin(set, schedule->lead);
     if (set->story) {
-        schedule->window = schedule->whole = set->story->window;
+        schedule->window = schedule->whole = schedule->axis = set->story->window;
         return TRUE;
     }
     schedule->by_progress = set->n_runs > 1 && options->align == ALIGN_PROGRESS;
@@ -187,9 +193,19 @@ gboolean schedule_init(Schedule *schedule, const RunSet *set, const PictureOptio
                              progress_at(schedule->lead, schedule->window.end);
     schedule->whole = (Interval){MIN(schedule->window.start, schedule->lead->window.start),
                                  MAX(schedule->window.end, schedule->lead->window.end)};
-    if (!options->from.kind && !options->to.kind && !schedule->by_tasks && !schedule->by_progress)
+    gboolean chosen = options->from.kind || options->to.kind;
+    schedule->axis = chosen ? schedule->window : schedule->whole;
+    if (options->pace == PACE_EVENTS && !event_pace_find_steps(schedule, options, error))
+        return FALSE;
+    if (!chosen && !schedule->by_tasks && !schedule->by_progress && !schedule->steps)
         find_skips(schedule);
+    event_pace_measure(schedule, options->fps);
     return TRUE;
+}
+
+void schedule_clear(Schedule *schedule)
+{
+    g_clear_pointer(&schedule->steps, g_array_unref);
 }
 
 void schedule_end_on_totals(Schedule *schedule)
@@ -216,8 +232,20 @@ static Time advance(const Schedule *schedule, Time time, double share)
     return progress_time(lead, progress_at(lead, time) + share * all);
 }
 
+static const PacedEvent *step_at_position(const Schedule *schedule, double position)
+{
+    /* Each step gets as many frames as the others, give or take one. */
+    double n_steps = schedule->steps->len, n_frames = schedule->n_frames;
+    double step = n_frames >= n_steps
+                      ? floor((position * (n_frames - 1) + 0.5) * n_steps / n_frames)
+                      : round(position * (n_steps - 1));
+    return &g_array_index(schedule->steps, PacedEvent, (guint)CLAMP(step, 0, n_steps - 1));
+}
+
 Time schedule_time(const Schedule *schedule, double position)
 {
+    if (schedule->steps)
+        return step_at_position(schedule, position)->lead;
     if (schedule->set->story)
         return script_place(schedule->set->story, position).time;
     if (position <= 0 || position >= 1)
@@ -228,19 +256,28 @@ Time schedule_time(const Schedule *schedule, double position)
 
 Time schedule_busy_time(const Schedule *schedule, double position)
 {
-    Time tolerance = llround(LONGEST_FADE * (double)schedule_span(schedule, schedule->window));
+    Time tolerance = llround(NEAR_WORK * (double)schedule_span(schedule, schedule->window));
     Time time = idle_avoid(schedule->lead, schedule_time(schedule, position), tolerance);
     return CLAMP(time, schedule->window.start, schedule->window.end);
 }
 
-Moment schedule_moment(const Schedule *schedule, Time time)
+/* The marks of events at or before this are gone. */
+static Time faded_at(const Schedule *schedule, Time time, const PacedEvent *step)
 {
-    double frame = schedule->n_frames > 1 ? 1.0 / (schedule->n_frames - 1) : LONGEST_FADE;
-    Time faded = advance(schedule, time, -MAX(frame, MIN(FADE_STEPS * frame, LONGEST_FADE)));
-    Moment moment = {.position = 1, .lead = time};
+    if (!step)
+        return advance(schedule, time, -schedule->fade);
+    ptrdiff_t before = step - (const PacedEvent *)schedule->steps->data;
+    return step[-MIN(before, STEPS_MARKED)].lead - 1;
+}
+
+static Moment moment_of(const Schedule *schedule, Time time, const PacedEvent *step)
+{
+    Time faded = faded_at(schedule, time, step);
+    Moment moment = {.position = 1, .lead = time, .step = step};
     for (unsigned i = 0; i < schedule->set->n_runs; i++) {
         const Run *run = schedule->set->runs[i];
-        Time own = from_lead(schedule, run, time), own_faded = from_lead(schedule, run, faded);
+        Time own = schedule_from_lead(schedule, run, time),
+             own_faded = schedule_from_lead(schedule, run, faded);
         moment.finished[i] = schedule->set->n_runs > 1 && own >= run->window.end;
         moment.time[i] = moment.finished[i] ? run->window.end : own;
         moment.faded[i] = moment.finished[i] ? moment.time[i] : MIN(own_faded, own - 1);
@@ -250,24 +287,40 @@ Moment schedule_moment(const Schedule *schedule, Time time)
     return moment;
 }
 
+Moment schedule_moment(const Schedule *schedule, Time time)
+{
+    return moment_of(schedule, time, schedule->steps ? event_pace_step_at(schedule, time) : NULL);
+}
+
 Moment schedule_moment_at(const Schedule *schedule, double position)
 {
-    Moment moment = schedule_moment(schedule, schedule_time(schedule, position));
+    const PacedEvent *step = schedule->steps ? step_at_position(schedule, position) : NULL;
+    Moment moment = moment_of(schedule, schedule_time(schedule, position), step);
     moment.position = position;
+    if (step) {
+        moment.stops_at_step = TRUE;
+        moment.finished[step->run] = FALSE;
+        moment.time[step->run] = schedule->set->runs[step->run]->events[step->event].time;
+        moment.faded[step->run] = MIN(moment.faded[step->run], moment.time[step->run] - 1);
+    }
     return moment;
 }
 
 double schedule_place(const Schedule *schedule, const Run *run, Time time)
 {
-    if (schedule->by_progress)
-        return progress_at(run, time);
+    Interval axis = schedule->axis;
+    double first = schedule->by_progress ? progress_at(schedule->lead, axis.start) : 0,
+           last = schedule->by_progress ? progress_at(schedule->lead, axis.end) : 0;
+    if (last > first)
+        return (progress_at(run, time) - first) / (last - first);
     return (double)schedule_span(schedule,
-                                 (Interval){schedule->whole.start, to_lead(schedule, run, time)}) /
-           (double)schedule_span(schedule, schedule->whole);
+                                 (Interval){axis.start, schedule_to_lead(schedule, run, time)}) /
+           (double)schedule_span(schedule, axis);
 }
 
 ShortText schedule_clock(const Schedule *schedule, Time shown)
 {
     return format_clock(shown, schedule->whole.end - schedule->origin,
-                        schedule_span(schedule, schedule->window) / MAX(schedule->n_frames, 200));
+                        schedule_span(schedule, schedule->window) /
+                            MAX(schedule->n_frames * (schedule->steps ? 10 : 1), 200));
 }

@@ -6,12 +6,20 @@
 #include "render/context/run_set.h"
 #include "replay/analyses/idle.h"
 
+/* A step of --pace events: the start of a load or a task, or an eviction. */
+typedef struct {
+    Time lead;
+    uint32_t run, event;
+} PacedEvent;
+
 typedef struct {
     double position; /* in a movie, from 0 on its first frame to 1 on its last; in a still, 1 */
     Time lead;
     Time time[LIMIT_RUNS];
     Time faded[LIMIT_RUNS];        /* marks of events at or before this are gone */
     gboolean finished[LIMIT_RUNS]; /* in a comparison: it holds its last frame */
+    const PacedEvent *step;        /* under --pace events the latest one, and else NULL */
+    gboolean stops_at_step; /* the events after it are yet to come, even those of the same time */
 } Moment;
 
 typedef struct {
@@ -19,8 +27,16 @@ typedef struct {
     const Run *lead; /* the longest run */
     Time origin;     /* where the clock shows 0: see run_set_origin() */
     Interval window; /* what the frames cover */
-    Interval whole;  /* what the timeline covers */
+    Interval whole;  /* the default window, and any of `window` that is outside it */
+    Interval axis;   /* what the timeline covers: `window` if the user chose it, and else `whole` */
     unsigned n_frames;
+    GArray *steps; /* PacedEvent, in time order; NULL unless the pace is by events */
+
+    /* Whether they come faster than an eye can follow, and how long a mark lasts, as a share of the
+     * movie. */
+    gboolean fast_transfers, fast_tasks;
+    double fade;
+
     gboolean by_tasks, by_progress; /* the pace, and the alignment */
     /* If not 0, a run's last frame shows this time, past the write-backs after its last task. */
     Time totalled[LIMIT_RUNS];
@@ -32,9 +48,21 @@ typedef struct {
     Time skip_length;
 } Schedule;
 
-/* `set` must outlive the schedule, which owns nothing. */
+/* `set` must outlive the schedule. Even after an error, schedule_clear() frees what it owns. */
 gboolean schedule_init(Schedule *schedule, const RunSet *set, const PictureOptions *options,
                        GError **error);
+
+void schedule_clear(Schedule *schedule);
+
+/* Whether the timeline shows only a part of the run. */
+static inline gboolean schedule_is_zoomed(const Schedule *schedule)
+{
+    return schedule->axis.start > schedule->whole.start || schedule->axis.end < schedule->whole.end;
+}
+
+/* A time of `run` as the lead's, and back. */
+Time schedule_to_lead(const Schedule *schedule, const Run *run, Time time);
+Time schedule_from_lead(const Schedule *schedule, const Run *run, Time time);
 
 /* For views that count: each run's last frame then includes the write-backs after its last task. */
 void schedule_end_on_totals(Schedule *schedule);
@@ -58,7 +86,7 @@ Moment schedule_moment(const Schedule *schedule, Time time);
 /* The moment of a movie's frame at that position. */
 Moment schedule_moment_at(const Schedule *schedule, double position);
 
-/* Where a time of `run` lies along the timeline, from 0 to 1. */
+/* Where a time of `run` lies along the timeline: from 0 to 1, if it is on the axis. */
 double schedule_place(const Schedule *schedule, const Run *run, Time time);
 
 /* A time for people, with no more digits than frames can tell apart. */

@@ -34,12 +34,18 @@ static inline int theme_marked_pitch(const Theme *theme)
     return MAX(6, theme_ems(theme, 0.34));
 }
 
+/* The side of the smallest tile that a viewer can pick out. Print is read more closely. */
+static inline double theme_readable_tile(const Theme *theme)
+{
+    return theme->em * (theme->per_point ? 0.5 : 0.83);
+}
+
 /* The ink of text or of the background, whichever reads better on `fill`. */
 Ink theme_ink_on(const Theme *theme, Ink fill);
 
 /* These give a colour that is not yet an ink: palette_add() makes it one. */
 
-/* The colour of the nth run, node or rank. There is one for any `index`. */
+/* The colour of the nth node or rank. There is one for any `index`. */
 Rgb theme_series(const Theme *theme, unsigned index);
 /* Three shades of a resident tile's colour, from the strongest at 0 to the weakest at 2. */
 Rgb theme_shade(const Theme *theme, unsigned step);

@@ -14,6 +14,7 @@ typedef enum {
     FACE_BODY_BOLD,
     FACE_LARGE,
     FACE_LARGE_BOLD,
+    FACE_NUMBER, /* bold, for the few numbers that matter most */
     FACE_TITLE,
     N_FACES,
 } Face;

@@ -87,16 +87,50 @@ static void paint_use(cairo_t *cr, const Scene *scene, CellStyle style, Rect cel
     }
 }
 
+/* `inside` is the part of the cell that a ring leaves. */
+static void paint_corner(cairo_t *cr, const Scene *scene, Ink ink, Rect inside)
+{
+    cairo_save(cr);
+    cairo_set_antialias(cr, CAIRO_ANTIALIAS_NONE); /* no palette has room for every blend of two */
+    cairo_move_to(cr, rect_right(inside), inside.y);
+    cairo_line_to(cr, rect_right(inside), rect_bottom(inside));
+    cairo_line_to(cr, inside.x, rect_bottom(inside));
+    use_ink(cr, scene, ink);
+    cairo_fill(cr);
+    cairo_restore(cr);
+}
+
+static void paint_arrow(cairo_t *cr, const Scene *scene, Rect cell)
+{
+    double middle = cell.y + cell.width / 2.0, neck = cell.x + cell.width * 0.55;
+    cairo_rectangle(cr, cell.x, middle - cell.width * 0.06, cell.width * 0.6, cell.width * 0.12);
+    cairo_move_to(cr, neck, middle - cell.width * 0.25);
+    cairo_line_to(cr, rect_right(cell), middle);
+    cairo_line_to(cr, neck, middle + cell.width * 0.25);
+    use_ink(cr, scene, scene->outline);
+    cairo_fill(cr);
+}
+
 void paint_cell(cairo_t *cr, const Scene *scene, CellStyle style, int x, int y, int size)
 {
     Rect cell = {x, y, size, size};
+    if (style.shrink) {
+        fill_rect(cr, scene, cell, scene->paper);
+        int side = MAX((size * (SHRINK_STEPS - style.shrink) + SHRINK_STEPS / 2) / SHRINK_STEPS,
+                       MIN(size, 3));
+        cell = (Rect){x + (size - side) / 2, y + (size - side) / 2, side, side};
+    }
     Rect inside = cell;
     if (style.ring)
         inside = paint_ring(cr, scene, style, cell);
     else
         fill_rect(cr, scene, cell, style.fill);
+    if (style.corner)
+        paint_corner(cr, scene, style.corner, inside);
     if (style.shapes & SHAPE_HATCHED)
         paint_hatching(cr, scene, style.fill, inside);
+    if (style.shapes & SHAPE_ARROW)
+        paint_arrow(cr, scene, cell);
     if (style.cross)
         paint_cross(cr, scene, style.cross, cell);
     if (style.shapes & (SHAPE_DOT | SHAPE_SQUARE))
@@ -135,7 +169,8 @@ static void paint_plain_cells(cairo_t *cr, const Scene *scene, const Item *grid,
         int first = i;
         if (styles[i].fill != ink || !cell_style_is_plain(styles[i]))
             continue;
-        while (grid->gap == 0 && (i + 1) % grid->columns != 0 && styles[i + 1].fill == ink)
+        while (grid->gap == 0 && (i + 1) % grid->columns != 0 && styles[i + 1].fill == ink &&
+               cell_style_is_plain(styles[i + 1]))
             i++;
         cairo_rectangle(cr, grid->bounds.x + first % grid->columns * grid->pitch,
                         grid->bounds.y + first / grid->columns * grid->pitch,

@@ -194,9 +194,9 @@ static void repaint_path(Rect clip, void *data)
 
 static const Ink *cell_sprite(const ItemPainter *painter, CellStyle style, int size)
 {
-    uint32_t packed = 0;
+    uint64_t packed = 0;
     memcpy(&packed, &style, sizeof style);
-    gpointer key = GSIZE_TO_POINTER((uint64_t)size << 32 | packed);
+    gpointer key = GSIZE_TO_POINTER(packed << 16 | (uint64_t)size);
     Ink *sprite = g_hash_table_lookup(painter->raster->sprites, key);
     if (sprite)
         return sprite;

@@ -152,3 +152,16 @@ void scene_disc(Scene *scene, Point centre, double radius, Ink ink)
                              centre.y + radius * sin(2 * G_PI * i / DISC_CORNERS)};
     scene_polygon(scene, corners, DISC_CORNERS, ink);
 }
+
+void scene_arrow(Scene *scene, Point from, Point to, double width, Ink ink)
+{
+    double length = fmax(hypot(to.x - from.x, to.y - from.y), 1), head = fmin(5 * width, length);
+    Point back = {(from.x - to.x) / length * head, (from.y - to.y) / length * head},
+          neck = {to.x + back.x, to.y + back.y};
+    scene_line(scene, (Point[]){from, neck}, 2, width, 0, ink);
+    scene_polygon(scene,
+                  (Point[]){to,
+                            {neck.x + back.y / 2, neck.y - back.x / 2},
+                            {neck.x - back.y / 2, neck.y + back.x / 2}},
+                  3, ink);
+}

@@ -12,17 +12,22 @@ typedef enum {
     SHAPE_DOT = 1 << 2,
     SHAPE_SQUARE = 1 << 3,
     SHAPE_HATCHED = 1 << 4,
+    SHAPE_ARROW = 1 << 5, /* for a legend */
 } Shape;
+
+#define SHRINK_STEPS 16
 
 /* One cell of a grid. With no fill it is blank. */
 typedef struct {
     Ink fill, ring, cross;
     uint8_t shapes;
+    Ink corner;     /* if set, the fill of its lower right half */
+    uint8_t shrink; /* its side is smaller by this many of SHRINK_STEPS */
 } CellStyle;
 
 static inline gboolean cell_style_is_plain(CellStyle style)
 {
-    return !style.ring && !style.cross && !style.shapes;
+    return !style.ring && !style.cross && !style.shapes && !style.corner && !style.shrink;
 }
 
 typedef struct {
@@ -101,3 +106,6 @@ void scene_line(Scene *scene, const Point *points, unsigned count, double width,
                 Ink ink);
 void scene_polygon(Scene *scene, const Point *points, unsigned count, Ink ink);
 void scene_disc(Scene *scene, Point centre, double radius, Ink ink);
+
+/* A straight line with a head at `to`. It is two items. */
+void scene_arrow(Scene *scene, Point from, Point to, double width, Ink ink);

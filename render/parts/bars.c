@@ -73,7 +73,7 @@ static gboolean add_up(Bars *self, NodeKind kind)
         all |= counted[i] && run->nodes[i].kind != kind;
     }
     for (const Event *event = run->events; event < run->events + run->n_events; event++) {
-        if (event->kind != EVENT_LOAD_START && event->kind != EVENT_EVICT)
+        if (event->kind == EVENT_TASK_START || !run_set_shows_event(context->set, 0, event))
             continue;
         const Transfer *load = event->kind == EVENT_EVICT ? NULL : &run->transfers[event->index];
         double place = schedule_place(context->schedule, run, event->time);
@@ -150,13 +150,16 @@ static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect 
                                        scaled(self, bar->amounts[EVICTIONS], up + down)};
     }
     for (int i = 0; i < N_KINDS; i++) {
-        self->inks[0][i] = theme->inks[COLOR_LOAD + i];
+        /* Grey lets the waste stand out. */
+        self->inks[0][i] = theme->inks[i == LOADS     ? COLOR_MUTED
+                                       : i == RELOADS ? COLOR_RELOAD
+                                                      : COLOR_EVICTION];
         self->inks[1][i] = palette_add(palette, theme_pale(theme, self->inks[0][i]));
     }
 
     draw_key(scene, self, &title, all ? "" : node_kind_name(kind), totals);
     Ink muted = theme->inks[COLOR_MUTED];
-    Time span = schedule_span(context->schedule, context->schedule->whole);
+    Time span = schedule_span(context->schedule, context->schedule->axis);
     ShortText scale = short_text("tallest bar: %s in %s", format_count(MAX(up, down)).text,
                                  format_span(span / self->count).text);
     if (up + down > 0 && fonts_width(theme->fonts, FACE_SMALL, scale.text) <= title.width)

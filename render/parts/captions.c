@@ -1,6 +1,7 @@
 #include "render/parts/captions.h"
 
 #include "render/parts/clock.h"
+#include "replay/analyses/comparison.h"
 #include "replay/analyses/tile_history.h"
 
 #define MOST_LINES 4
@@ -86,7 +87,9 @@ int captions_height(const Captions *captions, unsigned n_moments)
         most = MAX(most, count_lines(&g_array_index(captions->timed, TimedCaption, i)));
     return most * MIN(n_moments, captions->timed->len) *
                fonts_line_height(theme->fonts, caption_face(context)) +
-           (captions->history && n_moments == 1 ? fonts_line_height(theme->fonts, FACE_BODY) : 0);
+           (captions->history && n_moments == 1 ? fonts_line_height(theme->fonts, FACE_BODY) : 0) +
+           (context->schedule->steps && n_moments == 1 ? fonts_line_height(theme->fonts, FACE_LARGE)
+                                                       : 0);
 }
 
 static const TimedCaption *caption_at(const Captions *captions, Time time)
@@ -118,11 +121,56 @@ static void draw_tile_event(Scene *scene, const Captions *captions, Rect line, T
     scene_text(scene, line, TO_LEFT, FACE_BODY, theme->inks[COLOR_TEXT], event_text);
 }
 
+static char *describe_event(const Run *run, const Event *event)
+{
+    if (event->kind == EVENT_TASK_START) {
+        g_autofree char *task = comparison_describe_task(run, event->index);
+        return g_strconcat(task, " starts", NULL);
+    }
+    if (event->kind == EVENT_EVICT)
+        return g_strdup_printf("%s evicts %s", run->nodes[run->copies[event->index].node].name,
+                               run_copy_name(run, event->index));
+    const Transfer *load = &run->transfers[event->index];
+    GString *text = g_string_new(run->nodes[load->to].name);
+    g_string_append_printf(text, " %s %s", load->reload ? "reloads" : "loads",
+                           load->n_payload > 0
+                               ? run_copy_name(run, run->payload[load->first_payload].copy)
+                           : run->sizeless ? "data"
+                                           : format_bytes(load->bytes).text);
+    if (load->n_payload > 1)
+        g_string_append_printf(text, " and %u more", load->n_payload - 1);
+    if (load->from != NONE)
+        g_string_append_printf(text, " from %s", run->nodes[load->from].name);
+    return g_string_free(g_string_append(text, load->prefetch ? " (prefetch)" : ""), FALSE);
+}
+
+static void draw_step(Scene *scene, const RenderContext *context, Rect line, const PacedEvent *step)
+{
+    const Theme *theme = context->theme;
+    const RunSet *set = context->set;
+    const GArray *steps = context->schedule->steps;
+    Readout count = readout_count(step ? step - (const PacedEvent *)steps->data + 1 : 0, steps->len,
+                                  short_text(" of %s", format_count(steps->len).text).text);
+    readouts_draw(scene, theme,
+                  rect_take_right(&line, readouts_width(theme, FACE_BODY, &count, 1) + theme->em),
+                  TO_RIGHT, FACE_BODY, &count, 1);
+    g_autofree char *event =
+        step ? describe_event(set->runs[step->run], &set->runs[step->run]->events[step->event])
+             : NULL;
+    g_autofree char *text = step && set->n_runs > 1
+                                ? g_strconcat(set->labels[step->run], ": ", event, NULL)
+                                : g_strdup(event);
+    scene_text(scene, line, TO_LEFT, FACE_LARGE_BOLD, theme->inks[COLOR_TEXT], text ? text : "");
+}
+
 void captions_draw(Scene *scene, const Captions *captions, Rect box, const Moment *moments,
                    unsigned n_moments)
 {
     const RenderContext *context = captions->context;
     const Theme *theme = context->theme;
+    if (context->schedule->steps && n_moments == 1)
+        draw_step(scene, context, rect_take_top(&box, fonts_line_height(theme->fonts, FACE_LARGE)),
+                  moments->step);
     if (captions->history && n_moments == 1)
         draw_tile_event(scene, captions,
                         rect_take_top(&box, fonts_line_height(theme->fonts, FACE_BODY)),

@@ -1,4 +1,5 @@
-/* Text under the panels: the user's captions, and the latest event of the tile that is followed. */
+/* Text under the panels: the user's captions, the step of --pace events, and the latest event of
+ * the tile that is followed. */
 #pragma once
 
 #include "render/context/context.h"

@@ -24,30 +24,23 @@ static Rect clock_box(const Header *header, const RenderContext *context)
                            MIN(readouts_width(theme, FACE_LARGE, readouts, count), box.width));
 }
 
-static char *joined_notes(const Header *header)
-{
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; i < header->notes->len; i++)
-        g_string_append_printf(text, "%s%s", i ? "  ·  " : "", (char *)header->notes->pdata[i]);
-    return g_string_free(text, FALSE);
-}
-
-static Rect notes_box(const Header *header, const RenderContext *context)
+static Rect remark_box(const Header *header, const RenderContext *context)
 {
     const Theme *theme = context->theme;
     Rect box = header->box;
     rect_take_right(&box, clock_box(header, context).width + theme->em);
+    if (!*header->title)
+        return box;
     rect_take_left(&box, fonts_width(theme->fonts, FACE_TITLE, header->title) + theme->em);
     /* On the title's baseline. */
     box.y += (fonts_size(theme->fonts, FACE_TITLE) - fonts_size(theme->fonts, FACE_BODY)) * 3 / 8;
     return box;
 }
 
-gboolean header_takes_notes(const Header *header, const RenderContext *context)
+gboolean header_fits(const Header *header, const RenderContext *context, const char *remark)
 {
-    g_autofree char *notes = joined_notes(header);
-    return *header->title &&
-           fonts_width(context->theme->fonts, FACE_BODY, notes) <= notes_box(header, context).width;
+    return fonts_width(context->theme->fonts, FACE_BODY, remark) <=
+           remark_box(header, context).width;
 }
 
 void header_draw_static(Scene *scene, const RenderContext *context, const Header *header)
@@ -56,10 +49,9 @@ void header_draw_static(Scene *scene, const RenderContext *context, const Header
     Rect box = header->box;
     rect_take_right(&box, header->has_clock ? clock_box(header, context).width + theme->em : 0);
     scene_text(scene, box, TO_LEFT, FACE_TITLE, theme->inks[COLOR_TEXT], header->title);
-    g_autofree char *notes = joined_notes(header);
-    if (header_takes_notes(header, context))
-        scene_text(scene, notes_box(header, context), TO_LEFT, FACE_BODY, theme->inks[COLOR_MUTED],
-                   notes);
+    if (header->remark)
+        scene_text(scene, remark_box(header, context), TO_LEFT, FACE_BODY, theme->inks[COLOR_MUTED],
+                   header->remark);
 }
 
 void header_draw(Scene *scene, const RenderContext *context, const Header *header,

@@ -1,16 +1,13 @@
 /* The heading above each group of panels: in a comparison its run's name and progress, and in a
- * strip its moment. */
+ * strip its moment. A strip of several runs names each moment above its column, and each run above
+ * its row. */
 #pragma once
 
 #include "render/context/context.h"
 
-/* The two parts of each run's progress bar. */
-typedef struct {
-    Ink done[LIMIT_RUNS], to_do[LIMIT_RUNS];
-} HeadingInks;
+/* Sets the `heading` and the `banner`. Both are 0 where a frame has one group. */
+void headings_describe(const RenderContext *context, LayoutContent *content);
 
-/* The least that a heading needs. Its height is 0 where a frame has one group. */
-Size heading_size(const RenderContext *context);
-HeadingInks heading_inks(const RenderContext *context, PaletteBuilder *palette);
-void heading_draw(Scene *scene, const RenderContext *context, const HeadingInks *inks, Rect box,
-                  const FrameGroup *group);
+/* `with_moved` adds the bytes that the run has moved. */
+void heading_draw(Scene *scene, const RenderContext *context, const Layout *layout,
+                  const FrameGroup *group, gboolean with_moved);

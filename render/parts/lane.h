@@ -1,4 +1,5 @@
-/* A lane of the timeline. All lanes share one axis. */
+/* A lane of the timeline. Lanes share the axis of time, but for the last, which may have its own.
+ */
 #pragma once
 
 #include "render/context/context.h"
@@ -20,10 +21,20 @@ typedef struct {
     void (*draw)(Scene *scene, const void *self, const Moment *moment);
 
     void (*close)(void *self);
-    gboolean stretches; /* it takes any height that the frame has to spare */
+    gboolean stretches;    /* it takes any height that the frame has to spare */
+    gboolean has_own_axis; /* which it draws on the line under its plot */
 } Lane;
 
 /* A swatch and its name at the start of `title`, whose room they take, if there is any. */
 void lane_draw_key(Scene *scene, const Theme *theme, Rect *title, Ink ink, const char *name);
+
+/* A tick at `place`, from 0 to 1 along `axis`. Its label takes room from the left of `free`, and is
+ * left out if there is none. */
+void lane_draw_tick(Scene *scene, const Theme *theme, Rect axis, double place, const char *label,
+                    Rect *free);
+
+/* An axis of tasks done, between those two shares. */
+void lane_draw_progress_axis(Scene *scene, const RenderContext *context, Rect axis, double first,
+                             double last);
 
 extern const Lane bars_lane, curves_lane, workers_lane;

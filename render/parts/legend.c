@@ -97,3 +97,18 @@ Size legend_draw_column(Scene *scene, const Theme *theme, const Legend *legend, 
     }
     return size;
 }
+
+gboolean legend_draw_in(Scene *scene, const Theme *theme, const Legend *legend, Rect box)
+{
+    Size bar = legend->ramp ? ramp_bar_size(theme, legend->ramp, box.width) : (Size){0, 0},
+         column = legend_draw_column(NULL, theme, legend, 0, 0);
+    int spare = box.height - bar.height - column.height;
+    rect_take_top(&box, spare / 2);
+    if (scene && legend->ramp)
+        ramp_draw_bar(scene, theme, legend->ramp, rect_take_top(&box, bar.height));
+    if (scene)
+        legend_draw_column(scene, theme, legend, box.x, box.y);
+    return spare >= 0 && column.width <= box.width &&
+           (!legend->ramp ||
+            fonts_width(theme->fonts, FACE_BODY, legend->ramp->title) <= box.width);
+}

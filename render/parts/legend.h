@@ -11,6 +11,9 @@ typedef struct {
 typedef struct {
     const Ramp *ramp; /* or NULL */
     GArray *entries;  /* the most important first: the last are dropped if room is short */
+    /* For beside the title: "Each square is a tile of A", and if there is room, what follows that.
+     * Both are interned, or NULL. */
+    const char *square, *meaning;
 } Legend;
 
 /* Adds a swatch of `style` and its meaning. With a `style` of zeros it is text alone. */
@@ -24,3 +27,7 @@ int legend_draw(Scene *scene, const Theme *theme, const Legend *legend, Rect box
 
 /* The same in one column, from that corner, with no ramp. Returns its size. */
 Size legend_draw_column(Scene *scene, const Theme *theme, const Legend *legend, int x, int y);
+
+/* In one column in the middle of `box`, under the ramp. Returns whether it fits there, and only
+ * measures if `scene` is NULL. */
+gboolean legend_draw_in(Scene *scene, const Theme *theme, const Legend *legend, Rect box);

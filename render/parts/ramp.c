@@ -13,6 +13,13 @@ void ramp_prepare(Ramp *ramp, const RenderContext *context, PaletteBuilder *pale
     ramp->diverging = context->set->is_difference;
     ramp->least = ramp->diverging ? -ramp->most : ramp->least;
     const Color *scale = &colors[ramp->diverging ? COLOR_DIFFERENCE : COLOR_HEAT];
+    Color of_runs = {.count = 3};
+    if (scale->count == 0) {
+        of_runs.stops[0] = context_run_color(context, 0);
+        of_runs.stops[1] = colors[COLOR_ABSENT].stops[0];
+        of_runs.stops[2] = context_run_color(context, 1);
+        scale = &of_runs;
+    }
     ramp->zero = ramp->diverging
                      ? palette_add(palette, color_along(scale->stops, scale->count, 0.5))
                      : context->theme->inks[COLOR_ABSENT];

@@ -8,9 +8,14 @@
 typedef struct {
     ShortText value, widest; /* in bold */
     ShortText suffix;        /* may start with a blank */
+    const char *unit;        /* between the two, such as " MiB"; or NULL */
+    gboolean singular;       /* the suffix lacks the "s" that other frames give it */
 } Readout;
 
 Readout readout_count(uint64_t count, uint64_t largest, const char *suffix);
+
+/* "1 tile", "2 tiles". */
+Readout readout_things(uint64_t count, uint64_t largest, const char *noun);
 
 /* In the unit, and with the decimals, that suit `largest`. */
 Readout readout_bytes(uint64_t bytes, uint64_t largest, const char *suffix);
@@ -29,3 +34,13 @@ int readouts_fitting(const Theme *theme, Face face, const Readout *readouts, int
 /* Draws as many as fit, and returns how many. */
 int readouts_draw(Scene *scene, const Theme *theme, Rect box, Side side, Face face,
                   const Readout *readouts, int count);
+
+/* The same as a column, each value in `face` above its suffix. Returns the size, and only measures
+ * if `scene` is NULL. */
+Size readouts_draw_large(Scene *scene, const Theme *theme, Rect box, Side side, Face face,
+                         const Readout *readouts, int count);
+
+/* As a column of lines, aligned on their values. Returns the size, and only measures if `scene` is
+ * NULL. */
+Size readouts_draw_lines(Scene *scene, const Theme *theme, Rect box, Face face,
+                         const Readout *readouts, int count);

@@ -15,7 +15,7 @@ static double total_of(const StackedBar *bar)
 static int draw_heading(Scene *scene, const BarChart *chart, const Theme *theme, Rect box)
 {
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(LegendEntry));
-    Legend key = {NULL, entries};
+    Legend key = {.entries = entries};
     for (int part = 0; part < MOST_BAR_PARTS; part++) {
         gboolean occurs = FALSE;
         for (guint i = 0; i < chart->bars->len; i++)

@@ -2,6 +2,7 @@
 
 #include "layouts/axis.h"
 #include "render/parts/lane.h"
+#include "render/parts/run_inset.h"
 
 static const Lane *const lanes[] = {&workers_lane, &bars_lane, &curves_lane};
 
@@ -37,13 +38,22 @@ static int line_height(const Timeline *timeline)
     return fonts_line_height(theme->fonts, FACE_SMALL) + theme->em / 4;
 }
 
+static gboolean has_time_axis(const Timeline *timeline)
+{
+    for (size_t i = 0; i < N_LANES; i++)
+        if (timeline->open[i] && !lanes[i]->has_own_axis)
+            return TRUE;
+    return FALSE;
+}
+
 int timeline_height(const Timeline *timeline)
 {
-    int height = 0;
+    int height = has_time_axis(timeline) ? line_height(timeline) : 0;
     for (size_t i = 0; i < N_LANES; i++)
         if (timeline->open[i])
-            height += line_height(timeline) + timeline->needs[i].height;
-    return height ? height + line_height(timeline) : 0;
+            height +=
+                (1 + lanes[i]->has_own_axis) * line_height(timeline) + timeline->needs[i].height;
+    return height;
 }
 
 int timeline_slack(const Timeline *timeline)
@@ -58,7 +68,7 @@ int timeline_useful_extra(const Timeline *timeline)
 {
     for (size_t i = 0; i < N_LANES; i++)
         if (timeline->open[i] && lanes[i]->stretches)
-            return timeline->needs[i].height * 3 / 2;
+            return timeline->needs[i].height * (lanes[i]->has_own_axis ? 4 : 3) / 2;
     return 0;
 }
 
@@ -81,8 +91,8 @@ static int x_of(const Timeline *timeline, Rect plot, Time time)
     return plot.x + lround(plot.width * schedule_place(schedule, schedule->lead, time));
 }
 
-static void draw_tick(Scene *scene, const Theme *theme, Rect axis, double place, const char *label,
-                      Rect *free)
+void lane_draw_tick(Scene *scene, const Theme *theme, Rect axis, double place, const char *label,
+                    Rect *free)
 {
     int x = axis.x + lround(place * (axis.width - theme->hairline)), tick = theme->em / 4,
         width = fonts_width(theme->fonts, FACE_SMALL, label),
@@ -102,9 +112,9 @@ static void draw_ticks_in(Scene *scene, const RenderContext *context, Rect axis,
     Time origin = schedule->origin;
     for (Time time = (piece.start - origin + step - 1) / step * step; time <= piece.end - origin;
          time += step)
-        draw_tick(scene, context->theme, axis,
-                  schedule_place(schedule, schedule->lead, time + origin),
-                  format_clock(time, schedule->whole.end - origin, step).text, free);
+        lane_draw_tick(scene, context->theme, axis,
+                       schedule_place(schedule, schedule->lead, time + origin),
+                       format_clock(time, schedule->axis.end - origin, step).text, free);
 }
 
 /* Times, and under each skipped stretch its length. Those go first, unless they would crowd the
@@ -114,8 +124,8 @@ static void draw_times(Scene *scene, const RenderContext *context, Rect axis, Re
     const Theme *theme = context->theme;
     const Schedule *schedule = context->schedule;
     gboolean labelled = (int)schedule->n_skips <= most / 3;
-    Time step = ceil(axis_step((double)schedule_span(schedule, schedule->whole), most));
-    Time start = schedule->whole.start;
+    Time step = ceil(axis_step((double)schedule_span(schedule, schedule->axis), most));
+    Time start = schedule->axis.start;
     for (const Interval *skip = schedule->skips; skip < schedule->skips + schedule->n_skips;
          skip++) {
         ShortText label = short_text("%s skipped", format_span(interval_length(*skip)).text);
@@ -127,12 +137,12 @@ static void draw_times(Scene *scene, const RenderContext *context, Rect axis, Re
         draw_ticks_in(scene, context, axis, (Interval){start, skip->start}, step, &before);
         rect_take_left(&free, MIN(before.x, rect_right(before)) - free.x);
         if (labelled) {
-            draw_tick(scene, theme, axis, place, label.text, &free);
+            lane_draw_tick(scene, theme, axis, place, label.text, &free);
             rect_take_left(&free, theme_ems(theme, 1.5));
         }
         start = skip->end;
     }
-    draw_ticks_in(scene, context, axis, (Interval){start, schedule->whole.end}, step, &free);
+    draw_ticks_in(scene, context, axis, (Interval){start, schedule->axis.end}, step, &free);
 }
 
 /* A skipped stretch is a pale band between two lines, through every lane. */
@@ -155,39 +165,54 @@ static void draw_skips(Scene *scene, const Timeline *timeline, PaletteBuilder *p
     }
 }
 
-static void draw_axis(Scene *scene, const Timeline *timeline, PaletteBuilder *palette, Rect axis,
-                      Rect free)
+static int most_ticks(const Theme *theme, Rect axis)
+{
+    return MAX(axis.width / theme_ems(theme, 5 + 5 * theme->roominess), 3);
+}
+
+void lane_draw_progress_axis(Scene *scene, const RenderContext *context, Rect axis, double first,
+                             double last)
+{
+    double range = fmax(100 * (last - first), 1e-6),
+           step = axis_step(range, most_ticks(context->theme, axis));
+    const char *of_what = run_set_knows(context->set) & KNOWS_TASKS ? " of tasks" : " of the run";
+    Rect free = axis;
+    for (int64_t i = (int64_t)ceil(100 * first / step - 1e-9);
+         (double)i * step <= 100 * last + 1e-9; i++)
+        lane_draw_tick(scene, context->theme, axis, ((double)i * step - 100 * first) / range,
+                       short_text("%g%%%s", (double)i * step, free.x == axis.x ? of_what : "").text,
+                       &free);
+}
+
+static void draw_time_axis(Scene *scene, const Timeline *timeline, Rect axis, Rect free)
 {
     const RenderContext *context = timeline->context;
-    const Theme *theme = context->theme;
     const Schedule *schedule = context->schedule;
-    int most = axis.width / theme_ems(theme, 5 + 5 * theme->roominess);
-    if (schedule->by_progress) {
-        int step = axis_step(100, most);
-        for (int percent = 0; percent <= 100; percent += MAX(step, 10))
-            draw_tick(scene, theme, axis, percent / 100.0,
-                      short_text(percent ? "%d%%" : "%d%% of tasks", percent).text, &free);
-    } else {
-        draw_times(scene, context, axis, free, MAX(most, 3));
-    }
-    scene_box(scene, (Rect){axis.x, axis.y, axis.width, theme->hairline},
-              palette_add(palette, theme_pale(theme, theme->inks[COLOR_MUTED])));
-    /* A window that is only part of the run is underlined. */
-    int start = x_of(timeline, axis, schedule->window.start),
-        end = x_of(timeline, axis, schedule->window.end);
-    if (end - start < axis.width)
-        scene_box(scene,
-                  (Rect){start, axis.y, MAX(end - start, theme->hairline), 3 * theme->hairline},
-                  theme->inks[COLOR_TEXT]);
+    double first = progress_at(schedule->lead, schedule->axis.start),
+           last = progress_at(schedule->lead, schedule->axis.end);
+    if (schedule->by_progress && last > first)
+        lane_draw_progress_axis(scene, context, axis, first, last);
+    else
+        draw_times(scene, context, axis, free, most_ticks(context->theme, axis));
 }
 
 void timeline_draw_static(Scene *scene, Timeline *timeline, PaletteBuilder *palette, Rect box)
 {
+    const Theme *theme = timeline->context->theme;
+    if (schedule_is_zoomed(timeline->context->schedule)) {
+        Rect inset = rect_take_right(&box, MIN(theme_ems(theme, 15), box.width / 4));
+        run_inset_draw(
+            scene, timeline->context, palette,
+            rect_take_bottom(&inset, MIN(inset.height, 2 * line_height(timeline) + 3 * theme->em)),
+            line_height(timeline));
+        rect_take_right(&box, theme_ems(theme, 1 + theme->roominess));
+    }
     int left = 0, right = 0, spare = box.height - timeline_height(timeline);
     for (size_t i = 0; i < N_LANES; i++) {
         left = MAX(left, MIN(timeline->needs[i].left, box.width / 4));
         right = MAX(right, MIN(timeline->needs[i].right, box.width * 2 / 5));
     }
+    Ink rule = palette_add(palette, theme_pale(theme, theme->inks[COLOR_MUTED]));
     for (size_t i = 0; i < N_LANES; i++) {
         if (!timeline->open[i])
             continue;
@@ -195,11 +220,21 @@ void timeline_draw_static(Scene *scene, Timeline *timeline, PaletteBuilder *pale
         *plot = rect_take_top(&box, timeline->needs[i].height + (lanes[i]->stretches ? spare : 0));
         rect_take_left(plot, left);
         rect_take_right(plot, right);
-        draw_skips(scene, timeline, palette, *plot);
+        if (!lanes[i]->has_own_axis)
+            draw_skips(scene, timeline, palette, *plot);
         lanes[i]->draw_static(scene, timeline->open[i], palette, title, *plot);
+
+        size_t next = i + 1;
+        while (next < N_LANES && !timeline->open[next])
+            next++;
+        if (next < N_LANES && !lanes[next]->has_own_axis)
+            continue;
+        Rect line = rect_take_top(&box, line_height(timeline));
+        scene_box(scene, (Rect){plot->x, line.y, plot->width, theme->hairline}, rule);
+        if (!lanes[i]->has_own_axis)
+            draw_time_axis(scene, timeline, (Rect){plot->x, line.y, plot->width, line.height},
+                           line);
     }
-    draw_axis(scene, timeline, palette,
-              (Rect){box.x + left, box.y, box.width - left - right, box.height}, box);
 }
 
 void timeline_draw(Scene *scene, const Timeline *timeline, const Moment *moments,
@@ -212,7 +247,7 @@ void timeline_draw(Scene *scene, const Timeline *timeline, const Moment *moments
         Rect plot = timeline->plots[i];
         if (timeline->open[i] && lanes[i]->draw)
             lanes[i]->draw(scene, timeline->open[i], context->options->strip ? NULL : moments);
-        for (unsigned m = 0; timeline->open[i] && m < n_moments; m++) {
+        for (unsigned m = 0; timeline->open[i] && !lanes[i]->has_own_axis && m < n_moments; m++) {
             int x = x_of(timeline, plot, moments[m].lead) - width / 2;
             scene_box(
                 scene,

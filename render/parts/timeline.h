@@ -1,5 +1,5 @@
-/* The whole run along an axis, with a cursor: its loads and evictions, or in a comparison each
- * run's curve of bytes loaded; and on demand, the workers. */
+/* The window of the run along an axis, with a cursor: its loads and evictions, or in a comparison
+ * each run's curve of bytes moved; and on demand, the workers. */
 #pragma once
 
 #include "render/context/context.h"

@@ -2,68 +2,84 @@
 
 #include "layouts/axis.h"
 
-#define NO_NUMBER INT32_MIN
+/* The places along one side that may get a number. */
+typedef struct {
+    const GArray *coordinates; /* NULL: a place's number is its index, with a plus sign */
+    int count;
+    int stride;       /* through `coordinates`, from one place to the next */
+    int cells, width; /* from one place to the next, and of each, in tiles */
+} NumberedSide;
 
-static const Matrix *numbered_matrix(const RenderContext *context, const MatrixGrid *grid,
-                                     unsigned run)
+static NumberedSide side_of(const GridShape *shape, gboolean of_rows)
 {
-    return grid->wrapped || grid->matrix[run] == NONE
-               ? NULL
-               : &context->set->runs[run]->matrices[grid->matrix[run]];
+    const GArray *own = of_rows ? shape->down : shape->across,
+                 *other = of_rows ? shape->across : shape->down;
+    if (shape->wrapping == WRAP_NONE)
+        return (NumberedSide){own, (int)own->len, 1, 1, 1};
+    if (of_rows == (shape->wrapping == WRAP_TALL))
+        return (NumberedSide){NULL, shape->band_length, 1, 1, 1};
+    return (NumberedSide){other, divide_up((int)other->len, shape->band_length), shape->band_length,
+                          shape->band_step, (int)own->len};
 }
 
-/* By column, or by row. The caller frees it. */
-static int32_t *list_numbers(const RenderContext *context, const MatrixGrid *grid, unsigned run,
-                             gboolean of_rows, int *widest)
+static ShortText number_at(const NumberedSide *side, int place)
 {
-    const Matrix *matrix = numbered_matrix(context, grid, run);
-    int count = of_rows ? grid->size.height : grid->size.width;
-    int32_t *numbers = g_new(int32_t, count), low = 0, high = 0;
-    for (int i = 0; i < count; i++)
-        numbers[i] = NO_NUMBER;
-    gboolean second = of_rows != selection_turns(context->options->orientation, matrix);
-    for (uint32_t i = 0; i < matrix->n_tiles; i++) {
-        const Tile *tile = &context->set->runs[run]->tiles[matrix->first_tile + i];
-        int32_t number = numbers[second ? tile->row : tile->column] = second ? tile->y : tile->x;
-        low = MIN(low, number);
-        high = MAX(high, number);
+    return side->coordinates
+               ? short_text("%d", g_array_index(side->coordinates, int32_t, place * side->stride))
+               : short_text("+%d", place);
+}
+
+static int widest_number(const Theme *theme, const NumberedSide *side)
+{
+    return MAX(fonts_width(theme->fonts, FACE_SMALL, number_at(side, 0).text),
+               fonts_width(theme->fonts, FACE_SMALL, number_at(side, side->count - 1).text));
+}
+
+static int padding(const Theme *theme)
+{
+    return theme->em / 3;
+}
+
+Size grid_numbers_margin(const Theme *theme, const GridShape *shape)
+{
+    NumberedSide rows = side_of(shape, TRUE);
+    return (Size){widest_number(theme, &rows) + padding(theme),
+                  fonts_line_height(theme->fonts, FACE_SMALL)};
+}
+
+static void draw_side(Scene *scene, const Theme *theme, const NumberedSide *side, gboolean of_rows,
+                      Rect grid, Scale scale)
+{
+    int line = fonts_line_height(theme->fonts, FACE_SMALL), widest = widest_number(theme, side);
+    double pitch = (double)scale.pitch / scale.merge;
+    /* Few are enough to count from, unless the grid is small enough to number in full. */
+    double apart = (of_rows ? line : widest) + theme->em * (side->count > 12 ? 1.5 : 0.3);
+    int step = (int)MAX(axis_step(apart / (pitch * side->cells), 1), 1), first = 0;
+    if (side->coordinates && side->stride == 1) /* so that the numbers of a region are round too */
+        first = (step - g_array_index(side->coordinates, int32_t, 0) % step) % step;
+
+    for (int place = first < side->count ? first : 0; place < side->count; place += step) {
+        int middle =
+            (int)lround((place * side->cells + side->width / 2.0) * pitch - scale.gap / 2.0);
+        Rect box = of_rows ? (Rect){grid.x - padding(theme) - widest,
+                                    grid.y + CLAMP(middle - line / 2, -line / 8,
+                                                   MAX(grid.height - line * 7 / 8, 0)),
+                                    widest, line}
+                           : (Rect){grid.x + MIN(middle - widest / 2, MAX(grid.width - widest, 0)),
+                                    rect_bottom(grid), widest, line};
+        scene_text(scene, box, of_rows ? TO_RIGHT : TO_CENTRE, FACE_SMALL, theme->inks[COLOR_MUTED],
+                   number_at(side, place).text);
     }
-    Fonts *fonts = context->theme->fonts;
-    *widest = MAX(fonts_width(fonts, FACE_SMALL, short_text("%d", low).text),
-                  fonts_width(fonts, FACE_SMALL, short_text("%d", high).text));
-    return numbers;
 }
 
-Size grid_numbers_margin(const RenderContext *context, const MatrixGrid *grid, unsigned run)
+void grid_numbers_draw(Scene *scene, const Theme *theme, const GridShape *shape, Rect slot,
+                       Scale scale)
 {
-    if (!numbered_matrix(context, grid, run))
-        return (Size){0, 0};
-    int widest = 0;
-    g_free(list_numbers(context, grid, run, TRUE, &widest));
-    return (Size){widest + context->theme->em / 2,
-                  fonts_line_height(context->theme->fonts, FACE_SMALL) + context->theme->em / 4};
-}
-
-void grid_numbers_draw(Scene *scene, const RenderContext *context, const MatrixGrid *grid,
-                       unsigned run, Rect slot, Scale scale)
-{
-    const Theme *theme = context->theme;
-    int line = fonts_line_height(theme->fonts, FACE_SMALL), half = (scale.pitch - scale.gap) / 2;
-    for (gboolean of_rows = FALSE; of_rows <= TRUE && numbered_matrix(context, grid, run);
-         of_rows++) {
-        int widest = 0, count = of_rows ? grid->size.height : grid->size.width;
-        g_autofree int32_t *numbers = list_numbers(context, grid, run, of_rows, &widest);
-        int apart = (of_rows ? line : widest) + theme->em;
-        int step = (int)MAX(axis_step((double)apart * scale.merge / scale.pitch, 1), 1);
-        for (int i = 0; i < count; i += step) {
-            int along = i / scale.merge * scale.pitch + half;
-            Rect box = of_rows ? (Rect){slot.x - theme->em / 2 - widest, slot.y + along - line / 2,
-                                        widest, line}
-                               : (Rect){slot.x + along - widest / 2,
-                                        rect_bottom(slot) + theme->em / 4, widest, line};
-            if (numbers[i] != NO_NUMBER)
-                scene_text(scene, box, of_rows ? TO_RIGHT : TO_CENTRE, FACE_SMALL,
-                           theme->inks[COLOR_MUTED], short_text("%d", numbers[i]).text);
-        }
+    Size cells = scale_cells(scale, shape->size);
+    Rect grid = {slot.x, slot.y, cells.width * scale.pitch - scale.gap,
+                 cells.height * scale.pitch - scale.gap};
+    for (gboolean of_rows = FALSE; of_rows <= TRUE; of_rows++) {
+        NumberedSide side = side_of(shape, of_rows);
+        draw_side(scene, theme, &side, of_rows, grid, scale);
     }
 }

@@ -1,53 +1,97 @@
 #include "render/views/marks.h"
 
-static gboolean prefetches(const RenderContext *context)
+/* At their strongest, in sixteenths: a glow leaves no doubt about the fill under it. */
+#define GLOW_OPACITY 4
+#define SMALL_RIM_OPACITY 8
+
+static unsigned kinds_that_occur(const RenderContext *context)
 {
-    for (unsigned r = 0; r < context->set->n_runs; r++)
-        for (uint32_t i = 0; i < context->set->runs[r]->n_nodes; i++)
-            if (playback_totals(context->playback, r)[i].prefetches > 0)
-                return TRUE;
-    return FALSE;
+    unsigned knows = options_show(context->options, PART_MARKS) ? run_set_knows(context->set) : 0;
+    NodeState most = playback_greatest(context->playback);
+    gboolean residency = knows & KNOWS_RESIDENCY;
+    return ((knows & KNOWS_TRANSFERS) && most.loads ? MARKS_LOADS : 0) |
+           (residency && most.reloads ? MARKS_RELOADS : 0) |
+           (residency && most.evictions ? MARKS_EVICTIONS : 0) |
+           (knows & KNOWS_OPERANDS ? MARKS_USES : 0);
 }
 
-static void explain(const Marks *marks, Legend *legend, CellStyle style, Ink as_fill,
-                    const char *text)
+static Ink add_blend(PaletteBuilder *palette, Ink under, Ink over, unsigned opacity)
 {
-    legend_add(legend, marks->cells->small ? (CellStyle){.fill = as_fill} : style, "%s", text);
+    const Rgb *colors = palette_of_builder(palette)->colors;
+    return palette_add(palette, color_blend(colors[under], colors[over], (double)opacity / OPAQUE));
+}
+
+static void explain_ring(const Marks *marks, PaletteBuilder *palette, Legend *legend, Ink ink,
+                         const char *text)
+{
+    const Ink *inks = marks->cells->context->theme->inks;
+    CellStyle style = {.fill = inks[COLOR_BACKGROUND],
+                       .ring = ink,
+                       .shapes = ink == inks[COLOR_RELOAD] && !marks->glows ? SHAPE_THICK : 0};
+    if (marks->cells->small)
+        style = (CellStyle){
+            .fill = marks->glows ? add_blend(palette, inks[COLOR_ABSENT], ink, SMALL_RIM_OPACITY)
+                                 : ink};
+    legend_add(legend, style, "%s", text);
+}
+
+static void explain_transfers(const Marks *marks, PaletteBuilder *palette, Legend *legend)
+{
+    const Ink *inks = marks->cells->context->theme->inks;
+    Ink paper = inks[COLOR_BACKGROUND], eviction = inks[COLOR_EVICTION];
+    if (marks->kinds & MARKS_LOADS)
+        explain_ring(marks, palette, legend, marks->load, marks->glows ? "just loaded" : "load");
+    if (marks->kinds & MARKS_EVICTIONS) {
+        CellStyle style = marks->glows ? (CellStyle){.fill = add_blend(palette, inks[COLOR_ABSENT],
+                                                                       eviction, GLOW_OPACITY)}
+                          : marks->cells->small ? (CellStyle){.fill = eviction}
+                                                : (CellStyle){.fill = paper, .cross = eviction};
+        legend_add(legend, style, "%s", marks->glows ? "just evicted" : "eviction");
+        palette_request_blends(palette, paper, eviction, 6);
+        palette_request_blends(palette, inks[COLOR_ABSENT], eviction, OPAQUE);
+    }
+    if (marks->kinds & MARKS_RELOADS)
+        explain_ring(marks, palette, legend, inks[COLOR_RELOAD],
+                     marks->glows ? "just reloaded" : "reload");
+}
+
+static void explain_uses(const Marks *marks, Legend *legend)
+{
+    const Ink *inks = marks->cells->context->theme->inks;
+    const char *written = marks->trails ? "just written" : "being written";
+    if (!marks->cells->small && !marks->trails)
+        legend_add(legend, (CellStyle){.fill = inks[COLOR_BACKGROUND], .shapes = SHAPE_DOT},
+                   "being read");
+    legend_add(legend,
+               marks->cells->small
+                   ? (CellStyle){.fill = inks[COLOR_TEXT]}
+                   : (CellStyle){.fill = inks[COLOR_BACKGROUND], .shapes = SHAPE_SQUARE},
+               "%s", written);
 }
 
 Marks marks_prepare(const CellContext *cells, PaletteBuilder *palette, unsigned kinds, Ink load,
                     Legend *legend)
 {
     const RenderContext *context = cells->context;
-    unsigned knows = options_show(context->options, PART_MARKS) ? run_set_knows(context->set) : 0;
-    Marks marks = {cells,
-                   kinds & ((knows & KNOWS_TRANSFERS ? MARKS_LOADS : 0) |
-                            (knows & KNOWS_RESIDENCY ? MARKS_EVICTIONS : 0) |
-                            (knows & KNOWS_OPERANDS ? MARKS_USES : 0)),
-                   load};
     const Ink *inks = context->theme->inks;
-    Ink paper = inks[COLOR_BACKGROUND], reload = inks[COLOR_RELOAD],
-        eviction = inks[COLOR_EVICTION];
-    if (marks.kinds & MARKS_LOADS) {
-        explain(&marks, legend, (CellStyle){.fill = paper, .ring = load}, load, "load");
-        if (marks.kinds & MARKS_EVICTIONS)
-            explain(&marks, legend, (CellStyle){paper, reload, NO_INK, SHAPE_THICK}, reload,
-                    "reload");
-    }
-    if (marks.kinds & MARKS_EVICTIONS) {
-        explain(&marks, legend, (CellStyle){.fill = paper, .cross = eviction}, eviction,
-                "eviction");
-        palette_request_blends(palette, paper, eviction, 6);
-        palette_request_blends(palette, inks[COLOR_ABSENT], eviction, 12);
-    }
-    if ((marks.kinds & MARKS_USES) && cells->small) {
-        legend_add(legend, (CellStyle){.fill = inks[COLOR_TEXT]}, "being written");
-    } else if (marks.kinds & MARKS_USES) {
-        legend_add(legend, (CellStyle){.fill = paper, .shapes = SHAPE_DOT}, "being read");
-        legend_add(legend, (CellStyle){.fill = paper, .shapes = SHAPE_SQUARE}, "being written");
-    }
-    if ((marks.kinds & MARKS_LOADS) && !cells->small && prefetches(context))
-        legend_add(legend, (CellStyle){paper, inks[COLOR_MUTED], NO_INK, SHAPE_BROKEN},
+    Marks marks = {cells, kinds & kinds_that_occur(context), load,
+                   context->schedule->fast_transfers, context->schedule->fast_tasks};
+    gboolean evicts = marks.kinds & MARKS_EVICTIONS,
+             transfers = marks.kinds & (MARKS_LOADS | MARKS_EVICTIONS);
+    if (marks.glows && evicts)
+        marks.kinds &= ~(MARKS_LOADS | MARKS_USES);
+    if (marks.trails && (evicts || (transfers && cells->small)))
+        marks.kinds &= ~MARKS_USES;
+
+    explain_transfers(&marks, palette, legend);
+    if (marks.kinds & MARKS_USES)
+        explain_uses(&marks, legend);
+    if ((marks.kinds & MARKS_LOADS) && !cells->small && !marks.glows &&
+        playback_greatest(context->playback).prefetches)
+        legend_add(legend,
+                   (CellStyle){.fill = inks[COLOR_BACKGROUND],
+                               .ring = inks[COLOR_MUTED],
+                               .shapes = SHAPE_BROKEN},
                    "by prefetch");
     return marks;
 }
@@ -55,12 +99,13 @@ Marks marks_prepare(const CellContext *cells, PaletteBuilder *palette, unsigned 
 void marks_request_fades(const Marks *marks, PaletteBuilder *palette, Ink fill)
 {
     const Theme *theme = marks->cells->context->theme;
+    unsigned steps = marks->glows && marks->cells->small ? 2 * FADE_STEPS : FADE_STEPS;
     if (marks->kinds & MARKS_LOADS)
-        palette_request_blends(palette, fill, marks->load, FADE_STEPS);
-    if (marks->kinds & MARKS_EVICTIONS) {
-        palette_request_blends(palette, fill, theme->inks[COLOR_RELOAD], FADE_STEPS);
+        palette_request_blends(palette, fill, marks->load, steps);
+    if (marks->kinds & MARKS_RELOADS)
+        palette_request_blends(palette, fill, theme->inks[COLOR_RELOAD], steps);
+    if ((marks->kinds & MARKS_EVICTIONS) && !marks->glows)
         palette_request_blends(palette, fill, theme->inks[COLOR_EVICTION], FADE_STEPS);
-    }
     if ((marks->kinds & MARKS_USES) && !marks->cells->small)
         palette_request_blends(palette, fill, theme->inks[COLOR_TEXT], 3);
 }
@@ -69,23 +114,35 @@ void marks_request_fades(const Marks *marks, PaletteBuilder *palette, Ink fill)
  * come before reloads and those before loads. */
 #define FRESHNESS_BITS 3
 
+static Shape shape_of_use(const Marks *marks, const RunSnapshot *snapshot, const CopyState *copy)
+{
+    if (copy->writing || (marks->trails && copy->written > snapshot->moment->faded[snapshot->run]))
+        return SHAPE_SQUARE;
+    return copy->reading && !marks->trails ? SHAPE_DOT : 0;
+}
+
 void marks_tally(const Marks *marks, const RunSnapshot *snapshot, const CopyState *copy,
                  Tally *tally)
 {
+    static const unsigned kind_of[] = {[MARK_LOAD] = MARKS_LOADS,
+                                       [MARK_RELOAD] = MARKS_RELOADS,
+                                       [MARK_EVICTION] = MARKS_EVICTIONS};
     const Moment *moment = snapshot->moment;
     if (moment->finished[snapshot->run])
         return;
-    if ((copy->writing || copy->reading) && (marks->kinds & MARKS_USES))
-        tally->marks.shapes |= copy->writing ? SHAPE_SQUARE : SHAPE_DOT;
-    unsigned freshness = copy->loading && copy->mark != MARK_EVICTION
+    if (marks->kinds & MARKS_USES)
+        tally->marks.shapes |= shape_of_use(marks, snapshot, copy);
+
+    Mark mark =
+        copy->mark == MARK_RELOAD && !(marks->kinds & MARKS_RELOADS) ? MARK_LOAD : copy->mark;
+    if (!(marks->kinds & kind_of[mark]))
+        return;
+    unsigned freshness = copy->loading && mark != MARK_EVICTION
                              ? FADE_STEPS
                              : moment_freshness(moment, snapshot->run, copy->marked);
-    if (!freshness ||
-        !(marks->kinds & (copy->mark == MARK_EVICTION ? MARKS_EVICTIONS : MARKS_LOADS)))
+    if (!freshness || (mark << FRESHNESS_BITS | freshness) <= tally->urgency)
         return;
-    Mark mark = marks->kinds & MARKS_EVICTIONS ? copy->mark : MARK_LOAD;
-    if ((mark << FRESHNESS_BITS | freshness) <= tally->urgency)
-        return;
+
     const Ink *inks = marks->cells->context->theme->inks;
     tally->urgency = mark << FRESHNESS_BITS | freshness;
     tally->marks.shapes &= SHAPE_DOT | SHAPE_SQUARE;
@@ -93,9 +150,24 @@ void marks_tally(const Marks *marks, const RunSnapshot *snapshot, const CopyStat
     tally->marks.ring = mark == MARK_EVICTION ? NO_INK
                         : mark == MARK_RELOAD ? inks[COLOR_RELOAD]
                                               : marks->load;
-    if (mark != MARK_EVICTION)
+    if (mark != MARK_EVICTION && !marks->glows)
         tally->marks.shapes |=
             (mark == MARK_RELOAD ? SHAPE_THICK : 0) | (copy->prefetch ? SHAPE_BROKEN : 0);
+}
+
+/* A tile that another node still holds keeps its colour. */
+static CellStyle glow(const Marks *marks, CellStyle style, unsigned freshness)
+{
+    const Theme *theme = marks->cells->context->theme;
+    if (style.cross && (style.fill == theme->inks[COLOR_ABSENT] || marks->cells->scale.merge > 1))
+        style.fill = palette_mix(theme->palette, style.fill, style.cross,
+                                 GLOW_OPACITY * freshness / FADE_STEPS);
+    style.cross = NO_INK;
+    unsigned strongest = marks->cells->small ? SMALL_RIM_OPACITY : OPAQUE;
+    if (style.ring)
+        style.ring =
+            palette_mix(theme->palette, style.fill, style.ring, strongest * freshness / FADE_STEPS);
+    return style;
 }
 
 CellStyle marks_style(const Marks *marks, const Tally *tally, Ink fill)
@@ -106,15 +178,17 @@ CellStyle marks_style(const Marks *marks, const Tally *tally, Ink fill)
     style.fill = fill;
     if (cell_style_is_plain(style))
         return style;
-    unsigned opacity = (tally->urgency & ((1U << FRESHNESS_BITS) - 1)) * OPAQUE / FADE_STEPS;
-    if (style.cross && cells->scale.merge > 1) /* it may be one tile in hundreds */
-        opacity = OPAQUE;
+
+    unsigned freshness = tally->urgency & ((1U << FRESHNESS_BITS) - 1);
     Ink *ink = style.cross ? &style.cross : &style.ring;
-    if (*ink)
-        *ink = palette_mix(theme->palette, fill, *ink, opacity);
+    if (marks->glows)
+        style = glow(marks, style, freshness);
+    else if (*ink &&
+             !(style.cross && cells->scale.merge > 1)) /* which may be one tile in hundreds */
+        *ink = palette_mix(theme->palette, fill, *ink, freshness * OPAQUE / FADE_STEPS);
     if (!cells->small)
         return style;
     if (!style.cross && (style.shapes & SHAPE_SQUARE))
         return (CellStyle){.fill = theme->inks[COLOR_TEXT]};
-    return (CellStyle){.fill = *ink ? *ink : fill, .cross = style.cross};
+    return (CellStyle){.fill = *ink ? *ink : style.fill, .cross = style.cross};
 }

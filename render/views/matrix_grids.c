@@ -1,26 +1,20 @@
 #include "render/views/matrix_grids.h"
 
+#include "render/views/grid_numbers.h"
 #include "replay/analyses/comparison.h"
-#include "replay/model/selection.h"
 
-#define LONGEST_VECTOR 40 /* that is drawn in one line */
+/* Pieces with no grid show their sizes if the largest is this many times the smallest. */
+#define WIDELY_DIFFERENT 2
+#define MOST_SHRINK 11
 
 static void add_matrix(MatrixGrids *matrices, GPtrArray *notes, const RenderContext *context,
                        unsigned run, uint32_t index)
 {
     const Matrix *matrix = &context->set->runs[run]->matrices[index];
-    MatrixGrid shown = {.name = matrix->name, .size = {matrix->columns, matrix->rows}};
+    MatrixGrid shown = {.name = matrix->name,
+                        .numbered = matrix->origin != GRID_ORDER && matrix->n_tiles > 1};
     for (unsigned r = 0; r < LIMIT_RUNS; r++)
         shown.matrix[r] = r == run ? index : NONE;
-    if (selection_turns(context->options->orientation, matrix))
-        shown.size = (Size){matrix->rows, matrix->columns};
-    int length = MAX(matrix->columns, matrix->rows);
-    if (MIN(matrix->columns, matrix->rows) == 1 && length > LONGEST_VECTOR) {
-        shown.wrapped = TRUE;
-        shown.size.width = 10 * divide_up(ceil(sqrt(length)), 10);
-        shown.size.height = divide_up(length, shown.size.width);
-        text_list_add(notes, "long vectors are wrapped in rows");
-    }
     if (matrix->origin == GRID_ORDER && matrix->n_tiles > 1) {
         g_autofree char *starred = g_strconcat(matrix->name, "*", NULL);
         shown.name = text_intern(starred);
@@ -42,7 +36,10 @@ static void match_matrices(MatrixGrids *matrices, GPtrArray *notes, const Render
             while (shown->matrix[first] == NONE)
                 first++;
             uint32_t match = comparison_matrix(set->runs[first], shown->matrix[first], run);
-            if (match != NONE && !taken[match]) {
+            if (match == NONE && set->is_difference) /* which pairs tiles, whatever the shapes */
+                match = run_find_matrix_exactly(run, shown->name);
+            if (match != NONE && !taken[match] &&
+                matrix_is_picked(set->picked[r], &run->matrices[match])) {
                 shown->matrix[r] = match;
                 taken[match] = TRUE;
             }
@@ -92,19 +89,97 @@ static void assign_slots(MatrixGrids *matrices, SlotSharing sharing)
             use->free_from[r] =
                 sharing == SHARE_IN_TURNS ? MAX(matrix->died, matrix->born + 1) : NEVER;
         }
-        Size *slot = &g_array_index(matrices->slots, Size, shown->slot);
-        *slot = (Size){MAX(slot->width, shown->size.width), MAX(slot->height, shown->size.height)};
+        Slot *slot = &g_array_index(matrices->slots, Slot, shown->slot);
+        slot->tiles = size_union(slot->tiles, shown->shape.size);
+        if (shown->numbered)
+            slot->numbers = size_union(
+                slot->numbers, grid_numbers_margin(matrices->context->theme, &shown->shape));
     }
 }
 
-MatrixGrids *matrix_grids_new(const RenderContext *context, GPtrArray *notes, SlotSharing sharing)
+static void find_shapes(MatrixGrids *matrices, GPtrArray *notes, double aspect)
+{
+    Size beside = {0, 0};
+    unsigned thin = 0;
+    for (guint s = 0; s < matrices->all->len; s++) {
+        MatrixGrid *shown = MATRIX_GRID(matrices, s);
+        shown->shape = grid_shape_of(matrices->context, shown->matrix);
+        if (grid_shape_is_thin(&shown->shape))
+            thin++;
+        else
+            beside = size_union(beside, shown->shape.size);
+    }
+    for (guint s = 0; s < matrices->all->len; s++) {
+        GridShape *shape = &MATRIX_GRID(matrices, s)->shape;
+        grid_shape_wrap(shape, thin > 1 ? 1 : aspect, beside);
+        if (shape->wrapping != WRAP_NONE && thin > 1)
+            text_list_add(notes, "long matrices are wrapped in bands");
+        else if (shape->wrapping != WRAP_NONE)
+            text_list_add(notes, "wrapped in bands of %d %s", shape->band_length,
+                          shape->wrapping == WRAP_TALL ? "rows" : "columns");
+    }
+}
+
+typedef void TileVisitor(MatrixGrids *matrices, const MatrixGrid *shown, unsigned run,
+                         uint32_t tile, void *data);
+
+/* Calls `visit` with each tile that is shown, of each run. */
+static void visit_tiles(MatrixGrids *matrices, TileVisitor *visit, void *data)
+{
+    const RunSet *set = matrices->context->set;
+    for (guint s = 0; s < matrices->all->len; s++) {
+        for (unsigned r = 0; r < set->n_runs; r++) {
+            const Matrix *matrix = matrix_of(matrices, MATRIX_GRID(matrices, s), r);
+            for (uint32_t i = 0; matrix && i < matrix->n_tiles; i++)
+                if (tile_is_picked(set->picked[r], matrix->first_tile + i))
+                    visit(matrices, MATRIX_GRID(matrices, s), r, matrix->first_tile + i, data);
+        }
+    }
+}
+
+static gboolean has_no_grid(const MatrixGrids *matrices, const MatrixGrid *shown, unsigned run)
+{
+    const Matrix *matrix = matrix_of(matrices, shown, run);
+    return matrix->origin == GRID_ORDER && matrix->n_tiles > 1;
+}
+
+static void measure_tile(MatrixGrids *matrices, const MatrixGrid *shown, unsigned run,
+                         uint32_t index, void *data)
+{
+    (void)data;
+    const Tile *tile = &matrices->context->set->runs[run]->tiles[index];
+    Rect place = grid_shape_place(&shown->shape, tile);
+    ColumnSpan *row =
+        (ColumnSpan *)&g_array_index(matrices->slots, Slot, shown->slot).rows[place.y];
+    *row = (ColumnSpan){row->end ? MIN(row->first, place.x) : place.x, MAX(row->end, place.x + 1)};
+
+    matrices->tile_bytes =
+        matrices->tile_bytes == UINT64_MAX || matrices->tile_bytes == tile->bytes ? tile->bytes : 0;
+    if (has_no_grid(matrices, shown, run)) {
+        matrices->least_bytes = MIN(matrices->least_bytes, tile->bytes);
+        matrices->most_bytes = MAX(matrices->most_bytes, tile->bytes);
+    }
+}
+
+MatrixGrids *matrix_grids_new(const RenderContext *context, GPtrArray *notes, SlotSharing sharing,
+                              double aspect)
 {
     MatrixGrids *matrices = g_new0(MatrixGrids, 1);
     matrices->context = context;
     matrices->all = g_array_new(FALSE, FALSE, sizeof(MatrixGrid));
-    matrices->slots = g_array_new(FALSE, TRUE, sizeof(Size));
+    matrices->slots = g_array_new(FALSE, TRUE, sizeof(Slot));
     match_matrices(matrices, notes, context);
+    find_shapes(matrices, notes, aspect);
     assign_slots(matrices, sharing);
+
+    for (guint i = 0; i < matrices->slots->len; i++) {
+        Slot *slot = &g_array_index(matrices->slots, Slot, i);
+        slot->rows = g_new0(ColumnSpan, slot->tiles.height);
+    }
+    matrices->tile_bytes = matrices->least_bytes = UINT64_MAX;
+    visit_tiles(matrices, measure_tile, NULL);
+    if (matrices->most_bytes / WIDELY_DIFFERENT <= matrices->least_bytes)
+        matrices->least_bytes = matrices->most_bytes = 0;
     return matrices;
 }
 
@@ -114,26 +189,29 @@ void matrix_grids_free(MatrixGrids *matrices)
         g_free(matrices->cell_of[r]);
         g_free(matrices->population[r]);
     }
+    for (guint s = 0; s < matrices->all->len; s++)
+        grid_shape_clear(&MATRIX_GRID(matrices, s)->shape);
+    for (guint i = 0; i < matrices->slots->len; i++)
+        g_free((ColumnSpan *)g_array_index(matrices->slots, Slot, i).rows);
+    g_free(matrices->shrink);
     g_array_unref(matrices->all);
     g_array_unref(matrices->slots);
     g_free(matrices);
 }
 
-static void place_tiles(MatrixGrids *matrices, const MatrixGrid *shown, unsigned run, int merge)
+static void place_tile(MatrixGrids *matrices, const MatrixGrid *shown, unsigned run, uint32_t index,
+                       void *data)
 {
-    const Matrix *matrix = matrix_of(matrices, shown, run);
-    gboolean turned = selection_turns(matrices->context->options->orientation, matrix);
-    for (uint32_t i = matrix->first_tile; i < matrix->first_tile + matrix->n_tiles; i++) {
-        const Tile *tile = &matrices->context->set->runs[run]->tiles[i];
-        uint32_t column = turned ? tile->row : tile->column,
-                 row = turned ? tile->column : tile->row;
-        if (shown->wrapped) {
-            column = (tile->column + tile->row) % shown->size.width;
-            row = (tile->column + tile->row) / shown->size.width;
-        }
-        uint32_t cell = shown->first_cell + row / merge * shown->cells.width + column / merge;
-        matrices->cell_of[run][i] = cell;
-        matrices->population[run][cell]++;
+    int merge = ((const Scale *)data)->merge;
+    const Tile *tile = &matrices->context->set->runs[run]->tiles[index];
+    Rect place = grid_shape_place(&shown->shape, tile);
+    uint32_t cell = shown->first_cell + place.y / merge * shown->cells.width + place.x / merge;
+    matrices->cell_of[run][index] = cell;
+    matrices->population[run][cell]++;
+    if (matrices->shrink && has_no_grid(matrices, shown, run)) {
+        /* Its area goes with its bytes. */
+        double side = sqrt((double)tile->bytes / (double)matrices->most_bytes);
+        matrices->shrink[cell] = (uint8_t)MIN(lround(SHRINK_STEPS * (1 - side)), MOST_SHRINK);
     }
 }
 
@@ -143,7 +221,7 @@ void matrix_grids_divide(MatrixGrids *matrices, Scale scale)
     matrices->n_cells = 0;
     for (guint s = 0; s < matrices->all->len; s++) {
         MatrixGrid *shown = MATRIX_GRID(matrices, s);
-        shown->cells = scale_cells(scale, shown->size);
+        shown->cells = scale_cells(scale, shown->shape.size);
         shown->first_cell = matrices->n_cells;
         matrices->n_cells += shown->cells.width * shown->cells.height;
     }
@@ -154,10 +232,29 @@ void matrix_grids_divide(MatrixGrids *matrices, Scale scale)
         matrices->cell_of[r] = g_renew(uint32_t, matrices->cell_of[r], n_tiles + 1);
         for (uint32_t i = 0; i < n_tiles; i++)
             matrices->cell_of[r][i] = NONE;
-        for (guint s = 0; s < matrices->all->len; s++)
-            if (matrix_of(matrices, MATRIX_GRID(matrices, s), r))
-                place_tiles(matrices, MATRIX_GRID(matrices, s), r, scale.merge);
     }
+    g_clear_pointer(&matrices->shrink, g_free);
+    if (matrices->most_bytes > 0 && scale.pitch >= theme_marked_pitch(matrices->context->theme))
+        matrices->shrink = g_new0(uint8_t, matrices->n_cells);
+    visit_tiles(matrices, place_tile, &scale);
+}
+
+Rect matrix_grid_cell(const MatrixGrid *grid, Rect slot, Scale scale, uint32_t cell)
+{
+    int place = (int)(cell - grid->first_cell);
+    return scene_cell(slot.x, slot.y, scale, place % grid->cells.width, place / grid->cells.width);
+}
+
+const char *matrix_grids_explain(const MatrixGrids *matrices, Scale scale)
+{
+    if (scale.merge > 1)
+        return text_intern_printf("Each dot is %d×%d tiles of a matrix", scale.merge, scale.merge);
+    if (matrices->most_bytes > 0)
+        return "Each square is a piece of data";
+    gboolean sized = matrices->tile_bytes > 0, one = matrices->all->len == 1;
+    return text_intern_printf(
+        "Each square is a %s%stile of %s%s", sized ? format_bytes(matrices->tile_bytes).text : "",
+        sized ? " " : "", one ? "matrix " : "a matrix", one ? MATRIX_GRID(matrices, 0)->name : "");
 }
 
 GridArea matrix_grid_area(const MatrixGrids *matrices, const MatrixGrid *grid, unsigned run,

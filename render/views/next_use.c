@@ -34,6 +34,12 @@ static RunFuture look_ahead(const Run *run)
     return future;
 }
 
+/* A fill or a glow would be no quieter than that of the evictions that hurt. */
+static gboolean marks_quietly(const NextUseView *self)
+{
+    return !self->cells.small && !self->marks.glows;
+}
+
 static void prepare(void *data, PictureSetup *setup, Legend *legend)
 {
     NextUseView *self = data;
@@ -47,7 +53,7 @@ static void prepare(void *data, PictureSetup *setup, Legend *legend)
     /* Loads are left unmarked, so that the evictions stand out. They have their own legend here. */
     g_autoptr(GArray) unused = g_array_new(FALSE, FALSE, sizeof(LegendEntry));
     self->marks = marks_prepare(&self->cells, setup->palette, MARKS_EVICTIONS, NO_INK,
-                                &(Legend){NULL, unused});
+                                &(Legend){.entries = unused});
     if (!self->marks.kinds)
         return;
     Ink absent = theme->inks[COLOR_ABSENT], loud = theme->inks[COLOR_EVICTION];
@@ -56,10 +62,11 @@ static void prepare(void *data, PictureSetup *setup, Legend *legend)
                                                 theme->colors[COLOR_MUTED].stops[0], 0.55));
     marks_request_fades(&self->marks, setup->palette, absent);
     palette_request_blends(setup->palette, absent, self->quiet, 2 * FADE_STEPS);
-    gboolean small = self->cells.small;
-    legend_add(legend, small ? (CellStyle){.fill = loud} : (CellStyle){absent, loud, loud, 0},
-               "evicted, but needed again");
-    if (!small)
+    CellStyle hurtful = g_array_index(unused, LegendEntry, 0).style;
+    if (hurtful.cross)
+        hurtful = (CellStyle){.fill = absent, .ring = loud, .cross = loud};
+    legend_add(legend, hurtful, "evicted, but needed again");
+    if (marks_quietly(self))
         legend_add(legend, (CellStyle){.fill = absent, .cross = self->quiet}, "evicted when dead");
 }
 
@@ -72,7 +79,7 @@ static void tally(const void *data, const RunSnapshot *snapshot, uint32_t index,
     if (!self->marks.kinds || copy->mark != MARK_EVICTION || copy->resident)
         return;
     gboolean harmless = future->harmless[future->first[index] + copy->evictions - 1];
-    if (harmless && self->cells.small) /* a fill would be no quieter than the others */
+    if (harmless && !marks_quietly(self))
         return;
     marks_tally(&self->marks, snapshot, copy, tally);
     if (harmless && tally->marks.cross)
@@ -104,6 +111,7 @@ static void clear(void *data)
 static const CellColoring coloring = {
     .size = sizeof(NextUseView),
     .working_nodes = TRUE,
+    .ties_evictions = TRUE,
     .prepare = prepare,
     .tally = tally,
     .style = style,

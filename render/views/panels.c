@@ -20,10 +20,16 @@ static Panel *add_panel(GArray *panels, const char *name, NodeKind kind)
     return PANEL(panels, panels->len - 1);
 }
 
-static GArray *match_nodes(const RunSet *set)
+static GArray *no_panels(void)
 {
     GArray *panels = g_array_new(FALSE, FALSE, sizeof(Panel));
     g_array_set_clear_func(panels, clear_panel);
+    return panels;
+}
+
+static GArray *match_nodes(const RunSet *set)
+{
+    GArray *panels = no_panels();
     for (unsigned r = 0; r < set->n_runs; r++) {
         const Run *run = set->runs[r];
         g_autofree gboolean *taken = g_new0(gboolean, run->n_nodes + 1);
@@ -90,6 +96,27 @@ GArray *panels_new(const RenderContext *context, PictureSetup *setup,
     return panels;
 }
 
+GArray *panels_by_rank(const RenderContext *context)
+{
+    const RunSet *set = context->set;
+    GArray *panels = no_panels();
+    g_autoptr(GHashTable) panel_of = map_new();
+    for (unsigned r = 0; r < set->n_runs; r++) {
+        for (uint32_t i = 0; i < set->runs[r]->n_nodes; i++) {
+            uint32_t rank = set->runs[r]->nodes[i].rank;
+            if (!set->picked_nodes[r][i] || !node_meets_tiles(context, r, i))
+                continue;
+            if (map_get(panel_of, rank) == NONE) {
+                map_set(panel_of, rank, panels->len);
+                add_panel(panels, text_intern_printf("rank %u", rank), NODE_OTHER)->brief =
+                    text_intern_printf("%u", rank);
+            }
+            g_array_append_val(PANEL(panels, map_get(panel_of, rank))->nodes[r], i);
+        }
+    }
+    return panels;
+}
+
 static void add_to(Panel *sum, const Panel *panel)
 {
     for (unsigned r = 0; r < LIMIT_RUNS; r++)
@@ -120,4 +147,26 @@ void panels_join(GArray *panels)
     for (guint p = 0; p < count; p++)
         add_to(sum, PANEL(panels, p));
     g_array_remove_range(panels, 0, count);
+}
+
+NodeState panel_sum(const Panel *panel, unsigned run, const NodeState *counts)
+{
+    NodeState sum = {0};
+    for (guint i = 0; i < panel->nodes[run]->len; i++)
+        node_state_add(&sum, &counts[PANEL_NODE(panel, run, i)]);
+    return sum;
+}
+
+gboolean node_meets_tiles(const RenderContext *context, unsigned run, uint32_t node)
+{
+    const Run *own = context->set->runs[run];
+    return !own->nodes[node].missing &&
+           own->node_copies_from[node + 1] > own->node_copies_from[node];
+}
+
+gboolean node_works(const RenderContext *context, unsigned run, uint32_t node)
+{
+    const Run *own = context->set->runs[run];
+    return node_meets_tiles(context, run, node) &&
+           node_kind_does_work(own->nodes[node].kind, own->busy_kinds);
 }

@@ -18,8 +18,18 @@ GArray *panels_new(const RenderContext *context, PictureSetup *setup,
                    gboolean (*matters)(const RenderContext *, unsigned run, uint32_t node),
                    const char *reason);
 
+/* An array of Panel, with one for each rank: its nodes that --nodes picks and that meet tiles. */
+GArray *panels_by_rank(const RenderContext *context);
+
 /* Adds a panel that sums each kind of which there are several. */
 void panels_add_sums(GArray *panels);
 
 /* Makes one panel of all. */
 void panels_join(GArray *panels);
+
+/* Over the panel's nodes in that run. `counts` has an entry for each of the run's nodes. */
+NodeState panel_sum(const Panel *panel, unsigned run, const NodeState *counts);
+
+/* For panels_new(): the nodes that ever meet a tile, and those of them that do the work. */
+gboolean node_meets_tiles(const RenderContext *context, unsigned run, uint32_t node);
+gboolean node_works(const RenderContext *context, unsigned run, uint32_t node);

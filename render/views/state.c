@@ -82,6 +82,9 @@ static DefaultRank default_rank(const RunSet *set)
 
 static const CellColoring coloring = {
     .size = sizeof(StateView),
+    .shrinks_store = TRUE,
+    .ties_evictions = TRUE,
+    .meaning = ", shown once for each memory",
     .prepare = prepare,
     .tally = tally,
     .style = style,
@@ -95,5 +98,6 @@ const View state_view = {
     .data = &coloring,
     .needs_tiles = TRUE,
     .default_rank = default_rank,
+    .when_crowded = "overview",
     .draws_difference = TRUE,
 };

@@ -2,7 +2,7 @@
 
 typedef struct {
     CellContext cells;
-    Ink both;
+    Ink only[2], both;
 } StateDifference;
 
 static void prepare(void *data, PictureSetup *setup, Legend *legend)
@@ -13,9 +13,10 @@ static void prepare(void *data, PictureSetup *setup, Legend *legend)
     const Rgb *colors = theme->palette->colors;
     self->both = palette_add(setup->palette, color_blend(colors[theme->inks[COLOR_ABSENT]],
                                                          colors[theme->inks[COLOR_MUTED]], 0.3));
-    legend_add(legend, (CellStyle){.fill = theme->inks[COLOR_FIRST]}, "only in %s", set->labels[0]);
-    legend_add(legend, (CellStyle){.fill = theme->inks[COLOR_SECOND]}, "only in %s",
-               set->labels[1]);
+    for (unsigned r = 0; r < 2; r++) {
+        self->only[r] = palette_add(setup->palette, context_run_color(self->cells.context, r));
+        legend_add(legend, (CellStyle){.fill = self->only[r]}, "only in %s", set->labels[r]);
+    }
     legend_add(legend, (CellStyle){.fill = self->both}, "resident in both");
     legend_add(legend, (CellStyle){.fill = theme->inks[COLOR_ABSENT]}, "in neither");
 }
@@ -35,7 +36,7 @@ static CellStyle style(const void *data, const Tally *tally, uint32_t n_tiles)
     /* In a cell of one tile, the count of nodes that hold it does not matter. */
     gboolean same = n_tiles > 1 ? first == second : !first == !second;
     if (!same)
-        return (CellStyle){.fill = inks[first > second ? COLOR_FIRST : COLOR_SECOND]};
+        return (CellStyle){.fill = self->only[second > first]};
     return (CellStyle){.fill = first > 0 ? self->both : inks[COLOR_ABSENT]};
 }
 

@@ -103,7 +103,7 @@ static void prepare(void *data, PictureSetup *setup, const Layout *layout, Legen
     Sweep *self = data;
     const RenderContext *context = self->context;
     const Theme *theme = context->theme;
-    int ticks = 2 * layout->slots->height / (3 * fonts_line_height(theme->fonts, FACE_SMALL));
+    int ticks = 2 * layout->panel.slots->height / (3 * fonts_line_height(theme->fonts, FACE_SMALL));
     self->step = ceil(axis_step(self->most_loads, CLAMP(ticks, 3, 8)));
     self->top = self->step * ceil(self->most_loads / self->step);
     for (guint i = 0; i < self->curves->len; i++)

@@ -1,7 +1,8 @@
 #include "render/views/tile_grid.h"
 
-#include "render/views/matrix_grids.h"
-#include "render/views/panel_header.h"
+#include "render/views/gauge.h"
+#include "render/views/grid_numbers.h"
+#include "render/views/grid_overlays.h"
 
 #include <string.h>
 
@@ -9,14 +10,18 @@
 #define MOST_CALLOUTS 12
 #define CALLOUT_EMS 4 /* each needs a square of this side, or they would hide the grid */
 
+/* The body of a frame is about this many times as wide as high. */
+#define BODY_ASPECT 2.4
+
 struct TileGrid {
     const RenderContext *context;
     const CellColoring *coloring;
     CellContext *cells;
     GArray *panels;
     MatrixGrids *matrices;
-    PanelHeader *header;
-    uint32_t followed[LIMIT_RUNS]; /* a tile, or NONE */
+    const PanelText *text;
+    void *text_state;
+    GridOverlays *overlays;
     gboolean labels_fit;
     Ink label_inks[PALETTE_SIZE]; /* by fill, on demand */
     Tally *tallies;
@@ -26,8 +31,10 @@ struct TileGrid {
 static void close_grid(void *self)
 {
     TileGrid *grid = self;
-    g_clear_pointer(&grid->header, panel_header_free);
-    matrix_grids_free(grid->matrices);
+    if (grid->text_state)
+        grid->text->close(grid->text_state);
+    g_clear_pointer(&grid->overlays, grid_overlays_free);
+    g_clear_pointer(&grid->matrices, matrix_grids_free);
     g_array_unref(grid->panels);
     if (grid->coloring->clear)
         grid->coloring->clear(grid->cells);
@@ -37,49 +44,65 @@ static void close_grid(void *self)
     g_free(grid);
 }
 
-static gboolean meets_tiles(const RenderContext *context, unsigned index, uint32_t node)
-{
-    const Run *run = context->set->runs[index];
-    return !run->nodes[node].missing &&
-           run->node_copies_from[node + 1] > run->node_copies_from[node];
-}
-
 static gboolean evicts(const RenderContext *context, unsigned index, uint32_t node)
 {
     return playback_totals(context->playback, index)[node].evictions > 0;
-}
-
-static gboolean works(const RenderContext *context, unsigned index, uint32_t node)
-{
-    const Run *run = context->set->runs[index];
-    return meets_tiles(context, index, node) &&
-           node_kind_does_work(run->nodes[node].kind, run->busy_kinds);
 }
 
 /* A node that never evicts has nothing to show in a map of evictions or reloads. */
 static GArray *choose_panels(const RenderContext *context, PictureSetup *setup, const View *view)
 {
     if (((const CellColoring *)view->data)->working_nodes)
-        return panels_new(context, setup, works, "not shown");
+        return panels_new(context, setup, node_works, "not shown");
     for (unsigned r = 0; view->counts > COUNT_LOADS && r < context->set->n_runs; r++)
         for (uint32_t node = 0; node < context->set->runs[r]->n_nodes; node++)
             if (evicts(context, r, node))
                 return panels_new(context, setup, evicts, "evicted nothing");
-    return panels_new(context, setup, meets_tiles, "held no tile");
+    return panels_new(context, setup, node_meets_tiles, "held no tile");
 }
 
-static gboolean find_followed(TileGrid *grid, GError **error)
+/* Whether the first panel is a RAM that, in every run, neither does the work nor evicts. */
+static gboolean starts_with_store(const TileGrid *grid)
 {
     const RenderContext *context = grid->context;
-    const RunSet *set = context->set;
-    const char *name = context->options->tile;
-    gboolean found = !name;
-    for (unsigned r = 0; r < set->n_runs; r++) {
-        if (!name || !run_find_tile(set->runs[r], name, &grid->followed[r], NULL))
-            grid->followed[r] = NONE;
-        found |= grid->followed[r] != NONE;
-    }
-    return found || run_find_tile(set->runs[0], name, &grid->followed[0], error);
+    const Panel *first = PANEL(grid->panels, 0);
+    if (grid->panels->len < 2 || first->kind != NODE_RAM)
+        return FALSE;
+    for (guint p = 1; p < grid->panels->len; p++)
+        if (PANEL(grid->panels, p)->kind == NODE_RAM)
+            return FALSE;
+    for (unsigned r = 0; r < context->set->n_runs; r++)
+        for (guint i = 0; i < first->nodes[r]->len; i++)
+            if (node_works(context, r, PANEL_NODE(first, r, i)) ||
+                evicts(context, r, PANEL_NODE(first, r, i)))
+                return FALSE;
+    return TRUE;
+}
+
+static gboolean open_panels(TileGrid *grid, PictureSetup *setup, const View *view, GError **error)
+{
+    grid->panels = choose_panels(grid->context, setup, view);
+    if (grid->panels->len == 0)
+        return fail(error, "the nodes that were picked have no file, so nothing is known of them");
+    if (!gauge_check_limits(grid->context, grid->panels, setup->warnings, error))
+        return FALSE;
+    if (grid->context->set->is_difference)
+        panels_add_sums(grid->panels);
+    if (grid->coloring->one_panel)
+        panels_join(grid->panels);
+    return TRUE;
+}
+
+static gboolean open_matrices(TileGrid *grid, PictureSetup *setup, const View *view, int n_groups,
+                              GError **error)
+{
+    SlotSharing sharing = grid->context->set->is_difference ? SHARE_NEVER
+                          : view->accumulates               ? SHARE_ACROSS_RUNS
+                                                            : SHARE_IN_TURNS;
+    grid->matrices = matrix_grids_new(grid->context, setup->notes, sharing,
+                                      fmax(BODY_ASPECT / (n_groups * grid->panels->len), 1));
+    grid->overlays = grid_overlays_new(grid->matrices, error);
+    return grid->overlays != NULL;
 }
 
 static void *open_grid(const View *view, const RenderContext *context, PictureSetup *setup,
@@ -93,26 +116,19 @@ static void *open_grid(const View *view, const RenderContext *context, PictureSe
     grid->coloring = is_difference && coloring->difference ? coloring->difference : coloring;
     grid->cells = g_malloc0(MAX(grid->coloring->size, sizeof(CellContext)));
     *grid->cells = (CellContext){.context = context, .view = view, .grid = grid};
-    grid->matrices = matrix_grids_new(context, setup->notes,
-                                      is_difference       ? SHARE_NEVER
-                                      : view->accumulates ? SHARE_ACROSS_RUNS
-                                                          : SHARE_IN_TURNS);
-    grid->panels = choose_panels(context, setup, view);
-    if (is_difference)
-        panels_add_sums(grid->panels);
-    if (grid->coloring->one_panel)
-        panels_join(grid->panels);
-    if (grid->panels->len == 0)
-        (void)fail(error, "the nodes that were picked have no file, so nothing is known of them");
-    else if (find_followed(grid, error))
-        grid->header = panel_header_new(context, setup, view, grid->panels,
-                                        grid->matrices->all->len > 1, content, error);
-    if (!grid->header) {
+    if (!open_panels(grid, setup, view, error) ||
+        !open_matrices(grid, setup, view, content->n_groups, error)) {
         close_grid(grid);
         return NULL;
     }
+
+    grid->text = grid->coloring->text ? grid->coloring->text : &node_text;
+    grid->text_state = grid->text->open(context, setup, view, grid->panels, content);
+    for (int i = 0; i < content->n_styles && grid->matrices->all->len == 1; i++)
+        content->styles[i].label = content->minor_styles[i].label = 0;
+    content->has_minor = grid->coloring->shrinks_store && starts_with_store(grid);
     content->n_panels = grid->panels->len;
-    content->slots = (const Size *)grid->matrices->slots->data;
+    content->slots = (const Slot *)grid->matrices->slots->data;
     content->n_slots = grid->matrices->slots->len;
     content->marked_pitch = theme_marked_pitch(theme);
     content->largest_pitch = theme_ems(theme, theme->per_point ? 2.5 : 6);
@@ -124,28 +140,30 @@ static void prepare(void *self, PictureSetup *setup, const Layout *layout, Legen
     TileGrid *grid = self;
     const RenderContext *context = grid->context;
     const Theme *theme = context->theme;
-    matrix_grids_divide(grid->matrices, layout->scale);
+    matrix_grids_divide(grid->matrices, layout->panel.scale);
     grid->tallies = g_renew(Tally, grid->tallies, grid->matrices->n_cells);
     grid->styles = g_renew(CellStyle, grid->styles, grid->matrices->n_cells);
-    grid->cells->scale = layout->scale;
-    grid->cells->small = layout->scale.pitch < theme_marked_pitch(theme);
+    grid->cells->scale = layout->panel.scale;
+    grid->cells->small = layout->panel.scale.pitch < theme_marked_pitch(theme);
+    legend->square = matrix_grids_explain(grid->matrices, layout->panel.scale);
+    legend->meaning = grid->coloring->meaning;
     if (grid->coloring->prepare)
         grid->coloring->prepare(grid->cells, setup, legend);
-    if (layout->scale.merge > 1)
-        legend_add(legend, (CellStyle){0}, "one cell is %d×%d tiles", layout->scale.merge,
-                   layout->scale.merge);
-    if (context->options->tile) {
-        Ink paper = theme->inks[COLOR_BACKGROUND], ink = theme->inks[COLOR_FOLLOW];
-        palette_request_blends(setup->palette, paper, ink, 8);
-        legend_add(legend, (CellStyle){paper, ink, NO_INK, SHAPE_THICK}, "%s",
-                   context->options->tile);
-    }
-    int size = layout->scale.pitch - layout->scale.gap;
+    grid_overlays_prepare(grid->overlays, setup->palette, layout->panel.scale,
+                          grid->coloring->ties_evictions, legend);
+    if (layout->panel.scale.merge > 1)
+        legend_add(legend, (CellStyle){0}, "one cell is %d×%d tiles", layout->panel.scale.merge,
+                   layout->panel.scale.merge);
+    int size = layout->panel.scale.pitch - layout->panel.scale.gap;
     grid->labels_fit =
         grid->coloring->label && size >= theme_ems(theme, 1.25) &&
         fonts_width(theme->fonts, FACE_SMALL, grid->coloring->widest_label(grid->cells).text) +
                 theme->em / 4 <=
             size;
+    if (grid->matrices->shrink && !grid->labels_fit)
+        legend_add(legend,
+                   (CellStyle){.fill = theme->inks[COLOR_MUTED], .shrink = SHRINK_STEPS / 2},
+                   "area goes with size, up to %s", format_bytes(grid->matrices->most_bytes).text);
 }
 
 static void tally_panel(TileGrid *grid, const Panel *panel, const FrameGroup *group)
@@ -204,17 +222,43 @@ double tile_grid_find_greatest(TileGrid *grid, PictureSetup *setup, CellMeasure 
                                  &(CellSearch){grid, measure});
 }
 
+static gboolean is_in_run(const Panel *panel, const FrameGroup *group)
+{
+    return panel->nodes[group->run]->len > 0 || group->n_runs > 1;
+}
+
+/* Whether no other matrix ever takes its slot. */
+static gboolean keeps_slot(const MatrixGrid *shown, const FrameGroup *group)
+{
+    return group->n_runs > 1 ||
+           (shown->turn[group->run].start == LONG_AGO && shown->turn[group->run].end == NEVER);
+}
+
+static void draw_name_and_numbers(Scene *scene, const Theme *theme, const PanelLayout *panel,
+                                  const MatrixGrid *shown, Rect slot)
+{
+    if (panel->label > 0)
+        scene_text(
+            scene,
+            (Rect){slot.x, slot.y - panel->label, MAX(slot.width, panel->label), panel->label},
+            TO_LEFT, FACE_SMALL_BOLD, theme->inks[COLOR_MUTED], shown->name);
+    if (panel->numbered && shown->numbered)
+        grid_numbers_draw(scene, theme, &shown->shape, slot, panel->scale);
+}
+
 static void draw_static(Scene *scene, void *self, const Layout *layout, const FrameGroup *group)
 {
     const TileGrid *grid = self;
-    for (guint p = 0; p < grid->panels->len; p++)
-        panel_header_draw_static(scene, grid->header, layout, group, p);
-}
-
-static Rect cell_box(const MatrixGrid *shown, Rect slot, Scale scale, uint32_t cell)
-{
-    cell -= shown->first_cell;
-    return scene_cell(slot.x, slot.y, scale, cell % shown->cells.width, cell / shown->cells.width);
+    for (guint p = 0; p < grid->panels->len; p++) {
+        grid->text->draw_static(scene, grid->text_state, layout, group, p);
+        for (guint s = 0; s < grid->matrices->all->len && is_in_run(PANEL(grid->panels, p), group);
+             s++) {
+            const MatrixGrid *shown = MATRIX_GRID(grid->matrices, s);
+            if (keeps_slot(shown, group))
+                draw_name_and_numbers(scene, grid->context->theme, layout_of_panel(layout, p),
+                                      shown, layout_slot(layout, group->index, p, shown->slot));
+        }
+    }
 }
 
 static void draw_callout(Scene *scene, const Theme *theme, Rect cell, Ink ink)
@@ -228,12 +272,14 @@ static void draw_callout(Scene *scene, const Theme *theme, Rect cell, Ink ink)
 /* Fills in the styles of the matrix's cells. Small cells have no room for a cross, so the first of
  * those that should have one are listed in `crossed`, and the count of all is returned. */
 static unsigned find_styles(TileGrid *grid, const MatrixGrid *shown, const FrameGroup *group,
-                            uint32_t crossed[MOST_CALLOUTS])
+                            gboolean marked, uint32_t crossed[MOST_CALLOUTS])
 {
     unsigned n_crossed = 0;
     uint32_t end = shown->first_cell + shown->cells.width * shown->cells.height;
     for (uint32_t cell = shown->first_cell; cell < end; cell++) {
         uint32_t n_tiles = population(grid, group, cell);
+        if (!marked)
+            grid->tallies[cell].marks = (CellStyle){0};
         CellStyle style = n_tiles
                               ? grid->coloring->style(grid->cells, &grid->tallies[cell], n_tiles)
                               : (CellStyle){0};
@@ -243,6 +289,8 @@ static unsigned find_styles(TileGrid *grid, const MatrixGrid *shown, const Frame
             n_crossed++;
             style.cross = NO_INK;
         }
+        if (grid->matrices->shrink && !grid->labels_fit && n_tiles)
+            style.shrink = grid->matrices->shrink[cell];
         grid->styles[cell] = style;
     }
     return n_crossed;
@@ -259,67 +307,56 @@ static void draw_labels(Scene *scene, TileGrid *grid, const MatrixGrid *shown, R
         if (!grid->label_inks[style.fill])
             grid->label_inks[style.fill] = theme_ink_on(grid->context->theme, style.fill);
         gboolean covered = style.shapes & (SHAPE_DOT | SHAPE_SQUARE);
-        scene_text(scene, cell_box(shown, slot, scale, cell), TO_CENTRE, FACE_SMALL,
+        scene_text(scene, matrix_grid_cell(shown, slot, scale, cell), TO_CENTRE, FACE_SMALL,
                    grid->label_inks[style.fill],
                    covered ? "" : grid->coloring->label(grid->cells, &grid->tallies[cell]).text);
     }
 }
 
 static void draw_matrix(Scene *scene, TileGrid *grid, const Layout *layout, const FrameGroup *group,
-                        const MatrixGrid *shown, Rect slot)
+                        int panel, const MatrixGrid *shown)
 {
-    const RenderContext *context = grid->context;
-    const Theme *theme = context->theme;
+    const Theme *theme = grid->context->theme;
+    Rect slot = layout_slot(layout, group->index, panel, shown->slot);
+    Scale scale = layout_of_panel(layout, panel)->scale;
     uint32_t crossed[MOST_CALLOUTS];
-    unsigned n_crossed = find_styles(grid, shown, group, crossed), apart = CALLOUT_EMS * theme->em,
+    unsigned n_crossed = find_styles(grid, shown, group, !layout_is_minor(layout, panel), crossed),
+             apart = CALLOUT_EMS * theme->em,
              room = MIN(MOST_CALLOUTS, slot.width * slot.height / (apart * apart));
-    panel_header_label_slot(scene, grid->header, layout, slot, shown->name);
-    scene_grid(scene, slot.x, slot.y, shown->cells, layout->scale,
-               &grid->styles[shown->first_cell]);
+    if (!keeps_slot(shown, group))
+        draw_name_and_numbers(scene, theme, layout_of_panel(layout, panel), shown, slot);
+    scene_grid(scene, slot.x, slot.y, shown->cells, scale, &grid->styles[shown->first_cell]);
     if (grid->labels_fit)
-        draw_labels(scene, grid, shown, slot, layout->scale);
+        draw_labels(scene, grid, shown, slot, scale);
+
     /* The count of items stays the same, or those after these would all count as changed. */
-    for (unsigned i = 0; layout->scale.merge > 1 && i < room; i++) {
+    for (unsigned i = 0; scale.merge > 1 && i < room; i++) {
         if (i < n_crossed && n_crossed <= room) {
-            draw_callout(scene, theme, cell_box(shown, slot, layout->scale, crossed[i]),
+            draw_callout(scene, theme, matrix_grid_cell(shown, slot, scale, crossed[i]),
                          theme->inks[COLOR_EVICTION]);
         } else {
             scene_box(scene, (Rect){0}, NO_INK);
             scene_box(scene, (Rect){0}, NO_INK);
         }
     }
-    uint32_t tile = grid->followed[group->run];
-    if (tile != NONE &&
-        context->set->runs[group->run]->tiles[tile].matrix == shown->matrix[group->run]) {
-        Rect cell = cell_box(shown, slot, layout->scale, grid->matrices->cell_of[group->run][tile]);
-        scene_outline(scene, rect_grow(cell, grid->cells->small ? 2 * theme->hairline : 0),
-                      (layout->scale.pitch > theme->em ? 3 : 2) * theme->hairline,
-                      theme->inks[COLOR_FOLLOW]);
-    }
-}
-
-static gboolean is_in_run(const Panel *panel, const FrameGroup *group)
-{
-    return panel->nodes[group->run]->len > 0 || group->n_runs > 1;
 }
 
 static void draw(Scene *scene, void *self, const Layout *layout, const FrameGroup *group)
 {
     TileGrid *grid = self;
-    Time now = group->moment->time[group->run];
     for (guint p = 0; p < grid->panels->len; p++) {
         if (!is_in_run(PANEL(grid->panels, p), group))
             continue;
-        panel_header_draw(scene, grid->header, layout, group, p);
+        grid->text->draw(scene, grid->text_state, layout, group, p);
         tally_panel(grid, PANEL(grid->panels, p), group);
-        for (guint s = 0; s < grid->matrices->all->len; s++) {
-            const MatrixGrid *shown = MATRIX_GRID(grid->matrices, s);
-            Interval turn = shown->turn[group->run];
-            if (group->n_runs > 1 || (turn.start <= now && now < turn.end))
-                draw_matrix(scene, grid, layout, group, shown,
-                            layout_slot(layout, group->index, p, shown->slot));
-        }
+        for (guint s = 0; s < grid->matrices->all->len; s++)
+            if (matrix_grid_has_turn(MATRIX_GRID(grid->matrices, s), group))
+                draw_matrix(scene, grid, layout, group, p, MATRIX_GRID(grid->matrices, s));
     }
+    /* These vary in number, so they come last. */
+    for (guint p = 0; p < grid->panels->len; p++)
+        if (is_in_run(PANEL(grid->panels, p), group))
+            grid_overlays_draw(scene, grid->overlays, layout, group, PANEL(grid->panels, p), p);
 }
 
 static void map(const void *self, const Layout *layout, const FrameGroup *group, GArray *areas)
@@ -331,7 +368,8 @@ static void map(const void *self, const Layout *layout, const FrameGroup *group,
             for (guint s = 0; s < grid->matrices->all->len && panel->nodes[r]->len > 0; s++) {
                 const MatrixGrid *shown = MATRIX_GRID(grid->matrices, s);
                 Rect box = layout_slot(layout, group->index, p, shown->slot);
-                GridArea area = matrix_grid_area(grid->matrices, shown, r, box, layout->scale);
+                GridArea area = matrix_grid_area(grid->matrices, shown, r, box,
+                                                 layout_of_panel(layout, p)->scale);
                 area.name = panel->name;
                 area.nodes = panel->nodes[r];
                 g_array_append_val(areas, area);

@@ -6,18 +6,19 @@
  * tile, or a square of several if the matrix is too large for the canvas. */
 #pragma once
 
-#include "render/views/view.h"
+#include "render/views/panel_text.h"
 
 /* What is known of a cell, gathered over its tiles and its panel's nodes. It starts as zeros, and
  * its meaning is the view's own. */
 typedef struct {
     double value;
-    double subtracted; /* in a difference, the first run's `value`; the second's is in `value` */
-    uint32_t terms;    /* of `value`, for a view that shows an average */
-    CellStyle marks;   /* for marks.h */
-    uint8_t urgency;   /* of those marks: in a cell of many tiles, the most urgent are shown */
-    uint8_t counted;   /* for `tally` to set if the cell has a value, as against none */
-    uint8_t role;      /* the ColorRole of its fill, for views that need one */
+    double subtracted;   /* in a difference, the first run's `value`; the second's is in `value` */
+    uint32_t terms;      /* of `value`, for a view that shows an average */
+    uint16_t holders[2]; /* for the overview */
+    CellStyle marks;     /* for marks.h */
+    uint8_t urgency;     /* of those marks: in a cell of many tiles, the most urgent are shown */
+    uint8_t counted;     /* for `tally` to set if the cell has a value, as against none */
+    uint8_t role;        /* the ColorRole of its fill, for views that need one */
 } Tally;
 
 /* One run at the moment that is being drawn. */
@@ -54,6 +55,12 @@ typedef struct CellColoring {
     size_t size;            /* of the view's own state, if it has any */
     gboolean one_panel;     /* all nodes share one grid */
     gboolean working_nodes; /* by default, only the nodes that do the work have a panel */
+    gboolean
+        shrinks_store; /* a RAM that only serves as a store may be drawn smaller, with no marks */
+    gboolean ties_evictions; /* see grid_overlays.h */
+    const PanelText *text;   /* NULL for node_text */
+    const char *meaning;     /* follows "Each square is a tile of A" beside the title; or NULL */
+
     /* Finds scales and inks, and explains them in `legend`. It may be called more than once. */
     void (*prepare)(void *self, PictureSetup *setup, Legend *legend);
     /* `copy` is an index into the run's copies. */

@@ -16,7 +16,7 @@ typedef struct {
     GArray *nodes[LIMIT_RUNS];   /* by panel; NONE where the run lacks it */
     GArray *shown[LIMIT_RUNS];   /* the same, less the NONEs */
     uint32_t *index[LIMIT_RUNS]; /* a node's panel, or NONE */
-    Size slots[2];
+    Slot slots[2];
     PanelStyle style;
     gboolean has_network, marks_flights, small, sizeless;
     Ink idle_link;
@@ -68,7 +68,7 @@ static void *open_traffic(const View *view, const RenderContext *context, Pictur
         self->has_network = content->n_groups <= 4;
         self->marks_flights = options_show(context->options, PART_MARKS);
     }
-    self->slots[HEATMAP] = self->slots[NETWORK] = (Size){MAX(count, 1), MAX(count, 1)};
+    self->slots[HEATMAP] = self->slots[NETWORK] = (Slot){.tiles = {MAX(count, 1), MAX(count, 1)}};
     int line = fonts_line_height(theme->fonts, FACE_SMALL);
     self->style =
         (PanelStyle){.top = fonts_line_height(theme->fonts, FACE_BODY) + line + theme->em / 3,
@@ -139,9 +139,9 @@ static void prepare(void *data, PictureSetup *setup, const Layout *layout, Legen
     const RenderContext *context = self->context;
     const Theme *theme = context->theme;
     const RunSet *set = context->set;
-    self->merge = layout->scale.merge;
-    self->side = scale_cells(layout->scale, self->slots[HEATMAP]).width;
-    self->small = layout->scale.pitch < theme_marked_pitch(theme);
+    self->merge = layout->panel.scale.merge;
+    self->side = scale_cells(layout->panel.scale, self->slots[HEATMAP].tiles).width;
+    self->small = layout->panel.scale.pitch < theme_marked_pitch(theme);
     self->values = g_renew(double, self->values, self->side * self->side);
     self->styles = g_renew(CellStyle, self->styles, self->side * self->side);
     double most = fmax(1, context_find_greatest(context, setup, add_up, self));
@@ -200,7 +200,7 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Fr
     if (fonts_width(theme->fonts, FACE_BODY, text) > title.width)
         text = "Row to column";
     scene_text(scene, title, TO_LEFT, FACE_BODY, theme->inks[COLOR_TEXT], text);
-    draw_axes(scene, self, grid, layout->scale);
+    draw_axes(scene, self, grid, layout->panel.scale);
     if (self->has_network) {
         title.x = layout_slot(layout, group->index, 0, NETWORK).x;
         scene_text(scene, title, TO_CENTRE, FACE_BODY, theme->inks[COLOR_TEXT],
@@ -253,8 +253,9 @@ static void draw(Scene *scene, void *data, const Layout *layout, const FrameGrou
     if (self->marks_flights)
         mark_flights(self, group);
     Rect grid = layout_slot(layout, group->index, 0, HEATMAP);
-    scene_grid(scene, grid.x, grid.y, (Size){self->side, self->side}, layout->scale, self->styles);
-    draw_amounts(scene, self, grid, layout->scale);
+    scene_grid(scene, grid.x, grid.y, (Size){self->side, self->side}, layout->panel.scale,
+               self->styles);
+    draw_amounts(scene, self, grid, layout->panel.scale);
     if (self->has_network)
         network_draw(scene, self->context, self->idle_link,
                      layout_slot(layout, group->index, 0, NETWORK), group, self->shown[group->run]);
@@ -265,7 +266,7 @@ static void map(const void *data, const Layout *layout, const FrameGroup *group,
     const Traffic *self = data;
     for (unsigned r = group->run; r < group->run + group->n_runs && self->merge == 1; r++) {
         GridArea area = {layout_slot(layout, group->index, 0, HEATMAP),
-                         layout->scale,
+                         layout->panel.scale,
                          self->side,
                          r,
                          "",

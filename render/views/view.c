@@ -5,6 +5,7 @@
 /* clang-format off */
 #define VIEWS(ROW) \
     ROW(state_view), \
+    ROW(overview_view), \
     ROW(loads_view), \
     ROW(reloads_view), \
     ROW(evictions_view), \
@@ -122,4 +123,11 @@ const View *view_choose(const RunSet *set, const char *name, GError **error)
         return NULL;
     }
     return view;
+}
+
+const View *view_when_crowded(const RunSet *set, const View *view)
+{
+    const View *other = view_named(view->when_crowded);
+    return other && can_show(set, other) && (!set->is_difference || other->draws_difference) ? other
+                                                                                             : NULL;
 }

@@ -39,6 +39,7 @@ typedef enum {
     DEFAULT_WITHOUT_TILES,     /* for a trace of messages alone */
     DEFAULT_WITHOUT_RESIDENCY, /* for one that has tiles and transfers, but no evictions */
     DEFAULT_USUAL,
+    DEFAULT_FOR_MANY_RUNS,
 } DefaultRank;
 
 typedef struct View View;
@@ -79,7 +80,12 @@ struct View {
      * A view with no such function is never taken. */
     DefaultRank (*default_rank)(const RunSet *set);
 
-    gboolean accumulates; /* it adds up over time, so a still shows the end and not the middle */
+    /* The name of the view that takes its place as the default, if its tiles would be too small to
+     * read and that one's are larger; or NULL. */
+    const char *when_crowded;
+
+    gboolean shows_totals; /* of each run, so that headings need not */
+    gboolean accumulates;  /* it adds up over time, so a still shows the end and not the middle */
     Count counts; /* if it counts something, its last frame has the totals that `stats` prints */
     gboolean timeless; /* it is one figure of the whole run, with no frames */
     /* Under --diff a group has both runs, and the view must draw the second less the first. For
@@ -95,3 +101,6 @@ const View *view_named(const char *name);
 /* The view of that name or, for NULL, the best that the runs allow. An error if they cannot show
  * it. A set with a story always gets the view that tells it. */
 const View *view_choose(const RunSet *set, const char *name, GError **error);
+
+/* The view's `when_crowded`, if that can show the runs, and else NULL. */
+const View *view_when_crowded(const RunSet *set, const View *view);

@@ -1,8 +1,5 @@
 #include "replay/analyses/time_account.h"
 
-/* Computing is an estimate once it may be wrong by one part in this many. */
-#define NEGLIGIBLE_OVERLAP 100
-
 /* With all four times of the node measured, makes unknown those that the trace cannot tell. */
 static void qualify(const Summary *summary, uint32_t index)
 {

@@ -3,6 +3,9 @@
 
 #include "replay/analyses/summary.h"
 
+/* Computing is an estimate once it may be wrong by one part in this many. */
+#define NEGLIGIBLE_OVERLAP 100
+
 /* Sets each node's `time`, `overlap` and `time_is_estimate`, and each worker's `computing`.
  *
  * A node's four times add up to its workers times the makespan. If the trace does not say when

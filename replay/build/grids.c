@@ -22,7 +22,7 @@ static int by_value(const void *a, const void *b)
     return COMPARE(*(const int32_t *)a, *(const int32_t *)b);
 }
 
-/* Gaps are kept while they are few. Offsets in elements become plain indices. */
+/* Offsets in elements become plain indices. */
 static uint32_t lay_out_axis(Tile *tiles, uint32_t count, size_t value_field, size_t place_field,
                              gboolean offsets)
 {
@@ -35,7 +35,7 @@ static uint32_t lay_out_axis(Tile *tiles, uint32_t count, size_t value_field, si
         if (values[i] != values[distinct - 1])
             values[distinct++] = values[i];
     int64_t span = (int64_t)values[distinct - 1] - values[0] + 1;
-    gboolean packed = offsets || span > 2 * (int64_t)distinct;
+    gboolean packed = offsets || !grid_keeps_gaps(span, distinct);
     for (uint32_t i = 0; i < count; i++) {
         int32_t *value = G_STRUCT_MEMBER_P(&tiles[i], value_field);
         int64_t place =

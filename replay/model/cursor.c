@@ -2,6 +2,19 @@
 
 #include <string.h>
 
+void node_state_add(NodeState *sum, const NodeState *node)
+{
+    sum->tiles += node->tiles;
+    sum->bytes += node->bytes;
+    sum->peak_tiles += node->peak_tiles;
+    sum->peak_bytes += node->peak_bytes;
+    sum->loads += node->loads;
+    sum->loaded_bytes += node->loaded_bytes;
+    sum->prefetches += node->prefetches;
+    sum->reloads += node->reloads;
+    sum->evictions += node->evictions;
+}
+
 static void rewind_cursor(Cursor *cursor)
 {
     const Run *run = cursor->run;

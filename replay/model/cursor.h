@@ -44,6 +44,9 @@ typedef struct {
     uint64_t tasks;             /* started */
 } NodeState;
 
+/* Adds what a picture shows of a node: its levels and peaks, and its loads and evictions. */
+void node_state_add(NodeState *sum, const NodeState *node);
+
 typedef struct {
     uint64_t transfers, bytes;
     uint32_t flying;

@@ -28,6 +28,13 @@ typedef struct {
     uint32_t column, row;
 } Tile;
 
+/* Whether an axis of a grid keeps empty places for the coordinates that no tile has: it does while
+ * they are few. `span` counts all places from the least coordinate to the greatest. */
+static inline gboolean grid_keeps_gaps(int64_t span, uint32_t n_coordinates)
+{
+    return span <= 2 * (int64_t)n_coordinates;
+}
+
 /* A tile on a node. Only the pairs that the run mentions exist. */
 typedef struct {
     uint32_t tile, node;

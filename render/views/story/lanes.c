@@ -36,7 +36,7 @@ static int draw_key(Scene *scene, const StoryLanes *lanes, Rect box)
     for (uint32_t i = 0; i < activities->n_spans; i++)
         occurs[activities->spans[i].activity] |= is_shown(story, &activities->spans[i]);
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(LegendEntry));
-    Legend key = {NULL, entries};
+    Legend key = {.entries = entries};
     for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
         if (occurs[activity])
             legend_add(&key, (CellStyle){.fill = lanes->activities[activity]}, "%s",

@@ -1,4 +1,5 @@
 #include "render/views/story/tiles.h"
+#include "render/views/matrix_grids.h"
 
 #include "render/views/grid_numbers.h"
 #include "render/views/next_use_colors.h"
@@ -49,7 +50,7 @@ StoryTiles *story_tiles_new(const RenderContext *context, GPtrArray *notes)
     self->story = context->set->story;
     self->node =
         g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(uint32_t)), &self->story->node, 1);
-    self->matrices = matrix_grids_new(context, notes, SHARE_IN_TURNS);
+    self->matrices = matrix_grids_new(context, notes, SHARE_IN_TURNS, 1);
     self->key.entries = g_array_new(FALSE, FALSE, sizeof(LegendEntry));
     return self;
 }
@@ -74,10 +75,10 @@ static Layout *lay_out(const StoryTiles *self, Size room)
 {
     const Theme *theme = self->context->theme;
     const MatrixGrid *only = only_grid(self);
-    Size numbers = only ? grid_numbers_margin(self->context, only, 0) : (Size){0, 0};
+    Size numbers = only && only->numbered ? grid_numbers_margin(theme, &only->shape) : (Size){0, 0};
     LayoutContent content = {.n_groups = 1,
                              .n_panels = 1,
-                             .slots = (const Size *)self->matrices->slots->data,
+                             .slots = (const Slot *)self->matrices->slots->data,
                              .n_slots = self->matrices->slots->len,
                              .n_styles = 1,
                              .marked_pitch = theme_marked_pitch(theme),
@@ -98,7 +99,7 @@ static Rect find_corner(const StoryTiles *self, const MatrixGrid *grid, int righ
 {
     const Theme *theme = self->context->theme;
     Size size = legend_draw_column(NULL, theme, &self->key, 0, 0);
-    int pitch = self->layout->scale.pitch, clearance = 2 * badge_radius(theme), last = 0;
+    int pitch = self->layout->panel.scale.pitch, clearance = 2 * badge_radius(theme), last = 0;
     for (int row = 0; row < grid->cells.height && row * pitch < size.height + theme->em / 2; row++)
         for (int column = last; column < grid->cells.width; column++)
             if (self->matrices->population[0][grid->first_cell + row * grid->cells.width + column])
@@ -129,7 +130,7 @@ int story_tiles_prepare(StoryTiles *self, PaletteBuilder *palette, Size room, Le
     self->layout = lay_out(self, room);
     if (!self->layout)
         return 0;
-    Scale scale = self->layout->scale;
+    Scale scale = self->layout->panel.scale;
     matrix_grids_divide(self->matrices, scale);
     self->tallies = g_renew(Tally, self->tallies, self->matrices->n_cells);
     self->styles = g_renew(CellStyle, self->styles, self->matrices->n_cells);
@@ -138,7 +139,7 @@ int story_tiles_prepare(StoryTiles *self, PaletteBuilder *palette, Size room, Le
     palette_request_blends(palette, self->colors.absent, cross_ink(self), 8);
     if (scale.merge > 1)
         legend_add(&self->key, (CellStyle){0}, "one cell is %d×%d tiles", scale.merge, scale.merge);
-    int left = self->layout->slots->x;
+    int left = self->layout->panel.slots->x;
     gboolean wanted = options_show(self->context->options, PART_LEGEND);
     self->key_box = wanted && only_grid(self)
                         ? find_corner(self, only_grid(self), room.width - left)
@@ -153,7 +154,7 @@ int story_tiles_prepare(StoryTiles *self, PaletteBuilder *palette, Size room, Le
 static Rect slot_of(const StoryTiles *self, const MatrixGrid *grid)
 {
     Rect slot = layout_slot(self->layout, 0, 0, grid->slot);
-    Scale scale = self->layout->scale;
+    Scale scale = self->layout->panel.scale;
     return (Rect){slot.x, slot.y, grid->cells.width * scale.pitch - scale.gap,
                   grid->cells.height * scale.pitch - scale.gap};
 }
@@ -165,10 +166,7 @@ static Rect box_around(const StoryTiles *self, uint32_t cell)
         const MatrixGrid *grid = shown_grid(self, i);
         if (!grid || cell - grid->first_cell >= (uint32_t)(grid->cells.width * grid->cells.height))
             continue;
-        Rect slot = slot_of(self, grid);
-        int place = (int)(cell - grid->first_cell);
-        Rect box = scene_cell(slot.x, slot.y, self->layout->scale, place % grid->cells.width,
-                              place / grid->cells.width);
+        Rect box = matrix_grid_cell(grid, slot_of(self, grid), self->layout->panel.scale, cell);
         return rect_grow(box, MAX(0, (self->context->theme->em / 2 - box.width + 1) / 2));
     }
     return (Rect){0};
@@ -241,9 +239,9 @@ void story_tiles_draw_static(Scene *scene, StoryTiles *self, Rect box)
             continue;
         Rect slot = slot_of(self, grid);
         int line = fonts_line_height(theme->fonts, FACE_BODY);
-        if (only_grid(self))
-            grid_numbers_draw(scene, self->context, grid, 0, slot, self->layout->scale);
-        else
+        if (only_grid(self) && grid->numbered)
+            grid_numbers_draw(scene, theme, &grid->shape, slot, self->layout->panel.scale);
+        else if (!only_grid(self))
             scene_text(scene, (Rect){slot.x, slot.y - line, MAX(slot.width, line), line}, TO_LEFT,
                        FACE_BODY, theme->inks[COLOR_MUTED], grid->name);
         if (!rect_is_empty(self->key_box))
@@ -312,7 +310,7 @@ void story_tiles_draw(Scene *scene, StoryTiles *self, ScriptPlace place)
         const MatrixGrid *grid = shown_grid(self, i);
         if (grid)
             scene_grid(scene, slot_of(self, grid).x, slot_of(self, grid).y, grid->cells,
-                       self->layout->scale, &self->styles[grid->first_cell]);
+                       self->layout->panel.scale, &self->styles[grid->first_cell]);
     }
     StoryStep told = MIN(place.n_steps, N_POINTED);
     for (StoryStep step = 0; step < told; step++)
@@ -333,8 +331,8 @@ void story_tiles_map(const StoryTiles *self, GArray *areas)
         const MatrixGrid *grid = shown_grid(self, i);
         if (!grid)
             continue;
-        GridArea area =
-            matrix_grid_area(self->matrices, grid, 0, slot_of(self, grid), self->layout->scale);
+        GridArea area = matrix_grid_area(self->matrices, grid, 0, slot_of(self, grid),
+                                         self->layout->panel.scale);
         area.name = self->story->summary->run->nodes[self->story->node].name;
         area.nodes = self->node;
         g_array_append_val(areas, area);

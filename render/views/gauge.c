@@ -1,0 +1,75 @@
+#include "render/views/gauge.h"
+
+static uint64_t limit_of(const RenderContext *context, const Node *node)
+{
+    const RunSet *set = context->set;
+    unsigned busy_kinds = 0;
+    for (unsigned r = 0; r < set->n_runs; r++)
+        busy_kinds |= set->runs[r]->busy_kinds;
+
+    uint64_t named = 0, general = 0;
+    const GArray *limits = context->options->limits;
+    for (guint i = 0; i < limits->len && !run_set_is_sizeless(set); i++) {
+        const MemoryLimit *limit = &g_array_index(limits, MemoryLimit, i);
+        if (limit->node && node_matches(node, limit->node))
+            named = limit->bytes;
+        else if (!limit->node && node_kind_does_work(node->kind, busy_kinds))
+            general = limit->bytes;
+    }
+    return named ? named : general;
+}
+
+gboolean gauge_check_limits(const RenderContext *context, const GArray *panels, GPtrArray *warnings,
+                            GError **error)
+{
+    const RunSet *set = context->set;
+    const GArray *limits = context->options->limits;
+    for (guint i = 0; i < limits->len; i++) {
+        const char *node = g_array_index(limits, MemoryLimit, i).node;
+        if (node && !selection_check_node("--memory-limit", node, set->runs, set->n_runs, error))
+            return FALSE;
+    }
+    if (limits->len > 0 && run_set_is_sizeless(set))
+        text_list_add(warnings,
+                      "--memory-limit is not used, as the tiles' sizes are unknown; record them");
+    for (guint p = 0; p < panels->len && limits->len > 0; p++) {
+        Gauge fullest = {0};
+        for (unsigned r = 0; r < set->n_runs; r++) {
+            Gauge gauge = gauge_of(context, PANEL(panels, p), r);
+            fullest = gauge.peak_bytes > fullest.peak_bytes ? gauge : fullest;
+        }
+        if (fullest.limit && fullest.limit < fullest.peak_bytes)
+            text_list_add(
+                warnings,
+                "--memory-limit gives %s %s, but it held %s; check the limit and its unit",
+                PANEL(panels, p)->name, format_bytes(fullest.limit).text,
+                format_bytes(fullest.peak_bytes).text);
+    }
+    return TRUE;
+}
+
+gboolean gauges_are_shown(const RenderContext *context)
+{
+    return options_show(context->options, PART_GAUGES) &&
+           (run_set_trusts(context->set) & KNOWS_RESIDENCY) && !context->set->is_difference;
+}
+
+Gauge gauge_of(const RenderContext *context, const Panel *panel, unsigned run)
+{
+    NodeState now = panel_sum(panel, run, playback_cursor(context->playback, run)->nodes),
+              most = panel_sum(panel, run, playback_peaks(context->playback, run));
+    const Node *nodes = context->set->runs[run]->nodes;
+    return (Gauge){
+        now.tiles, now.bytes, most.peak_tiles, most.peak_bytes,
+        panel->nodes[run]->len == 1 ? limit_of(context, &nodes[PANEL_NODE(panel, run, 0)]) : 0};
+}
+
+void gauge_draw(Scene *scene, const RenderContext *context, const Gauge *gauge, Rect box, Ink ink)
+{
+    double share =
+        run_set_is_sizeless(context->set)
+            ? (double)gauge->tiles / MAX(gauge->peak_tiles, 1)
+            : (double)gauge->bytes / (gauge->limit ? gauge->limit : MAX(gauge->peak_bytes, 1));
+    scene_box(scene, rect_take_left(&box, ceil(box.width * MIN(share, 1))), ink);
+    scene_box(scene, box, context->theme->inks[COLOR_ABSENT]);
+}
