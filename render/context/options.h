@@ -18,6 +18,7 @@ typedef enum {
     COLOR_RELOAD,
     COLOR_EVICTION,
     COLOR_DEAD,
+    COLOR_WAIT,   /* a worker is waiting for data */
     COLOR_ROOM,   /* a worker is making room */
     COLOR_FOLLOW, /* the tile of --tile */
     COLOR_FIRST,  /* the two runs of --diff; if unset, each has its own colour */

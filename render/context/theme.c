@@ -75,7 +75,7 @@ Rgb theme_shade(const Theme *theme, unsigned step)
 
 Rgb theme_activity(const Theme *theme, Activity activity)
 {
-    static const ColorRole roles[N_ACTIVITIES] = {COLOR_MUTED, COLOR_RELOAD, COLOR_ROOM,
+    static const ColorRole roles[N_ACTIVITIES] = {COLOR_MUTED, COLOR_WAIT, COLOR_ROOM,
                                                   COLOR_ABSENT};
     Rgb color = theme->colors[roles[activity]].stops[0];
     return activity == ACTIVITY_COMPUTING

@@ -151,9 +151,10 @@ static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect 
     }
     for (int i = 0; i < N_KINDS; i++) {
         /* Grey lets the waste stand out. */
-        self->inks[0][i] = theme->inks[i == LOADS     ? COLOR_MUTED
-                                       : i == RELOADS ? COLOR_RELOAD
-                                                      : COLOR_EVICTION];
+        self->inks[0][i] =
+            i == LOADS ? palette_add(palette, color_blend(theme->colors[COLOR_BACKGROUND].stops[0],
+                                                          theme->colors[COLOR_MUTED].stops[0], 0.7))
+                       : theme->inks[i == RELOADS ? COLOR_RELOAD : COLOR_EVICTION];
         self->inks[1][i] = palette_add(palette, theme_pale(theme, self->inks[0][i]));
     }
 

@@ -120,8 +120,8 @@ static void draw_scale(Scene *scene, const Curves *self, Rect title)
     const char *name = "Loads";
     double unit =
         run_set_is_sizeless(self->context->set) ? 1 : byte_unit((double)self->most, &name);
-    ShortText what =
-        short_text("%s%s", name, run_set_is_sizeless(self->context->set) ? "" : " moved");
+    ShortText what = short_text("%s%s", g_str_equal(name, "B") ? "Bytes" : name,
+                                run_set_is_sizeless(self->context->set) ? "" : " moved");
     g_autofree char *longer =
         g_strdup_printf("%s, against work done: the lower curve is the better", what.text);
     scene_text(scene, title, TO_LEFT, FACE_SMALL, theme->inks[COLOR_MUTED],

@@ -217,7 +217,11 @@ void timeline_draw_static(Scene *scene, Timeline *timeline, PaletteBuilder *pale
         if (!timeline->open[i])
             continue;
         Rect title = rect_take_top(&box, line_height(timeline)), *plot = &timeline->plots[i];
-        *plot = rect_take_top(&box, timeline->needs[i].height + (lanes[i]->stretches ? spare : 0));
+        /* The first lane that stretches takes any spare height; one with slack may give some.
+         */
+        int extra = (spare > 0 ? lanes[i]->stretches : timeline->needs[i].slack > 0) ? spare : 0;
+        spare -= extra;
+        *plot = rect_take_top(&box, timeline->needs[i].height + extra);
         rect_take_left(plot, left);
         rect_take_right(plot, right);
         if (!lanes[i]->has_own_axis)

@@ -2,7 +2,7 @@
  * pixels covers several activities, each has its share of the column's height. */
 #include "render/parts/lane.h"
 
-#include "replay/model/selection.h"
+#include "render/parts/worker_rows.h"
 
 #include <stdlib.h>
 
@@ -18,50 +18,11 @@ enum {
     N_BANDS
 };
 
-/* Workers that follow each other share a row when there are too many. */
 typedef struct {
     const RenderContext *context;
-    uint32_t *row_of[LIMIT_RUNS]; /* by worker; NONE if it is not shown */
-    GPtrArray *names;
-    GArray *sizes;
+    WorkerRows *rows;
     const char *kernels[KERNELS];
 } Workers;
-
-static void add_rows(Workers *self, unsigned index, unsigned most)
-{
-    const RenderContext *context = self->context;
-    const RunSet *set = context->set;
-    const Run *run = set->runs[index];
-    uint32_t *row_of = self->row_of[index] = g_new(uint32_t, run->n_workers + 1), shown = 0;
-    for (uint32_t i = 0; i < run->n_workers; i++)
-        row_of[i] =
-            selection_has_node(&context->options->selection, &run->nodes[run->workers[i].node])
-                ? shown++
-                : NONE;
-    uint32_t together = divide_up(shown, most), first = self->names->len;
-    for (uint32_t i = 0; i < run->n_workers; i++) {
-        if (row_of[i] == NONE)
-            continue;
-        guint size = MIN(together, shown - row_of[i]);
-        if (row_of[i] % together == 0) {
-            const Worker *worker = &run->workers[i];
-            gboolean alone = (i == 0 || worker[-1].node != worker->node) &&
-                             (i + 1 == run->n_workers || worker[1].node != worker->node);
-            const Node *node = &run->nodes[worker->node];
-            gboolean by_node = alone || !worker->name;
-            g_ptr_array_add(self->names,
-                            g_strdup_printf("%s%s%s%s%s", set->n_runs > 1 ? set->labels[index] : "",
-                                            set->n_runs > 1 ? " · " : "",
-                                            run->n_ranks > 1 && !by_node
-                                                ? short_text("rank %u ", node->rank).text
-                                                : "",
-                                            by_node ? node->name : worker->name,
-                                            size > 1 ? short_text(" +%u", size - 1).text : ""));
-            g_array_append_val(self->sizes, size);
-        }
-        row_of[i] = first + row_of[i] / together;
-    }
-}
 
 static int by_name(const void *a, const void *b)
 {
@@ -100,12 +61,8 @@ static void find_kernels(Workers *self)
 
 static void close_workers(void *data)
 {
-    Workers *self = data;
-    for (unsigned i = 0; i < LIMIT_RUNS; i++)
-        g_free(self->row_of[i]);
-    g_ptr_array_unref(self->names);
-    g_array_unref(self->sizes);
-    g_free(self);
+    worker_rows_free(((Workers *)data)->rows);
+    g_free(data);
 }
 
 static int row_height(const Theme *theme)
@@ -120,22 +77,19 @@ static void *open_workers(const RenderContext *context, LaneNeeds *needs)
         return NULL;
     Workers *self = g_new0(Workers, 1);
     self->context = context;
-    self->names = g_ptr_array_new_with_free_func(g_free);
-    self->sizes = g_array_new(FALSE, FALSE, sizeof(guint));
     int most =
         theme->size.height ? MIN(MOST_ROWS, theme->size.height / 5 / row_height(theme)) : MOST_ROWS;
-    for (unsigned i = 0; i < context->set->n_runs; i++)
-        add_rows(self, i, MAX(most / context->set->n_runs, 1));
-    if (self->names->len == 0) {
+    self->rows = worker_rows_new(context->set, most);
+    if (self->rows->names->len == 0) {
         close_workers(self);
         return NULL;
     }
     find_kernels(self);
-    needs->height = self->names->len * row_height(theme);
-    for (guint i = 0; i < self->names->len; i++)
+    needs->height = self->rows->names->len * row_height(theme);
+    for (guint i = 0; i < self->rows->names->len; i++)
         needs->left =
             MAX(needs->left,
-                fonts_width(theme->fonts, FACE_SMALL, self->names->pdata[i]) + theme->em / 2);
+                fonts_width(theme->fonts, FACE_SMALL, self->rows->names->pdata[i]) + theme->em / 2);
     return self;
 }
 
@@ -148,12 +102,12 @@ static void spend(const Workers *self, Column *columns, int width, unsigned run,
 {
     const RenderContext *context = self->context;
     const RunSet *set = context->set;
-    uint32_t row = self->row_of[run][worker];
+    uint32_t row = self->rows->row_of[run][worker];
     double start = width * schedule_place(context->schedule, set->runs[run], interval.start),
            end = width * schedule_place(context->schedule, set->runs[run], interval.end);
     for (int x = CLAMP(start, 0, width); row != NONE && x < MIN(end, width); x++)
         columns[row * width + x].bands[band] +=
-            (MIN(end, x + 1) - MAX(start, x)) / g_array_index(self->sizes, guint, row);
+            (MIN(end, x + 1) - MAX(start, x)) / g_array_index(self->rows->sizes, guint, row);
 }
 
 static int band_of(const Workers *self, const Run *run, const ActivitySpan *span)
@@ -169,7 +123,7 @@ static int band_of(const Workers *self, const Run *run, const ActivitySpan *span
 static Column *add_up(const Workers *self, int width)
 {
     const RunSet *set = self->context->set;
-    Column *columns = g_new0(Column, (size_t)self->names->len * width);
+    Column *columns = g_new0(Column, (size_t)self->rows->names->len * width);
     for (unsigned r = 0; r < set->n_runs; r++) {
         const Run *run = set->runs[r];
         g_autoptr(Activities) activities = activities_new(run);
@@ -235,35 +189,41 @@ static void draw_key(Scene *scene, const Workers *self, Rect title, const Ink *i
         if (drawn & 1U << band)
             lane_draw_key(scene, theme, &title, inks[band], name);
     }
+    ShortText unused = short_text("%u unused worker%s not shown", self->rows->n_unused,
+                                  plural(self->rows->n_unused));
+    if (self->rows->n_unused > 0 &&
+        fonts_width(theme->fonts, FACE_SMALL, unused.text) <= title.width)
+        scene_text(scene, title, TO_RIGHT, FACE_SMALL, muted, unused.text);
 }
 
 static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect title, Rect plot)
 {
     const Workers *self = data;
     const Theme *theme = self->context->theme;
-    gboolean has_tiles = self->context->set->runs[0]->n_tiles > 0;
     Ink inks[N_BANDS] = {[OTHER_TASKS] = theme->inks[COLOR_MUTED],
-                         [COLLECTIVES] = theme->inks[has_tiles ? COLOR_EVICTION : COLOR_RELOAD],
-                         [WAITS] = theme->inks[has_tiles ? COLOR_RELOAD : COLOR_EVICTION],
+                         [COLLECTIVES] = theme->inks[COLOR_SHARED],
+                         [WAITS] = theme->inks[COLOR_WAIT],
                          [MAKING_ROOM] = theme->inks[COLOR_ROOM]};
-    /* Every second colour of the series is a cool one. Paled, they let the waits stand out. */
+    /* Kernels are greys, so that the waits stand out and the colours of nodes keep their meaning.
+     */
     for (int i = 0; i < KERNELS; i++)
-        inks[i] = palette_add(
-            palette, color_blend(theme_series(theme, 2 * i),
-                                 theme->palette->colors[theme->inks[COLOR_BACKGROUND]], 0.45));
+        inks[i] =
+            palette_add(palette, color_blend(theme->colors[COLOR_ABSENT].stops[0],
+                                             theme->colors[COLOR_MUTED].stops[0], 0.3 + 0.175 * i));
 
     int step = theme->hairline, width = MAX(plot.width / step, 1);
     g_autofree Column *columns = add_up(self, width);
     unsigned drawn = 0;
-    for (guint i = 0; i < self->names->len; i++) {
-        Rect row = rect_take_top(&plot, row_height(theme));
+    int height = plot.height / (int)self->rows->names->len & ~1;
+    for (guint i = 0; i < self->rows->names->len; i++) {
+        Rect row = rect_take_top(&plot, height);
         rect_take_bottom(&row, 2 * theme->hairline);
         scene_text(scene, (Rect){title.x, row.y, row.x - title.x - theme->em / 2, row.height},
-                   TO_LEFT, FACE_SMALL, theme->inks[COLOR_MUTED], self->names->pdata[i]);
+                   TO_LEFT, FACE_SMALL, theme->inks[COLOR_MUTED], self->rows->names->pdata[i]);
         scene_box(scene, row, theme->inks[COLOR_ABSENT]);
         drawn |= draw_row(scene, &columns[i * width], step, row, inks);
     }
     draw_key(scene, self, title, inks, drawn);
 }
 
-const Lane workers_lane = {open_workers, draw_static, NULL, close_workers, .stretches = FALSE};
+const Lane workers_lane = {open_workers, draw_static, NULL, close_workers, .stretches = TRUE};

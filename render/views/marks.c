@@ -3,6 +3,7 @@
 /* At their strongest, in sixteenths: a glow leaves no doubt about the fill under it. */
 #define GLOW_OPACITY 4
 #define SMALL_RIM_OPACITY 8
+#define FAINT_CROSS_OPACITY 6
 
 static unsigned kinds_that_occur(const RenderContext *context)
 {
@@ -13,6 +14,13 @@ static unsigned kinds_that_occur(const RenderContext *context)
            (residency && most.reloads ? MARKS_RELOADS : 0) |
            (residency && most.evictions ? MARKS_EVICTIONS : 0) |
            (knows & KNOWS_OPERANDS ? MARKS_USES : 0);
+}
+
+/* A glow with no hue would pass for a fill, so in grey a faint cross takes its place. */
+static gboolean tints_evictions(const Marks *marks)
+{
+    Rgb color = marks->cells->context->theme->colors[COLOR_EVICTION].stops[0];
+    return marks->cells->small || RED(color) != GREEN(color) || GREEN(color) != BLUE(color);
 }
 
 static Ink add_blend(PaletteBuilder *palette, Ink under, Ink over, unsigned opacity)
@@ -46,6 +54,10 @@ static void explain_transfers(const Marks *marks, PaletteBuilder *palette, Legen
                                                                        eviction, GLOW_OPACITY)}
                           : marks->cells->small ? (CellStyle){.fill = eviction}
                                                 : (CellStyle){.fill = paper, .cross = eviction};
+        if (marks->glows && !tints_evictions(marks))
+            style = (CellStyle){
+                .fill = inks[COLOR_ABSENT],
+                .cross = add_blend(palette, inks[COLOR_ABSENT], eviction, FAINT_CROSS_OPACITY)};
         legend_add(legend, style, "%s", marks->glows ? "just evicted" : "eviction");
         palette_request_blends(palette, paper, eviction, 6);
         palette_request_blends(palette, inks[COLOR_ABSENT], eviction, OPAQUE);
@@ -159,10 +171,16 @@ void marks_tally(const Marks *marks, const RunSnapshot *snapshot, const CopyStat
 static CellStyle glow(const Marks *marks, CellStyle style, unsigned freshness)
 {
     const Theme *theme = marks->cells->context->theme;
-    if (style.cross && (style.fill == theme->inks[COLOR_ABSENT] || marks->cells->scale.merge > 1))
-        style.fill = palette_mix(theme->palette, style.fill, style.cross,
-                                 GLOW_OPACITY * freshness / FADE_STEPS);
+    gboolean left_empty =
+        style.cross && (style.fill == theme->inks[COLOR_ABSENT] || marks->cells->scale.merge > 1);
+    Ink eviction = style.cross;
     style.cross = NO_INK;
+    if (left_empty && tints_evictions(marks))
+        style.fill = palette_mix(theme->palette, style.fill, eviction,
+                                 GLOW_OPACITY * freshness / FADE_STEPS);
+    else if (left_empty)
+        style.cross = palette_mix(theme->palette, style.fill, eviction,
+                                  FAINT_CROSS_OPACITY * freshness / FADE_STEPS);
     unsigned strongest = marks->cells->small ? SMALL_RIM_OPACITY : OPAQUE;
     if (style.ring)
         style.ring =

@@ -253,8 +253,9 @@ const char *matrix_grids_explain(const MatrixGrids *matrices, Scale scale)
         return "Each square is a piece of data";
     gboolean sized = matrices->tile_bytes > 0, one = matrices->all->len == 1;
     return text_intern_printf(
-        "Each square is a %s%stile of %s%s", sized ? format_bytes(matrices->tile_bytes).text : "",
-        sized ? " " : "", one ? "matrix " : "a matrix", one ? MATRIX_GRID(matrices, 0)->name : "");
+        "Each square is a tile of %s%s%s", one ? "matrix " : "a matrix",
+        one ? MATRIX_GRID(matrices, 0)->name : "",
+        sized ? short_text(" (%s)", format_bytes(matrices->tile_bytes).text).text : "");
 }
 
 GridArea matrix_grid_area(const MatrixGrids *matrices, const MatrixGrid *grid, unsigned run,

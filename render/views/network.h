@@ -5,11 +5,9 @@
 #include "render/views/panels.h"
 
 /* `shown` is a run's nodes that the picture has, as uint32_t. */
-void network_draw(Scene *scene, const RenderContext *context, Ink idle_link, Rect box,
+void network_draw(Scene *scene, const RenderContext *context, Ink idle_link, Rect title, Rect box,
                   const FrameGroup *group, const GArray *shown);
 
-/* "Ranks, 4×4" or "Nodes". */
-ShortText network_title(const Run *run);
 /* Adds to the palette and the legend. Returns the ink of a link that is not in use. */
 Ink network_prepare(const RenderContext *context, PaletteBuilder *palette, Legend *legend);
 

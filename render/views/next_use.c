@@ -125,4 +125,5 @@ const View next_use_view = {
     .data = &coloring,
     .needs = HINDSIGHT_NEEDS,
     .needs_tiles = TRUE,
+    .has_gauges = TRUE,
 };

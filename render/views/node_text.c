@@ -260,7 +260,7 @@ static void *open_text(const RenderContext *context, PictureSetup *setup, const 
     unsigned knows = named ? run_set_trusts(set) : 0;
     NodeText *self = g_new(NodeText, 1);
     *self = (NodeText){context, panels, g_new(NodeState, panels->len), view->counts,
-                       .has_gauges = named && gauges_are_shown(context) && !view->counts};
+                       .has_gauges = view->has_gauges && gauges_are_shown(context)};
     if (options_show(context->options, PART_COUNTS) && (knows & KNOWS_TRANSFERS))
         self->n_counts = knows & KNOWS_RESIDENCY ? N_COUNTS : 1;
     if (self->n_counts && set->is_difference)

@@ -97,6 +97,7 @@ const View state_view = {
     .body = &tile_grid_body,
     .data = &coloring,
     .needs_tiles = TRUE,
+    .has_gauges = TRUE,
     .default_rank = default_rank,
     .when_crowded = "overview",
     .draws_difference = TRUE,

@@ -18,7 +18,7 @@ typedef struct {
     uint32_t *index[LIMIT_RUNS]; /* a node's panel, or NONE */
     Slot slots[2];
     PanelStyle style;
-    gboolean has_network, marks_flights, small, sizeless;
+    gboolean has_network, marks_flights, sizeless;
     Ink idle_link;
     Ramp ramp;
     double unit;
@@ -64,10 +64,7 @@ static void *open_traffic(const View *view, const RenderContext *context, Pictur
         }
     }
     /* A difference has no transfers of its own to show in flight. */
-    if (!set->is_difference) {
-        self->has_network = content->n_groups <= 4;
-        self->marks_flights = options_show(context->options, PART_MARKS);
-    }
+    self->has_network = !set->is_difference && content->n_groups <= 4;
     self->slots[HEATMAP] = self->slots[NETWORK] = (Slot){.tiles = {MAX(count, 1), MAX(count, 1)}};
     int line = fonts_line_height(theme->fonts, FACE_SMALL);
     self->style =
@@ -141,7 +138,10 @@ static void prepare(void *data, PictureSetup *setup, const Layout *layout, Legen
     const RunSet *set = context->set;
     self->merge = layout->panel.scale.merge;
     self->side = scale_cells(layout->panel.scale, self->slots[HEATMAP].tiles).width;
-    self->small = layout->panel.scale.pitch < theme_marked_pitch(theme);
+    /* A small cell has no room for a ring, and fast rings would only blink. */
+    self->marks_flights = !set->is_difference && options_show(context->options, PART_MARKS) &&
+                          !context->schedule->fast_transfers &&
+                          layout->panel.scale.pitch >= theme_marked_pitch(theme);
     self->values = g_renew(double, self->values, self->side * self->side);
     self->styles = g_renew(CellStyle, self->styles, self->side * self->side);
     double most = fmax(1, context_find_greatest(context, setup, add_up, self));
@@ -154,11 +154,8 @@ static void prepare(void *data, PictureSetup *setup, const Layout *layout, Legen
     legend_set_ramp(legend, &self->ramp, set, "nothing");
     const Ink *inks = theme->inks;
     if (self->marks_flights)
-        legend_add(legend,
-                   self->small
-                       ? (CellStyle){.fill = inks[COLOR_EVICTION]}
-                       : (CellStyle){.fill = inks[COLOR_BACKGROUND], .ring = inks[COLOR_EVICTION]},
-                   "in flight");
+        legend_add(legend, (CellStyle){.fill = inks[COLOR_BACKGROUND], .ring = inks[COLOR_TEXT]},
+                   "link in use");
     if (self->has_network)
         self->idle_link = network_prepare(context, setup->palette, legend);
     if (self->merge > 1)
@@ -201,11 +198,6 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Fr
         text = "Row to column";
     scene_text(scene, title, TO_LEFT, FACE_BODY, theme->inks[COLOR_TEXT], text);
     draw_axes(scene, self, grid, layout->panel.scale);
-    if (self->has_network) {
-        title.x = layout_slot(layout, group->index, 0, NETWORK).x;
-        scene_text(scene, title, TO_CENTRE, FACE_BODY, theme->inks[COLOR_TEXT],
-                   network_title(context->set->runs[group->run]).text);
-    }
 }
 
 static void mark_flights(Traffic *self, const FrameGroup *group)
@@ -217,8 +209,7 @@ static void mark_flights(Traffic *self, const FrameGroup *group)
         if (cell != NONE &&
             link_freshness(&playback_cursor(context->playback, group->run)->links[i], group->moment,
                            group->run) > FADE_STEPS / 2)
-            *(self->small ? &self->styles[cell].fill : &self->styles[cell].ring) =
-                context->theme->inks[COLOR_EVICTION];
+            self->styles[cell].ring = context->theme->inks[COLOR_TEXT];
     }
 }
 
@@ -256,9 +247,12 @@ static void draw(Scene *scene, void *data, const Layout *layout, const FrameGrou
     scene_grid(scene, grid.x, grid.y, (Size){self->side, self->side}, layout->panel.scale,
                self->styles);
     draw_amounts(scene, self, grid, layout->panel.scale);
-    if (self->has_network)
-        network_draw(scene, self->context, self->idle_link,
-                     layout_slot(layout, group->index, 0, NETWORK), group, self->shown[group->run]);
+    if (!self->has_network)
+        return;
+    Rect box = layout_slot(layout, group->index, 0, NETWORK),
+         title = {box.x, layout_panel(layout, group->index, 0).y, box.width,
+                  fonts_line_height(self->context->theme->fonts, FACE_BODY)};
+    network_draw(scene, self->context, self->idle_link, title, box, group, self->shown[group->run]);
 }
 
 static void map(const void *data, const Layout *layout, const FrameGroup *group, GArray *areas)

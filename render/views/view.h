@@ -85,6 +85,7 @@ struct View {
     const char *when_crowded;
 
     gboolean shows_totals; /* of each run, so that headings need not */
+    gboolean has_gauges;   /* of how full each node is */
     gboolean accumulates;  /* it adds up over time, so a still shows the end and not the middle */
     Count counts; /* if it counts something, its last frame has the totals that `stats` prints */
     gboolean timeless; /* it is one figure of the whole run, with no frames */

@@ -55,7 +55,8 @@ static char *describe_problem(const Run *run)
                                format_bytes(run->tiles[matrix->first_tile].bytes).text);
     }
     if (run->knows & KNOWS_TASKS)
-        g_string_append_printf(text, "%s tasks", format_count(run->n_tasks).text);
+        g_string_append_printf(text, "%s task%s", format_count(run->n_tasks).text,
+                               plural(run->n_tasks));
     else
         g_string_append(text, "tasks unknown");
     return g_string_free(text, FALSE);

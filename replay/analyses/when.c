@@ -79,8 +79,8 @@ gboolean when_resolve(const Run *run, When when, double part, Time *time, GError
         break;
     case WHEN_TASK:
         if (when.amount > run->n_tasks)
-            return misuse(error, "task:%" PRId64 " is past the run's %u tasks", when.amount,
-                          run->n_tasks);
+            return misuse(error, "task:%" PRId64 " is past the run's last, which is task:%u",
+                          when.amount, run->n_tasks);
         interval.start = interval.end =
             when.amount ? run->task_ends[when.amount - 1] : run->window.start;
         break;

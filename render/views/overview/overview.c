@@ -131,11 +131,14 @@ static void prepare(void *data, PictureSetup *setup, Legend *legend)
     explain_holders(self, legend, found.most_holders);
     prepare_stores(self, setup->palette, legend, found.nowhere);
 
-    /* Among many holders, a change of colour says all that a mark of a load would. */
-    gboolean calm = !holders_are_named(holders) && self->cells.context->schedule->fast_transfers;
+    /* A change of colour already shows a load. An evicted tile glows only if it has no other
+     * holder, which takes a store to fall back on. */
+    unsigned kinds = ~0U;
+    if (self->cells.context->schedule->fast_transfers)
+        kinds = MARKS_RELOADS |
+                (holders->has_disk || holders->has_memory || found.nowhere ? MARKS_EVICTIONS : 0);
     self->marks =
-        marks_prepare(&self->cells, setup->palette, calm ? MARKS_EVICTIONS | MARKS_RELOADS : ~0U,
-                      theme->inks[COLOR_LOAD], legend);
+        marks_prepare(&self->cells, setup->palette, kinds, theme->inks[COLOR_LOAD], legend);
     marks_request_fades(&self->marks, setup->palette, theme->inks[COLOR_ABSENT]);
     for (guint p = 0; p < holders->panels->len && holders_are_named(holders); p++)
         marks_request_fades(&self->marks, setup->palette, holders->inks[p]);
@@ -229,4 +232,5 @@ const View overview_view = {
     .needs_tiles = TRUE,
     .default_rank = default_rank,
     .shows_totals = TRUE,
+    .has_gauges = TRUE,
 };

@@ -31,7 +31,7 @@ typedef struct {
     ActivityTotals *times[LIMIT_RUNS];
     gboolean has_times, has_counts;
     NodeState most;
-    Ink activity_inks[N_ACTIVITIES];
+
     Size table;
 } OverviewText;
 
@@ -53,7 +53,7 @@ static int list_totals(const OverviewText *self, const Moment *moment, unsigned 
     if (!full && self->has_times) {
         double shares[N_ACTIVITIES];
         activity_totals_until(self->times[run], moment->time[run], shares);
-        totals[count] = readout_count(lround(100 * shares[ACTIVITY_LOADING]), 100, " time loading");
+        totals[count] = readout_count(lround(100 * shares[ACTIVITY_LOADING]), 100, " time waiting");
         totals[count++].unit = "%";
     }
     return count;
@@ -64,67 +64,59 @@ static int section_gap(const Theme *theme)
     return theme_ems(theme, 0.5 + 2 * theme->roominess);
 }
 
-static int time_bar_height(const Theme *theme)
+static gboolean shows_activity(const OverviewText *self, Activity activity)
 {
-    return even_up(theme_ems(theme, 1.2));
+    return activity != ACTIVITY_MAKING_ROOM ||
+           (self->most.evictions && (run_set_knows(self->context->set) & KNOWS_MAKING_ROOM));
 }
 
 static int times_height(const OverviewText *self)
 {
     const Theme *theme = self->context->theme;
-    return self->has_times ? 3 * fonts_line_height(theme->fonts, FACE_BODY) +
-                                 time_bar_height(theme) + theme->em * 3 / 4
-                           : 0;
+    int rows = N_ACTIVITIES - !shows_activity(self, ACTIVITY_MAKING_ROOM);
+    return (1 + rows) * fonts_line_height(theme->fonts, FACE_BODY) + theme->em / 4;
 }
 
-static const char *activity_label(Activity activity)
+static Readout readout_share(Activity activity, double share)
 {
-    return activity == ACTIVITY_LOADING ? " loading: waiting for data"
-                                        : text_intern_printf(" %s", activity_name(activity));
+    Readout readout = readout_count(lround(100 * fmax(share, 0)), 100,
+                                    activity == ACTIVITY_LOADING
+                                        ? " waiting for data"
+                                        : text_intern_printf(" %s", activity_name(activity)));
+    readout.unit = "%";
+    return readout;
 }
 
-/* Of one of the two columns of the key under the bar. */
-static int time_key_width(const Theme *theme)
+static int share_width(const Theme *theme)
 {
-    Readout widest = readout_count(100, 100, activity_label(ACTIVITY_LOADING));
-    widest.unit = "%";
-    return readouts_width(theme, FACE_BODY, &widest, 1) + theme_ems(theme, 2);
+    Readout widest = readout_share(ACTIVITY_LOADING, 1);
+    return readouts_width(theme, FACE_BODY, &widest, 1) + theme->em;
 }
 
+/* A bar for each activity. They have no colours, since those stand for the holders. */
 static void draw_times(Scene *scene, const OverviewText *self, Rect box, const FrameGroup *group)
 {
     const Theme *theme = self->context->theme;
-    double shares[N_ACTIVITIES], reached = 0;
+    double shares[N_ACTIVITIES];
     activity_totals_until(self->times[group->run], group->moment->time[group->run], shares);
-    int line = fonts_line_height(theme->fonts, FACE_BODY);
+    int line = fonts_line_height(theme->fonts, FACE_BODY), height = even_up(theme_ems(theme, 0.6));
     scene_text(scene, rect_take_top(&box, line + theme->em / 4), TO_LEFT, FACE_BODY,
                theme->inks[COLOR_MUTED],
                activity_totals_are_estimates(self->times[group->run])
                    ? "The workers' time so far (estimated)"
                    : "The workers' time so far");
-    Rect bar = rect_take_top(&box, time_bar_height(theme));
-    rect_take_top(&box, theme->em / 2);
-    int column = MAX(box.width / 2, time_key_width(theme)), shown = 0;
     for (Activity activity = 0; activity < N_ACTIVITIES; activity++) {
-        int left = (int)lround(reached * bar.width);
-        reached += shares[activity];
-        int right = activity == ACTIVITY_IDLE ? bar.width : (int)lround(reached * bar.width);
-        scene_box(scene, (Rect){bar.x + left, bar.y, right - left, bar.height},
-                  self->activity_inks[activity]);
-        if (activity == ACTIVITY_MAKING_ROOM &&
-            !(self->most.evictions && (run_set_knows(self->context->set) & KNOWS_MAKING_ROOM)))
+        if (!shows_activity(self, activity))
             continue;
-        Rect key = {box.x + shown / 2 * column, box.y + shown % 2 * line,
-                    shown < 2 ? column : box.width - column, line};
-        shown++;
-        int side = theme_ems(theme, 0.9);
-        scene_box(scene, (Rect){key.x, key.y + (line - side) / 2, side, side},
-                  self->activity_inks[activity]);
-        rect_take_left(&key, side + theme->em / 4);
-        Readout share =
-            readout_count(lround(100 * fmax(shares[activity], 0)), 100, activity_label(activity));
-        share.unit = "%";
-        readouts_draw(scene, theme, key, TO_LEFT, FACE_BODY, &share, 1);
+        Rect row = rect_take_top(&box, line);
+        Readout share = readout_share(activity, shares[activity]);
+        readouts_draw(scene, theme, rect_take_left(&row, share_width(theme)), TO_LEFT, FACE_BODY,
+                      &share, 1);
+        Rect bar = {row.x, row.y + (line - height) / 2, row.width, height};
+        scene_box(scene,
+                  rect_take_left(&bar, (int)lround(CLAMP(shares[activity], 0, 1) * bar.width)),
+                  theme->inks[COLOR_MUTED]);
+        scene_box(scene, bar, theme->inks[COLOR_ABSENT]);
     }
 }
 
@@ -162,7 +154,7 @@ static Size draw_text(Scene *scene, const OverviewText *self, int style, Rect bo
     if (self->has_times) {
         if (scene)
             draw_times(scene, self, box, group);
-        size = (Size){MAX(size.width, time_key_width(theme) + theme_ems(theme, 12)),
+        size = (Size){MAX(size.width, share_width(theme) + theme_ems(theme, 10)),
                       size.height + times_height(self) + section_gap(theme)};
     }
     if (scene && self->table.height)
@@ -197,9 +189,6 @@ static void *open_text(const RenderContext *context, PictureSetup *setup, const 
                                          (run_set_trusts(context->set) & KNOWS_TRANSFERS)};
     find_times(self);
     self->table = holder_table_size(context, self->holders);
-    for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
-        self->activity_inks[activity] =
-            palette_add(setup->palette, theme_activity(theme, activity));
 
     content->n_styles = G_N_ELEMENTS(text_styles);
     for (int i = 0; i < content->n_styles; i++) {

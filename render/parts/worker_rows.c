@@ -1,0 +1,73 @@
+#include "render/parts/worker_rows.h"
+
+static char *name_row(const RunSet *set, unsigned index, uint32_t first, guint size)
+{
+    const Run *run = set->runs[index];
+    const Worker *worker = &run->workers[first];
+    const Node *node = &run->nodes[worker->node];
+    gboolean alone = (first == 0 || worker[-1].node != worker->node) &&
+                     (first + 1 == run->n_workers || worker[1].node != worker->node),
+             by_node = alone || !worker->name;
+    return g_strdup_printf(
+        "%s%s%s%s%s", set->n_runs > 1 ? set->labels[index] : "", set->n_runs > 1 ? " · " : "",
+        run->n_ranks > 1 && !by_node ? short_text("rank %u ", node->rank).text : "",
+        by_node ? node->name : worker->name, size > 1 ? short_text(" +%u", size - 1).text : "");
+}
+
+/* Deals `workers` evenly to `count` new rows. */
+static void add_rows(WorkerRows *rows, const RunSet *set, unsigned run, const GArray *workers,
+                     guint count)
+{
+    for (guint row = 0; row < count; row++) {
+        guint first = row * workers->len / count, size = (row + 1) * workers->len / count - first;
+        for (guint i = first; i < first + size; i++)
+            rows->row_of[run][g_array_index(workers, uint32_t, i)] = rows->names->len;
+        g_ptr_array_add(rows->names,
+                        name_row(set, run, g_array_index(workers, uint32_t, first), size));
+        g_array_append_val(rows->sizes, size);
+    }
+}
+
+static void add_run(WorkerRows *rows, const RunSet *set, unsigned index, guint most)
+{
+    const Run *run = set->runs[index];
+    g_autofree gboolean *used = g_new0(gboolean, run->n_workers + 1);
+    for (uint32_t i = 0; i < run->n_tasks; i++)
+        used[run->tasks[i].worker] = TRUE;
+    for (uint32_t i = 0; i < run->n_waits; i++)
+        used[run->waits[i].worker] = TRUE;
+
+    g_autoptr(GArray) gpus = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(GArray) cpus = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    rows->row_of[index] = g_new(uint32_t, run->n_workers + 1);
+    for (uint32_t i = 0; i < run->n_workers; i++) {
+        uint32_t node = run->workers[i].node;
+        rows->row_of[index][i] = NONE;
+        if (set->picked_nodes[index][node] && used[i])
+            g_array_append_val(run->nodes[node].kind == NODE_GPU ? gpus : cpus, i);
+        rows->n_unused += set->picked_nodes[index][node] && !used[i];
+    }
+    /* GPUs do most of the work, so they choose first, and leave the CPUs a quarter. */
+    guint for_gpus = MIN(gpus->len, MAX(most - MIN(cpus->len, MAX(most / 4, 1)), 1));
+    add_rows(rows, set, index, gpus, for_gpus);
+    add_rows(rows, set, index, cpus, MIN(cpus->len, MAX(most - for_gpus, 1)));
+}
+
+WorkerRows *worker_rows_new(const RunSet *set, int most)
+{
+    WorkerRows *rows = g_new0(WorkerRows, 1);
+    rows->names = g_ptr_array_new_with_free_func(g_free);
+    rows->sizes = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (unsigned i = 0; i < set->n_runs; i++)
+        add_run(rows, set, i, MAX(most / set->n_runs, 1));
+    return rows;
+}
+
+void worker_rows_free(WorkerRows *rows)
+{
+    for (unsigned i = 0; i < LIMIT_RUNS; i++)
+        g_free(rows->row_of[i]);
+    g_ptr_array_unref(rows->names);
+    g_array_unref(rows->sizes);
+    g_free(rows);
+}
