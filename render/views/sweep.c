@@ -1,17 +1,24 @@
-/* How much would more memory help? Each node's optimal loads over memory sizes. */
+/* How much would more memory help? Optimal loads over memory sizes: of each node or, in a
+ * comparison, of each run's nodes of one kind together. */
 #include "render/views/view.h"
 
 #include "layouts/axis.h"
 #include "render/parts/readouts.h"
+#include "render/parts/series.h"
+#include "replay/analyses/optimal.h"
 #include "replay/analyses/summary.h"
 #include "replay/model/selection.h"
+
+#include <string.h>
 
 #define MOST_CURVES 8
 
 typedef struct {
     const char *name;
-    NodeSummary node;
-    Ink ink; /* its run's, or in a lone run its own */
+    SweepPoint points[SWEEP_POINTS + 1];
+    unsigned n_points;
+    int64_t peak_tiles, loads; /* of the run itself; either may be UNKNOWN */
+    Ink ink;                   /* its run's, or in a lone run its node's */
 } Curve;
 
 typedef struct {
@@ -20,6 +27,7 @@ typedef struct {
     PanelStyle style;
     double most_room, most_loads;
     int64_t tile_bytes; /* 0 unless all tiles have this size */
+    gboolean sums;      /* some curve is of several nodes */
     double step, top;   /* of the axis of loads */
 } Sweep;
 
@@ -28,7 +36,63 @@ static double room_of(const Sweep *self, const SweepPoint *point)
     return (double)(run_set_is_sizeless(self->context->set) ? point->tiles : point->bytes);
 }
 
-/* The nodes that lacked room; if none did, all that ran tasks. */
+/* The sum over `nodes`, with the same room on each. It passes through the largest of their peaks.
+ */
+static Curve curve_of(const Summary *summary, const GArray *nodes)
+{
+    const NodeSummary *fullest = NULL;
+    SweepPoint last = {0};
+    int64_t loads = UNKNOWN;
+    for (guint i = 0; i < nodes->len; i++) {
+        const NodeSummary *node = &summary->nodes[g_array_index(nodes, uint32_t, i)];
+        fullest = !fullest || node->peak_tiles > fullest->peak_tiles ? node : fullest;
+        last = node->sweep[node->n_sweep - 1].tiles > last.tiles ? node->sweep[node->n_sweep - 1]
+                                                                 : last;
+        summary_add(&loads, node->loads);
+    }
+    g_assert(fullest);
+    Curve curve = {.n_points = fullest->n_sweep, .peak_tiles = fullest->peak_tiles, .loads = loads};
+    memcpy(curve.points, fullest->sweep, sizeof fullest->sweep);
+    if (nodes->len == 1)
+        return curve;
+
+    if (last.tiles > curve.points[curve.n_points - 1].tiles)
+        curve.points[curve.n_points++] = last;
+    g_autoptr(Demand) demand = demand_new(summary->run);
+    for (SweepPoint *point = curve.points; point < curve.points + curve.n_points; point++) {
+        point->loads = 0;
+        for (guint i = 0; i < nodes->len; i++)
+            point->loads +=
+                (int64_t)optimum_of(demand, g_array_index(nodes, uint32_t, i), point->tiles).loads;
+    }
+    return curve;
+}
+
+static void add_curve(Sweep *self, PictureSetup *setup, const Summary *summary, const GArray *nodes,
+                      const char *name, Rgb color)
+{
+    if (self->curves->len == MOST_CURVES) {
+        text_list_add(setup->notes, "the first %d curves; --nodes picks others", MOST_CURVES);
+        return;
+    }
+    Curve curve = curve_of(summary, nodes);
+    curve.name = name;
+    curve.ink = palette_add(setup->palette, color);
+    g_array_append_val(self->curves, curve);
+
+    gboolean approximate = FALSE;
+    for (guint i = 0; i < nodes->len; i++)
+        approximate |= summary->nodes[g_array_index(nodes, uint32_t, i)].approximate;
+    if (approximate)
+        text_list_add(setup->notes, "approximate: tiles differ in size");
+    int64_t each = approximate ? 0 : curve.points->bytes / MAX(curve.points->tiles, 1);
+    self->tile_bytes = self->curves->len == 1 || self->tile_bytes == each ? each : 0;
+    self->most_room = fmax(self->most_room, room_of(self, &curve.points[curve.n_points - 1]));
+    self->most_loads = fmax(self->most_loads, (double)MAX(curve.points->loads, curve.loads));
+    self->sums |= nodes->len > 1;
+}
+
+/* Of the nodes that lacked room; if none did, of all that ran tasks. */
 static void add_curves(Sweep *self, PictureSetup *setup, unsigned index)
 {
     const RenderContext *context = self->context;
@@ -37,30 +101,32 @@ static void add_curves(Sweep *self, PictureSetup *setup, unsigned index)
     g_autoptr(Summary) summary = summary_new(run);
     gboolean only_evicting =
         summary->total.evictions > 0 && context->options->selection.nodes->len == 0;
-    for (uint32_t i = 0; i < run->n_nodes; i++) {
-        const NodeSummary *node = &summary->nodes[i];
-        if (node->n_sweep == 0 || (only_evicting && node->evictions <= 0) ||
-            !selection_has_node(&context->options->selection, &run->nodes[i]))
-            continue;
-        if (self->curves->len == MOST_CURVES) {
-            text_list_add(setup->notes, "the first %d nodes; --nodes picks others", MOST_CURVES);
-            return;
+    g_autoptr(GArray) left = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        if (summary->nodes[i].n_sweep > 0 && set->picked_nodes[index][i] &&
+            (!only_evicting || summary->nodes[i].evictions > 0))
+            g_array_append_val(left, i);
+
+    for (guint count = left->len; left->len > 0;) {
+        const Node *first = &run->nodes[g_array_index(left, uint32_t, 0)];
+        g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+        for (guint i = left->len; i-- > 0;) {
+            uint32_t node = g_array_index(left, uint32_t, i);
+            if (i == 0 || (set->n_runs > 1 && run->nodes[node].kind == first->kind)) {
+                g_array_prepend_val(nodes, node);
+                g_array_remove_index(left, i);
+            }
         }
-        if (node->approximate)
-            text_list_add(setup->notes, "approximate: tiles differ in size");
-        g_autofree char *name = g_strdup_printf("%s%s%s", set->n_runs > 1 ? set->labels[index] : "",
-                                                set->n_runs > 1 ? " · " : "", run->nodes[i].name);
-        g_array_append_vals(
-            self->curves,
-            &(Curve){text_intern(name), *node,
-                     palette_add(setup->palette,
-                                 theme_series(context->theme,
-                                              set->n_runs > 1 ? index : self->curves->len))},
-            1);
-        self->most_room = fmax(self->most_room, room_of(self, &node->sweep[node->n_sweep - 1]));
-        int64_t each = node->approximate ? 0 : node->sweep->bytes / MAX(node->sweep->tiles, 1);
-        self->tile_bytes = self->curves->len == 1 || self->tile_bytes == each ? each : 0;
-        self->most_loads = fmax(self->most_loads, MAX(node->sweep[0].loads, node->loads));
+        if (set->n_runs == 1)
+            add_curve(self, setup, summary, nodes, first->name,
+                      theme_series(context->theme, self->curves->len));
+        else
+            add_curve(self, setup, summary, nodes,
+                      nodes->len == count
+                          ? set->labels[index]
+                          : text_intern_printf("%s · %s", set->labels[index],
+                                               first->kind == NODE_GPU ? "GPU" : "RAM"),
+                      context_run_color(context, index));
     }
 }
 
@@ -90,12 +156,47 @@ static void *open_sweep(const View *view, const RenderContext *context, PictureS
     self->style = (PanelStyle){
         .top = fonts_line_height(theme->fonts, FACE_BODY) + theme->em * 3 / 4,
         .bottom = 2 * line + theme->em / 2,
-        .left = fonts_width(theme->fonts, FACE_SMALL, format_count(1.5 * self->most_loads).text) +
+        .left = fonts_width(theme->fonts, FACE_SMALL, format_count(4 * self->most_loads).text) +
                 theme->em / 2,
         .worth = 1};
     content->n_panels = content->n_styles = 1;
     content->styles[0] = self->style;
     return self;
+}
+
+static int key_line(const Theme *theme)
+{
+    return theme_ems(theme, 1.25);
+}
+
+/* In the top right of the plot, which falling curves leave empty. */
+static Rect key_box(const Sweep *self, Rect plot)
+{
+    const Theme *theme = self->context->theme;
+    int names = 0;
+    for (guint i = 0; i < self->curves->len; i++)
+        names = MAX(names, fonts_width(theme->fonts, FACE_SMALL,
+                                       g_array_index(self->curves, Curve, i).name));
+    plot = rect_take_right(&plot, MIN(names + theme_ems(theme, 5), plot.width * 2 / 3));
+    return rect_take_top(&plot, key_line(theme) * (int)self->curves->len + theme->em / 2);
+}
+
+/* The least top of the axis at which the curves and their markers pass under the key. */
+static double top_under_key(const Sweep *self, Rect plot)
+{
+    Rect key = key_box(self, plot);
+    double room = self->most_room * (key.x - plot.x) / plot.width, most = 0;
+    for (guint i = 0; i < self->curves->len; i++) {
+        const Curve *curve = &g_array_index(self->curves, Curve, i);
+        for (unsigned j = 0; j < curve->n_points; j++) {
+            const SweepPoint *point = &curve->points[j];
+            if (j + 1 == curve->n_points || room_of(self, point + 1) > room)
+                most = fmax(most, (double)point->loads);
+            if (point->tiles == curve->peak_tiles && room_of(self, point) > room)
+                most = fmax(most, (double)curve->loads);
+        }
+    }
+    return most / fmax(1 - (double)(key.height + self->context->theme->em / 2) / plot.height, 0.3);
 }
 
 static void prepare(void *data, PictureSetup *setup, const Layout *layout, Legend *legend)
@@ -104,14 +205,15 @@ static void prepare(void *data, PictureSetup *setup, const Layout *layout, Legen
     const RenderContext *context = self->context;
     const Theme *theme = context->theme;
     int ticks = 2 * layout->panel.slots->height / (3 * fonts_line_height(theme->fonts, FACE_SMALL));
-    self->step = ceil(axis_step(self->most_loads, CLAMP(ticks, 3, 8)));
-    self->top = self->step * ceil(self->most_loads / self->step);
+    double least = fmax(self->most_loads, top_under_key(self, *layout->panel.slots));
+    self->step = ceil(axis_step(least, CLAMP(ticks, 3, 8)));
+    self->top = self->step * ceil(least / self->step);
     for (guint i = 0; i < self->curves->len; i++)
         palette_request_blends(setup->palette, theme->inks[COLOR_BACKGROUND],
                                g_array_index(self->curves, Curve, i).ink, 12);
     legend_add(legend, (CellStyle){0}, "Lines: the optimum for the same task order.");
     if (run_set_knows(context->set) & KNOWS_RESIDENCY)
-        legend_add(legend, (CellStyle){0}, "Dots: the run itself.");
+        legend_add(legend, (CellStyle){0}, "Markers: the run itself.");
 }
 
 static Point point_at(const Sweep *self, Rect plot, double room, double loads)
@@ -140,9 +242,10 @@ static void draw_axes(Scene *scene, const Sweep *self, Rect plot)
     double unit = run_set_is_sizeless(context->set) ? 1 : byte_unit(self->most_room, &name);
     step = axis_step(self->most_room / unit, MIN(plot.width / (4 * theme->em), 10));
     step = unit == 1 ? ceil(step) : step;
-    ShortText title = self->tile_bytes > 0 ? short_text("Memory (%s); a tile is %s", name,
+    const char *each = self->sums ? " of each node" : "";
+    ShortText title = self->tile_bytes > 0 ? short_text("Memory%s (%s); a tile is %s", each, name,
                                                         format_bytes(self->tile_bytes).text)
-                                           : short_text("Memory (%s)", name);
+                                           : short_text("Memory%s (%s)", each, name);
     for (int i = 0; i * step * unit <= self->most_room; i++) {
         int x = lround(point_at(self, plot, i * step * unit, 0).x);
         scene_box(scene, (Rect){x, rect_bottom(plot), theme->hairline, tick}, muted);
@@ -154,33 +257,37 @@ static void draw_axes(Scene *scene, const Sweep *self, Rect plot)
 }
 
 /* Each run's own loads, above the optimum for the room that it had. */
-static void draw_dots(Scene *scene, const Sweep *self, Rect plot)
+static void draw_markers(Scene *scene, const Sweep *self, Rect plot)
 {
     const Theme *theme = self->context->theme;
-    Point dots[MOST_CURVES];
-    Ink inks[MOST_CURVES];
-    unsigned count = 0;
     for (guint i = 0; i < self->curves->len; i++) {
-        const NodeSummary *node = &g_array_index(self->curves, Curve, i).node;
-        const SweepPoint *own = node->sweep;
-        while (own < node->sweep + node->n_sweep && own->tiles != node->peak_tiles)
+        const Curve *curve = &g_array_index(self->curves, Curve, i);
+        const SweepPoint *own = curve->points, *end = own + curve->n_points;
+        while (own < end && own->tiles != curve->peak_tiles)
             own++;
-        if (own == node->sweep + node->n_sweep || node->loads == UNKNOWN)
-            continue;
-        dots[count] = point_at(self, plot, room_of(self, own), node->loads);
-        inks[count] = g_array_index(self->curves, Curve, i).ink;
-        scene_line(scene,
-                   (Point[]){dots[count], point_at(self, plot, room_of(self, own), own->loads)}, 2,
-                   theme->em / 10.0, i, inks[count]);
-        count++;
+        if (own < end && curve->loads != UNKNOWN)
+            series_draw_marker(scene, theme,
+                               point_at(self, plot, room_of(self, own), (double)curve->loads), i,
+                               curve->ink);
     }
-    for (unsigned i = 0; i < count; i++) {
-        double radius = 0.35 * theme->em; /* and more, to show from under the dots that cover it */
-        for (unsigned j = i + 1; j < count; j++)
-            radius += hypot(dots[i].x - dots[j].x, dots[i].y - dots[j].y) < 0.3 * theme->em
-                          ? 0.16 * theme->em
-                          : 0;
-        scene_disc(scene, dots[i], radius, inks[i]);
+}
+
+static void draw_key(Scene *scene, const Sweep *self, Rect box)
+{
+    const Theme *theme = self->context->theme;
+    scene_box(scene, box, theme->inks[COLOR_BACKGROUND]);
+    rect_take_top(&box, theme->em / 4);
+    for (guint i = 0; i < self->curves->len; i++) {
+        const Curve *curve = &g_array_index(self->curves, Curve, i);
+        Rect row = rect_take_top(&box, key_line(theme)),
+             sample = rect_take_left(&row, 5 * theme->em);
+        double y = sample.y + sample.height / 2.0;
+        series_draw_marker(scene, theme, (Point){sample.x + 0.9 * theme->em, y}, i, curve->ink);
+        series_draw_line(
+            scene, theme,
+            (Point[]){{sample.x + 1.8 * theme->em, y}, {rect_right(sample) - 0.5 * theme->em, y}},
+            2, i, curve->ink);
+        scene_text(scene, row, TO_LEFT, FACE_SMALL, theme->inks[COLOR_TEXT], curve->name);
     }
 }
 
@@ -191,43 +298,28 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Fr
     Rect plot = layout_slot(layout, group->index, 0, 0),
          panel = layout_panel(layout, group->index, 0);
     scene_text(scene, rect_take_top(&panel, fonts_line_height(theme->fonts, FACE_BODY)), TO_LEFT,
-               FACE_BODY, theme->inks[COLOR_TEXT], "Loads");
-    const Curve *curves = (const Curve *)self->curves->data;
-    int line = theme_ems(theme, 1.2), names = 0, tops[MOST_CURVES];
-    for (guint i = 0; i < self->curves->len; i++)
-        names = MAX(names, fonts_width(theme->fonts, FACE_SMALL_BOLD, curves[i].name));
-    Rect margin = rect_take_right(&plot, MIN(names + 3 * theme->em, plot.width * 2 / 5));
+               FACE_BODY, theme->inks[COLOR_TEXT], self->sums ? "Loads of all nodes" : "Loads");
+    rect_take_right(&plot, theme_ems(theme, 1.3)); /* for half of the last number of the axis */
     draw_axes(scene, self, plot);
+    draw_key(scene, self, key_box(self, plot));
     for (guint i = 0; i < self->curves->len; i++) {
-        const NodeSummary *node = &curves[i].node;
-        Point points[SWEEP_POINTS + 1] = {0};
-        for (unsigned j = 0; j < node->n_sweep; j++)
-            points[j] = point_at(self, plot, room_of(self, &node->sweep[j]), node->sweep[j].loads);
+        const Curve *curve = &g_array_index(self->curves, Curve, i);
+        Point points[G_N_ELEMENTS(curve->points) + 1] = {0};
+        for (unsigned j = 0; j < curve->n_points; j++)
+            points[j] = point_at(self, plot, room_of(self, &curve->points[j]),
+                                 (double)curve->points[j].loads);
         /* Past the last point, more memory changes nothing. */
-        points[node->n_sweep] = (Point){rect_right(plot), points[node->n_sweep - 1].y};
-        tops[i] = lround(points[node->n_sweep].y) - line / 2;
-        scene_line(scene, points, node->n_sweep + 1, theme->em / 6.0, i, curves[i].ink);
+        points[curve->n_points] = (Point){rect_right(plot), points[curve->n_points - 1].y};
+        series_draw_line(scene, theme, points, curve->n_points + 1, i, curve->ink);
     }
-    draw_dots(scene, self, plot);
-    axis_part_labels(tops, self->curves->len, line, plot.y, rect_bottom(plot));
-    /* Each name follows a sample of its line. */
-    Rect samples = rect_take_left(&margin, theme_ems(theme, 2.8));
-    for (guint i = 0; i < self->curves->len; i++) {
-        double y = tops[i] + line / 2.0;
-        scene_line(
-            scene,
-            (Point[]){{samples.x + 0.6 * theme->em, y}, {rect_right(samples) - 0.4 * theme->em, y}},
-            2, theme->em / 6.0, i, curves[i].ink);
-        scene_text(scene, (Rect){margin.x, tops[i], margin.width, line}, TO_LEFT, FACE_SMALL_BOLD,
-                   curves[i].ink, curves[i].name);
-    }
+    draw_markers(scene, self, plot);
 }
 
 static const ViewBody body = {open_sweep, prepare, draw_static, NULL, NULL, close_sweep};
 
 const View sweep_view = {
     .name = "sweep",
-    .subject = "Optimal loads of each node over memory sizes",
+    .subject = "Optimal loads over memory sizes",
     .body = &body,
     .needs = KNOWS_OPERANDS,
     .needs_tiles = TRUE,
