@@ -67,6 +67,8 @@ const Option option_table[] = {
      .help = "Also write a still of the movie (.png, .pdf or .svg), at --at"},
     {"latex", NULL, LOOK, set_switch, AT(latex),
      .help = "Also write a .tex snippet that includes the output"},
+    {"slide", NULL, IN_PRESET, set_switch, AT(picture.slide),
+     .help = "The snippet of --latex is for a talk, and not for a paper"},
     {"eviction", "N", FOR_WHY, set_eviction, AT(eviction),
      .help = "Tell of the Nth costliest eviction (in a film, the costliest needless one)"},
     {"json", NULL, FOR_STATS | FOR_COMPARE | FOR_WHY, set_switch, AT(json), .help = "Print JSON"},

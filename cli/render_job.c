@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/timing.h"
+#include "cli/unused_flags.h"
 #include "render/outputs/latex.h"
 
 #include <string.h>
@@ -85,6 +86,9 @@ RenderJob *render_job_open(const Options *options, GError **error)
 {
     g_autoptr(RenderJob) job = g_new(RenderJob, 1);
     *job = (RenderJob){.options = options, .picture = options->picture};
+    /* A preset hides the title that nobody asked for, and not one that is given after it. */
+    if (options_layer(options, "title") > options_layer(options, "hide"))
+        job->picture.hidden &= ~(unsigned)PART_TITLE;
     job->target = target_open(options->output, error);
     return job->target && timing_is_still(options, job->target->output, &job->still, error) &&
                    timing_choose_rate(options, job->target->output, &job->picture, error) &&
@@ -171,19 +175,36 @@ static gboolean finish(RenderJob *job, FrameSource *frames, GError **error)
     return TRUE;
 }
 
+static void warn_of_picture(const RenderJob *job, const FrameSource *frames)
+{
+    const GPtrArray *warnings = picture_warnings(frames->picture);
+    for (guint i = 0; i < warnings->len; i++)
+        console_warn("%s", (const char *)warnings->pdata[i]);
+    unused_flags_warn(job->options, frames->picture);
+    if (!job->still)
+        timing_warn_of_steps(frames->context->schedule, frames->fps);
+    const Output *output = job->target->output;
+    const char *excess = output->excess ? output->excess(frames->size) : NULL;
+    if (excess)
+        console_warn("%s: %d×%d is %s", job->target->path, frames->size.width, frames->size.height,
+                     excess);
+}
+
 gboolean render_job_run(RenderJob *job, const RunSet *set, GError **error)
 {
     const Options *options = job->options;
     Target *target = job->target;
     ShortText asked = {0};
+    /* A row for each run would leave the tiles of a strip tiny on the default canvas. */
+    if (job->picture.strip && run_set_n_groups(set) > 1 && !options_chosen(options, "size"))
+        job->picture.size.height = 0;
     for (unsigned attempt = 0;; attempt++) {
         g_autoptr(Picture) picture = picture_new(set, &job->picture, error);
         if (!picture)
             return FALSE;
-        const GPtrArray *warnings = picture_warnings(picture);
-        for (guint i = 0; attempt == 0 && i < warnings->len; i++)
-            console_warn("%s", (const char *)warnings->pdata[i]);
         g_auto(FrameSource) frames = frame_source_of(picture, job->still);
+        if (attempt == 0)
+            warn_of_picture(job, &frames);
         frames.quality_drop = job->quality_drop;
         frames.progress = options->quiet ? NULL : console_progress;
         gboolean written = target_prepare(target, frames.n_frames, error) &&

@@ -4,6 +4,7 @@
 
 /* Under --pace events, so that each step's line can be read. */
 #define STEPS_A_SECOND 1
+#define LONG_MOVIE 300 /* seconds */
 
 static gboolean is_later(const Options *options, const char *name, const char *other)
 {
@@ -28,9 +29,6 @@ gboolean timing_is_still(const Options *options, const Output *output, gboolean 
     Motion motion = output->motion;
     if (picture->strip && timeless)
         return misuse(error, "--view %s has no moments, so leave out --strip", view->name);
-    if (timeless && (picture->from.kind || picture->to.kind))
-        console_warn("--view %s covers the whole run, so --from and --to are passed over",
-                     view->name);
     if (picture->strip && options_given(options, "at"))
         return misuse(error, "give --strip or --at, not both; --from and --to set a strip's ends");
     if (is_figure && motion >= MOTION_USUALLY)
@@ -74,4 +72,20 @@ gboolean timing_choose_rate(const Options *options, const Output *output, Pictur
     return options_frames(picture) <= LIMIT_FRAMES ||
            misuse(error, "that is %.0f frames, and the limit is %s; lower --duration or --fps",
                   options_frames(picture), format_count(LIMIT_FRAMES).text);
+}
+
+void timing_warn_of_steps(const Schedule *schedule, double fps)
+{
+    if (!schedule->steps)
+        return;
+    ShortText steps = format_count(schedule->steps->len);
+    if (schedule->n_frames < schedule->steps->len)
+        console_warn(
+            "--pace events: the window has %s events, so a movie of %u frame%s skips some; "
+            "narrow it with --from, --to or --region",
+            steps.text, schedule->n_frames, plural(schedule->n_frames));
+    else if (schedule->n_frames / fps > LONG_MOVIE)
+        console_warn("--pace events: the window's %s events take %.0f minutes to play; narrow it "
+                     "with --from, --to or --region",
+                     steps.text, schedule->n_frames / fps / 60);
 }

@@ -14,3 +14,6 @@ gboolean timing_is_still(const Options *options, const Output *output, gboolean 
 /* Settles `frames` and `fps` in `picture`, which is a copy of the options'. */
 gboolean timing_choose_rate(const Options *options, const Output *output, PictureOptions *picture,
                             GError **error);
+
+/* Under --pace events, warns if a movie skips steps, or is longer than anyone would watch. */
+void timing_warn_of_steps(const Schedule *schedule, double fps);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define WIDEST_COLUMN 400 /* points: a wider figure spans both columns */
+#define POINTS_PER_MM (72 / 25.4)
 #define FIT_SLIDE "width=\\linewidth,height=0.9\\textheight,keepaspectratio"
 
 gboolean latex_check_name(const char *path, GError **error)
@@ -47,15 +48,28 @@ static void append_escaped(GString *latex, const char *text)
     }
 }
 
-static gboolean is_slide(const CanvasSize *size)
+static gboolean is_slide(const PictureOptions *options)
 {
-    return size->physical && size->height && size->width > WIDEST_COLUMN;
+    /* In mm: the pages of beamer's aspectratio 169, 1610, 149, 141, 32, 54 and 43. */
+    static const double pages[][2] = {{160, 90}, {160, 100}, {140, 90}, {148.5, 105},
+                                      {135, 90}, {125, 100}, {128, 96}};
+    gboolean slide = options->slide;
+    for (size_t i = 0; i < G_N_ELEMENTS(pages) && options->size.physical; i++)
+        slide |= hypot(options->size.width / POINTS_PER_MM - pages[i][0],
+                       options->size.height / POINTS_PER_MM - pages[i][1]) < 0.5;
+    return slide;
 }
 
-/* A physical size is kept, so that its text stays as large as the preset made it. */
-static const char *sizing(const CanvasSize *size)
+/* A physical size is kept, so that its text stays as large as the preset made it, unless the column
+ * is narrower, as that of IEEEtran's compsoc is. */
+static char *sizing(const PictureOptions *options)
 {
-    return is_slide(size) ? FIT_SLIDE : size->physical ? "" : "width=\\linewidth";
+    if (is_slide(options))
+        return g_strdup(FIT_SLIDE);
+    return options->size.physical
+               ? g_strdup_printf("width=\\ifdim\\linewidth<%gbp\\linewidth\\else%gbp\\fi",
+                                 options->size.width, options->size.width)
+               : g_strdup("width=\\linewidth");
 }
 
 /* Finds the graphic from whichever folder the snippet is read. */
@@ -66,16 +80,15 @@ static const char *sizing(const CanvasSize *size)
 static void append_graphic(GString *latex, const FrameSource *frames, const char *name,
                            gboolean animated)
 {
-    const char *size = sizing(&frames->context->options->size);
+    g_autofree char *size = sizing(frames->context->options);
     if (!animated) {
-        g_string_append_printf(latex, "  \\includegraphics%s%s%s{%s}\n", *size ? "[" : "", size,
-                               *size ? "]" : "", name);
+        g_string_append_printf(latex, "  \\includegraphics[%s]{%s}\n", size, name);
         return;
     }
     g_autofree char *stem = g_strndup(name, strrchr(name, '.') - name);
-    g_string_append_printf(latex, "  \\animategraphics[autoplay,loop,poster=%u%s%s]{%g}{%s}{}{}\n",
-                           frame_source_frame_at(frames, picture_still(frames->picture)),
-                           *size ? "," : "", size, frames->fps, stem);
+    g_string_append_printf(latex, "  \\animategraphics[autoplay,loop,poster=%u,%s]{%g}{%s}{}{}\n",
+                           frame_source_frame_at(frames, picture_still(frames->picture)), size,
+                           frames->fps, stem);
 }
 
 char *latex_snippet(const FrameSource *frames, const Target *target, const char *poster)
@@ -84,14 +97,16 @@ char *latex_snippet(const FrameSource *frames, const Target *target, const char 
     g_autofree char *name = g_path_get_basename(target->path);
     g_autofree char *graphic = g_path_get_basename(poster ? poster : target->path);
     gboolean movie = target->output->inclusion == INCLUDE_MOVIE,
-             animated = !poster && frames->n_frames > 1, floats = !movie && !is_slide(size);
+             animated = !poster && frames->n_frames > 1,
+             floats = !movie && !is_slide(frames->context->options);
     const char *environment = size->physical && size->width > WIDEST_COLUMN ? "figure*" : "figure";
     GString *latex = g_string_new(LATEX_SIGNATURE);
     g_string_append_printf(latex, " Needs \\usepackage{%s}.\n",
                            movie      ? "multimedia"
                            : animated ? "graphicx,animate"
                                       : "graphicx");
-    g_string_append_printf(latex, floats ? "\\begin{%s}\n" : "\\begingroup\n", environment);
+    /* Without \par, a paragraph that is still open would be centred too. */
+    g_string_append_printf(latex, floats ? "\\begin{%s}\n" : "\\par\n\\begingroup\n", environment);
     g_string_append(latex, "  \\centering\n" LOOK_BESIDE);
     if (movie)
         g_string_append_printf(latex,

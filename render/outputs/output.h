@@ -25,10 +25,12 @@ typedef struct {
     Motion motion;
     Inclusion inclusion;
     gboolean is_vector;
-    double fastest; /* frames a second that players honour, or 0 for any */
-    unsigned
-        most_quality_drop; /* for a lossy format, the most steps of quality that it may give up */
-    const char *encoder;   /* of libavcodec, or NULL */
+    double fastest;             /* frames a second that players honour, or 0 for any */
+    unsigned most_quality_drop; /* the steps of quality that a lossy format may give up */
+    const char *encoder;        /* of libavcodec, or NULL */
+
+    /* If set, returns why players may refuse a picture of that size, or else NULL. */
+    const char *(*excess)(Size size);
 
     /* For a file a frame: the name of that frame's, or NULL if `path` is no such pattern. */
     char *(*frame_path)(const char *path, unsigned frame);

@@ -4,8 +4,6 @@
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 #define POINTS_PER_PIXEL 0.75 /* as in CSS */
@@ -36,42 +34,48 @@ static gboolean paint_pages(FrameSource *frames, cairo_surface_t *surface, doubl
     cairo_surface_finish(surface);
     status = status ? status : cairo_surface_status(surface);
     cairo_surface_destroy(surface);
-    if (status == CAIRO_STATUS_WRITE_ERROR)
-        return draft_fail(draft, error);
     return status == CAIRO_STATUS_SUCCESS ||
            fail(error, "%s: cairo cannot draw it: %s; try another --font, or a smaller --size",
                 draft->path, cairo_status_to_string(status));
-}
-
-static cairo_status_t to_file(void *file, const unsigned char *bytes, unsigned size)
-{
-    return fwrite(bytes, 1, size, file) == size ? CAIRO_STATUS_SUCCESS : CAIRO_STATUS_WRITE_ERROR;
-}
-
-static gboolean write_pdf(FrameSource *frames, Target *target, GError **error)
-{
-    const Draft *draft = TARGET_DRAFT(target);
-    FILE *file = fopen(draft->temporary, "wbe");
-    if (!file)
-        return draft_fail(draft, error);
-    double unit = frames->context->theme->per_point ? 1 : POINTS_PER_PIXEL;
-    cairo_surface_t *surface = cairo_pdf_surface_create_for_stream(
-        to_file, file, frames->context->options->size.width * unit, page_height(frames) * unit);
-    cairo_pdf_surface_restrict_to_version(surface, CAIRO_PDF_VERSION_1_5); /* what pdfTeX takes */
-    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR,
-                                   "tilereel " TILEREEL_VERSION);
-    /* cairo would put in today's date, and a second run would give other bytes. */
-    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "1970-01-01T00:00:00Z");
-    gboolean painted = paint_pages(frames, surface, page_scale(frames) * unit, draft, error);
-    gboolean whole = !ferror(file);
-    whole &= fclose(file) == 0;
-    return painted && (whole || draft_fail(draft, error));
 }
 
 static cairo_status_t to_string(void *string, const unsigned char *bytes, unsigned size)
 {
     g_string_append_len(string, (const char *)bytes, size);
     return CAIRO_STATUS_SUCCESS;
+}
+
+/* cairo gives each page a transparency group. Nothing here is transparent, and pdfTeX warns when
+ * two figures on a page have one. Spaces take their place, so that the file's offsets hold. */
+static void blank_page_groups(GString *pdf)
+{
+    static const char start[] = "\n   /Group <<\n";
+    char *at = pdf->str, *end = pdf->str + pdf->len;
+    while ((at = memmem(at, end - at, start, strlen(start)))) {
+        const char *close = memmem(at, end - at, ">>", 2);
+        if (!close)
+            return;
+        memset(at, ' ', close + 2 - at);
+    }
+}
+
+static gboolean write_pdf(FrameSource *frames, Target *target, GError **error)
+{
+    Draft *draft = TARGET_DRAFT(target);
+    g_autoptr(GString) pdf = g_string_new(NULL);
+    double unit = frames->context->theme->per_point ? 1 : POINTS_PER_PIXEL;
+    cairo_surface_t *surface = cairo_pdf_surface_create_for_stream(
+        to_string, pdf, frames->context->options->size.width * unit, page_height(frames) * unit);
+    /* pdfTeX takes this version, and its pages are not hidden in compressed streams. */
+    cairo_pdf_surface_restrict_to_version(surface, CAIRO_PDF_VERSION_1_4);
+    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR,
+                                   "tilereel " TILEREEL_VERSION);
+    /* cairo would put in today's date, and a second run would give other bytes. */
+    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "1970-01-01T00:00:00Z");
+    if (!paint_pages(frames, surface, page_scale(frames) * unit, draft, error))
+        return FALSE;
+    blank_page_groups(pdf);
+    return draft_write(draft, pdf->str, pdf->len, error);
 }
 
 static gboolean write_svg(FrameSource *frames, Target *target, GError **error)

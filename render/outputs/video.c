@@ -149,12 +149,7 @@ static gboolean write_video(FrameSource *frames, Target *target, const CodecSett
 static gboolean write_mp4(FrameSource *frames, Target *target, GError **error)
 {
     static const CodecSettings codec = {
-        "mp4",
-        "threads=auto;preset=ultrafast;x264-params=chroma-qp-offset=-10",
-        "movflags=+faststart",
-        "qp",
-        12,
-        8};
+        "mp4", "threads=auto;preset=ultrafast", "movflags=+faststart", "qp", 18, 8};
     return write_video(frames, target, &codec, error);
 }
 
@@ -171,15 +166,22 @@ static gboolean write_webm(FrameSource *frames, Target *target, GError **error)
     return write_video(frames, target, &codec, error);
 }
 
+/* The limits of H.264's level 5.2, at which the decoders of phones and laptops stop. */
+static const char *excess(Size size)
+{
+    return MAX(size.width, size.height) > 4096 ||
+                   divide_up(size.width, 16) * divide_up(size.height, 16) > 36864
+               ? "larger than many players decode; give a --size within 4096x2304"
+               : NULL;
+}
+
 const Output mp4_output = {"mp4",
                            MOTION_ALWAYS,
                            INCLUDE_MOVIE,
                            .most_quality_drop = 2,
+                           .excess = excess,
                            .encoder = "libx264",
                            .write = write_mp4};
-const Output webm_output = {"webm",
-                            MOTION_ALWAYS,
-                            INCLUDE_MOVIE,
-                            .most_quality_drop = 2,
-                            .encoder = "libvpx-vp9",
-                            .write = write_webm};
+const Output webm_output = {
+    "webm",           MOTION_ALWAYS,           INCLUDE_MOVIE,      .most_quality_drop = 2,
+    .excess = excess, .encoder = "libvpx-vp9", .write = write_webm};

@@ -1,0 +1,59 @@
+#include "cli/unused_flags.h"
+
+#include "cli/console.h"
+#include "render/views/gauge.h"
+#include "render/views/tile_grid.h"
+
+/* Each of these returns what the picture lacks for a flag to act on, or NULL. */
+
+static const char *lacks_moments(const View *view, const RenderContext *context)
+{
+    (void)context;
+    return view->timeless ? "is one figure of the whole run" : NULL;
+}
+
+static const char *lacks_grids(const View *view, const RenderContext *context)
+{
+    (void)context;
+    return view->body == &tile_grid_body || context->set->story ? NULL : "draws no tiles";
+}
+
+static const char *lacks_gauges(const View *view, const RenderContext *context)
+{
+    gboolean only_totals =
+        view->shows_totals && (context->set->n_runs > 1 || context->options->strip);
+    return view->has_gauges && gauges_are_shown(context) && !only_totals ? NULL
+                                                                         : "has no gauges here";
+}
+
+static const char *lacks_workers(const View *view, const RenderContext *context)
+{
+    gboolean any = FALSE;
+    for (unsigned i = 0; i < context->set->n_runs; i++)
+        any |= context->set->runs[i]->n_tasks > 0 || context->set->runs[i]->n_waits > 0;
+    return any ? lacks_moments(view, context) : "has no tasks or waits to show in this trace";
+}
+
+static const struct {
+    const char *flag;
+    const char *(*lacks)(const View *view, const RenderContext *context);
+} flags[] = {
+    {"from", lacks_moments},     {"to", lacks_moments},          {"at", lacks_moments},
+    {"duration", lacks_moments}, {"fps", lacks_moments},         {"frames", lacks_moments},
+    {"pace", lacks_moments},     {"align", lacks_moments},       {"caption", lacks_moments},
+    {"tile", lacks_moments},     {"matrix", lacks_moments},      {"region", lacks_moments},
+    {"transpose", lacks_grids},  {"memory-limit", lacks_gauges}, {"workers", lacks_workers},
+};
+
+void unused_flags_warn(const Options *options, const Picture *picture)
+{
+    const View *view = picture_view(picture);
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
+        const char *cause = options_given(options, flags[i].flag)
+                                ? flags[i].lacks(view, picture_context(picture))
+                                : NULL;
+        if (cause)
+            console_warn("--%s has no effect on --view %s, which %s", flags[i].flag, view->name,
+                         cause);
+    }
+}
