@@ -59,10 +59,15 @@ void event_pace_measure(Schedule *schedule, double fps)
         const Run *run = schedule->set->runs[r];
         Interval window = window_of(schedule, run);
         /* A lone event is easy to follow, however short the movie. */
-        double most = MOST_FOLLOWED * fmax(seconds, 1), tasks = 0, transfers = 0;
-        for (uint32_t i = 0; i < run->n_events && (tasks <= most || transfers <= most); i++)
-            *(run->events[i].kind == EVENT_TASK_START ? &tasks : &transfers) +=
-                shows(schedule, r, window, &run->events[i]);
+        double most = MOST_FOLLOWED * fmax(seconds, 1), tasks = 0, transfers = 0, evictions = 0;
+        for (const Event *event = run->events;
+             event < run->events + run->n_events && (tasks <= most || evictions <= most); event++) {
+            gboolean shown = shows(schedule, r, window, event);
+            *(event->kind == EVENT_TASK_START ? &tasks : &transfers) += shown;
+            evictions += shown && event->kind == EVENT_EVICT;
+        }
+        /* Each eviction comes with a load, so half as many are too fast. */
+        schedule->fast_evictions |= transfers > most && evictions > most / 2;
         schedule->fast_tasks |= tasks > most;
         schedule->fast_transfers |= transfers > most;
     }

@@ -6,7 +6,7 @@
 /* For --pace events: sets `steps` and, unless the options give a length, `n_frames`. */
 gboolean event_pace_find_steps(Schedule *schedule, const PictureOptions *options, GError **error);
 
-/* Sets `fast_transfers`, `fast_tasks` and `fade`. */
+/* Sets `fast_transfers`, `fast_evictions`, `fast_tasks` and `fade`. */
 void event_pace_measure(Schedule *schedule, double fps);
 
 /* The last step at or before `time`, or NULL. */

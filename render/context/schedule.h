@@ -34,7 +34,7 @@ typedef struct {
 
     /* Whether they come faster than an eye can follow, and how long a mark lasts, as a share of the
      * movie. */
-    gboolean fast_transfers, fast_tasks;
+    gboolean fast_transfers, fast_evictions, fast_tasks;
     double fade;
 
     gboolean by_tasks, by_progress; /* the pace, and the alignment */

@@ -161,8 +161,8 @@ static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect 
     draw_key(scene, self, &title, all ? "" : node_kind_name(kind), totals);
     Ink muted = theme->inks[COLOR_MUTED];
     Time span = schedule_span(context->schedule, context->schedule->axis);
-    ShortText scale = short_text("tallest bar: %s in %s", format_count(MAX(up, down)).text,
-                                 format_span(span / self->count).text);
+    ShortText scale = short_text("tallest bar: %s event%s in %s", format_count(MAX(up, down)).text,
+                                 plural(MAX(up, down)), format_span(span / self->count).text);
     if (up + down > 0 && fonts_width(theme->fonts, FACE_SMALL, scale.text) <= title.width)
         scene_text(scene, title, TO_RIGHT, FACE_SMALL, muted, scale.text);
 }

@@ -1,6 +1,6 @@
-/* What is drawn over a panel's grids to point at tiles: the frame of --tile, the tiles of the step
- * of
- * --pace events, and an arrow from each evicted tile to the one that it made room for. */
+/* What is drawn over a panel's grids to point at tiles: the frame of --tile, the tiles of the
+ * current step of --pace events, and an arrow from each evicted tile to the one that it made room
+ * for. */
 #pragma once
 
 #include "render/views/matrix_grids.h"

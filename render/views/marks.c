@@ -1,7 +1,7 @@
 #include "render/views/marks.h"
 
 /* At their strongest, in sixteenths: a glow leaves no doubt about the fill under it. */
-#define GLOW_OPACITY 4
+#define GLOW_OPACITY 3
 #define SMALL_RIM_OPACITY 8
 #define FAINT_CROSS_OPACITY 6
 
@@ -43,34 +43,40 @@ static void explain_ring(const Marks *marks, PaletteBuilder *palette, Legend *le
     legend_add(legend, style, "%s", text);
 }
 
+static CellStyle eviction_swatch(const Marks *marks, PaletteBuilder *palette)
+{
+    const Ink *inks = marks->cells->context->theme->inks;
+    Ink absent = inks[COLOR_ABSENT], eviction = inks[COLOR_EVICTION];
+    if (!marks->evictions_glow)
+        return marks->cells->small ? (CellStyle){.fill = eviction}
+                                   : (CellStyle){.fill = inks[COLOR_BACKGROUND], .cross = eviction};
+    return tints_evictions(marks)
+               ? (CellStyle){.fill = add_blend(palette, absent, eviction, GLOW_OPACITY)}
+               : (CellStyle){.fill = absent,
+                             .cross = add_blend(palette, absent, eviction, FAINT_CROSS_OPACITY)};
+}
+
 static void explain_transfers(const Marks *marks, PaletteBuilder *palette, Legend *legend)
 {
     const Ink *inks = marks->cells->context->theme->inks;
     Ink paper = inks[COLOR_BACKGROUND], eviction = inks[COLOR_EVICTION];
     if (marks->kinds & MARKS_LOADS)
-        explain_ring(marks, palette, legend, marks->load, marks->glows ? "just loaded" : "load");
+        explain_ring(marks, palette, legend, marks->load, marks->glows ? "recent load" : "load");
     if (marks->kinds & MARKS_EVICTIONS) {
-        CellStyle style = marks->glows ? (CellStyle){.fill = add_blend(palette, inks[COLOR_ABSENT],
-                                                                       eviction, GLOW_OPACITY)}
-                          : marks->cells->small ? (CellStyle){.fill = eviction}
-                                                : (CellStyle){.fill = paper, .cross = eviction};
-        if (marks->glows && !tints_evictions(marks))
-            style = (CellStyle){
-                .fill = inks[COLOR_ABSENT],
-                .cross = add_blend(palette, inks[COLOR_ABSENT], eviction, FAINT_CROSS_OPACITY)};
-        legend_add(legend, style, "%s", marks->glows ? "just evicted" : "eviction");
+        legend_add(legend, eviction_swatch(marks, palette), "%s",
+                   marks->evictions_glow ? "recently evicted" : "eviction");
         palette_request_blends(palette, paper, eviction, 6);
         palette_request_blends(palette, inks[COLOR_ABSENT], eviction, OPAQUE);
     }
     if (marks->kinds & MARKS_RELOADS)
         explain_ring(marks, palette, legend, inks[COLOR_RELOAD],
-                     marks->glows ? "just reloaded" : "reload");
+                     marks->glows ? "recent reload" : "reload");
 }
 
 static void explain_uses(const Marks *marks, Legend *legend)
 {
     const Ink *inks = marks->cells->context->theme->inks;
-    const char *written = marks->trails ? "just written" : "being written";
+    const char *written = marks->trails ? "recently written" : "being written";
     if (!marks->cells->small && !marks->trails)
         legend_add(legend, (CellStyle){.fill = inks[COLOR_BACKGROUND], .shapes = SHAPE_DOT},
                    "being read");
@@ -86,8 +92,12 @@ Marks marks_prepare(const CellContext *cells, PaletteBuilder *palette, unsigned 
 {
     const RenderContext *context = cells->context;
     const Ink *inks = context->theme->inks;
-    Marks marks = {cells, kinds & kinds_that_occur(context), load,
-                   context->schedule->fast_transfers, context->schedule->fast_tasks};
+    Marks marks = {cells,
+                   kinds & kinds_that_occur(context),
+                   load,
+                   context->schedule->fast_transfers,
+                   context->schedule->fast_evictions,
+                   context->schedule->fast_tasks};
     gboolean evicts = marks.kinds & MARKS_EVICTIONS,
              transfers = marks.kinds & (MARKS_LOADS | MARKS_EVICTIONS);
     if (marks.glows && evicts)
@@ -116,7 +126,7 @@ void marks_request_fades(const Marks *marks, PaletteBuilder *palette, Ink fill)
         palette_request_blends(palette, fill, marks->load, steps);
     if (marks->kinds & MARKS_RELOADS)
         palette_request_blends(palette, fill, theme->inks[COLOR_RELOAD], steps);
-    if ((marks->kinds & MARKS_EVICTIONS) && !marks->glows)
+    if ((marks->kinds & MARKS_EVICTIONS) && !marks->evictions_glow)
         palette_request_blends(palette, fill, theme->inks[COLOR_EVICTION], FADE_STEPS);
     if ((marks->kinds & MARKS_USES) && !marks->cells->small)
         palette_request_blends(palette, fill, theme->inks[COLOR_TEXT], 3);
@@ -177,7 +187,7 @@ static CellStyle glow(const Marks *marks, CellStyle style, unsigned freshness)
     style.cross = NO_INK;
     if (left_empty && tints_evictions(marks))
         style.fill = palette_mix(theme->palette, style.fill, eviction,
-                                 GLOW_OPACITY * freshness / FADE_STEPS);
+                                 divide_up(GLOW_OPACITY * (int)freshness, FADE_STEPS));
     else if (left_empty)
         style.cross = palette_mix(theme->palette, style.fill, eviction,
                                   FAINT_CROSS_OPACITY * freshness / FADE_STEPS);
@@ -199,7 +209,7 @@ CellStyle marks_style(const Marks *marks, const Tally *tally, Ink fill)
 
     unsigned freshness = tally->urgency & ((1U << FRESHNESS_BITS) - 1);
     Ink *ink = style.cross ? &style.cross : &style.ring;
-    if (marks->glows)
+    if (style.cross ? marks->evictions_glow : marks->glows)
         style = glow(marks, style, freshness);
     else if (*ink &&
              !(style.cross && cells->scale.merge > 1)) /* which may be one tile in hundreds */

@@ -2,8 +2,9 @@
  * task's use. They fade, so that an event shorter than a frame is still seen.
  *
  * Where events come faster than an eye can follow, only what matters most is marked, and softly: an
- * evicted tile glows, and a reloaded one has a rim. With no evictions to show, a load has the rim,
- * and a tile that was written keeps its square for a while. */
+ * evicted tile glows, and a reloaded one has a rim. Rare evictions keep their cross. With no
+ * evictions to show, a load has the rim, and a tile that was written keeps its square for a while.
+ */
 #pragma once
 
 #include "render/views/tile_grid.h"
@@ -19,7 +20,8 @@ typedef struct {
     const CellContext *cells;
     unsigned kinds;
     Ink load;
-    gboolean glows, trails; /* transfers, and tasks, are too fast to follow */
+    gboolean glows, evictions_glow,
+        trails; /* transfers, evictions and tasks are too fast to follow */
 } Marks;
 
 /* Takes those of `kinds` that occur and that the options do not hide, and explains them. */

@@ -252,10 +252,11 @@ const char *matrix_grids_explain(const MatrixGrids *matrices, Scale scale)
     if (matrices->most_bytes > 0)
         return "Each square is a piece of data";
     gboolean sized = matrices->tile_bytes > 0, one = matrices->all->len == 1;
-    return text_intern_printf(
-        "Each square is a tile of %s%s%s", one ? "matrix " : "a matrix",
-        one ? MATRIX_GRID(matrices, 0)->name : "",
-        sized ? short_text(" (%s)", format_bytes(matrices->tile_bytes).text).text : "");
+    ShortText size =
+        sized ? short_text("one %s", format_bytes(matrices->tile_bytes).text) : short_text("a");
+    return text_intern_printf("Each square is %s tile of %s%s", size.text,
+                              one ? "matrix " : "a matrix",
+                              one ? MATRIX_GRID(matrices, 0)->name : "");
 }
 
 GridArea matrix_grid_area(const MatrixGrids *matrices, const MatrixGrid *grid, unsigned run,

@@ -1,5 +1,6 @@
 #include "render/views/gauge.h"
 #include "render/views/panel_text.h"
+#include "render/views/run_totals.h"
 
 #define N_COUNTS 3
 #define N_LEVELS 3
@@ -49,6 +50,7 @@ typedef struct {
     Count subject;
     gboolean has_gauges;
     int n_counts;
+    RunTotals *totals; /* if they stand under a minor panel, and else NULL */
 } NodeText;
 
 /* What a panel says at a moment. */
@@ -283,6 +285,7 @@ static void *open_text(const RenderContext *context, PictureSetup *setup, const 
 
 static void close_text(void *self)
 {
+    g_clear_pointer(&((NodeText *)self)->totals, run_totals_free);
     g_free(((NodeText *)self)->most);
     g_free(self);
 }
@@ -294,10 +297,31 @@ static Rect head_box(const NodeTextStyle *style, const Layout *layout, const Fra
                                           : layout_panel(layout, group->index, panel);
 }
 
-static void draw_static(Scene *scene, const void *data, const Layout *layout,
-                        const FrameGroup *group, int panel)
+/* In the room that a minor panel leaves under it, if they fit. */
+static void draw_totals(Scene *scene, const NodeText *self, const Layout *layout,
+                        const FrameGroup *group)
 {
-    const NodeText *self = data;
+    const Theme *theme = self->context->theme;
+    Readout totals[N_TOTAL_KINDS];
+    int count = run_totals_list(self->totals, group, TOTAL_MOVED | TOTAL_WAITING, totals),
+        title = fonts_line_height(theme->fonts, FACE_BODY) + theme->em / 3;
+    Rect minor = layout_panel(layout, group->index, 0), box = minor;
+    Size size = readouts_draw_large(NULL, theme, box, TO_LEFT, FACE_NUMBER, totals, count);
+    box.y = rect_bottom(layout->bounds) - size.height - title;
+    if (count == 0 || size.width > box.width || box.y < rect_bottom(minor) + theme->em)
+        return;
+    scene_box(scene, rect_take_top(&box, theme->hairline), theme->inks[COLOR_ABSENT]);
+    scene_text(scene, rect_take_top(&box, title - theme->hairline), TO_LEFT, FACE_BODY,
+               theme->inks[COLOR_MUTED], "In all, so far");
+    readouts_draw_large(scene, theme, box, TO_LEFT, FACE_NUMBER, totals, count);
+}
+
+static void draw_static(Scene *scene, void *data, const Layout *layout, const FrameGroup *group,
+                        int panel)
+{
+    NodeText *self = data;
+    if (layout_is_minor(layout, panel) && layout->groups.count == 1)
+        self->totals = run_totals_new(self->context);
     const Theme *theme = self->context->theme;
     NodeTextStyle style = style_at(layout->style, layout_is_minor(layout, panel));
     const Panel *named = PANEL(self->panels, panel);
@@ -320,6 +344,8 @@ static void draw(Scene *scene, const void *data, const Layout *layout, const Fra
     NodeTextStyle style = style_at(layout->style, layout_is_minor(layout, panel));
     if (style.naming != NAME_FULL)
         return;
+    if (self->totals && panel == 0)
+        draw_totals(scene, self, layout, group);
     NodeReadouts found = readouts_of(self, panel, group);
     Rect box = head_box(&style, layout, group, panel),
          head = rect_take_top(&box, head_height(self, &style));

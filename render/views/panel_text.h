@@ -10,8 +10,8 @@ typedef struct {
      * must outlive the result, which `close` frees. */
     void *(*open)(const RenderContext *context, PictureSetup *setup, const View *view,
                   const GArray *panels, LayoutContent *content);
-    void (*draw_static)(Scene *scene, const void *self, const Layout *layout,
-                        const FrameGroup *group, int panel);
+    void (*draw_static)(Scene *scene, void *self, const Layout *layout, const FrameGroup *group,
+                        int panel);
     void (*draw)(Scene *scene, const void *self, const Layout *layout, const FrameGroup *group,
                  int panel);
     void (*close)(void *self);

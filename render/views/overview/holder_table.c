@@ -4,7 +4,7 @@
 #include "render/views/view.h"
 
 #define GRID_EMS 16 /* the longer side of the process grid */
-#define GAUGE_EMS 6
+#define GAUGE_EMS 9
 
 /* The widths of the columns, with 0 for one that is left out. */
 typedef struct {
@@ -21,7 +21,7 @@ static int row_height(const Theme *theme)
 
 static int title_height(const Theme *theme)
 {
-    return fonts_line_height(theme->fonts, FACE_BODY) + theme->em / 4;
+    return fonts_line_height(theme->fonts, FACE_BODY) + theme->em / 2;
 }
 
 static ShortText level_text(const Gauge *gauge, gboolean widest)
@@ -55,7 +55,7 @@ static HolderColumns measure_columns(const RenderContext *context, const Holders
                             fonts_width(theme->fonts, FACE_BODY_BOLD,
                                         format_count(count_of(&last, count)).text));
             if (count_of(&last, count) > 0)
-                columns.counts[count] = MAX(columns.counts[count], width + theme_ems(theme, 1.3));
+                columns.counts[count] = MAX(columns.counts[count], width + theme_ems(theme, 1.8));
         }
     }
     columns.total = columns.name + columns.gauge + columns.level;
@@ -136,9 +136,9 @@ void holder_table_draw_static(Scene *scene, const RenderContext *context, const 
     Rect row = rect_take_top(&box, title_height(theme));
     rect_take_left(&row, columns.name);
     if (columns.gauge)
-        scene_text(scene, rect_take_left(&row, columns.gauge + columns.level), TO_LEFT, FACE_BODY,
-                   muted,
-                   context->options->limits->len ? "memory in use" : "tiles held, of its peak");
+        scene_text(
+            scene, rect_take_left(&row, columns.gauge + columns.level), TO_LEFT, FACE_BODY, muted,
+            context->options->limits->len ? "memory in use" : "tiles held, of the most ever");
     for (Count count = COUNT_LOADS; count <= COUNT_EVICTIONS; count++)
         if (columns.counts[count])
             scene_text(scene, rect_take_left(&row, columns.counts[count]), TO_RIGHT, FACE_BODY,

@@ -3,12 +3,16 @@
 #include "render/views/overview/holders.h"
 #include "render/views/overview/overview_text.h"
 
+#define FINISHED_SHRINK 7
+
 typedef struct {
     CellContext cells;
     Holders *holders;
     Marks marks;
     Ink several;                  /* of a tile that has more holders than a cell can show */
     CellStyle stores[2], nowhere; /* of one that has none: on the disk, in memory, or in neither */
+    /* By tile: when its last task ends. NULL unless finished tiles are drawn smaller. */
+    Time *finishes[LIMIT_RUNS];
 } Overview;
 
 /* What the tiles go through, so that the legend names nothing else. */
@@ -83,7 +87,7 @@ static void explain_holders(const Overview *self, Legend *legend, uint32_t most_
         return;
     if (splits(self))
         legend_add(legend, (CellStyle){.fill = holders->inks[0], .corner = holders->inks[1]}, "%s",
-                   count == 2 ? "on both" : "on those two");
+                   count == 2 ? "on both" : "on two at once");
     if (!splits(self) || (most_holders > 2 && count > 2))
         legend_add(legend, (CellStyle){.fill = self->several}, "on %s %s",
                    splits(self) ? "3 or more" : "several",
@@ -115,6 +119,28 @@ static void prepare_stores(Overview *self, PaletteBuilder *palette, Legend *lege
         legend_add(legend, self->nowhere, "%s", some_hidden ? "elsewhere" : "in no memory");
 }
 
+/* Among many ranks a tile keeps its owner's colour throughout, so its size shows the progress. */
+static void prepare_finishes(Overview *self, Legend *legend)
+{
+    const RenderContext *context = self->cells.context;
+    const RunSet *set = context->set;
+    gboolean shown = !holders_are_named(self->holders) && !self->cells.small &&
+                     options_show(context->options, PART_MARKS) &&
+                     (run_set_knows(set) & KNOWS_OPERANDS);
+    for (unsigned r = 0; r < set->n_runs; r++) {
+        const Run *run = set->runs[r];
+        g_clear_pointer(&self->finishes[r], g_free);
+        if (!shown)
+            continue;
+        Time *finishes = self->finishes[r] = g_new0(Time, run->n_tiles + 1);
+        for (const Operand *use = run->operands; use < run->operands + run->n_operands; use++)
+            finishes[use->tile] = MAX(finishes[use->tile], run->tasks[use->task].end);
+    }
+    if (shown)
+        legend_add(legend, (CellStyle){.fill = self->holders->inks[0], .shrink = FINISHED_SHRINK},
+                   "finished: no task needs it again");
+}
+
 static void prepare(void *data, PictureSetup *setup, Legend *legend)
 {
     Overview *self = data;
@@ -129,6 +155,7 @@ static void prepare(void *data, PictureSetup *setup, Legend *legend)
         text_intern_printf(", coloured by the %s that holds it", holders_noun(holders));
     Occurrences found = find_occurrences(self, setup);
     explain_holders(self, legend, found.most_holders);
+    prepare_finishes(self, legend);
     prepare_stores(self, setup->palette, legend, found.nowhere);
 
     /* A change of colour already shows a load. An evicted tile glows only if it has no other
@@ -170,6 +197,10 @@ static void tally(const void *data, const RunSnapshot *snapshot, uint32_t index,
             tally->role = MAX(tally->role, 1 + holder - STORE_DISK);
         return;
     }
+    const Time *finishes = self->finishes[snapshot->run];
+    if (finishes && finishes[snapshot->cursor->run->copies[index].tile] <=
+                        snapshot->moment->time[snapshot->run])
+        tally->marks.shrink = FINISHED_SHRINK;
     if (copy->resident)
         add_holder(self, holder, copy->gained, tally);
     if (self->marks.kinds)
@@ -204,7 +235,10 @@ static CellStyle style(const void *data, const Tally *tally, uint32_t n_tiles)
 
 static void clear(void *data)
 {
-    g_clear_pointer(&((Overview *)data)->holders, holders_free);
+    Overview *self = data;
+    g_clear_pointer(&self->holders, holders_free);
+    for (unsigned r = 0; r < LIMIT_RUNS; r++)
+        g_free(self->finishes[r]);
 }
 
 static DefaultRank default_rank(const RunSet *set)
