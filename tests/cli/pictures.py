@@ -8,11 +8,15 @@ from collections import Counter
 import numpy
 from PIL import Image, ImageColor
 
-from support import tilereel
+from support import need, tilereel
 
 ABSENT, SHARED, OWNER = (ImageColor.getrgb(color) for color in ("#e9edf2", "#a3c4e8", "#2a5fa5"))
+GPUS = [ImageColor.getrgb(color) for color in ("#2a5fa5", "#55b8ae", "#9678d3", "#b3d66b")]
+EVICTION = ImageColor.getrgb("#cc3322")
 MAGENTA = [f"--color={role}=#ff00ff"
-           for role in ("absent", "shared", "owner", "load", "reload", "first", "second")]
+           for role in ("absent", "shared", "owner", "load", "reload", "eviction", "first",
+                        "second")]
+MAGENTA += ["--color=heat=#ff00ff #ff00ff", "--color=series=" + " ".join(["#ff00ff"] * 8)]
 
 
 def image(path):
@@ -32,10 +36,11 @@ def probe(path):
     ))["streams"][0]
 
 
-def decode(path):
-    """Every frame, as RGB. FFmpeg picks the colour matrix by the file's tags."""
+def decode(path, every=1):
+    """The frames, as RGB. FFmpeg picks the colour matrix by the file's tags."""
     raw = subprocess.check_output(
         ["ffmpeg", "-v", "error", "-i", path, "-fps_mode", "passthrough",
+         "-vf", f"select=not(mod(n\\,{every}))",
          "-sws_flags", "bilinear+accurate_rnd+full_chroma_int",
          "-f", "image2pipe", "-c:v", "ppm", "-"])
     header = re.match(rb"P6\n(\d+) (\d+)\n255\n", raw)
@@ -44,22 +49,53 @@ def decode(path):
     return frames[:, header.end():].reshape(-1, height, width, 3)
 
 
-def find_tiles(mask, columns):
-    """The size of the commonest square in `mask`, and the corner of each by (grid, x, y). The grids
-    must stand in one row, each with that many columns."""
+def find_squares(mask, columns):
+    """The corner and the side of each tile in `mask`, by (grid, x, y). The grids must stand in one
+    row, each with that many columns. A size that is rare, as in the legend, is not a tile's."""
     corners = mask & ~numpy.roll(mask, 1, 0) & ~numpy.roll(mask, 1, 1)
     boxes = [(x, y, int(mask[y, x:].argmin()), int(mask[y:, x].argmin()))
              for y, x in numpy.argwhere(corners)]
-    [(size, _)] = Counter(box[2] for box in boxes if box[2] == box[3] > 3).most_common(1)
-    squares = [(x, y) for x, y, width, height in boxes if width == height == size]
-    lefts, tops = (sorted(set(values)) for values in zip(*squares))
-    return size, {(*divmod(lefts.index(x), columns), tops.index(y)): (x, y) for x, y in squares}
+    sizes = Counter(box[2] for box in boxes if box[2] == box[3] > 3)
+    squares = [(x, y, width) for x, y, width, height in boxes
+               if width == height and 3 * sizes[width] > max(sizes.values())]
+    lefts = sorted({x for x, _, _ in squares})
+    tops = {size: sorted({y for _, y, side in squares if side == size}) for size in sizes}
+    return {(*divmod(lefts.index(x), columns), tops[side].index(y)): (x, y, side)
+            for x, y, side in squares}
+
+
+def squares_of(folder, columns, command, *arguments):
+    """find_squares() of the picture, drawn with every fill in one colour."""
+    picture = still(folder, command, *arguments, *MAGENTA)
+    return find_squares((picture == (255, 0, 255)).all(2), columns)
 
 
 def locate(folder, columns, command, *arguments):
-    """find_tiles() of the picture, drawn with every fill in one colour."""
-    picture = still(folder, command, *arguments, *MAGENTA, "--color=heat=#ff00ff #ff00ff")
-    return find_tiles((picture == (255, 0, 255)).all(2), columns)
+    """The size of the largest tiles, and the corner of each."""
+    squares = squares_of(folder, columns, command, *arguments)
+    size = max(side for _, _, side in squares.values())
+    return size, {place: (x, y) for place, (x, y, side) in squares.items() if side == size}
+
+
+def nearest(color, colors):
+    return min(colors, key=lambda other: numpy.linalg.norm(numpy.subtract(color, other)))
+
+
+def printed(*command, **options):
+    """What another program prints. Skips the test if it is not installed."""
+    need(command[0])
+    return subprocess.check_output(command, text=True, **options)
+
+
+def text_of(folder, *arguments):
+    """The words of the picture, as poppler reads them from its PDF."""
+    tilereel(*arguments, "-o", folder / "a.pdf")
+    return " ".join(printed("pdftotext", "-layout", folder / "a.pdf", "-").split())
+
+
+def write_log(path, rows):
+    path.write_text("time,event,node,matrix,x,y,end,kind,from,bytes\n" + "\n".join(rows) + "\n")
+    return path
 
 
 def true_fills(snapshot, places):

@@ -47,7 +47,7 @@ def test_version():
     (["state", GEMM, "--at", "-1ms"], "412.5ms"),
     (["state", GEMM, "--at", "nanms"], "412.5ms"),
     (["state", GEMM, "--at", "101%"], "412.5ms"),
-    (["state", GEMM, "--at", "task:513"], "512 tasks"),
+    (["state", GEMM, "--at", "task:513"], "task:512"),
     (["state", GEMM, "--nodes", "gpu7"], "gpu7"),
     (["state", GEMM, "--matrix", "Z"], "Z"),
     (["presets", "drak"], "dark"),

@@ -80,7 +80,7 @@ def test_completion(place):
     for command in COMMANDS:
         assert offered(command, "--") == flags_of(command)
     assert offered("render", "--fr") == ["--from", "--frames"]
-    assert offered("render", "--pace", "") == ["time", "tasks"]
+    assert offered("render", "--pace", "") == ["time", "tasks", "events"]
     assert offered("render", "--view", "o") == ["order", "owner"]
     assert offered("render", "--view", "")[0] == "state"
     assert offered("render", "--preset", "da") == offered("presets", "da") == ["dark"]

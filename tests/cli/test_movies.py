@@ -6,31 +6,31 @@ import numpy
 import pytest
 from PIL import Image, ImageSequence
 
-from pictures import decode, image, locate, probe, still, true_fills
+from pictures import (ABSENT, GPUS, OWNER, SHARED, decode, image, locate, nearest, probe,
+                      squares_of, still, true_fills)
 from support import refusal, tilereel, trace, truth
 
 RUN = "cholesky-dmdas"
 SMALL = ("--size", "640x360")
 
 
-@pytest.mark.parametrize("extension, hidden, tolerance", [
-    ("gif", "none", 0), ("gif", "marks", 0), ("mp4", "marks", 8), ("webm", "marks", 8)])
-def test_tiles_show_the_true_state(tmp_path, extension, hidden, tolerance):
-    size, places = locate(tmp_path, 16, "render", trace(RUN), "--hide", hidden)
-    assert len(places) == 3 * 136
-    # Marks leave the fill bare between the ring and the dot.
-    across = size // 2 if hidden == "marks" else round(size * 0.2)
+@pytest.mark.parametrize("extension", ["gif", "mp4", "webm"])
+def test_tiles_show_the_true_state(tmp_path, extension):
+    squares = squares_of(tmp_path, 16, "render", trace(RUN), "--hide", "marks,timeline")
+    assert len(squares) == 3 * 136
     snapshots = truth(RUN)["reported"]["snapshots"]
     for ends in zip(snapshots[::2], snapshots[1::2]):
         movie = tmp_path / f"run.{extension}"
-        tilereel("render", trace(RUN), "-o", movie, "--hide", hidden, "--frames", 12,
+        tilereel("render", trace(RUN), "-o", movie, "--hide", "marks,timeline", "--frames", 12,
                  "--from", f"{ends[0]['time_ms']}ms", "--to", f"{ends[1]['time_ms']}ms")
         frames = decode(movie)
         assert len(frames) == 12
         for frame, snapshot in zip(frames[[0, -1]].astype(int), ends):
-            for place, fill in true_fills(snapshot, places).items():
-                x, y = places[place]
-                assert abs(frame[y + size // 2, x + across] - fill).max() <= tolerance, place
+            for place, fill in true_fills(snapshot, squares).items():
+                x, y, size = squares[place]
+                centre = tuple(frame[y + size // 2, x + size // 2])
+                assert fill == (centre if extension == "gif"
+                                else nearest(centre, (ABSENT, SHARED, OWNER))), place
 
 
 def test_gif_has_exactly_the_pixels_of_the_frames_and_the_stills(tmp_path):
@@ -64,15 +64,23 @@ def test_video_is_what_every_player_takes(tmp_path, extension, codec):
         assert movie.read_bytes().index(b"moov") < movie.read_bytes().index(b"mdat")
 
 
-def test_small_tiles_keep_their_colours_in_the_mp4(tmp_path):
-    flags = ("render", trace("large"), "--hide", "marks")
-    size, places = locate(tmp_path, 1000, *flags)  # as one grid
+def test_the_mp4_of_a_large_run_is_small_and_keeps_the_colours_of_its_tiles(tmp_path):
+    size, places = locate(tmp_path, 40, "render", trace("large"), "--hide", "marks")
     xs, ys = (numpy.array(values) + size // 2 for values in zip(*places.values()))
     centres = []
     for name in ("run.gif", "run.mp4"):
-        tilereel(*flags, "-o", tmp_path / name, "--frames", 60)
-        centres.append(decode(tmp_path / name)[:, ys, xs].astype(int))
-    assert size == 5 and len(xs) == 5 * 820 and abs(centres[0] - centres[1]).max() <= 8
+        tilereel("render", trace("large"), "-o", tmp_path / name)
+        centres.append(decode(tmp_path / name, every=25)[:, ys, xs].reshape(-1, 1, 3).astype(int))
+    exact, decoded = (numpy.linalg.norm(each - [ABSENT, *GPUS], axis=2) for each in centres)
+    plain = exact.min(1) == 0
+    assert plain.sum() > 5000 and (exact.argmin(1) == decoded.argmin(1))[plain].all()
+    assert size >= 10 and (tmp_path / "run.mp4").stat().st_size < 6_000_000
+
+
+def test_a_size_that_players_refuse_gets_a_warning(tmp_path):
+    flags = ("render", trace("gemm"), "-o", tmp_path / "run.mp4", "--frames", 1, "--size")
+    assert "larger than many players decode" in tilereel(*flags, "4100x720").stderr
+    assert "warning" not in tilereel(*flags, "4096x720").stderr
 
 
 def test_small_text_survives_in_the_mp4(tmp_path):

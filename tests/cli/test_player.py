@@ -8,7 +8,7 @@ import shutil
 
 import pytest
 
-from pictures import ABSENT, OWNER, SHARED, image, locate, still, true_fills
+from pictures import ABSENT, OWNER, SHARED, image, locate, squares_of, still, true_fills
 from support import AWKWARD, need, stats, tilereel, trace, truth
 
 RUN = "cholesky-dmdas"
@@ -119,13 +119,14 @@ def test_worst_moment_and_links(player):
 def test_pointing_gives_the_true_state(player, tmp_path):
     snapshot = truth(RUN)["reported"]["snapshots"][3]
     player.open("render", trace(RUN), "--frames", 2, "--to", f"{snapshot['time_ms']}ms",
-                fragment="#t=1s")
-    size, places = locate(tmp_path, 16, "render", trace(RUN))
+                "--hide", "marks,timeline", fragment="#t=1s")
+    places = squares_of(tmp_path, 16, "render", trace(RUN), "--hide", "marks,timeline")
     words = {ABSENT: "absent", SHARED: "shared copy", OWNER: "only copy"}
     fills = true_fills(snapshot, places)
     for fill in words:
         for node, x, y in [place for place in places if fills[place] == fill][::9][:8]:
-            name, state, *history = player.point(*(at + size // 2 for at in places[node, x, y]))
+            left, top, size = places[node, x, y]
+            name, state, *history = player.point(left + size // 2, top + size // 2)
             assert name == f"A:{x},{y}" and history
             assert state.startswith(f"{('RAM', 'GPU 0', 'GPU 1')[node]}: {words[fill]}")
     assert player.point(2, 2) == []
@@ -169,8 +170,8 @@ def test_pointing_at_a_link_gives_its_true_count(player, tmp_path):
 def test_names_stay_text(player, tmp_path):
     flags = ("render", trace(RUN), "--rename", f"A={AWKWARD}", "--title", f"@script@{AWKWARD}")
     player.open(*flags, "--frames", 2)
-    _, places = locate(tmp_path, 16, *flags)
-    assert player.point(*(at + 4 for at in places[0, 0, 0]))[0] == f"{AWKWARD}:0,0"
+    places = squares_of(tmp_path, 16, *flags)
+    assert player.point(*(at + 4 for at in places[0, 0, 0][:2]))[0] == f"{AWKWARD}:0,0"
     assert player.browser.title == f"@script@{AWKWARD}" and AWKWARD in player["description"].text
     source = player.path.read_text()
     assert "<b>" not in source and source.count("</script") == source.count("<script") == 3

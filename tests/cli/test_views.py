@@ -5,16 +5,11 @@ import numpy
 import pytest
 from PIL import ImageColor
 
-from pictures import ABSENT, OWNER, decode, locate, still, true_fills
+from pictures import (ABSENT, EVICTION, OWNER, decode, locate, squares_of, still, true_fills,
+                      write_log)
 from support import refusal, tilereel, trace, truth
 
 BLACK_TO_WHITE = "--color=heat=#202020 #d0d0d0"
-EVICTION = ImageColor.getrgb("#cc3322")
-
-
-def write_log(path, rows):
-    path.write_text("time,event,node,matrix,x,y,end,kind,from,bytes\n" + "\n".join(rows) + "\n")
-    return path
 
 
 @pytest.fixture
@@ -93,11 +88,11 @@ def test_difference_shows_which_run_holds_each_tile(tmp_path):
             *(f"0,register,,A,{x},{y}" for x in range(2) for y in range(2)), "0,task,gpu0,,,,10",
             *(f"1,load,gpu0,A,{x},{y}" for x, y in held)])
     runs = run("a.csv", [(0, 0), (1, 0)]), run("b.csv", [(0, 0), (0, 1)])
-    picture = still(tmp_path, "compare", *runs, "--diff", "--hide", "legend,timeline")
-    size, places = locate(tmp_path, 2, "render", runs[0], "--hide", "legend,timeline")
-    first, second = (numpy.argwhere((picture == ImageColor.getrgb(color)).all(2))
-                     for color in ("#2a5fa5", "#e08214"))
-    assert len(first) == len(second) == size * size
+    flags = ("compare", *runs, "--diff", "--hide", "legend,timeline")
+    picture = still(tmp_path, *flags, "--color=first=#0000ff", "--color=second=#ff8000")
+    first, second = (numpy.argwhere((picture == color).all(2))
+                     for color in ((0, 0, 255), (255, 128, 0)))
+    assert len(first) == len(second) == (numpy.ptp(first[:, 0]) + 1) ** 2
     # Rows and columns: the first run's tile is above and right of the second's.
     assert numpy.sign(first[0] - second[0]).tolist() == [-1, 1]
 
@@ -146,15 +141,15 @@ def test_caption_shows_only_in_its_interval(tmp_path):
 
 def test_followed_tile_is_framed_on_each_node(tmp_path):
     flags = ("render", trace("cholesky-dmdas"), "--tile", "A:3,5")
-    size, places = locate(tmp_path, 16, *flags)
+    squares = squares_of(tmp_path, 16, *flags)
     followed = (still(tmp_path, *flags) == ImageColor.getrgb("#d6219b")).all(2)
-    framed = [place for place, (x, y) in places.items()
+    framed = [place for place, (x, y, size) in squares.items()
               if followed[y - 1, x + size // 2] and followed[y + size, x + size // 2]]
     assert framed == [(node, 3, 5) for node in range(3)]
 
 
 def test_grey_has_no_colour(tmp_path):
-    for view in ("state", "loads", "traffic", "sweep"):
+    for view in ("state", "overview", "loads", "traffic", "sweep"):
         picture = still(tmp_path, "compare", trace("versus-dmdas"), trace("versus-darts"),
                         "--view", view, "--preset", "ieee-wide", "--preset", "grey")
         assert numpy.ptp(picture, axis=2).max() <= 1 and picture.min() == 0

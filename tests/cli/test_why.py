@@ -202,12 +202,12 @@ def test_next_use_marks_dead_tiles_and_loud_evictions(tmp_path):
 
 def test_the_bars_of_the_breakdown_are_to_scale(tmp_path):
     """One of six loads is a choice; of 22 ms, 8 are loading and 1 is making room."""
-    colors = {"eviction": "#ff00ff", "shared": "#00ffff", "reload": "#00ff00", "room": "#ff0000"}
+    colors = {"eviction": "#ff00ff", "shared": "#00ffff", "wait": "#00ff00", "room": "#ff0000"}
     tilereel("render", SMALL, "--view", "breakdown", "-o", tmp_path / "bars.png",
              *(f"--color={role}={color}" for role, color in colors.items()))
     picture = image(tmp_path / "bars.png")
     widths = {role: (picture == ImageColor.getrgb(color)).all(-1).sum(1).max()
               for role, color in colors.items()}
     assert widths["eviction"] == pytest.approx(widths["shared"], abs=2)
-    assert widths["reload"] / widths["room"] == pytest.approx(8, rel=0.05)
-    assert widths["eviction"] * 6 == pytest.approx(widths["reload"] * 22 / 8, rel=0.08)
+    assert widths["wait"] / widths["room"] == pytest.approx(8, rel=0.05)
+    assert widths["eviction"] * 6 == pytest.approx(widths["wait"] * 22 / 8, rel=0.08)
