@@ -11,6 +11,7 @@
     "$"
 #define PACKING "(\\.tar)?\\.(gz|xz|zst|bz2|tgz|tar)$"
 #define SEPARATORS "/-_=, "
+#define LONG_LABEL 24
 
 static char *without(const char *pattern, const char *text)
 {
@@ -104,4 +105,17 @@ void labels_of_paths(const char *const *paths, unsigned count, const char **labe
             has_twin(texts, count, i) ? g_strdup_printf("%s (%u)", name, i + 1) : g_strdup(name);
         labels[i] = text_intern(label);
     }
+}
+
+void labels_shorten(const char **labels, unsigned count)
+{
+    g_auto(GStrv) names = g_new0(char *, count + 1);
+    gboolean any_long = FALSE, twins = FALSE;
+    for (unsigned i = 0; i < count; i++) {
+        names[i] = g_path_get_basename(labels[i]);
+        any_long |= strlen(labels[i]) > LONG_LABEL;
+        twins |= has_twin(names, i + 1, i);
+    }
+    for (unsigned i = 0; i < count && any_long && !twins; i++)
+        labels[i] = text_intern(names[i]);
 }

@@ -6,3 +6,7 @@ const char *label_of_path(const char *path);
 
 /* What differs in the paths; no two are equal. */
 void labels_of_paths(const char *const *paths, unsigned count, const char **labels);
+
+/* For a picture, where room is short: if any is a long path, and their last parts differ, keeps
+ * only those. */
+void labels_shorten(const char **labels, unsigned count);

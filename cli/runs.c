@@ -143,6 +143,8 @@ gboolean runs_read_all(const Options *options, RunSet *set, GError **error)
     const char *names[LIMIT_RUNS] = {NULL};
     if (n_paths > 1)
         labels_of_paths(paths, n_paths, names);
+    if (n_paths > 1 && options->output)
+        labels_shorten(names, n_paths);
     for (unsigned i = 0; i < n_paths; i++) {
         if (given->len == n_paths)
             names[i] = g_array_index(given, const char *, i);

@@ -34,6 +34,19 @@ static const char *lacks_workers(const View *view, const RenderContext *context)
     return any ? lacks_moments(view, context) : "has no tasks or waits to show in this trace";
 }
 
+static const char *lacks_tile(const View *view, const RenderContext *context)
+{
+    const RunSet *set = context->set;
+    uint32_t tile = NONE;
+    /* A lone run has a line that tells of the tile, whatever the view draws. */
+    if (set->n_runs == 1)
+        return lacks_moments(view, context);
+    if (run_find_tile(set->runs[0], context->options->tile, &tile, NULL) &&
+        !tile_is_picked(set->picked[0], tile))
+        return "does not show that tile here";
+    return lacks_grids(view, context);
+}
+
 static const struct {
     const char *flag;
     const char *(*lacks)(const View *view, const RenderContext *context);
@@ -41,7 +54,7 @@ static const struct {
     {"from", lacks_moments},     {"to", lacks_moments},          {"at", lacks_moments},
     {"duration", lacks_moments}, {"fps", lacks_moments},         {"frames", lacks_moments},
     {"pace", lacks_moments},     {"align", lacks_moments},       {"caption", lacks_moments},
-    {"tile", lacks_moments},     {"matrix", lacks_moments},      {"region", lacks_moments},
+    {"tile", lacks_tile},        {"matrix", lacks_moments},      {"region", lacks_moments},
     {"transpose", lacks_grids},  {"memory-limit", lacks_gauges}, {"workers", lacks_workers},
 };
 

@@ -147,7 +147,7 @@ static double merit(const Layout *layout, const LayoutContent *content, Size roo
 /* Whether no fewer columns give as few rows. */
 static gboolean is_snug(int count, int columns)
 {
-    return divide_up(count, divide_up(count, columns)) == columns;
+    return columns == 1 || divide_up(count, columns - 1) > divide_up(count, columns);
 }
 
 static Layout *layout_chart(const PanelStyle *style, Size room)
@@ -157,10 +157,11 @@ static Layout *layout_chart(const PanelStyle *style, Size room)
     if (rect_is_empty(plot))
         return NULL;
     Lattice one = lattice(1, 1, room, (Size){0, 0});
-    Layout layout = {.bounds = {0, 0, room.width, room.height},
-                     .groups = one,
-                     .panels = one,
-                     .panel = {{1, 0, 1}, room, g_memdup2(&plot, sizeof plot)}};
+    Layout layout = {
+        .bounds = {0, 0, room.width, room.height},
+        .groups = one,
+        .panels = one,
+        .panel = {.scale = {1, 0, 1}, .size = room, .slots = g_memdup2(&plot, sizeof plot)}};
     return g_memdup2(&layout, sizeof layout);
 }
 

@@ -178,7 +178,9 @@ static Picture *relieve_crowding(Picture *picture, const RunSet *set, PictureSet
 {
     const PictureOptions *options = picture->context.options;
     const View *other = options->view ? NULL : view_when_crowded(set, picture->view);
-    double tile = other && picture->content.n_panels > 1 ? picture_try_layout(picture) : INFINITY;
+    if (!other || picture->content.n_panels == 1)
+        return picture;
+    double tile = picture_try_layout(picture);
     if (tile >= theme_readable_tile(picture->theme))
         return picture;
 

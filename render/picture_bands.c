@@ -33,7 +33,8 @@ static gboolean arrange(Picture *picture, int legend_height, int heights[N_BANDS
     const Theme *theme = picture->theme;
     int height = theme->size.height, width = picture->header.box.width;
     heights[HEADER] = header_height(&picture->header, theme);
-    heights[CAPTIONS] = captions_height(picture->captions, picture->n_moments);
+    heights[CAPTIONS] =
+        picture->view->timeless ? 0 : captions_height(picture->captions, picture->n_moments);
     heights[TIMELINE] = picture->timeline ? timeline_height(picture->timeline) : 0;
     if (picture->timeline && picture->tight)
         heights[TIMELINE] -= timeline_slack(picture->timeline);

@@ -135,7 +135,8 @@ static GString *describe_view(const Picture *picture, gboolean still)
         g_string_append_printf(text, "%s%s", i ? " and " : "; only ",
                                g_array_index(regions, Region, i).text);
     g_string_append(text, named > MOST_NAMED ? "; and more)" : named ? ")" : "");
-    Moment moment = schedule_moment(context->schedule, picture->still);
+    Moment moment = schedule_moment(context->schedule, picture->still),
+           first = schedule_moment(context->schedule, context->schedule->window.start);
     if (context->options->strip > 1)
         g_string_append_printf(
             text, ", at %u moments from %s to %s", context->options->strip,
@@ -146,6 +147,9 @@ static GString *describe_view(const Picture *picture, gboolean still)
     else if (still && context->schedule->totalled[0] && !context->options->from.kind &&
              picture->still == context->schedule->lead->window.end)
         g_string_append(text, ", from start to end");
+    else if (still && picture->view->accumulates && context->options->from.kind)
+        g_string_append_printf(text, ", from %s to %s", moment_name(context, &first).text,
+                               moment_name(context, &moment).text);
     else if (still && !picture->view->timeless)
         g_string_append_printf(text, ", at %s", moment_name(context, &moment).text);
     return g_string_append_c(text, '.');

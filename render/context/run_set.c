@@ -76,3 +76,16 @@ uint64_t run_set_moved(const RunSet *set, const NodeState *counts, unsigned run)
     NodeState sum = run_set_sum(set, counts, run);
     return run_set_is_sizeless(set) ? sum.loads : sum.loaded_bytes;
 }
+
+Divergence run_set_divergence(const RunSet *set, unsigned *other)
+{
+    Divergence earliest = {.task = NONE};
+    for (unsigned i = 1; i < set->n_runs; i++) {
+        Divergence found = comparison_divergence(set->runs[0], set->runs[i]);
+        if (found.task != NONE && (earliest.task == NONE || found.time < earliest.time)) {
+            earliest = found;
+            *other = i;
+        }
+    }
+    return earliest;
+}

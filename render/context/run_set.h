@@ -1,6 +1,7 @@
 /* The runs that one picture shows, and what holds for all of them. */
 #pragma once
 
+#include "replay/analyses/comparison.h"
 #include "replay/analyses/eviction_story.h"
 
 /* Borrows the runs. The labels are interned. */
@@ -48,6 +49,10 @@ unsigned run_set_trusts(const RunSet *set);
 
 /* Whether some run gives no sizes. Counts of tiles and transfers then stand in for bytes. */
 gboolean run_set_is_sizeless(const RunSet *set);
+
+/* The earliest place at which a run's tasks differ from the first run's. That run goes in `other`.
+ */
+Divergence run_set_divergence(const RunSet *set, unsigned *other);
 
 /* Whether the event starts a load or a task, or evicts, and its node and tile are shown. */
 gboolean run_set_shows_event(const RunSet *set, unsigned run, const Event *event);

@@ -35,7 +35,6 @@ Time schedule_from_lead(const Schedule *schedule, const Run *run, Time time)
                : time - schedule->lead->window.start + run->window.start;
 }
 
-/* The earliest moment at which a run's tasks differ from the first run's. */
 static gboolean find_divergence(const Schedule *schedule, Time *time, GError **error)
 {
     const RunSet *set = schedule->set;
@@ -43,15 +42,13 @@ static gboolean find_divergence(const Schedule *schedule, Time *time, GError **e
         return fail(
             error,
             "diverge: a trace records no tasks, so where the runs differ is unknown; give a time");
-    *time = NEVER;
-    for (unsigned i = 1; i < set->n_runs; i++) {
-        const Run *run = set->runs[i];
-        Divergence found = comparison_divergence(set->runs[0], run);
-        if (found.task != NONE)
-            *time = MIN(*time, schedule_to_lead(schedule, run, run->window.start + found.time));
-    }
-    return *time != NEVER || fail(error, "diverge: the runs have the same tasks, in the same order "
-                                         "and on the same nodes; give a time");
+    unsigned other = 0;
+    Divergence found = run_set_divergence(set, &other);
+    const Run *run = set->runs[other];
+    *time = schedule_to_lead(schedule, run, run->window.start + found.time);
+    return found.task != NONE ||
+           fail(error, "diverge: the runs have the same tasks, in the same order "
+                       "and on the same nodes; give a time");
 }
 
 gboolean schedule_resolve(const Schedule *schedule, When when, double part, Time *time,

@@ -35,12 +35,43 @@ static Face caption_face(const RenderContext *context)
     return context->options->strip ? FACE_BODY : FACE_LARGE;
 }
 
+/* Says what differs, from the moment of `diverge` on. */
+static TimedCaption caption_divergence(const RenderContext *context, int width)
+{
+    const RunSet *set = context->set;
+    unsigned runs[] = {0, 0};
+    Divergence found = run_set_divergence(set, &runs[1]);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "Task %s differs:", format_count(found.task + 1).text);
+    for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
+        const Run *run = set->runs[runs[i]];
+        g_autofree char *task = found.task < run->n_tasks
+                                    ? comparison_describe_task(run, found.task)
+                                    : g_strdup("no more tasks");
+        g_string_append_printf(text, "%s %s runs %s", i ? ", and" : "", set->labels[runs[i]], task);
+    }
+    TimedCaption timed = {
+        .open_ended = TRUE,
+        .lines = fonts_wrap(context->theme->fonts, caption_face(context), text->str, width)};
+    schedule_resolve(context->schedule, (When){.kind = WHEN_DIVERGE}, 0, &timed.interval.start,
+                     NULL);
+    return timed;
+}
+
 Captions *captions_new(const RenderContext *context, uint32_t tile, int width, GError **error)
 {
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(TimedCaption));
     g_array_set_clear_func(list, clear_timed);
-    for (guint i = 0; i < context->options->captions->len; i++) {
-        const Caption *caption = &g_array_index(context->options->captions, Caption, i);
+    const PictureOptions *options = context->options;
+    /* In a strip, a caption follows the time of its moment. */
+    width -= options->strip ? theme_ems(context->theme, 8) : 0;
+    if (options->captions->len == 0 &&
+        (options->at.kind == WHEN_DIVERGE || options->from.kind == WHEN_DIVERGE)) {
+        TimedCaption timed = caption_divergence(context, width);
+        g_array_append_val(list, timed);
+    }
+    for (guint i = 0; i < options->captions->len; i++) {
+        const Caption *caption = &g_array_index(options->captions, Caption, i);
         TimedCaption timed = {.open_ended = !caption->to.kind};
         if (!schedule_resolve(context->schedule, caption->from, 0, &timed.interval.start, error) ||
             !schedule_resolve(context->schedule, caption->to, 1, &timed.interval.end, error))
@@ -53,10 +84,8 @@ Captions *captions_new(const RenderContext *context, uint32_t tile, int width, G
                          caption->text);
             return NULL;
         }
-        /* In a strip, a caption follows the time of its moment. */
         timed.lines =
-            fonts_wrap(context->theme->fonts, caption_face(context), caption->text,
-                       width - (context->options->strip ? theme_ems(context->theme, 8) : 0));
+            fonts_wrap(context->theme->fonts, caption_face(context), caption->text, width);
         g_array_append_val(list, timed);
     }
     g_array_sort(list, by_start);

@@ -130,6 +130,8 @@ static void draw_scale(Scene *scene, const Curves *self, Rect title)
     int line = fonts_line_height(theme->fonts, FACE_SMALL);
     double step = axis_step((double)MAX(self->most - self->least, 1) / unit,
                             CLAMP(self->plot.height / (2 * line), 2, 4));
+    if (step * unit > (double)(self->most - self->least)) /* which would leave one number alone */
+        step = axis_step((double)MAX(self->most - self->least, 1) / unit, 4);
     step = unit == 1 ? ceil(step) : step;
     for (int64_t i = (int64_t)ceil((double)self->least / unit / step);
          (double)i * step * unit <= (double)self->most; i++) {

@@ -40,12 +40,18 @@ void headings_describe(const RenderContext *context, LayoutContent *content)
 /* From the most that a heading can say of its run to the least. */
 typedef struct {
     const char *moved; /* after the bytes; NULL to leave them out */
-    const char *done, *finished;
+    const char *done;
+    const char *finished; /* before the place and the time; NULL to leave out the time */
 } Wording;
 
 static const Wording wordings[] = {
-    {" moved", "% of tasks", "finished "}, {" moved", "% of tasks", ""}, {"", "%", ""},
-    {NULL, "% of tasks", "finished "},     {NULL, "% of tasks", ""},     {NULL, "%", ""},
+    {" moved", "% of tasks", "finished "},
+    {" moved", "% of tasks", ""},
+    {"", "%", ""},
+    {NULL, "% of tasks", "finished "},
+    {NULL, "% of tasks", ""},
+    {NULL, "%", ""},
+    {NULL, "%", NULL},
 };
 
 /* "1st " for the shortest run. Empty where runs tie, as simulations do, or do different work. */
@@ -66,9 +72,11 @@ static const char *place_of(const RenderContext *context, unsigned run)
 static Readout readout_finished(const RenderContext *context, const Wording *wording,
                                 const char *place, Time elapsed)
 {
-    ShortText text = short_text("%s%s%s%s", wording->finished, place,
-                                *wording->finished || *place ? "in " : "took ",
-                                schedule_clock(context->schedule, elapsed).text);
+    ShortText text = !wording->finished
+                         ? short_text("%.4s", *place ? place : "done")
+                         : short_text("%s%s%s%s", wording->finished, place,
+                                      *wording->finished || *place ? "in " : "took ",
+                                      schedule_clock(context->schedule, elapsed).text);
     return (Readout){.value = text, .widest = text};
 }
 
@@ -113,6 +121,8 @@ static int draw_run_readouts(Scene *scene, const RenderContext *context, Rect bo
             first = wording->moved ? readouts_width(theme, face, &moved, 1) + theme->em : 0;
         if (first + last > room && wording + 1 < wordings + G_N_ELEMENTS(wordings))
             continue;
+        if (first + last > room)
+            return 0; /* the run's name matters more, and its bar tells the progress */
         readouts_draw(scene, theme, box, TO_RIGHT, face, &status, 1);
         rect_take_right(&box, last + theme->em);
         readouts_draw(scene, theme, box, TO_RIGHT, face, &moved, wording->moved != NULL);
@@ -162,7 +172,7 @@ void heading_draw(Scene *scene, const RenderContext *context, const Layout *layo
             longest = MAX(longest, fonts_width(theme->fonts, face + 1, set->labels[i]));
         Rect right = line;
         right.y += (fonts_size(theme->fonts, face) - fonts_size(theme->fonts, FACE_BODY)) * 3 / 8;
-        int room = line.width - MIN(longest, line.width / 2) - theme->em / 2;
+        int room = line.width - MIN(longest, line.width * 2 / 3) - theme->em / 2;
         rect_take_right(
             &line, draw_run_readouts(scene, context, right, FACE_BODY, group, with_moved, room) +
                        theme->em / 2);

@@ -75,7 +75,8 @@ int timeline_useful_extra(const Timeline *timeline)
 void lane_draw_key(Scene *scene, const Theme *theme, Rect *title, Ink ink, const char *name)
 {
     int size = theme_ems(theme, 0.75);
-    if (title->width < theme_ems(theme, 5))
+    int width = MIN(fonts_width(theme->fonts, FACE_SMALL, name), theme_ems(theme, 14));
+    if (title->width < size + theme->em / 3 + width)
         return;
     scene_box(scene, (Rect){title->x, title->y + (title->height - size) / 2, size, size}, ink);
     rect_take_left(title, size + theme->em / 3);
@@ -97,7 +98,8 @@ void lane_draw_tick(Scene *scene, const Theme *theme, Rect axis, double place, c
     int x = axis.x + lround(place * (axis.width - theme->hairline)), tick = theme->em / 4,
         width = fonts_width(theme->fonts, FACE_SMALL, label),
         start = MIN(MAX(x - width / 2, axis.x), rect_right(*free) - width);
-    if (start < free->x)
+    /* A label may move aside at the ends of the axis, but must stay under its tick. */
+    if (start < free->x || start + width + theme->hairline < x)
         return;
     scene_box(scene, (Rect){x, axis.y, theme->hairline, tick}, theme->inks[COLOR_MUTED]);
     scene_text(scene, (Rect){start, axis.y + tick, width, axis.height - tick}, TO_LEFT, FACE_SMALL,

@@ -200,7 +200,7 @@ static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect 
 {
     const Workers *self = data;
     const Theme *theme = self->context->theme;
-    Ink inks[N_BANDS] = {[OTHER_TASKS] = theme->inks[COLOR_MUTED],
+    Ink inks[N_BANDS] = {[OTHER_TASKS] = theme->inks[COLOR_TEXT],
                          [COLLECTIVES] = theme->inks[COLOR_SHARED],
                          [WAITS] = theme->inks[COLOR_WAIT],
                          [MAKING_ROOM] = theme->inks[COLOR_ROOM]};
@@ -209,7 +209,7 @@ static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect 
     for (int i = 0; i < KERNELS; i++)
         inks[i] =
             palette_add(palette, color_blend(theme->colors[COLOR_ABSENT].stops[0],
-                                             theme->colors[COLOR_MUTED].stops[0], 0.3 + 0.175 * i));
+                                             theme->colors[COLOR_MUTED].stops[0], 0.25 * (i + 1)));
 
     int step = theme->hairline, width = MAX(plot.width / step, 1);
     g_autofree Column *columns = add_up(self, width);

@@ -284,7 +284,7 @@ void network_draw(Scene *scene, const RenderContext *context, Ink idle_link, Rec
                      size, size};
         ShortText rank = short_text("%u", run->nodes[i].rank);
         if (run->n_ranks == 1 && fonts_width(theme->fonts, FACE_SMALL, run->nodes[i].name) > size)
-            rank = short_text("n%u", run->nodes[i].index);
+            rank = node_abbreviation(&run->nodes[i]);
         else if (run->n_ranks == 1)
             rank = short_text("%s", run->nodes[i].name);
         if (named)

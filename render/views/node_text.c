@@ -106,7 +106,7 @@ static void add_counts(const NodeText *self, int panel, const NodeState states[2
         order[self->subject - COUNT_LOADS] = COUNT_LOADS;
         order[0] = self->subject;
     }
-    for (int i = 0; i < self->n_counts; i++) {
+    for (int i = 0; i < MIN(self->n_counts, N_COUNTS); i++) {
         uint64_t own = count_of(&states[0], order[i]),
                  most = count_of(&self->most[panel], order[i]);
         if (most > 0 || order[i] == self->subject)
@@ -258,7 +258,7 @@ static void *open_text(const RenderContext *context, PictureSetup *setup, const 
                        const GArray *panels, LayoutContent *content)
 {
     const RunSet *set = context->set;
-    gboolean named = *PANEL(panels, 0)->name;
+    gboolean named = *PANEL(panels, 0)->name != '\0';
     unsigned knows = named ? run_set_trusts(set) : 0;
     NodeText *self = g_new(NodeText, 1);
     *self = (NodeText){context, panels, g_new(NodeState, panels->len), view->counts,

@@ -170,3 +170,9 @@ gboolean node_works(const RenderContext *context, unsigned run, uint32_t node)
     return node_meets_tiles(context, run, node) &&
            node_kind_does_work(own->nodes[node].kind, own->busy_kinds);
 }
+
+ShortText node_abbreviation(const Node *node)
+{
+    return node->kind == NODE_GPU && node->device >= 0 ? short_text("G%d", node->device)
+                                                       : short_text("n%u", node->index);
+}

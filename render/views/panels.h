@@ -33,3 +33,7 @@ NodeState panel_sum(const Panel *panel, unsigned run, const NodeState *counts);
 /* For panels_new(): the nodes that ever meet a tile, and those of them that do the work. */
 gboolean node_meets_tiles(const RenderContext *context, unsigned run, uint32_t node);
 gboolean node_works(const RenderContext *context, unsigned run, uint32_t node);
+
+/* For where `name` does not fit: "G1" for GPU 1, and "n2" for a node that has no number of its own.
+ */
+ShortText node_abbreviation(const Node *node);

@@ -58,7 +58,7 @@ int run_totals_list(const RunTotals *self, const FrameGroup *group, unsigned kin
     if ((counted & TOTAL_RELOADS) && most->reloads > 0)
         totals[count++] = readout_things(now.reloads, most->reloads, "reload");
     else if ((counted & TOTAL_RELOADS) && !run_set_is_sizeless(context->set))
-        totals[count++] = readout_things(now.loads, most->loads, "load");
+        totals[count++] = readout_things(now.loads, most->loads, "transfer");
     if ((counted & TOTAL_EVICTIONS) && most->evictions > 0)
         totals[count++] = readout_things(now.evictions, most->evictions, "eviction");
     if ((kinds & TOTAL_WAITING) && self->has_times) {
@@ -75,10 +75,13 @@ static gboolean shows_activity(const RunTotals *self, Activity activity)
            (self->most.evictions && (run_set_knows(self->context->set) & KNOWS_MAKING_ROOM));
 }
 
-static Readout readout_activity(Activity activity, double share)
+/* StarPU's workers do not wait for a message: they lack a task until it has come. */
+static Readout readout_activity(const RunTotals *self, Activity activity, double share)
 {
-    return readout_share(share, activity == ACTIVITY_LOADING
-                                    ? " waiting for data"
+    gboolean has_ranks = self->context->set->runs[0]->n_ranks > 1;
+    return readout_share(share, activity == ACTIVITY_LOADING ? " waiting for data"
+                                : activity == ACTIVITY_IDLE && has_ranks
+                                    ? " idle, or awaiting a rank"
                                     : text_intern_printf(" %s", activity_name(activity)));
 }
 
@@ -88,9 +91,12 @@ Size run_totals_draw_times(Scene *scene, const RunTotals *self, Rect box, const 
     const Theme *theme = self->context->theme;
     if (!self->has_times)
         return (Size){0, 0};
-    Readout widest = readout_activity(ACTIVITY_LOADING, 1);
+    Readout waiting = readout_activity(self, ACTIVITY_LOADING, 1),
+            idle = readout_activity(self, ACTIVITY_IDLE, 1);
     int line = fonts_line_height(theme->fonts, FACE_BODY), title = line + theme->em / 4,
-        names = readouts_width(theme, FACE_BODY, &widest, 1) + theme->em,
+        names = MAX(readouts_width(theme, FACE_BODY, &waiting, 1),
+                    readouts_width(theme, FACE_BODY, &idle, 1)) +
+                theme->em,
         rows = N_ACTIVITIES - !shows_activity(self, ACTIVITY_MAKING_ROOM);
     Size size = {names + theme_ems(theme, 10), title + rows * line};
     if (!scene)
@@ -106,7 +112,7 @@ Size run_totals_draw_times(Scene *scene, const RunTotals *self, Rect box, const 
         if (!shows_activity(self, activity))
             continue;
         Rect row = rect_take_top(&box, line);
-        Readout share = readout_activity(activity, shares[activity]);
+        Readout share = readout_activity(self, activity, shares[activity]);
         readouts_draw(scene, theme, rect_take_left(&row, names), TO_LEFT, FACE_BODY, &share, 1);
         int height = even_up(theme_ems(theme, 0.8));
         Rect bar = {row.x, row.y + (line - height) / 2, row.width, height};

@@ -26,9 +26,9 @@ typedef struct {
     GArray *curves;
     PanelStyle style;
     double most_room, most_loads;
-    int64_t tile_bytes; /* 0 unless all tiles have this size */
-    gboolean sums;      /* some curve is of several nodes */
-    double step, top;   /* of the axis of loads */
+    int64_t tile_bytes;         /* 0 unless all tiles have this size */
+    gboolean sums, beyond_gpus; /* some curve is of several nodes; some is not of GPUs */
+    double step, top;           /* of the axis of loads */
 } Sweep;
 
 static double room_of(const Sweep *self, const SweepPoint *point)
@@ -90,6 +90,7 @@ static void add_curve(Sweep *self, PictureSetup *setup, const Summary *summary, 
     self->most_room = fmax(self->most_room, room_of(self, &curve.points[curve.n_points - 1]));
     self->most_loads = fmax(self->most_loads, (double)MAX(curve.points->loads, curve.loads));
     self->sums |= nodes->len > 1;
+    self->beyond_gpus |= summary->run->nodes[g_array_index(nodes, uint32_t, 0)].kind != NODE_GPU;
 }
 
 /* Of the nodes that lacked room; if none did, of all that ran tasks. */
@@ -298,7 +299,10 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Fr
     Rect plot = layout_slot(layout, group->index, 0, 0),
          panel = layout_panel(layout, group->index, 0);
     scene_text(scene, rect_take_top(&panel, fonts_line_height(theme->fonts, FACE_BODY)), TO_LEFT,
-               FACE_BODY, theme->inks[COLOR_TEXT], self->sums ? "Loads of all nodes" : "Loads");
+               FACE_BODY, theme->inks[COLOR_TEXT],
+               !self->sums         ? "Loads"
+               : self->beyond_gpus ? "Loads, summed over the nodes"
+                                   : "Loads of the GPUs together");
     rect_take_right(&plot, theme_ems(theme, 1.3)); /* for half of the last number of the axis */
     draw_axes(scene, self, plot);
     draw_key(scene, self, key_box(self, plot));

@@ -64,7 +64,7 @@ static void *open_traffic(const View *view, const RenderContext *context, Pictur
         }
     }
     /* A difference has no transfers of its own to show in flight. */
-    self->has_network = !set->is_difference && content->n_groups <= 4;
+    self->has_network = !set->is_difference && content->n_groups <= 2;
     self->slots[HEATMAP] = self->slots[NETWORK] = (Slot){.tiles = {MAX(count, 1), MAX(count, 1)}};
     int line = fonts_line_height(theme->fonts, FACE_SMALL);
     self->style =
@@ -179,6 +179,10 @@ static void draw_axes(Scene *scene, const Traffic *self, Rect grid, Scale scale)
             scene_text(scene,
                        (Rect){grid.x - self->style.left, grid.y + middle - line / 2, width, line},
                        TO_RIGHT, FACE_SMALL, theme->inks[COLOR_MUTED], name);
+        const Run *run = self->context->set->runs[0];
+        uint32_t node = g_array_index(self->nodes[0], uint32_t, i);
+        if (node != NONE && run->n_ranks == 1 && fonts_width(theme->fonts, FACE_SMALL, name) > room)
+            name = text_intern(node_abbreviation(&run->nodes[node]).text);
         if (i % across == 0 && middle + MIN(width, room) / 2 <= grid.width + theme->em / 2)
             scene_text(scene, (Rect){grid.x + middle - room / 2, grid.y - line, room, line},
                        TO_CENTRE, FACE_SMALL, theme->inks[COLOR_MUTED], name);

@@ -81,7 +81,7 @@ def test_completion(place):
         assert offered(command, "--") == flags_of(command)
     assert offered("render", "--fr") == ["--from", "--frames"]
     assert offered("render", "--pace", "") == ["time", "tasks", "events"]
-    assert offered("render", "--view", "o") == ["order", "owner"]
+    assert offered("render", "--view", "o") == ["overview", "order", "owner"]
     assert offered("render", "--view", "")[0] == "state"
     assert offered("render", "--preset", "da") == offered("presets", "da") == ["dark"]
     assert offered("render", "") == offered("render", "-o", "") == []

@@ -61,7 +61,8 @@ def test_the_example_paper_quotes_the_tables():
 
 
 def test_the_help_lists_each_view_that_the_source_defines():
-    source = "".join(path.read_text() for path in (ROOT / "render/views").rglob("*.c"))
+    source = "".join(path.read_text() for path in (ROOT / "render/views").rglob("*.c")
+                     if path.parent.name != "story")  # which only `why` draws
     defined = re.findall(r'^const View \w+ = {\s+\.name = "(.*)"', source, re.M)
     listed = re.search(r"--view NAME .*: (.*)", tilereel("render", "--help").stdout)[1]
     assert "state" in defined and sorted(re.split(", | or ", listed)) == sorted(defined)

@@ -119,7 +119,7 @@ def test_a_run_keeps_its_colour_whatever_it_is_compared_with(tmp_path):
         commonest = numpy.argsort(areas * (numpy.ptp(found, axis=1) > 60))[-2:]
         return set(map(tuple, found[commonest]))
     one, other = colors(RACE[0], RACE[1]), colors(RACE[2], RACE[0])
-    assert  len(one & other) == 1 and not one & set(GPUS)
+    assert len(one & other) == 1 and not one & set(GPUS)
 
 
 def test_gpus_have_rows_of_their_own_among_many_idle_workers(tmp_path):
@@ -153,3 +153,16 @@ def test_among_many_ranks_a_tile_shrinks_after_its_last_task(tmp_path):
              for at in ("0.5ms", "8.5ms", "16ms")]
     assert areas[2] < 0.6 * areas[0]
     assert areas[1] == pytest.approx((areas[0] + areas[2]) / 2, rel=0.05)
+
+
+def test_a_small_race_still_names_its_runs(tmp_path):
+    text = text_of(tmp_path, "compare", *map(trace, RACE), "--size=480x270",
+                   "--hide=title,timeline")
+    assert all(run.removeprefix("versus-") in text for run in RACE)
+
+
+def test_runs_from_distant_folders_are_named_by_their_last_parts(tmp_path):
+    (tmp_path / "a-folder-with-a-long-name").mkdir()
+    runs = [write_log(tmp_path / path, ["0,load,gpu0,A,0,0", "1,task,gpu0,A,0,0,2"])
+            for path in ("a-folder-with-a-long-name/first.csv", "second.csv")]
+    assert "first vs second" in text_of(tmp_path, "compare", *runs)

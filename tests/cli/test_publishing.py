@@ -32,7 +32,7 @@ def typeset(folder, preamble, body):
     (folder / "main.tex").write_text(
         f"\\documentclass{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}\n")
     log = printed("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "main.tex", cwd=folder,
-                 errors="replace")
+                  errors="replace")
     assert "Overfull" not in log and "too large" not in log and "page group" not in log
     return printed("pdftotext", folder / "main.pdf", "-")
 
@@ -86,7 +86,7 @@ def test_example_builds(tmp_path, example, pages):
     need("pdflatex")
     folder = shutil.copytree(ROOT / "examples" / example, tmp_path / example)
     printed("make", "-C", folder, "clean", "all", f"TILEREEL={TILEREEL}",
-           f"TRACES={ROOT}/examples/traces")
+            f"TRACES={ROOT}/examples/traces")
     log = (folder / f"{example}.log").read_text(errors="replace")
     assert "Overfull" not in log and "undefined" not in log
     assert page_info(folder / f"{example}.pdf")[0] == pages
@@ -185,3 +185,9 @@ def test_a_strip_of_runs_names_each_run_and_moment_once(tmp_path):
     text = text_of(tmp_path, "compare", trace("versus-dmdas"), trace("versus-darts"), "--strip=2",
                    "--from=123ms", "--to=456ms", "--hide=title,timeline")
     assert [text.count(name) for name in ("dmdas", "darts", "123", "456")] == [1, 1, 1, 1]
+
+
+def test_the_caption_of_a_count_names_its_window(tmp_path):
+    tilereel("render", trace("cholesky-dmdas"), "--view=reloads", "--from=500ms", "--to=600ms",
+             "--latex", "-o", tmp_path / "a.pdf")
+    assert "from 500.0 ms to 600.0 ms" in (tmp_path / "a.tex").read_text()

@@ -29,7 +29,7 @@ static ShortText level_text(const Gauge *gauge, gboolean widest)
     if (gauge->limit)
         return short_text("%s of %s", format_bytes(widest ? gauge->limit : gauge->bytes).text,
                           format_bytes(gauge->limit).text);
-    return short_text("%s of %s", format_count(widest ? gauge->peak_tiles : gauge->tiles).text,
+    return short_text("%s / %s", format_count(widest ? gauge->peak_tiles : gauge->tiles).text,
                       format_count(gauge->peak_tiles).text);
 }
 
@@ -136,9 +136,8 @@ void holder_table_draw_static(Scene *scene, const RenderContext *context, const 
     Rect row = rect_take_top(&box, title_height(theme));
     rect_take_left(&row, columns.name);
     if (columns.gauge)
-        scene_text(
-            scene, rect_take_left(&row, columns.gauge + columns.level), TO_LEFT, FACE_BODY, muted,
-            context->options->limits->len ? "memory in use" : "tiles held, of the most ever");
+        scene_text(scene, rect_take_left(&row, columns.gauge + columns.level), TO_LEFT, FACE_BODY,
+                   muted, context->options->limits->len ? "memory in use" : "tiles held / peak");
     for (Count count = COUNT_LOADS; count <= COUNT_EVICTIONS; count++)
         if (columns.counts[count])
             scene_text(scene, rect_take_left(&row, columns.counts[count]), TO_RIGHT, FACE_BODY,

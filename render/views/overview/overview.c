@@ -161,9 +161,10 @@ static void prepare(void *data, PictureSetup *setup, Legend *legend)
     /* A change of colour already shows a load. An evicted tile glows only if it has no other
      * holder, which takes a store to fall back on. */
     unsigned kinds = ~0U;
+    gboolean falls_back = holders->has_disk || holders->has_memory || found.nowhere ||
+                          self->cells.context->options->selection.nodes->len > 0;
     if (self->cells.context->schedule->fast_transfers)
-        kinds = MARKS_RELOADS |
-                (holders->has_disk || holders->has_memory || found.nowhere ? MARKS_EVICTIONS : 0);
+        kinds = MARKS_RELOADS | (falls_back ? MARKS_EVICTIONS : 0);
     self->marks =
         marks_prepare(&self->cells, setup->palette, kinds, theme->inks[COLOR_LOAD], legend);
     marks_request_fades(&self->marks, setup->palette, theme->inks[COLOR_ABSENT]);

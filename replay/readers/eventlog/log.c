@@ -208,27 +208,16 @@ static void add_use(Log *log, uint32_t task, Time time)
     add_step(log, step);
 }
 
-/* Before version 3 the next two columns were passed over, whatever they held, so they stop no log.
- */
-static uint64_t flops_of(Log *log)
+/* Before version 3 these columns were passed over, whatever they held, so they stop no log. */
+static uint64_t optional_count(Log *log, LogColumn column, uint64_t most, uint64_t otherwise,
+                               const char *fault)
 {
-    uint64_t flops = 0;
-    if (has(log, COLUMN_FLOPS) && !csv_reader_try_count(log->csv, COLUMN_FLOPS, &flops))
-        trace_fault(log->trace, log->timed.label, csv_reader_line(log->csv),
-                    "flops is not a number such as 1769472000 or 1.77e9, and is passed over");
-    return flops;
-}
-
-static uint32_t iteration_of(Log *log)
-{
-    uint64_t number = 0;
-    if (!has(log, COLUMN_ITERATION))
-        return NONE;
-    if (csv_reader_try_count(log->csv, COLUMN_ITERATION, &number) && number <= LIMIT_ITERATION)
-        return (uint32_t)number;
-    trace_fault(log->trace, log->timed.label, csv_reader_line(log->csv),
-                "iteration is not a whole number from 0 on, and is passed over");
-    return NONE;
+    uint64_t count = 0;
+    if (has(log, column) && csv_reader_try_count(log->csv, column, &count) && count <= most)
+        return count;
+    if (has(log, column))
+        trace_fault(log->trace, log->timed.label, csv_reader_line(log->csv), fault);
+    return otherwise;
 }
 
 static void on_task(Log *log)
@@ -245,8 +234,12 @@ static void on_task(Log *log)
             task->line);
     task->line = step.line;
     task->name = has(log, COLUMN_NAME) ? name_in(log, COLUMN_NAME) : NULL;
-    task->flops = flops_of(log);
-    task->iteration = iteration_of(log);
+    task->flops =
+        optional_count(log, COLUMN_FLOPS, UINT64_MAX, 0,
+                       "flops is not a number such as 1769472000 or 1.77e9, and is passed over");
+    task->iteration =
+        (uint32_t)optional_count(log, COLUMN_ITERATION, LIMIT_ITERATION, NONE,
+                                 "iteration is not a whole number from 0 on, and is passed over");
     log->shows |= KNOWS_TASKS;
     add_step(log, step);
     if (names_tile(log))
