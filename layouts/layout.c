@@ -147,7 +147,7 @@ static double merit(const Layout *layout, const LayoutContent *content, Size roo
 /* Whether no fewer columns give as few rows. */
 static gboolean is_snug(int count, int columns)
 {
-    return columns == 1 || divide_up(count, columns - 1) > divide_up(count, columns);
+    return columns <= 1 || divide_up(count, columns - 1) > divide_up(count, columns);
 }
 
 static Layout *layout_chart(const PanelStyle *style, Size room)
@@ -212,7 +212,7 @@ Layout *layout_new(const LayoutContent *content, Size room)
             }
         }
     }
-    if (search.best_merit == 0)
+    if (search.best.groups.columns == 0 || search.best.panels.columns == 0)
         return NULL;
     *layout = search.best;
     fit(layout, content, room, layout->minor_step > 0);

@@ -115,7 +115,8 @@ def test_divergence_is_on_the_clock_that_at_takes_and_says_what_differs(tmp_path
     assert (divergence["time_ms"], divergence["in_this_run"]["start_ms"]) == (20, 20)
     assert "differs in its node" in tilereel("compare", *runs).stdout
     text = text_of(tmp_path, "compare", *runs, "--at=diverge")
-    assert re.search(r"\b20\.0+ ms", text) and re.search("a runs .* on gpu0, and b .* on gpu1", text)
+    assert re.search(r"\b20\.0+ ms", text)
+    assert re.search("a runs .* on gpu0, and b .* on gpu1", text)
 
 
 def test_fast_evictions_glow_and_slow_ones_point_at_their_loads(tmp_path):
