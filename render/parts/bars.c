@@ -45,7 +45,7 @@ static void close_bars(void *self)
 static NodeKind counted_kind(const RenderContext *context)
 {
     const Run *run = context->set->runs[0];
-    NodeKind working = NODE_OTHER + 1, any = NODE_OTHER + 1;
+    NodeKind working = NODE_OTHER + 1, any = NODE_OTHER;
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         const Node *node = &run->nodes[i];
         if (playback_totals(context->playback, 0)[i].loads == 0 ||
