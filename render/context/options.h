@@ -26,8 +26,7 @@ typedef enum {
     COLOR_HEAT,       /* several: a scale from little to much */
     COLOR_DIFFERENCE, /* several: from more in the first run to more in the second; or unset */
     COLOR_SERIES,     /* several: nodes and ranks */
-    COLOR_RUNS, /* several, of which a run's name picks one; if unset, runs take the series in turn
-                 */
+    COLOR_RUNS,       /* several: a run's name picks one; if unset, runs take the series */
     N_COLORS,
 } ColorRole;
 

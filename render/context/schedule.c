@@ -2,7 +2,6 @@
 
 #include "render/context/event_pace.h"
 #include "render/context/script.h"
-#include "replay/analyses/comparison.h"
 
 #include <math.h>
 

@@ -32,10 +32,8 @@ typedef struct {
     unsigned n_frames;
     GArray *steps; /* PacedEvent, in time order; NULL unless the pace is by events */
 
-    /* Whether they come faster than an eye can follow, and how long a mark lasts, as a share of the
-     * movie. */
-    gboolean fast_transfers, fast_evictions, fast_tasks;
-    double fade;
+    gboolean fast_transfers, fast_evictions, fast_tasks; /* too fast for an eye to follow */
+    double fade; /* how long a mark lasts, as a share of the movie */
 
     gboolean by_tasks, by_progress; /* the pace, and the alignment */
     /* If not 0, a run's last frame shows this time, past the write-backs after its last task. */

@@ -50,3 +50,10 @@ TextSpan *fonts_next(Fonts *fonts, Face face, const char **text);
 
 void text_span_paint(const TextSpan *span, cairo_t *cr, int x, int baseline);
 cairo_surface_t *text_span_mask(TextSpan *span);
+
+/* How far down to move text in the `smaller` face, for it to stand on the baseline of text in the
+ * `larger` one that is centred on the same line. */
+static inline int fonts_baseline_shift(const Fonts *fonts, Face larger, Face smaller)
+{
+    return (fonts_size(fonts, larger) - fonts_size(fonts, smaller)) * 3 / 8;
+}

@@ -33,7 +33,7 @@ static Rect remark_box(const Header *header, const RenderContext *context)
         return box;
     rect_take_left(&box, fonts_width(theme->fonts, FACE_TITLE, header->title) + theme->em);
     /* On the title's baseline. */
-    box.y += (fonts_size(theme->fonts, FACE_TITLE) - fonts_size(theme->fonts, FACE_BODY)) * 3 / 8;
+    box.y += fonts_baseline_shift(theme->fonts, FACE_TITLE, FACE_BODY);
     return box;
 }
 
@@ -61,8 +61,7 @@ void header_draw(Scene *scene, const RenderContext *context, const Header *heade
     Readout readouts[2];
     Rect box = clock_box(header, context);
     if (*header->title)
-        box.y +=
-            (fonts_size(theme->fonts, FACE_TITLE) - fonts_size(theme->fonts, FACE_LARGE)) * 3 / 8;
+        box.y += fonts_baseline_shift(theme->fonts, FACE_TITLE, FACE_LARGE);
     if (header->has_clock)
         readouts_draw(scene, theme, box, TO_RIGHT, FACE_LARGE, readouts,
                       clock_readouts(context, moment, readouts));

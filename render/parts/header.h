@@ -1,7 +1,7 @@
 /* The line at the top of a frame: its title, a remark and its clock. */
 #pragma once
 
-#include "render/parts/legend.h"
+#include "render/context/context.h"
 
 /* `title` may be empty. The clock is left out of a figure that shows no single moment. */
 typedef struct {

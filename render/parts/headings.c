@@ -171,7 +171,7 @@ void heading_draw(Scene *scene, const RenderContext *context, const Layout *layo
         for (unsigned i = 0; i < set->n_runs; i++)
             longest = MAX(longest, fonts_width(theme->fonts, face + 1, set->labels[i]));
         Rect right = line;
-        right.y += (fonts_size(theme->fonts, face) - fonts_size(theme->fonts, FACE_BODY)) * 3 / 8;
+        right.y += fonts_baseline_shift(theme->fonts, face, FACE_BODY);
         int room = line.width - MIN(longest, line.width * 2 / 3) - theme->em / 2;
         rect_take_right(
             &line, draw_run_readouts(scene, context, right, FACE_BODY, group, with_moved, room) +

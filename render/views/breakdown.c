@@ -93,7 +93,7 @@ static void add_run(Breakdown *self, PictureSetup *setup, unsigned index)
     g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (uint32_t i = 0; i < run->n_nodes; i++)
         if (summary->nodes[i].tasks > 0 &&
-            (picked->len ? selection_has_node(&self->context->options->selection, &run->nodes[i])
+            (picked->len ? set->picked_nodes[index][i]
                          : node_kind_does_work(run->nodes[i].kind, run->busy_kinds)))
             g_array_append_val(nodes, i);
     if (picked->len == 0) {

@@ -4,8 +4,8 @@ struct GridOverlays {
     const RenderContext *context;
     const MatrixGrids *matrices;
     uint32_t followed[LIMIT_RUNS]; /* a tile, or NONE */
-    gboolean ties;
-    Hindsight *hindsight[LIMIT_RUNS]; /* once there have been ties to draw */
+    gboolean arrows;
+    Hindsight *hindsight[LIMIT_RUNS]; /* once there have been arrows to draw */
 };
 
 /* One panel of a frame. */
@@ -40,23 +40,23 @@ void grid_overlays_free(GridOverlays *self)
     g_free(self);
 }
 
-void grid_overlays_prepare(GridOverlays *self, PaletteBuilder *palette, Scale scale, gboolean ties,
-                           Legend *legend)
+void grid_overlays_prepare(GridOverlays *self, PaletteBuilder *palette, Scale scale,
+                           gboolean arrows, Legend *legend)
 {
     const RenderContext *context = self->context;
     const Ink *inks = context->theme->inks;
     Ink paper = inks[COLOR_BACKGROUND];
-    self->ties = ties && options_show(context->options, PART_MARKS) &&
-                 !context->schedule->fast_transfers &&
-                 scale.pitch >= theme_marked_pitch(context->theme) &&
-                 playback_greatest(context->playback).evictions > 0;
-    for (unsigned r = 0; self->ties && r < context->set->n_runs; r++) {
+    self->arrows = arrows && options_show(context->options, PART_MARKS) &&
+                   !context->schedule->fast_transfers &&
+                   scale.pitch >= theme_marked_pitch(context->theme) &&
+                   playback_greatest(context->playback).evictions > 0;
+    for (unsigned r = 0; self->arrows && r < context->set->n_runs; r++) {
         g_autoptr(Activities) activities =
             self->hindsight[r] ? NULL : activities_new(context->set->runs[r]);
         if (activities)
             self->hindsight[r] = hindsight_new(context->set->runs[r], activities);
     }
-    if (self->ties) {
+    if (self->arrows) {
         palette_request_blends(palette, inks[COLOR_ABSENT], inks[COLOR_TEXT], 6);
         legend_add(legend, (CellStyle){.fill = paper, .shapes = SHAPE_ARROW}, "made room for");
     }
@@ -126,7 +126,7 @@ static void draw_step(Scene *scene, const OverlaidPanel *place, const PacedEvent
 }
 
 /* It starts and ends just inside the two cells, so that their marks stay bare. */
-static void draw_tie(Scene *scene, const Theme *theme, Rect from, Rect to)
+static void draw_arrow(Scene *scene, const Theme *theme, Rect from, Rect to)
 {
     double dx = to.x - from.x, dy = to.y - from.y,
            inset = 0.38 * from.width / fmax(fmax(fabs(dx), fabs(dy)), 1), half = from.width / 2.0;
@@ -136,7 +136,7 @@ static void draw_tie(Scene *scene, const Theme *theme, Rect from, Rect to)
 }
 
 /* An arrow lasts as long as its eviction's cross. */
-static void draw_ties(Scene *scene, const OverlaidPanel *place, unsigned index)
+static void draw_arrows(Scene *scene, const OverlaidPanel *place, unsigned index)
 {
     const RenderContext *context = place->overlays->context;
     const Hindsight *hindsight = place->overlays->hindsight[index];
@@ -159,7 +159,7 @@ static void draw_ties(Scene *scene, const OverlaidPanel *place, unsigned index)
         Rect from = tile_box(place, index, copies[eviction->victim].tile),
              to = tile_box(place, index, copies[eviction->made_room_for].tile);
         if (!rect_is_empty(from) && !rect_is_empty(to))
-            draw_tie(scene, context->theme, from, to);
+            draw_arrow(scene, context->theme, from, to);
     }
 }
 
@@ -171,6 +171,6 @@ void grid_overlays_draw(Scene *scene, const GridOverlays *self, const Layout *la
     outline_tile(scene, &place, group->run, self->followed[group->run], COLOR_FOLLOW);
     if (step && step->run - group->run < group->n_runs)
         draw_step(scene, &place, step);
-    if (self->ties && !group->moment->finished[group->run])
-        draw_ties(scene, &place, group->run);
+    if (self->arrows && !group->moment->finished[group->run])
+        draw_arrows(scene, &place, group->run);
 }

@@ -12,9 +12,9 @@ typedef struct GridOverlays GridOverlays;
 GridOverlays *grid_overlays_new(const MatrixGrids *matrices, GError **error);
 void grid_overlays_free(GridOverlays *self);
 
-/* `ties` asks for the arrows, which are drawn only where evictions are slow enough to follow. */
-void grid_overlays_prepare(GridOverlays *self, PaletteBuilder *palette, Scale scale, gboolean ties,
-                           Legend *legend);
+/* Even if `arrows` asks for them, they are drawn only where evictions are slow enough to follow. */
+void grid_overlays_prepare(GridOverlays *self, PaletteBuilder *palette, Scale scale,
+                           gboolean arrows, Legend *legend);
 
 void grid_overlays_draw(Scene *scene, const GridOverlays *self, const Layout *layout,
                         const FrameGroup *group, const Panel *panel, int index);

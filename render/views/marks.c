@@ -76,8 +76,8 @@ static void explain_transfers(const Marks *marks, PaletteBuilder *palette, Legen
 static void explain_uses(const Marks *marks, Legend *legend)
 {
     const Ink *inks = marks->cells->context->theme->inks;
-    const char *written = marks->trails ? "recently written" : "being written";
-    if (!marks->cells->small && !marks->trails)
+    const char *written = marks->fast_tasks ? "recently written" : "being written";
+    if (!marks->cells->small && !marks->fast_tasks)
         legend_add(legend, (CellStyle){.fill = inks[COLOR_BACKGROUND], .shapes = SHAPE_DOT},
                    "being read");
     legend_add(legend,
@@ -102,7 +102,7 @@ Marks marks_prepare(const CellContext *cells, PaletteBuilder *palette, unsigned 
              transfers = marks.kinds & (MARKS_LOADS | MARKS_EVICTIONS);
     if (marks.glows && evicts)
         marks.kinds &= ~(MARKS_LOADS | MARKS_USES);
-    if (marks.trails && (evicts || (transfers && cells->small)))
+    if (marks.fast_tasks && (evicts || (transfers && cells->small)))
         marks.kinds &= ~MARKS_USES;
 
     explain_transfers(&marks, palette, legend);
@@ -138,9 +138,10 @@ void marks_request_fades(const Marks *marks, PaletteBuilder *palette, Ink fill)
 
 static Shape shape_of_use(const Marks *marks, const RunSnapshot *snapshot, const CopyState *copy)
 {
-    if (copy->writing || (marks->trails && copy->written > snapshot->moment->faded[snapshot->run]))
+    if (copy->writing ||
+        (marks->fast_tasks && copy->written > snapshot->moment->faded[snapshot->run]))
         return SHAPE_SQUARE;
-    return copy->reading && !marks->trails ? SHAPE_DOT : 0;
+    return copy->reading && !marks->fast_tasks ? SHAPE_DOT : 0;
 }
 
 void marks_tally(const Marks *marks, const RunSnapshot *snapshot, const CopyState *copy,

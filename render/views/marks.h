@@ -20,8 +20,9 @@ typedef struct {
     const CellContext *cells;
     unsigned kinds;
     Ink load;
-    gboolean glows, evictions_glow,
-        trails; /* transfers, evictions and tasks are too fast to follow */
+    gboolean glows;          /* transfers are too fast to follow */
+    gboolean evictions_glow; /* and so are the evictions among them */
+    gboolean fast_tasks;
 } Marks;
 
 /* Takes those of `kinds` that occur and that the options do not hide, and explains them. */

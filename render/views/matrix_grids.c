@@ -7,6 +7,11 @@
 #define WIDELY_DIFFERENT 2
 #define MOST_SHRINK 11
 
+static gboolean has_no_grid(const Matrix *matrix)
+{
+    return matrix->origin == GRID_ORDER && matrix->n_tiles > 1;
+}
+
 static void add_matrix(MatrixGrids *matrices, GPtrArray *notes, const RenderContext *context,
                        unsigned run, uint32_t index)
 {
@@ -15,7 +20,7 @@ static void add_matrix(MatrixGrids *matrices, GPtrArray *notes, const RenderCont
                         .numbered = matrix->origin != GRID_ORDER && matrix->n_tiles > 1};
     for (unsigned r = 0; r < LIMIT_RUNS; r++)
         shown.matrix[r] = r == run ? index : NONE;
-    if (matrix->origin == GRID_ORDER && matrix->n_tiles > 1) {
+    if (has_no_grid(matrix)) {
         g_autofree char *starred = g_strconcat(matrix->name, "*", NULL);
         shown.name = text_intern(starred);
         text_list_add(notes, "%sno grid is known: tiles in registration order",
@@ -137,12 +142,6 @@ static void visit_tiles(MatrixGrids *matrices, TileVisitor *visit, void *data)
     }
 }
 
-static gboolean has_no_grid(const MatrixGrids *matrices, const MatrixGrid *shown, unsigned run)
-{
-    const Matrix *matrix = matrix_of(matrices, shown, run);
-    return matrix->origin == GRID_ORDER && matrix->n_tiles > 1;
-}
-
 static void measure_tile(MatrixGrids *matrices, const MatrixGrid *shown, unsigned run,
                          uint32_t index, void *data)
 {
@@ -155,7 +154,7 @@ static void measure_tile(MatrixGrids *matrices, const MatrixGrid *shown, unsigne
 
     matrices->tile_bytes =
         matrices->tile_bytes == UINT64_MAX || matrices->tile_bytes == tile->bytes ? tile->bytes : 0;
-    if (has_no_grid(matrices, shown, run)) {
+    if (has_no_grid(matrix_of(matrices, shown, run))) {
         matrices->least_bytes = MIN(matrices->least_bytes, tile->bytes);
         matrices->most_bytes = MAX(matrices->most_bytes, tile->bytes);
     }
@@ -208,7 +207,7 @@ static void place_tile(MatrixGrids *matrices, const MatrixGrid *shown, unsigned 
     uint32_t cell = shown->first_cell + place.y / merge * shown->cells.width + place.x / merge;
     matrices->cell_of[run][index] = cell;
     matrices->population[run][cell]++;
-    if (matrices->shrink && has_no_grid(matrices, shown, run)) {
+    if (matrices->shrink && has_no_grid(matrix_of(matrices, shown, run))) {
         /* Its area goes with its bytes. */
         double side = sqrt((double)tile->bytes / (double)matrices->most_bytes);
         matrices->shrink[cell] = (uint8_t)MIN(lround(SHRINK_STEPS * (1 - side)), MOST_SHRINK);

@@ -58,7 +58,7 @@ void matrix_grids_divide(MatrixGrids *matrices, Scale scale);
 /* Where a grid at the corner of `slot` has that cell, which must be one of its own. */
 Rect matrix_grid_cell(const MatrixGrid *grid, Rect slot, Scale scale, uint32_t cell);
 
-/* "Each square is a 3.52 MiB tile of A". It is interned. */
+/* "Each square is one 3.52 MiB tile of matrix A". It is interned. */
 const char *matrix_grids_explain(const MatrixGrids *matrices, Scale scale);
 
 /* The run's grid at the corner of `slot`, for the web player. The caller sets name and nodes. */

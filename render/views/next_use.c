@@ -111,7 +111,7 @@ static void clear(void *data)
 static const CellColoring coloring = {
     .size = sizeof(NextUseView),
     .working_nodes = TRUE,
-    .ties_evictions = TRUE,
+    .draws_arrows = TRUE,
     .prepare = prepare,
     .tally = tally,
     .style = style,

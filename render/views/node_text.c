@@ -357,9 +357,7 @@ static void draw(Scene *scene, const void *data, const Layout *layout, const Fra
         rect_take_left(&line,
                        fonts_width(theme->fonts, style.name, PANEL(self->panels, panel)->name) +
                            theme->em / 2);
-        line.y +=
-            (fonts_size(theme->fonts, style.name) - fonts_size(theme->fonts, style.readouts)) * 3 /
-            8;
+        line.y += fonts_baseline_shift(theme->fonts, style.name, style.readouts);
         readouts_draw(scene, theme, line, TO_RIGHT, style.readouts, found.levels, found.n_levels);
     }
 

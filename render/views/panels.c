@@ -74,7 +74,7 @@ GArray *panels_new(const RenderContext *context, PictureSetup *setup,
         for (unsigned r = 0; r < set->n_runs; r++) {
             for (guint i = 0; i < panel->nodes[r]->len; i++) {
                 const Node *node = &set->runs[r]->nodes[PANEL_NODE(panel, r, i)];
-                picked |= selection_has_node(&context->options->selection, node);
+                picked |= set->picked_nodes[r][PANEL_NODE(panel, r, i)];
                 wanted |= matters(context, r, PANEL_NODE(panel, r, i));
                 missing |= node->missing;
             }

@@ -83,7 +83,7 @@ static DefaultRank default_rank(const RunSet *set)
 static const CellColoring coloring = {
     .size = sizeof(StateView),
     .shrinks_store = TRUE,
-    .ties_evictions = TRUE,
+    .draws_arrows = TRUE,
     .meaning = ", shown once for each memory",
     .prepare = prepare,
     .tally = tally,

@@ -150,7 +150,7 @@ static void prepare(void *self, PictureSetup *setup, const Layout *layout, Legen
     if (grid->coloring->prepare)
         grid->coloring->prepare(grid->cells, setup, legend);
     grid_overlays_prepare(grid->overlays, setup->palette, layout->panel.scale,
-                          grid->coloring->ties_evictions, legend);
+                          grid->coloring->draws_arrows, legend);
     if (layout->panel.scale.merge > 1)
         legend_add(legend, (CellStyle){0}, "one cell is %d×%d tiles", layout->panel.scale.merge,
                    layout->panel.scale.merge);

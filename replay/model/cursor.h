@@ -56,8 +56,7 @@ typedef struct {
 /* The arrays are indexed like the run's. */
 typedef struct {
     const Run *run;
-    const uint8_t
-        *picked; /* the tiles that `moved_bytes`, `nodes` and `links` count; NULL for all */
+    const uint8_t *picked; /* the tiles that `moved_bytes`, `nodes` and `links` count, or NULL */
     Time time;
     uint32_t next_event;
     uint32_t tasks_done;

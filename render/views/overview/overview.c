@@ -5,21 +5,22 @@
 
 #define FINISHED_SHRINK 7
 
+/* What the tiles go through, so that the legend names nothing else. */
+typedef struct {
+    uint32_t most_holders;
+    gboolean nowhere;
+} Occurrences;
+
 typedef struct {
     CellContext cells;
     Holders *holders;
+    Occurrences found;
     Marks marks;
     Ink several;                  /* of a tile that has more holders than a cell can show */
     CellStyle stores[2], nowhere; /* of one that has none: on the disk, in memory, or in neither */
     /* By tile: when its last task ends. NULL unless finished tiles are drawn smaller. */
     Time *finishes[LIMIT_RUNS];
 } Overview;
-
-/* What the tiles go through, so that the legend names nothing else. */
-typedef struct {
-    uint32_t most_holders;
-    gboolean nowhere;
-} Occurrences;
 
 static gboolean holds_none(const Cursor *cursor, const uint8_t *picked)
 {
@@ -145,23 +146,24 @@ static void prepare(void *data, PictureSetup *setup, Legend *legend)
 {
     Overview *self = data;
     const Theme *theme = self->cells.context->theme;
-    if (!self->holders)
+    if (!self->holders) { /* neither depends on the layout, and the second replays the runs */
         self->holders = holders_new(self->cells.context, setup->palette);
+        self->found = find_occurrences(self, setup);
+    }
     const Holders *holders = self->holders;
     self->several =
         palette_add(setup->palette, color_blend(theme->colors[COLOR_TEXT].stops[0],
                                                 theme->colors[COLOR_MUTED].stops[0], 0.25));
     legend->meaning =
         text_intern_printf(", coloured by the %s that holds it", holders_noun(holders));
-    Occurrences found = find_occurrences(self, setup);
-    explain_holders(self, legend, found.most_holders);
+    explain_holders(self, legend, self->found.most_holders);
     prepare_finishes(self, legend);
-    prepare_stores(self, setup->palette, legend, found.nowhere);
+    prepare_stores(self, setup->palette, legend, self->found.nowhere);
 
     /* A change of colour already shows a load. An evicted tile glows only if it has no other
      * holder, which takes a store to fall back on. */
     unsigned kinds = ~0U;
-    gboolean falls_back = holders->has_disk || holders->has_memory || found.nowhere ||
+    gboolean falls_back = holders->has_disk || holders->has_memory || self->found.nowhere ||
                           self->cells.context->options->selection.nodes->len > 0;
     if (self->cells.context->schedule->fast_transfers)
         kinds = MARKS_RELOADS | (falls_back ? MARKS_EVICTIONS : 0);
@@ -250,7 +252,7 @@ static DefaultRank default_rank(const RunSet *set)
 static const CellColoring coloring = {
     .size = sizeof(Overview),
     .one_panel = TRUE,
-    .ties_evictions = TRUE,
+    .draws_arrows = TRUE,
     .text = &overview_text,
     .prepare = prepare,
     .tally = tally,

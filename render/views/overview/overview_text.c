@@ -28,7 +28,6 @@ typedef struct {
     const RenderContext *context;
     Holders *holders;
     RunTotals *totals;
-
     Size table;
 } OverviewText;
 

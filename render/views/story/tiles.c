@@ -1,7 +1,7 @@
 #include "render/views/story/tiles.h"
-#include "render/views/matrix_grids.h"
 
 #include "render/views/grid_numbers.h"
+#include "render/views/matrix_grids.h"
 #include "render/views/next_use_colors.h"
 #include "render/views/story/badge.h"
 
@@ -293,7 +293,7 @@ static void draw_heading(Scene *scene, const StoryTiles *self, const Cursor *cur
                                   format_count(dead).text);
     gboolean shown = options_show(self->context->options, PART_COUNTS) &&
                      fonts_width(theme->fonts, FACE_BODY, counts.text) <= box.width;
-    box.y += (fonts_size(theme->fonts, FACE_LARGE) - fonts_size(theme->fonts, FACE_BODY)) * 3 / 8;
+    box.y += fonts_baseline_shift(theme->fonts, FACE_LARGE, FACE_BODY);
     scene_text(scene, box, TO_LEFT, FACE_BODY, theme->inks[COLOR_MUTED], shown ? counts.text : "");
 }
 
