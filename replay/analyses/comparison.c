@@ -62,12 +62,18 @@ static char *describe_problem(const Run *run)
     return g_string_free(text, FALSE);
 }
 
-/* The same for the same coordinates, in whatever order. */
+/* The same for the same coordinates, in whatever order. Each tile's are scrambled first, or columns
+ * 0 and 30 would add up to the same as 10 and 20. */
 static uint64_t hash_coordinates(const Run *run, const Matrix *matrix)
 {
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
     uint64_t sum = 0;
-    for (uint32_t i = matrix->first_tile; i < matrix->first_tile + matrix->n_tiles; i++)
-        sum += (uint64_t)run->tiles[i].x * UINT32_MAX + (uint64_t)run->tiles[i].y;
+    for (uint32_t i = matrix->first_tile; i < matrix->first_tile + matrix->n_tiles; i++) {
+        uint64_t bits =
+            ((uint64_t)(uint32_t)run->tiles[i].x << 32 | (uint32_t)run->tiles[i].y) + odd;
+        bits = (bits ^ bits >> 32) * odd;
+        sum += (bits ^ bits >> 32) * odd;
+    }
     return sum;
 }
 

@@ -57,6 +57,12 @@ def test_runs_that_are_not_alike_get_a_warning(other, cause):
     assert cause in tilereel("compare", trace("cholesky-dmdas"), trace(other)).stderr
 
 
+def test_tiles_at_other_coordinates_with_the_same_sum_are_another_problem(tmp_path):
+    runs = [write_log(tmp_path / f"{name}.csv", *(f"0,load,gpu0,A,{x},0" for x in columns))
+            for name, columns in (("a", (0, 30)), ("b", (10, 20)))]
+    assert "different problems" in tilereel("compare", *runs).stderr
+
+
 def test_diff_takes_two_runs(tmp_path):
     assert "two" in refusal("compare", *map(trace, VERSUS), "--diff", "-o", tmp_path / "a.png",
                             status=2)
