@@ -17,6 +17,14 @@ struct ActivityTotals {
     gboolean estimated;
 };
 
+static gboolean any_evicts(const Run *run, const uint8_t *counted)
+{
+    for (const Event *event = run->events; event < run->events + run->n_events; event++)
+        if (event->kind == EVENT_EVICT && counted[run->copies[event->index].node])
+            return TRUE;
+    return FALSE;
+}
+
 ActivityTotals *activity_totals_new(const Run *run, const uint8_t *counted)
 {
     uint32_t n_workers = 0;
@@ -29,7 +37,7 @@ ActivityTotals *activity_totals_new(const Run *run, const uint8_t *counted)
     ActivityTotals totals = {run->window, g_array_new(FALSE, FALSE, sizeof(SummedSpan)),
                              g_array_new(FALSE, FALSE, sizeof(guint)), n_workers, FALSE};
     g_autoptr(Activities) activities = activities_new(run);
-    double computing = 0, overlap = 0;
+    double computing = 0, loading = 0, overlap = 0;
     SummedSpan next = {0};
     for (const ActivitySpan *span = activities->spans, *end = span + activities->n_spans;
          span < end; span++) {
@@ -42,11 +50,13 @@ ActivityTotals *activity_totals_new(const Run *run, const uint8_t *counted)
         if (span + 1 == end || span[1].worker != span->worker) {
             g_array_append_val(totals.ends, totals.spans->len);
             computing += (double)next.before[ACTIVITY_COMPUTING];
+            loading += (double)next.before[ACTIVITY_LOADING];
             overlap += (double)activities->overlap[span->worker];
             next = (SummedSpan){0};
         }
     }
-    totals.estimated = overlap > computing / NEGLIGIBLE_OVERLAP || !activities->knows_arrivals;
+    totals.estimated = time_account_is_estimate(run, activities, any_evicts(run, counted),
+                                                computing, loading, overlap);
     return g_memdup2(&totals, sizeof totals);
 }
 

@@ -1,5 +1,20 @@
 #include "replay/analyses/time_account.h"
 
+/* Computing is an estimate once it may be wrong by one part in this many. */
+#define NEGLIGIBLE_OVERLAP 100
+
+static gboolean knows_room(const Run *run, gboolean evicts)
+{
+    return (run->knows & KNOWS_MAKING_ROOM) || !evicts;
+}
+
+gboolean time_account_is_estimate(const Run *run, const Activities *activities, gboolean evicts,
+                                  double computing, double loading, double overlap)
+{
+    return !knows_room(run, evicts) || overlap > computing / NEGLIGIBLE_OVERLAP ||
+           (loading > 0 && !activities->knows_arrivals);
+}
+
 /* With all four times of the node measured, makes unknown those that the trace cannot tell. */
 static void qualify(const Summary *summary, uint32_t index)
 {
@@ -10,11 +25,11 @@ static void qualify(const Summary *summary, uint32_t index)
             node->time[activity] = UNKNOWN;
         return;
     }
-    gboolean knows_room = (run->knows & KNOWS_MAKING_ROOM) || node->evictions == 0;
-    node->time_is_estimate =
-        !knows_room || node->overlap > node->time[ACTIVITY_COMPUTING] / NEGLIGIBLE_OVERLAP ||
-        (node->time[ACTIVITY_LOADING] > 0 && !summary->activities->knows_arrivals);
-    if (!knows_room)
+    gboolean evicts = node->evictions != 0;
+    node->time_is_estimate = time_account_is_estimate(
+        run, summary->activities, evicts, (double)node->time[ACTIVITY_COMPUTING],
+        (double)node->time[ACTIVITY_LOADING], (double)node->overlap);
+    if (!knows_room(run, evicts))
         node->time[ACTIVITY_MAKING_ROOM] = UNKNOWN;
     if (!(run->knows & KNOWS_WAITS))
         node->time[ACTIVITY_LOADING] = node->time[ACTIVITY_IDLE] = UNKNOWN;

@@ -3,8 +3,10 @@
 
 #include "replay/analyses/summary.h"
 
-/* Computing is an estimate once it may be wrong by one part in this many. */
-#define NEGLIGIBLE_OVERLAP 100
+/* Whether the times of some workers are estimates. `evicts` is whether their nodes ever do, and the
+ * rest are sums over those workers: see activity.h. */
+gboolean time_account_is_estimate(const Run *run, const Activities *activities, gboolean evicts,
+                                  double computing, double loading, double overlap);
 
 /* Sets each node's `time`, `overlap` and `time_is_estimate`, and each worker's `computing`.
  *

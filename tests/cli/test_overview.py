@@ -166,3 +166,12 @@ def test_runs_from_distant_folders_are_named_by_their_last_parts(tmp_path):
     runs = [write_log(tmp_path / path, ["0,load,gpu0,A,0,0", "1,task,gpu0,A,0,0,2"])
             for path in ("a-folder-with-a-long-name/first.csv", "second.csv")]
     assert "first vs second" in text_of(tmp_path, "compare", *runs)
+
+
+@pytest.mark.parametrize("evicts", [False, True])
+def test_times_are_estimates_where_evictions_have_no_recorded_cost(tmp_path, evicts):
+    log = write_log(tmp_path / "log.csv", [
+        "0,wait,gpu0,,,,2", "0,load,gpu0,A,0,0,2", "2,task,gpu0,A,0,0,5,read",
+        *["6,evict,gpu0,A,0,0"] * evicts, "7,task,gpu0,,,,8"])
+    text = text_of(tmp_path, "render", log, "--view=overview")
+    assert "time so far" in text and ("(estimated)" in text) == evicts
