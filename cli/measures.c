@@ -1,7 +1,5 @@
 #include "cli/measures.h"
 
-#include <math.h>
-
 const Measure measures[N_MEASURES] = {
     [MAKESPAN] = {"makespan_ms", "makespan", report_json_time, table_span},
     [MOVED] = {"moved_bytes", "moved", report_json_count, table_bytes},
@@ -20,24 +18,11 @@ int64_t measure_of(const Summary *summary, int which)
         total->avoidable_reloads,         total->evictions,    total->choice_loads}[which];
 }
 
-double measure_ratio(int64_t value, int64_t base)
-{
-    return value < 0 || base < 0 ? NAN
-           : value == base       ? 1
-           : base                ? (double)value / (double)base
-                                 : NAN;
-}
-
-double measure_times_optimal(const Summary *summary)
-{
-    return measure_ratio(summary->worked_loads, summary->total.optimal_loads);
-}
-
 json_t *measures_json(const Summary *summary)
 {
     json_t *totals = json_object();
     for (int m = 0; m < N_MEASURES; m++)
         json_object_set_new(totals, measures[m].key, measures[m].to_json(measure_of(summary, m)));
-    json_object_set_new(totals, "times_optimal", report_json_real(measure_times_optimal(summary)));
+    json_object_set_new(totals, "times_optimal", report_json_real(summary_times_optimal(summary)));
     return totals;
 }

@@ -25,8 +25,4 @@ extern const Measure measures[N_MEASURES];
 /* May be UNKNOWN. */
 int64_t measure_of(const Summary *summary, int which);
 
-/* Both are NAN where there is none. Nothing is as much as nothing. */
-double measure_ratio(int64_t value, int64_t base);
-double measure_times_optimal(const Summary *summary);
-
 json_t *measures_json(const Summary *summary);

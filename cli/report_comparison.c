@@ -8,7 +8,7 @@
 
 static double ratio(const LabelledSummary *runs, unsigned run, int which)
 {
-    return measure_ratio(measure_of(runs[run].summary, which), measure_of(runs->summary, which));
+    return summary_ratio(measure_of(runs[run].summary, which), measure_of(runs->summary, which));
 }
 
 static gboolean know_tasks(const LabelledSummary *runs, unsigned run)
@@ -77,7 +77,7 @@ void report_comparison_csv(const LabelledSummary *runs, unsigned count)
         for (int m = 0; m < N_MEASURES; m++)
             measures[m].to_table(table, measure_of(runs[i].summary, m));
         for (int m = -1; m < N_MEASURES; m++) {
-            double value = m < 0 ? measure_times_optimal(runs[i].summary) : ratio(runs, i, m);
+            double value = m < 0 ? summary_times_optimal(runs[i].summary) : ratio(runs, i, m);
             table_number(table, isnan(value) ? "" : short_text("%.6g", value).text);
         }
         uint32_t task = divergence(runs, i).task;
@@ -144,7 +144,7 @@ void report_comparison_text(const LabelledSummary *runs, unsigned count)
         table_text(table, entry->label);
         for (int m = 0; m < N_MEASURES; m++)
             measures[m].to_table(table, measure_of(entry->summary, m));
-        add_ratio(table, measure_times_optimal(entry->summary),
+        add_ratio(table, summary_times_optimal(entry->summary),
                   entry->summary->total.optimal_loads != UNKNOWN);
         gpus |= node_kind_does_work(NODE_GPU, entry->summary->run->busy_kinds);
         optimal |= entry->summary->total.optimal_loads != UNKNOWN;

@@ -363,3 +363,16 @@ GArray *summary_states(const Run *run)
         add_state(states, known, waits[wait->kind], "Runtime", wait->end - wait->start);
     return states;
 }
+
+double summary_ratio(int64_t value, int64_t base)
+{
+    return value < 0 || base < 0 ? NAN
+           : value == base       ? 1
+           : base                ? (double)value / (double)base
+                                 : NAN;
+}
+
+double summary_times_optimal(const Summary *summary)
+{
+    return summary_ratio(summary->worked_loads, summary->total.optimal_loads);
+}

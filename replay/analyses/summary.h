@@ -102,6 +102,11 @@ static inline gboolean summary_knows_stalls(const Summary *summary)
 /* One of `total.time`, as a share from 0 to 1 of all the time that those workers had. */
 double summary_time_share(const Summary *summary, Time time);
 
+/* Both are NAN where there is none, as for a number that is UNKNOWN. Nothing is as much as nothing.
+ */
+double summary_ratio(int64_t value, int64_t base);
+double summary_times_optimal(const Summary *summary);
+
 /* `bytes`, or UNKNOWN if the run gives no sizes. */
 int64_t summary_bytes(const Run *run, int64_t bytes);
 
