@@ -1,7 +1,5 @@
 #include "render/context/script.h"
 
-#include <math.h>
-
 typedef enum {
     SHOW_LEAD_UP,
     SHOW_BEFORE,
@@ -20,19 +18,6 @@ static const struct {
     {0.72, SHOW_SEQUEL, 3},  {0.88, SHOW_OUTCOME, 4}, {1, SHOW_RECAP, 4},
 };
 
-static Time between(Time start, Time end, double part)
-{
-    return start + llround(part * (double)(end - start));
-}
-
-/* When the victim is back in use; for one that never is, the end of the window. */
-static Time outcome_time(const EvictionStory *story)
-{
-    uint32_t task = eviction_awaiting_task(story->eviction);
-    return task == NONE ? story->window.end
-                        : MAX(story->summary->run->tasks[task].start, story->eviction->time);
-}
-
 ScriptPlace script_place(const EvictionStory *story, double position)
 {
     size_t i = 0;
@@ -42,9 +27,11 @@ ScriptPlace script_place(const EvictionStory *story, double position)
     Passage passage = script[i].passage;
     ScriptPlace place = {story->eviction->time, script[i].n_steps, passage == SHOW_RECAP, NULL};
     if (passage == SHOW_LEAD_UP)
-        place.time = between(story->window.start, MAX(place.time - 1, story->window.start), part);
+        place.time = interval_at(
+            (Interval){story->window.start, MAX(place.time - 1, story->window.start)}, part);
     else if (passage == SHOW_SEQUEL || passage == SHOW_OUTCOME)
-        place.time = between(place.time, outcome_time(story), passage == SHOW_SEQUEL ? part : 1);
+        place.time =
+            interval_at((Interval){place.time, story->outcome}, passage == SHOW_SEQUEL ? part : 1);
     else
         place.frozen = passage == SHOW_BEFORE ? story->before : story->after;
     return place;

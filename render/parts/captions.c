@@ -6,23 +6,13 @@
 
 #define MOST_LINES 4
 
-typedef struct {
-    Interval interval;
-    gboolean open_ended; /* it lasts until the next begins */
-    GStrv lines;
-} TimedCaption;
-
 struct Captions {
     const RenderContext *context;
-    GArray *timed; /* by start */
+    GArray *timed;    /* as captions_list() gives them */
+    GPtrArray *lines; /* GStrv: the text of each, wrapped */
     uint32_t tile;
     GArray *history;
 };
-
-static void clear_timed(gpointer timed)
-{
-    g_strfreev(((TimedCaption *)timed)->lines);
-}
 
 static int by_start(gconstpointer a, gconstpointer b)
 {
@@ -35,10 +25,8 @@ static Face caption_face(const RenderContext *context)
     return context->options->strip ? FACE_BODY : FACE_LARGE;
 }
 
-/* Says what differs, from the moment of `diverge` on. */
-static TimedCaption caption_divergence(const RenderContext *context, int width)
+const char *captions_describe_divergence(const RunSet *set)
 {
-    const RunSet *set = context->set;
     unsigned runs[] = {0, 0};
     Divergence found = run_set_divergence(set, &runs[1]);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -50,29 +38,24 @@ static TimedCaption caption_divergence(const RenderContext *context, int width)
                                     : g_strdup("no more tasks");
         g_string_append_printf(text, "%s %s runs %s", i ? ", and" : "", set->labels[runs[i]], task);
     }
-    TimedCaption timed = {
-        .open_ended = TRUE,
-        .lines = fonts_wrap(context->theme->fonts, caption_face(context), text->str, width)};
-    schedule_resolve(context->schedule, (When){.kind = WHEN_DIVERGE}, 0, &timed.interval.start,
-                     NULL);
-    return timed;
+    return text_intern(text->str);
 }
 
-Captions *captions_new(const RenderContext *context, uint32_t tile, int width, GError **error)
+GArray *captions_list(const RenderContext *context, GError **error)
 {
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(TimedCaption));
-    g_array_set_clear_func(list, clear_timed);
     const PictureOptions *options = context->options;
-    /* In a strip, a caption follows the time of its moment. */
-    width -= options->strip ? theme_ems(context->theme, 8) : 0;
     if (options->captions->len == 0 &&
         (options->at.kind == WHEN_DIVERGE || options->from.kind == WHEN_DIVERGE)) {
-        TimedCaption timed = caption_divergence(context, width);
+        TimedCaption timed = {.open_ended = TRUE,
+                              .text = captions_describe_divergence(context->set)};
+        schedule_resolve(context->schedule, (When){.kind = WHEN_DIVERGE}, 0, &timed.interval.start,
+                         NULL);
         g_array_append_val(list, timed);
     }
     for (guint i = 0; i < options->captions->len; i++) {
         const Caption *caption = &g_array_index(options->captions, Caption, i);
-        TimedCaption timed = {.open_ended = !caption->to.kind};
+        TimedCaption timed = {.open_ended = !caption->to.kind, .text = caption->text};
         if (!schedule_resolve(context->schedule, caption->from, 0, &timed.interval.start, error) ||
             !schedule_resolve(context->schedule, caption->to, 1, &timed.interval.end, error))
             return NULL;
@@ -84,12 +67,24 @@ Captions *captions_new(const RenderContext *context, uint32_t tile, int width, G
                          caption->text);
             return NULL;
         }
-        timed.lines =
-            fonts_wrap(context->theme->fonts, caption_face(context), caption->text, width);
         g_array_append_val(list, timed);
     }
     g_array_sort(list, by_start);
-    Captions captions = {context, g_steal_pointer(&list), tile,
+    return g_steal_pointer(&list);
+}
+
+Captions *captions_new(const RenderContext *context, uint32_t tile, int width, GError **error)
+{
+    GArray *list = captions_list(context, error);
+    if (!list)
+        return NULL;
+    /* In a strip, a caption follows the time of its moment. */
+    width -= context->options->strip ? theme_ems(context->theme, 8) : 0;
+    GPtrArray *lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    for (guint i = 0; i < list->len; i++)
+        g_ptr_array_add(lines, fonts_wrap(context->theme->fonts, caption_face(context),
+                                          g_array_index(list, TimedCaption, i).text, width));
+    Captions captions = {context, list, lines, tile,
                          tile == NONE ? NULL : tile_history(context->set->runs[0], tile)};
     return g_memdup2(&captions, sizeof captions);
 }
@@ -97,13 +92,14 @@ Captions *captions_new(const RenderContext *context, uint32_t tile, int width, G
 void captions_free(Captions *captions)
 {
     g_array_unref(captions->timed);
+    g_ptr_array_unref(captions->lines);
     g_clear_pointer(&captions->history, g_array_unref);
     g_free(captions);
 }
 
-static int count_lines(const TimedCaption *timed)
+static int count_lines(GStrv lines)
 {
-    guint count = g_strv_length(timed->lines);
+    guint count = g_strv_length(lines);
     return MIN(count, MOST_LINES);
 }
 
@@ -113,7 +109,7 @@ int captions_height(const Captions *captions, unsigned n_moments)
     const Theme *theme = context->theme;
     int most = 0;
     for (guint i = 0; i < captions->timed->len; i++)
-        most = MAX(most, count_lines(&g_array_index(captions->timed, TimedCaption, i)));
+        most = MAX(most, count_lines(captions->lines->pdata[i]));
     return most * MIN(n_moments, captions->timed->len) *
                fonts_line_height(theme->fonts, caption_face(context)) +
            (captions->history && n_moments == 1 ? fonts_line_height(theme->fonts, FACE_BODY) : 0) +
@@ -121,12 +117,13 @@ int captions_height(const Captions *captions, unsigned n_moments)
                                                        : 0);
 }
 
-static const TimedCaption *caption_at(const Captions *captions, Time time)
+/* Its lines, or NULL. */
+static GStrv caption_at(const Captions *captions, Time time)
 {
     for (guint i = captions->timed->len; i-- > 0;) {
         const TimedCaption *timed = &g_array_index(captions->timed, TimedCaption, i);
         if (timed->interval.start <= time && (timed->open_ended || time <= timed->interval.end))
-            return timed;
+            return captions->lines->pdata[i];
     }
     return NULL;
 }
@@ -205,21 +202,21 @@ void captions_draw(Scene *scene, const Captions *captions, Rect box, const Momen
                         rect_take_top(&box, fonts_line_height(theme->fonts, FACE_BODY)),
                         moments->time[0]);
     Face face = caption_face(context);
-    const TimedCaption *last = NULL;
+    GStrv last = NULL;
     for (const Moment *moment = moments; moment < moments + n_moments; moment++) {
-        const TimedCaption *timed = caption_at(captions, moment->lead);
-        for (int i = 0; timed && timed != last && i < count_lines(timed); i++) {
+        GStrv lines = caption_at(captions, moment->lead);
+        for (int i = 0; lines && lines != last && i < count_lines(lines); i++) {
             Rect line = rect_take_top(&box, fonts_line_height(theme->fonts, face));
             if (context->options->strip)
                 scene_text(scene, rect_take_left(&line, theme_ems(theme, 8)), TO_LEFT, face + 1,
                            theme->inks[COLOR_TEXT], i ? "" : moment_name(context, moment).text);
             /* The last line takes the rest, and so shows that it is cut. */
-            g_autofree char *text = i + 1 < count_lines(timed) ? g_strdup(timed->lines[i])
-                                                               : g_strjoinv(" ", timed->lines + i);
+            g_autofree char *text =
+                i + 1 < count_lines(lines) ? g_strdup(lines[i]) : g_strjoinv(" ", lines + i);
             if (rect_bottom(line) <= rect_bottom(box))
                 scene_text(scene, line, context->options->strip ? TO_LEFT : TO_CENTRE, face,
                            theme->inks[COLOR_TEXT], text);
         }
-        last = timed ? timed : last;
+        last = lines ? lines : last;
     }
 }

@@ -4,6 +4,19 @@
 
 #include "render/context/context.h"
 
+typedef struct {
+    Interval interval;   /* on the lead's clock */
+    gboolean open_ended; /* it lasts until the next begins */
+    const char *text;
+} TimedCaption;
+
+/* An array of TimedCaption, by start: those of --caption or, with none, what differs at `diverge`
+ * if the picture starts there. */
+GArray *captions_list(const RenderContext *context, GError **error);
+
+/* "Task 12 differs: …", interned. The runs must differ. */
+const char *captions_describe_divergence(const RunSet *set);
+
 typedef struct Captions Captions;
 
 /* `tile` is the followed tile of a lone run, or NONE. */

@@ -11,13 +11,18 @@ static ShortText round_span(Time span)
     return short_text("%s %s", format_count(span).text, units[unit]);
 }
 
+Time next_use_soon(const RenderContext *context)
+{
+    double hundredth = (double)interval_length(context->schedule->lead->window) / 100;
+    return llround(pow(10, round(log10(MAX(hundredth, 1)))));
+}
+
 NextUseColors next_use_colors(const RenderContext *context, PaletteBuilder *palette, Scale scale,
                               Legend *legend)
 {
     const Theme *theme = context->theme;
     const Ink *inks = theme->inks;
-    double hundredth = (double)interval_length(context->schedule->lead->window) / 100;
-    NextUseColors colors = {.soon = llround(pow(10, round(log10(MAX(hundredth, 1))))),
+    NextUseColors colors = {.soon = next_use_soon(context),
                             .absent = inks[COLOR_ABSENT],
                             .hatches = scale.pitch >= theme_marked_pitch(theme)};
     for (unsigned delay = 0; delay < DEAD; delay++)

@@ -7,10 +7,13 @@
 #define N_DELAYS 4
 
 typedef struct {
-    Time soon; /* the power of ten that is nearest to a hundredth of the run */
+    Time soon;
     Ink fills[N_DELAYS], absent;
     gboolean hatches; /* cells are large enough for it */
 } NextUseColors;
+
+/* What counts as soon: the power of ten that is nearest to a hundredth of the run. */
+Time next_use_soon(const RenderContext *context);
 
 /* Also explains them in `legend`. */
 NextUseColors next_use_colors(const RenderContext *context, PaletteBuilder *palette, Scale scale,

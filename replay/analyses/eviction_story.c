@@ -39,14 +39,6 @@ static const Eviction *choose_eviction(const Summary *summary, unsigned number, 
     return ranked->pdata[MAX(number, 1) - 1];
 }
 
-static Cursor *cursor_after(const Run *run, uint32_t n_events)
-{
-    Cursor *cursor = cursor_new(run);
-    while (cursor->next_event < n_events)
-        cursor_step(cursor);
-    return cursor;
-}
-
 static Interval find_reload(const Run *run, const Eviction *eviction)
 {
     for (uint32_t e = eviction->event; eviction->needed_by != NONE && e < run->n_events; e++) {
@@ -226,22 +218,23 @@ static void tell_cost(EvictionStory *story)
                                           eviction_kind_name(eviction->kind));
 }
 
-EvictionStory *eviction_story_new(const Summary *summary, unsigned number, GError **error)
+EvictionStory *eviction_story_of(const Summary *summary, const Eviction *eviction, Cursor *cursor)
 {
     const Run *run = summary->run;
-    const Eviction *eviction = choose_eviction(summary, number, error);
-    if (!eviction)
-        return NULL;
+    cursor_seek_event(cursor, eviction->event - 1); /* its victim's gain, at least, came before */
     uint32_t node = run->copies[eviction->victim].node;
     EvictionStory *story = g_new(EvictionStory, 1);
     *story = (EvictionStory){summary,
                              eviction,
                              node,
-                             cursor_after(run, eviction->event),
-                             cursor_after(run, eviction->event + 1),
+                             cursor_copy(cursor),
+                             cursor_copy(cursor),
                              .reload = find_reload(run, eviction),
                              .window = find_window(run, eviction),
                              .worker = find_worker(run, eviction, node)};
+    cursor_step(story->after);
+    uint32_t task = eviction_awaiting_task(eviction);
+    story->outcome = task == NONE ? story->window.end : MAX(run->tasks[task].start, eviction->time);
     Survey survey = survey_node(story);
     story->alternative =
         eviction->kind == EVICTION_FORCED ? survey.needed_last : eviction->better_victim;
@@ -253,6 +246,13 @@ EvictionStory *eviction_story_new(const Summary *summary, unsigned number, GErro
     tell_alternative(story, &survey);
     tell_cost(story);
     return story;
+}
+
+EvictionStory *eviction_story_new(const Summary *summary, unsigned number, GError **error)
+{
+    const Eviction *eviction = choose_eviction(summary, number, error);
+    g_autoptr(Cursor) cursor = cursor_new(summary->run);
+    return eviction ? eviction_story_of(summary, eviction, cursor) : NULL;
 }
 
 void eviction_story_free(EvictionStory *story)

@@ -22,6 +22,7 @@ typedef struct {
     uint32_t alternative;
     Interval reload; /* of the victim; it starts at NEVER if there is none that matters */
     Interval window; /* from a little before the eviction to a little after its victim's next use */
+    Time outcome;    /* when the victim is back in use; for one that never is, the window's end */
     uint32_t worker; /* that stalls, or else that next needs the victim, or else one of the node's;
                       * or NONE */
 
@@ -33,6 +34,9 @@ typedef struct {
 /* `number` is from 1, in the order of hindsight_rank(); 0 picks the costliest needless eviction, or
  * with none the costliest. `summary` must outlive the story. An error does not name the run. */
 EvictionStory *eviction_story_new(const Summary *summary, unsigned number, GError **error);
+/* The same for one of the summary's evictions. It moves `cursor`, which picks all tiles, to there:
+ * so several stories, made in time order, take one replay. */
+EvictionStory *eviction_story_of(const Summary *summary, const Eviction *eviction, Cursor *cursor);
 void eviction_story_free(EvictionStory *story);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EvictionStory, eviction_story_free)
 

@@ -14,15 +14,6 @@ struct NextUses {
     uint32_t *first;
 };
 
-static uint32_t *find_ending_events(const Run *run)
-{
-    uint32_t *ends = g_new0(uint32_t, run->n_tasks + 1);
-    for (uint32_t i = 0; i < run->n_events; i++)
-        if (run->events[i].kind == EVENT_TASK_END)
-            ends[run->events[i].index] = i;
-    return ends;
-}
-
 /* Sets `first[c + 1]` to where the needs of copy c start, and returns the count of all. */
 static uint32_t make_places(const Run *run, uint32_t *first)
 {
@@ -49,7 +40,7 @@ NextUses *next_uses_new(const Run *run)
     uses->run = run;
     uses->first = g_new0(uint32_t, run->n_copies + 2);
     uses->needs = g_new0(Need, make_places(run, uses->first) + 1);
-    g_autofree uint32_t *ends = find_ending_events(run);
+    g_autofree uint32_t *ends = run_find_events(run, EVENT_TASK_END, run->n_tasks);
     /* By tile: how many events had happened once it was last written. */
     g_autofree uint32_t *written = g_new0(uint32_t, run->n_tiles + 1);
     for (uint32_t e = 0; e < run->n_events; e++) {
@@ -80,7 +71,8 @@ void next_uses_free(NextUses *uses)
     g_free(uses);
 }
 
-uint32_t next_use(const NextUses *uses, uint32_t copy, uint32_t n_events)
+/* NULL if the copy is dead. */
+static const Need *find_need(const NextUses *uses, uint32_t copy, uint32_t n_events)
 {
     uint32_t low = uses->first[copy], end = uses->first[copy + 1];
     for (uint32_t high = end; low < high;) {
@@ -90,7 +82,19 @@ uint32_t next_use(const NextUses *uses, uint32_t copy, uint32_t n_events)
         else
             high = middle;
     }
-    return low < end && uses->needs[low].from <= n_events ? uses->needs[low].task : NONE;
+    return low < end && uses->needs[low].from <= n_events ? &uses->needs[low] : NULL;
+}
+
+uint32_t next_use(const NextUses *uses, uint32_t copy, uint32_t n_events)
+{
+    const Need *need = find_need(uses, copy, n_events);
+    return need ? need->task : NONE;
+}
+
+uint32_t next_use_since(const NextUses *uses, uint32_t copy, uint32_t n_events)
+{
+    const Need *need = find_need(uses, copy, n_events);
+    return need ? need->from : NONE;
 }
 
 Time next_use_delay(const NextUses *uses, const Cursor *cursor, uint32_t copy)

@@ -15,5 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(NextUses, next_uses_free)
  * first. It does not matter whether the copy is resident. */
 uint32_t next_use(const NextUses *uses, uint32_t copy, uint32_t n_events);
 
+/* How many events had happened once the content that this task uses was written. NONE if the copy
+ * is dead. */
+uint32_t next_use_since(const NextUses *uses, uint32_t copy, uint32_t n_events);
+
 /* How long after the cursor's time that task starts: 0 if it is running, and NEVER for none. */
 Time next_use_delay(const NextUses *uses, const Cursor *cursor, uint32_t copy);

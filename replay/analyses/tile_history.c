@@ -1,78 +1,72 @@
 #include "replay/analyses/tile_history.h"
 
-static void visit_uses(const Run *run, const Task *task, TileEventVisitor visit, void *data)
+/* The visitor, and the part of a TileEvent that all tiles of one event share. */
+typedef struct {
+    const Run *run;
+    TileEventVisitor visit;
+    void *data;
+    TileEvent shared;
+} HistoryWalk;
+
+static void visit_copy(const HistoryWalk *walk, uint32_t copy, const char *what)
 {
+    TileEvent event = walk->shared;
+    event.what = what;
+    event.copy = copy;
+    event.node = walk->run->copies[copy].node;
+    walk->visit(walk->run->copies[copy].tile, &event, walk->data);
+}
+
+static void visit_uses(HistoryWalk *walk, const Task *task)
+{
+    walk->shared.task = task->name;
     for (uint32_t i = 0; i < task->n_operands; i++) {
-        const Operand *operand = &run->operands[task->first_operand + i];
-        const char *what = access_writes(operand->access)  ? "written"
-                           : operand->access & ACCESS_READ ? "read"
-                                                           : "used";
-        visit(operand->tile,
-              &(TileEvent){task->start, EVENT_TASK_START, what, operand->node, NONE, task->name,
-                           FALSE},
-              data);
+        const Operand *operand = &walk->run->operands[task->first_operand + i];
+        walk->shared.writes = access_writes(operand->access);
+        visit_copy(walk, operand->copy,
+                   walk->shared.writes             ? "written"
+                   : operand->access & ACCESS_READ ? "read"
+                                                   : "used");
     }
 }
 
-static void visit_payload(const Run *run, const Transfer *transfer, TileEventVisitor visit,
-                          void *data)
+static void visit_payload(HistoryWalk *walk, const Transfer *transfer)
 {
+    walk->shared.from = transfer->from;
+    walk->shared.prefetch = transfer->prefetch;
     for (uint32_t i = 0; i < transfer->n_payload; i++) {
-        const PayloadTile *payload = &run->payload[transfer->first_payload + i];
-        visit(payload->tile,
-              &(TileEvent){transfer->start, EVENT_LOAD_START, payload->reload ? "reload" : "load",
-                           transfer->to, transfer->from, NULL, transfer->prefetch},
-              data);
+        const PayloadTile *payload = &walk->run->payload[transfer->first_payload + i];
+        visit_copy(walk, payload->copy, payload->reload ? "reload" : "load");
     }
-}
-
-static void visit_copy(const Run *run, const Event *event, const char *what, const char *actor,
-                       TileEventVisitor visit, void *data)
-{
-    const Copy *copy = &run->copies[event->index];
-    visit(copy->tile, &(TileEvent){event->time, event->kind, what, copy->node, NONE, actor, FALSE},
-          data);
 }
 
 void tile_history_walk(const Run *run, TileEventVisitor visit, void *data)
 {
-    for (const Event *event = run->events; event < run->events + run->n_events; event++) {
-        switch (event->kind) {
-        case EVENT_REGISTER:
-        case EVENT_UNREGISTER:
-            visit(event->index,
-                  &(TileEvent){event->time, event->kind,
-                               event->kind == EVENT_REGISTER ? "registered" : "unregistered", NONE,
-                               NONE, NULL, FALSE},
-                  data);
-            break;
-        case EVENT_HOME:
-            visit_copy(run, event, "at home", NULL, visit, data);
-            break;
-        case EVENT_GAIN:
-            visit_copy(run, event, "resident", NULL, visit, data);
-            break;
-        case EVENT_EVICT:
-            visit_copy(run, event, "evicted", NULL, visit, data);
-            break;
-        case EVENT_INVALIDATE:
-            visit_copy(run, event, "invalidated", NULL, visit, data);
-            break;
-        case EVENT_RELEASE:
-            visit_copy(run, event, "released", NULL, visit, data);
-            break;
-        case EVENT_WRITE:
-            visit_copy(run, event, "written", "the program", visit, data);
-            break;
-        case EVENT_LOAD_START:
-            visit_payload(run, &run->transfers[event->index], visit, data);
-            break;
-        case EVENT_TASK_START:
-            visit_uses(run, &run->tasks[event->index], visit, data);
-            break;
-        case EVENT_LOAD_END:
-        case EVENT_TASK_END:
-            break;
+    static const char *const changes[] = {[EVENT_HOME] = "at home",
+                                          [EVENT_GAIN] = "resident",
+                                          [EVENT_EVICT] = "evicted",
+                                          [EVENT_INVALIDATE] = "invalidated",
+                                          [EVENT_RELEASE] = "released"};
+    for (uint32_t e = 0; e < run->n_events; e++) {
+        const Event *event = &run->events[e];
+        HistoryWalk walk = {
+            run,
+            visit,
+            data,
+            {event->time, event->kind, .node = NONE, .from = NONE, .event = e, .copy = NONE}};
+        if (event->kind == EVENT_REGISTER || event->kind == EVENT_UNREGISTER) {
+            walk.shared.what = event->kind == EVENT_REGISTER ? "registered" : "unregistered";
+            visit(event->index, &walk.shared, data);
+        } else if (event_changes_residency(event->kind)) {
+            visit_copy(&walk, event->index, changes[event->kind]);
+        } else if (event->kind == EVENT_WRITE) {
+            walk.shared.task = "the program";
+            walk.shared.writes = TRUE;
+            visit_copy(&walk, event->index, "written");
+        } else if (event->kind == EVENT_LOAD_START) {
+            visit_payload(&walk, &run->transfers[event->index]);
+        } else if (event->kind == EVENT_TASK_START) {
+            visit_uses(&walk, &run->tasks[event->index]);
         }
     }
 }

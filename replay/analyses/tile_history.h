@@ -11,6 +11,9 @@ typedef struct {
     uint32_t from;    /* the source of a load, or NONE */
     const char *task; /* the kernel that read or wrote it, or NULL */
     gboolean prefetch;
+    uint32_t event; /* in the run */
+    uint32_t copy;  /* NONE where `node` is */
+    gboolean writes;
 } TileEvent;
 
 typedef void (*TileEventVisitor)(uint32_t tile, const TileEvent *event, void *data);

@@ -4,7 +4,6 @@
 #include "replay/analyses/worst.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 static gboolean parse_numbered(const char *text, const char *prefix, int64_t *number)
@@ -36,32 +35,43 @@ gboolean when_parse(const char *text, When *when, GError **error)
                          "worst or diverge; 0%% is the first task and 100%% the last");
 }
 
-static Time between(Time start, Time end, double part)
+GArray *when_list_iterations(const Run *run)
 {
-    return start + llround(part * (double)(end - start));
-}
-
-/* From the start of its first task to the end of its last. */
-static gboolean find_iteration(const Run *run, uint32_t number, Interval *interval, GError **error)
-{
-    uint32_t first = NONE, last = 0;
-    *interval = (Interval){NEVER, 0};
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(Iteration));
+    g_autoptr(GHashTable) places = map_new();
     for (const Task *task = run->tasks; task < run->tasks + run->n_tasks; task++) {
         if (task->iteration == NONE)
             continue;
-        first = MIN(first, task->iteration);
-        last = MAX(last, task->iteration);
-        if (task->iteration == number)
-            *interval =
-                (Interval){MIN(interval->start, task->start), MAX(interval->end, task->end)};
+        if (map_get(places, task->iteration) == NONE) {
+            map_set(places, task->iteration, list->len);
+            g_array_append_vals(list, &(Iteration){task->iteration, {task->start, task->end}}, 1);
+        }
+        Interval *interval =
+            &g_array_index(list, Iteration, map_get(places, task->iteration)).interval;
+        interval->end = MAX(interval->end, task->end);
+    }
+    return list;
+}
+
+static gboolean find_iteration(const Run *run, uint32_t number, Interval *interval, GError **error)
+{
+    g_autoptr(GArray) list = when_list_iterations(run);
+    uint32_t first = NONE, last = 0;
+    for (guint i = 0; i < list->len; i++) {
+        const Iteration *iteration = &g_array_index(list, Iteration, i);
+        first = MIN(first, iteration->number);
+        last = MAX(last, iteration->number);
+        if (iteration->number == number) {
+            *interval = iteration->interval;
+            return TRUE;
+        }
     }
     if (first == NONE)
         return fail(error,
                     "iteration:%u: the trace numbers no iteration; call starpu_iteration_push() "
                     "in the program's loop, or give a time or task:N",
                     number);
-    return interval->start != NEVER ||
-           misuse(error, "iteration:%u has no task; the run's iterations go from %u to %u", number,
+    return misuse(error, "iteration:%u has no task; the run's iterations go from %u to %u", number,
                   first, last);
 }
 
@@ -85,7 +95,7 @@ gboolean when_resolve(const Run *run, When when, double part, Time *time, GError
             when.amount ? run->task_ends[when.amount - 1] : run->window.start;
         break;
     case WHEN_WORST:
-        if (!worst_interval(run, &interval))
+        if (!worst_interval(run, &interval, NULL))
             return fail(error,
                         "the run has no reload, wait or load, so no worst moment; give a time");
         break;
@@ -97,7 +107,7 @@ gboolean when_resolve(const Run *run, When when, double part, Time *time, GError
         return misuse(error, "diverge is the moment at which compared runs first differ, so it is "
                              "for `tilereel compare`");
     }
-    *time = between(interval.start, interval.end, part);
+    *time = interval_at(interval, part);
     return TRUE;
 }
 
@@ -130,8 +140,8 @@ Time progress_time(const Run *run, double progress)
 {
     progress = CLAMP(progress, 0, 1);
     if (run->n_tasks == 0)
-        return between(run->window.start, run->window.end, progress);
+        return interval_at(run->window, progress);
     double tasks = progress * run->n_tasks;
     uint32_t done = MIN((uint32_t)tasks, run->n_tasks - 1);
-    return between(nth_end(run, done), nth_end(run, done + 1), tasks - done);
+    return interval_at((Interval){nth_end(run, done), nth_end(run, done + 1)}, tasks - done);
 }

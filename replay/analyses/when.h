@@ -25,6 +25,14 @@ gboolean when_parse(const char *text, When *when, GError **error);
  * part of the default window. */
 gboolean when_resolve(const Run *run, When when, double part, Time *time, GError **error);
 
+typedef struct {
+    uint32_t number;
+    Interval interval; /* from the start of its first task to the end of its last */
+} Iteration;
+
+/* An array of Iteration, in order of starting. */
+GArray *when_list_iterations(const Run *run);
+
 /* The share of the tasks that are done, growing evenly between one's end and the next, and its
  * inverse. Both stay within the default window. A run with no tasks counts time. */
 double progress_at(const Run *run, Time time);

@@ -77,17 +77,33 @@ unsigned worst_waits(const Run *run, Scope scope, const Activities *activities,
     return found;
 }
 
-gboolean worst_interval(const Run *run, Interval *interval)
+static const char *describe_burst(const Run *run, const Burst *burst, const char *noun)
+{
+    return text_intern_printf(
+        "the heaviest %sing: %s %s%s%s%s within %s", noun, format_count(burst->count).text, noun,
+        plural(burst->count), run->sizeless ? "" : ", of ",
+        run->sizeless ? "" : short_text("%s,", format_bytes(burst->bytes).text).text,
+        format_span(interval_length(burst->interval)).text);
+}
+
+gboolean worst_interval(const Run *run, Interval *interval, const char **what)
 {
     Burst bursts[WORST_COUNT];
     Wait waits[WORST_COUNT];
     gboolean reloaded = worst_bursts(run, WHOLE_RUN, TRUE, bursts) > 0;
     g_autoptr(Activities) activities = reloaded ? NULL : activities_new(run);
-    if (activities && worst_waits(run, WHOLE_RUN, activities, waits) > 0)
+    const char *text = NULL;
+    if (activities && worst_waits(run, WHOLE_RUN, activities, waits) > 0) {
         *interval = (Interval){waits[0].start, waits[0].end};
-    else if (reloaded || worst_bursts(run, WHOLE_RUN, FALSE, bursts) > 0)
+        text = text_intern_printf("the longest wait: %s waits %s for %s",
+                                  run_worker_name(run, waits[0].worker),
+                                  format_span(interval_length(*interval)).text,
+                                  waits[0].kind == WAIT_SENDER ? "a sender" : "data");
+    } else if (reloaded || worst_bursts(run, WHOLE_RUN, FALSE, bursts) > 0) {
         *interval = bursts[0].interval;
-    else
-        return FALSE;
-    return TRUE;
+        text = describe_burst(run, bursts, reloaded ? "reload" : "load");
+    }
+    if (what)
+        *what = text;
+    return text != NULL;
 }

@@ -23,5 +23,6 @@ unsigned worst_waits(const Run *run, Scope scope, const Activities *activities,
                      Wait waits[WORST_COUNT]);
 
 /* What `worst` stands for: the heaviest reloading; with none, the longest wait; with none, the
- * heaviest loading. FALSE if the run has none of these. */
-gboolean worst_interval(const Run *run, Interval *interval);
+ * heaviest loading. FALSE if the run has none of these. `what`, unless it is NULL, gets interned
+ * words for it, such as "the longest wait: GPU 0 waits 4.21 ms for data". */
+gboolean worst_interval(const Run *run, Interval *interval, const char **what);

@@ -47,6 +47,17 @@ Cursor *cursor_new_picking(const Run *run, const uint8_t *picked)
     return cursor;
 }
 
+Cursor *cursor_copy(const Cursor *cursor)
+{
+    const Run *run = cursor->run;
+    Cursor *copy = g_memdup2(cursor, sizeof *cursor);
+    copy->copies = g_memdup2(cursor->copies, (run->n_copies + 1) * sizeof(CopyState));
+    copy->tiles = g_memdup2(cursor->tiles, (run->n_tiles + 1) * sizeof(TileState));
+    copy->nodes = g_memdup2(cursor->nodes, (run->n_nodes + 1) * sizeof(NodeState));
+    copy->links = g_memdup2(cursor->links, (run->n_links + 1) * sizeof(LinkState));
+    return copy;
+}
+
 void cursor_free(Cursor *cursor)
 {
     g_free(cursor->copies);

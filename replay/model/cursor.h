@@ -71,6 +71,7 @@ typedef struct {
 Cursor *cursor_new(const Run *run);
 /* The same, for counts of some tiles alone. `picked` must outlive the cursor. */
 Cursor *cursor_new_picking(const Run *run, const uint8_t *picked);
+Cursor *cursor_copy(const Cursor *cursor);
 void cursor_free(Cursor *cursor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cursor, cursor_free)
 

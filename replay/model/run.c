@@ -152,3 +152,33 @@ const char *run_worker_name(const Run *run, uint32_t index)
     return run->n_ranks > 1 ? text_intern_printf("%s of rank %u", worker->name, node->rank)
                             : worker->name;
 }
+
+uint32_t *run_find_events(const Run *run, EventKind kind, uint32_t count)
+{
+    uint32_t *events = g_new0(uint32_t, count + 1);
+    for (uint32_t i = 0; i < run->n_events; i++)
+        if (run->events[i].kind == kind)
+            events[run->events[i].index] = i;
+    return events;
+}
+
+uint32_t run_count_events(const Run *run, Time time)
+{
+    uint32_t low = 0;
+    for (uint32_t high = run->n_events; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (run->events[middle].time <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+Time *run_find_last_uses(const Run *run)
+{
+    Time *ends = g_new0(Time, run->n_tiles + 1);
+    for (const Operand *use = run->operands; use < run->operands + run->n_operands; use++)
+        ends[use->tile] = MAX(ends[use->tile], run->tasks[use->task].end);
+    return ends;
+}

@@ -4,6 +4,8 @@
 
 #include "replay/model/trace.h"
 
+#include <math.h>
+
 typedef struct {
     const char *name; /* unique in the run */
     uint32_t columns, rows;
@@ -118,6 +120,12 @@ static inline Time interval_length(Interval interval)
     return interval.end - interval.start;
 }
 
+/* The time at `part` of it, from 0 at its start to 1 at its end. */
+static inline Time interval_at(Interval interval, double part)
+{
+    return interval.start + llround(part * (double)interval_length(interval));
+}
+
 /* Empty, but never of negative length, if they do not meet. */
 static inline Interval interval_intersect(Interval a, Interval b)
 {
@@ -205,6 +213,16 @@ const char *run_copy_name(const Run *run, uint32_t copy);
 double run_flops(const Run *run);
 
 gboolean run_has_iterations(const Run *run);
+
+/* For each of the run's `count` tasks or transfers, the index of its event of that kind. The caller
+ * frees the array. */
+uint32_t *run_find_events(const Run *run, EventKind kind, uint32_t count);
+
+/* How many events happen at or before `time`. */
+uint32_t run_count_events(const Run *run, Time time);
+
+/* By tile: when the last task that uses it ends. The caller frees the array. */
+Time *run_find_last_uses(const Run *run);
 
 /* The transfer that the event starts, or NULL for an event of another kind. */
 static inline const Transfer *event_started_load(const Run *run, const Event *event)

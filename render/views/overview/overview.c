@@ -129,13 +129,8 @@ static void prepare_finishes(Overview *self, Legend *legend)
                      options_show(context->options, PART_MARKS) &&
                      (run_set_knows(set) & KNOWS_OPERANDS);
     for (unsigned r = 0; r < set->n_runs; r++) {
-        const Run *run = set->runs[r];
-        g_clear_pointer(&self->finishes[r], g_free);
-        if (!shown)
-            continue;
-        Time *finishes = self->finishes[r] = g_new0(Time, run->n_tiles + 1);
-        for (const Operand *use = run->operands; use < run->operands + run->n_operands; use++)
-            finishes[use->tile] = MAX(finishes[use->tile], run->tasks[use->task].end);
+        g_free(self->finishes[r]);
+        self->finishes[r] = shown ? run_find_last_uses(set->runs[r]) : NULL;
     }
     if (shown)
         legend_add(legend, (CellStyle){.fill = self->holders->inks[0], .shrink = FINISHED_SHRINK},
