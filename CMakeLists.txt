@@ -26,7 +26,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
 pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-pkg_check_modules(DRAWING REQUIRED IMPORTED_TARGET pangocairo pangoft2 fontconfig cairo libpng)
+pkg_check_modules(DRAWING REQUIRED IMPORTED_TARGET pangocairo pangoft2 fontconfig cairo libpng zlib)
 pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil)
 
 # For a library of one C file, which may have been built by hand and so have no .pc file.
@@ -79,12 +79,13 @@ endforeach()
 include(cmake/embed.cmake)
 file(GLOB presets CONFIGURE_DEPENDS presets/*.ini)
 embed_presets(${PROJECT_BINARY_DIR}/presets.c ${presets})
-file(GLOB player CONFIGURE_DEPENDS
-  render/outputs/player.html render/outputs/player.js render/outputs/player.css)
-embed_strings(${PROJECT_BINARY_DIR}/player.c ${player})
+file(GLOB modules CONFIGURE_DEPENDS render/page/web/*.js)
+join_modules(${PROJECT_BINARY_DIR}/page.js ${modules})
+embed_strings(${PROJECT_BINARY_DIR}/page.c ${PROJECT_BINARY_DIR}/page.js
+  ${PROJECT_SOURCE_DIR}/render/page/web/page.html ${PROJECT_SOURCE_DIR}/render/page/web/page.css)
 
 add_layer(render layouts render)
-target_sources(render PRIVATE ${PROJECT_BINARY_DIR}/presets.c ${PROJECT_BINARY_DIR}/player.c)
+target_sources(render PRIVATE ${PROJECT_BINARY_DIR}/presets.c ${PROJECT_BINARY_DIR}/page.c)
 target_link_libraries(render PUBLIC replay PkgConfig::DRAWING PkgConfig::JANSSON PkgConfig::FFMPEG)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)

@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/preset_file.h"
 #include "cli/timing.h"
 #include "cli/unused_flags.h"
 #include "render/outputs/latex.h"
@@ -19,6 +20,7 @@ struct RenderJob {
     PictureOptions picture; /* as it is drawn */
     gboolean still;
     unsigned quality_drop;
+    Color *dark_colors; /* for a page whose colours nobody chose, and else NULL */
     Target *target, *poster;
     Draft *snippet;
 };
@@ -28,6 +30,7 @@ void render_job_free(RenderJob *job)
     g_clear_pointer(&job->target, target_free);
     g_clear_pointer(&job->poster, target_free);
     g_clear_pointer(&job->snippet, draft_free);
+    g_free(job->dark_colors);
     g_free(job);
 }
 
@@ -82,6 +85,22 @@ static gboolean spare_inputs(const RenderJob *job, GError **error)
     return !job->snippet || command_spare_inputs(job->snippet->path, job->options, error);
 }
 
+/* Unless a preset or a flag chose colours, a page follows its reader's choice of light or dark. */
+static gboolean find_dark_colors(RenderJob *job, GError **error)
+{
+    g_auto(Options) plain;
+    options_init(&plain);
+    const Color *colors = plain.picture.colors;
+    if (!preset_apply(&plain, "default", error))
+        return FALSE;
+    if (memcmp(colors, job->picture.colors, sizeof plain.picture.colors) != 0)
+        return TRUE;
+    if (!preset_apply(&plain, "dark", error))
+        return FALSE;
+    job->dark_colors = g_memdup2(colors, sizeof plain.picture.colors);
+    return TRUE;
+}
+
 RenderJob *render_job_open(const Options *options, GError **error)
 {
     g_autoptr(RenderJob) job = g_new(RenderJob, 1);
@@ -92,7 +111,8 @@ RenderJob *render_job_open(const Options *options, GError **error)
     job->target = target_open(options->output, error);
     return job->target && timing_is_still(options, job->target->output, &job->still, error) &&
                    timing_choose_rate(options, job->target->output, &job->picture, error) &&
-                   open_companions(job, error) && spare_inputs(job, error)
+                   open_companions(job, error) && spare_inputs(job, error) &&
+                   (!job->target->output->is_page || find_dark_colors(job, error))
                ? g_steal_pointer(&job)
                : NULL;
 }
@@ -168,8 +188,11 @@ static gboolean finish(RenderJob *job, FrameSource *frames, GError **error)
                                 : NULL;
     if (next && g_file_test(next, G_FILE_TEST_EXISTS))
         console_warn("%s and any after it are left from an earlier movie", next);
+    for (guint i = 0; i < frames->warnings->len; i++)
+        console_warn("%s: %s", target->path, (const char *)frames->warnings->pdata[i]);
     if (!options->quiet)
-        console_report("Wrote %s (%s, %s)%s%s%s%s", target->path, describe_frames(frames).text,
+        console_report("Wrote %s (%s, %s)%s%s%s%s", target->path,
+                       target->output->is_page ? "a web page" : describe_frames(frames).text,
                        format_bytes(bytes).text, poster ? ", " : "", poster ? poster->path : "",
                        job->snippet ? ", " : "", job->snippet ? job->snippet->path : "");
     return TRUE;
@@ -181,9 +204,9 @@ static void warn_of_picture(const RenderJob *job, const FrameSource *frames)
     for (guint i = 0; i < warnings->len; i++)
         console_warn("%s", (const char *)warnings->pdata[i]);
     unused_flags_warn(job->options, frames->picture);
-    if (!job->still)
-        timing_warn_of_steps(frames->context->schedule, frames->fps);
     const Output *output = job->target->output;
+    if (!job->still && !output->is_page)
+        timing_warn_of_steps(frames->context->schedule, frames->fps);
     const char *excess = output->excess ? output->excess(frames->size) : NULL;
     if (excess)
         console_warn("%s: %d×%d is %s", job->target->path, frames->size.width, frames->size.height,
@@ -205,6 +228,10 @@ gboolean render_job_run(RenderJob *job, const RunSet *set, GError **error)
         g_auto(FrameSource) frames = frame_source_of(picture, job->still);
         if (attempt == 0)
             warn_of_picture(job, &frames);
+        g_autoptr(GPtrArray) warnings = text_list_new();
+        frames.warnings = warnings;
+        frames.max_size = options->max_size;
+        frames.dark_colors = job->dark_colors;
         frames.quality_drop = job->quality_drop;
         frames.progress = options->quiet ? NULL : console_progress;
         gboolean written = target_prepare(target, frames.n_frames, error) &&
@@ -223,6 +250,12 @@ gboolean render_job_run(RenderJob *job, const RunSet *set, GError **error)
                              frames.quality_drop ? ", with less exact colours" : "");
             return finish(job, &frames, error);
         }
+        if (target->output->is_page)
+            return fail(error,
+                        "%s: is %s even with hardly any events, which is over --max-size %s; raise "
+                        "that, or show fewer tiles with --matrix or --region",
+                        target->path, format_bytes(bytes).text,
+                        format_bytes(options->max_size).text);
         if (!reduce_size(job, 0.95 * (double)options->max_size / (double)bytes))
             return fail(error,
                         "%s: is %s even at %s, which is over --max-size %s; raise that, or "

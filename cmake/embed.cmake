@@ -20,7 +20,7 @@ function(embed_presets output)
        "#include \"presets/presets.h\"\nconst Preset builtin_presets[] = {\n@rows@    {0, 0}};\n")
 endfunction()
 
-# Writes a string for each file to `output`: player.js becomes `const char player_js[]`.
+# Writes a string for each file to `output`: page.js becomes `const char page_js[]`.
 function(embed_strings output)
   set(strings "#include <stddef.h>\n")
   foreach(path IN LISTS ARGN)
@@ -30,4 +30,22 @@ function(embed_strings output)
     string(APPEND strings "const char ${name}[] = ${bytes};\n")
   endforeach()
   file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT "@strings@")
+endfunction()
+
+# Joins JavaScript modules into one script, since a page that is one file can import nothing. So
+# their top-level names must all differ, and only main.js, which comes last, may act as it loads.
+function(join_modules output)
+  set(modules ${ARGN})
+  set(main ${ARGN})
+  list(FILTER modules EXCLUDE REGEX "/main\\.js$")
+  list(FILTER main INCLUDE REGEX "/main\\.js$")
+  set(script "\"use strict\";\n")
+  foreach(path IN LISTS modules main)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+    file(READ "${path}" text)
+    string(REGEX REPLACE "\nimport [^;]*;" "" text "${text}")
+    string(REPLACE "\nexport " "\n" text "${text}")
+    string(APPEND script "${text}")
+  endforeach()
+  file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT "@script@")
 endfunction()

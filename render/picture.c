@@ -269,13 +269,3 @@ Time picture_still(const Picture *picture)
 {
     return picture->still;
 }
-
-GArray *picture_grid_areas(const Picture *picture)
-{
-    GArray *areas = g_array_new(FALSE, FALSE, sizeof(GridArea));
-    for (int index = 0; picture->view->body->map && index < picture->content.n_groups; index++) {
-        FrameGroup group = group_at(picture, index);
-        picture->view->body->map(picture->body, picture->layout, &group, areas);
-    }
-    return areas;
-}

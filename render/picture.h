@@ -26,8 +26,9 @@ Time picture_still(const Picture *picture);
 /* Valid until the next call. A strip shows its own moments, whatever `moment` is. */
 const Scene *picture_scene(Picture *picture, Moment moment);
 
-/* The grids that can be pointed at, as an array of GridArea, which the caller owns. */
-GArray *picture_grid_areas(const Picture *picture);
+/* What a reader must know of the runs in any view, such as that one is simulated. The caller owns
+ * the array of strings. */
+GPtrArray *picture_caveats(const Picture *picture);
 
 /* One sentence on what a still, or else the movie, shows. The caller owns it. */
 char *picture_describe(const Picture *picture, gboolean still);

@@ -46,7 +46,8 @@ char *picture_simulation_note(const RunSet *set)
     return count > 0 ? g_strconcat("simulated: ", names->str, NULL) : NULL;
 }
 
-static void note_selection(const Picture *picture, GPtrArray *notes)
+/* Returns whether there is one. */
+static gboolean note_tile_selection(const Picture *picture, GPtrArray *notes)
 {
     const Selection *selection = &picture->context.options->selection;
     g_autoptr(GString) names = g_string_new(NULL);
@@ -56,12 +57,32 @@ static void note_selection(const Picture *picture, GPtrArray *notes)
     for (guint i = 0; i < selection->regions->len; i++)
         g_string_append_printf(names, "%s%s", names->len ? ", " : "",
                                g_array_index(selection->regions, Region, i).text);
-    if (names->len > 0 && !picture->view->timeless)
+    if (names->len > 0)
         text_list_add(notes, "counting only %s%s", selection->matrices->len ? "" : "tiles ",
                       names->str);
-    else if (selection->nodes->len > 0 && !picture->view->timeless &&
-             (picture->set.n_runs > 1 || picture->view->shows_totals))
-        text_list_add(notes, "counting only the nodes shown");
+    return names->len > 0;
+}
+
+static void note_vitals(const Picture *picture, GPtrArray *notes)
+{
+    if (picture->simulation_note)
+        text_list_add(notes, "%s", picture->simulation_note);
+    if (picture->set.mixes_problems)
+        text_list_add(notes, "different problems: not like for like");
+}
+
+static void note_doubts(const RunSet *set, GPtrArray *notes)
+{
+    for (unsigned i = 0; i < set->n_runs; i++) {
+        const Run *run = set->runs[i];
+        g_autofree char *label =
+            set->n_runs > 1 ? g_strconcat(set->labels[i], ": ", NULL) : g_strdup("");
+        if (run->thrashing_reloads > 0)
+            text_list_add(notes, "%sthrashing after the last task", label);
+        if (run->n_violations > 0)
+            text_list_add(notes, "%sfails law %d, so this may be wrong", label,
+                          run->violations[0].law + 1);
+    }
 }
 
 void picture_add_notes(Picture *picture)
@@ -70,12 +91,12 @@ void picture_add_notes(Picture *picture)
     const RunSet *set = picture->context.set;
     const Schedule *schedule = &picture->schedule;
     const View *view = picture->view;
-    if (picture->simulation_note)
-        text_list_add(notes, "%s", picture->simulation_note);
-    if (set->mixes_problems)
-        text_list_add(notes, "different problems: not like for like");
+    note_vitals(picture, notes);
     picture->n_vital_notes = notes->len;
-    note_selection(picture, notes);
+    if (!view->timeless && !note_tile_selection(picture, notes) &&
+        picture->context.options->selection.nodes->len > 0 &&
+        (set->n_runs > 1 || view->shows_totals))
+        text_list_add(notes, "counting only the nodes shown");
     if (view->needs_tiles && !view->timeless && !(run_set_knows(set) & KNOWS_RESIDENCY))
         text_list_add(notes, "residency not recorded");
     if (playback_base(picture->playback, 0))
@@ -89,16 +110,16 @@ void picture_add_notes(Picture *picture)
                           ? "grey bands skip"
                           : "skips",
                       format_span(skipped).text);
-    for (unsigned i = 0; i < set->n_runs; i++) {
-        const Run *run = set->runs[i];
-        g_autofree char *label =
-            set->n_runs > 1 ? g_strconcat(set->labels[i], ": ", NULL) : g_strdup("");
-        if (run->thrashing_reloads > 0)
-            text_list_add(notes, "%sthrashing after the last task", label);
-        if (run->n_violations > 0)
-            text_list_add(notes, "%sfails law %d, so this may be wrong", label,
-                          run->violations[0].law + 1);
-    }
+    note_doubts(set, notes);
+}
+
+GPtrArray *picture_caveats(const Picture *picture)
+{
+    GPtrArray *notes = text_list_new();
+    note_vitals(picture, notes);
+    note_tile_selection(picture, notes);
+    note_doubts(&picture->set, notes);
+    return notes;
 }
 
 static GString *describe_story(const EvictionStory *story, const char *label)

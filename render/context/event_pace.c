@@ -1,8 +1,5 @@
 #include "render/context/event_pace.h"
 
-/* In a second of the movie, for one run. */
-#define MOST_FOLLOWED 20
-
 /* How long a mark and a glow last in the movie. Neither outlasts that share of a short one. */
 #define MARK_SECONDS 0.6
 #define GLOW_SECONDS 0.8

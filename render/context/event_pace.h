@@ -3,6 +3,9 @@
 
 #include "render/context/schedule.h"
 
+/* The most events of one run that an eye can follow, in a second of the movie. */
+#define MOST_FOLLOWED 20
+
 /* For --pace events: sets `steps` and, unless the options give a length, `n_frames`. */
 gboolean event_pace_find_steps(Schedule *schedule, const PictureOptions *options, GError **error);
 

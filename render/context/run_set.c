@@ -48,6 +48,22 @@ gboolean run_set_is_sizeless(const RunSet *set)
     return sizeless;
 }
 
+static gboolean has_owning_ranks(const Run *run)
+{
+    for (uint32_t i = 0; i < run->n_tiles && run->n_ranks > 1; i++)
+        if (run->tiles[i].owner != NONE)
+            return TRUE;
+    return FALSE;
+}
+
+gboolean run_set_has_owners(const RunSet *set)
+{
+    gboolean all = TRUE;
+    for (unsigned i = 0; i < set->n_runs; i++)
+        all &= has_owning_ranks(set->runs[i]);
+    return all;
+}
+
 gboolean run_set_shows_event(const RunSet *set, unsigned run, const Event *event)
 {
     const Run *own = set->runs[run];

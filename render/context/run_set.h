@@ -50,6 +50,9 @@ unsigned run_set_trusts(const RunSet *set);
 /* Whether some run gives no sizes. Counts of tiles and transfers then stand in for bytes. */
 gboolean run_set_is_sizeless(const RunSet *set);
 
+/* Whether each run has several ranks, and says which owns some tile. */
+gboolean run_set_has_owners(const RunSet *set);
+
 /* The earliest place at which a run's tasks differ from the first run's. That run goes in `other`.
  */
 Divergence run_set_divergence(const RunSet *set, unsigned *other);

@@ -22,6 +22,14 @@ static Theme measure(const PictureOptions *options)
     return theme;
 }
 
+void theme_set_colors(Theme *theme, const Color *colors, PaletteBuilder *palette)
+{
+    theme->colors = colors;
+    theme->palette = palette_of_builder(palette);
+    for (ColorRole role = 0; role < N_COLORS; role++)
+        theme->inks[role] = palette_add(palette, colors[role].stops[0]);
+}
+
 Theme *theme_new(const PictureOptions *options, PaletteBuilder *palette, GError **error)
 {
     Theme theme = measure(options);
@@ -29,10 +37,7 @@ Theme *theme_new(const PictureOptions *options, PaletteBuilder *palette, GError 
     if (!theme.fonts)
         return NULL;
 
-    theme.colors = options->colors;
-    theme.palette = palette_of_builder(palette);
-    for (ColorRole role = 0; role < N_COLORS; role++)
-        theme.inks[role] = palette_add(palette, options->colors[role].stops[0]);
+    theme_set_colors(&theme, options->colors, palette);
     palette_request_blends(palette, theme.inks[COLOR_BACKGROUND], theme.inks[COLOR_TEXT], OPAQUE);
     palette_request_blends(palette, theme.inks[COLOR_BACKGROUND], theme.inks[COLOR_MUTED], 8);
     return g_memdup2(&theme, sizeof theme);

@@ -23,6 +23,9 @@ typedef struct {
 Theme *theme_new(const PictureOptions *options, PaletteBuilder *palette, GError **error);
 void theme_free(Theme *theme);
 
+/* Gives it other colours, one for each ColorRole, under the same terms. */
+void theme_set_colors(Theme *theme, const Color *colors, PaletteBuilder *palette);
+
 static inline int theme_ems(const Theme *theme, double count)
 {
     return (int)lround(theme->em * count);

@@ -25,7 +25,8 @@ typedef struct {
     Motion motion;
     Inclusion inclusion;
     gboolean is_vector;
-    double fastest;             /* frames a second that players honour, or 0 for any */
+    gboolean is_page; /* it holds the runs' data, and no frames: so it has no size in pixels */
+    double fastest;   /* frames a second that players honour, or 0 for any */
     unsigned most_quality_drop; /* the steps of quality that a lossy format may give up */
     const char *encoder;        /* of libavcodec, or NULL */
 

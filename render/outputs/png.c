@@ -1,5 +1,4 @@
-#include "render/outputs/png.h"
-
+/* Frames as PNG files with a palette, compressed side by side. */
 #include "render/outputs/ordered_pool.h"
 #include "render/outputs/output.h"
 
@@ -10,13 +9,11 @@
 
 typedef struct {
     const FrameSource *frames; /* the pool's threads read only its palette, size and theme */
-    PngTaker take;
-    void *data;
+    const Target *target;
 } Batch;
 
 typedef struct {
     unsigned index;
-    gboolean whole;
     Ink *pixels;
     GByteArray *png;
     gboolean done;
@@ -50,8 +47,6 @@ static void write_image(png_structp png, png_infop info, const FrameSource *fram
     png_set_IHDR(png, info, frames->size.width, frames->size.height, 8, PNG_COLOR_TYPE_PALETTE,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_PLTE(png, info, colors, frames->palette->count);
-    if (!job->whole)
-        png_set_tRNS(png, info, (png_byte[]){[NO_INK] = 0}, NO_INK + 1, NULL);
     png_uint_32 density = lround(frames->context->theme->per_point * POINTS_PER_METRE);
     if (density)
         png_set_pHYs(png, info, density, density, PNG_RESOLUTION_METER);
@@ -79,7 +74,8 @@ static gboolean hand_over(void *data, void *context, GError **error)
 {
     const PngJob *job = data;
     const Batch *batch = context;
-    return job->done ? batch->take(job->index, job->png, batch->data, error)
+    return job->done ? draft_write(batch->target->drafts->pdata[job->index], job->png->data,
+                                   job->png->len, error)
                      : fail(error, "libpng ran out of memory; give a smaller --size");
 }
 
@@ -91,35 +87,19 @@ static void free_job(void *data)
     g_free(job);
 }
 
-gboolean png_each_frame(FrameSource *frames, unsigned whole_every, PngTaker take, void *data,
-                        GError **error)
+static gboolean write_png(FrameSource *frames, Target *target, GError **error)
 {
-    Batch batch = {frames, take, data};
+    Batch batch = {frames, target};
     size_t size = (size_t)frames->size.width * frames->size.height;
     g_autoptr(OrderedPool) pool = ordered_pool_new(
         (OrderedPoolSetup){compress_frame, hand_over, free_job, &batch, .backlog = 2}, error);
     for (unsigned i = 0; pool && i < frames->n_frames; i++) {
-        PngJob job = {i, i % whole_every == 0, .png = g_byte_array_new()};
-        job.pixels = job.whole ? NULL : g_memdup2(frames->raster->pixels, size);
-        const Ink *now = frame_source_pixels(frames, i)->pixels;
-        if (job.whole)
-            job.pixels = g_memdup2(now, size);
-        for (size_t p = 0; !job.whole && p < size; p++)
-            job.pixels[p] = job.pixels[p] == now[p] ? NO_INK : now[p];
+        PngJob job = {i, g_memdup2(frame_source_pixels(frames, i)->pixels, size),
+                      g_byte_array_new(), FALSE};
         if (!ordered_pool_give(pool, g_memdup2(&job, sizeof job), error))
             return FALSE;
     }
     return pool && ordered_pool_finish(pool, error);
-}
-
-static gboolean save(unsigned frame, const GByteArray *png, void *target, GError **error)
-{
-    return draft_write(((Target *)target)->drafts->pdata[frame], png->data, png->len, error);
-}
-
-static gboolean write_png(FrameSource *frames, Target *target, GError **error)
-{
-    return png_each_frame(frames, 1, save, target, error);
 }
 
 /* The pattern is the last %d or %04d of the file's own name. Any other % is just a character. */

@@ -9,7 +9,7 @@
 
 void ramp_prepare(Ramp *ramp, const RenderContext *context, PaletteBuilder *palette)
 {
-    const Color *colors = context->options->colors;
+    const Color *colors = context->theme->colors;
     ramp->diverging = context->set->is_difference;
     ramp->least = ramp->diverging ? -ramp->most : ramp->least;
     const Color *scale = &colors[ramp->diverging ? COLOR_DIFFERENCE : COLOR_HEAT];

@@ -257,17 +257,3 @@ const char *matrix_grids_explain(const MatrixGrids *matrices, Scale scale)
                               one ? "matrix " : "a matrix",
                               one ? MATRIX_GRID(matrices, 0)->name : "");
 }
-
-GridArea matrix_grid_area(const MatrixGrids *matrices, const MatrixGrid *grid, unsigned run,
-                          Rect slot, Scale scale)
-{
-    return (GridArea){
-        .box = {slot.x, slot.y, grid->cells.width * scale.pitch, grid->cells.height * scale.pitch},
-        .scale = scale,
-        .columns = grid->cells.width,
-        .run = run,
-        .cell_of = matrices->cell_of[run],
-        .first_cell = grid->first_cell,
-        .n_cells = grid->cells.width * grid->cells.height,
-        .shown = grid->turn[run]};
-}

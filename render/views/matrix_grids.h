@@ -60,7 +60,3 @@ Rect matrix_grid_cell(const MatrixGrid *grid, Rect slot, Scale scale, uint32_t c
 
 /* "Each square is one 3.52 MiB tile of matrix A". It is interned. */
 const char *matrix_grids_explain(const MatrixGrids *matrices, Scale scale);
-
-/* The run's grid at the corner of `slot`, for the web player. The caller sets name and nodes. */
-GridArea matrix_grid_area(const MatrixGrids *matrices, const MatrixGrid *grid, unsigned run,
-                          Rect slot, Scale scale);

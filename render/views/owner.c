@@ -13,14 +13,6 @@ typedef struct {
     Ink inks[COLORS], shared;
 } Owners;
 
-static gboolean has_owning_ranks(const Run *run)
-{
-    for (uint32_t i = 0; i < run->n_tiles && run->n_ranks > 1; i++)
-        if (run->tiles[i].owner != NONE)
-            return TRUE;
-    return FALSE;
-}
-
 static void prepare(void *data, PictureSetup *setup, Legend *legend)
 {
     Owners *self = data;
@@ -28,11 +20,9 @@ static void prepare(void *data, PictureSetup *setup, Legend *legend)
     const Theme *theme = context->theme;
     const RunSet *set = context->set;
     const Run *widest = set->runs[0];
-    self->by_rank = TRUE;
-    for (unsigned r = 0; r < set->n_runs; r++) {
-        self->by_rank &= has_owning_ranks(set->runs[r]);
+    self->by_rank = run_set_has_owners(set);
+    for (unsigned r = 0; r < set->n_runs; r++)
         widest = set->runs[r]->n_nodes > widest->n_nodes ? set->runs[r] : widest;
-    }
     self->last = self->by_rank ? widest->nodes[widest->n_nodes - 1].rank : widest->n_nodes - 1;
     for (uint32_t i = 0; i <= self->last && i < COLORS; i++) {
         self->inks[i] = palette_add(setup->palette, theme_series(theme, i));

@@ -319,7 +319,7 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Fr
     draw_markers(scene, self, plot);
 }
 
-static const ViewBody body = {open_sweep, prepare, draw_static, NULL, NULL, close_sweep};
+static const ViewBody body = {open_sweep, prepare, draw_static, .close = close_sweep};
 
 const View sweep_view = {
     .name = "sweep",

@@ -50,7 +50,7 @@ static gboolean evicts(const RenderContext *context, unsigned index, uint32_t no
 }
 
 /* A node that never evicts has nothing to show in a map of evictions or reloads. */
-static GArray *choose_panels(const RenderContext *context, PictureSetup *setup, const View *view)
+static GArray *choose_panels(const View *view, const RenderContext *context, PictureSetup *setup)
 {
     if (((const CellColoring *)view->data)->working_nodes)
         return panels_new(context, setup, node_works, "not shown");
@@ -81,7 +81,7 @@ static gboolean starts_with_store(const TileGrid *grid)
 
 static gboolean open_panels(TileGrid *grid, PictureSetup *setup, const View *view, GError **error)
 {
-    grid->panels = choose_panels(grid->context, setup, view);
+    grid->panels = choose_panels(view, grid->context, setup);
     if (grid->panels->len == 0)
         return fail(error, "the nodes that were picked have no file, so nothing is known of them");
     if (!gauge_check_limits(grid->context, grid->panels, setup->warnings, error))
@@ -359,23 +359,4 @@ static void draw(Scene *scene, void *self, const Layout *layout, const FrameGrou
             grid_overlays_draw(scene, grid->overlays, layout, group, PANEL(grid->panels, p), p);
 }
 
-static void map(const void *self, const Layout *layout, const FrameGroup *group, GArray *areas)
-{
-    const TileGrid *grid = self;
-    for (unsigned r = group->run; r < group->run + group->n_runs; r++) {
-        for (guint p = 0; p < grid->panels->len; p++) {
-            const Panel *panel = PANEL(grid->panels, p);
-            for (guint s = 0; s < grid->matrices->all->len && panel->nodes[r]->len > 0; s++) {
-                const MatrixGrid *shown = MATRIX_GRID(grid->matrices, s);
-                Rect box = layout_slot(layout, group->index, p, shown->slot);
-                GridArea area = matrix_grid_area(grid->matrices, shown, r, box,
-                                                 layout_of_panel(layout, p)->scale);
-                area.name = panel->name;
-                area.nodes = panel->nodes[r];
-                g_array_append_val(areas, area);
-            }
-        }
-    }
-}
-
-const ViewBody tile_grid_body = {open_grid, prepare, draw_static, draw, map, close_grid};
+const ViewBody tile_grid_body = {open_grid, prepare, draw_static, draw, close_grid, choose_panels};

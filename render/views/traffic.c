@@ -35,16 +35,22 @@ static gboolean communicates(const RenderContext *context, unsigned run, uint32_
            context->set->runs[run]->n_nodes == context->set->runs[run]->n_ranks;
 }
 
+static GArray *choose_panels(const View *view, const RenderContext *context, PictureSetup *setup)
+{
+    (void)view;
+    return panels_new(context, setup, communicates, "had no traffic");
+}
+
 static void *open_traffic(const View *view, const RenderContext *context, PictureSetup *setup,
                           LayoutContent *content, GError **error)
 {
     const Theme *theme = context->theme;
     const RunSet *set = context->set;
-    (void)view, (void)error;
+    (void)error;
     Traffic *self = g_new0(Traffic, 1);
     self->context = context;
     self->sizeless = run_set_is_sizeless(set);
-    self->panels = panels_new(context, setup, communicates, "had no traffic");
+    self->panels = choose_panels(view, context, setup);
     int count = self->panels->len, widest = 0;
     for (unsigned r = 0; r < set->n_runs; r++) {
         self->nodes[r] = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -259,22 +265,8 @@ static void draw(Scene *scene, void *data, const Layout *layout, const FrameGrou
     network_draw(scene, self->context, self->idle_link, title, box, group, self->shown[group->run]);
 }
 
-static void map(const void *data, const Layout *layout, const FrameGroup *group, GArray *areas)
-{
-    const Traffic *self = data;
-    for (unsigned r = group->run; r < group->run + group->n_runs && self->merge == 1; r++) {
-        GridArea area = {layout_slot(layout, group->index, 0, HEATMAP),
-                         layout->panel.scale,
-                         self->side,
-                         r,
-                         "",
-                         self->nodes[r],
-                         .shown = {LONG_AGO, NEVER}};
-        g_array_append_val(areas, area);
-    }
-}
-
-static const ViewBody body = {open_traffic, prepare, draw_static, draw, map, close_traffic};
+static const ViewBody body = {open_traffic, prepare,       draw_static,
+                              draw,         close_traffic, choose_panels};
 
 static DefaultRank default_rank(const RunSet *set)
 {

@@ -67,6 +67,11 @@ static gboolean can_show(const RunSet *set, const View *view)
     return TRUE;
 }
 
+gboolean view_suits(const RunSet *set, const View *view)
+{
+    return can_show(set, view) && (!set->is_difference || view->draws_difference);
+}
+
 static gboolean is_better_default(const RunSet *set, const View *view, const View *other)
 {
     return can_show(set, view) != can_show(set, other)
@@ -128,6 +133,5 @@ const View *view_choose(const RunSet *set, const char *name, GError **error)
 const View *view_when_crowded(const RunSet *set, const View *view)
 {
     const View *other = view_named(view->when_crowded);
-    return other && can_show(set, other) && (!set->is_difference || other->draws_difference) ? other
-                                                                                             : NULL;
+    return other && view_suits(set, other) ? other : NULL;
 }

@@ -3,21 +3,6 @@
 
 #include "render/parts/legend.h"
 
-/* A grid that can be pointed at. Its cells are tiles, or if `cell_of` is NULL, links, with a row
- * for each of `nodes` as the sender and a column for each as the receiver. It borrows from the
- * view. */
-typedef struct {
-    Rect box;
-    Scale scale;
-    int columns;
-    unsigned run;
-    const char *name;
-    const GArray *nodes;     /* uint32_t */
-    const uint32_t *cell_of; /* by tile of the run */
-    uint32_t first_cell, n_cells;
-    Interval shown; /* in the run's time */
-} GridArea;
-
 typedef enum {
     COUNT_NOTHING,
     COUNT_LOADS,
@@ -59,10 +44,12 @@ typedef struct {
     void (*draw_static)(Scene *scene, void *self, const Layout *layout, const FrameGroup *group);
     /* Adds the rest, for each frame. The playback is at the group's moment. */
     void (*draw)(Scene *scene, void *self, const Layout *layout, const FrameGroup *group);
-    /* Appends a GridArea for each grid that can be pointed at in the web player. */
-    void (*map)(const void *self, const Layout *layout, const FrameGroup *group, GArray *areas);
     /* Frees `self`. */
     void (*close)(void *self);
+
+    /* Apart from those: the nodes that `open` shows, as panels_new() gives them. A web page starts
+     * with these. NULL for a view that has no panels of nodes. */
+    GArray *(*panels)(const View *view, const RenderContext *context, PictureSetup *setup);
 } ViewBody;
 
 /* Only `name`, `subject` and `body` must be set. */
@@ -98,6 +85,10 @@ struct View {
 GPtrArray *view_names(void);
 /* NULL if there is none. */
 const View *view_named(const char *name);
+
+/* Whether every run records what the view needs, and under --diff, whether it draws a difference.
+ */
+gboolean view_suits(const RunSet *set, const View *view);
 
 /* The view of that name or, for NULL, the best that the runs allow. An error if they cannot show
  * it. A set with a story always gets the view that tells it. */

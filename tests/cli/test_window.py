@@ -1,20 +1,17 @@
 """The default window is where the work is."""
 
-import json
-import re
-
 import pytest
 
 from fxt import Recording
+from page import data_of
 from pictures import still
 from support import stats, tilereel, trace
 
 
 def frame_times(tmp_path, *arguments):
-    """The milliseconds that each frame shows, from the web player's own list."""
+    """The milliseconds that each frame shows, from the web page's own list."""
     tilereel(*arguments, "-o", tmp_path / "run.html", "--frames", "101", "--size", "480x270")
-    lists = re.findall(r'"times":(\[[^\]]*\])', (tmp_path / "run.html").read_text())
-    return [time / 10**6 for time in json.loads(lists[0])]
+    return [frame["time"] / 10**6 for frame in data_of(tmp_path / "run.html")["clock"]["frames"]]
 
 
 def bursts(path, starts):

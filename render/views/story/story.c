@@ -119,22 +119,13 @@ static void draw(Scene *scene, void *data, const Layout *layout, const FrameGrou
         story_lanes_draw(scene, &self->lanes, place);
 }
 
-static void map(const void *data, const Layout *layout, const FrameGroup *group, GArray *regions)
-{
-    (void)layout;
-    (void)group;
-    const StoryView *self = data;
-    if (self->tiles_box.width)
-        story_tiles_map(self->tiles, regions);
-}
-
 static void close_story(void *data)
 {
     story_tiles_free(((StoryView *)data)->tiles);
     g_free(data);
 }
 
-static const ViewBody body = {open_story, prepare, draw_static, draw, map, close_story};
+static const ViewBody body = {open_story, prepare, draw_static, draw, close_story, NULL};
 
 const View story_view = {
     .name = "why", .subject = "One eviction, told in steps", .body = &body, .needs_tiles = TRUE};

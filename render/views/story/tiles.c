@@ -13,7 +13,6 @@
 struct StoryTiles {
     const RenderContext *context;
     const EvictionStory *story;
-    GArray *node; /* holds the story's, for a GridArea */
     MatrixGrids *matrices;
     Layout *layout; /* NULL if nothing fits */
     NextUseColors colors;
@@ -48,8 +47,6 @@ StoryTiles *story_tiles_new(const RenderContext *context, GPtrArray *notes)
     StoryTiles *self = g_new0(StoryTiles, 1);
     self->context = context;
     self->story = context->set->story;
-    self->node =
-        g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(uint32_t)), &self->story->node, 1);
     self->matrices = matrix_grids_new(context, notes, SHARE_IN_TURNS, 1);
     self->key.entries = g_array_new(FALSE, FALSE, sizeof(LegendEntry));
     return self;
@@ -57,7 +54,6 @@ StoryTiles *story_tiles_new(const RenderContext *context, GPtrArray *notes)
 
 void story_tiles_free(StoryTiles *self)
 {
-    g_array_unref(self->node);
     matrix_grids_free(self->matrices);
     g_clear_pointer(&self->layout, layout_free);
     g_array_unref(self->key.entries);
@@ -322,19 +318,5 @@ void story_tiles_draw(Scene *scene, StoryTiles *self, ScriptPlace place)
         Rect badge = self->badges[step];
         if (!rect_is_empty(badge))
             badge_draw(scene, theme, step, badge.x + badge.width / 2, badge.y + badge.height / 2);
-    }
-}
-
-void story_tiles_map(const StoryTiles *self, GArray *areas)
-{
-    for (guint i = 0; i < self->matrices->all->len; i++) {
-        const MatrixGrid *grid = shown_grid(self, i);
-        if (!grid)
-            continue;
-        GridArea area = matrix_grid_area(self->matrices, grid, 0, slot_of(self, grid),
-                                         self->layout->panel.scale);
-        area.name = self->story->summary->run->nodes[self->story->node].name;
-        area.nodes = self->node;
-        g_array_append_val(areas, area);
     }
 }

@@ -14,9 +14,6 @@ void story_tiles_free(StoryTiles *self);
  */
 int story_tiles_prepare(StoryTiles *self, PaletteBuilder *palette, Size room, Legend *legend);
 
-/* `box` is as high as the room was. Also settles where the grids lie, for the next two. */
+/* `box` is as high as the room was. Also settles where the grids lie, for story_tiles_draw(). */
 void story_tiles_draw_static(Scene *scene, StoryTiles *self, Rect box);
 void story_tiles_draw(Scene *scene, StoryTiles *self, ScriptPlace place);
-
-/* Appends a GridArea for each grid. */
-void story_tiles_map(const StoryTiles *self, GArray *areas);

@@ -1,0 +1,83 @@
+/* The page's clock: its frames, its captions, and the moments that have names. */
+#include "render/page/page_private.h"
+
+#include "render/context/event_pace.h"
+#include "render/parts/captions.h"
+
+/* A page always has a first frame and a last. */
+static unsigned count_frames(const PageExtent *extent)
+{
+    return MAX(extent->schedule.n_frames, 2);
+}
+
+Moment page_frame_moment(const PageExtent *extent, size_t frame)
+{
+    return schedule_moment_at(&extent->schedule, (double)frame / (count_frames(extent) - 1));
+}
+
+static json_t *frames_json(const PageExtent *extent)
+{
+    json_t *frames = json_array();
+    for (unsigned i = 0; i < count_frames(extent); i++) {
+        Time time = page_frame_moment(extent, i).lead - extent->schedule.origin;
+        json_array_append_new(frames, json_pack("{sI sn}", "time", (json_int_t)time, "step"));
+    }
+    return frames;
+}
+
+static json_t *captions_json(const PageExtent *extent)
+{
+    /* The picture has found them sound already. */
+    g_autoptr(GArray) captions = captions_list(picture_context(extent->picture), NULL);
+    json_t *list = json_array();
+    for (guint i = 0; i < captions->len; i++) {
+        const TimedCaption *caption = &g_array_index(captions, TimedCaption, i);
+        Interval shown = {caption->interval.start,
+                          caption->open_ended ? extent->range.end : caption->interval.end};
+        json_array_append_new(list, json_pack("{ss so}", "text", caption->text, "shown",
+                                              page_interval(shown, extent->schedule.origin)));
+    }
+    return list;
+}
+
+/* Its time and its words; or no time, and why not. */
+static json_t *divergence_json(const PageExtent *extent)
+{
+    Time time = 0;
+    g_autoptr(GError) error = NULL;
+    if (!schedule_resolve(&extent->schedule, (When){.kind = WHEN_DIVERGE}, 0.5, &time, &error))
+        return json_pack("{sn ss}", "time", "text", error->message);
+    return json_pack("{sI ss}", "time", (json_int_t)(time - extent->schedule.origin), "text",
+                     captions_describe_divergence(&extent->set));
+}
+
+static json_t *iterations_json(const PageExtent *extent)
+{
+    const Run *run = extent->set.runs[0];
+    g_autoptr(GArray) iterations = when_list_iterations(run);
+    json_t *times = json_object();
+    for (guint i = 0; i < iterations->len; i++) {
+        const Iteration *iteration = &g_array_index(iterations, Iteration, i);
+        Time middle =
+            schedule_to_lead(&extent->schedule, run, interval_at(iteration->interval, 0.5));
+        json_object_set_new(times, short_text("%u", iteration->number).text,
+                            json_integer(middle - extent->schedule.origin));
+    }
+    return times;
+}
+
+json_t *page_clock_json(const PageExtent *extent)
+{
+    const Schedule *schedule = &extent->schedule;
+    unsigned lead = 0;
+    while (extent->set.runs[lead] != schedule->lead)
+        lead++;
+    gboolean counts_from = picture_context(extent->picture)->options->from.kind;
+    return json_pack("{si sb sb so so sf sf si so so so so}", "lead", lead, "byProgress",
+                     schedule->by_progress, "countsFromStart", counts_from, "range",
+                     page_interval(extent->range, schedule->origin), "window",
+                     page_interval(schedule->window, schedule->origin), "fps", extent->options.fps,
+                     "fade", schedule->fade, "mostFollowed", MOST_FOLLOWED, "frames",
+                     frames_json(extent), "captions", captions_json(extent), "divergence",
+                     divergence_json(extent), "iterations", iterations_json(extent));
+}

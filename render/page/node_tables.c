@@ -1,0 +1,106 @@
+/* What each node, link and worker did. */
+#include "render/page/page_private.h"
+
+static const PageColumn level_columns[] = {
+    EVENT_COLUMN, RUNNING_COLUMN("tiles"), RUNNING_COLUMN("bytes"), {0}};
+static const PageColumn arrival_columns[] = {
+    EVENT_COLUMN, RUNNING_COLUMN("loads"), RUNNING_COLUMN("reloads"), RUNNING_COLUMN("bytes"), {0}};
+static const PageColumn eviction_columns[] = {EVENT_COLUMN, RUNNING_COLUMN("evictions"), {0}};
+static const PageColumn transfer_columns[] = {
+    EVENT_COLUMN,           UNTIL_COLUMN, RUNNING_COLUMN("transfers"), RUNNING_COLUMN("bytes"),
+    PLAIN_COLUMN("reload"), {0}};
+static const PageColumn task_columns[] = {
+    EVENT_COLUMN, UNTIL_COLUMN, PLAIN_COLUMN("kernel"), PLAIN_COLUMN("picked"), {0}};
+static const PageColumn wait_columns[] = {
+    {"start", HOLDS_TIME, FROM_ROW_ABOVE}, {"end", HOLDS_TIME, FROM_KEY}, {0}};
+static const PageColumn progress_columns[] = {
+    {"time", HOLDS_TIME, FROM_ROW_ABOVE}, RUNNING_COLUMN("done"), {0}};
+
+static void add_counts(const PageRun *self)
+{
+    const Run *run = self->run;
+    PageTable *levels = page_tables_add(self->tables, "levels", run->n_nodes, level_columns);
+    PageTable *arrivals = page_tables_add(self->tables, "arrivals", run->n_nodes, arrival_columns);
+    PageTable *evictions =
+        page_tables_add(self->tables, "evictions", run->n_nodes, eviction_columns);
+    PageTable *transfers =
+        page_tables_add(self->tables, "transfers", run->n_links, transfer_columns);
+    g_autofree uint32_t *load_ends = run_find_events(run, EVENT_LOAD_END, run->n_transfers);
+    g_autoptr(Cursor) cursor = cursor_new_picking(run, self->picked);
+    for (uint32_t e = 0; e < run->n_events; e++) {
+        const Event *event = cursor_step(cursor);
+        const Copy *copy = event_changes_residency(event->kind) ? &run->copies[event->index] : NULL;
+        if (copy && tile_is_picked(self->picked, copy->tile)) {
+            const NodeState *node = &cursor->nodes[copy->node];
+            PAGE_ROW(levels, copy->node, e, (int64_t)node->tiles, (int64_t)node->bytes);
+            if (event->kind == EVENT_EVICT)
+                PAGE_ROW(evictions, copy->node, e, (int64_t)node->evictions);
+        }
+        const Transfer *transfer = event_started_load(run, event);
+        PickedLoad load = transfer ? picked_load(self->picked, run, transfer) : (PickedLoad){0};
+        if (!load.counts)
+            continue;
+        const NodeState *node = &cursor->nodes[transfer->to];
+        PAGE_ROW(arrivals, transfer->to, e, (int64_t)node->loads, (int64_t)node->reloads,
+                 (int64_t)node->loaded_bytes);
+        if (transfer->link != NONE) {
+            const LinkState *link = &cursor->links[transfer->link];
+            PAGE_ROW(transfers, transfer->link, e, load_ends[event->index],
+                     (int64_t)link->transfers, (int64_t)link->bytes, load.reload);
+        }
+    }
+}
+
+static json_t *add_tasks(const PageRun *self)
+{
+    const Run *run = self->run;
+    PageTable *tasks = page_tables_add(self->tables, "tasks", run->n_workers, task_columns);
+    PageTable *progress = page_tables_add(self->tables, "progress", 1, progress_columns);
+    g_autofree uint32_t *ends = run_find_events(run, EVENT_TASK_END, run->n_tasks);
+    g_autoptr(GHashTable) kernel_numbers = map_new();
+    json_t *kernels = json_array();
+    for (uint32_t e = 0; e < run->n_events; e++) {
+        if (run->events[e].kind != EVENT_TASK_START)
+            continue;
+        const Task *task = &run->tasks[run->events[e].index];
+        uint64_t key = GPOINTER_TO_SIZE(task->name);
+        if (map_get(kernel_numbers, key) == NONE) {
+            map_set(kernel_numbers, key, json_array_size(kernels));
+            json_array_append_new(kernels, json_string(task->name));
+        }
+        PAGE_ROW(tasks, task->worker, e, ends[run->events[e].index], map_get(kernel_numbers, key),
+                 task_is_picked(self->picked, run, task));
+    }
+    PAGE_ROW(progress, 0, run->window.start, 0);
+    for (uint32_t i = 0; i < run->n_tasks; i++)
+        PAGE_ROW(progress, 0, run->task_ends[i], i + 1);
+    return kernels;
+}
+
+/* A simulated run has only the recording's waits, which say nothing of its own loads. */
+static void add_waits(const PageRun *self)
+{
+    const Run *run = self->run;
+    const Activities *activities = self->whole->activities;
+    PageTable *loading = page_tables_add(self->tables, "loading", run->n_workers, wait_columns);
+    PageTable *making_room =
+        page_tables_add(self->tables, "makingRoom", run->n_workers, wait_columns);
+    PageTable *collectives =
+        page_tables_add(self->tables, "collectives", run->n_workers, wait_columns);
+    for (uint32_t i = 0; i < activities->n_spans && !run->simulation; i++) {
+        const ActivitySpan *span = &activities->spans[i];
+        if (span->activity == ACTIVITY_LOADING || span->activity == ACTIVITY_MAKING_ROOM)
+            PAGE_ROW(span->activity == ACTIVITY_LOADING ? loading : making_room, span->worker,
+                     span->start, span->end);
+    }
+    for (const Wait *wait = run->waits; wait < run->waits + run->n_waits; wait++)
+        if (wait->kind == WAIT_COLLECTIVE)
+            PAGE_ROW(collectives, wait->worker, wait->start, wait->end);
+}
+
+json_t *page_add_node_tables(PageRun *self)
+{
+    add_counts(self);
+    add_waits(self);
+    return add_tasks(self);
+}

@@ -1,0 +1,121 @@
+// The numbers above the grids: of each run, and of each panel's nodes.
+import {page} from "./load.js";
+import {add, setText} from "./dom.js";
+import {
+  formatBytes,
+  formatCount,
+  formatCounted,
+  formatSigned,
+  formatSpan,
+  sumOf,
+} from "./format.js";
+import {tasksDone} from "./clock.js";
+import {nodeCounts} from "./lookup.js";
+import {groupValue} from "./ramp.js";
+import {countedNodes, nodesOfPanels, state} from "./state.js";
+
+/**
+ * Keeps one element for each number, with its unit after it. Those that do not fit are hidden.
+ * @param {HTMLElement} line
+ * @param {string[][]} readouts
+ */
+function showReadouts(line, readouts) {
+  while (line.children.length > readouts.length) line.children[readouts.length].remove();
+  readouts.forEach(([value, unit], i) => {
+    const item = line.children[i] || add(line, "span");
+    if (!item.children.length)
+      item.append(document.createElement("b"), document.createElement("span"));
+    setText(item.children[0], value);
+    setText(item.children[1], ` ${unit}`);
+  });
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+function countReadout(count, noun) {
+  return [
+    page.isDifference ? formatSigned(count, formatCount) : formatCount(count),
+    noun + (Math.abs(count) === 1 ? "" : "s"),
+  ];
+}
+
+/** @param {Moment} moment */
+function progressReadout(moment) {
+  const [done, all] = [tasksDone(moment), moment.run.taskCount];
+  return page.runs.length > 1
+    ? [`${Math.floor((100 * done) / all)}%`, "done"]
+    : [formatCount(done), `of ${formatCounted(all, "task")}`];
+}
+
+/**
+ * @param {HTMLElement} line
+ * @param {Moment[]} moments of one group
+ */
+export function showRunReadouts(line, moments) {
+  const readouts = moments.flatMap((moment) => {
+    const {run} = moment;
+    const nodes = countedNodes(run).filter((node) => run.nodes[node].loads !== null);
+    const moved = sumOf(
+      nodes,
+      (node) => nodeCounts(moment, node)[page.sizeless ? "loads" : "bytes"],
+    );
+    const whose = moments.length > 1 ? ` in ${run.label}` : "";
+    const where = state.panels && !whose ? " to these nodes" : whose;
+    return [
+      nodes.length
+        ? page.sizeless
+          ? [formatCount(moved), `transfers${where}`]
+          : [formatBytes(moved), `moved${where}`]
+        : [],
+      moment.finished
+        ? [formatSpan(run.window.end - run.window.start), `in all${whose}`]
+        : run.taskCount && !whose
+          ? progressReadout(moment)
+          : [],
+    ];
+  });
+  showReadouts(line, page.shows.counts ? readouts.filter((readout) => readout.length) : []);
+}
+
+/**
+ * @param {{levels: HTMLElement, gauge: HTMLElement, counts: HTMLElement}} lines
+ * @param {Moment[]} moments of one group
+ * @param {number[]} panels
+ * @param {boolean} hasGauge
+ */
+export function showPanelReadouts(lines, moments, panels, hasGauge) {
+  /** @param {keyof ReturnType<typeof nodeCounts>} what */
+  const now = (what) =>
+    groupValue(moments, (moment) =>
+      sumOf(nodesOfPanels(moment.run, panels), (node) => nodeCounts(moment, node)[what]),
+    );
+  const nodes = moments.flatMap(({run}) =>
+    nodesOfPanels(run, panels).map((node) => run.nodes[node]),
+  );
+  const counts = /** @type {const} */ (["loads", "reloads", "evictions"])
+    .filter(
+      (what) =>
+        page.shows.counts &&
+        nodes.every((node) => node[what] !== null) &&
+        nodes.some((node) => node[what]),
+    )
+    .map((what) => countReadout(now(what), what.slice(0, -1)));
+  showReadouts(lines.counts, counts);
+
+  const gauged = hasGauge && page.shows.gauges && nodes.length > 0 && nodes[0].peakTiles !== null;
+  lines.gauge.style.visibility = gauged ? "" : "hidden";
+  if (!gauged) return;
+  const {limit, peakBytes, peakTiles} = nodes[0];
+  const share = page.sizeless
+    ? now("tiles") / (peakTiles || 1)
+    : now("heldBytes") / (limit || peakBytes || 1);
+  lines.gauge.style.setProperty("--share", `${100 * Math.min(share, 1)}%`);
+  showReadouts(lines.levels, [
+    countReadout(now("tiles"), "tile"),
+    ...(page.sizeless
+      ? []
+      : [[formatBytes(now("heldBytes")), limit ? `of ${formatBytes(limit)}` : ""]]),
+  ]);
+}

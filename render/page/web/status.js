@@ -1,0 +1,111 @@
+// The lines of text around the board, and what a screen reader hears.
+import {page} from "./load.js";
+import {byId, setText} from "./dom.js";
+import {formatCounted, formatExactMs, sumOf} from "./format.js";
+import {clockText, currentMoments, leadRun, tasksDone, timePerSecond} from "./clock.js";
+import {rowsOf} from "./lookup.js";
+import {choiceName, runPrefix, tileIn} from "./names.js";
+import {currentView, state} from "./state.js";
+import {describeStop} from "./steps.js";
+import {currentStory} from "./stories.js";
+import {describeResidency} from "./tile_drawing.js";
+
+/** A screen reader hears of a change once no other has followed for this long. */
+const ANNOUNCE_AFTER_MS = 400;
+
+/** @type {(() => string) | null} Describes what the pointer is on, at the moment that is shown. */
+let pointedAt = null;
+let announceTimer = 0;
+
+/** @param {(() => string) | null} describe */
+export function pointAt(describe) {
+  pointedAt = describe;
+  renderStatusLine(currentMoments());
+}
+
+/** @param {Moment[]} moments */
+function describeChoice(moments) {
+  const {choice} = state;
+  if (!choice || choice.kind !== "tile") return choice ? choiceName(choice) : "";
+  const parts = moments
+    .filter(({run}) => tileIn(run, choice) >= 0)
+    .map((moment) => {
+      const {run} = moment;
+      const {copies} = run.tables;
+      const reloads = sumOf(rowsOf(copies, tileIn(run, choice)), (copy) => copies.reloads[copy]);
+      return (
+        runPrefix(run) +
+        describeResidency(moment, tileIn(run, choice)) +
+        (run.knowsResidency ? `; ${formatCounted(reloads, "reload")} in all` : "")
+      );
+    });
+  return [choiceName(choice), ...parts].join(" · ");
+}
+
+/** @param {Moment[]} moments */
+function describeMoment(moments) {
+  const story = currentStory();
+  const step = story && state.story && state.story.step !== null && story.steps[state.story.step];
+  if (state.message) return state.message;
+  if (step) return `${step.heading} ${step.detail}`;
+  return (state.stop && describeStop(state.stop)) || describeChoice(moments);
+}
+
+function describeView() {
+  const {name, subject, accumulates} = currentView();
+  const {countsFromStart, window} = page.clock;
+  const counted =
+    accumulates && countsFromStart ? `, counted from ${formatExactMs(window.start)} ms` : "";
+  const choose = name === "traffic" ? "Choose a link or a node" : `${page.square}. Choose one`;
+  return `${subject}${counted}. ${choose} for its details.`;
+}
+
+/** @param {Moment[]} moments */
+function renderStatusLine(moments) {
+  const text = (pointedAt && pointedAt()) || describeMoment(moments);
+  setText(byId("status"), text || describeView());
+  byId("status").classList.toggle("hint", !text);
+}
+
+/** @param {Moment[]} moments */
+function clockLabel(moments) {
+  const step = Math.min(
+    timePerSecond() / page.clock.fps,
+    (state.span.end - state.span.start) / 1000,
+  );
+  const time = state.stop ? `${formatExactMs(state.time)} ms` : clockText(state.time, step);
+  const {taskCount, index} = leadRun();
+  return page.clock.byProgress && taskCount
+    ? `${Math.floor((100 * tasksDone(moments[index])) / taskCount)}% of tasks`
+    : time;
+}
+
+/** @param {Moment[]} moments */
+export function renderStatus(moments) {
+  const captions = page.clock.captions.filter(
+    ({shown}) => shown.start <= state.time && state.time <= shown.end,
+  );
+  setText(byId("caption"), captions.length ? captions[captions.length - 1].text : "");
+  setText(byId("clock"), clockLabel(moments));
+  setText(byId("problem"), state.problem);
+  renderStatusLine(moments);
+
+  clearTimeout(announceTimer);
+  if (state.playing) {
+    setText(byId("announcement"), "Playing");
+    return;
+  }
+  const scrubber = byId("scrubber");
+  scrubber.setAttribute("aria-valuenow", formatExactMs(state.time));
+  scrubber.setAttribute("aria-valuetext", clockLabel(moments));
+  announceTimer = setTimeout(
+    () =>
+      setText(
+        byId("announcement"),
+        [clockLabel(moments), describeMoment(moments), byId("caption").textContent]
+          .filter(Boolean)
+          .join(". "),
+      ),
+    ANNOUNCE_AFTER_MS,
+  );
+}

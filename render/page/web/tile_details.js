@@ -1,0 +1,145 @@
+// A tile's totals on each node, and its history.
+import {page} from "./load.js";
+import {add} from "./dom.js";
+import {formatBytes, formatCount, formatCounted} from "./format.js";
+import {addPlaceLink} from "./address.js";
+import {countAt, isKept, isResident, nextUseDelay, residentCopies, rowsOf} from "./lookup.js";
+import {nodeChoice, phraseText, tileName} from "./names.js";
+import {describeDelay} from "./residency_views.js";
+import {choosing, update} from "./state.js";
+
+/**
+ * Adds a table, and returns its body.
+ * @param {Element} parent
+ * @param {string[]} headings
+ */
+export function addTable(parent, headings) {
+  const table = add(parent, "table");
+  const row = add(add(table, "thead"), "tr");
+  for (const heading of headings) add(row, "th", heading).scope = "col";
+  return add(table, "tbody");
+}
+
+/**
+ * A name that opens the details of what it names, if that has any.
+ * @param {Element} parent
+ * @param {string} name
+ * @param {Choice | null} choice
+ */
+export function addChoiceLink(parent, name, choice) {
+  if (choice) addPlaceLink(parent, name, () => choosing(choice));
+  else parent.append(name);
+}
+
+/**
+ * @param {Moment} moment
+ * @param {number} tile
+ * @param {number} copy
+ */
+function describeCopy(moment, tile, copy) {
+  const {knowsResidency, nodes, tables} = moment.run;
+  if (!knowsResidency) return "unknown";
+  if (!isResident(moment, copy)) return "absent";
+  const kind = residentCopies(moment, tile).length > 1 ? "shared copy" : "only copy";
+  const knowsUses = tables.uses.event.length > 0 && nodes[tables.copies.node[copy]].works;
+  return knowsUses ? `${kind}, ${describeDelay(nextUseDelay(moment, copy))}` : kind;
+}
+
+/**
+ * @param {import("./details.js").DetailsBuilder} builder
+ * @param {number} tile
+ */
+function addTotals({run, section, live}, tile) {
+  const {copies, loads, changes} = run.tables;
+  const body = addTable(section, ["node", "now", "loads", "reloads", "evictions"]);
+  /** @type {["loads" | "reloads" | "evictions", EventTable, Column][]} */
+  const counts = [
+    ["loads", loads, loads.loads],
+    ["reloads", loads, loads.reloads],
+    ["evictions", changes, changes.evictions],
+  ];
+  for (const copy of rowsOf(copies, tile)) {
+    const node = run.nodes[copies.node[copy]];
+    const row = add(body, "tr");
+    addChoiceLink(add(row, "th"), node.name, nodeChoice(run, copies.node[copy]));
+    live(add(row, "td", "", "words"), (moment) => describeCopy(moment, tile, copy));
+    for (const [what, table, column] of counts) {
+      const cell = add(row, "td", node[what] === null ? "unknown" : "");
+      if (node[what] === null) continue;
+      live(
+        add(cell, "span"),
+        (moment) => `${formatCount(countAt(table, column, copy, moment))} of `,
+      );
+      add(cell, "b", formatCount(copies[what][copy]));
+    }
+  }
+  add(section, "p", "Each count is that so far, of that in the whole run.", "note");
+}
+
+/**
+ * The tile's events on those copies, in order.
+ * @param {Run} run
+ * @param {number} tile
+ * @param {number[]} copies
+ * @returns {import("./history_list.js").EventList}
+ */
+function tileHistory(run, tile, copies) {
+  const {registrations, changes, loads, uses} = run.tables;
+  /** @type {(table: EventTable<"phrase">, subject: number) => {event: number, phrase: Phrase}[]} */
+  const entriesOf = (table, subject) =>
+    rowsOf(table, subject).map((row) => ({
+      event: table.event[row],
+      phrase: run.phrases[table.phrase[row]],
+    }));
+  const entries = [
+    ...entriesOf(registrations, tile),
+    ...copies.flatMap((copy) => [changes, loads, uses].flatMap((table) => entriesOf(table, copy))),
+  ]
+    .filter(({event}) => isKept(run, event))
+    .sort((a, b) => a.event - b.event);
+  return {
+    run,
+    events: entries.map(({event}) => event),
+    describe(index) {
+      const {phrase} = entries[index];
+      return {text: phraseText(phrase), kind: phrase.kind};
+    },
+  };
+}
+
+/**
+ * @param {import("./details.js").DetailsBuilder} builder
+ * @param {number} tile
+ */
+export function addTileDetails(builder, tile) {
+  const {run, section} = builder;
+  const {tiles, copies} = run.tables;
+  const [bytes, owner] = [tiles.bytes[tile], tiles.owner[tile]];
+  const about = add(section, "p", page.runs.length > 1 ? `${tileName(run, tile)}, ` : "");
+  about.append(
+    page.sizeless ? "size unknown" : `${formatBytes(bytes)} (${formatCounted(bytes, "byte")})`,
+  );
+  if (page.ranksOwnTiles && owner >= 0) {
+    about.append(", owned by ");
+    addChoiceLink(about, `rank ${owner}`, {kind: "rank", rank: owner});
+  }
+  addTotals(builder, tile);
+
+  const all = rowsOf(copies, tile);
+  const filter = add(add(section, "label", "History on ", "filter"), "select");
+  add(filter, "option", "all nodes");
+  for (const copy of all) add(filter, "option", run.nodes[copies.node[copy]].name);
+  const list = add(section, "div");
+  const show = () => {
+    list.textContent = "";
+    builder.history(
+      tileHistory(run, tile, filter.selectedIndex > 0 ? [all[filter.selectedIndex - 1]] : all),
+      list,
+    );
+  };
+  filter.addEventListener("change", () => {
+    show();
+    update({});
+  });
+  show();
+}

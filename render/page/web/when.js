@@ -1,0 +1,108 @@
+// Moments as people type them. These are the forms of replay/analyses/when.c.
+import {page} from "./load.js";
+import {formatCount, formatExactMs} from "./format.js";
+import {firstAbove} from "./lookup.js";
+import {leadRun, toClock, withinRange} from "./clock.js";
+
+/** @typedef {{time: number, message?: string} | {time?: number, problem: string}} FoundMoment */
+
+/** @type {Record<string, number>} */
+const TIME_UNITS = {ns: 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9, min: 6e10};
+
+/**
+ * NaN unless it is a number and a unit of time.
+ * @param {string} text
+ */
+export function parseTime(text) {
+  const match = /^\+?((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?) *(ns|us|µs|ms|s|min)$/.exec(
+    text.toLowerCase(),
+  );
+  return text === "0" ? 0 : match ? Math.round(Number(match[1]) * TIME_UNITS[match[2]]) : NaN;
+}
+
+/**
+ * @param {Run} run
+ * @returns {FoundMoment}
+ */
+export function worstMoment(run) {
+  if (!run.worst) return {problem: `${run.label} has no reload, wait or load, so no worst moment.`};
+  return inPage({
+    time: toClock(run, run.worst.time),
+    message: `The worst moment of ${run.label} is ${run.worst.what}.`,
+  });
+}
+
+/**
+ * @param {number} count
+ * @returns {FoundMoment}
+ */
+function afterTasks(count) {
+  const {
+    taskCount,
+    tables: {progress},
+  } = leadRun();
+  if (count > taskCount)
+    return {problem: `task:${count} is past the run's last, which is task:${taskCount}.`};
+  const row = firstAbove(progress.done, count) - 1;
+  if (progress.done[row] === count) return {time: progress.time[row]};
+  return {problem: `Task ${formatCount(count)} ends outside this page. ${rangeText()}`};
+}
+
+/**
+ * @param {number} number
+ * @returns {FoundMoment}
+ */
+function inIteration(number) {
+  const {iterations} = page.clock;
+  if (number in iterations)
+    return {time: iterations[number], message: `The middle of iteration ${number}.`};
+  const known = Object.keys(iterations);
+  const [first, last] = [known[0], known[known.length - 1]];
+  return {
+    problem: known.length
+      ? `iteration:${number} has no task; the run's iterations go from ${first} to ${last}.`
+      : "The trace numbers no iteration; give a time or task:N.",
+  };
+}
+
+function rangeText() {
+  const {start, end} = page.clock.range;
+  return `It covers ${formatExactMs(start)} ms to ${formatExactMs(end)} ms.`;
+}
+
+/**
+ * @param {FoundMoment} found
+ * @returns {FoundMoment}
+ */
+function inPage(found) {
+  if (found.time === undefined || found.time === withinRange(found.time)) return found;
+  return {
+    time: withinRange(found.time),
+    problem: `${formatExactMs(found.time)} ms is outside this page. ${rangeText()}`,
+  };
+}
+
+/**
+ * @param {string} typed
+ * @returns {FoundMoment | null} null if it is no form of moment
+ */
+export function findMoment(typed) {
+  const text = typed.trim().toLowerCase();
+  const numbered = /^(task|iteration):(\d+)$/.exec(text);
+  const percent = /^.+%$/.test(text) ? Number(text.slice(0, -1)) : NaN;
+  const {divergence} = page.clock;
+  const {start, end} = leadRun().window;
+  if (text === "worst") return worstMoment(page.runs[0]);
+  if (text === "diverge") {
+    return divergence.time === null
+      ? {problem: `${divergence.text}.`}
+      : inPage({time: divergence.time, message: `${divergence.text}.`});
+  }
+  if (numbered)
+    return inPage((numbered[1] === "task" ? afterTasks : inIteration)(Number(numbered[2])));
+  if (percent >= 0 && percent <= 100)
+    return inPage({time: start + Math.round((percent / 100) * (end - start))});
+  return Number.isNaN(parseTime(text)) ? null : inPage({time: parseTime(text)});
+}
+
+export const MOMENT_FORMS = "412.5ms, 1.2s, 80us, 40%, task:300, iteration:7, worst or diverge";

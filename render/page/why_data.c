@@ -1,0 +1,112 @@
+/* What `why` says of a run, and the stories of its costliest evictions. */
+#include "render/page/page_private.h"
+
+#include "replay/analyses/explanation.h"
+
+#define EVICTIONS_TOLD 10
+
+static json_t *lines_json(const PageRun *self)
+{
+    static const char *const kinds[] = {
+        [LINE_STATEMENT] = "statement", [LINE_DETAIL] = "detail", [LINE_COUNT] = "count"};
+    g_autoptr(GArray) lines =
+        explanation_of_run(self->whole, self->extent->set.labels[self->index]);
+    json_t *list = json_array();
+    for (guint i = 0; i < lines->len; i++) {
+        const ExplanationLine *line = &g_array_index(lines, ExplanationLine, i);
+        json_array_append_new(list, json_pack("{ss sI ss}", "kind", kinds[line->kind], "count",
+                                              (json_int_t)line->count, "text", line->text));
+    }
+    return list;
+}
+
+/* An eviction that gets a story. */
+typedef struct {
+    const Eviction *eviction;
+    unsigned number; /* as `why --eviction` takes it */
+    unsigned place;  /* in the page's list */
+    gboolean opens;  /* the page was made to tell this one */
+} ToldEviction;
+
+/* The costliest in the page, and in any case the costliest needless one. */
+static GArray *choose_evictions(const PageRun *self)
+{
+    const EvictionStory *asked = picture_context(self->extent->picture)->set->story;
+    Interval range = {
+        schedule_from_lead(&self->extent->schedule, self->run, self->extent->range.start),
+        self->extent->kept[self->index].end};
+    if (self->extent->set.n_runs > 1) /* whose clock stops at the run's last task */
+        range.end = MIN(range.end, self->run->window.end);
+    GArray *told = g_array_new(FALSE, FALSE, sizeof(ToldEviction));
+    g_autoptr(GPtrArray) ranked = hindsight_rank(self->whole->hindsight, self->run);
+    gboolean owes_needless = TRUE;
+    for (guint i = 0; i < ranked->len; i++) {
+        const Eviction *eviction = ranked->pdata[i];
+        gboolean opens = asked && asked->eviction->event == eviction->event,
+                 needless = eviction->kind == EVICTION_NEEDLESS,
+                 costly = (told->len < EVICTIONS_TOLD && eviction->kind != EVICTION_HARMLESS) ||
+                          (needless && owes_needless);
+        if ((opens || costly) && scope_has_time((Scope){range, NULL}, eviction->time) &&
+            self->copy_numbers[eviction->victim] != NONE) {
+            g_array_append_vals(told, &(ToldEviction){eviction, i + 1, told->len, opens}, 1);
+            owes_needless &= !needless;
+        }
+    }
+    return told;
+}
+
+static int by_event(gconstpointer a, gconstpointer b)
+{
+    return COMPARE(((const ToldEviction *)a)->eviction->event,
+                   ((const ToldEviction *)b)->eviction->event);
+}
+
+static json_t *tile_of(const PageRun *self, uint32_t copy)
+{
+    return page_index(copy == NONE ? NONE : self->tile_numbers[self->run->copies[copy].tile]);
+}
+
+static json_t *story_json(const PageRun *self, const ToldEviction *told, const EvictionStory *story)
+{
+    const Eviction *eviction = told->eviction;
+    const uint32_t copies[N_STEPS] = {eviction->made_room_for, eviction->victim, story->alternative,
+                                      eviction->victim};
+    json_t *steps = json_array();
+    for (StoryStep step = 0; step < N_STEPS; step++)
+        json_array_append_new(steps,
+                              json_pack("{ss ss so}", "heading", story->headings[step], "detail",
+                                        story->details[step], "tile", tile_of(self, copies[step])));
+    g_autofree char *text = eviction->kind == EVICTION_HARMLESS
+                                ? g_strdup(story->title)
+                                : explanation_of_eviction(self->run, eviction);
+    return json_pack("{si sb ss ss si si sI so so}", "number", told->number, "opens", told->opens,
+                     "text", text, "title", story->title, "node", story->node, "event",
+                     page_tables_renumber(self->tables, eviction->event), "outcome",
+                     (json_int_t)(story->outcome - self->origin), "window",
+                     page_interval(story->window, self->origin), "steps", steps);
+}
+
+static json_t *stories_json(const PageRun *self)
+{
+    json_t *list = json_array();
+    if (!self->whole->hindsight)
+        return list;
+    g_autoptr(GArray) told = choose_evictions(self);
+    for (guint i = 0; i < told->len; i++)
+        json_array_append_new(list, json_null());
+    g_array_sort(told, by_event);
+    g_autoptr(Cursor) cursor = cursor_new(self->run);
+    for (guint i = 0; i < told->len; i++) {
+        const ToldEviction *entry = &g_array_index(told, ToldEviction, i);
+        g_autoptr(EvictionStory) story = eviction_story_of(self->whole, entry->eviction, cursor);
+        json_array_set_new(list, entry->place, story_json(self, entry, story));
+    }
+    return list;
+}
+
+json_t *page_why_json(const PageRun *self)
+{
+    return json_pack("{so ss ss? so}", "lines", lines_json(self), "ranking",
+                     explanation_of_ranking(self->whole), "caveat", explanation_caveat(self->whole),
+                     "stories", stories_json(self));
+}
