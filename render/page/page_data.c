@@ -5,8 +5,9 @@
 #include <string.h>
 #include <zlib.h>
 
-/* The next level takes half as long again, to save a hundredth of the bytes. */
-#define COMPRESSION_LEVEL 4
+/* Most of the bytes are times, which hardly pack: zlib's usual level takes over twice as long, to
+ * save a twentieth. */
+#define COMPRESSION_LEVEL Z_BEST_SPEED
 
 static json_t *shown_parts_json(const PictureOptions *options)
 {

@@ -2,7 +2,7 @@
 """time_page.py PAGE REPEATS
 
 For the benchmark: prints the seconds in which Chromium opens the page, and the milliseconds of its
-slowest seek. Both are medians over the repeats. Debian's Python has the packages that it needs."""
+median and its slowest seek. Each is a median over the repeats."""
 
 import statistics
 import sys
@@ -14,7 +14,7 @@ from browser import Browser, wait_for
 
 # Each seek lasts from a new address until its moment is drawn, with a tile's details beside it.
 SEEKS = """(async () => {
-    let slowest = 0;
+    const seeks = [];
     for (const view of ["state", "overview", "next-use", "reloads"]) {
         for (const percent of [50, 10, 90, 30, 70]) {
             const start = performance.now();
@@ -22,10 +22,10 @@ SEEKS = """(async () => {
             await new Promise((done) => addEventListener("hashchange", done, {once: true}));
             await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
             // The first is no seek, but the change to that view.
-            if (percent !== 50) slowest = Math.max(slowest, performance.now() - start);
+            if (percent !== 50) seeks.push(performance.now() - start);
         }
     }
-    return slowest;
+    return seeks;
 })()"""
 
 
@@ -35,7 +35,8 @@ def time_once(browser, page):
     browser.go(page.as_uri())
     wait_for(lambda: browser.run("document.getElementById('loading').hidden"))
     browser.settle()
-    return time.perf_counter() - start, browser.run(SEEKS)
+    opening, seeks = time.perf_counter() - start, browser.run(SEEKS)
+    return opening, statistics.median(seeks), max(seeks)
 
 
 with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:

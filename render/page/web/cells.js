@@ -1,5 +1,5 @@
 // Paints one cell, as render/draw/painter.c does for a movie.
-import {colorOn, colors, setFont, smallText, snap} from "./dom.js";
+import {colorNumber, colorOn, colors, setFont, smallText, snap} from "./dom.js";
 
 /** In pixels. A smaller cell has no room for the shape of a mark, and takes its colour instead. */
 const MARKED_SIDE = 6;
@@ -18,6 +18,29 @@ export function cellBox(x, y, pitch) {
     width: snap(x + pitch) - snap(x) - gap,
     height: snap(y + pitch) - snap(y) - gap,
   };
+}
+
+/** @param {CellStyle} style Of a mark that colours its whole cell. */
+function tintOpacity({glow, strength = 1}) {
+  return strength * (glow ? 0.25 : 0.7);
+}
+
+/**
+ * The one colour of a cell that is too small for more, as 0xRRGGBB.
+ * @param {CellStyle} style
+ */
+export function cellAsPixel(style) {
+  const tint = style.glow || style.cross || style.ring;
+  const fill = colorNumber(style.fill);
+  if (!tint) return fill;
+  const over = colorNumber(tint);
+  const opacity = tintOpacity(style);
+  let blend = 0;
+  for (let shift = 0; shift <= 16; shift += 8) {
+    const under = (fill >> shift) & 255;
+    blend |= Math.round(under + (((over >> shift) & 255) - under) * opacity) << shift;
+  }
+  return blend;
 }
 
 /**
@@ -57,7 +80,7 @@ function paintEventMarks(pen, box, style) {
   const tint = style.glow || (side < MARKED_SIDE && (style.cross || style.ring));
   pen.globalAlpha = style.strength === undefined ? 1 : style.strength;
   if (tint) {
-    pen.globalAlpha *= style.glow ? 0.25 : 0.7;
+    pen.globalAlpha = tintOpacity(style);
     pen.fillStyle = tint;
     pen.fillRect(box.x, box.y, box.width, box.height);
   } else if (style.ring) {

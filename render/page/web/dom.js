@@ -57,12 +57,30 @@ export function changeDetector() {
   };
 }
 
+/** Asking the browser for these takes too long to do for each cell. */
+const display = {isDark: false, density: 1};
+
+/** Takes note of the screen's colours and pixels, which can change while the page is open. */
+export function readDisplay() {
+  Object.assign(display, {isDark: darkScreen.matches, density: devicePixelRatio});
+}
+
 export function scheme() {
-  return (darkScreen.matches && page.darkScheme) || page.scheme;
+  return (display.isDark && page.darkScheme) || page.scheme;
 }
 
 export function colors() {
   return scheme().roles;
+}
+
+/** @type {Map<string, number>} */
+const colorNumbers = new Map();
+
+/** @param {string} color as #rrggbb */
+export function colorNumber(color) {
+  let rgb = colorNumbers.get(color);
+  if (rgb === undefined) colorNumbers.set(color, (rgb = parseInt(color.slice(1), 16)));
+  return rgb;
 }
 
 /**
@@ -70,7 +88,7 @@ export function colors() {
  * @param {string} color
  */
 export function brightness(color) {
-  const rgb = parseInt(color.slice(1), 16);
+  const rgb = colorNumber(color);
   return (0.299 * (rgb >> 16) + 0.587 * ((rgb >> 8) & 255) + 0.114 * (rgb & 255)) / 255;
 }
 
@@ -121,5 +139,5 @@ export function penFor(canvas, size = {width: canvas.clientWidth, height: canvas
  * @param {number} position
  */
 export function snap(position) {
-  return Math.round(position * devicePixelRatio) / devicePixelRatio;
+  return Math.round(position * display.density) / display.density;
 }

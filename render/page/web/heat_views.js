@@ -3,7 +3,7 @@ import {page} from "./load.js";
 import {scheme} from "./dom.js";
 import {formatCount, formatSpan, sumOf} from "./format.js";
 import {clockText, momentAt} from "./clock.js";
-import {copiesOf, countAt, isResident, lastBusy, rowAt} from "./lookup.js";
+import {countAt, isResident, lastBusy, moveSamples, rowAt} from "./lookup.js";
 import {prepareMarks} from "./marks.js";
 import {findGreatest, groupValue, rampColor, rampForPage, rampLegend} from "./ramp.js";
 import {shownPanels} from "./state.js";
@@ -44,11 +44,7 @@ function heatColoring(ramp, none, valueOf) {
  * @param {(sample: Sample, copy: number) => number} term
  */
 function sumOverCopies(samples, term) {
-  return (
-    groupValue(samples, (sample) =>
-      sample.tile < 0 ? 0 : sumOf(copiesOf(sample), (copy) => term(sample, copy)),
-    ) || NaN
-  );
+  return groupValue(samples, (sample) => sumOf(sample.copies, (copy) => term(sample, copy))) || NaN;
 }
 
 /**
@@ -70,7 +66,7 @@ export function countColoring(what) {
       const samples = samplesOf(moments, [panel]);
       page.grids.forEach(({columns, rows}, grid) => {
         for (let cell = 0; cell < columns * rows; cell++) {
-          for (const sample of samples) sample.tile = sample.moment.run.tileAt[grid][cell];
+          moveSamples(samples, grid, cell);
           greatest = Math.max(greatest, Math.abs(valueOf(samples)) || 0);
         }
       });
@@ -140,7 +136,7 @@ export function ageColoring() {
   return heatColoring(ramp, "absent", ([sample]) => {
     const {moment} = sample;
     const {changes, uses, events} = moment.run.tables;
-    const [copy] = copiesOf(sample);
+    const [copy] = sample.copies;
     if (copy === undefined || (moment.run.knowsResidency && !isResident(moment, copy))) return NaN;
     const gained = moment.run.knowsResidency
       ? events.time[changes.event[rowAt(changes, copy, moment.event)]]
@@ -163,7 +159,7 @@ export function orderColoring() {
   return heatColoring(ramp, "not written here", ([sample]) => {
     const {moment} = sample;
     const {writes, events} = moment.run.tables;
-    const [copy] = copiesOf(sample);
+    const [copy] = sample.copies;
     const row = copy === undefined ? -1 : rowAt(writes, copy, moment.event);
     if (row < 0) return NaN;
     const last = writes.until[row] > moment.event ? writes.event[row] : writes.until[row];

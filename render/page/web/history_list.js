@@ -78,7 +78,6 @@ export function addHistory(parent, list) {
       add(link, "span", timeOfRow(list, first + i), "time");
       link.append(" ");
       add(link, "span", text);
-      row.classList.toggle("ahead", first + i >= past);
       return row;
     });
     if (later > 0) addButton(box, `${formatCount(later)} later`, () => turn(ROWS_AT_ONCE));
@@ -89,10 +88,8 @@ export function addHistory(parent, list) {
     past = firstAbove(events, moment.event);
     if (past === before) return;
     if (first < 0 || past < first || past > first + ROWS_AT_ONCE) build(past - ROWS_AT_ONCE / 2);
-    rows.forEach((row, i) => {
-      row.classList.toggle("ahead", first + i >= past);
-      row.classList.toggle("latest", first + i === past - 1);
-    });
+    for (const row of box.querySelectorAll(".latest")) row.classList.remove("latest");
+    if (past > first) rows[past - 1 - first].classList.add("latest");
     const latest = rows[Math.max(past - 1 - first, 0)];
     if (
       latest &&

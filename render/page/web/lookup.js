@@ -142,20 +142,34 @@ export function isResident({run, event}, copy) {
  * @param {number} tile
  */
 export function residentCopies(moment, tile) {
-  return rowsOf(moment.run.tables.copies, tile).filter((copy) => isResident(moment, copy));
+  const {starts} = moment.run.tables.copies;
+  const copies = [];
+  for (let copy = starts[tile]; copy < starts[tile + 1]; copy++) {
+    if (isResident(moment, copy)) copies.push(copy);
+  }
+  return copies;
 }
 
 /**
- * The tile's copies on the sample's nodes, resident or not.
- * @param {Sample} sample
+ * Moves the samples to a cell, and returns whether it has a tile.
+ * @param {Sample[]} samples
+ * @param {number} grid
+ * @param {number} cell
  */
-export function copiesOf({moment, tile, nodes}) {
-  const {starts, node} = moment.run.tables.copies;
-  const copies = [];
-  for (let copy = starts[tile]; copy < starts[tile + 1]; copy++) {
-    if (nodes[node[copy]]) copies.push(copy);
+export function moveSamples(samples, grid, cell) {
+  let any = false;
+  for (const sample of samples) {
+    const {tileAt, tables} = sample.moment.run;
+    const {starts, node} = tables.copies;
+    const tile = (sample.tile = tileAt[grid][cell]);
+    if (sample.copies.length) sample.copies = [];
+    if (tile < 0) continue;
+    for (let copy = starts[tile]; copy < starts[tile + 1]; copy++) {
+      if (sample.nodes[node[copy]]) sample.copies.push(copy);
+    }
+    any = true;
   }
-  return copies;
+  return any;
 }
 
 /**

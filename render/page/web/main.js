@@ -7,6 +7,7 @@ import {
   changeDetector,
   colors,
   darkScreen,
+  readDisplay,
   scheme,
   smallText,
 } from "./dom.js";
@@ -29,6 +30,7 @@ let renderRequest = 0;
 
 function render() {
   renderRequest = 0;
+  readDisplay();
   if (schemeChanged(scheme())) {
     const {style} = document.documentElement;
     for (const [role, color] of Object.entries(colors())) style.setProperty(`--${role}`, color);

@@ -4,7 +4,7 @@ import {page} from "./load.js";
 import {colors, lessMotion} from "./dom.js";
 import {sumOf} from "./format.js";
 import {lastFrame} from "./clock.js";
-import {copiesOf, isBusy, lastBusy, rowAt} from "./lookup.js";
+import {isBusy, lastBusy, rowAt} from "./lookup.js";
 import {state} from "./state.js";
 
 /**
@@ -51,21 +51,83 @@ export function freshness(moment, time) {
  * @param {number} copy
  */
 function lastEvent(moment, copy) {
-  const {loads, changes, events} = moment.run.tables;
-  const [load, change] = [rowAt(loads, copy, moment.event), rowAt(changes, copy, moment.event)];
-  const loss =
+  const {
+    phrases,
+    tables: {loads, changes, events},
+  } = moment.run;
+  const load = rowAt(loads, copy, moment.event);
+  const change = rowAt(changes, copy, moment.event);
+  const isEvicted =
     change >= 0 &&
-    (load < 0 || changes.event[change] > loads.event[load]) &&
-    moment.run.phrases[changes.phrase[change]];
-  if (loss && loss.kind === "eviction") {
-    return {phrase: loss, strength: freshness(moment, events.time[changes.event[change]])};
+    phrases[changes.phrase[change]].kind === "eviction" &&
+    (load < 0 || changes.event[change] > loads.event[load]);
+  const strength = freshness(
+    moment,
+    isEvicted ? events.time[changes.event[change]] : lastBusy(loads, copy, moment),
+  );
+  return strength > 0
+    ? {phrase: phrases[isEvicted ? changes.phrase[change] : loads.phrase[load]], strength}
+    : null;
+}
+
+/**
+ * @typedef {Record<"soft" | "loads" | "reloads" | "evictions" | "verdicts", boolean>} ShownMarks
+ */
+
+/**
+ * @param {ShownMarks} shown
+ * @returns {LegendEntry[]}
+ */
+function transferLegend({soft, loads, reloads, evictions, verdicts}) {
+  const {background, absent, muted, load, reload, eviction} = colors();
+  const recent = soft ? "recent " : "";
+  const prefetches = page.runs.some(({phrases}) => phrases.some(({prefetch}) => prefetch));
+  /** @type {[boolean, CellStyle, string][]} */
+  const entries = [
+    [loads, {fill: background, ring: load}, `${recent}load`],
+    [reloads, {fill: background, ring: reload, thick: !soft}, `${recent}reload`],
+    [
+      evictions,
+      {fill: absent, [soft ? "glow" : "cross"]: eviction},
+      verdicts ? "evicted, but needed again" : `${recent}eviction`,
+    ],
+    [evictions && verdicts && !soft, {fill: absent, cross: muted}, "evicted when dead"],
+    [loads && !soft && prefetches, {fill: background, ring: muted, broken: true}, "by prefetch"],
+  ];
+  return entries.filter(([isShown]) => isShown).map(([, style, text]) => ({style, text}));
+}
+
+/**
+ * Among the nodes of one panel, evictions come before reloads, and those before loads. 0 is for an
+ * event that is not marked.
+ * @param {ShownMarks} shown
+ * @param {Phrase} phrase
+ * @param {string} fill
+ */
+function markRank({soft, loads, reloads, evictions, verdicts}, {kind, verdict}, fill) {
+  if (kind === "load") return loads ? 1 : 0;
+  if (kind === "reload") return reloads ? 2 : 0;
+  // A glow is never quiet, and would hide the colour of a tile that another node still holds.
+  const mayGlow = fill === colors().absent && !(verdicts && verdict === "harmless");
+  return evictions && (!soft || mayGlow) ? 3 : 0;
+}
+
+/**
+ * @param {ShownMarks} shown
+ * @param {CellStyle} style
+ * @param {Phrase} phrase
+ */
+function addEventMark({soft, verdicts}, style, {kind, verdict, prefetch}) {
+  const {muted, load, reload, eviction} = colors();
+  if (kind !== "eviction") {
+    style.ring = kind === "reload" ? reload : load;
+    style.thick = kind === "reload" && !soft;
+    style.broken = prefetch && !soft;
+    return;
   }
-  return load < 0
-    ? null
-    : {
-        phrase: moment.run.phrases[loads.phrase[load]],
-        strength: freshness(moment, lastBusy(loads, copy, moment)),
-      };
+  if (style.ring) style.ring = undefined;
+  if (soft) style.glow = eviction;
+  else style.cross = verdicts && verdict === "harmless" ? muted : eviction;
 }
 
 /**
@@ -78,78 +140,44 @@ function lastEvent(moment, copy) {
 export function prepareMarks(kinds, legend) {
   const manner = markManner();
   if (manner === "none") return (style) => style;
-  const {background, absent, muted, load, reload, eviction} = colors();
   const soft = manner === "soft";
   const evictions = kinds.includes("evictions") && occurs("evictions");
-  const reloads = kinds.includes("transfers") && occurs("reloads");
-  const loads = kinds.includes("transfers") && occurs("loads") && !(soft && evictions);
-  const uses =
-    kinds.includes("uses") &&
-    (manner === "all" || !state.playing) &&
-    page.runs.some(({tables}) => tables.uses.event.length);
-  const verdicts = kinds.includes("verdicts");
-  const recent = soft ? "recent " : "";
-  if (loads) legend.push({style: {fill: background, ring: load}, text: `${recent}load`});
-  if (reloads)
-    legend.push({style: {fill: background, ring: reload, thick: !soft}, text: `${recent}reload`});
-  if (evictions) {
-    legend.push({
-      style: soft ? {fill: absent, glow: eviction} : {fill: absent, cross: eviction},
-      text: verdicts ? "evicted, but needed again" : `${recent}eviction`,
-    });
-  }
-  if (evictions && verdicts && !soft)
-    legend.push({style: {fill: absent, cross: muted}, text: "evicted when dead"});
-  if (loads && !soft && page.runs.some(({phrases}) => phrases.some(({prefetch}) => prefetch))) {
-    legend.push({style: {fill: background, ring: muted, broken: true}, text: "by prefetch"});
-  }
-  if (kinds.includes("uses") && page.runs.some(({tables}) => tables.uses.event.length)) {
+  const shown = {
+    soft,
+    evictions,
+    reloads: kinds.includes("transfers") && occurs("reloads"),
+    loads: kinds.includes("transfers") && occurs("loads") && !(soft && evictions),
+    verdicts: kinds.includes("verdicts"),
+  };
+  legend.push(...transferLegend(shown));
+  // These stay in the legend during fast play too, so that the picture keeps its size.
+  const knowsUses =
+    kinds.includes("uses") && page.runs.some(({tables}) => tables.uses.event.length);
+  const fill = colors().absent;
+  if (knowsUses)
     legend.push(
-      {style: {fill: absent, dot: true}, text: "being read"},
-      {style: {fill: absent, square: true}, text: "being written"},
+      {style: {fill, dot: true}, text: "being read"},
+      {style: {fill, square: true}, text: "being written"},
     );
-  }
+  const marksUses = knowsUses && (manner === "all" || !state.playing);
 
-  return (style, sample) => {
-    const {moment} = sample;
-    // Among the nodes of one panel, evictions come before reloads, and those before loads.
+  return (style, {moment, copies}) => {
+    const {uses, writes} = moment.run.tables;
+    let marked = null;
     let urgency = 0;
-    for (const copy of moment.finished ? [] : copiesOf(sample)) {
-      if (uses && isBusy(moment.run.tables.uses, copy, moment)) {
-        style[isBusy(moment.run.tables.writes, copy, moment) ? "square" : "dot"] = true;
+    for (let i = 0; i < copies.length && !moment.finished; i++) {
+      if (marksUses && isBusy(uses, copies[i], moment))
+        style[isBusy(writes, copies[i], moment) ? "square" : "dot"] = true;
+      const last = lastEvent(moment, copies[i]);
+      const rank = last ? markRank(shown, last.phrase, style.fill) : 0;
+      if (last && rank && rank + last.strength > urgency) {
+        marked = last;
+        urgency = rank + last.strength;
       }
-      const last = lastEvent(moment, copy);
-      if (!last || !last.strength) continue;
-      const {
-        phrase: {kind, verdict, prefetch},
-        strength,
-      } = last;
-      const quiet = verdicts && verdict === "harmless";
-      const rank =
-        kind === "eviction"
-          ? evictions && !(soft && (quiet || style.fill !== absent))
-            ? 3
-            : 0
-          : kind === "reload"
-            ? reloads
-              ? 2
-              : 0
-            : loads
-              ? 1
-              : 0;
-      if (!rank || rank + strength <= urgency) continue;
-      urgency = rank + strength;
-      Object.assign(
-        style,
-        {strength, ring: undefined, cross: undefined, glow: undefined},
-        rank === 3
-          ? {[soft ? "glow" : "cross"]: quiet ? muted : eviction}
-          : {
-              ring: rank === 2 ? reload : load,
-              thick: rank === 2 && !soft,
-              broken: prefetch && !soft,
-            },
-      );
+    }
+    if (marked) {
+      style.strength = marked.strength;
+      addEventMark(shown, style, marked.phrase);
     }
     return style;
   };

@@ -63,20 +63,15 @@ export function showRunReadouts(line, moments) {
     );
     const whose = moments.length > 1 ? ` in ${run.label}` : "";
     const where = state.panels && !whose ? " to these nodes" : whose;
-    return [
-      nodes.length
-        ? page.sizeless
-          ? [formatCount(moved), `transfers${where}`]
-          : [formatBytes(moved), `moved${where}`]
-        : [],
-      moment.finished
-        ? [formatSpan(run.window.end - run.window.start), `in all${whose}`]
-        : run.taskCount && !whose
-          ? progressReadout(moment)
-          : [],
-    ];
+    const own = [];
+    if (nodes.length && page.sizeless) own.push([formatCount(moved), `transfers${where}`]);
+    else if (nodes.length) own.push([formatBytes(moved), `moved${where}`]);
+    if (moment.finished)
+      own.push([formatSpan(run.window.end - run.window.start), `in all${whose}`]);
+    else if (run.taskCount && !whose) own.push(progressReadout(moment));
+    return own;
   });
-  showReadouts(line, page.shows.counts ? readouts.filter((readout) => readout.length) : []);
+  showReadouts(line, page.shows.counts ? readouts : []);
 }
 
 /**

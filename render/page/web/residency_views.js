@@ -2,7 +2,7 @@
 import {page} from "./load.js";
 import {colors, scheme} from "./dom.js";
 import {formatSpan} from "./format.js";
-import {copiesOf, isResident, lastBusy, nextUseDelay, residentCopies, rowAt} from "./lookup.js";
+import {isResident, lastBusy, nextUseDelay, residentCopies, rowAt} from "./lookup.js";
 import {markManner, prepareMarks} from "./marks.js";
 import {findNode} from "./names.js";
 import {state} from "./state.js";
@@ -14,7 +14,9 @@ const FINISHED_SHRINK = 7 / 16;
 
 /** @param {Sample} sample */
 function isHeld(sample) {
-  return sample.tile >= 0 && copiesOf(sample).some((copy) => isResident(sample.moment, copy));
+  for (let i = 0; i < sample.copies.length; i++)
+    if (isResident(sample.moment, sample.copies[i])) return true;
+  return false;
 }
 
 /**
@@ -64,11 +66,15 @@ export function stateColoring() {
     if (moment.run.knowsResidency) return absent;
     const {writes, uses} = moment.run.tables;
     const [written, used] = [writes, uses].map((table) =>
-      copiesOf(sample).some((copy) => lastBusy(table, copy, moment) > moment.faded),
+      sample.copies.some((copy) => lastBusy(table, copy, moment) > moment.faded),
     );
     return written ? owner : used ? shared : absent;
   };
-  return {hasGauges: true, legend, style: ([sample]) => mark({fill: fillOf(sample)}, sample)};
+  return {
+    hasGauges: true,
+    legend,
+    style: (samples) => mark({fill: fillOf(samples[0])}, samples[0]),
+  };
 }
 
 /** @returns {Coloring} */
@@ -89,18 +95,18 @@ export function nextUseColoring() {
   const mark = prepareMarks(["evictions", "verdicts"], legend);
   /** @param {Sample} sample NaN if it is absent. */
   const delayOf = (sample) =>
-    isHeld(sample) ? nextUseDelay(sample.moment, copiesOf(sample)[0]) : NaN;
+    isHeld(sample) ? nextUseDelay(sample.moment, sample.copies[0]) : NaN;
   return {
     hasGauges: true,
     legend,
     style([sample]) {
       const delay = delayOf(sample);
-      const entry = Number.isNaN(delay)
-        ? 4
-        : delay === Infinity
-          ? 3
-          : Number(delay > page.soon) + Number(delay > 10 * page.soon);
-      return mark({...legend[entry].style}, sample);
+      if (Number.isNaN(delay)) return mark({fill: absent}, sample);
+      if (delay === Infinity) return mark({fill: dead, hatched: true}, sample);
+      return mark(
+        {fill: shades[Number(delay > page.soon) + Number(delay > 10 * page.soon)]},
+        sample,
+      );
     },
     describe: ([sample]) => (Number.isNaN(delayOf(sample)) ? "" : describeDelay(delayOf(sample))),
   };
@@ -158,7 +164,7 @@ export function ownerColoring() {
       const {tiles, copies} = moment.run.tables;
       const owner = tiles.owner[tile];
       if (page.ranksOwnTiles) {
-        const isShown = owner >= 0 && copiesOf(sample).length > 0;
+        const isShown = owner >= 0 && sample.copies.length > 0;
         return mark(isShown ? {fill: fillOf(owner), label: String(owner)} : {fill: absent}, sample);
       }
       const held = residentCopies(moment, tile);
@@ -186,7 +192,7 @@ function holdingRoles(sample) {
   const {changes, copies} = run.tables;
   /** @param {number} copy */
   const gained = (copy) => changes.event[rowAt(changes, copy, event)];
-  return copiesOf(sample)
+  return sample.copies
     .filter((copy) => isResident(sample.moment, copy))
     .sort((a, b) => gained(a) - gained(b))
     .map((copy) => page.holders.roles[run.index][copies.node[copy]]);
@@ -229,11 +235,8 @@ export function overviewColoring() {
     const held = holdingRoles(sample);
     const holders = [...new Set(held.filter((role) => role >= 0))];
     if (holders.length === 0) {
-      return held.includes(ROLE_MEMORY)
-        ? {fill: inMemory}
-        : held.includes(ROLE_DISK)
-          ? {fill: absent}
-          : {...nowhere};
+      if (held.includes(ROLE_MEMORY)) return {fill: inMemory};
+      return held.includes(ROLE_DISK) ? {fill: absent} : {...nowhere};
     }
     if (holders.length === 1) return {fill: fills[holders[0]]};
     if (!areNamed) return {fill: fills[holders[0]], corner: several};

@@ -1,8 +1,8 @@
 // A panel of tiles: the sheet of matrices in a view's colours, with what is pointed out on it.
 import {page} from "./load.js";
 import {colorOn, colors, setFont, smallText} from "./dom.js";
-import {cellBox, outlineBox, paintCell} from "./cells.js";
-import {residentCopies} from "./lookup.js";
+import {cellAsPixel, cellBox, outlineBox, paintCell} from "./cells.js";
+import {moveSamples, residentCopies} from "./lookup.js";
 import {choiceName, tileChoice, tileIn} from "./names.js";
 import {
   cellAt,
@@ -17,13 +17,13 @@ import {nodesOfPanels, shownPanels, state} from "./state.js";
 import {copiesOfEvent} from "./steps.js";
 import {currentStory} from "./stories.js";
 
-/** Below this many of the screen's pixels to a tile, a grid is painted as one image. */
-const SMALLEST_CELL = 3;
+/** With fewer pixels to a tile, cells have no gaps, and a grid is painted as one image. */
+const SMALLEST_CELL = 4;
 /** A tile's `shrink` counts in these parts of its side. */
 const SHRINK_STEPS = 16;
 
 /**
- * One for each run of a group. The caller sets their tiles.
+ * One for each run of a group. moveSamples() gives them their tiles.
  * @param {Moment[]} moments
  * @param {number[]} panels
  * @returns {Sample[]}
@@ -33,23 +33,8 @@ export function samplesOf(moments, panels) {
     const own = nodesOfPanels(moment.run, panels);
     const nodes = new Uint8Array(moment.run.nodes.length);
     for (const node of own) nodes[node] = 1;
-    return {moment, tile: -1, nodes, nodeCount: own.length};
+    return {moment, tile: -1, copies: [], nodes, nodeCount: own.length};
   });
-}
-
-/**
- * Moves the samples to a cell, and returns whether it has a tile.
- * @param {Sample[]} samples
- * @param {number} grid
- * @param {number} cell
- */
-function moveSamples(samples, grid, cell) {
-  let any = false;
-  for (const sample of samples) {
-    sample.tile = sample.moment.run.tileAt[grid][cell];
-    any = any || sample.tile >= 0;
-  }
-  return any;
 }
 
 /**
@@ -62,16 +47,11 @@ function moveSamples(samples, grid, cell) {
  */
 function paintAsImage(pen, seen, pitch, styleAt) {
   const image = new ImageData(seen.endColumn - seen.firstColumn, seen.endRow - seen.firstRow);
-  /** @type {Map<string, number>} */
-  const numbers = new Map();
   const pixels = new DataView(image.data.buffer);
   for (let row = seen.firstRow, at = 0; row < seen.endRow; row++) {
     for (let column = seen.firstColumn; column < seen.endColumn; column++, at += 4) {
       const style = styleAt(column, row);
-      if (!style) continue;
-      const color = ((style.strength || 0) > 0.5 && (style.cross || style.ring)) || style.fill;
-      if (!numbers.has(color)) numbers.set(color, parseInt(`${color.slice(1)}ff`, 16));
-      pixels.setUint32(at, Number(numbers.get(color)));
+      if (style) pixels.setUint32(at, (cellAsPixel(style) << 8) | 0xff);
     }
   }
   const canvas = Object.assign(document.createElement("canvas"), {
@@ -105,7 +85,7 @@ function paintGrid(pen, viewport, grid, coloring, samples) {
   const styleAt = (column, row) =>
     moveSamples(samples, grid, row * columns + column) ? coloring.style(samples) : null;
   if (seen.firstColumn >= seen.endColumn || seen.firstRow >= seen.endRow) return;
-  if (pitch * devicePixelRatio < SMALLEST_CELL) {
+  if (pitch < SMALLEST_CELL) {
     paintAsImage(pen, seen, pitch, styleAt);
     return;
   }

@@ -300,6 +300,8 @@ interface Sample {
   moment: Moment;
   /** -1 if the run has none in this cell. */
   tile: number;
+  /** The tile's copies on the panel's nodes, resident or not. */
+  copies: number[];
   /** By node: whether it is one of the panel's. */
   nodes: Uint8Array;
   nodeCount: number;
