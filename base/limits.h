@@ -25,6 +25,7 @@
 #define LIMIT_CANVAS 8192
 #define LIMIT_RUNS 6
 #define LIMIT_STRIP 24
-#define LIMIT_PAGE_EVENTS                                                                          \
-    4000000 /* of all runs of a web page, which leaves out what is past these */
+
+/* Over all runs of a web page, which leaves out what is past these. */
+#define LIMIT_PAGE_EVENTS 4000000
 #define LIMIT_PAGE_TILES 1000000

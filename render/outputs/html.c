@@ -29,6 +29,13 @@ static char *filling(const Picture *picture, GBytes *data, const char *name)
         return g_base64_encode(g_bytes_get_data(data, NULL), g_bytes_get_size(data));
     if (g_str_equal(name, "style") || g_str_equal(name, "script"))
         return g_strdup(g_str_equal(name, "style") ? page_css : page_js);
+    /* The reader can leave the story that a page of `why` opens on, so its heading is the run's. */
+    const RenderContext *context = picture_context(picture);
+    if (g_str_equal(name, "heading"))
+        return g_markup_escape_text(context->set->story && !context->options->title
+                                        ? context->set->labels[0]
+                                        : picture_title(picture),
+                                    -1);
     g_autofree char *description = picture_describe(picture, FALSE);
     return g_markup_escape_text(g_str_equal(name, "title") ? picture_title(picture) : description,
                                 -1);

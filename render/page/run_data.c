@@ -51,12 +51,14 @@ static json_t *link_json(const PageRun *self, uint32_t index)
                      time->rate > 0 ? rate.text : NULL);
 }
 
-/* run_worker_name() would take time for each pair of workers, and the page has the node beside it.
- */
-static json_t *worker_json(const PageRun *self, uint32_t index)
+static json_t *workers_json(const Run *run)
 {
-    const Worker *worker = &self->run->workers[index];
-    return json_pack("{ss? si}", "name", worker->name, "node", worker->node);
+    g_autofree const char **names = run_worker_names(run);
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < run->n_workers; i++)
+        json_array_append_new(list,
+                              json_pack("{ss si}", "name", names[i], "node", run->workers[i].node));
+    return list;
 }
 
 static json_t *list_json(const PageRun *self, uint32_t count,
@@ -114,8 +116,7 @@ json_t *page_run_json(const PageExtent *extent, unsigned index, const MatrixGrid
                   "isWhole", scope_is_whole((Scope){kept, NULL}), "totalled",
                   totalled ? json_integer(totalled - origin) : json_null(), "worst",
                   worst_json(&self), "nodes", list_json(&self, run->n_nodes, node_json), "links",
-                  list_json(&self, run->n_links, link_json), "workers",
-                  list_json(&self, run->n_workers, worker_json));
+                  list_json(&self, run->n_links, link_json), "workers", workers_json(run));
     json_object_set_new(json, "phrases", page_add_tile_tables(&self, grids));
     json_object_set_new(json, "kernels", page_add_node_tables(&self));
     json_object_set_new(json, "packedTables", page_tables_pack(tables, bytes));

@@ -140,17 +140,37 @@ gboolean run_has_iterations(const Run *run)
     return FALSE;
 }
 
-const char *run_worker_name(const Run *run, uint32_t index)
+static const char *name_worker(const Run *run, const Worker *worker, gboolean is_alone)
 {
-    const Worker *worker = &run->workers[index];
-    gboolean is_alone = TRUE;
-    for (uint32_t i = 0; i < run->n_workers; i++)
-        is_alone &= i == index || run->workers[i].node != worker->node;
     const Node *node = &run->nodes[worker->node];
-    if (!worker->name || (is_alone && node->kind != NODE_RAM))
+    if (!worker->name || g_str_equal(worker->name, node->name) ||
+        (is_alone && node->kind != NODE_RAM))
         return node->name;
     return run->n_ranks > 1 ? text_intern_printf("%s of rank %u", worker->name, node->rank)
                             : worker->name;
+}
+
+static uint32_t *count_workers(const Run *run)
+{
+    uint32_t *counts = g_new0(uint32_t, run->n_nodes + 1);
+    for (uint32_t i = 0; i < run->n_workers; i++)
+        counts[run->workers[i].node]++;
+    return counts;
+}
+
+const char *run_worker_name(const Run *run, uint32_t index)
+{
+    g_autofree uint32_t *counts = count_workers(run);
+    return name_worker(run, &run->workers[index], counts[run->workers[index].node] == 1);
+}
+
+const char **run_worker_names(const Run *run)
+{
+    g_autofree uint32_t *counts = count_workers(run);
+    const char **names = g_new0(const char *, run->n_workers + 1);
+    for (uint32_t i = 0; i < run->n_workers; i++)
+        names[i] = name_worker(run, &run->workers[i], counts[run->workers[i].node] == 1);
+    return names;
 }
 
 uint32_t *run_find_events(const Run *run, EventKind kind, uint32_t count)

@@ -244,3 +244,6 @@ static inline uint32_t task_node(const Run *run, const Task *task)
 /* For a sentence: a GPU's only worker goes by the name of that GPU, and any other by its own,
  * with its rank if there are several. */
 const char *run_worker_name(const Run *run, uint32_t index);
+
+/* Those of all workers. The caller frees the array. */
+const char **run_worker_names(const Run *run);

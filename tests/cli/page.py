@@ -140,5 +140,7 @@ def page(request, browser, tmp_path):
     browser.take_events()
     yield page
     messages, requests = browser.take_events()
-    assert messages == []
-    assert {url.split("#")[0] for url in requests} <= {page.path.as_uri(), "about:blank", "data:,"}
+    assert messages == [], messages
+    # Firefox asks for a font of its own by a data: address, which is no request.
+    assert {url.split("#")[0] for url in requests if not url.startswith("data:")} <= {
+        page.path.as_uri(), "about:blank"}, requests

@@ -35,7 +35,8 @@ def fills_shown(page, columns=16, **options):
 
 def counts_shown(page):
     """By panel, its numbers of loads, reloads and evictions."""
-    return [{noun: int(count.replace(",", "")) for count, noun in re.findall(r"([\d,]+) ([a-z]+?)s?(?=\d|$)", text)}
+    return [{noun: int(count.replace(",", ""))
+             for count, noun in re.findall(r"([\d,]+) ([a-z]+?)s?(?=\d|$)", text)}
             for text in page.texts("#board .counts")]
 
 
@@ -122,10 +123,11 @@ def test_a_tile_has_its_totals_and_its_whole_history(page):
     _, centres = page.grids(16)
     page.tap(centres[2, 3, 5])
     assert page.text("#details-name") == "A:3,5" and page.canvases_with(FOLLOW) == [True] * 3
-    assert [row[3].split()[-1] for row in page.rows("#details")] == ["0", "0", "9"]
+    assert [row[3].split("/")[1] for row in page.rows("#details")] == ["0", "0", "9"]
 
     history = printed_rows("stats", trace(RUN), "--tile", "A:3,5")[2:]
-    shown = [re.sub(r" \((harmless|needless|forced)\)", "", row) for row in page.texts(".history a")]
+    shown = [re.sub(r" \((harmless|needless|forced)\)", "", row)
+             for row in page.texts(".history a")]
     assert shown == [" ".join(row) for row in history]
     verdicts = {f"{row['time_ms']} evicted from GPU {int(row['node'][-1]) - 1} ({row['kind']})"
                 for row in table("why", trace(RUN)) if row["tile"] == "A:3,5"}
@@ -134,7 +136,8 @@ def test_a_tile_has_its_totals_and_its_whole_history(page):
     last = max(i for i, row in enumerate(history) if row[1] == "evicted from GPU 1")
     page.tap(".history a", last)
     assert page.time() == float(history[last][0])
-    assert page.rows("#details")[2][1] == "absent" and page.text(".latest").startswith(history[last][0])
+    assert page.rows("#details")[2][1] == "absent"
+    assert page.text(".latest").startswith(history[last][0])
 
 
 def test_a_chosen_tile_stays_the_same_tile_when_its_matrix_ends(page):
@@ -180,7 +183,7 @@ def test_an_arrow_and_a_rank_answer(page):
 def test_the_verdict_and_the_evictions_are_those_of_why(page):
     page.make("render", trace(RUN))
     said, shown = tilereel("why", trace(RUN)).stdout, page.text("#why p")
-    for line in " ".join(said.split("\n\nThe costliest")[0].split()).replace(": ", ". ").split(". "):
+    for line in re.split(r"[.:] ", " ".join(said.split("\n\nThe costliest")[0].split())):
         assert line in shown
     evictions = table("why", trace(RUN))
     numbers = page.each(".stories > li", "e.value")
@@ -190,7 +193,8 @@ def test_the_verdict_and_the_evictions_are_those_of_why(page):
         page.tap(".stories > li > a", index)
         assert page.time() == float(eviction["time_ms"])
         told = " ".join(tilereel("why", trace(RUN), "--eviction", numbers[index]).stdout.split())
-        assert told.endswith(" ".join(f"{i + 1}. {step}" for i, step in enumerate(page.texts(".story li"))))
+        steps = [f"{i + 1}. {step}" for i, step in enumerate(page.texts(".story li"))]
+        assert len(steps) == 4 and told.endswith(" ".join(steps))
 
     held = page.text("#board .levels").split()[0]
     page.tap(".story li a", 0)
@@ -206,8 +210,10 @@ def test_the_page_of_why_opens_on_its_eviction(page):
 def test_compared_runs_stay_in_step_and_share_the_chosen_tile(page, tmp_path):
     runs = [write_log(tmp_path / f"{name}.csv", [
         f"{start},task,gpu0,,,,{start + 10 * slow}", f"{start + 2 * slow},load,gpu0,A,0,0",
-        f"{start + 6 * slow},evict,gpu0,A,0,0"]) for name, start, slow in (("quick", 0, 1), ("slow", 100, 2))]
-    for flags, expected in (([], ["absent", "only copy"]), (["--align", "progress"], ["only copy"] * 2)):
+        f"{start + 6 * slow},evict,gpu0,A,0,0"])
+            for name, start, slow in (("quick", 0, 1), ("slow", 100, 2))]
+    for flags, expected in (([], ["absent", "only copy"]),
+                            (["--align", "progress"], ["only copy"] * 2)):
         page.make("compare", *runs, *flags, at="#t=7ms&tile=A:0,0")
         assert [row[1] for row in page.rows("#details")] == expected
         assert page.canvases_with(FOLLOW) == [True, True]
@@ -220,7 +226,7 @@ def test_a_comparison_names_its_worst_moments_and_where_it_diverges(page):
         page.press("w")
         own = stats(run)
         worst = own["worst"]["reloading"][0]
-        assert f"of {name} is the heaviest reloading: {worst['reloads']} reloads" in page.text("#status")
+        assert f"of {name} is the heaviest reloading: {worst['reloads']} " in page.text("#status")
         assert worst["from_ms"] < page.time() + own["window"]["from_ms"] < worst["to_ms"]
     page.go("#diverge")
     assert "differs: dmdas runs" in page.text("#status") and page.text("#problem") == ""
@@ -248,3 +254,17 @@ def test_names_stay_text(page, tmp_path):
     assert not page.each("b", "e.textContent.includes('&')").count(True)
     source = page.path.read_text()
     assert "<b>" not in source and source.count("</script") == source.count("<script") == 2
+
+
+def test_transfers_at_once_on_a_link_are_all_told(page, tmp_path):
+    log = write_log(tmp_path / "run.csv", ["0,load,gpu0,A,0,0,8,,ram", "2,load,gpu0,A,1,0,9,,ram"])
+    page.make("render", log)
+    page.tap((page.place("#lane-canvas")[0], page.place("#lane-labels button:last-child")[1]))
+    assert page.text("#status") == "ram → gpu0: A:0,0 (8.00 ms from 0 ms); A:1,0 (7.00 ms from 2 ms)"
+
+
+def test_the_last_frame_says_what_stats_counts_beyond_it(page):
+    page.make("render", trace(RUN), at="#t=100%")
+    run = stats(trace(RUN))
+    later = run["totals"]["loads"] - stats(trace(RUN), "--to", "100%")["totals"]["loads"]
+    assert f"come {later} more loads" in page.text("#status") and "5.24 GiB" in page.text("#status")

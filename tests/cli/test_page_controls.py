@@ -1,6 +1,5 @@
 """The web page's keys, gestures, address and layout, driven by real input."""
 
-import json
 import re
 
 import numpy
@@ -31,8 +30,9 @@ def log(tmp_path):
 
 def test_keys_step_by_frame(page, log):
     page.make("render", log, "--frames", 101)
-    for keys, time in ((["Right"] * 3 + ["Left"], 2), (["Shift+Right"], 12), (["End", "Right"], 100),
-                       (["Shift+Left"], 90), (["Home", "Left"], 0), (["<", "<", "Right"], 0.25)):
+    for keys, time in ((["Right"] * 3 + ["Left"], 2), (["Shift+Right"], 12),
+                       (["End", "Right"], 100), (["Shift+Left"], 90), (["Home", "Left"], 0),
+                       (["<", "<", "Right"], 0.25)):
         page.press(*keys)
         assert page.time() == time
 
@@ -96,11 +96,12 @@ def test_the_timeline_scrubs_and_zooms_down_to_a_task(page):
     run = stats(trace(RUN))
     start, end = run["window"].values()
     assert len(page.texts("#lane-labels button")) == len(run["workers"]) + len(run["links"])
-    page.browser.stroke(page.pointer, [page.place("#scrubber", across=across) for across in (0.2, 0.4, 0.75)])
+    page.browser.stroke(page.pointer,
+                        [page.place("#scrubber", across=across) for across in (0.2, 0.4, 0.75)])
     assert page.time() == pytest.approx(start + 0.75 * (end - start), abs=3)
 
     history = tilereel("stats", trace(RUN), "--tile", "A:3,5").stdout
-    begins = float(re.findall(r"([\d.]+) +written by gemm on GPU 0|([\d.]+) +read by gemm on GPU 0", history)[0][1])
+    begins = float(re.search(r"([\d.]+) +read by gemm on GPU 0", history)[1])
     page.go(f"#t={begins + 0.05}ms")
     for _ in range(8):
         page.tap("#span-in")
@@ -179,14 +180,16 @@ def test_buttons_copy_the_link_and_the_details(page):
     assert copied("#copy-link") == page.path.as_uri() + "#t=500ms&view=state&tile=A:3,5"
     page.go("#t=501ms&tile=A:3,5")
     lines = copied("#copy-details").splitlines()
-    events = json.loads(tilereel("stats", trace(RUN), "--tile", "A:3,5", "--json").stdout)["tile"]["events"]
-    assert [float(line.split("\t")[0]) for line in lines[-len(events):]] == [event["time_ms"] for event in events]
+    events = stats(trace(RUN), "--tile", "A:3,5")["tile"]["events"]
+    assert [float(line.split("\t")[0]) for line in lines[-len(events):]] == [
+        event["time_ms"] for event in events]
     assert lines[0].startswith("A:3,5 at 501") and any(line.startswith("GPU 1\t") for line in lines)
 
 
 def test_an_address_that_cannot_be_followed_says_why(page):
     page.make("render", trace(RUN))
-    for fragment, words in (("#t=soon", "412.5ms, 1.2s"), ("#t=12", "no moment"), ("#t=9s", "outside"),
+    for fragment, words in (("#t=soon", "412.5ms, 1.2s"), ("#t=12", "no moment"),
+                            ("#t=9s", "outside"), ("#t=-1ms", "no moment"),
                             ("#t=task:817", "task:816"), ("#t=iteration:99", "no iteration"),
                             ("#diverge", "tilereel compare"), ("#t=101%", "no moment"),
                             ("#view=pie", "state, overview"), ("#tile=A:5,3", "no tile A:5,3"),
@@ -243,7 +246,8 @@ def test_a_screen_reader_hears_nothing_during_play(page):
         for (const part of document.querySelectorAll(
                 "[aria-live], [role=status], [role=alert], [role=slider], output, input")) {
             new MutationObserver((changes) => (window.heard += changes.filter(
-                ({attributeName: name, oldValue}) => !name || part.getAttribute(name) !== oldValue).length))
+                ({attributeName: name, oldValue}) =>
+                    !name || part.getAttribute(name) !== oldValue).length))
                 .observe(part, {childList: true, subtree: true, attributeOldValue: true});
         }})()""")
     wait_for(lambda: page.text("#caption") == "two")
@@ -286,3 +290,4 @@ def test_a_page_that_is_cut_short_or_damaged_says_so(page):
     page.path.write_bytes(whole[:-9000] + whole[-5000:])
     page.open(whole=False)
     wait_for(lambda: "damaged" in page.text("#loading"))
+    page.browser.take_events()  # Firefox tells its console too

@@ -41,12 +41,13 @@ def test_each_view_is_painted_without_a_fault_whatever_the_runs_and_flags(page, 
 
 def test_a_window_carries_only_its_own_events(page, tmp_path):
     tilereel("render", trace(RUN), "-o", tmp_path / "whole.html")
-    page.make("render", trace(RUN), "--from", "540ms", "--to", "630ms", at="#tile=A:3,5")
+    window = "--from", "540ms", "--to", "630ms"
+    page.make("render", trace(RUN), *window, at="#tile=A:3,5")
     assert page.path.stat().st_size < (tmp_path / "whole.html").stat().st_size - 30_000
-    history = stats(trace(RUN), "--tile", "A:3,5", "--from", "540ms", "--to", "630ms")["tile"]["events"]
+    history = stats(trace(RUN), "--tile", "A:3,5", *window)["tile"]["events"]
     assert list(map(float, page.texts(".history .time"))) == [event["time_ms"] for event in history]
     assert "from 540 ms to 630 ms alone" in page.text("#details")
-    assert page.rows("#details")[2][3] == "5 of 9"
+    assert page.rows("#details")[2][3] == "5/9"
 
 
 def test_past_its_size_a_page_says_what_it_leaves_out(page, tmp_path):
@@ -58,8 +59,9 @@ def test_past_its_size_a_page_says_what_it_leaves_out(page, tmp_path):
     assert page.path.stat().st_size <= most and notice in warning
     page.press("End")
     assert page.time() == float(end) < stats(trace(RUN))["window"]["to_ms"]
-    assert f"{stats(trace(RUN), '--to', f'{end}ms')['nodes'][1]['loads']} loads" in page.texts(".counts")[1]
-    assert "--max-size" in refusal("render", trace(RUN), "-o", tmp_path / "a.html", "--max-size", "9kB")
+    loads = stats(trace(RUN), "--to", f"{end}ms")["nodes"][1]["loads"]
+    assert page.texts(".counts")[1].startswith(f"{loads} loads")
+    assert "--max-size" in refusal("render", trace(RUN), "-o", page.path, "--max-size", "9kB")
 
 
 def test_the_page_of_a_large_run_is_light_and_whole(tmp_path):

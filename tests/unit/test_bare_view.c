@@ -34,8 +34,6 @@ static void test_frames_have_all_but_a_body(void)
     g_assert_cmpuint(scene->items->len, >, scene->n_static);
     for (unsigned i = 0; i < scene->items->len; i++)
         g_assert_cmpint(scene_item(scene, i)->kind, !=, ITEM_GRID);
-    g_autoptr(GArray) areas = picture_grid_areas(picture);
-    g_assert_cmpuint(areas->len, ==, 0);
 }
 
 int main(int argc, char **argv)

@@ -15,8 +15,9 @@ import {PICTURES} from "./views.js";
 
 /** Of one run. More would be too small to tell apart. */
 const MOST_DRAWINGS = 64;
-/** In pixels, as page.css has it. */
+/** In pixels, as page.css has them: between drawings, and between runs side by side. */
 const BOARD_GAP = 10;
+const SECTION_GAP = 24;
 /** Heights in the size of small text: of a drawing's caption, a short one, and a run's heading. */
 const CAPTION_HEIGHT = 3.5;
 const SHORT_CAPTION_HEIGHT = 1.5;
@@ -138,8 +139,8 @@ function buildBoard(groups) {
 function bestArrangement(board, drawing) {
   const count = Math.max(...boardSections.map(({canvases}) => canvases.length));
   const heading = page.runs.length > 1 ? HEADING_HEIGHT * smallText() : 0;
-  /** @type {(length: number, parts: number) => number} */
-  const share = (length, parts) => (length - (parts - 1) * BOARD_GAP) / parts;
+  /** @type {(length: number, parts: number, gap?: number) => number} */
+  const share = (length, parts, gap = BOARD_GAP) => (length - (parts - 1) * gap) / parts;
   let best = {
     pitch: -Infinity,
     sections: 1,
@@ -151,7 +152,7 @@ function bestArrangement(board, drawing) {
   };
   for (let sections = 1; sections <= boardSections.length; sections++) {
     for (let columns = 1; columns <= count; columns++) {
-      const width = share(share(board.width, sections), columns);
+      const width = share(share(board.width, sections, SECTION_GAP), columns);
       const height = share(
         share(board.height, Math.ceil(boardSections.length / sections)) - heading,
         Math.ceil(count / columns),
@@ -166,8 +167,8 @@ function bestArrangement(board, drawing) {
         (width - left) / drawing.size.width,
         (height - around) / drawing.size.height,
       );
-      // A drawing with its numbers is worth a somewhat smaller one.
-      const worth = cramped ? 0.7 * pitch : pitch;
+      // Somewhat smaller tiles are a fair price for the numbers, and for runs in full rows.
+      const worth = pitch * (cramped ? 0.7 : 1) * (boardSections.length % sections ? 0.8 : 1);
       if (worth > best.pitch) {
         best = {
           pitch: worth,
@@ -188,6 +189,7 @@ function arrangeBoard() {
   const board = byId("board");
   const [first] = boardSections.flatMap(({canvases}) => canvases);
   if (!first) return;
+  byId("timeline").style.removeProperty("--spare-height");
   const {sections, columns, cramped, width, filled, height} = bestArrangement(
     {width: board.clientWidth, height: board.clientHeight},
     first.drawing,
@@ -201,6 +203,13 @@ function arrangeBoard() {
     for (const {title, drawing} of canvases)
       title.textContent = cramped ? drawing.brief : drawing.title;
   }
+  // The lanes get the height that the drawings leave.
+  const sectionBoxes = [...board.children].map((section) => section.getBoundingClientRect());
+  const used = sectionBoxes[sectionBoxes.length - 1].bottom - sectionBoxes[0].top;
+  byId("timeline").style.setProperty(
+    "--spare-height",
+    `${Math.max(Math.floor(board.clientHeight - used) - BOARD_GAP, 0)}px`,
+  );
 }
 
 /** @param {Moment[]} moments */
@@ -217,7 +226,11 @@ export function renderBoard(moments) {
     boardHasGauges = picture.hasGauges;
     showLegend(picture);
   }
-  if (boardShapeChanged(boardSections, board.clientWidth, board.clientHeight)) arrangeBoard();
+  const hasNewShape = () => boardShapeChanged(boardSections, board.clientWidth, board.clientHeight);
+  if (hasNewShape()) {
+    arrangeBoard();
+    hasNewShape(); // the one that arranging gave it is not new
+  }
   board.classList.toggle("zoomed", state.camera.scale > 1);
   // All sizes are read before anything is written, so that the page is laid out once.
   const sizes = boardSections.map(({canvases}) => canvases.map(({canvas}) => sizeOf(canvas)));

@@ -85,12 +85,7 @@ function paintEventMarks(pen, box, style) {
     pen.fillRect(box.x, box.y, box.width, box.height);
   } else if (style.ring) {
     if (style.broken) pen.setLineDash([side / 5, side / 7]);
-    outlineBox(
-      pen,
-      box,
-      Math.max(1, snap(Math.min(side, 48) / (style.thick ? 6 : 11))),
-      style.ring,
-    );
+    outlineBox(pen, box, Math.max(1, snap(Math.min(side, 48) / (style.thick ? 6 : 9))), style.ring);
     pen.setLineDash([]);
   }
   if (style.cross && !tint) {

@@ -6,7 +6,7 @@ import {addressOf} from "./address.js";
 import {moveOnBoard, revealChosenTile, zoomBoard} from "./board.js";
 import {lastFrame, momentOfFrame, timePerSecond} from "./clock.js";
 import {detailsText} from "./details.js";
-import {findLink, findNode, findTile} from "./names.js";
+import {findLink, findNode, findTile, tileName} from "./names.js";
 import {stepFrames, togglePlay} from "./player.js";
 import {zoomSpan} from "./span.js";
 import {choosing, jump, shownPanels, state, update} from "./state.js";
@@ -203,6 +203,17 @@ export function startControls() {
   addEventListener("keydown", pressKey);
   addMenus();
   const [speed, search] = [inputById("speed"), inputById("find")];
+  const examples = [
+    ...page.runs
+      .filter(({tables}) => tables.tiles.x.length)
+      .slice(0, 1)
+      .map((run) => tileName(run, 0)),
+    ...page.panels.slice(-1).map(({name}) => name),
+    "40%",
+  ];
+  search.placeholder = `Find ${examples.join(" or ")}`;
+  // After a drag, the arrow keys go on stepping the run.
+  speed.addEventListener("pointerup", () => speed.blur());
   speed.addEventListener("input", () => update({speed: 2 ** Number(speed.value)}));
   search.addEventListener("keydown", ({key}) => {
     if (key === "Enter" && search.value.trim()) find(search.value);

@@ -12,8 +12,10 @@ import {addTileDetails} from "./tile_details.js";
  * @typedef {object} DetailsBuilder
  * @property {Run} run
  * @property {HTMLElement} section
+ * @property {() => HTMLElement} addHistorySection which comes after the sections of all runs
+
  * @property {(element: Element, text: (moment: Moment) => string) => void} live
- * @property {(list: import("./history_list.js").EventList, parent?: Element) => void} history
+ * @property {(list: import("./history_list.js").EventList, parent: Element) => void} history
  */
 
 /** @type {{run: Run, section: HTMLElement, refreshers: Map<unknown, (moment: Moment) => void>,
@@ -43,8 +45,9 @@ function addDetails(builder, choice) {
 
 /** @param {Choice} choice */
 function buildDetails(choice) {
+  const [totals, histories] = [add(byId("details-body"), "div"), add(byId("details-body"), "div")];
   return page.runs.map((run) => {
-    const section = add(byId("details-body"), "section");
+    const section = add(totals, "section");
     /** @type {typeof detailSections[0]} */
     const own = {run, section, refreshers: new Map(), list: null};
     if (page.runs.length > 1) add(section, "h3", run.label);
@@ -54,7 +57,12 @@ function buildDetails(choice) {
         section,
         live: (element, text) =>
           own.refreshers.set(element, (moment) => setText(element, text(moment))),
-        history(list, parent = section) {
+        addHistorySection() {
+          const below = add(histories, "section");
+          if (page.runs.length > 1) add(below, "h3", run.label);
+          return below;
+        },
+        history(list, parent) {
           own.list = list;
           own.refreshers.set("history", addHistory(parent, list));
         },

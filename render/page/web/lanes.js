@@ -15,7 +15,7 @@ import {
 import {clamp, formatCount, formatExactMs, formatSpan} from "./format.js";
 import {toClock, toRunTime} from "./clock.js";
 import {activityAt, eventAt, firstAbove, rowAt} from "./lookup.js";
-import {linkChoice, linkName, nodeChoice, runPrefix, workerName} from "./names.js";
+import {linkChoice, linkName, nodeChoice, runPrefix} from "./names.js";
 import {placeOfTime, watchTimeline} from "./span.js";
 import {countedNodes, state, toggleChoice} from "./state.js";
 import {describeCargo, describeTask} from "./steps.js";
@@ -52,7 +52,7 @@ function lanesOf(run) {
               run,
               kind: "worker",
               index,
-              name: workerName(run, index),
+              name: run.workers[index].name,
               choice: nodeChoice(run, node),
             },
           ]
@@ -81,7 +81,7 @@ function buildLanes() {
     const whose = page.runs.length > 1 ? `, ${run.label}` : "";
     const brief =
       choice && choice.kind === "link"
-        ? `${page.panels[choice.from].brief} → ${page.panels[choice.to].brief}`
+        ? `${page.panels[choice.from].brief}→${page.panels[choice.to].brief}`
         : name;
     const label = addButton(labels, brief + whose, () => toggleChoice(choice), "plain");
     // A keyboard reaches the same details through Find, without passing every lane.
@@ -176,77 +176,97 @@ function paintShares(pen, lane, box) {
 }
 
 /**
+ * The lane's stretches in pixels. Transfers that are under way at once each get a level of their
+ * own, so that none hides the end of another.
+ * @param {Lane} lane
+ * @param {number} width
+ */
+function placeStretches(lane, width) {
+  /** @type {{left: number, right: number, color: string, row: number, level: number,
+   *          ends: number[]}[]} */
+  const bars = [];
+  /** @type {number[]} Among transfers that overlap: when the last on each level ends. */
+  let ends = [];
+  visitStretches(lane, (start, end, color, row) => {
+    const [left, right] = [start, end].map((time) =>
+      snap(clamp(placeOfTime(toClock(lane.run, time)) * width, -1, width + 1)),
+    );
+    if (lane.kind === "worker" || ends.every((own) => own <= start)) ends = [];
+    const free = ends.findIndex((own) => own <= start);
+    const level = free < 0 ? ends.length : free;
+    ends[level] = end;
+    bars.push({left, right, color, row, level, ends});
+  });
+  return bars;
+}
+
+/**
  * @param {CanvasRenderingContext2D} pen
  * @param {Lane} lane
  * @param {Point & Size} box
  */
-function paintLane(pen, lane, box) {
+function paintStretches(pen, lane, box) {
   const {run, kind} = lane;
-  pen.fillStyle = colors().absent;
-  pen.fillRect(box.x, box.y, box.width, box.height);
-  let count = 0;
-  visitStretches(lane, () => count++);
-  if (count > box.width / PIXELS_A_STRETCH) {
-    paintShares(pen, lane, box);
-    return;
-  }
-  /** @type {{left: number, right: number, color: string, row: number}[]} */
-  const bars = [];
-  visitStretches(lane, (start, end, color, row) => {
-    const [left, right] = [start, end].map((time) =>
-      snap(clamp(placeOfTime(toClock(run, time)) * box.width, -1, box.width + 1)),
-    );
-    bars.push({left, right, color, row});
-  });
+  const bars = placeStretches(lane, box.width);
   pen.textAlign = "left";
-  bars.forEach(({left, right, color, row}, i) => {
+  bars.forEach(({left, right, color, row, level, ends}, i) => {
+    const pitch = box.height / ends.length;
+    const [top, height] = [
+      snap(box.y + level * pitch),
+      snap(pitch - Number(ends.length > 1 && pitch > 3)),
+    ];
     pen.fillStyle = color;
-    pen.fillRect(left, box.y, Math.max(right - left, 1), box.height);
+    pen.fillRect(left, top, Math.max(right - left, 1), Math.max(height, 1));
     pen.fillStyle = colors().background;
-    if (right - left > 4) pen.fillRect(left, box.y, 1, box.height);
-    if (row < 0 || right - left < 2 * smallText()) return;
-    // A label that a later bar would cut is left out, or A:1,12 would read as A:1,1.
-    const end = Math.min(
-      right,
-      ...bars
-        .slice(i + 1)
-        .filter((bar) => bar.right > left + 4)
-        .map((bar) => bar.left),
-    );
+    if (right - left > 4) pen.fillRect(left, top, 1, height);
+    if (row < 0 || right - left < 2 * smallText() || height < smallText()) return;
+    // A label that a wait would cut is left out.
+    const later = bars.slice(i + 1).filter((bar) => bar.right > left + 4);
+    const end = Math.min(right, ...later.map((bar) => bar.left));
     const label =
       kind === "link"
         ? describeCargo(run, row).split(", ")[0]
         : run.kernels[run.tables.tasks.kernel[row]];
     pen.fillStyle = colorOn(color);
     if (pen.measureText(label).width + 6 <= end - left)
-      pen.fillText(label, left + 4, box.y + box.height / 2 + 0.5);
+      pen.fillText(label, left + 4, top + height / 2 + 0.5);
   });
 }
 
 /**
- * @param {Lane | undefined} lane
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Lane} lane
+ * @param {Point & Size} box
+ */
+function paintLane(pen, lane, box) {
+  pen.fillStyle = colors().absent;
+  pen.fillRect(box.x, box.y, box.width, box.height);
+  let count = 0;
+  visitStretches(lane, () => count++);
+  (count > box.width / PIXELS_A_STRETCH ? paintShares : paintStretches)(pen, lane, box);
+}
+
+/**
+ * @param {Lane} lane
  * @param {number} clockTime
  */
 function describeLane(lane, clockTime) {
-  if (!lane) return "";
   const {run, kind, index, name} = lane;
   const {tasks, transfers, events} = run.tables;
   const time = toRunTime(run, clockTime);
   /** @type {(text: string, start: number, end: number) => string} */
   const timed = (text, start, end) =>
-    `${runPrefix(run)}${text} · ${formatSpan(end - start)} from ${formatExactMs(start)} ms`;
+    `${text} (${formatSpan(end - start)} from ${formatExactMs(start)} ms)`;
   if (kind === "link") {
     const event = eventAt(run, time);
     const last = rowAt(transfers, index, event);
-    for (let row = last; row >= Math.max(transfers.starts[index], last - MOST_OVERLAPPING); row--) {
-      if (transfers.until[row] <= event) continue;
-      return timed(
-        `${name}: ${describeCargo(run, row)}`,
-        events.time[transfers.event[row]],
-        events.time[transfers.until[row]],
-      );
+    const flying = [];
+    for (let row = Math.max(transfers.starts[index], last - MOST_OVERLAPPING); row <= last; row++) {
+      const [start, end] = [transfers.event[row], transfers.until[row]];
+      if (end > event)
+        flying.push(timed(describeCargo(run, row), events.time[start], events.time[end]));
     }
-    return `${name}: not in use`;
+    return `${name}: ${flying.join("; ") || "not in use"}`;
   }
   const found = activityAt(run, index, time);
   if (!found) return `${name}: idle`;
@@ -281,7 +301,7 @@ export function describeWorkersOf(run, node) {
       ? []
       : [
           describeLane(
-            {run, kind: "worker", index, name: workerName(run, index), choice: null},
+            {run, kind: "worker", index, name: run.workers[index].name, choice: null},
             state.time,
           ),
         ],
@@ -325,7 +345,10 @@ export function startLanes() {
   box.addEventListener("scroll", renderLanes);
   watchTimeline(
     byId("lane-canvas"),
-    (time, {y}) => describeLane(lanes[Math.floor((y + box.scrollTop) / laneHeight())], time),
+    (time, {y}) => {
+      const lane = lanes[Math.floor((y + box.scrollTop) / laneHeight())];
+      return lane ? runPrefix(lane.run) + describeLane(lane, time) : "";
+    },
     true,
   );
 }

@@ -41,9 +41,9 @@ function render() {
   renderStatus(moments);
   renderWhy();
   renderDetails(moments);
+  renderBoard(moments);
   renderLanes();
   renderTimeline();
-  renderBoard(moments);
 }
 
 function requestRender() {
@@ -60,6 +60,7 @@ function applyOptions() {
   ].join(", ");
   document.documentElement.style.setProperty("--small", `${smallText()}px`);
   byId("title").hidden = !page.shows.title;
+  byId("totals").hidden = page.runs.length > 1;
   byId("clock").hidden = !page.shows.clock;
   byId("timeline").classList.toggle("bare", !page.shows.timeline && !page.opening.workers);
   byId("caption").hidden = page.clock.captions.length === 0;

@@ -67,31 +67,6 @@ export function nodeChoice(run, node) {
   return run.panelOf[node] < 0 ? null : {kind: "node", panel: run.panelOf[node]};
 }
 
-/** @type {WeakMap<Run, string[]>} */
-const workerNames = new WeakMap();
-
-/**
- * A node's only worker goes by the name of that node.
- * @param {Run} run
- * @param {number} worker
- */
-export function workerName(run, worker) {
-  let names = workerNames.get(run);
-  if (!names) {
-    const counts = new Int32Array(run.nodes.length);
-    for (const {node} of run.workers) counts[node]++;
-    names = run.workers.map(({name, node}) =>
-      !name || counts[node] === 1
-        ? run.nodes[node].name
-        : run.rankCount > 1
-          ? `${name} of rank ${run.nodes[node].rank}`
-          : name,
-    );
-    workerNames.set(run, names);
-  }
-  return names[worker];
-}
-
 /**
  * In a comparison, what starts a line about that run.
  * @param {Run} run

@@ -181,10 +181,14 @@ export function networkDrawing(run, panels, describeLink) {
     paint(pen, {x, y, pitch}, [moment]) {
       const {text, pale, follow} = colors();
       const thickness = Math.max(1, Math.min(pitch / 40, 2.5));
-      for (const {points, strength, chosen} of shownArrows(moment)) {
+      const shown = shownArrows(moment);
+      // Many arrows are faint, or they would bury the nodes.
+      const opacity = Math.min(1, Math.max(0.12, FEW_LINKS / 2 / shown.length));
+      for (const {points, strength, chosen} of shown) {
         const line = points.map((point) => ({x: x + point.x * pitch, y: y + point.y * pitch}));
+        pen.globalAlpha = chosen ? 1 : opacity;
         paintArrow(pen, line, thickness * (chosen ? 1.8 : 1), chosen ? follow : pale);
-        pen.globalAlpha = chosen ? 0 : strength;
+        pen.globalAlpha = chosen ? 0 : strength * opacity;
         paintArrow(pen, line, thickness, text);
         pen.globalAlpha = 1;
       }

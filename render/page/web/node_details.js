@@ -54,18 +54,21 @@ export function addLinkDetails(builder, index) {
     addTotalRow(builder, body, "in bytes", link.bytes, soFar(transfers.bytes), formatCount);
 
   const rows = rowsOf(transfers, index).filter((row) => isKept(run, transfers.event[row]));
-  builder.history({
-    run,
-    events: rows.map((row) => transfers.event[row]),
-    describe(i) {
-      const row = rows[i];
-      const span = events.time[transfers.until[row]] - events.time[transfers.event[row]];
-      const text = describeCargo(run, row) + (span ? `, in ${formatSpan(span)}` : "");
-      return transfers.reload[row]
-        ? {text: `${text} (reload)`, kind: "reload"}
-        : {text, kind: "load"};
+  builder.history(
+    {
+      run,
+      events: rows.map((row) => transfers.event[row]),
+      describe(i) {
+        const row = rows[i];
+        const span = events.time[transfers.until[row]] - events.time[transfers.event[row]];
+        const text = describeCargo(run, row) + (span ? `, in ${formatSpan(span)}` : "");
+        return transfers.reload[row]
+          ? {text: `${text} (reload)`, kind: "reload"}
+          : {text, kind: "load"};
+      },
     },
-  });
+    builder.addHistorySection(),
+  );
 }
 
 /**

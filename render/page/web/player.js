@@ -11,14 +11,19 @@ const HOLD_MS = 2000;
 const STILL_MS = 1000;
 /** After a longer break, as in a hidden tab, it goes on where it was. */
 const LONGEST_TICK_MS = 250;
+/** It takes at least this many frames to step across a zoomed timeline. */
+const FEWEST_STEPS = 20;
 
 /**
  * A frame is what playing passes between two of the movie's, so a slower speed gives finer steps.
  * @param {number} count below 0 to go back
  */
 export function stepFrames(count) {
-  const size = isPacedByEvents() ? 1 : state.speed;
   const {start, end} = page.clock.window;
+  const zoom = (end - start) / (state.span.end - state.span.start);
+  const largest =
+    zoom > 1 ? 2 ** Math.floor(Math.log2(lastFrame() / zoom / FEWEST_STEPS)) : Infinity;
+  const size = isPacedByEvents() ? 1 : Math.min(state.speed, largest);
   const isInside = start <= state.time && state.time <= end;
   const from = currentFrame() / size;
   const nearest = Math.round(from);

@@ -1,11 +1,11 @@
 // The lines of text around the board, and what a screen reader hears.
 import {page} from "./load.js";
 import {byId, setText} from "./dom.js";
-import {formatCounted, formatExactMs, sumOf} from "./format.js";
+import {formatBytes, formatCounted, formatExactMs, sumOf} from "./format.js";
 import {clockText, currentMoments, leadRun, tasksDone, timePerSecond} from "./clock.js";
-import {rowsOf} from "./lookup.js";
+import {nodeCounts, rowsOf} from "./lookup.js";
 import {choiceName, runPrefix, tileIn} from "./names.js";
-import {currentView, state} from "./state.js";
+import {countedNodes, currentView, state} from "./state.js";
 import {describeStop} from "./steps.js";
 import {currentStory} from "./stories.js";
 import {describeResidency} from "./tile_drawing.js";
@@ -33,13 +33,32 @@ function describeChoice(moments) {
       const {run} = moment;
       const {copies} = run.tables;
       const reloads = sumOf(rowsOf(copies, tileIn(run, choice)), (copy) => copies.reloads[copy]);
-      return (
-        runPrefix(run) +
-        describeResidency(moment, tileIn(run, choice)) +
-        (run.knowsResidency ? `; ${formatCounted(reloads, "reload")} in all` : "")
-      );
+      const counted = run.knowsResidency ? `${formatCounted(reloads, "reload")} in all` : "";
+      return page.runs.length > 2 && counted
+        ? runPrefix(run) + counted
+        : runPrefix(run) +
+            [describeResidency(moment, tileIn(run, choice)), counted].filter(Boolean).join("; ");
     });
   return [choiceName(choice), ...parts].join(" · ");
+}
+
+/**
+ * At a lone run's last task, the counts are still short of those that `stats` prints.
+ * @param {Moment} moment
+ */
+function describeEnd(moment) {
+  const {run} = moment;
+  if (page.runs.length > 1 || moment.time !== run.window.end) return "";
+  const later = sumOf(
+    countedNodes(run),
+    (node) => Number(run.nodes[node].loads) - nodeCounts({...moment, countedFrom: -1}, node).loads,
+  );
+  const bytes = sumOf(countedNodes(run), (node) => Number(run.nodes[node].bytes));
+  const loads = formatCounted(later, "more load");
+  const total = page.sizeless ? "" : `, which bring the total to ${formatBytes(bytes)}`;
+  return later > 0
+    ? `The tasks are done. After them come ${loads}, such as write-backs${total}.`
+    : "";
 }
 
 /** @param {Moment[]} moments */
@@ -48,7 +67,9 @@ function describeMoment(moments) {
   const step = story && state.story && state.story.step !== null && story.steps[state.story.step];
   if (state.message) return state.message;
   if (step) return `${step.heading} ${step.detail}`;
-  return (state.stop && describeStop(state.stop)) || describeChoice(moments);
+  return (
+    (state.stop && describeStop(state.stop)) || describeChoice(moments) || describeEnd(moments[0])
+  );
 }
 
 function describeView() {
@@ -65,6 +86,10 @@ function renderStatusLine(moments) {
   const text = (pointedAt && pointedAt()) || describeMoment(moments);
   setText(byId("status"), text || describeView());
   byId("status").classList.toggle("hint", !text);
+  byId("status").classList.toggle(
+    "chosen",
+    state.choice !== null && text === describeChoice(moments),
+  );
 }
 
 /** @param {Moment[]} moments */

@@ -3,7 +3,7 @@ import {page} from "./load.js";
 import {formatBytes} from "./format.js";
 import {momentOfEvent, toClock, toRunTime} from "./clock.js";
 import {eventAt, isKept, rowAfter, rowAt, rowsOfEvent, subjectOf} from "./lookup.js";
-import {linkName, phraseText, runPrefix, tileName, workerName} from "./names.js";
+import {linkName, phraseText, runPrefix, tileName} from "./names.js";
 import {countedNodes, state} from "./state.js";
 
 /**
@@ -91,7 +91,7 @@ export function describeTask(run, row) {
     return names.length ? [`${kind}s ${names.join(" ")}`] : [];
   });
   return (
-    `${run.kernels[tasks.kernel[row]]} on ${workerName(run, subjectOf(tasks, row))}` +
+    `${run.kernels[tasks.kernel[row]]} on ${run.workers[subjectOf(tasks, row)].name}` +
     (lists.length ? `: ${lists.join("; ")}` : "")
   );
 }

@@ -62,18 +62,16 @@ function addTotals({run, section, live}, tile) {
     const node = run.nodes[copies.node[copy]];
     const row = add(body, "tr");
     addChoiceLink(add(row, "th"), node.name, nodeChoice(run, copies.node[copy]));
-    live(add(row, "td", "", "words"), (moment) => describeCopy(moment, tile, copy));
+    live(add(row, "td"), (moment) => describeCopy(moment, tile, copy));
     for (const [what, table, column] of counts) {
       const cell = add(row, "td", node[what] === null ? "unknown" : "");
       if (node[what] === null) continue;
-      live(
-        add(cell, "span"),
-        (moment) => `${formatCount(countAt(table, column, copy, moment))} of `,
-      );
+      live(add(cell, "span"), (moment) => `${formatCount(countAt(table, column, copy, moment))}/`);
       add(cell, "b", formatCount(copies[what][copy]));
     }
   }
-  add(section, "p", "Each count is that so far, of that in the whole run.", "note");
+  if (run.index === page.runs.length - 1)
+    add(section, "p", "Counts are so far / in the whole run.", "note");
 }
 
 /**
@@ -126,10 +124,11 @@ export function addTileDetails(builder, tile) {
   addTotals(builder, tile);
 
   const all = rowsOf(copies, tile);
-  const filter = add(add(section, "label", "History on ", "filter"), "select");
+  const below = builder.addHistorySection();
+  const filter = add(add(below, "label", "History on ", "filter"), "select");
   add(filter, "option", "all nodes");
   for (const copy of all) add(filter, "option", run.nodes[copies.node[copy]].name);
-  const list = add(section, "div");
+  const list = add(below, "div");
   const show = () => {
     list.textContent = "";
     builder.history(

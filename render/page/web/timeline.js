@@ -2,7 +2,7 @@
 // axis of time.
 import {page} from "./load.js";
 import {add, byId, changeDetector, colors, penFor, scheme, smallText, snap} from "./dom.js";
-import {formatCounted, formatExactMs, formatSpan, roundStep, sumOf} from "./format.js";
+import {clamp, formatCounted, formatExactMs, formatSpan, roundStep, sumOf} from "./format.js";
 import {clockText, toRunTime} from "./clock.js";
 import {addLegendEntry} from "./legend.js";
 import {eventAt, valueAt} from "./lookup.js";
@@ -155,6 +155,7 @@ function showTimelineKey() {
 export function startTimeline() {
   const canvas = /** @type {HTMLCanvasElement} */ (byId("scrubber"));
   byId("timeline").style.setProperty("--runs", String(page.runs.length));
+  byId("timeline").classList.toggle("compared", page.runs.length > 1);
   for (const {label} of page.runs)
     add(byId("bar-labels"), "span", page.runs.length > 1 ? label : "Loads");
   canvas.setAttribute("aria-valuemin", formatExactMs(page.clock.range.start));
@@ -178,6 +179,6 @@ export function renderTimeline() {
     paintBars(canvas);
   const place = placeOfTime(state.time);
   const playhead = byId("playhead");
-  playhead.hidden = place < 0 || place > 1;
-  playhead.style.left = `${canvas.offsetLeft + place * canvas.clientWidth}px`;
+  playhead.classList.toggle("beyond", place < 0 || place > 1);
+  playhead.style.left = `${canvas.offsetLeft + clamp(place, 0, 1) * canvas.clientWidth}px`;
 }

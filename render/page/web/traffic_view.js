@@ -12,6 +12,8 @@ import {shownPanels, state} from "./state.js";
 
 /** With more runs side by side, there is room only for their heatmaps. */
 const MOST_NETWORKS = 2;
+/** In pixels. A ring would hide the colour of a smaller cell. */
+const SMALLEST_RINGED = 10;
 
 /**
  * "12 transfers, 42.2 MiB"
@@ -116,7 +118,10 @@ function heatmapDrawing(ramp, panels) {
           paintCell(pen, boxOf(row, column), {fill: scheme().rampZero});
       }
       for (const [cell, {value, flying}] of cells) {
-        const ring = flying && page.shows.marks && !state.playing ? colors().text : undefined;
+        const ring =
+          flying && pitch >= SMALLEST_RINGED && page.shows.marks && !state.playing
+            ? colors().text
+            : undefined;
         if (value)
           paintCell(pen, boxOf(Math.floor(cell / side), cell % side), {
             fill: rampColor(ramp, value),

@@ -124,7 +124,7 @@ interface Run {
   worst: { time: number; what: string } | null;
   nodes: MemoryNode[];
   links: Link[];
-  workers: { name: string | null; node: number }[];
+  workers: { name: string; node: number }[];
   phrases: Phrase[];
   kernels: string[];
   why: {
