@@ -6,9 +6,13 @@ static const PageColumn level_columns[] = {
 static const PageColumn arrival_columns[] = {
     EVENT_COLUMN, RUNNING_COLUMN("loads"), RUNNING_COLUMN("reloads"), RUNNING_COLUMN("bytes"), {0}};
 static const PageColumn eviction_columns[] = {EVENT_COLUMN, RUNNING_COLUMN("evictions"), {0}};
-static const PageColumn transfer_columns[] = {
-    EVENT_COLUMN,           UNTIL_COLUMN, RUNNING_COLUMN("transfers"), RUNNING_COLUMN("bytes"),
-    PLAIN_COLUMN("reload"), {0}};
+static const PageColumn transfer_columns[] = {EVENT_COLUMN,
+                                              UNTIL_COLUMN,
+                                              RUNNING_COLUMN("transfers"),
+                                              RUNNING_COLUMN("bytes"),
+                                              PLAIN_COLUMN("size"),
+                                              PLAIN_COLUMN("reload"),
+                                              {0}};
 static const PageColumn task_columns[] = {
     EVENT_COLUMN, UNTIL_COLUMN, PLAIN_COLUMN("kernel"), PLAIN_COLUMN("picked"), {0}};
 static const PageColumn wait_columns[] = {
@@ -46,7 +50,8 @@ static void add_counts(const PageRun *self)
         if (transfer->link != NONE) {
             const LinkState *link = &cursor->links[transfer->link];
             PAGE_ROW(transfers, transfer->link, e, load_ends[event->index],
-                     (int64_t)link->transfers, (int64_t)link->bytes, load.reload);
+                     (int64_t)link->transfers, (int64_t)link->bytes, (int64_t)load.bytes,
+                     load.reload);
         }
     }
 }

@@ -174,6 +174,7 @@ def test_an_arrow_and_a_rank_answer(page):
     page.tap(arrow)
     assert page.text("#details-name") == "rank 0 → rank 1"
 
+    assert re.search(r"longest wait: rank \d+ waits", page.text("#why"))
     page.tap((left + 2 * xs.min() - xs.max() + (xs.max() - xs.min()) // 2, top + ys.min()))
     assert page.text("#details-name") == "rank 0"
     assert page.rows("#details")[0][2] == str(stats(run)["nodes"][0]["loads"])
@@ -260,7 +261,8 @@ def test_transfers_at_once_on_a_link_are_all_told(page, tmp_path):
     log = write_log(tmp_path / "run.csv", ["0,load,gpu0,A,0,0,8,,ram", "2,load,gpu0,A,1,0,9,,ram"])
     page.make("render", log)
     page.tap((page.place("#lane-canvas")[0], page.place("#lane-labels button:last-child")[1]))
-    assert page.text("#status") == "ram → gpu0: A:0,0 (8.00 ms from 0 ms); A:1,0 (7.00 ms from 2 ms)"
+    assert page.text("#status") == ("ram → gpu0: A:0,0 (8.00 ms from 0 ms); "
+                                    "A:1,0 (7.00 ms from 2 ms)")
 
 
 def test_the_last_frame_says_what_stats_counts_beyond_it(page):
@@ -268,3 +270,11 @@ def test_the_last_frame_says_what_stats_counts_beyond_it(page):
     run = stats(trace(RUN))
     later = run["totals"]["loads"] - stats(trace(RUN), "--to", "100%")["totals"]["loads"]
     assert f"come {later} more loads" in page.text("#status") and "5.24 GiB" in page.text("#status")
+
+
+def test_a_transfer_from_before_the_window_has_its_own_size(page, tmp_path):
+    log = write_log(tmp_path / "run.csv",
+                    ["0,load,gpu0,A,0,0,1,,ram,100", "2,load,gpu0,A,1,0,9,,ram,100"])
+    page.make("render", log, "--from", "4ms", "--to", "8ms")
+    page.tap((page.place("#lane-canvas")[0], page.place("#lane-labels button:last-child")[1]))
+    assert page.text("#status") == "ram → gpu0: A:1,0, 100 B (7.00 ms from 2 ms)"

@@ -4,7 +4,8 @@ import re
 
 import pytest
 from page import data_of
-from support import refusal, stats, tilereel, trace
+from pictures import write_log
+from support import SANITIZED, THOROUGH, refusal, stats, tilereel, trace
 
 RUN = "cholesky-dmdas"
 VIEWS = ["state", "overview", "loads", "reloads", "evictions", "presence", "age", "next-use",
@@ -68,3 +69,15 @@ def test_the_page_of_a_large_run_is_light_and_whole(tmp_path):
     tilereel("render", trace("large"), "-o", tmp_path / "run.html")
     assert (tmp_path / "run.html").stat().st_size <= 2_000_000
     assert data_of(tmp_path / "run.html")["runs"][0]["isWhole"]
+
+
+@pytest.mark.skipif(SANITIZED or not THOROUGH, reason="it takes a million tiles")
+def test_past_its_tiles_a_page_says_how_to_choose_others(tmp_path):
+    log = write_log(tmp_path / "run.csv",
+                    [f"{y},load,gpu0,A,{x},{y}" for y in range(1001) for x in range(1000)])
+    warning = tilereel("render", log, "-o", tmp_path / "run.html").stderr
+    data = data_of(tmp_path / "run.html")
+    [notice] = data["omissions"]
+    assert "1,000,000 of the 1,001,000 tiles" in notice and "--region" in notice
+    assert notice in warning
+    assert data["runs"][0]["nodes"][0]["loads"] == 1_000_000

@@ -6,7 +6,7 @@ import {clamp, formatExactMs} from "./format.js";
 import {momentOfFrame, toClock, withinRange} from "./clock.js";
 import {choiceName, findLink, findNode, findPanels, findTile} from "./names.js";
 import {choosing, jump, state, stateListeners, update} from "./state.js";
-import {atStoryStep, openingStory} from "./stories.js";
+import {atStoryStep, closingStory, openingStory} from "./stories.js";
 import {MOMENT_FORMS, findMoment, parseTime} from "./when.js";
 
 /** Browsers refuse a page that rewrites its address much more often than this. */
@@ -224,7 +224,7 @@ export function followAddress() {
   const read = () => {
     pending = "";
     reading = true;
-    update(placeOf(location.hash));
+    update({...closingStory(), ...placeOf(location.hash)});
     reading = false;
     if (!location.hash) history.replaceState(null, "", addressOf(state));
   };

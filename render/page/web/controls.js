@@ -11,6 +11,7 @@ import {stepFrames, togglePlay} from "./player.js";
 import {zoomSpan} from "./span.js";
 import {choosing, jump, shownPanels, state, update} from "./state.js";
 import {neighbouringStep} from "./steps.js";
+import {closingStory} from "./stories.js";
 import {MOMENT_FORMS, findMoment, worstMoment} from "./when.js";
 
 const ZOOM_STEP = 2;
@@ -135,7 +136,7 @@ const KEYS = {
       menu.open = false;
       byId("nodes-summary").focus();
     } else {
-      jump(state.choice ? choosing(null) : {story: null});
+      jump(state.choice ? choosing(null) : closingStory());
     }
   },
 };

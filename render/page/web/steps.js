@@ -103,9 +103,8 @@ export function describeTask(run, row) {
  */
 export function describeCargo(run, row) {
   const {transfers} = run.tables;
-  const before = row > transfers.starts[subjectOf(transfers, row)] ? transfers.bytes[row - 1] : 0;
   const tiles = copiesOfEvent(run, transfers.event[row]).map(({tile}) => tileName(run, tile));
-  const parts = [tiles.join(" "), page.sizeless ? "" : formatBytes(transfers.bytes[row] - before)];
+  const parts = [tiles.join(" "), page.sizeless ? "" : formatBytes(transfers.size[row])];
   return parts.filter(Boolean).join(", ") || "a transfer";
 }
 

@@ -33,6 +33,13 @@ export function atStoryStep(run, index, step) {
   };
 }
 
+/** @returns {Partial<State>} Undoes what opening a story narrowed. */
+export function closingStory() {
+  return state.story
+    ? {story: null, panels: page.opening.panels, span: page.clock.window, speed: 1}
+    : {};
+}
+
 /**
  * Shows the node that evicts, by next use, at the eviction and with the time around it.
  * @param {Run} run

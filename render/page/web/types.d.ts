@@ -43,8 +43,8 @@ interface Tables {
   arrivals: EventTable<"loads" | "reloads" | "bytes">;
   evictions: EventTable<"evictions">;
 
-  /** By link. */
-  transfers: EventTable<"until" | "transfers" | "bytes" | "reload">;
+  /** By link. `size` is of the row's own transfer. */
+  transfers: EventTable<"until" | "transfers" | "bytes" | "size" | "reload">;
 
   /** By worker. A task is `picked` if it uses a tile that the page has. */
   tasks: EventTable<"until" | "kernel" | "picked">;

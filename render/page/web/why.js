@@ -5,7 +5,7 @@ import {formatCount} from "./format.js";
 import {addPlaceLink} from "./address.js";
 import {tileChoice, tileName} from "./names.js";
 import {state} from "./state.js";
-import {atStoryStep, currentStory, openingStory} from "./stories.js";
+import {atStoryStep, closingStory, currentStory, openingStory} from "./stories.js";
 import {addChoiceLink} from "./tile_details.js";
 import {worstMoment} from "./when.js";
 
@@ -76,12 +76,7 @@ function addSteps(parent, run, index) {
     tiles.append(" ");
     addChoiceLink(tiles, tileName(run, tile), tileChoice(run, tile));
   }
-  addPlaceLink(add(box, "p", "", "note"), "Back to the whole run", () => ({
-    story: null,
-    panels: page.opening.panels,
-    span: page.clock.window,
-    speed: 1,
-  }));
+  addPlaceLink(add(box, "p", "", "note"), "Back to the whole run", closingStory);
   return box;
 }
 
