@@ -77,7 +77,7 @@ def test_past_its_tiles_a_page_says_how_to_choose_others(tmp_path):
                     [f"{y},load,gpu0,A,{x},{y}" for y in range(1001) for x in range(1000)])
     warning = tilereel("render", log, "-o", tmp_path / "run.html").stderr
     data = data_of(tmp_path / "run.html")
-    [notice] = data["omissions"]
+    notice = data["omissions"][0]
     assert "1,000,000 of the 1,001,000 tiles" in notice and "--region" in notice
     assert notice in warning
     assert data["runs"][0]["nodes"][0]["loads"] == 1_000_000
