@@ -3,6 +3,7 @@
 import {page} from "./load.js";
 import {add, byId, lessMotion} from "./dom.js";
 import {clamp, formatExactMs} from "./format.js";
+import {ZOOMED_OUT} from "./camera.js";
 import {momentOfFrame, toClock, withinRange} from "./clock.js";
 import {choiceName, findLink, findNode, findPanels, findTile} from "./names.js";
 import {choosing, jump, state, stateListeners, update} from "./state.js";
@@ -58,7 +59,7 @@ function openingPlace() {
     ...momentOfFrame(0),
     view: (page.views.find(({name}) => name === view) || page.views[0]).name,
     panels,
-    camera: {scale: 1, x: 0.5, y: 0.5},
+    camera: ZOOMED_OUT,
     span: page.clock.window,
     story: null,
     ...choosing(tile === null ? null : findTile(tile)),

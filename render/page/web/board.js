@@ -142,7 +142,7 @@ function bestArrangement(board, drawing) {
   /** @type {(length: number, parts: number, gap?: number) => number} */
   const share = (length, parts, gap = BOARD_GAP) => (length - (parts - 1) * gap) / parts;
   let best = {
-    pitch: -Infinity,
+    worth: -Infinity,
     sections: 1,
     columns: 1,
     cramped: false,
@@ -169,9 +169,9 @@ function bestArrangement(board, drawing) {
       );
       // Somewhat smaller tiles are a fair price for the numbers, and for runs in full rows.
       const worth = pitch * (cramped ? 0.7 : 1) * (boardSections.length % sections ? 0.8 : 1);
-      if (worth > best.pitch) {
+      if (worth > best.worth) {
         best = {
-          pitch: worth,
+          worth,
           sections,
           columns,
           cramped,

@@ -5,6 +5,9 @@ import {state, update} from "./state.js";
 /** In pixels: zooming stops where a tile is this large. */
 const LARGEST_PITCH = 160;
 
+/** @type {Camera} */
+export const ZOOMED_OUT = {scale: 1, x: 0.5, y: 0.5};
+
 /**
  * @param {Drawing} drawing
  * @param {Size} canvas
@@ -29,6 +32,18 @@ export function viewportOf(drawing, canvas, camera = state.camera) {
     right,
     bottom,
   };
+}
+
+/**
+ * Keeps what the pen paints within the viewport, until `pen.restore()`.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Viewport} viewport
+ */
+export function clipToViewport(pen, {left, top, right, bottom}) {
+  pen.save();
+  pen.beginPath();
+  pen.rect(left, top, right - left, bottom - top);
+  pen.clip();
 }
 
 /**
@@ -63,6 +78,6 @@ export function moveCamera(drawing, canvas, point, factor, by) {
   });
   // Taken back from the viewport, which stops at the drawing's edges.
   update({
-    camera: scale > 1 ? cameraAt(viewportOf(drawing, canvas, wanted)) : {scale, x: 0.5, y: 0.5},
+    camera: scale > 1 ? cameraAt(viewportOf(drawing, canvas, wanted)) : ZOOMED_OUT,
   });
 }

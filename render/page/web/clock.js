@@ -41,13 +41,19 @@ function atEqualProgress(from, to, time) {
 }
 
 /**
+ * Whether the run's time differs from the page's clock.
+ * @param {Run} run
+ */
+function hasOwnPace(run) {
+  return page.clock.byProgress && run.window.end !== leadRun().window.end;
+}
+
+/**
  * @param {Run} run
  * @param {number} time on the page's clock
  */
 export function toRunTime(run, time) {
-  return page.clock.byProgress && run.window.end !== leadRun().window.end
-    ? atEqualProgress(leadRun(), run, time)
-    : time;
+  return hasOwnPace(run) ? atEqualProgress(leadRun(), run, time) : time;
 }
 
 /**
@@ -55,9 +61,7 @@ export function toRunTime(run, time) {
  * @param {number} time of the run
  */
 export function toClock(run, time) {
-  return page.clock.byProgress && run.window.end !== leadRun().window.end
-    ? atEqualProgress(run, leadRun(), time)
-    : time;
+  return hasOwnPace(run) ? atEqualProgress(run, leadRun(), time) : time;
 }
 
 /** @param {number} time */
@@ -187,6 +191,14 @@ export function currentMoments() {
 export function tasksDone({run, time}) {
   const {progress} = run.tables;
   return progress.done[Math.max(firstAbove(progress.time, time) - 1, 0)];
+}
+
+/**
+ * Rounded down, so that 100 means all tasks.
+ * @param {Moment} moment
+ */
+export function percentDone(moment) {
+  return Math.floor((100 * tasksDone(moment)) / moment.run.taskCount);
 }
 
 /**

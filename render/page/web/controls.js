@@ -1,9 +1,10 @@
 // The buttons, menus and keys.
 import {page} from "./load.js";
 import {add, byId, changeDetector, setText} from "./dom.js";
-import {clamp, formatSpan} from "./format.js";
+import {clamp, formatRoundSpan} from "./format.js";
 import {addressOf} from "./address.js";
 import {moveOnBoard, revealChosenTile, zoomBoard} from "./board.js";
+import {ZOOMED_OUT} from "./camera.js";
 import {lastFrame, momentOfFrame, timePerSecond} from "./clock.js";
 import {detailsText} from "./details.js";
 import {findLink, findNode, findTile, tileName} from "./names.js";
@@ -67,6 +68,7 @@ async function copy(text, what) {
 function find(text) {
   const choice = findTile(text) || findNode(text) || findLink(text);
   const moment = findMoment(text);
+  // "task:3" is a moment, even in a run that has a matrix called "task".
   if (choice && !(moment && /^\s*(task|iteration):/i.test(text))) {
     jump(choosing(choice));
     revealChosenTile();
@@ -126,7 +128,7 @@ const KEYS = {
   "+": ACTIONS["zoom-in"],
   "=": ACTIONS["zoom-in"],
   "-": ACTIONS["zoom-out"],
-  0: () => update({camera: {scale: 1, x: 0.5, y: 0.5}, span: page.clock.window}),
+  0: () => update({camera: ZOOMED_OUT, span: page.clock.window}),
   "]": ACTIONS["span-in"],
   "[": ACTIONS["span-out"],
   "/": () => byId("find").focus(),
@@ -231,7 +233,7 @@ export function startControls() {
 export function renderControls() {
   setText(byId("play"), state.playing ? "Pause" : "Play");
   inputById("view").value = state.view;
-  const pace = `${formatSpan(timePerSecond()).replace(/\.0+ /, " ")} a second`;
+  const pace = `${formatRoundSpan(timePerSecond())} a second`;
   inputById("speed").value = String(Math.log2(state.speed));
   byId("speed").setAttribute("aria-valuetext", pace);
   setText(byId("pace"), pace);

@@ -50,6 +50,14 @@ export function formatSpan(span) {
 }
 
 /**
+ * "10 ms", where formatSpan() gives "10.0 ms".
+ * @param {number} span
+ */
+export function formatRoundSpan(span) {
+  return formatSpan(span).replace(/\.0+ /, " ");
+}
+
+/**
  * 382.900000, for a column.
  * @param {number} time
  */

@@ -2,7 +2,7 @@
 import {page} from "./load.js";
 import {scheme} from "./dom.js";
 import {formatCount, formatSpan, sumOf} from "./format.js";
-import {clockText, momentAt} from "./clock.js";
+import {clockText, leadRun, momentAt} from "./clock.js";
 import {countAt, isResident, lastBusy, moveSamples, rowAt} from "./lookup.js";
 import {prepareMarks} from "./marks.js";
 import {findGreatest, groupValue, rampColor, rampForPage, rampLegend} from "./ramp.js";
@@ -123,7 +123,7 @@ export function presenceColoring() {
 }
 
 export function ageColoring() {
-  const {start, end} = page.runs[page.clock.lead].window;
+  const {start, end} = leadRun().window;
   const most = Math.max(end - start, 1);
   /** @type {Ramp} */
   const ramp = {

@@ -125,7 +125,7 @@ function addEventMark({soft, verdicts}, style, {kind, verdict, prefetch}) {
     style.broken = prefetch && !soft;
     return;
   }
-  if (style.ring) style.ring = undefined;
+  style.ring = undefined; // an eviction takes the place of any outline that the view gave
   if (soft) style.glow = eviction;
   else style.cross = verdicts && verdict === "harmless" ? muted : eviction;
 }

@@ -1,6 +1,7 @@
 // Ranks on their process grid, or one process's nodes in a ring, with an arrow for each link.
 import {page} from "./load.js";
 import {colorOn, colors, setFont, smallText} from "./dom.js";
+import {clamp} from "./format.js";
 import {activityAt, lastBusy} from "./lookup.js";
 import {freshness} from "./marks.js";
 import {linkChoice, linkName, nodeChoice} from "./names.js";
@@ -113,7 +114,7 @@ function distanceToLine(point, line) {
       const [dx, dy] = [end.x - line[i].x, end.y - line[i].y];
       const along =
         ((point.x - line[i].x) * dx + (point.y - line[i].y) * dy) / (dx * dx + dy * dy || 1);
-      const t = Math.max(0, Math.min(along, 1));
+      const t = clamp(along, 0, 1);
       return Math.hypot(line[i].x + t * dx - point.x, line[i].y + t * dy - point.y);
     }),
   );

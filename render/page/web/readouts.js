@@ -9,7 +9,7 @@ import {
   formatSpan,
   sumOf,
 } from "./format.js";
-import {tasksDone} from "./clock.js";
+import {percentDone, tasksDone} from "./clock.js";
 import {nodeCounts} from "./lookup.js";
 import {groupValue} from "./ramp.js";
 import {countedNodes, nodesOfPanels, state} from "./state.js";
@@ -43,10 +43,9 @@ function countReadout(count, noun) {
 
 /** @param {Moment} moment */
 function progressReadout(moment) {
-  const [done, all] = [tasksDone(moment), moment.run.taskCount];
   return page.runs.length > 1
-    ? [`${Math.floor((100 * done) / all)}%`, "done"]
-    : [formatCount(done), `of ${formatCounted(all, "task")}`];
+    ? [`${percentDone(moment)}%`, "done"]
+    : [formatCount(tasksDone(moment)), `of ${formatCounted(moment.run.taskCount, "task")}`];
 }
 
 /**

@@ -1,7 +1,7 @@
 // The views that colour a tile by where it is: state, next-use, owner and overview.
 import {page} from "./load.js";
 import {colors, scheme} from "./dom.js";
-import {formatSpan} from "./format.js";
+import {formatRoundSpan, formatSpan} from "./format.js";
 import {isResident, lastBusy, nextUseDelay, residentCopies, rowAt} from "./lookup.js";
 import {markManner, prepareMarks} from "./marks.js";
 import {findNode} from "./names.js";
@@ -83,11 +83,10 @@ export function nextUseColoring() {
     shades,
     roles: {absent, dead},
   } = scheme();
-  /** @param {number} span */
-  const round = (span) => formatSpan(span).replace(/\.0+ /, " ");
+
   const legend = [
-    swatch(shades[0], `needed within ${round(page.soon)}`),
-    swatch(shades[1], `within ${round(10 * page.soon)}`),
+    swatch(shades[0], `needed within ${formatRoundSpan(page.soon)}`),
+    swatch(shades[1], `within ${formatRoundSpan(10 * page.soon)}`),
     swatch(shades[2], "later"),
     {style: {fill: dead, hatched: true}, text: "dead: not read again"},
     swatch(absent, "absent"),

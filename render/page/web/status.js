@@ -2,7 +2,7 @@
 import {page} from "./load.js";
 import {byId, setText} from "./dom.js";
 import {formatBytes, formatCounted, formatExactMs, sumOf} from "./format.js";
-import {clockText, currentMoments, leadRun, tasksDone, timePerSecond} from "./clock.js";
+import {clockText, currentMoments, leadRun, percentDone, timePerSecond} from "./clock.js";
 import {nodeCounts, rowsOf} from "./lookup.js";
 import {choiceName, runPrefix, tileIn} from "./names.js";
 import {countedNodes, currentView, state} from "./state.js";
@@ -100,9 +100,7 @@ function clockLabel(moments) {
   );
   const time = state.stop ? `${formatExactMs(state.time)} ms` : clockText(state.time, step);
   const {taskCount, index} = leadRun();
-  return page.clock.byProgress && taskCount
-    ? `${Math.floor((100 * tasksDone(moments[index])) / taskCount)}% of tasks`
-    : time;
+  return page.clock.byProgress && taskCount ? `${percentDone(moments[index])}% of tasks` : time;
 }
 
 /** @param {Moment[]} moments */

@@ -1,11 +1,12 @@
 // Going to one of the costliest evictions, and through the steps of its story.
 import {page} from "./load.js";
+import {ZOOMED_OUT} from "./camera.js";
 import {toClock, withinRange} from "./clock.js";
 import {state} from "./state.js";
 
 /** The steps of a story, as replay/analyses/eviction_story.h has them. */
 const STEP_NEED = 0;
-export const STEP_EVICTION = 1;
+const STEP_EVICTION = 1;
 const STEP_COST = 3;
 
 /** Playing passes a story's window in about this many seconds. */
@@ -55,7 +56,7 @@ export function openingStory(run, index) {
     ...atStoryStep(run, index, STEP_EVICTION),
     view: canShowNextUse ? "next-use" : "state",
     panels: [run.panelOf[node]],
-    camera: {scale: 1, x: 0.5, y: 0.5},
+    camera: ZOOMED_OUT,
     span: end > start ? {start, end} : played,
     speed: Math.min(
       1,

@@ -1,6 +1,7 @@
 // A panel of tiles: the sheet of matrices in a view's colours, with what is pointed out on it.
 import {page} from "./load.js";
 import {colorOn, colors, setFont, smallText} from "./dom.js";
+import {clipToViewport} from "./camera.js";
 import {cellAsPixel, cellBox, outlineBox, paintCell} from "./cells.js";
 import {moveSamples, residentCopies} from "./lookup.js";
 import {choiceName, tileChoice, tileIn} from "./names.js";
@@ -216,11 +217,7 @@ function tileDrawing(coloring, runs, panels) {
     margins: sheetMargins,
     paint(pen, viewport, moments) {
       const samples = samplesOf(moments, panels);
-      const {left, top, right, bottom} = viewport;
-      pen.save();
-      pen.beginPath();
-      pen.rect(left, top, right - left, bottom - top);
-      pen.clip();
+      clipToViewport(pen, viewport);
       for (const grid of grids) paintGrid(pen, viewport, grid, coloring, samples);
       pen.restore();
       for (const grid of grids) paintGridLabels(pen, viewport, grid);

@@ -2,6 +2,7 @@
 import {page} from "./load.js";
 import {colors, scheme, setFont, smallText} from "./dom.js";
 import {formatBytes, formatCount, formatCounted, roundStep} from "./format.js";
+import {clipToViewport} from "./camera.js";
 import {cellBox, outlineBox, paintCell} from "./cells.js";
 import {countAt, isBusy} from "./lookup.js";
 import {choiceName, linkIn} from "./names.js";
@@ -20,7 +21,7 @@ const SMALLEST_RINGED = 10;
  * @param {Moment} moment
  * @param {number} link or -1
  */
-export function describeTraffic(moment, link) {
+function describeTraffic(moment, link) {
   const {transfers} = moment.run.tables;
   const [count, bytes] = [transfers.transfers, transfers.bytes].map((column) =>
     link < 0 ? 0 : countAt(transfers, column, link, moment),
@@ -102,15 +103,12 @@ function heatmapDrawing(ramp, panels) {
       bottom: 0,
     }),
     paint(pen, viewport, moments) {
-      const {pitch, left, top, right, bottom} = viewport;
+      const {pitch} = viewport;
       const seen = visibleCells(viewport, {x: 0, y: 0}, {columns: side, rows: side});
       const cells = sentMatrix(moments, panels);
       /** @type {(row: number, column: number) => Point & Size} */
       const boxOf = (row, column) => cellBox(seen.x + column * pitch, seen.y + row * pitch, pitch);
-      pen.save();
-      pen.beginPath();
-      pen.rect(left, top, right - left, bottom - top);
-      pen.clip();
+      clipToViewport(pen, viewport);
       pen.fillStyle = scheme().rampZero;
       if (pitch < 4) pen.fillRect(seen.x, seen.y, side * pitch, side * pitch);
       for (let row = seen.firstRow; row < seen.endRow && pitch >= 4; row++) {
