@@ -9,6 +9,7 @@
 typedef enum {
     ERROR_FAILED = 1, /* bad input, or an output that could not be written */
     ERROR_USAGE = 2,
+    ERROR_CONDITION = 3, /* a condition of --fail-if holds */
 } ErrorCode;
 
 GQuark tilereel_error_quark(void);

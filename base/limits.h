@@ -23,7 +23,11 @@
 #define LIMIT_FILES 100000 /* in a folder or an archive */
 #define LIMIT_FRAMES 100000
 #define LIMIT_CANVAS 8192
-#define LIMIT_RUNS 6
+#define LIMIT_RUNS 6         /* that are replayed together, for a movie or a picture of tiles */
+#define LIMIT_CAMPAIGN 10000 /* runs in a table or a chart */
+#define LIMIT_FIELDS 16      /* of --key */
+#define LIMIT_LINES 12       /* of --view scaling */
+#define LIMIT_SAVED_STATS (256 << 20) /* bytes */
 #define LIMIT_STRIP 24
 
 /* Over all runs of a web page, which leaves out what is past these. */

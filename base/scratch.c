@@ -37,6 +37,13 @@ void scratch_sweep(void)
     atomic_store(&swept, first);
 }
 
+void scratch_disown(void)
+{
+    atomic_store(&swept, atomic_load(&newest));
+    /* Else all children would draw the same names. */
+    g_random_set_seed(g_random_int() ^ (guint32)getpid());
+}
+
 char *scratch_folder(GError **error)
 {
     /* It is marked before it exists, so that no signal can come between. */

@@ -11,6 +11,9 @@ void scratch_mark(const char *path);
 /* Removes everything marked since the last sweep. Safe in a signal handler. */
 void scratch_sweep(void);
 
+/* For a child process: leaves what is marked so far to its parent. */
+void scratch_disown(void);
+
 /* A new marked folder in the system's temporary folder. */
 char *scratch_folder(GError **error);
 

@@ -42,12 +42,23 @@ static ShortText three_digits(double amount, const Unit *unit)
     return short_text("%.*f %s", decimals, value, unit->name);
 }
 
-ShortText format_bytes(uint64_t bytes)
+static const Unit *byte_unit_for(double bytes)
 {
     int unit = 0;
     while (unit < 5 && bytes / byte_units[unit].size >= 999.5)
         unit++;
-    return three_digits(bytes, &byte_units[unit]);
+    return &byte_units[unit];
+}
+
+double byte_unit(double bytes, const char **name)
+{
+    *name = byte_unit_for(bytes)->name;
+    return byte_unit_for(bytes)->size;
+}
+
+ShortText format_bytes(uint64_t bytes)
+{
+    return three_digits(bytes, byte_unit_for((double)bytes));
 }
 
 ShortText format_rate(double bytes_per_second)

@@ -24,6 +24,9 @@ ShortText format_signed(const char *number);    /* "-3" as −3, and "3" as +3 *
 ShortText format_span(Time span);               /* 4.21 ms */
 ShortText format_exact_ms(Time time);           /* 382.902239, with no unit and no trailing zeros */
 
+/* The size and the name of the unit in which format_bytes() gives that many. */
+double byte_unit(double bytes, const char **name);
+
 /* `time` in the unit that suits times up to `largest`, with digits enough to tell `step` apart. */
 ShortText format_clock(Time time, Time largest, Time step);
 

@@ -35,14 +35,15 @@ void console_status(const char *doing, const char *what)
     show_status(line);
 }
 
-void console_progress(unsigned done, unsigned total)
+void console_progress(const char *unit, unsigned done, unsigned total)
 {
-    if (done > 1 && done * UINT64_C(100) / total == (done - 1) * UINT64_C(100) / total)
+    if (status_shown && done > 1 &&
+        done * UINT64_C(100) / total == (done - 1) * UINT64_C(100) / total)
         return;
     char bar[BAR_WIDTH + 1] = {0};
     for (unsigned i = 0; i < BAR_WIDTH; i++)
         bar[i] = i < (uint64_t)done * BAR_WIDTH / total ? '#' : '-';
-    g_autofree char *line = g_strdup_printf("[%s] frame %u of %u", bar, done, total);
+    g_autofree char *line = g_strdup_printf("[%s] %s %u of %u", bar, unit, done, total);
     show_status(line);
 }
 

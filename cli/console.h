@@ -9,7 +9,7 @@ void console_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void console_report(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 void console_status(const char *doing, const char *what);
-void console_progress(unsigned done, unsigned total);
+void console_progress(const char *unit, unsigned done, unsigned total); /* "frame 3 of 375" */
 void console_clear_status(void);
 
 /* Flushes standard output. A reader that went away, as `head` does, is no error. */

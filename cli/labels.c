@@ -32,7 +32,15 @@ static char *telling_path(const char *path, gboolean keep_stock_name)
     if (!keep_stock_name &&
         g_regex_match_simple(STOCK_NAME, strrchr(unpacked, '/') + 1, G_REGEX_CASELESS, 0))
         return g_path_get_dirname(unpacked);
-    return without("(?<=[^/])\\.(csv|tsv|trace|paje|otf2|trc)$", unpacked);
+    return without("(?<=[^/])\\.(csv|tsv|trace|paje|otf2|trc|json)$", unpacked);
+}
+
+GStrv label_spellings(const char *path)
+{
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    char *spellings[] = {telling_path(path, FALSE), telling_path(path, TRUE), text_clean(whole, -1),
+                         NULL};
+    return g_memdup2(spellings, sizeof spellings);
 }
 
 const char *label_of_path(const char *path)
@@ -76,33 +84,43 @@ static void trim_and_reverse(char **texts, unsigned count)
     }
 }
 
-static gboolean has_twin(char *const *texts, unsigned count, unsigned index)
+/* The set of the texts that occur more than once. It borrows them. */
+static GHashTable *find_twins(char *const *texts, unsigned count)
 {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *twins = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < count; i++)
-        if (i != index && g_str_equal(texts[i], texts[index]))
-            return TRUE;
-    return FALSE;
+        if (!g_hash_table_add(seen, texts[i]))
+            g_hash_table_add(twins, texts[i]);
+    return twins;
+}
+
+static gboolean has_twins(char *const *texts, unsigned count)
+{
+    g_autoptr(GHashTable) twins = find_twins(texts, count);
+    return g_hash_table_size(twins) > 0;
 }
 
 void labels_of_paths(const char *const *paths, unsigned count, const char **labels)
 {
     g_auto(GStrv) texts = g_new0(char *, count + 1);
-    gboolean twins = FALSE, all_same = TRUE;
+
     for (unsigned i = 0; i < count; i++)
         texts[i] = telling_path(paths[i], FALSE);
-    for (unsigned i = 0; i < count; i++)
-        twins |= has_twin(texts, count, i);
+    gboolean keep_stock_names = has_twins(texts, count), all_same = TRUE;
     for (unsigned i = 0; i < count; i++) {
         g_free(texts[i]);
-        texts[i] = telling_path(paths[i], twins);
+        texts[i] = telling_path(paths[i], keep_stock_names);
         all_same &= g_str_equal(texts[i], texts[0]);
     }
     trim_and_reverse(texts, count);
     trim_and_reverse(texts, count);
+    g_autoptr(GHashTable) twins = find_twins(texts, count);
     for (unsigned i = 0; i < count; i++) {
         const char *name = all_same ? label_of_path(paths[i]) : texts[i];
-        g_autofree char *label =
-            has_twin(texts, count, i) ? g_strdup_printf("%s (%u)", name, i + 1) : g_strdup(name);
+        g_autofree char *label = g_hash_table_contains(twins, texts[i])
+                                     ? g_strdup_printf("%s (%u)", name, i + 1)
+                                     : g_strdup(name);
         labels[i] = text_intern(label);
     }
 }
@@ -110,12 +128,12 @@ void labels_of_paths(const char *const *paths, unsigned count, const char **labe
 void labels_shorten(const char **labels, unsigned count)
 {
     g_auto(GStrv) names = g_new0(char *, count + 1);
-    gboolean any_long = FALSE, twins = FALSE;
+    gboolean any_long = FALSE;
     for (unsigned i = 0; i < count; i++) {
         names[i] = g_path_get_basename(labels[i]);
         any_long |= strlen(labels[i]) > LONG_LABEL;
-        twins |= has_twin(names, i + 1, i);
     }
+    gboolean twins = has_twins(names, count);
     for (unsigned i = 0; i < count && any_long && !twins; i++)
         labels[i] = text_intern(names[i]);
 }

@@ -1,6 +1,12 @@
 /* Names for runs, from their paths. The strings are interned. */
 #pragma once
 
+#include <glib.h>
+
+/* The whole path in the ways that --key may spell it, first without what says nothing of the run.
+ * The caller owns these. */
+GStrv label_spellings(const char *path);
+
 /* "cholesky" for cholesky/, cholesky/prof_file_me_0 and cholesky.tar.gz. */
 const char *label_of_path(const char *path);
 

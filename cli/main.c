@@ -57,7 +57,7 @@ static void print_help(void)
            "  tilereel compare dmdas/ lws/ -o versus.mp4\n"
            "  tilereel why prof_file_me_0\n"
            "  tilereel stats prof_file_me_0\n\n"
-           "Exit status: 0 done, 1 bad input or failed output, 2 wrong usage.\n",
+           "Exit status: 0 done, 1 bad input or failed output, 2 wrong usage, 3 --fail-if holds.\n",
            formats);
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/values.h"
 #include "render/views/view.h"
+#include "replay/campaign/condition.h"
 #include "replay/simulation/rooms.h"
 
 #include <stddef.h>
@@ -49,6 +50,18 @@ const Option option_table[] = {
      .help = "Draw the difference between two runs"},
     {"label", "TEXT", FOR_COMPARE | IN_PRESET, add_text, AT(picture.labels),
      .help = "A run's name; repeat it for each run (what differs in the paths)", .element = sizeof(char *)},
+    {"key", "PATTERN", FOR_COMPARE, set_text, AT(key),
+     .help = "Take fields from the runs' names ('{sched}-n{n}-m{mem}')"},
+    {"where", "FIELD=VALUE", FOR_COMPARE, add_conditions, AT(where),
+     .help = "Only these runs (mem=150, sched=dmdas,lws or 'n>=12'); may be repeated", .element = sizeof(Condition)},
+    {"x", "COLUMN", FOR_COMPARE, set_text, AT(x),
+     .help = "The field or column along a chart (working_set_bytes)"},
+    {"y", "COLUMN", FOR_COMPARE, add_words, AT(y),
+     .help = "The column up a chart (gflops), or the columns of a table", .element = sizeof(char *)},
+    {"by", "FIELDS", FOR_COMPARE, add_words, AT(by),
+     .help = "What is compared, with a line or a bar for each (the fields that are text)", .element = sizeof(char *)},
+    {"fail-if", "CONDITION", FOR_COMPARE, add_conditions, AT(fail_if),
+     .help = "Exit with 3 if it holds for a run after the first ('moved_bytes>1.05x')", .element = sizeof(Condition)},
     {"title", "TEXT", LOOK, set_text, AT(picture.title), .help = "The heading (the run's name)"},
     {"caption", "WHEN[..WHEN]=TEXT", PICTURE, add_caption, AT(picture.captions),
      .help = "A line of text from that moment on; may be repeated", .element = sizeof(Caption)},

@@ -24,6 +24,9 @@ typedef struct {
     GArray *presets;   /* const char * */
     GArray *policies;  /* const Policy *; NULL stands for the recording itself */
     GArray *rooms;     /* RoomChoice */
+    const char *key, *x;
+    GArray *where, *fail_if; /* Condition */
+    GArray *y, *by;          /* const char * */
     gboolean diff, latex, quiet, json, csv, links, sweep;
 
     char **operands;               /* the words that are not flags */

@@ -15,6 +15,8 @@
 #define SLOWEST_FPS 2
 #define NARROWEST 480
 
+#define MOST_RUNS_ON_A_SCREEN 24
+
 struct RenderJob {
     const Options *options;
     PictureOptions picture; /* as it is drawn */
@@ -63,15 +65,8 @@ static gboolean open_companions(RenderJob *job, GError **error)
             return misuse(error, "%s: is the output too; give the poster another name", poster);
     }
     g_autofree char *snippet = beside(options->output, ".tex");
-    g_autofree char *old = NULL;
-    /* `-o paper.pdf --latex` must not cost the user their paper.tex. */
-    if (options->latex && g_file_get_contents(snippet, &old, NULL, NULL) && *old &&
-        !g_str_has_prefix(old, LATEX_SIGNATURE))
-        return fail(error,
-                    "%s: is not a snippet of tilereel's, so it is not replaced; give the "
-                    "output another name",
-                    snippet);
-    return !options->latex || (job->snippet = draft_new(snippet, error));
+    return !options->latex ||
+           (latex_check_replaceable(snippet, error) && (job->snippet = draft_new(snippet, error)));
 }
 
 static gboolean spare_inputs(const RenderJob *job, GError **error)
@@ -218,8 +213,12 @@ gboolean render_job_run(RenderJob *job, const RunSet *set, GError **error)
     const Options *options = job->options;
     Target *target = job->target;
     ShortText asked = {0};
-    /* A row for each run would leave the tiles of a strip tiny on the default canvas. */
-    if (job->picture.strip && run_set_n_groups(set) > 1 && !options_chosen(options, "size"))
+    /* The default canvas is too low for a strip with a row for each run, and for many runs' bars.
+     */
+    gboolean has_many_bars = set->campaign && set->campaign->runs->len > MOST_RUNS_ON_A_SCREEN &&
+                             !view_named(job->picture.view)->needs_campaign;
+    if (((job->picture.strip && run_set_n_groups(set) > 1) || has_many_bars) &&
+        !options_chosen(options, "size"))
         job->picture.size.height = 0;
     for (unsigned attempt = 0;; attempt++) {
         g_autoptr(Picture) picture = picture_new(set, &job->picture, error);

@@ -2,14 +2,17 @@
 #pragma once
 
 #include "cli/table.h"
-#include "replay/analyses/summary.h"
+#include "replay/campaign/columns.h"
 
 #include <jansson.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
+#define REPORT_JSON_STYLE (JSON_INDENT(2) | JSON_REAL_PRECISION(15))
+
 /* report_data.c: the names here are a contract. */
 json_t *report_json(const Summary *summary);
+json_t *report_json_totals(const double figures[N_COLUMNS]);
 json_t *report_json_states(const Run *run);
 json_t *report_json_tile_history(const Summary *summary, uint32_t tile);
 json_t *report_json_count(int64_t count);                /* null if UNKNOWN */
@@ -31,13 +34,3 @@ void report_links(const Summary *summary, gboolean csv);
 void report_sweep(const Summary *summary, gboolean csv);
 void report_states(const Run *run, gboolean csv);
 void report_tile_history(const Summary *summary, uint32_t tile, gboolean csv);
-
-typedef struct {
-    const char *label;
-    Summary *summary;
-} LabelledSummary;
-
-/* report_comparison.c: each run against the first. */
-void report_comparison_json(const LabelledSummary *runs, unsigned count);
-void report_comparison_csv(const LabelledSummary *runs, unsigned count);
-void report_comparison_text(const LabelledSummary *runs, unsigned count);

@@ -1,6 +1,5 @@
 #include "cli/report.h"
 
-#include "cli/measures.h"
 #include "replay/analyses/tile_history.h"
 #include "replay/model/laws.h"
 
@@ -259,11 +258,19 @@ static json_t *scope_json(const Summary *summary)
         "tiles", report_json_count(scope_count_tiles(scope, summary->run)));
 }
 
-static json_t *flops_json(double flops)
+json_t *report_json_totals(const double figures[N_COLUMNS])
 {
-    return flops == 0                  ? json_null()
-           : flops < (double)INT64_MAX ? json_integer((json_int_t)flops)
-                                       : json_real(flops);
+    json_t *totals = json_object();
+    for (Column column = 0; column < N_COLUMNS; column++) {
+        Quantity quantity = column_table[column].quantity;
+        double value = figures[column];
+        gboolean whole =
+            (quantity == QUANTITY_COUNT || quantity == QUANTITY_BYTES) && value < 0x1p63;
+        if (!column_is_relative(column))
+            json_object_set_new(totals, column_table[column].key,
+                                whole ? json_integer(llround(value)) : report_json_real(value));
+    }
+    return totals;
 }
 
 json_t *report_json(const Summary *summary)
@@ -279,10 +286,13 @@ json_t *report_json(const Summary *summary)
         "most_reloaded", most_reloaded_json(summary), "worst", worst_json(summary), "notes",
         report_json_lines(run->notes), "warnings", report_json_lines(run->warnings), "failed_laws",
         failed_laws_json(run), "thrashing", thrashing_json(run));
-    json_object_set_new(report, "flops", flops_json(summary->flops));
+    double figures[N_COLUMNS];
+    columns_of_summary(summary, figures);
+    json_t *totals = report_json_totals(figures);
+    json_object_set(report, "flops", json_object_get(totals, "flops"));
     json_object_set_new(report, "scope", scope_json(summary));
     json_object_set_new(report, "working_set_bytes", report_json_count(summary->working_set_bytes));
-    json_object_set_new(report, "totals", measures_json(summary));
+    json_object_set_new(report, "totals", totals);
     json_object_set_new(report, "simulated",
                         run->simulation ? json_string(run->simulation) : json_null());
     return report;
@@ -322,7 +332,7 @@ json_t *report_json_tile_history(const Summary *summary, uint32_t tile)
 
 void report_print_json(const json_t *json)
 {
-    json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    json_dumpf(json, stdout, REPORT_JSON_STYLE);
     putchar('\n');
 }
 

@@ -2,9 +2,6 @@
 
 #include "cli/console.h"
 #include "cli/labels.h"
-#include "replay/simulation/simulate.h"
-
-#define POLICY(options, i) g_array_index((options)->policies, const Policy *, i)
 
 /* The second would silently win, where the user may have meant to compare the two. */
 static gboolean check_rooms(const GArray *rooms, GError **error)
@@ -91,24 +88,26 @@ Run *runs_read_one(const Options *options, GError **error)
     return run;
 }
 
-unsigned runs_count(const Options *options)
+const char *runs_label(const Options *options, const GArray *operands, unsigned operand,
+                       unsigned policy)
 {
-    return g_strv_length(options->operands) * options->policies->len;
-}
-
-/* `name` is NULL where all runs come from one recording. */
-static const char *label_under(const char *name, const Policy *policy)
-{
-    if (!policy)
-        return name ? name : "recorded";
-    return name ? text_intern_printf("%s, simulated %s", name, policy->name)
-                : text_intern_printf("simulated %s", policy->name);
+    const GArray *given = options->picture.labels;
+    const RunOperand *own = RUN_OPERAND(operands, operand);
+    const Policy *simulated = POLICY(options, policy);
+    if (options->policies->len > 1 && given->len > 0)
+        return g_array_index(given, const char *, operand * options->policies->len + policy);
+    if (!own->name && options->policies->len > 1)
+        return simulated ? text_intern_printf("simulated %s", simulated->name) : "recorded";
+    const char *name = own->name ? own->name : label_of_path(own->path);
+    return simulated ? text_intern_printf("%s, simulated %s", name, simulated->name) : name;
 }
 
 /* Adds the run under each policy. */
-static gboolean add_runs(const Options *options, const char *path, const char *name, RunSet *set,
-                         GError **error)
+static gboolean add_runs(const Options *options, const GArray *operands, unsigned index,
+                         RunSet *set, GError **error)
 {
+    const char *path = RUN_OPERAND(operands, index)->path,
+               *name = RUN_OPERAND(operands, index)->name;
     g_autoptr(Run) owned = read_recording((const char *const[]){path, NULL}, options, name, error);
     const Run *recording = owned;
     for (guint i = 0; recording && i < options->policies->len; i++) {
@@ -117,45 +116,38 @@ static gboolean add_runs(const Options *options, const char *path, const char *n
                                 : g_steal_pointer(&owned);
         if (!run)
             return FALSE;
-        set->labels[set->n_runs] = label_under(name, policy);
+        set->labels[set->n_runs] = runs_label(options, operands, index, i);
         set->runs[set->n_runs++] = run;
     }
     return recording != NULL;
 }
 
-/* "dmdas vs darts: recorded vs lru". `names` has one for each operand. */
-static const char *title_under_policies(const Options *options, const char *const *names)
+const char *runs_title(const Options *options, const GArray *operands)
 {
+    if (options->policies->len == 1 && !POLICY(options, 0))
+        return NULL;
     g_autoptr(GString) title = g_string_new(NULL);
-    for (unsigned i = 0; options->operands[i]; i++)
-        g_string_append_printf(title, "%s%s", i ? " vs " : "", names[i]);
+    for (guint i = 0; i < operands->len; i++) {
+        const RunOperand *operand = RUN_OPERAND(operands, i);
+        g_string_append_printf(title, "%s%s", i ? " vs " : "",
+                               operand->name ? operand->name : label_of_path(operand->path));
+    }
     for (guint i = 0; i < options->policies->len; i++)
-        g_string_append_printf(title, "%s%s", i ? " vs " : ": ",
-                               POLICY(options, i) ? POLICY(options, i)->name : "recorded");
+        g_string_append_printf(title, "%s%s", i ? " vs " : ": ", runs_policy_name(options, i));
     return text_intern(title->str);
 }
 
-gboolean runs_read_all(const Options *options, RunSet *set, GError **error)
+gboolean runs_read_all(const Options *options, const GArray *operands, RunSet *set, GError **error)
 {
-    const char *const *paths = (const char *const *)options->operands;
-    const GArray *given = options->picture.labels;
-    unsigned n_paths = g_strv_length(options->operands);
-    const char *names[LIMIT_RUNS] = {NULL};
-    if (n_paths > 1)
-        labels_of_paths(paths, n_paths, names);
-    if (n_paths > 1 && options->output)
-        labels_shorten(names, n_paths);
-    for (unsigned i = 0; i < n_paths; i++) {
-        if (given->len == n_paths)
-            names[i] = g_array_index(given, const char *, i);
-        if (!add_runs(options, paths[i], names[i], set, error))
+    for (guint i = 0; i < operands->len; i++)
+        if (!add_runs(options, operands, i, set, error))
             return FALSE;
+    set->title = runs_title(options, operands);
+    for (unsigned i = options->policies->len; i < set->n_runs; i += options->policies->len) {
+        g_autoptr(GPtrArray) warnings =
+            comparison_warnings(set->runs[0], set->labels[0], set->runs[i], set->labels[i]);
+        for (guint w = 0; w < warnings->len; w++)
+            console_warn("%s", (const char *)warnings->pdata[w]);
     }
-    for (unsigned i = 0; options->policies->len > 1 && i < given->len; i++)
-        set->labels[i] = g_array_index(given, const char *, i);
-    if (n_paths == 1)
-        names[0] = label_of_path(paths[0]);
-    if (options->policies->len > 1 || POLICY(options, 0))
-        set->title = title_under_policies(options, names);
     return TRUE;
 }

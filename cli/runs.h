@@ -1,8 +1,17 @@
 /* The runs that a command works on: read from the operands, and simulated if --policy says so. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/operands.h"
 #include "render/context/run_set.h"
+#include "replay/simulation/simulate.h"
+
+/* NULL stands for the recording itself. */
+#define POLICY(options, i) g_array_index((options)->policies, const Policy *, i)
+
+static inline const char *runs_policy_name(const Options *options, unsigned policy)
+{
+    return POLICY(options, policy) ? POLICY(options, policy)->name : "recorded";
+}
 
 /* Checks --policy against --room, and leaves at least one entry in `policies`. Only a command that
  * `compares` takes more. */
@@ -11,9 +20,13 @@ gboolean runs_settle_policies(Options *options, gboolean compares, GError **erro
 /* The one run that all operands make up. Prints its warnings. */
 Run *runs_read_one(const Options *options, GError **error);
 
-/* How many runs `compare` has: one for each operand under each policy. */
-unsigned runs_count(const Options *options);
+/* `compare` has a run for each of its operands under each policy. This is the label of one. */
+const char *runs_label(const Options *options, const GArray *operands, unsigned operand,
+                       unsigned policy);
 
-/* Adds those, which must be at most LIMIT_RUNS, to an empty set, and labels them. The caller frees
- * the runs in the set, even after an error. */
-gboolean runs_read_all(const Options *options, RunSet *set, GError **error);
+/* "dmdas vs darts: recorded vs lru"; or NULL if no run is simulated, and the labels will do. */
+const char *runs_title(const Options *options, const GArray *operands);
+
+/* Adds those runs, which must be at most LIMIT_RUNS, to an empty set, and prints their warnings.
+ * The caller frees the runs in the set, even after an error. */
+gboolean runs_read_all(const Options *options, const GArray *operands, RunSet *set, GError **error);

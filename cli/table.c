@@ -1,11 +1,11 @@
 #include "cli/table.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 struct Table {
     gboolean csv;
     unsigned columns, filled;
+    FILE *file;
     GString *row;     /* CSV is printed as it comes */
     GPtrArray *cells; /* aligned columns need them all */
     gboolean *numeric;
@@ -25,12 +25,17 @@ static void add_cell(Table *table, const char *text, gboolean numeric)
         csv_append_text(table->row, text);
     g_string_append_c(table->row, column + 1 < table->columns ? ',' : '\n');
     if (column + 1 == table->columns) {
-        fputs(table->row->str, stdout);
+        fputs(table->row->str, table->file);
         g_string_truncate(table->row, 0);
     }
 }
 
 Table *table_new(gboolean csv, const char *headings)
+{
+    return table_new_in(stdout, csv, headings);
+}
+
+Table *table_new_in(FILE *file, gboolean csv, const char *headings)
 {
     g_auto(GStrv) names = g_strsplit(headings, ",", -1);
     Table *table = g_new(Table, 1);
@@ -38,6 +43,7 @@ Table *table_new(gboolean csv, const char *headings)
     *table = (Table){csv,
                      columns,
                      0,
+                     file,
                      g_string_new(NULL),
                      g_ptr_array_new_with_free_func(g_free),
                      g_new0(gboolean, columns)};
@@ -104,7 +110,7 @@ void table_finish(Table *table)
         g_string_append_printf(table->row, "  %*s%s%*s", right ? padding : 0, "", cell,
                                right ? 0 : padding, "");
         if (column + 1 == table->columns) {
-            puts(g_strchomp(table->row->str));
+            fprintf(table->file, "%s\n", g_strchomp(table->row->str));
             g_string_truncate(table->row, 0);
         }
     }

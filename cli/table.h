@@ -3,10 +3,14 @@
 
 #include "base/text.h"
 
+#include <stdio.h>
+
 typedef struct Table Table;
 
 /* `headings` has commas between them; they are counted to know where rows end. */
 Table *table_new(gboolean csv, const char *headings);
+/* The same, for another file. */
+Table *table_new_in(FILE *file, gboolean csv, const char *headings);
 
 /* Each adds the next cell. A number below 0 is unknown: empty in CSV, and "?" for people. Bytes
  * and times are exact in CSV, where times are milliseconds. */

@@ -22,13 +22,14 @@ static const char *lacks_gauges(const View *view, const RenderContext *context)
 {
     gboolean only_totals =
         view->shows_totals && (context->set->n_runs > 1 || context->options->strip);
-    return view->has_gauges && gauges_are_shown(context) && !only_totals ? NULL
-                                                                         : "has no gauges here";
+    return view->needs_campaign || (view->has_gauges && gauges_are_shown(context) && !only_totals)
+               ? NULL
+               : "has no gauges here";
 }
 
 static const char *lacks_workers(const View *view, const RenderContext *context)
 {
-    gboolean any = FALSE;
+    gboolean any = context->set->campaign != NULL;
     for (unsigned i = 0; i < context->set->n_runs; i++)
         any |= context->set->runs[i]->n_tasks > 0 || context->set->runs[i]->n_waits > 0;
     return any ? lacks_moments(view, context) : "has no tasks or waits to show in this trace";
@@ -39,7 +40,7 @@ static const char *lacks_tile(const View *view, const RenderContext *context)
     const RunSet *set = context->set;
     uint32_t tile = NONE;
     /* A lone run has a line that tells of the tile, whatever the view draws. */
-    if (set->n_runs == 1)
+    if (set->n_runs <= 1)
         return lacks_moments(view, context);
     if (run_find_tile(set->runs[0], context->options->tile, &tile, NULL) &&
         !tile_is_picked(set->picked[0], tile))
@@ -47,15 +48,31 @@ static const char *lacks_tile(const View *view, const RenderContext *context)
     return lacks_grids(view, context);
 }
 
+static const char *lacks_nodes(const View *view, const RenderContext *context)
+{
+    (void)view;
+    return context->set->campaign ? "shows the totals of whole runs" : NULL;
+}
+
+static const char *lacks_y_axis(const View *view, const RenderContext *context)
+{
+    (void)context;
+    return view->needs_campaign ? NULL : "always shows loads and time";
+}
+
 static const struct {
     const char *flag;
     const char *(*lacks)(const View *view, const RenderContext *context);
 } flags[] = {
-    {"from", lacks_moments},     {"to", lacks_moments},          {"at", lacks_moments},
-    {"duration", lacks_moments}, {"fps", lacks_moments},         {"frames", lacks_moments},
-    {"pace", lacks_moments},     {"align", lacks_moments},       {"caption", lacks_moments},
-    {"tile", lacks_tile},        {"matrix", lacks_moments},      {"region", lacks_moments},
-    {"transpose", lacks_grids},  {"memory-limit", lacks_gauges}, {"workers", lacks_workers},
+    {"from", lacks_moments},    {"to", lacks_moments},
+    {"at", lacks_moments},      {"duration", lacks_moments},
+    {"fps", lacks_moments},     {"frames", lacks_moments},
+    {"pace", lacks_moments},    {"align", lacks_moments},
+    {"caption", lacks_moments}, {"tile", lacks_tile},
+    {"matrix", lacks_moments},  {"region", lacks_moments},
+    {"transpose", lacks_grids}, {"memory-limit", lacks_gauges},
+    {"workers", lacks_workers}, {"nodes", lacks_nodes},
+    {"y", lacks_y_axis},
 };
 
 void unused_flags_warn(const Options *options, const Picture *picture)

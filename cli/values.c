@@ -4,6 +4,7 @@
 #include "render/context/options.h"
 #include "render/views/view.h"
 #include "replay/build/build.h"
+#include "replay/campaign/condition.h"
 #include "replay/simulation/simulate.h"
 
 #include <math.h>
@@ -258,6 +259,21 @@ gboolean add_words(void *field, const char *value, GError **error)
             return FALSE;
     return ((GArray *)field)->len > before ||
            misuse(error, "give one or more names, with commas between");
+}
+
+gboolean add_conditions(void *field, const char *value, GError **error)
+{
+    /* In mem=100,150,n=8 only the second comma starts a new condition. */
+    g_auto(GStrv) parts = g_regex_split_simple(",(?= *\\w+ *[=!<>])", interned(value, -1), 0, 0);
+    gboolean valid = parts[0] != NULL;
+    for (char **part = parts; *part && valid; part++) {
+        Condition condition = {0};
+        valid = condition_parse(*part, &condition);
+        g_array_append_val((GArray *)field, condition);
+    }
+    return valid ||
+           misuse(error, "give a name, one of = != < <= > >=, and a value, in quotes so "
+                         "that the shell leaves it alone: 'mem=150' or 'moved_bytes>1.05x'");
 }
 
 gboolean add_preset(void *field, const char *value, GError **error)

@@ -10,7 +10,7 @@ ValueParser set_orientation;
 ValueParser set_switch, set_text, set_path, set_bytes, set_when, set_duration, set_fps, set_frames;
 ValueParser set_strip, set_pace, set_align, set_view, set_size, set_font_size, set_parts, set_color;
 ValueParser add_text, add_words, add_preset, add_limits, add_caption, add_grid, add_renaming;
-ValueParser add_policy, add_rooms, add_region, set_eviction;
+ValueParser add_policy, add_rooms, add_region, add_conditions, set_eviction;
 
 /* What --policy takes. The caller owns the array. */
 GPtrArray *policy_choices(void);

@@ -28,6 +28,8 @@ static gboolean choose_moments(Picture *picture, GError **error)
     const PictureOptions *options = context->options;
     gboolean accumulates = picture->view->accumulates;
     picture->n_moments = MAX(options->strip, 1);
+    if (context->set->campaign)
+        return TRUE;
     if (context->set->story) {
         picture->still = context->set->story->eviction->time;
         return TRUE;
@@ -110,8 +112,10 @@ static gboolean open_parts(Picture *picture, GError **error)
     if (options->tile && set->n_runs == 1 &&
         !run_find_tile(set->runs[0], options->tile, &tile, error))
         return FALSE;
+    if (timeless)
+        return TRUE;
     picture->captions = captions_new(context, tile, width, error);
-    picture->timeline = timeless || set->story ? NULL : timeline_new(context);
+    picture->timeline = set->story ? NULL : timeline_new(context);
     return picture->captions != NULL;
 }
 
@@ -196,7 +200,7 @@ static Picture *relieve_crowding(Picture *picture, const RunSet *set, PictureSet
 
 Picture *picture_new(const RunSet *set, const PictureOptions *options, GError **error)
 {
-    if (!selection_check(&options->selection, set->runs, set->n_runs, error))
+    if (!set->campaign && !selection_check(&options->selection, set->runs, set->n_runs, error))
         return NULL;
     PictureSetup setup;
     g_autoptr(Picture) picture = open_picture(set, options, options->view, &setup, error);

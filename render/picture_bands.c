@@ -34,7 +34,7 @@ static gboolean arrange(Picture *picture, int legend_height, int heights[N_BANDS
     int height = theme->size.height, width = picture->header.box.width;
     heights[HEADER] = header_height(&picture->header, theme);
     heights[CAPTIONS] =
-        picture->view->timeless ? 0 : captions_height(picture->captions, picture->n_moments);
+        picture->captions ? captions_height(picture->captions, picture->n_moments) : 0;
     heights[TIMELINE] = picture->timeline ? timeline_height(picture->timeline) : 0;
     if (picture->timeline && picture->tight)
         heights[TIMELINE] -= timeline_slack(picture->timeline);
@@ -54,6 +54,11 @@ static gboolean arrange(Picture *picture, int legend_height, int heights[N_BANDS
             ? layout_new(&picture->content,
                          (Size){width, height - height_around_body(picture, heights)})
             : layout_new_for_width(&picture->content, width, MAX(MIN(width * 3 / 2, highest), 100));
+    if (!picture->layout && picture->set.campaign)
+        return fail(error,
+                    "the chart of %s runs does not fit on a canvas of this size; give a larger "
+                    "--size or a smaller --font-size, or choose runs with --key and --where",
+                    format_count(picture->set.campaign->runs->len).text);
     return picture->layout ||
            fail(error,
                 "%d panels of %d grid%s do not fit on a canvas of this size; give a larger "

@@ -39,7 +39,7 @@ struct Picture {
     LayoutContent content;
     Header header;
 
-    Captions *captions;
+    Captions *captions; /* NULL for a timeless view */
     Timeline *timeline; /* NULL for a timeless view, and for a story, which has its own */
     int margin;
 

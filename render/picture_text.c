@@ -4,7 +4,22 @@
 
 #include <string.h>
 
-#define MOST_NAMED 6 /* matrices in a description */
+#define MOST_NAMED 6 /* matrices in a description, or runs in notes */
+
+static unsigned count_runs(const RunSet *set)
+{
+    return set->campaign ? set->campaign->runs->len : set->n_runs;
+}
+
+static RunCaveats caveats_of(const RunSet *set, unsigned index)
+{
+    if (set->campaign)
+        return CAMPAIGN_RUN(set->campaign, index)->caveats;
+    const Run *run = set->runs[index];
+    return (RunCaveats){set->labels[index], run->simulation,
+                        run->n_violations > 0 ? run->violations[0].law + 1 : 0,
+                        run->thrashing_reloads > 0};
+}
 
 char *picture_default_title(const RunSet *set)
 {
@@ -29,21 +44,21 @@ static void note_counting_start(const Schedule *schedule, GPtrArray *notes)
 
 char *picture_simulation_note(const RunSet *set)
 {
+    const char *first = caveats_of(set, 0).simulation;
     gboolean alike = TRUE; /* the descriptions are interned */
-    for (unsigned i = 1; i < set->n_runs; i++)
-        alike &= set->runs[i]->simulation == set->runs[0]->simulation;
-    if (alike)
-        return set->runs[0]->simulation ? g_strconcat("simulated: ", set->runs[0]->simulation, NULL)
-                                        : NULL;
     g_autoptr(GString) names = g_string_new(NULL);
     unsigned count = 0;
-    for (unsigned i = 0; i < set->n_runs; i++)
-        if (set->runs[i]->simulation && !strstr(set->labels[i], "simulated"))
-            g_string_append_printf(names, "%s%s", count++ ? ", " : "", set->labels[i]);
-    for (unsigned i = 0; i < set->n_runs && count == 0; i++)
-        if (set->runs[i]->simulation)
-            return g_strdup("simulated tasks keep their recorded times");
-    return count > 0 ? g_strconcat("simulated: ", names->str, NULL) : NULL;
+    for (unsigned i = 0; i < count_runs(set); i++) {
+        RunCaveats run = caveats_of(set, i);
+        alike &= run.simulation == first;
+        if (run.simulation && !strstr(run.label, "simulated") && count++ <= MOST_NAMED)
+            g_string_append_printf(names, "%s%s", count > 1 ? ", " : "",
+                                   count > MOST_NAMED ? "and more" : run.label);
+    }
+    if (alike)
+        return first ? g_strconcat("simulated: ", first, NULL) : NULL;
+    return count > 0 ? g_strconcat("simulated: ", names->str, NULL)
+                     : g_strdup("simulated tasks keep their recorded times");
 }
 
 /* Returns whether there is one. */
@@ -73,16 +88,20 @@ static void note_vitals(const Picture *picture, GPtrArray *notes)
 
 static void note_doubts(const RunSet *set, GPtrArray *notes)
 {
-    for (unsigned i = 0; i < set->n_runs; i++) {
-        const Run *run = set->runs[i];
+    unsigned count = 0;
+    for (unsigned i = 0; i < count_runs(set); i++) {
+        RunCaveats run = caveats_of(set, i);
+        if ((!run.thrashes && !run.failed_law) || ++count > MOST_NAMED)
+            continue;
         g_autofree char *label =
-            set->n_runs > 1 ? g_strconcat(set->labels[i], ": ", NULL) : g_strdup("");
-        if (run->thrashing_reloads > 0)
+            count_runs(set) > 1 ? g_strconcat(run.label, ": ", NULL) : g_strdup("");
+        if (run.thrashes)
             text_list_add(notes, "%sthrashing after the last task", label);
-        if (run->n_violations > 0)
-            text_list_add(notes, "%sfails law %d, so this may be wrong", label,
-                          run->violations[0].law + 1);
+        if (run.failed_law)
+            text_list_add(notes, "%sfails law %u, so this may be wrong", label, run.failed_law);
     }
+    if (count > MOST_NAMED)
+        text_list_add(notes, "and so for %s more", format_count(count - MOST_NAMED).text);
 }
 
 void picture_add_notes(Picture *picture)
@@ -176,11 +195,24 @@ static GString *describe_view(const Picture *picture, gboolean still)
     return g_string_append_c(text, '.');
 }
 
+/* A chart's notes are here in full, since a narrow figure may have no room for them. */
+static GString *describe_chart(const Picture *picture)
+{
+    const View *view = picture->view;
+    GString *text =
+        g_string_new(view->body->subject ? view->body->subject(picture->body) : view->subject);
+    g_string_append_printf(text, " in %s", picture->title);
+    for (guint i = picture->simulation_note ? 1 : 0; i < picture->notes->len; i++)
+        g_string_append_printf(text, "; %s", (const char *)picture->notes->pdata[i]);
+    return g_string_append_c(text, '.');
+}
+
 char *picture_describe(const Picture *picture, gboolean still)
 {
     const RunSet *set = picture->context.set;
-    GString *text =
-        set->story ? describe_story(set->story, set->labels[0]) : describe_view(picture, still);
+    GString *text = set->story      ? describe_story(set->story, set->labels[0])
+                    : set->campaign ? describe_chart(picture)
+                                    : describe_view(picture, still);
     if (picture->simulation_note)
         g_string_append_printf(text, " (%s)", picture->simulation_note);
     return g_string_free(text, FALSE);

@@ -17,24 +17,31 @@ static unsigned place_by_name(const char *label)
     return g_str_hash(label);
 }
 
-Rgb context_run_color(const RenderContext *context, unsigned run)
+Rgb context_name_color(const RenderContext *context, const char *const *names, unsigned count,
+                       unsigned index)
 {
-    const Color *colors = context->theme->colors, *runs = &colors[COLOR_RUNS],
-                *own = &colors[run ? COLOR_SECOND : COLOR_FIRST];
-    if (context->set->is_difference && own->count > 0)
-        return own->stops[0];
-    if (runs->count < context->set->n_runs)
-        return theme_series(context->theme, run);
+    const Color *runs = &context->theme->colors[COLOR_RUNS];
+    if (runs->count < count)
+        return theme_series(context->theme, index);
 
-    /* Of two runs that want one colour, the later gets the next that is free. */
+    /* Of two names that want one colour, the later gets the next that is free. */
     unsigned taken = 0, place = 0;
-    for (unsigned i = 0; i <= run; i++) {
-        place = place_by_name(context->set->labels[i]) % runs->count;
+    for (unsigned i = 0; i <= index; i++) {
+        place = place_by_name(names[i]) % runs->count;
         while (taken & 1U << place)
             place = (place + 1) % runs->count;
         taken |= 1U << place;
     }
     return runs->stops[place];
+}
+
+Rgb context_run_color(const RenderContext *context, unsigned run)
+{
+    const RunSet *set = context->set;
+    const Color *own = &context->theme->colors[run ? COLOR_SECOND : COLOR_FIRST];
+    return set->is_difference && own->count > 0
+               ? own->stops[0]
+               : context_name_color(context, set->labels, set->n_runs, run);
 }
 
 double context_find_greatest(const RenderContext *context, PictureSetup *setup,

@@ -37,6 +37,9 @@ typedef struct {
 /* The colour that stands for a run, where colour is not needed for nodes or events. It follows from
  * the run's name, so that it is the same in the next figure. */
 Rgb context_run_color(const RenderContext *context, unsigned run);
+/* The same for one of any names, such as those of a chart's lines. */
+Rgb context_name_color(const RenderContext *context, const char *const *names, unsigned count,
+                       unsigned index);
 
 /* The greatest that `measure` gives for any group between --from and --to: the top of a scale for
  * counts that only grow, or for the difference of two such. The playback is at the group's moment.

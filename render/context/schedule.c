@@ -173,6 +173,8 @@ gboolean schedule_init(Schedule *schedule, const RunSet *set, const PictureOptio
                        GError **error)
 {
     *schedule = (Schedule){set, set->runs[0], .n_frames = options_frames(options)};
+    if (set->campaign)
+        return TRUE;
     for (unsigned i = 1; i < set->n_runs; i++)
         if (interval_length(set->runs[i]->window) > interval_length(schedule->lead->window))
             schedule->lead = set->runs[i];

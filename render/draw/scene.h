@@ -102,6 +102,10 @@ void scene_grid(Scene *scene, int x, int y, Size cells, Scale scale, const CellS
 /* Where the grid that scene_grid() would put at (x, y) has that cell. */
 Rect scene_cell(int x, int y, Scale scale, int column, int row);
 
+/* Two values of `dashes`. 0 is a solid line, and each other number has a pattern too. */
+#define DASHED 1
+#define DOTTED 2
+
 void scene_line(Scene *scene, const Point *points, unsigned count, double width, unsigned dashes,
                 Ink ink);
 void scene_polygon(Scene *scene, const Point *points, unsigned count, Ink ink);

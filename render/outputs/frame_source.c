@@ -19,6 +19,8 @@ void frame_source_clear(FrameSource *frames)
 Moment frame_source_moment(const FrameSource *frames, unsigned frame)
 {
     const Schedule *schedule = frames->context->schedule;
+    if (picture_view(frames->picture)->timeless)
+        return (Moment){0};
     return frames->n_frames > 1
                ? schedule_moment_at(schedule, (double)frame / (frames->n_frames - 1))
                : schedule_moment(schedule, picture_still(frames->picture));
@@ -41,7 +43,7 @@ unsigned frame_source_frame_at(const FrameSource *frames, Time time)
 const Scene *frame_source_scene(FrameSource *frames, unsigned frame)
 {
     if (frames->progress && frames->n_frames > 1)
-        frames->progress(frame + 1, frames->n_frames);
+        frames->progress("frame", frame + 1, frames->n_frames);
     return picture_scene(frames->picture, frame_source_moment(frames, frame));
 }
 

@@ -12,7 +12,7 @@ typedef struct {
     unsigned n_frames; /* 1 for a still */
     double fps;
     unsigned quality_drop; /* steps of quality to give up for size; see Output */
-    void (*progress)(unsigned done, unsigned total); /* or NULL */
+    void (*progress)(const char *unit, unsigned done, unsigned total); /* or NULL */
 
     /* For a page. All are borrowed. */
     uint64_t max_size;        /* in bytes, or 0 for any */

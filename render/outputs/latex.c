@@ -17,7 +17,18 @@ gboolean latex_check_name(const char *path, GError **error)
                   path);
 }
 
-static void append_escaped(GString *latex, const char *text)
+gboolean latex_check_replaceable(const char *path, GError **error)
+{
+    g_autofree char *old = NULL;
+    return !g_file_get_contents(path, &old, NULL, NULL) || !*old ||
+           g_str_has_prefix(old, LATEX_SIGNATURE) ||
+           fail(error,
+                "%s: is not a snippet of tilereel's, so it is not replaced; give the output "
+                "another name",
+                path);
+}
+
+void latex_append_text(GString *latex, const char *text)
 {
     static const struct {
         gunichar character;
@@ -27,7 +38,8 @@ static void append_escaped(GString *latex, const char *text)
                     {'~', "\\textasciitilde{}"}, {'^', "\\textasciicircum{}"},
                     {'`', "\\textasciigrave{}"}, {'\'', "\\textquotesingle{}"},
                     {'"', "\\texttt{\\char34}"}, {0xd7, "$\\times$"},
-                    {0xb5, "\\textmu{}"},        {0xb7, "\\textperiodcentered{}"}};
+                    {0xb5, "\\textmu{}"},        {0xb7, "\\textperiodcentered{}"},
+                    {0x2020, "\\textdagger{}"}};
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at), parts[2] = {0};
         size_t i = 0;
@@ -119,7 +131,7 @@ char *latex_snippet(const FrameSource *frames, const Target *target, const char 
 
     g_autofree char *description = picture_describe(frames->picture, !movie && !animated);
     g_string_append(latex, floats ? "  \\caption{" : "  % ");
-    append_escaped(latex, description);
+    latex_append_text(latex, description);
     if (!floats)
         return g_string_free(g_string_append(latex, "\n  \\par\n\\endgroup\n"), FALSE);
     *strrchr(name, '.') = '\0';

@@ -13,17 +13,6 @@ Readout readout_things(uint64_t count, uint64_t largest, const char *noun)
     return readout;
 }
 
-double byte_unit(double bytes, const char **name)
-{
-    static const char *const names[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
-    double size = 1;
-    size_t unit = 0;
-    for (; unit + 1 < G_N_ELEMENTS(names) && bytes / size >= 999.5; unit++)
-        size *= 1024;
-    *name = names[unit];
-    return size;
-}
-
 Readout readout_bytes(uint64_t bytes, uint64_t largest, const char *suffix)
 {
     const char *name = NULL;

@@ -23,9 +23,6 @@ Readout readout_bytes(uint64_t bytes, uint64_t largest, const char *suffix);
 /* Of what run_set_moved() gives. */
 Readout readout_traffic(const RunSet *set, uint64_t amount, uint64_t largest, const char *suffix);
 
-/* The unit that suits `bytes`, as its size and its name. */
-double byte_unit(double bytes, const char **name);
-
 int readouts_width(const Theme *theme, Face face, const Readout *readouts, int count);
 
 /* How many of the readouts fit in `width`. */

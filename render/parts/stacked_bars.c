@@ -1,5 +1,7 @@
 #include "render/parts/stacked_bars.h"
 
+#define GROUP_GAP 0.5 /* rows */
+
 #define BAR(chart, i) (&g_array_index((chart)->bars, StackedBar, i))
 
 static double total_of(const StackedBar *bar)
@@ -31,10 +33,23 @@ static int draw_heading(Scene *scene, const BarChart *chart, const Theme *theme,
     return box.y - top + legend_draw(scene, theme, &key, box) + gap;
 }
 
+double bar_chart_rows(const BarChart *chart)
+{
+    double rows = chart->bars->len;
+    for (guint i = 1; i < chart->bars->len; i++)
+        rows += BAR(chart, i)->group ? GROUP_GAP : 0;
+    return rows;
+}
+
 int bar_chart_height(const BarChart *chart, const Theme *theme, int width, int row_height)
 {
     return draw_heading(NULL, chart, theme, (Rect){0, 0, width, 0}) +
-           row_height * (int)chart->bars->len;
+           (int)(row_height * bar_chart_rows(chart));
+}
+
+static Face group_face(gboolean roomy)
+{
+    return roomy ? FACE_BODY_BOLD : FACE_SMALL_BOLD;
 }
 
 static Face face_of(const StackedBar *bar, gboolean roomy)
@@ -42,13 +57,19 @@ static Face face_of(const StackedBar *bar, gboolean roomy)
     return (roomy ? FACE_BODY : FACE_SMALL) + !bar->minor;
 }
 
-static int widest_name(const BarChart *chart, const Theme *theme)
+/* Of the bars' own names, or of their groups', with the space after it. */
+static int widest_name(const BarChart *chart, const Theme *theme, gboolean of_groups,
+                       gboolean roomy)
 {
     int width = 0;
-    for (guint i = 0; i < chart->bars->len; i++)
-        width = MAX(width,
-                    fonts_width(theme->fonts, face_of(BAR(chart, i), TRUE), BAR(chart, i)->name));
-    return width + theme_ems(theme, 0.7);
+    for (guint i = 0; i < chart->bars->len; i++) {
+        const StackedBar *bar = BAR(chart, i);
+        if (!of_groups)
+            width = MAX(width, fonts_width(theme->fonts, face_of(bar, roomy), bar->name));
+        else if (bar->group)
+            width = MAX(width, fonts_width(theme->fonts, group_face(roomy), bar->group));
+    }
+    return width ? width + theme_ems(theme, 0.7) : 0;
 }
 
 static gboolean fits(const Theme *theme, Face face, const char *text, Rect box)
@@ -86,7 +107,7 @@ void bar_chart_draw(Scene *scene, const BarChart *chart, const Theme *theme, Rec
                     int row_height)
 {
     draw_heading(scene, chart, theme, box);
-    box = rect_take_bottom(&box, row_height * (int)chart->bars->len);
+    box = rect_take_bottom(&box, (int)(row_height * bar_chart_rows(chart)));
     int totals_width = 0, gap = theme->em / 2;
     gboolean roomy = row_height >= fonts_line_height(theme->fonts, FACE_BODY);
     double longest = 1;
@@ -96,16 +117,22 @@ void bar_chart_draw(Scene *scene, const BarChart *chart, const Theme *theme, Rec
         totals_width = MAX(totals_width, fonts_width(theme->fonts, face_of(BAR(chart, i), roomy),
                                                      chart->format(total).text));
     }
-    int names_width = MIN(widest_name(chart, theme), box.width * 2 / 5);
-    double scale = (box.width - names_width - gap - totals_width) / longest;
+    int groups_width = MIN(widest_name(chart, theme, TRUE, roomy), box.width / 3),
+        names_width =
+            MIN(widest_name(chart, theme, FALSE, roomy), box.width * 2 / 5 - groups_width / 2);
+    double scale = (box.width - groups_width - names_width - gap - totals_width) / longest;
     for (guint i = 0; i < chart->bars->len; i++) {
         const StackedBar *bar = BAR(chart, i);
         Face face = face_of(bar, roomy);
-        Ink ink = theme->inks[bar->minor ? COLOR_MUTED : COLOR_TEXT];
+        Ink ink = theme->inks[bar->minor && !groups_width ? COLOR_MUTED : COLOR_TEXT];
+        rect_take_top(&box, i > 0 && bar->group ? (int)(row_height * GROUP_GAP) : 0);
         Rect row = rect_take_top(&box, row_height);
         rect_take_bottom(&row, row_height / 8);
         rect_take_top(&row, row_height / 8);
-        Rect name = rect_take_left(&row, names_width);
+        Rect group = rect_take_left(&row, groups_width), name = rect_take_left(&row, names_width);
+        rect_take_right(&group, gap);
+        if (bar->group)
+            scene_text(scene, group, TO_LEFT, group_face(roomy), ink, bar->group);
         rect_take_right(&name, gap);
         scene_text(scene, name, TO_LEFT, face, ink, bar->name);
         if (bar->missing) {

@@ -7,7 +7,8 @@
 
 typedef struct {
     const char *name;
-    gboolean minor;               /* it is a part of the bar above, and is named less boldly */
+    const char *group; /* if set, the bar starts a group of that name, after a gap */
+    gboolean minor;    /* it is a part of the bar above, or of a group, and is named less boldly */
     double parts[MOST_BAR_PARTS]; /* 0 for one that is absent */
     const char *missing;          /* if set, there is no bar, and this says why */
 } StackedBar;
@@ -19,6 +20,9 @@ typedef struct {
     ShortText (*format)(double value);
     GArray *bars; /* StackedBar */
 } BarChart;
+
+/* How many rows it takes, with the gaps between its groups. */
+double bar_chart_rows(const BarChart *chart);
 
 /* The height that it needs at that width, if each bar has a row of `row_height`. */
 int bar_chart_height(const BarChart *chart, const Theme *theme, int width, int row_height);

@@ -95,10 +95,10 @@ static void *open_workers(const RenderContext *context, LaneNeeds *needs)
 
 typedef struct {
     float bands[N_BANDS]; /* the share of the column's time */
-} Column;
+} PixelColumn;
 
-static void spend(const Workers *self, Column *columns, int width, unsigned run, uint32_t worker,
-                  Interval interval, int band)
+static void spend(const Workers *self, PixelColumn *columns, int width, unsigned run,
+                  uint32_t worker, Interval interval, int band)
 {
     const RenderContext *context = self->context;
     const RunSet *set = context->set;
@@ -120,10 +120,10 @@ static int band_of(const Workers *self, const Run *run, const ActivitySpan *span
     return band;
 }
 
-static Column *add_up(const Workers *self, int width)
+static PixelColumn *add_up(const Workers *self, int width)
 {
     const RunSet *set = self->context->set;
-    Column *columns = g_new0(Column, (size_t)self->rows->names->len * width);
+    PixelColumn *columns = g_new0(PixelColumn, (size_t)self->rows->names->len * width);
     for (unsigned r = 0; r < set->n_runs; r++) {
         const Run *run = set->runs[r];
         g_autoptr(Activities) activities = activities_new(run);
@@ -140,7 +140,7 @@ static Column *add_up(const Workers *self, int width)
 }
 
 /* The height that the bands up to this one reach. */
-static int reach(const Column *column, int band, int height)
+static int reach(const PixelColumn *column, int band, int height)
 {
     double share = 0;
     for (int i = 0; i <= band; i++)
@@ -149,7 +149,8 @@ static int reach(const Column *column, int band, int height)
 }
 
 /* Returns the bands that it drew, as bits. */
-static unsigned draw_row(Scene *scene, const Column *columns, int step, Rect row, const Ink *inks)
+static unsigned draw_row(Scene *scene, const PixelColumn *columns, int step, Rect row,
+                         const Ink *inks)
 {
     unsigned drawn = 0;
     for (int band = 0, count = row.width / step; band < N_BANDS; band++) {
@@ -212,7 +213,7 @@ static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect 
                                              theme->colors[COLOR_MUTED].stops[0], 0.25 * (i + 1)));
 
     int step = theme->hairline, width = MAX(plot.width / step, 1);
-    g_autofree Column *columns = add_up(self, width);
+    g_autofree PixelColumn *columns = add_up(self, width);
     unsigned drawn = 0;
     int height = plot.height / (int)self->rows->names->len & ~1;
     for (guint i = 0; i < self->rows->names->len; i++) {

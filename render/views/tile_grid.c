@@ -359,4 +359,5 @@ static void draw(Scene *scene, void *self, const Layout *layout, const FrameGrou
             grid_overlays_draw(scene, grid->overlays, layout, group, PANEL(grid->panels, p), p);
 }
 
-const ViewBody tile_grid_body = {open_grid, prepare, draw_static, draw, close_grid, choose_panels};
+const ViewBody tile_grid_body = {open_grid, prepare,    draw_static,
+                                 draw,      close_grid, .panels = choose_panels};

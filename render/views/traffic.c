@@ -266,7 +266,7 @@ static void draw(Scene *scene, void *data, const Layout *layout, const FrameGrou
 }
 
 static const ViewBody body = {open_traffic, prepare,       draw_static,
-                              draw,         close_traffic, choose_panels};
+                              draw,         close_traffic, .panels = choose_panels};
 
 static DefaultRank default_rank(const RunSet *set)
 {

@@ -16,7 +16,8 @@
     ROW(owner_view), \
     ROW(traffic_view), \
     ROW(sweep_view), \
-    ROW(breakdown_view)
+    ROW(breakdown_view), \
+    ROW(scaling_view)
 /* clang-format on */
 REGISTRY(View, views, VIEWS);
 
@@ -69,7 +70,8 @@ static gboolean can_show(const RunSet *set, const View *view)
 
 gboolean view_suits(const RunSet *set, const View *view)
 {
-    return can_show(set, view) && (!set->is_difference || view->draws_difference);
+    return !view->needs_campaign && can_show(set, view) &&
+           (!set->is_difference || view->draws_difference);
 }
 
 static gboolean is_better_default(const RunSet *set, const View *view, const View *other)
@@ -106,7 +108,13 @@ const View *view_choose(const RunSet *set, const char *name, GError **error)
 {
     if (set->story)
         return &story_view;
-    const View *usual = default_view(set), *view = name ? view_named(name) : usual;
+    const View *usual = set->campaign ? view_named(name) : default_view(set),
+               *view = name ? view_named(name) : usual;
+    if (view->needs_campaign && !set->campaign) {
+        (void)misuse(error, "--view %s is a chart of many runs; give them to `tilereel compare`",
+                     name);
+        return NULL;
+    }
     for (unsigned i = 0; i < set->n_runs; i++) {
         const char *cause = lack(set->runs[i], view);
         if (cause && set->runs[i]->knows == 0 && set->runs[i]->warnings->len > 0)

@@ -50,6 +50,8 @@ typedef struct {
     /* Apart from those: the nodes that `open` shows, as panels_new() gives them. A web page starts
      * with these. NULL for a view that has no panels of nodes. */
     GArray *(*panels)(const View *view, const RenderContext *context, PictureSetup *setup);
+    /* If set, what a chart shows, to take the place of the view's `subject`. It is interned. */
+    const char *(*subject)(const void *self);
 } ViewBody;
 
 /* Only `name`, `subject` and `body` must be set. */
@@ -76,6 +78,9 @@ struct View {
     gboolean accumulates;  /* it adds up over time, so a still shows the end and not the middle */
     Count counts; /* if it counts something, its last frame has the totals that `stats` prints */
     gboolean timeless; /* it is one figure of the whole run, with no frames */
+    /* It charts the figures of any number of runs, which it gets as the set's `campaign`. */
+    gboolean takes_campaign;
+    gboolean needs_campaign; /* and it can show nothing else */
     /* Under --diff a group has both runs, and the view must draw the second less the first. For
      * tiles, see tally_value_of(). */
     gboolean draws_difference;
@@ -85,6 +90,12 @@ struct View {
 GPtrArray *view_names(void);
 /* NULL if there is none. */
 const View *view_named(const char *name);
+
+/* Whether the runs' figures are all that the view needs. They do not tell the nodes apart. */
+static inline gboolean view_draws_figures(const View *view, const PictureOptions *options)
+{
+    return view->needs_campaign || (view->takes_campaign && options->selection.nodes->len == 0);
+}
 
 /* Whether every run records what the view needs, and under --diff, whether it draws a difference.
  */

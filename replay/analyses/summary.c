@@ -7,6 +7,9 @@
 #include <math.h>
 #include <string.h>
 
+/* Of the tasks' time. Programs state no flops for tasks that only fill or copy a tile. */
+#define MOST_TIME_WITHOUT_FLOPS 0.1
+
 static int64_t if_known(unsigned knows, unsigned needs, uint64_t value)
 {
     return (knows & needs) == needs ? (int64_t)value : UNKNOWN;
@@ -375,4 +378,18 @@ double summary_ratio(int64_t value, int64_t base)
 double summary_times_optimal(const Summary *summary)
 {
     return summary_ratio(summary->worked_loads, summary->total.optimal_loads);
+}
+
+double summary_flop_rate(const Summary *summary)
+{
+    const Run *run = summary->run;
+    double all = 0, unstated = 0, seconds = (double)interval_length(summary->window) / SECOND;
+    for (const Task *task = run->tasks; task < run->tasks + run->n_tasks; task++) {
+        double time = (double)scope_overlap(summary->scope, task->start, task->end);
+        all += time;
+        unstated += task->flops ? 0 : time;
+    }
+    return summary->flops > 0 && seconds > 0 && unstated <= MOST_TIME_WITHOUT_FLOPS * all
+               ? summary->flops / seconds
+               : NAN;
 }

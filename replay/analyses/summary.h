@@ -58,7 +58,7 @@ typedef struct {
     Scope scope;
     Interval window; /* the run's, with the ends that the scope has instead */
     Cursor *end;     /* after the scope's last event, with the counts of the scope */
-    double flops;
+    double flops;    /* that the program stated */
     NodeSummary *nodes;
     WorkerSummary *workers;
     LinkSummary *links;
@@ -106,6 +106,10 @@ double summary_time_share(const Summary *summary, Time time);
  */
 double summary_ratio(int64_t value, int64_t base);
 double summary_times_optimal(const Summary *summary);
+
+/* Flops a second over the window. NAN if the tasks that state no flops take so much of the time
+ * that the rate would be far too low. */
+double summary_flop_rate(const Summary *summary);
 
 /* `bytes`, or UNKNOWN if the run gives no sizes. */
 int64_t summary_bytes(const Run *run, int64_t bytes);

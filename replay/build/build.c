@@ -255,7 +255,14 @@ Run *run_derive(const Run *source, Trace *trace)
 
 Run *run_read(const char *const *paths, const RunOptions *options, GError **error)
 {
-    g_autoptr(Trace) trace = trace_read(paths, options->want_states, error);
+    g_autoptr(Input) input = input_open(paths, error);
+    return input ? run_read_input(input, paths, options, error) : NULL;
+}
+
+Run *run_read_input(Input *input, const char *const *paths, const RunOptions *options,
+                    GError **error)
+{
+    g_autoptr(Trace) trace = trace_read(input, paths, options->want_states, error);
     if (!trace)
         return NULL;
     Run *run = run_from_trace(trace, options, error);

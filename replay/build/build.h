@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/model/run.h"
+#include "replay/readers/io/input.h"
 
 /* A grid given by the user. With no name it is for every matrix whose grid was inferred, or for
  * the ranks of a run that has no tiles. */
@@ -23,6 +24,9 @@ typedef struct {
 
 /* Reads the one run that `paths`, a list that ends in NULL, make up. The caller owns the run. */
 Run *run_read(const char *const *paths, const RunOptions *options, GError **error);
+/* The same, from the input that was opened on `paths`. */
+Run *run_read_input(Input *input, const char *const *paths, const RunOptions *options,
+                    GError **error);
 
 /* Takes what it needs out of `trace`, which is then good only for freeing. */
 Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error);

@@ -124,10 +124,17 @@ static void look_beside(Input *input, const char *path, GPtrArray *all, Trace *t
     }
 }
 
-Trace *trace_read(const char *const *paths, gboolean want_states, GError **error)
+Trace *trace_read(Input *input, const char *const *paths, gboolean want_states, GError **error)
 {
-    g_autoptr(Input) input = input_open(paths, error);
-    g_autoptr(GPtrArray) all = input ? input_sources(input, is_recognised, error) : NULL;
+    const Source *json = input_json_file(input);
+    if (json) {
+        (void)fail(error,
+                   "%s: is JSON, and not a trace; a saved `stats --json` can stand for a run only "
+                   "in the tables and charts of `tilereel compare`, so give the trace",
+                   json->label);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) all = input_sources(input, is_recognised, error);
     if (!all)
         return NULL;
     g_autoptr(Trace) trace = trace_new();

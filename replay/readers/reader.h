@@ -31,8 +31,9 @@ typedef struct {
     gboolean (*read)(const Reading *reading, Trace *trace, GError **error);
 } Reader;
 
-/* Reads one run from `paths`, with the best reader for what is there. The caller owns the trace. */
-Trace *trace_read(const char *const *paths, gboolean want_states, GError **error);
+/* Reads one run from the input that was opened on `paths`, with the best reader for what is there.
+ * The caller owns the trace. */
+Trace *trace_read(Input *input, const char *const *paths, gboolean want_states, GError **error);
 /* What tilereel reads, for people: "paje.trace, OTF2 or TAU". The caller frees it. */
 char *reader_list_formats(void);
 

@@ -16,6 +16,8 @@ SANITIZED = bool(os.environ.get("TILEREEL_SANITIZE"))
 # CI sets it. The tests then try more damaged files, more moments and more runs.
 THOROUGH = bool(os.environ.get("TILEREEL_THOROUGH"))
 SHARED = ROOT.parent / "shared"
+CAMPAIGN = sorted((ROOT / "examples/campaign").iterdir())
+CAMPAIGN_KEY = ["--key", "{sched}-n{n}-m{mem}"]
 AWKWARD = '</script><b>&"\\%_'  # a name that no output may take for markup
 
 
@@ -84,3 +86,10 @@ def capped(memory_mib, seconds):
 def recorded_bytes(name, file="prof_file_demo_0"):
     """One file of a recorded run, unpacked."""
     return lzma.decompress((trace(name) / f"{file}.xz").read_bytes())
+
+
+def save_figures(path, **totals):
+    """Writes the least of a saved `stats --json` that stands for a run with those totals."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps({"totals": totals}))
+    return path

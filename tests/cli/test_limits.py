@@ -146,5 +146,20 @@ def test_presets_that_multiply(tmp_path):
     assert "hundreds of others" in line
 
 
-def test_too_many_runs():
-    assert "at most 6" in refusal("compare", *[trace("gemm")] * 7, status=2, **CAPS)
+def test_too_many_runs(tmp_path):
+    assert "at most 10,000" in refusal("compare", *["run"] * 10001, status=2, **CAPS)
+    message = refusal("compare", *["run"] * 7, "-o", tmp_path / "a.gif", status=2, **CAPS)
+    assert "at most 6" in message and "--where" in message and "--view scaling" in message
+
+
+def test_too_many_fields():
+    key = "-".join(f"{{f{i}}}" for i in range(17))
+    assert "16 fields" in refusal("compare", "a", "b", "--key", key, status=2, **CAPS)
+
+
+def test_saved_figures_that_are_too_large(tmp_path):
+    with (tmp_path / "a.json").open("wb") as file:
+        file.write(b"{")
+        file.truncate(257 << 20)
+    result = tilereel("compare", tmp_path / "a.json", trace("gemm"), status=1, **CAPS)
+    assert "a.json: is over 256 MiB" in result.stderr

@@ -307,6 +307,8 @@ def test_same_figures_as_the_fxt_file(paje, fxt):
         assert found["nodes"][0]["time_ms"]["making_room"] is None
         for run in found, expected:
             del run["worst"]["waits"]
+            for activity in "computing", "loading", "making_room", "idle", "floor":
+                del run["totals"][f"{activity}_ms"]
             for node in run["nodes"]:
                 del node["time_ms"], node["time_is_estimate"], node["evicting_ms"]
     assert found == expected

@@ -1,8 +1,11 @@
 /* Many pictures, each checked in two ways: painting only the changes gives the pixels of a fresh
  * painting, and no text touches other text, a grid's outside or the canvas's edge. */
+#include "cli/campaign_reader.h"
 #include "cli/preset_file.h"
+#include "cli/runs.h"
 #include "render/outputs/frame_source.h"
 
+#include <glob.h>
 #include <string.h>
 
 #define FRAMES 12
@@ -36,6 +39,17 @@ static const char *const pictures[] = {
     "cholesky-dmdas|eviction=1",
     "gemm|eviction=400 preset=dark",
     "../../tests/traces/log-version-3/run.csv|eviction=1",
+};
+
+/* The options of charts of all the runs in examples/campaign. */
+static const char *const charts[] = {
+    "view=scaling",
+    "view=scaling y=moved_bytes memory-limit=1MiB",
+    "view=scaling x=n y=makespan_ms preset=dark",
+    "view=scaling x=sched y=times_optimal",
+    "view=scaling x=loads y=flops by=sched,n",
+    "view=scaling where=n=8 x=mem y=reloads",
+    "view=breakdown",
 };
 
 static const char *const sizes[] = {"640x360",  "1280x720", "1920x1080", "700x900",
@@ -114,16 +128,35 @@ static void check_frames(const RunSet *set, const PictureOptions *options, const
     g_autoptr(GError) error = NULL;
     g_autoptr(Picture) picture = picture_new(set, options, &error);
     g_assert_no_error(error);
-    g_auto(FrameSource) frames = frame_source_of(picture, options->strip > 0);
+    g_auto(FrameSource) frames = frame_source_of(picture, options->strip > 0 || set->campaign);
     for (unsigned i = 0; i < frames.n_frames; i++) {
         const Raster *kept = frame_source_pixels(&frames, i);
         if (i % 4 != 3 && frames.n_frames > 1)
             continue;
         g_autoptr(Picture) anew = picture_new(set, options, NULL);
-        g_auto(FrameSource) fresh = frame_source_of(anew, options->strip > 0);
+        g_auto(FrameSource) fresh = frame_source_of(anew, frames.n_frames == 1);
         g_assert_true(memcmp(kept->pixels, frame_source_pixels(&fresh, i)->pixels,
                              (size_t)kept->size.width * kept->size.height) == 0);
         check_text(frame_source_scene(&fresh, i), size);
+    }
+}
+
+static void set_options(Options *options, const char *text)
+{
+    g_auto(GStrv) settings = g_strsplit(text, " ", -1);
+    set_option(options, "preset", "default");
+    set_option(options, "frames", G_STRINGIFY(FRAMES));
+    for (char **setting = settings; *setting; setting++) {
+        g_auto(GStrv) pair = g_strsplit(*setting, "=", 2);
+        set_option(options, pair[0], pair[1]);
+    }
+}
+
+static void check_each_size(const RunSet *set, Options *options)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        set_option(options, "size", sizes[i]);
+        check_frames(set, &options->picture, sizes[i]);
     }
 }
 
@@ -131,15 +164,10 @@ static void test_picture(gconstpointer description)
 {
     g_auto(GStrv) halves = g_strsplit(description, "|", 2);
     g_auto(GStrv) names = g_strsplit(halves[0], " ", -1);
-    g_auto(GStrv) settings = g_strsplit(halves[1], " ", -1);
+
     g_auto(Options) options;
     options_init(&options);
-    set_option(&options, "preset", "default");
-    set_option(&options, "frames", G_STRINGIFY(FRAMES));
-    for (char **setting = settings; *setting; setting++) {
-        g_auto(GStrv) pair = g_strsplit(*setting, "=", 2);
-        set_option(&options, pair[0], pair[1]);
-    }
+    set_options(&options, halves[1]);
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
     RunSet set = {.is_difference = options.diff};
     for (; names[set.n_runs]; set.n_runs++) {
@@ -161,10 +189,28 @@ static void test_picture(gconstpointer description)
     g_assert_true(!summary || story);
     set.story = story;
     set.title = story ? story->title : NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
-        set_option(&options, "size", sizes[i]);
-        check_frames(&set, &options.picture, sizes[i]);
+    check_each_size(&set, &options);
+}
+
+static void test_chart(gconstpointer settings)
+{
+    g_auto(Options) options;
+    options_init(&options);
+    set_options(&options, settings);
+    glob_t paths;
+    g_assert_cmpint(glob("examples/campaign/*", 0, NULL, &paths), ==, 0);
+    options.operands = g_strdupv(paths.gl_pathv);
+    globfree(&paths);
+    options.key = "{sched}-n{n}-m{mem}";
+    g_autoptr(NameKey) key = name_key_new(options.key, NULL);
+    g_assert_true(runs_settle_policies(&options, TRUE, NULL));
+    g_autoptr(GArray) operands = operands_choose(&options, key, TRUE, NULL);
+    g_autoptr(Campaign) campaign = campaign_plan(&options, key, NULL);
+    if (!campaign_read(campaign, &options, operands, &(SkippedRuns){0}, NULL)) {
+        g_test_skip("the runs cannot be read without libfxt");
+        return;
     }
+    check_each_size(&(RunSet){.campaign = campaign, .title = "Runs"}, &options);
 }
 
 int main(int argc, char **argv)
@@ -172,5 +218,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(pictures); i++)
         g_test_add_data_func(short_text("/picture/%zu", i).text, pictures[i], test_picture);
+    for (size_t i = 0; i < G_N_ELEMENTS(charts); i++)
+        g_test_add_data_func(short_text("/chart/%zu", i).text, charts[i], test_chart);
     return g_test_run();
 }

@@ -125,7 +125,7 @@ static void close_story(void *data)
     g_free(data);
 }
 
-static const ViewBody body = {open_story, prepare, draw_static, draw, close_story, NULL};
+static const ViewBody body = {open_story, prepare, draw_static, draw, .close = close_story};
 
 const View story_view = {
     .name = "why", .subject = "One eviction, told in steps", .body = &body, .needs_tiles = TRUE};

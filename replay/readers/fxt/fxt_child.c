@@ -80,7 +80,8 @@ gboolean fxt_read_files(FxtFile *files, size_t count, GError **error)
         const char *path = source_unpack(files[i].source, error);
         if (!path)
             return FALSE;
-        jobs[i] = (ChildJob){send_events, path, take_event, &files[i], files[i].source->label};
+        jobs[i] =
+            (ChildJob){send_events, path, take_event, &files[i], .label = files[i].source->label};
     }
     return child_run_all(jobs, count, error);
 }

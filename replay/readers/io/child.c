@@ -1,6 +1,7 @@
 #include "replay/readers/io/child.h"
 
 #include "base/error.h"
+#include "base/scratch.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -15,6 +16,7 @@
 #include <unistd.h>
 
 #define MOST_CHILDREN 16
+#define MOST_TRUSTED_CHILDREN 4
 #define PIPE_BYTES (1 << 20)
 #define BUFFER_WORDS 8192
 #define MOST_WORDS (1 << 24) /* in one record */
@@ -115,8 +117,13 @@ static void G_GNUC_NORETURN run_child(const ChildJob *job, int pipe)
 {
     /* If tilereel was started with a standard stream closed, the pipe may have that number. */
     ChildOutput output = {.pipe = fcntl(pipe, F_DUPFD, STDERR_FILENO + 1)};
-    leave_parent();
+    scratch_disown();
+    if (job->is_trusted)
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+    else
+        leave_parent();
     job->work(&output, job->input);
+    scratch_sweep();
     send_buffer(&output);
     _exit(0);
 }
@@ -145,10 +152,14 @@ static gboolean start(Child *child, const ChildJob *job, GError **error)
 
 static void stop(Child *child)
 {
-    kill(child->pid, SIGKILL);
-    waitpid(child->pid, NULL, 0);
+    const ChildJob *job = child->job;
+    int status = 0;
+    kill(child->pid, job->is_trusted ? SIGTERM : SIGKILL);
     close(child->pipe);
+    waitpid(child->pid, &status, 0);
     g_free(child->buffer.words);
+    if (job->ended)
+        job->ended(job->receiver, WIFSIGNALED(status) ? WTERMSIG(status) : 0);
     *child = (Child){0};
 }
 
@@ -199,13 +210,14 @@ static gboolean receive(Child *child)
 
 static gboolean is_hung(const Child *child)
 {
-    return cpu_time(child) - child->cpu_when_heard > HUNG_COMPUTING ||
-           child->silence > HUNG_WAITING;
+    return !child->job->is_trusted && (cpu_time(child) - child->cpu_when_heard > HUNG_COMPUTING ||
+                                       child->silence > HUNG_WAITING);
 }
 
 gboolean child_run_all(const ChildJob *jobs, size_t count, GError **error)
 {
-    size_t n_children = MIN(g_get_num_processors(), MOST_CHILDREN), next = 0, running = 0;
+    size_t most = count > 0 && jobs->is_trusted ? MOST_TRUSTED_CHILDREN : MOST_CHILDREN;
+    size_t n_children = MIN(g_get_num_processors(), most), next = 0, running = 0;
     Child children[MOST_CHILDREN] = {0};
     struct pollfd polls[MOST_CHILDREN];
     gboolean started = TRUE;

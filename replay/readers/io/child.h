@@ -25,10 +25,16 @@ typedef struct {
     gboolean (*take)(const ChildRecord *record, void *receiver);
     void *receiver;
     const char *label; /* for an error */
+    /* The work is tilereel's own. It may be silent for any time, and its temporary files are swept
+     * when it ends, even by a signal. */
+    gboolean is_trusted;
+    /* If set, runs in this process once the child is gone. `signal` is what killed it, or 0. */
+    void (*ended)(void *receiver, int signal);
 } ChildJob;
 
-/* Runs the jobs, one on each processor at a time, until each has ended, crashed or hung. It is an
- * error only if a child cannot be started. */
+/* Runs the jobs, one on each processor at a time, until each has ended, crashed or hung. Of trusted
+ * jobs, which need more memory, four at most run together. It is an error only if a child cannot be
+ * started. */
 gboolean child_run_all(const ChildJob *jobs, size_t count, GError **error);
 
 /* The rest is for `work` to call. */

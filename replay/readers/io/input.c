@@ -293,6 +293,12 @@ GPtrArray *input_sources(Input *input, gboolean (*wanted)(const Source *source),
     return g_steal_pointer(&sources);
 }
 
+Source *input_json_file(Input *input)
+{
+    Source *lone = input->files->len == 1 && input->named->len == 0 ? input->files->pdata[0] : NULL;
+    return lone && source_matches(lone, "\\A(\xef\xbb\xbf)?\\s*\\{") ? lone : NULL;
+}
+
 const GPtrArray *input_beside(Input *input, const Source *source)
 {
     g_autofree char *path = g_path_get_dirname(source->path);

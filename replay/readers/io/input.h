@@ -34,6 +34,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
  * lists them. The input owns the sources, and the caller the array. */
 GPtrArray *input_sources(Input *input, gboolean (*wanted)(const Source *source), GError **error);
 
+/* The one file that was named, if its text starts as a JSON object does; and else NULL. */
+Source *input_json_file(Input *input);
+
 /* The files in the same folder as `source`, itself included. The input owns the array too. */
 const GPtrArray *input_beside(Input *input, const Source *source);
 

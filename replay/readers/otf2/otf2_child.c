@@ -423,7 +423,8 @@ gboolean otf2_child_read(const char *archive, const char *label,
                          gboolean (*take)(const Otf2Record *record, void *data), void *data,
                          GError **error)
 {
-    ChildJob job = {relay_archive, archive, take_padded, &(Otf2Receiver){take, data}, label};
+    ChildJob job = {relay_archive, archive, take_padded, &(Otf2Receiver){take, data},
+                    .label = label};
     return child_run_all(&job, 1, error);
 }
 

@@ -1,0 +1,239 @@
+#include "render/views/breakdown_bars.h"
+
+#include "replay/campaign/groups.h"
+
+#define MOST_NODE_BARS 4 /* that a lone run gets, unless --nodes picks them */
+#define MOST_PICKED_BARS 16
+
+enum {
+    CAUSE_FIRST,
+    CAUSE_PLACEMENT,
+    CAUSE_ORDER,
+    CAUSE_CHOICES,
+    CAUSE_ORDER_OR_CHOICES
+};
+
+/* What a row's two bars are made from. */
+typedef struct {
+    NodeSummary sums; /* its `loads` are those of the working nodes */
+    Time makespan;
+    gboolean is_simulated;
+} BarFigures;
+
+static ShortText format_loads(double loads)
+{
+    return format_count((uint64_t)loads);
+}
+
+static ShortText format_time(double time)
+{
+    return format_span(llround(time));
+}
+
+static StackedBar loads_bar(const NodeSummary *sums)
+{
+    int64_t loads = sums->loads;
+    if (loads == UNKNOWN || sums->first_loads == UNKNOWN || loads < sums->compulsory_loads)
+        return (StackedBar){.missing = "unknown"};
+    StackedBar bar = {
+        .parts = {[CAUSE_FIRST] = sums->first_loads, [CAUSE_PLACEMENT] = sums->placement_loads}};
+    if (sums->choice_loads == UNKNOWN) {
+        bar.parts[CAUSE_ORDER_OR_CHOICES] = loads - sums->compulsory_loads;
+    } else {
+        bar.parts[CAUSE_ORDER] = sums->order_loads;
+        bar.parts[CAUSE_CHOICES] = sums->choice_loads;
+    }
+    return bar;
+}
+
+/* The time of an average worker, so that the bar is as long as the run. */
+static StackedBar time_bar(const NodeSummary *sums, Time makespan)
+{
+    if (sums->time[ACTIVITY_IDLE] == UNKNOWN)
+        return (StackedBar){.missing = "unknown: no waits were recorded"};
+    StackedBar bar = {0};
+    double all = 0;
+    for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
+        all += (double)MAX(sums->time[activity], 0);
+    for (Activity activity = 0; activity < N_ACTIVITIES && all > 0; activity++)
+        bar.parts[activity] = (double)MAX(sums->time[activity], 0) / all * (double)makespan;
+    return bar;
+}
+
+/* `names` has the bars' names and nothing else. */
+static void add_bars(BarChart charts[N_CHARTS], PictureSetup *setup, const BarFigures *figures,
+                     StackedBar names)
+{
+    const NodeSummary *sums = &figures->sums;
+    StackedBar bars[N_CHARTS] = {loads_bar(sums), time_bar(sums, figures->makespan)};
+    /* A simulation says nothing of time, so it has no bar there. */
+    for (int chart = 0; chart < (figures->is_simulated ? TIME_CHART : N_CHARTS); chart++) {
+        bars[chart].name = names.name;
+        bars[chart].group = names.group;
+        bars[chart].minor = names.minor;
+        g_array_append_val(charts[chart].bars, bars[chart]);
+    }
+    if (sums->time_is_estimate && !bars[TIME_CHART].missing)
+        text_list_add(setup->notes, "times are estimates");
+    if (sums->time[ACTIVITY_MAKING_ROOM] == UNKNOWN && !bars[TIME_CHART].missing)
+        text_list_add(setup->notes, "making room was not recorded");
+    if (sums->evictions != 0)
+        charts[LOADS_CHART].part_names[CAUSE_CHOICES] = "eviction and prefetch choices";
+    if (sums->approximate)
+        text_list_add(setup->notes, "order and choices are approximate: tiles differ in size");
+}
+
+/* With --nodes, the bars are of those nodes alone. A lone run of a few nodes has both kinds. */
+static void add_run(BarChart charts[N_CHARTS], const RenderContext *context, PictureSetup *setup,
+                    unsigned index)
+{
+    const RunSet *set = context->set;
+    const GArray *picked = context->options->selection.nodes;
+    const Run *run = set->runs[index];
+    g_autoptr(Summary) summary = summary_new(run);
+    g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        if (summary->nodes[i].tasks > 0 &&
+            (picked->len ? set->picked_nodes[index][i]
+                         : node_kind_does_work(run->nodes[i].kind, run->busy_kinds)))
+            g_array_append_val(nodes, i);
+    BarFigures figures = {summary->total, interval_length(run->window), run->simulation != NULL};
+    figures.sums.loads = summary->worked_loads;
+    if (picked->len == 0) {
+        gboolean split = nodes->len > 1 && nodes->len <= MOST_NODE_BARS;
+        add_bars(charts, setup, &figures, (StackedBar){.name = split ? "All" : set->labels[index]});
+        g_array_set_size(nodes, split ? nodes->len : 0);
+    } else if (nodes->len > MOST_PICKED_BARS / set->n_runs) {
+        g_array_set_size(nodes, MOST_PICKED_BARS / set->n_runs);
+        text_list_add(setup->notes, "the first %u nodes that were picked", nodes->len);
+    }
+    for (guint i = 0; i < nodes->len; i++) {
+        uint32_t node = g_array_index(nodes, uint32_t, i);
+        const char *name = run->nodes[node].name;
+        figures.sums = summary->nodes[node];
+        add_bars(charts, setup, &figures,
+                 (StackedBar){set->n_runs > 1
+                                  ? text_intern_printf("%s · %s", set->labels[index], name)
+                                  : name,
+                              .minor = picked->len == 0});
+    }
+}
+
+static int64_t whole(double value)
+{
+    return isnan(value) ? UNKNOWN : llround(fmin(value, 0x1p61));
+}
+
+/* Medians of the parts would not add up. So the loads are those of the run with the median loads,
+ * and the time is that of the run with the median makespan. */
+static BarFigures figures_of_repeats(const RunGroup *repeats)
+{
+    const RunFigures *by_loads = group_median_run(repeats, COLUMN_LOADS),
+                     *by_time = group_median_run(repeats, COLUMN_MAKESPAN);
+    const double *loads = by_loads->values;
+    BarFigures figures = {
+        {.loads = whole(loads[COLUMN_LOADS] - loads[COLUMN_OTHER_LOADS]),
+         .evictions = whole(loads[COLUMN_EVICTIONS]),
+         .compulsory_loads = whole(loads[COLUMN_FIRST_LOADS] + loads[COLUMN_PLACEMENT_LOADS]),
+         .first_loads = whole(loads[COLUMN_FIRST_LOADS]),
+         .placement_loads = whole(loads[COLUMN_PLACEMENT_LOADS]),
+         .order_loads = whole(loads[COLUMN_ORDER_LOADS]),
+         .choice_loads = whole(loads[COLUMN_CHOICE_LOADS]),
+         .approximate = by_loads->approximate,
+         .time_is_estimate = by_time->time_is_estimate},
+        whole(by_time->values[COLUMN_MAKESPAN] * MILLISECOND),
+        by_time->caveats.simulation != NULL};
+    for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
+        figures.sums.time[activity] = whole(by_time->values[COLUMN_TIMES + activity] * MILLISECOND);
+    return figures;
+}
+
+/* A bar for each of `by`; or where that is empty, for each setting. */
+static void add_group(BarChart charts[N_CHARTS], const Campaign *campaign, PictureSetup *setup,
+                      const RunGroup *group)
+{
+    g_autoptr(GArray) settings = campaign_settings(campaign, NULL);
+    g_autoptr(GArray) bars =
+        groups_by(campaign, group, campaign->by->len ? campaign->by : settings);
+    guint first[N_CHARTS] = {charts[LOADS_CHART].bars->len, charts[TIME_CHART].bars->len};
+    for (guint i = 0; i < bars->len; i++) {
+        const RunGroup *repeats = RUN_GROUP(bars, i);
+        BarFigures figures = figures_of_repeats(repeats);
+        add_bars(charts, setup, &figures,
+                 (StackedBar){repeats->name, .minor = *group->name != '\0'});
+        if (repeats->runs->len > 1)
+            text_list_add(setup->notes, "of repeated runs, the median");
+    }
+    for (int chart = 0; chart < N_CHARTS && *group->name; chart++)
+        if (first[chart] < charts[chart].bars->len)
+            g_array_index(charts[chart].bars, StackedBar, first[chart]).group = group->name;
+}
+
+static void add_campaign(BarChart charts[N_CHARTS], const Campaign *campaign, PictureSetup *setup)
+{
+    g_autoptr(GArray) groups = groups_alike(campaign);
+    for (guint i = 0; campaign->n_key_fields > 0 && i < groups->len; i++)
+        add_group(charts, campaign, setup, RUN_GROUP(groups, i));
+    for (guint i = 0; campaign->n_key_fields == 0 && i < campaign->runs->len; i++) {
+        g_autoptr(GPtrArray) alone = g_ptr_array_new();
+        g_ptr_array_add(alone, CAMPAIGN_RUN(campaign, i));
+        BarFigures figures = figures_of_repeats(&(RunGroup){.runs = alone});
+        add_bars(charts, setup, &figures,
+                 (StackedBar){.name = CAMPAIGN_RUN(campaign, i)->caveats.label});
+    }
+}
+
+static gboolean shows_gpus(const RenderContext *context)
+{
+    const RunSet *set = context->set;
+    gboolean gpus = context->options->selection.nodes->len == 0;
+    for (unsigned r = 0; r < set->n_runs; r++)
+        gpus &= node_kind_does_work(NODE_GPU, set->runs[r]->busy_kinds);
+    for (guint r = 0; set->campaign && r < set->campaign->runs->len; r++)
+        gpus &= CAMPAIGN_RUN(set->campaign, r)->on_gpus;
+    return gpus;
+}
+
+static void describe_charts(BarChart charts[N_CHARTS], const Theme *theme, gboolean gpus,
+                            PaletteBuilder *palette)
+{
+    BarChart *loads = &charts[LOADS_CHART], *time = &charts[TIME_CHART];
+    *loads =
+        (BarChart){gpus ? "Loads into the GPUs, by cause" : "Loads, by cause",
+                   {"first load", "placement", "task order", "other choices", "order or choices"},
+                   .format = format_loads};
+    for (unsigned cause = CAUSE_FIRST; cause <= CAUSE_ORDER; cause++)
+        loads->inks[cause] = palette_add(palette, theme_shade(theme, cause));
+    loads->inks[CAUSE_CHOICES] = theme->inks[COLOR_EVICTION];
+    loads->inks[CAUSE_ORDER_OR_CHOICES] =
+        palette_add(palette, theme_pale(theme, theme->inks[COLOR_EVICTION]));
+    *time = (BarChart){gpus ? "Time of an average GPU" : "Time of an average worker",
+                       .format = format_time};
+    for (Activity activity = 0; activity < N_ACTIVITIES; activity++) {
+        time->part_names[activity] = activity_name(activity);
+        time->inks[activity] = palette_add(palette, theme_activity(theme, activity));
+    }
+    for (BarChart *chart = loads; chart <= time; chart++) {
+        chart->bars = g_array_new(FALSE, FALSE, sizeof(StackedBar));
+        for (int part = 0; part < MOST_BAR_PARTS && chart->inks[part]; part++)
+            palette_request_blends(palette, chart->inks[part],
+                                   theme_ink_on(theme, chart->inks[part]), 8);
+    }
+}
+
+gboolean breakdown_bars_add(BarChart charts[N_CHARTS], const RenderContext *context,
+                            PictureSetup *setup, GError **error)
+{
+    const Campaign *campaign = context->set->campaign;
+    describe_charts(charts, context->theme, shows_gpus(context), setup->palette);
+    if (campaign && !campaign_knows(campaign, COLUMN_FIRST_LOADS))
+        return fail(error, "none of these runs says which tiles each task used, which --view "
+                           "breakdown needs; give StarPU's FxT files");
+    if (campaign)
+        add_campaign(charts, campaign, setup);
+    for (unsigned r = 0; r < context->set->n_runs; r++)
+        add_run(charts, context, setup, r);
+    return charts->bars->len > 0 ||
+           fail(error, "none of these nodes ran a task, so there is nothing to break down; pick "
+                       "others with --nodes");
+}

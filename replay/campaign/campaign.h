@@ -1,0 +1,86 @@
+/* Many runs, each reduced to its figures and to the fields of its name: what tables and charts are
+ * made from. All strings here are interned. */
+#pragma once
+
+#include "replay/campaign/columns.h"
+
+/* What a chart can plot, or runs be grouped by: a Column or, from N_COLUMNS on, a field. */
+typedef unsigned Variable;
+
+#define MOST_FIELDS (LIMIT_FIELDS + 1) /* those of --key, and the policy */
+#define FIELD_VARIABLE(field) (N_COLUMNS + (field))
+
+/* What a reader must be told of a run, whatever is shown of it. */
+typedef struct {
+    const char *label;
+    const char *simulation; /* as in Run */
+    unsigned failed_law;    /* the number of the first, or 0 */
+    gboolean thrashes;
+} RunCaveats;
+
+typedef struct {
+    RunCaveats caveats;
+    const char *fields[MOST_FIELDS];
+    /* By Variable; NAN is unknown. For a field of text, the value's place among that field's. */
+    double values[N_COLUMNS + MOST_FIELDS];
+    gboolean on_gpus;                       /* GPUs did the work */
+    gboolean approximate, time_is_estimate; /* as in NodeSummary */
+    const char *divergence; /* from the first run, in words; NULL for saved figures */
+} RunFigures;
+
+typedef struct {
+    const char *name;
+    gboolean is_number; /* in every run */
+    gboolean varies;
+} NameField;
+
+typedef struct {
+    NameField fields[MOST_FIELDS];
+    unsigned n_fields;
+    unsigned n_key_fields; /* the first of them, which --key names */
+    GArray *runs;          /* RunFigures, in the order in which they were given */
+    gboolean mixes_problems;
+
+    Variable x;     /* or NONE */
+    GArray *y, *by; /* Variable */
+} Campaign;
+
+#define CAMPAIGN_RUN(campaign, i) (&g_array_index((campaign)->runs, RunFigures, i))
+
+/* A campaign is given its fields, then the roles of its variables, then its runs, and is then
+ * finished. */
+Campaign *campaign_new(void);
+void campaign_free(Campaign *campaign);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Campaign, campaign_free)
+
+/* An error if a column or another field has that name. */
+gboolean campaign_add_field(Campaign *campaign, const char *name, GError **error);
+
+/* The field or column of that name; or NONE, with an error that names `flag`. */
+Variable campaign_variable(const Campaign *campaign, const char *flag, const char *name,
+                           GError **error);
+
+/* The names that --x, --y and --by gave. `x` may be NULL, and the arrays of strings empty. */
+gboolean campaign_set_roles(Campaign *campaign, const char *x, const GArray *y, const GArray *by,
+                            GError **error);
+
+/* Adds a copy, with its ratios to the first run, and returns that. It lasts until the next call. */
+const RunFigures *campaign_add_run(Campaign *campaign, const RunFigures *run);
+
+/* Orders each field's values and, if --by named nothing, chooses `by`. */
+void campaign_finish(Campaign *campaign);
+
+/* As a user names it in a flag. */
+const char *variable_name(const Campaign *campaign, Variable variable);
+/* As a table for people names it. */
+const char *variable_heading(const Campaign *campaign, Variable variable);
+gboolean variable_is_number(const Campaign *campaign, Variable variable);
+/* Its value in the run, for people. */
+const char *variable_text(const RunFigures *run, Variable variable);
+
+/* Whether any run has a value in that column. */
+gboolean campaign_knows(const Campaign *campaign, Column column);
+
+/* The fields that tell unlike runs apart, as Variables: all that vary, but for those that only
+ * count repeats. Those in `except`, which may be NULL, are left out. The caller owns the array. */
+GArray *campaign_settings(const Campaign *campaign, const GArray *except);
