@@ -6,6 +6,7 @@
 #include "cli/report_comparison.h"
 #include "cli/runs.h"
 #include "cli/table_file.h"
+#include "render/outputs/output.h"
 #include "render/views/view.h"
 #include "replay/campaign/groups.h"
 
@@ -21,6 +22,13 @@ static CompareProduct product_of(const Options *options)
         return MAKES_TABLE;
     const View *view = view_named(options->picture.view);
     return view && view_draws_figures(view, &options->picture) ? MAKES_CHART : MAKES_REPLAY;
+}
+
+static gboolean check_extension(const char *path, GError **error)
+{
+    g_autoptr(GError) no_picture = NULL;
+    return !path || table_file_format(path) || output_for(path, &no_picture) ||
+           misuse(error, "%s, or for a table .csv, .md or .tex", no_picture->message);
 }
 
 static gboolean check_count(const Options *options, unsigned n_runs, GError **error)
@@ -146,6 +154,8 @@ static gboolean report_figures(const Options *options, const NameKey *key, const
 
 static gboolean run_compare(const Options *options, GError **error)
 {
+    if (!check_extension(options->output, error))
+        return FALSE;
     g_autoptr(NameKey) key = options->key ? name_key_new(options->key, error) : NULL;
     if (options->key && !key) {
         g_prefix_error(error, "--key %s: ", options->key);

@@ -42,7 +42,7 @@ static double sum_over(const json_t *nodes, const char *key, gboolean only_worki
     return sum;
 }
 
-/* Version 1.0 wrote no `totals`. */
+/* The first release wrote no `totals`. */
 static void add_up_nodes(const json_t *report, double figures[N_COLUMNS])
 {
     const json_t *nodes = json_object_get(report, "nodes");

@@ -12,7 +12,7 @@ paper.pdf: paper.tex moments.pdf reloads.pdf memory.pdf scaling.pdf table.tex an
 
 moments.pdf:
 	$(TILEREEL) compare $(TRACES)/versus-dmdas $(TRACES)/versus-darts -o $@ \
-	    --strip 3 --nodes gpu --align progress --preset ieee-wide $(FLAGS)
+	    --strip 4 --nodes gpu --align progress --preset ieee-wide $(FLAGS)
 
 reloads.pdf:
 	$(TILEREEL) compare $(TRACES)/versus-dmdas $(TRACES)/versus-darts -o $@ \
@@ -31,7 +31,7 @@ table.tex:
 
 animation.pdf:
 	$(TILEREEL) render $(TRACES)/cholesky-dmdas -o $@ \
-	    --frames 40 --fps 5 --nodes gpu --preset ieee-column $(FLAGS)
+	    --frames 40 --fps 5 --nodes gpu --hide timeline --preset ieee-column $(FLAGS)
 
 clean:
 	rm -f *.pdf *.aux *.log *.out moments.tex reloads.tex memory.tex scaling.tex table.tex \

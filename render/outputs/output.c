@@ -19,7 +19,7 @@
 /* clang-format on */
 REGISTRY(Output, outputs, OUTPUTS);
 
-static const Output *output_for(const char *path, GError **error)
+const Output *output_for(const char *path, GError **error)
 {
     const char *dot = strrchr(path, '.');
     g_autoptr(GString) known = g_string_new(NULL);

@@ -49,6 +49,9 @@ struct Target {
 
 #define TARGET_DRAFT(target) ((Draft *)(target)->drafts->pdata[0])
 
+/* The format that the path's extension picks. The error lists the extensions. */
+const Output *output_for(const char *path, GError **error);
+
 /* Picks the format by the extension, and fails at once if it could not be written there. */
 Target *target_open(const char *path, GError **error);
 void target_free(Target *target);

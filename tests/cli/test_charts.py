@@ -28,6 +28,7 @@ class Plot:
         picture = still(folder, "compare", *runs, *SCALING, "--y", "loads", *flags)
         self.red, green, self.blue = (
             numpy.abs(picture - color).sum(axis=2) < 150 for color in numpy.eye(3) * 255)
+        self.bluish = picture[..., 2] - picture[..., 0] > 80  # a thin line may lie on two pixels
         self.top = numpy.flatnonzero(green.sum(axis=1) > 500)[0]
         self.bottom = numpy.flatnonzero(self.blue.sum(axis=1) > 500)[-1]
         axis = numpy.flatnonzero(self.blue[self.bottom] | self.red[self.bottom])
@@ -45,7 +46,7 @@ class Plot:
 
     def marks(self):
         low, high = self.x_ends
-        dashed = numpy.flatnonzero(self.blue[self.top + 20:self.bottom - 20].sum(axis=0) > 150)
+        dashed = numpy.flatnonzero(self.bluish[self.top + 20:self.bottom - 20].sum(axis=0) > 150)
         return sorted({round(low + (high - low) * (x - self.left) / (self.right - self.left), 1)
                        for x in dashed})
 
@@ -60,7 +61,7 @@ def test_a_point_has_the_median_and_the_range_of_its_repeats(tmp_path):
 
 
 def test_the_optimum_is_dotted_under_the_line(tmp_path):
-    runs = runs_of(tmp_path, {10: [800], 30: [800]}, loads_above_optimal=500)
+    runs = runs_of(tmp_path, {10: [780], 30: [780]}, loads_above_optimal=480)
     plot = Plot(tmp_path, runs, "--x", "n", x_ends=(10, 30), y_top=800)
     values = plot.values_at(20)
     assert values[values < 500].mean() == pytest.approx(300, abs=5)
@@ -109,6 +110,7 @@ def test_runs_that_lack_the_figure_are_left_out_with_a_warning(tmp_path):
     (["--view", "scaling", "--by", "n", "-o", "a.png"], "13 lines"),
     (["--view", "scaling", "--y", "sched", "-o", "a.png"], "is text"),
     (["--view", "scaling", "--y", "loads,reloads", "-o", "a.png"], "one --y"),
+    (["-o", "a.xlsx"], "or for a table .csv, .md or .tex"),
     (["--view", "scaling", "-o", "a.gif"], "makes a figure"),
     (["--view", "scaling", "-o", "a.html"], "makes a figure"),
     (["--view", "scaling", "-o", "a.tex"], "write a .pdf"),

@@ -15,8 +15,8 @@ from pathlib import Path
 
 import pytest
 
-from support import (CAMPAIGN, CAMPAIGN_KEY, SANITIZED, SHARED, TILEREEL, capped, hindsight,
-                     refusal, save_figures, stats, tilereel, trace)
+from support import (CAMPAIGN, CAMPAIGN_KEY, SANITIZED, SHARED, THOROUGH, TILEREEL, capped,
+                     hindsight, refusal, save_figures, stats, tilereel, trace)
 
 TILE = 960 * 960 * 4
 RELEASED_COLUMNS = (
@@ -77,7 +77,7 @@ def test_policies_are_a_last_field():
     assert [list(row.items())[-1] for row in rows] == [("policy", "recorded"), ("policy", "lru")] * 2
     nodes = hindsight("versus-darts")
     assert int(rows[3]["loads"]) - int(rows[3]["other_loads"]) == sum(
-        node["loads"]["lru"] for node in nodes.values())
+        node["lru_loads"] for node in nodes)
 
 
 @pytest.mark.parametrize("flops, expected", [
@@ -217,7 +217,7 @@ def test_tarballs_are_unpacked_a_few_at_a_time(tmp_path):
 
 
 def test_as_many_runs_as_the_limit(tmp_path):
-    count = 300 if SANITIZED else 10000
+    count = 10000 if THOROUGH and not SANITIZED else 300
     names = [save_figures(tmp_path / f"s{i % 3}-{i}.json", loads=i).name for i in range(count)]
     tilereel("compare", *names, "--key", "{s}-{n}", "--view", "scaling", "--x", "n", "--y", "loads",
              "-o", "a.pdf", cwd=tmp_path, **capped(200, 60))

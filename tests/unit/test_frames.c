@@ -160,6 +160,18 @@ static void check_each_size(const RunSet *set, Options *options)
     }
 }
 
+/* Returns NULL, and skips the test, if the build lacks the reader that the trace needs. */
+static Run *read_or_skip(const char *path, const Options *options)
+{
+    g_autoptr(GError) error = NULL;
+    Run *run = run_read((const char *const[]){path, NULL}, &options->run, &error);
+    if (error && strstr(error->message, "built without"))
+        g_test_skip(error->message);
+    else
+        g_assert_no_error(error);
+    return run;
+}
+
 static void test_picture(gconstpointer description)
 {
     g_auto(GStrv) halves = g_strsplit(description, "|", 2);
@@ -172,13 +184,9 @@ static void test_picture(gconstpointer description)
     RunSet set = {.is_difference = options.diff};
     for (; names[set.n_runs]; set.n_runs++) {
         g_autofree char *path = g_build_filename("examples/traces", names[set.n_runs], NULL);
-        g_autoptr(GError) error = NULL;
-        Run *run = run_read((const char *const[]){path, NULL}, &options.run, &error);
-        if (error && strstr(error->message, "built without")) {
-            g_test_skip(error->message);
+        Run *run = read_or_skip(path, &options);
+        if (!run)
             return;
-        }
-        g_assert_no_error(error);
         g_ptr_array_add(runs, run);
         set.runs[set.n_runs] = run;
         set.labels[set.n_runs] = names[set.n_runs];
@@ -206,10 +214,11 @@ static void test_chart(gconstpointer settings)
     g_assert_true(runs_settle_policies(&options, TRUE, NULL));
     g_autoptr(GArray) operands = operands_choose(&options, key, TRUE, NULL);
     g_autoptr(Campaign) campaign = campaign_plan(&options, key, NULL);
-    if (!campaign_read(campaign, &options, operands, &(SkippedRuns){0}, NULL)) {
-        g_test_skip("the runs cannot be read without libfxt");
+    g_autoptr(Run) first = read_or_skip(options.operands[0], &options);
+    SkippedRuns skipped = {0};
+    if (!first)
         return;
-    }
+    g_assert_true(campaign_read(campaign, &options, operands, &skipped, NULL) && !skipped.count);
     check_each_size(&(RunSet){.campaign = campaign, .title = "Runs"}, &options);
 }
 
