@@ -166,12 +166,12 @@ static gboolean figures_differ(const RunFigures *a, const RunFigures *b, Column 
     return fabs(a->values[column] - b->values[column]) > 0; /* which is not so if either is NAN */
 }
 
-/* Under --key runs are meant to differ, unless a gate sets them against the first. Saved reports
- * have no tiles to compare, so their sizes stand in. */
+/* Under --key runs are meant to differ. Saved reports have no tiles to compare, so their sizes
+ * stand in. */
 static void warn_of_mismatches(CampaignReader *self, const json_t *outcome, const RunFigures *run)
 {
     const RunFigures *first = CAMPAIGN_RUN(self->campaign, 0);
-    if (self->options->key && self->options->fail_if->len == 0)
+    if (self->options->key)
         return;
     const json_t *mismatches = json_object_get(outcome, "mismatches");
     gboolean sizes_differ = !mismatches && (figures_differ(first, run, COLUMN_TASKS) ||
@@ -203,6 +203,7 @@ static void add_run(CampaignReader *self, unsigned index, unsigned policy, const
         run.fields[campaign->n_key_fields] = text_intern(runs_policy_name(self->options, policy));
     run.values[COLUMN_DIVERGENCE] = task ? json_number_value(task) : NAN;
     run.divergence = json_object_get(outcome, "is_saved") ? NULL : report_divergence_text(report);
+    run.has_same_tasks = json_is_false(json_object_get(report, "diverges"));
     const RunFigures *added = campaign_add_run(campaign, &run);
     if (policy == 0)
         warn_of_mismatches(self, outcome, added);

@@ -35,9 +35,10 @@ static gboolean check_count(const Options *options, unsigned n_runs, GError **er
 {
     const GArray *labels = options->picture.labels;
     const char *each = options->policies->len > 1 ? ", one for each --policy of each RUN" : "";
-    if (n_runs < 2 && (!options->key || options->fail_if->len > 0))
-        return misuse(error, "another run is needed: tilereel compare RUN RUN..., or RUN --policy "
-                             "recorded --policy optimal");
+    if (n_runs < 2 && !options->key && options->fail_if->len == 0)
+        return misuse(error,
+                      "another run is needed: tilereel compare RUN RUN..., or FOLDER/* for the "
+                      "runs in a folder, or RUN --policy recorded --policy optimal");
     if (n_runs > LIMIT_CAMPAIGN)
         return misuse(error,
                       "that is %s runs%s, and `tilereel compare` takes at most %s; name fewer, "

@@ -4,8 +4,10 @@
 #include "base/error.h"
 #include "cli/console.h"
 #include "replay/campaign/condition.h"
+#include "replay/campaign/groups.h"
 
 #include <math.h>
+#include <string.h>
 
 /* So that 105 is not over 1.05 times 100, whichever way 1.05 is rounded. */
 #define ROUNDING 1e-14
@@ -13,8 +15,28 @@
 typedef struct {
     Column column;
     double amount;
-    gboolean is_ratio; /* to the first run */
+    gboolean is_ratio; /* to the baseline */
 } Threshold;
+
+typedef struct {
+    unsigned n_failing, n_unjudged; /* runs */
+} Verdict;
+
+/* The unit of an amount that has none, or NULL for a count. */
+static const char *plain_unit(Column column)
+{
+    static const char *const units[] = {
+        [QUANTITY_BYTES] = "B", [QUANTITY_MILLISECONDS] = "ms", [QUANTITY_REAL] = "GFlop/s"};
+    return units[column_table[column].quantity];
+}
+
+/* As 1.05 does. Taken for an amount, it would make a gate that always or never holds. */
+static gboolean lacks_its_x(const char *text, const Threshold *threshold)
+{
+    return g_ascii_isdigit(text[strlen(text) - 1]) && threshold->amount < 2 &&
+           threshold->amount != floor(threshold->amount) &&
+           column_table[threshold->column].quantity != QUANTITY_RATIO;
+}
 
 static gboolean parse_amount(const char *text, Threshold *threshold)
 {
@@ -26,7 +48,8 @@ static gboolean parse_amount(const char *text, Threshold *threshold)
         return FALSE;
     gboolean times = g_strv_contains((const char *const[]){"x", "X", "×", NULL}, unit);
     threshold->is_ratio = times && !column_is_relative(threshold->column);
-    if (times || !*unit)
+    if (times || !*unit ||
+        (quantity == QUANTITY_REAL && g_ascii_strcasecmp(unit, plain_unit(threshold->column)) == 0))
         return TRUE;
     if (quantity == QUANTITY_BYTES && parse_bytes(text, &bytes))
         threshold->amount = (double)bytes;
@@ -47,11 +70,18 @@ static gboolean parse_threshold(const Campaign *campaign, const Condition *condi
         return misuse(error, "--fail-if %s: %s is a field; give a column, such as moved_bytes",
                       condition->text, condition->subject);
     threshold->column = variable;
-    return parse_amount(condition->value, threshold) ||
-           misuse(error,
-                  "--fail-if %s: give a ratio to the first run, such as 1.05x, or an amount, such "
-                  "as 2000, 9GiB or 1.2s",
-                  condition->text);
+    const char *unit = plain_unit(variable);
+    if (!parse_amount(condition->value, threshold))
+        return misuse(error,
+                      "--fail-if %s: give a ratio to the baseline, such as 1.05x, or an amount, "
+                      "such as %s%s",
+                      condition->text,
+                      column_table[variable].quantity == QUANTITY_BYTES ? "9Gi" : "2000",
+                      unit ? unit : "");
+    return !lacks_its_x(condition->value, threshold) ||
+           misuse(error, "--fail-if %s: for a ratio to the baseline, write %sx%s%s",
+                  condition->text, condition->value,
+                  unit ? "; for an amount, add its unit, such as " : "", unit ? unit : "");
 }
 
 gboolean gate_check_conditions(const Campaign *campaign, const GArray *conditions, GError **error)
@@ -64,9 +94,9 @@ gboolean gate_check_conditions(const Campaign *campaign, const GArray *condition
 }
 
 static void print_change(const Condition *condition, Column column, const RunFigures *run,
-                         const RunFigures *first)
+                         const RunFigures *baseline)
 {
-    double value = run->values[column], base = first->values[column];
+    double value = run->values[column], base = baseline ? baseline->values[column] : NAN;
     ShortText now = column_format(column, value), before = column_format(column, base);
     if (g_str_equal(now.text, before.text)) {
         now = column_format_exact(column, value);
@@ -74,53 +104,91 @@ static void print_change(const Condition *condition, Column column, const RunFig
     }
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "%s: %s ", run->caveats.label, column_table[column].key);
-    if (isnan(base) || value == base)
+    if (!baseline || isnan(base) || value == base)
         g_string_append_printf(line, "is %s", now.text);
     else
         g_string_append_printf(line, "%s from %s in %s to %s", value > base ? "grew" : "fell",
-                               before.text, first->caveats.label, now.text);
+                               before.text, baseline->caveats.label, now.text);
     if (base > 0 && value != base)
         g_string_append_printf(line, " (%.3f×)", value / base);
     g_string_append_printf(line, ", so %s holds", condition->text);
     console_error(line->str);
 }
 
-gboolean gate_judge(const Campaign *campaign, const GArray *conditions, GError **error)
+/* Why the condition cannot be judged for the run, or NULL. `baseline` is NULL if it has none. */
+static char *find_obstacle(const Threshold *threshold, const RunFigures *run,
+                           const RunFigures *baseline)
 {
-    const RunFigures *first = CAMPAIGN_RUN(campaign, 0);
-    unsigned n_failing = 0, n_unknown = 0;
-    for (guint r = 1; r < campaign->runs->len; r++) {
-        const RunFigures *run = CAMPAIGN_RUN(campaign, r);
-        gboolean fails = FALSE;
+    if (threshold->is_ratio && !baseline)
+        return g_strdup_printf("%s: no run is like for like with it, to be its baseline",
+                               run->caveats.label);
+    const RunFigures *needed[] = {run, threshold->is_ratio ? baseline : run};
+    for (size_t i = 0; i < G_N_ELEMENTS(needed); i++) {
+        if (needed[i]->caveats.is_incomplete)
+            return g_strdup_printf("%s: its trace is incomplete", needed[i]->caveats.label);
+        if (isnan(needed[i]->values[threshold->column]) &&
+            !(threshold->column == COLUMN_DIVERGENCE && needed[i]->has_same_tasks))
+            return g_strdup_printf("%s: %s is unknown", needed[i]->caveats.label,
+                                   column_table[threshold->column].key);
+    }
+    return NULL;
+}
+
+static gboolean is_met(const Condition *condition, const Threshold *threshold,
+                       const RunFigures *run, const RunFigures *baseline)
+{
+    double value = run->values[threshold->column], limit = threshold->amount;
+    if (threshold->is_ratio && baseline)
+        limit *= baseline->values[threshold->column];
+    return !isnan(value) &&
+           condition_holds(condition, fabs(value - limit) <= ROUNDING * limit ? limit : value,
+                           limit);
+}
+
+/* Under --key a baseline is just one of the runs, so amounts are tested on it too. */
+static void judge_group(const Campaign *campaign, const GArray *conditions, const RunGroup *group,
+                        Verdict *verdict)
+{
+    const RunFigures *baseline = group->runs->len > 1 ? GROUP_RUN(group, 0) : NULL;
+    for (guint r = 0; r < group->runs->len; r++) {
+        const RunFigures *run = GROUP_RUN(group, r);
+        gboolean fails = FALSE, is_unjudged = FALSE;
         for (guint i = 0; i < conditions->len; i++) {
             const Condition *condition = &g_array_index(conditions, Condition, i);
             Threshold threshold = {0};
-            if (!parse_threshold(campaign, condition, &threshold, error))
-                return FALSE;
-            double value = run->values[threshold.column],
-                   limit = threshold.amount *
-                           (threshold.is_ratio ? first->values[threshold.column] : 1);
-            if (isnan(value) || isnan(limit)) {
-                g_autofree char *line = g_strdup_printf("%s: %s is unknown, so %s cannot be judged",
-                                                        (isnan(value) ? run : first)->caveats.label,
-                                                        condition->subject, condition->text);
-                if (isnan(value) || r == 1)
+            parse_threshold(campaign, condition, &threshold, NULL);
+            if (run == baseline && (threshold.is_ratio || campaign->n_key_fields == 0))
+                continue;
+            g_autofree char *obstacle = find_obstacle(&threshold, run, baseline);
+            if (obstacle) {
+                g_autofree char *line =
+                    g_strdup_printf("%s, so %s cannot be judged", obstacle, condition->text);
+                if (verdict->n_unjudged < LIMIT_RUNS)
                     console_error(line);
-                n_unknown++;
-            } else if (condition_holds(condition,
-                                       fabs(value - limit) <= ROUNDING * limit ? limit : value,
-                                       limit)) {
-                print_change(condition, threshold.column, run, first);
+                is_unjudged = TRUE;
+            } else if (is_met(condition, &threshold, run, baseline)) {
+                print_change(condition, threshold.column, run, baseline);
                 fails = TRUE;
             }
         }
-        n_failing += fails;
+        verdict->n_failing += fails;
+        verdict->n_unjudged += is_unjudged;
     }
-    if (n_failing > 0)
+}
+
+gboolean gate_judge(const Campaign *campaign, const GArray *conditions, GError **error)
+{
+    g_autoptr(GArray) groups = groups_alike(campaign);
+    Verdict verdict = {0};
+    for (guint i = 0; i < groups->len; i++)
+        judge_group(campaign, conditions, RUN_GROUP(groups, i), &verdict);
+    if (verdict.n_failing > 0)
         g_set_error(error, TILEREEL_ERROR, ERROR_CONDITION, "--fail-if holds for %s run%s",
-                    format_count(n_failing).text, plural(n_failing));
-    else if (n_unknown > 0)
-        (void)fail(error, "--fail-if needs figures that a run lacks; give another column, or save "
-                          "the run's figures again with this version");
-    return n_failing + n_unknown == 0;
+                    format_count(verdict.n_failing).text, plural(verdict.n_failing));
+    else if (verdict.n_unjudged > 0)
+        (void)fail(error,
+                   "--fail-if cannot be judged for %s run%s; give whole runs that have those "
+                   "figures, each with a baseline",
+                   format_count(verdict.n_unjudged).text, plural(verdict.n_unjudged));
+    return verdict.n_failing + verdict.n_unjudged == 0;
 }

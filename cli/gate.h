@@ -1,4 +1,5 @@
-/* --fail-if: conditions on each run after the first, for a job of continuous integration. */
+/* --fail-if: conditions on runs, for a job of continuous integration. Of runs that are like for
+ * like, the first that was given is the baseline of the others. */
 #pragma once
 
 #include "replay/campaign/campaign.h"
@@ -6,6 +7,6 @@
 /* Checks an array of Condition before any run is read. */
 gboolean gate_check_conditions(const Campaign *campaign, const GArray *conditions, GError **error);
 
-/* Prints a line for each run and condition that holds, or that cannot be judged. FALSE if there is
- * one: with ERROR_CONDITION if any holds. */
+/* The conditions have been checked. Prints a line for each run and condition that holds, or that
+ * cannot be judged. FALSE if there is one: with ERROR_CONDITION if any holds. */
 gboolean gate_judge(const Campaign *campaign, const GArray *conditions, GError **error);

@@ -76,6 +76,7 @@ void report_comparison_csv(const Campaign *campaign, FILE *file)
     for (Column column = 0; column < N_COLUMNS; column++)
         g_string_append_printf(headings, ",%s%s", column_table[column].key,
                                column == COLUMN_DIVERGENCE ? ",simulated" : "");
+    g_string_append(headings, ",incomplete");
     for (unsigned i = campaign->n_key_fields; i < campaign->n_fields; i++)
         g_string_append_printf(headings, ",%s", campaign->fields[i].name);
 
@@ -89,6 +90,7 @@ void report_comparison_csv(const Campaign *campaign, FILE *file)
             if (column == COLUMN_DIVERGENCE)
                 table_text(table, run->caveats.simulation ? run->caveats.simulation : "");
         }
+        table_number(table, run->caveats.is_incomplete ? "1" : "0");
         add_field_cells(table, campaign, run, campaign->n_key_fields, campaign->n_fields);
     }
     table_finish(table);

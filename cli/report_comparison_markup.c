@@ -1,5 +1,5 @@
-/* A table for a document: a row for each run, in blocks of runs that are like for like, with the
- * best of each column in a block marked. */
+/* A table for a document: a row for each run or set of repeats, in blocks of runs that are like for
+ * like, with the best of each column in a block marked. */
 #include "cli/report_comparison.h"
 
 #include "render/outputs/latex.h"
@@ -94,12 +94,14 @@ static ShortText number_text(const MarkupColumn *column, double value)
 }
 
 /* As it is printed, so that two values which look the same are marked alike. Empty if the column
- * has no best, or all the block's runs tie. */
+ * has no best, or all the block's runs tie. An incomplete run does not compete. */
 static ShortText best_text(const MarkupColumn *column, const RunGroup *block)
 {
     Best best = column->variable < N_COLUMNS ? column_table[column->variable].best : BEST_NONE;
     double least = NAN, greatest = NAN;
     for (guint i = 0; best != BEST_NONE && i < block->runs->len; i++) {
+        if (GROUP_RUN(block, i)->caveats.is_incomplete)
+            continue;
         least = fmin(least, GROUP_RUN(block, i)->values[column->variable]);
         greatest = fmax(greatest, GROUP_RUN(block, i)->values[column->variable]);
     }
@@ -120,16 +122,37 @@ static void append_cell(GString *out, const Markup *markup, const MarkupColumn *
         g_string_append(out, markup->unknown);
     } else {
         ShortText number = number_text(column, run->values[column->variable]);
-        gboolean bold = g_str_equal(number.text, best);
+        gboolean bold = g_str_equal(number.text, best) && !run->caveats.is_incomplete;
         g_string_append_printf(out, "%s%s%s", bold ? markup->bold_start : "", number.text,
                                bold ? markup->bold_end : "");
     }
 }
 
-/* What a reader of the table alone must know of the run. */
-static const char *footnote_of(const RunCaveats *run)
+/* What a reader of the table alone must know of a run. */
+static const struct {
+    const char *sign, *text;
+} footnotes[] = {{"*", "Simulated, with the recorded times."},
+                 {"†", "Fails a check of the trace."},
+                 {"‡", "The trace is incomplete."}};
+
+/* A bit for each of `footnotes` that the run needs. */
+static unsigned footnotes_of(const RunCaveats *run)
 {
-    return run->failed_law ? "†" : run->simulation ? "*" : NULL;
+    return (run->simulation ? 1U : 0) | (run->failed_law ? 2U : 0) | (run->is_incomplete ? 4U : 0);
+}
+
+static char *table_note(const Campaign *campaign, unsigned most_repeats)
+{
+    GString *note = g_string_new(NULL);
+    if (most_repeats > 1)
+        g_string_printf(note, "Medians of up to %u runs. ", most_repeats);
+    unsigned needed = 0;
+    for (guint i = 0; i < campaign->runs->len; i++)
+        needed |= footnotes_of(&CAMPAIGN_RUN(campaign, i)->caveats);
+    for (size_t i = 0; i < G_N_ELEMENTS(footnotes); i++)
+        if (needed >> i & 1)
+            g_string_append_printf(note, "%s %s ", footnotes[i].sign, footnotes[i].text);
+    return g_strchomp(g_string_free(note, FALSE));
 }
 
 static void append_block(GString *out, const Markup *markup, const GArray *shown,
@@ -146,16 +169,20 @@ static void append_block(GString *out, const Markup *markup, const GArray *shown
         for (guint c = 0; c < shown->len; c++) {
             g_string_append(out, c ? markup->between : markup->row_start);
             append_cell(out, markup, SHOWN(shown, c), run, best[c].text);
-            if (c == last_name && footnote_of(&run->caveats))
-                markup->append_text(out, footnote_of(&run->caveats));
+            for (size_t note = 0; c == last_name && note < G_N_ELEMENTS(footnotes); note++)
+                if (footnotes_of(&run->caveats) >> note & 1)
+                    markup->append_text(out, footnotes[note].sign);
         }
         g_string_append(out, markup->row_end);
     }
 }
 
-static void print_table(const Campaign *campaign, gboolean labelled, const Markup *markup,
-                        FILE *file)
+/* Runs that the user labelled keep a row each. */
+static void print_table(const Campaign *all, gboolean labelled, const Markup *markup, FILE *file)
 {
+    unsigned most_repeats = 1;
+    g_autoptr(Campaign) medians = labelled ? NULL : groups_merge_repeats(all, &most_repeats);
+    const Campaign *campaign = medians ? medians : all;
     g_autoptr(GArray) shown = choose_columns(campaign, labelled);
     g_autoptr(GArray) blocks = groups_alike(campaign);
     g_autoptr(GString) out = g_string_new(NULL);
@@ -164,14 +191,8 @@ static void print_table(const Campaign *campaign, gboolean labelled, const Marku
         g_string_append(out, i ? markup->between_blocks : "");
         append_block(out, markup, shown, RUN_GROUP(blocks, i));
     }
-    gboolean simulated = FALSE, doubtful = FALSE;
-    for (guint i = 0; i < campaign->runs->len; i++) {
-        simulated |= CAMPAIGN_RUN(campaign, i)->caveats.simulation != NULL;
-        doubtful |= CAMPAIGN_RUN(campaign, i)->caveats.failed_law > 0;
-    }
-    g_autofree char *note = g_strconcat(simulated ? "* Simulated, with the recorded times. " : "",
-                                        doubtful ? "† Fails a check of the trace." : "", NULL);
-    markup->append_foot(out, g_strchomp(note));
+    g_autofree char *note = table_note(campaign, most_repeats);
+    markup->append_foot(out, note);
     fputs(out->str, file);
 }
 

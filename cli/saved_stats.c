@@ -60,6 +60,16 @@ static void add_up_nodes(const json_t *report, double figures[N_COLUMNS])
     figures[COLUMN_TIMES_OPTIMAL] = worked == optimal ? 1 : optimal > 0 ? worked / optimal : NAN;
 }
 
+static gboolean is_incomplete(const json_t *warnings)
+{
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        const char *warning = json_string_value(json_array_get(warnings, i));
+        if (warning && strstr(warning, IS_INCOMPLETE))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 RunFigures saved_stats_figures(const json_t *report)
 {
     const json_t *totals = json_object_get(report, "totals"),
@@ -67,10 +77,12 @@ RunFigures saved_stats_figures(const json_t *report)
     const char *simulation = json_string_value(json_object_get(report, "simulated"));
     g_autofree char *clean = simulation ? text_clean(simulation, -1) : NULL;
     double law = number_at(json_array_get(json_object_get(report, "failed_laws"), 0), "law");
-    RunFigures run = {.caveats = {.simulation = clean ? text_intern(clean) : NULL,
-                                  .failed_law = law >= 1 && law <= G_MAXUINT8 ? (unsigned)law : 0,
-                                  .thrashes = json_is_object(json_object_get(report, "thrashing"))},
-                      .on_gpus = gpus_did_work(nodes)};
+    RunFigures run = {
+        .caveats = {.simulation = clean ? text_intern(clean) : NULL,
+                    .failed_law = law >= 1 && law <= G_MAXUINT8 ? (unsigned)law : 0,
+                    .thrashes = json_is_object(json_object_get(report, "thrashing")),
+                    .is_incomplete = is_incomplete(json_object_get(report, "warnings"))},
+        .on_gpus = gpus_did_work(nodes)};
     for (size_t i = 0; i < json_array_size(nodes); i++) {
         const json_t *node = json_array_get(nodes, i);
         run.approximate |= json_is_true(json_object_get(node, "optimal_is_approximate"));

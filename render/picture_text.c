@@ -18,7 +18,7 @@ static RunCaveats caveats_of(const RunSet *set, unsigned index)
     const Run *run = set->runs[index];
     return (RunCaveats){set->labels[index], run->simulation,
                         run->n_violations > 0 ? run->violations[0].law + 1 : 0,
-                        run->thrashing_reloads > 0};
+                        run->thrashing_reloads > 0, run_is_incomplete(run)};
 }
 
 char *picture_default_title(const RunSet *set)
@@ -91,10 +91,12 @@ static void note_doubts(const RunSet *set, GPtrArray *notes)
     unsigned count = 0;
     for (unsigned i = 0; i < count_runs(set); i++) {
         RunCaveats run = caveats_of(set, i);
-        if ((!run.thrashes && !run.failed_law) || ++count > MOST_NAMED)
+        if ((!run.thrashes && !run.failed_law && !run.is_incomplete) || ++count > MOST_NAMED)
             continue;
         g_autofree char *label =
             count_runs(set) > 1 ? g_strconcat(run.label, ": ", NULL) : g_strdup("");
+        if (run.is_incomplete)
+            text_list_add(notes, "%sthe trace is incomplete", label);
         if (run.thrashes)
             text_list_add(notes, "%sthrashing after the last task", label);
         if (run.failed_law)

@@ -37,7 +37,7 @@ double bar_chart_rows(const BarChart *chart)
 {
     double rows = chart->bars->len;
     for (guint i = 1; i < chart->bars->len; i++)
-        rows += BAR(chart, i)->group ? GROUP_GAP : 0;
+        rows += BAR(chart, i)->starts_group ? GROUP_GAP : 0;
     return rows;
 }
 
@@ -72,6 +72,23 @@ static int widest_name(const BarChart *chart, const Theme *theme, gboolean of_gr
     return width ? width + theme_ems(theme, 0.7) : 0;
 }
 
+static int width_of_groups(const BarChart *chart, const Theme *theme, int width, gboolean roomy)
+{
+    return MIN(widest_name(chart, theme, TRUE, roomy), width / 3);
+}
+
+static gboolean is_roomy(const Theme *theme, int row_height)
+{
+    return row_height >= fonts_line_height(theme->fonts, FACE_BODY);
+}
+
+int bar_chart_names_width(const BarChart *chart, const Theme *theme, int width, int row_height)
+{
+    gboolean roomy = is_roomy(theme, row_height);
+    int groups = width_of_groups(chart, theme, width, roomy);
+    return groups + MIN(widest_name(chart, theme, FALSE, roomy), width * 2 / 5 - groups / 2);
+}
+
 static gboolean fits(const Theme *theme, Face face, const char *text, Rect box)
 {
     return fonts_width(theme->fonts, face, text) + theme->em / 5 <= box.width &&
@@ -104,12 +121,12 @@ static int draw_bar(Scene *scene, const BarChart *chart, const Theme *theme, con
 }
 
 void bar_chart_draw(Scene *scene, const BarChart *chart, const Theme *theme, Rect box,
-                    int row_height)
+                    int row_height, gboolean named)
 {
     draw_heading(scene, chart, theme, box);
     box = rect_take_bottom(&box, (int)(row_height * bar_chart_rows(chart)));
     int totals_width = 0, gap = theme->em / 2;
-    gboolean roomy = row_height >= fonts_line_height(theme->fonts, FACE_BODY);
+    gboolean roomy = is_roomy(theme, row_height);
     double longest = 1;
     for (guint i = 0; i < chart->bars->len; i++) {
         double total = total_of(BAR(chart, i));
@@ -117,24 +134,26 @@ void bar_chart_draw(Scene *scene, const BarChart *chart, const Theme *theme, Rec
         totals_width = MAX(totals_width, fonts_width(theme->fonts, face_of(BAR(chart, i), roomy),
                                                      chart->format(total).text));
     }
-    int groups_width = MIN(widest_name(chart, theme, TRUE, roomy), box.width / 3),
-        names_width =
-            MIN(widest_name(chart, theme, FALSE, roomy), box.width * 2 / 5 - groups_width / 2);
-    double scale = (box.width - groups_width - names_width - gap - totals_width) / longest;
+    int groups_width = named ? width_of_groups(chart, theme, box.width, roomy) : 0,
+        names_width = named ? bar_chart_names_width(chart, theme, box.width, row_height) : 0;
+    double scale = (box.width - names_width - gap - totals_width) / longest;
     for (guint i = 0; i < chart->bars->len; i++) {
         const StackedBar *bar = BAR(chart, i);
         Face face = face_of(bar, roomy);
-        Ink ink = theme->inks[bar->minor && !groups_width ? COLOR_MUTED : COLOR_TEXT];
-        rect_take_top(&box, i > 0 && bar->group ? (int)(row_height * GROUP_GAP) : 0);
+        Ink ink =
+            theme->inks[bar->minor && !BAR(chart, 0)->starts_group ? COLOR_MUTED : COLOR_TEXT];
+        rect_take_top(&box, i > 0 && bar->starts_group ? (int)(row_height * GROUP_GAP) : 0);
         Rect row = rect_take_top(&box, row_height);
         rect_take_bottom(&row, row_height / 8);
         rect_take_top(&row, row_height / 8);
-        Rect group = rect_take_left(&row, groups_width), name = rect_take_left(&row, names_width);
+        Rect group = rect_take_left(&row, groups_width),
+             name = rect_take_left(&row, names_width - groups_width);
         rect_take_right(&group, gap);
-        if (bar->group)
+        if (bar->group && named)
             scene_text(scene, group, TO_LEFT, group_face(roomy), ink, bar->group);
         rect_take_right(&name, gap);
-        scene_text(scene, name, TO_LEFT, face, ink, bar->name);
+        if (named)
+            scene_text(scene, name, TO_LEFT, face, ink, bar->name);
         if (bar->missing) {
             scene_text(scene, row, TO_LEFT, FACE_SMALL, theme->inks[COLOR_MUTED], bar->missing);
             continue;

@@ -7,8 +7,9 @@
 
 typedef struct {
     const char *name;
-    const char *group; /* if set, the bar starts a group of that name, after a gap */
-    gboolean minor;    /* it is a part of the bar above, or of a group, and is named less boldly */
+    const char *group;     /* if set, the name of its group, or a line of that name */
+    gboolean starts_group; /* and so follows a gap */
+    gboolean minor; /* it is a part of the bar above, or of a group, and is named less boldly */
     double parts[MOST_BAR_PARTS]; /* 0 for one that is absent */
     const char *missing;          /* if set, there is no bar, and this says why */
 } StackedBar;
@@ -27,6 +28,10 @@ double bar_chart_rows(const BarChart *chart);
 /* The height that it needs at that width, if each bar has a row of `row_height`. */
 int bar_chart_height(const BarChart *chart, const Theme *theme, int width, int row_height);
 
-/* The title and the key go at the top of `box`, and the rows at its bottom. */
+/* What the names of its bars and groups take of that width. */
+int bar_chart_names_width(const BarChart *chart, const Theme *theme, int width, int row_height);
+
+/* The title and the key go at the top of `box`, and the rows at its bottom. A chart that stands
+ * beside another with the same rows need not be `named`. */
 void bar_chart_draw(Scene *scene, const BarChart *chart, const Theme *theme, Rect box,
-                    int row_height);
+                    int row_height, gboolean named);

@@ -18,9 +18,25 @@ static int count_charts(const Breakdown *self)
     return self->charts[TIME_CHART].bars->len > 0 ? N_CHARTS : 1;
 }
 
-static int chart_width(const Breakdown *self, int width, gboolean stacked)
+/* Side by side, charts with the same rows name them once. */
+static gboolean shares_names(const Breakdown *self, gboolean stacked)
 {
-    return stacked || count_charts(self) == 1 ? width : (width - spacing(self->context->theme)) / 2;
+    return !stacked && self->charts[LOADS_CHART].bars->len == self->charts[TIME_CHART].bars->len;
+}
+
+/* Side by side, the bars of both get the same room, as far as the second's title allows. */
+static int chart_width(const Breakdown *self, int chart, int width, gboolean stacked)
+{
+    const Theme *theme = self->context->theme;
+    if (stacked || count_charts(self) == 1)
+        return width;
+    int both = width - spacing(theme), second = both / 2;
+    if (shares_names(self, stacked)) {
+        int names = bar_chart_names_width(self->charts, theme, both * 3 / 4, theme->em),
+            title = fonts_width(theme->fonts, FACE_LARGE_BOLD, self->charts[TIME_CHART].title);
+        second = MIN(MAX((both - names) / 2, title), second);
+    }
+    return chart == TIME_CHART ? second : both - second;
 }
 
 /* Of the charts, one above the other or side by side. */
@@ -29,8 +45,8 @@ static int height_for(const Breakdown *self, int width, gboolean stacked, int ro
     const Theme *theme = self->context->theme;
     int height = 0;
     for (int chart = 0; chart < count_charts(self); chart++) {
-        int own = bar_chart_height(&self->charts[chart], theme, chart_width(self, width, stacked),
-                                   row_height);
+        int own = bar_chart_height(&self->charts[chart], theme,
+                                   chart_width(self, chart, width, stacked), row_height);
         height = stacked ? height + own + (chart > 0 ? spacing(theme) : 0) : MAX(height, own);
     }
     return height;
@@ -79,13 +95,16 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Fr
     int headings = height_for(self, box.width, stacked, 0);
     int row_height = MIN((int)((box.height - headings) / n_rows), theme_ems(theme, 7));
     int spare = box.height - height_for(self, box.width, stacked, row_height);
-    int width = chart_width(self, box.width, stacked);
+    int whole_width = box.width;
     rect_take_top(&box, spare / 3);
     for (const BarChart *chart = self->charts; chart < self->charts + count_charts(self); chart++) {
+        int index = (int)(chart - self->charts),
+            width = chart_width(self, index, whole_width, stacked);
         /* Side by side, the rows of both are level, however many lines each key takes. */
         int height = stacked ? bar_chart_height(chart, theme, width, row_height)
                              : headings + (int)(row_height * bar_chart_rows(chart));
-        bar_chart_draw(scene, chart, theme, (Rect){box.x, box.y, width, height}, row_height);
+        bar_chart_draw(scene, chart, theme, (Rect){box.x, box.y, width, height}, row_height,
+                       index == LOADS_CHART || !shares_names(self, stacked));
         if (stacked)
             rect_take_top(&box, height + spacing(theme) + spare / 3);
         else

@@ -69,7 +69,7 @@ static void add_bars(BarChart charts[N_CHARTS], PictureSetup *setup, const BarFi
     /* A simulation says nothing of time, so it has no bar there. */
     for (int chart = 0; chart < (figures->is_simulated ? TIME_CHART : N_CHARTS); chart++) {
         bars[chart].name = names.name;
-        bars[chart].group = names.group;
+
         bars[chart].minor = names.minor;
         g_array_append_val(charts[chart].bars, bars[chart]);
     }
@@ -148,6 +148,16 @@ static BarFigures figures_of_repeats(const RunGroup *repeats)
     return figures;
 }
 
+/* Names the group of bars from `first` on, with a setting on each row if there are enough. */
+static void name_group(GArray *bars, guint first, const char *name)
+{
+    g_auto(GStrv) lines = g_strsplit(name, ", ", (int)(bars->len - first));
+    for (guint i = 0; lines[i]; i++)
+        g_array_index(bars, StackedBar, first + i).group =
+            text_intern_printf("%s%s", lines[i], lines[i + 1] ? "," : "");
+    g_array_index(bars, StackedBar, first).starts_group = TRUE;
+}
+
 /* A bar for each of `by`; or where that is empty, for each setting. */
 static void add_group(BarChart charts[N_CHARTS], const Campaign *campaign, PictureSetup *setup,
                       const RunGroup *group)
@@ -162,11 +172,11 @@ static void add_group(BarChart charts[N_CHARTS], const Campaign *campaign, Pictu
         add_bars(charts, setup, &figures,
                  (StackedBar){repeats->name, .minor = *group->name != '\0'});
         if (repeats->runs->len > 1)
-            text_list_add(setup->notes, "of repeated runs, the median");
+            text_list_add(setup->notes, "repeated runs show the median");
     }
     for (int chart = 0; chart < N_CHARTS && *group->name; chart++)
         if (first[chart] < charts[chart].bars->len)
-            g_array_index(charts[chart].bars, StackedBar, first[chart]).group = group->name;
+            name_group(charts[chart].bars, first[chart], group->name);
 }
 
 static void add_campaign(BarChart charts[N_CHARTS], const Campaign *campaign, PictureSetup *setup)

@@ -20,6 +20,12 @@ typedef struct {
     gboolean is_optimum;
 } EndLabel;
 
+/* As against an optimum, which some evictions do reach. */
+static gboolean is_bound(const Scaling *scaling)
+{
+    return scaling->y == COLUMN_MAKESPAN || scaling->y == COLUMN_GFLOPS;
+}
+
 static const char *optimum_name(const Scaling *scaling)
 {
     return scaling->y == COLUMN_MAKESPAN ? "floor"
@@ -56,13 +62,24 @@ static void add_notes(const ScalingChart *self, PictureSetup *setup)
             "runs that differ in %s share a point, which shows their median and range; if "
             "they are not repeats, choose with --where %s=VALUE, or add %s to --by",
             scaling->mixed, scaling->mixed, scaling->mixed);
+    } else if (scaling->mixes_memories) {
+        text_list_add(setup->notes, "median and range over sizes of memory");
+        text_list_add(setup->warnings,
+                      "runs that differ in the size of their memory share a point; name that size "
+                      "in --key, and choose with --where");
     } else if (scaling->most_runs > 1) {
         text_list_add(setup->notes, "median and range of %s%u runs",
                       scaling->fewest_runs < scaling->most_runs ? "up to " : "",
                       scaling->most_runs);
     }
+    if (campaign->n_key_fields == 0 && campaign->by->len == 0 && scaling->most_runs > 1)
+        text_list_add(setup->warnings,
+                      "all runs are on one line; for a line for each scheduler, add a key such as "
+                      "--key '{sched}-n{n}'");
     if (scaling->has_optimum)
-        text_list_add(setup->notes, "dotted: with perfect evictions, in the same task order");
+        text_list_add(setup->notes, is_bound(scaling)
+                                        ? "dotted: a bound that no choice of evictions can beat"
+                                        : "dotted: with perfect evictions, in the same task order");
     if (scaling->n_unknown > 0)
         text_list_add(setup->warnings,
                       "the chart leaves out %s run%s whose %s or %s is unknown, such as %s",
@@ -71,15 +88,30 @@ static void add_notes(const ScalingChart *self, PictureSetup *setup)
                       scaling->first_unknown);
 }
 
+/* Lines of one family share a colour. Where families outnumber the colours, these come again, and
+ * the markers tell the lines apart. */
+static Rgb line_color(const ScalingChart *self, guint index)
+{
+    const Color *colors = &self->context->theme->colors[COLOR_RUNS];
+    g_autoptr(GPtrArray) families = g_ptr_array_new();
+    guint own = 0;
+    for (guint i = 0; i < self->scaling->lines->len; i++) {
+        const char *family = SCALING_LINE(self->scaling, i)->family;
+        if (!g_ptr_array_find(families, family, NULL))
+            g_ptr_array_add(families, (gpointer)family);
+    }
+    g_ptr_array_find(families, SCALING_LINE(self->scaling, index)->family, &own);
+    return families->len > colors->count
+               ? colors->stops[own % colors->count]
+               : context_name_color(self->context, (const char *const *)families->pdata,
+                                    families->len, own);
+}
+
 static void choose_inks(ScalingChart *self, PaletteBuilder *palette)
 {
     const Theme *theme = self->context->theme;
-    const char *names[LIMIT_LINES];
-    guint count = self->scaling->lines->len;
-    for (guint i = 0; i < count; i++)
-        names[i] = SCALING_LINE(self->scaling, i)->name;
-    for (guint i = 0; i < count; i++) {
-        Rgb color = context_name_color(self->context, names, count, i);
+    for (guint i = 0; i < self->scaling->lines->len; i++) {
+        Rgb color = line_color(self, i);
         self->inks[i] = palette_add(palette, color);
         self->text_inks[i] =
             palette_add(palette, color_blend(color, theme->colors[COLOR_TEXT].stops[0], 0.25));
@@ -118,6 +150,8 @@ static void *open_scaling(const View *view, const RenderContext *context, Pictur
     Scaling *scaling = scaling_new(context->set->campaign, node_memory(context, setup), error);
     if (!scaling)
         return NULL;
+    if (!options_show(context->options, PART_MARKS))
+        scaling_drop_marks(scaling);
     ScalingChart *self = g_new(ScalingChart, 1);
     *self = (ScalingChart){context, .scaling = scaling};
     choose_inks(self, setup->palette);
@@ -243,7 +277,7 @@ static void draw_line(Scene *scene, const ScalingChart *self, const PlotAxes *ax
             hypot(points[marked].x - points[i].x, points[marked].y - points[i].y) <
                 (count > MOST_TICKS ? 2 : 0) * theme->em)
             continue;
-        series_draw_point(scene, theme, points[i], index, self->inks[index], is_optimum);
+        series_draw_point(scene, theme, points[i], line->variant, self->inks[index], is_optimum);
         marked = i;
     }
     const char *text = is_optimum ? optimum_name(self->scaling) : line->name;
@@ -275,7 +309,8 @@ static int label_indent(const Theme *theme)
     return (int)lround(1.3 * series_point_scale(theme));
 }
 
-/* A short stroke leads from a line's end to its name. A line that ends early has its marker there.
+/* A short stroke leads from a line's end to its name. If a line ends early, each name has its
+ * line's marker instead.
  */
 static void draw_labels(Scene *scene, const ScalingChart *self, const PlotAxes *axes,
                         GArray *labels)
@@ -285,8 +320,12 @@ static void draw_labels(Scene *scene, const ScalingChart *self, const PlotAxes *
         left = edge + label_indent(theme), places[2 * LIMIT_LINES];
     thin_out_optima(labels,
                     height * (int)labels->len > axes->plot.height ? axes->plot.height : height);
-    for (guint i = 0; i < labels->len; i++)
-        places[i] = (int)lround(g_array_index(labels, EndLabel, i).end.y) - height / 2;
+    gboolean all_reach_edge = TRUE;
+    for (guint i = 0; i < labels->len; i++) {
+        Point end = g_array_index(labels, EndLabel, i).end;
+        places[i] = (int)lround(end.y) - height / 2;
+        all_reach_edge &= end.x >= edge - 2 * theme->em;
+    }
     axis_part_labels(places, labels->len, height, axes->plot.y,
                      rect_bottom(axes->plot) + theme->em / 4);
     for (guint i = 0; i < labels->len; i++) {
@@ -294,11 +333,12 @@ static void draw_labels(Scene *scene, const ScalingChart *self, const PlotAxes *
         Ink ink = label->line < 0 ? theme->inks[COLOR_MUTED] : self->text_inks[label->line];
         double em = series_point_scale(theme);
         Point start = {left - 0.25 * em, places[i] + height / 2.0};
-        if (label->end.x >= edge - 1)
-            scene_line(scene, (Point[]){{edge + 0.5 * em, label->end.y}, start}, 2,
+        if (all_reach_edge)
+            scene_line(scene, (Point[]){{label->end.x + 0.5 * em, label->end.y}, start}, 2,
                        theme->em / 14.0, 0, ink);
         else if (label->line >= 0)
-            series_draw_point(scene, theme, (Point){left - 0.55 * em, start.y}, label->line,
+            series_draw_point(scene, theme, (Point){left - 0.55 * em, start.y},
+                              SCALING_LINE(self->scaling, label->line)->variant,
                               self->inks[label->line], label->is_optimum);
         scene_text(scene, (Rect){left, places[i], rect_right(axes->box) - left, height}, TO_LEFT,
                    label_face(theme, label->is_optimum), ink, label->text);

@@ -63,7 +63,7 @@ static Variable find_variable(const Campaign *campaign, const char *name)
 gboolean campaign_add_field(Campaign *campaign, const char *name, GError **error)
 {
     if (find_variable(campaign, name) != NONE ||
-        g_strv_contains((const char *const[]){"label", "simulated", NULL}, name))
+        g_strv_contains((const char *const[]){"label", "simulated", "incomplete", NULL}, name))
         return misuse(
             error, "--key: the table has a column %s already; give the field another name", name);
     campaign->fields[campaign->n_fields++] = (NameField){.name = text_intern(name)};
@@ -195,15 +195,20 @@ gboolean campaign_knows(const Campaign *campaign, Column column)
     return FALSE;
 }
 
+static gboolean field_counts_repeats(const NameField *field)
+{
+    static const char *const names[] = {"rep", "repeat", "run", "seed", "trial", NULL};
+    return g_strv_contains(names, field->name);
+}
+
 GArray *campaign_settings(const Campaign *campaign, const GArray *except)
 {
-    static const char *const repeats[] = {"rep", "repeat", "run", "seed", "trial", NULL};
     GArray *settings = variables_new();
     for (unsigned field = 0; field < campaign->n_fields; field++) {
         Variable variable = FIELD_VARIABLE(field);
         gboolean counts =
             campaign->fields[field].varies &&
-            (variable == campaign->x || !g_strv_contains(repeats, campaign->fields[field].name));
+            (variable == campaign->x || !field_counts_repeats(&campaign->fields[field]));
         for (guint i = 0; except && i < except->len; i++)
             counts &= g_array_index(except, Variable, i) != variable;
         if (counts)

@@ -15,7 +15,7 @@ typedef struct {
     const char *label;
     const char *simulation; /* as in Run */
     unsigned failed_law;    /* the number of the first, or 0 */
-    gboolean thrashes;
+    gboolean thrashes, is_incomplete;
 } RunCaveats;
 
 typedef struct {
@@ -25,7 +25,8 @@ typedef struct {
     double values[N_COLUMNS + MOST_FIELDS];
     gboolean on_gpus;                       /* GPUs did the work */
     gboolean approximate, time_is_estimate; /* as in NodeSummary */
-    const char *divergence; /* from the first run, in words; NULL for saved figures */
+    const char *divergence;  /* from the first run, in words; NULL for saved figures */
+    gboolean has_same_tasks; /* as the first run, so that it diverges at none */
 } RunFigures;
 
 typedef struct {

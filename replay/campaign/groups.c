@@ -112,6 +112,47 @@ const RunFigures *group_median_run(const RunGroup *group, Variable variable)
     return found ? found : GROUP_RUN(group, 0);
 }
 
+static RunFigures merge_runs(const RunGroup *repeats)
+{
+    RunFigures merged = *GROUP_RUN(repeats, 0);
+    for (Column column = 0; column < N_COLUMNS; column++)
+        merged.values[column] = group_median(repeats, column);
+    for (guint i = 1; i < repeats->runs->len; i++) {
+        const RunCaveats *own = &GROUP_RUN(repeats, i)->caveats;
+        merged.caveats.is_incomplete |= own->is_incomplete;
+        merged.caveats.failed_law = MAX(merged.caveats.failed_law, own->failed_law);
+    }
+    return merged;
+}
+
+Campaign *groups_merge_repeats(const Campaign *campaign, unsigned *most_repeats)
+{
+    Campaign *merged = g_memdup2(campaign, sizeof *campaign);
+    merged->runs = g_array_copy(campaign->runs);
+    merged->y = g_array_copy(campaign->y);
+    merged->by = g_array_copy(campaign->by);
+    g_autoptr(GArray) telling = campaign_settings(campaign, campaign->by);
+    g_array_append_vals(telling, campaign->by->data, campaign->by->len);
+    gboolean has_repeats = FALSE;
+    for (unsigned field = 0; field < campaign->n_fields; field++) {
+        merged->fields[field].varies = FALSE;
+        for (guint i = 0; i < telling->len; i++)
+            merged->fields[field].varies |=
+                g_array_index(telling, Variable, i) == FIELD_VARIABLE(field);
+        has_repeats |= campaign->fields[field].varies && !merged->fields[field].varies;
+    }
+    *most_repeats = 1;
+    if (!has_repeats)
+        return merged;
+    g_autoptr(GArray) groups = groups_by(campaign, NULL, telling);
+    g_array_set_size(merged->runs, groups->len);
+    for (guint i = 0; i < groups->len; i++) {
+        *CAMPAIGN_RUN(merged, i) = merge_runs(RUN_GROUP(groups, i));
+        *most_repeats = MAX(*most_repeats, RUN_GROUP(groups, i)->runs->len);
+    }
+    return merged;
+}
+
 const char *groups_title(const Campaign *campaign)
 {
     g_autoptr(GString) title = g_string_new(NULL);

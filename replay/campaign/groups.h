@@ -24,6 +24,10 @@ GArray *groups_alike(const Campaign *campaign);
 double group_median(const RunGroup *group, Variable variable);
 const RunFigures *group_median_run(const RunGroup *group, Variable variable);
 
+/* A copy in which the runs that differ only in a field that counts repeats are one, with the median
+ * of each column and the caveats of all. Sets the most runs that became one. */
+Campaign *groups_merge_repeats(const Campaign *campaign, unsigned *most_repeats);
+
 /* Of an array of doubles, which it sorts and rids of NAN. NAN if none is left. */
 double median_of(GArray *values);
 

@@ -110,6 +110,7 @@ static int match(const NameKey *key, const GRegex *regex, const char *name, cons
 gboolean name_key_read(const NameKey *key, const char *const *paths, const char **values,
                        GError **error)
 {
+    const char *shown = last_parts(*paths, key->n_parts);
     for (const char *const *path = paths; *path; path++) {
         const char *name = last_parts(*path, key->n_parts), *others[LIMIT_FIELDS] = {NULL};
         int numbers = match(key, key->shortest, name, values);
@@ -128,6 +129,7 @@ gboolean name_key_read(const NameKey *key, const char *const *paths, const char 
         return TRUE;
     }
     return misuse(error,
-                  "the name %s does not fit --key '%s'; change the key, or leave out this run",
-                  last_parts(*paths, key->n_parts), key->pattern);
+                  "the name %s does not fit --key '%s'; change the key, leave out this run or, if "
+                  "it is a folder of runs, add /*",
+                  shown, key->pattern);
 }

@@ -85,6 +85,8 @@ static ScalingPoint point_of(const ScalingBuilder *builder, double x, const RunG
                           .n_nodes = group_median(group, COLUMN_WORKING_NODES)};
     point.memory =
         builder->node_memory ? (double)builder->node_memory * point.n_nodes : memory_of(group);
+    scaling->mixes_memories |=
+        isnan(memory_of(group)) && !isnan(group_median(group, COLUMN_MEMORY));
     g_autoptr(GArray) optima = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; i < group->runs->len; i++) {
         const RunFigures *run = GROUP_RUN(group, i);
@@ -106,12 +108,35 @@ static ScalingPoint point_of(const ScalingBuilder *builder, double x, const RunG
     return point;
 }
 
+/* The index of the group that has the run, which one of them does. */
+static guint find_group(const GArray *groups, const RunFigures *run)
+{
+    guint index = 0;
+    while (!g_ptr_array_find(RUN_GROUP(groups, index)->runs, run, NULL))
+        index++;
+    return index;
+}
+
+static void set_family(ScalingLine *line, const ScalingBuilder *builder, const RunFigures *run)
+{
+    line->family = line->name;
+    line->variant = builder->scaling->lines->len;
+    if (builder->campaign->by->len < 2)
+        return;
+    g_autoptr(GArray) others = g_array_copy(builder->campaign->by);
+    line->family = variable_text(run, g_array_index(others, Variable, 0));
+    g_autoptr(GArray) variants =
+        groups_by(builder->campaign, NULL, g_array_remove_index(others, 0));
+    line->variant = find_group(variants, run);
+}
+
 static void add_line(const ScalingBuilder *builder, const RunGroup *group)
 {
     g_autoptr(GArray) placed = place_runs(builder, group);
     if (placed->len == 0)
         return;
-    ScalingLine line = {group->name, g_array_new(FALSE, FALSE, sizeof(ScalingPoint))};
+    ScalingLine line = {group->name, .points = g_array_new(FALSE, FALSE, sizeof(ScalingPoint))};
+    set_family(&line, builder, GROUP_RUN(group, 0));
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     const PlacedRun *first = &g_array_index(placed, PlacedRun, 0), *last = first + placed->len - 1;
     for (const PlacedRun *at = first; at <= last; at++) {
@@ -252,6 +277,15 @@ Scaling *scaling_new(const Campaign *campaign, uint64_t node_memory, GError **er
     if (variable_is_number(campaign, scaling->x) && !is_measured(scaling->x))
         add_marks(scaling);
     return g_steal_pointer(&scaling);
+}
+
+void scaling_drop_marks(Scaling *scaling)
+{
+    g_array_set_size(scaling->marks, 0);
+    scaling->has_optimum = FALSE;
+    for (guint i = 0; i < scaling->lines->len; i++)
+        for (guint p = 0; p < SCALING_LINE(scaling, i)->points->len; p++)
+            LINE_POINT(SCALING_LINE(scaling, i), p)->optimum = NAN;
 }
 
 void scaling_free(Scaling *scaling)

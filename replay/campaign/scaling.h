@@ -15,6 +15,10 @@ typedef struct {
 typedef struct {
     const char *name; /* interned; empty for a lone line */
     GArray *points;   /* ScalingPoint, by rising x: at least one */
+    /* Its value of the first of `by`, such as the scheduler, and the place of its values of the
+     * others among all lines'. With no others, that is the line's own place. */
+    const char *family;
+    unsigned variant;
 } ScalingLine;
 
 /* Where the working set is as large as the memory of that many working nodes. */
@@ -31,6 +35,7 @@ typedef struct {
     gboolean on_gpus, has_optimum;
     unsigned fewest_runs, most_runs; /* of a point */
     const char *mixed;               /* a setting in which some point's runs differ, or NULL */
+    gboolean mixes_memories;         /* some point's runs differ in the size of their memory */
     unsigned n_unknown;              /* runs that are left out, as their x or y is unknown */
     const char *first_unknown;       /* the label of one of them */
 } Scaling;
@@ -40,5 +45,7 @@ typedef struct {
 
 /* `node_memory` is the size of each working node, or 0 to go by the runs' peaks. */
 Scaling *scaling_new(const Campaign *campaign, uint64_t node_memory, GError **error);
+/* Leaves out the optima and the marks of memory. */
+void scaling_drop_marks(Scaling *scaling);
 void scaling_free(Scaling *scaling);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scaling, scaling_free)

@@ -132,6 +132,14 @@ double run_flops(const Run *run)
     return flops;
 }
 
+gboolean run_is_incomplete(const Run *run)
+{
+    for (guint i = 0; i < run->warnings->len; i++)
+        if (strstr(run->warnings->pdata[i], IS_INCOMPLETE))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean run_has_iterations(const Run *run)
 {
     for (uint32_t i = 0; i < run->n_tasks; i++)

@@ -214,6 +214,9 @@ double run_flops(const Run *run);
 
 gboolean run_has_iterations(const Run *run);
 
+/* Its trace is cut or lacks a rank, or it was killed. */
+gboolean run_is_incomplete(const Run *run);
+
 /* For each of the run's `count` tasks or transfers, the index of its event of that kind. The caller
  * frees the array. */
 uint32_t *run_find_events(const Run *run, EventKind kind, uint32_t count);

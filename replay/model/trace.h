@@ -274,6 +274,10 @@ const uint32_t *trace_tiles_of(const Trace *trace, const uint32_t *handle, uint3
 /* Merges it with an earlier violation of that law on that node, if there is one. */
 void trace_add_violation(Trace *trace, TraceViolation violation);
 
+/* In each warning that the figures lack a part of the run. Exported logs and saved reports keep
+ * warnings, so these words are also how a run is known to be incomplete. */
+#define IS_INCOMPLETE " is incomplete: "
+
 /* A warning or note that the trace already has is not repeated. */
 void trace_warn(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void trace_note(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -7,7 +7,8 @@ import numpy
 import pytest
 
 from pictures import printed, still, text_of
-from support import AWKWARD, CAMPAIGN, CAMPAIGN_KEY, refusal, save_figures, tilereel, trace
+from support import (AWKWARD, CAMPAIGN, CAMPAIGN_KEY, recorded_bytes, refusal, save_figures, tilereel,
+                     trace)
 
 MIB = 1 << 20
 SCALING = ["--view", "scaling", "--key", "{sched}-{n}-{rep}", "--hide", "title,legend",
@@ -179,6 +180,51 @@ def test_a_simulated_run_is_marked_in_a_table(tmp_path):
              "--label", "b", "-o", tmp_path / "a.md")
     text = (tmp_path / "a.md").read_text()
     assert "| a |" in text and r"| b\* |" in text and r"\* Simulated" in text
+
+
+def test_a_table_has_the_median_of_repeats(tmp_path):
+    runs = [save_figures(tmp_path / f"{sched}-{rep}.json", loads=count)
+            for sched, counts in (("a", [1, 50, 60]), ("b", [30, 40]))
+            for rep, count in enumerate(counts)]
+    tilereel("compare", *runs, "--key", "{sched}-{rep}", "-o", tmp_path / "a.md")
+    assert (tmp_path / "a.md").read_text().splitlines()[2:] == [
+        "| a | 50 |", "| b | **35** |", "", "Medians of up to 3 runs."]
+
+
+def test_an_incomplete_run_is_marked_and_is_never_the_best(tmp_path):
+    data = recorded_bytes("versus-darts")
+    (tmp_path / "cut").write_bytes(data[:len(data) // 2])
+    runs = (trace("versus-dmdas"), trace("versus-darts"), tmp_path / "cut", "--label=a", "--label=b",
+            "--label=c")
+    tilereel("compare", *runs, "--y", "reloads", "-o", tmp_path / "a.md")
+    lines = (tmp_path / "a.md").read_text().splitlines()
+    assert ["**" in line for line in lines[2:5]] == [False, True, False]
+    assert lines[4].startswith("| c‡ |") and lines[-1] == "‡ The trace is incomplete."
+    rows = csv.DictReader(tilereel("compare", *runs, "--csv").stdout.splitlines())
+    assert [row["incomplete"] for row in rows] == ["0", "0", "1"]
+    assert "c: the trace is incomplete" in text_of(tmp_path, "compare", *runs, "--view", "scaling")
+
+
+def test_runs_with_other_memories_are_not_taken_for_repeats(tmp_path):
+    runs = [save_figures(tmp_path / f"lws-{size}.json", moved_bytes=1, working_set_bytes=5,
+                         memory_bytes=size) for size in (100, 200)]
+    assert "over sizes of memory" in text_of(tmp_path, "compare", *runs, "--key", "{sched}-*",
+                                             "--view", "scaling")
+
+
+def test_hiding_the_marks_leaves_only_the_lines(tmp_path):
+    text = text_of(tmp_path, "compare", *CAMPAIGN[:4], *CAMPAIGN_KEY, "--view", "scaling", "--hide",
+                   "marks")
+    assert "GFlop/s" in text and "dotted" not in text and "GPU" not in text
+
+
+def test_a_narrow_breakdown_keeps_the_whole_names_of_its_groups(tmp_path):
+    runs = [save_figures(tmp_path / f"{sched}-{16 + mem % 7}-{mem}.json", loads=9, other_loads=0,
+                         first_loads=9, placement_loads=0, makespan_ms=1, idle_ms=1)
+            for sched in ("dmdas", "eager", "lws") for mem in range(100, 107)]
+    text = text_of(tmp_path, "compare", *runs, "--key", "{sched}-{n}-{mem}", "--view", "breakdown",
+                   "--preset", "ieee-column")
+    assert all(f"mem={mem}" in text for mem in range(100, 107)) and "…" not in text
 
 
 def test_names_stay_text(tmp_path):

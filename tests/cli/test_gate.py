@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import refusal, save_figures, tilereel, trace
+from support import recorded_bytes, refusal, save_figures, tilereel, trace
 
 
 @pytest.fixture
@@ -19,6 +19,7 @@ def runs(tmp_path):
     ("loads >= 1.15×", "loads grew from 20 in base to 23"),
     ("gflops<0.9x", "gflops fell from 50 in base to 40 (0.800×)"),
     ("gflops>0.9x", None),
+    ("gflops>0.9 GFlop/s", "gflops fell"),
     ("reloads>2x", "reloads grew from 0 in base to 3, so"),
     ("moved_bytes>110MiB", "grew"),
     ("moved_bytes>0.2GB", None),
@@ -50,7 +51,8 @@ def test_a_gate_never_passes_for_lack_of_figures(runs, tmp_path):
 
 @pytest.mark.parametrize("condition, words", [
     ("moved_bytes", "in quotes"), ("moved>1.05x", "did you mean moved_bytes?"),
-    ("loads>5%", "such as 1.05x"), ("loads>1,05x", "such as 1.05x"), ("loads>3GiB", "such as"),
+    ("loads>5%", "such as 1.05x"), ("loads>1,05x", "such as 1.05x"), ("loads>3GiB", "such as 2000"),
+    ("gflops<0.95", "write 0.95x; for an amount, add its unit"), ("loads>1.05", "write 1.05x"),
 ])
 def test_wrong_usage(runs, condition, words):
     assert words in refusal("compare", *runs, "--fail-if", condition, status=2)
@@ -62,3 +64,36 @@ def test_against_figures_of_the_first_release():
     assert tilereel("compare", base, trace("cholesky-dmdas"), *gate).stderr == ""
     errors = tilereel("compare", base, trace("versus-eager"), *gate, status=3).stderr
     assert "moved_bytes grew" in errors and "different problems" in errors
+
+
+def test_an_incomplete_trace_does_not_pass_as_a_run_that_moved_less(tmp_path):
+    whole, cut, saved = trace("gemm"), tmp_path / "cut", tmp_path / "saved.json"
+    data = recorded_bytes("gemm")
+    cut.write_bytes(data[:len(data) * 2 // 3])
+    saved.write_text(tilereel("stats", cut, "--json").stdout)
+    for pair in (whole, cut), (cut, whole), (whole, saved):
+        assert "its trace is incomplete, so loads>1.05x cannot be judged" in tilereel(
+            "compare", *pair, "--fail-if", "loads>1.05x", status=1).stderr
+
+
+def test_each_run_of_a_campaign_has_its_own_baseline(tmp_path):
+    loads = {"old/a-8": 10, "old/a-16": 100, "new/a-8": 12, "new/a-16": 90}
+    runs = [save_figures(tmp_path / f"{name}.json", loads=count) for name, count in loads.items()]
+    flags = "--key", "{version}/{sched}-{n}", "--by", "version", "--fail-if"
+    errors = tilereel("compare", *runs, *flags, "loads>1.05x", status=3).stderr
+    assert "loads grew from 10 in old/a-8 to 12" in errors and "holds for 1 run" in errors
+    assert "loads is 100" in tilereel("compare", *runs, *flags, "loads>95", status=3).stderr
+    assert "old/a-16: no run is like for like" in tilereel("compare", *runs[:3], *flags, "loads>2x",
+                                                           status=1).stderr
+
+
+def test_a_lone_run_is_tested_against_an_amount(runs):
+    tilereel("compare", runs[0], "--fail-if", "loads>20")
+    tilereel("compare", runs[0], "--fail-if", "loads>19", status=3)
+    tilereel("compare", runs[0], "--fail-if", "loads>1x", status=1)
+
+
+def test_runs_with_the_same_tasks_diverge_at_none():
+    gate = "--fail-if", "diverges_at_task>0"
+    tilereel("compare", trace("versus-dmdas"), trace("versus-dmdas"), *gate)
+    tilereel("compare", trace("versus-dmdas"), trace("versus-darts"), *gate, status=3)

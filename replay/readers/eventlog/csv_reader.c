@@ -316,7 +316,7 @@ gboolean csv_reader_read(Source *source, Trace *trace, void (*on_row)(CsvReader 
     }
     if (scanner.cut)
         trace_warn(trace,
-                   "%s: the log is incomplete: the file is cut in line %u, and the figures stop "
+                   "%s: the log" IS_INCOMPLETE "the file is cut in line %u, and the figures stop "
                    "there; copy it again",
                    source->label, scanner.csv.line - 1);
     return whole || fail(error, "%s: cannot be read: %s", source->label, g_strerror(cause));

@@ -480,7 +480,7 @@ static gboolean read_log(const Reading *reading, Trace *trace, GError **error)
                     source->label);
     if (log.counts[LOG_START] > log.counts[LOG_STOP])
         trace_warn(trace,
-                   "%s: the log is incomplete: it has a start row and no stop row, so the run was "
+                   "%s: the log" IS_INCOMPLETE "it has a start row and no stop row, so the run was "
                    "killed or the file cut; the figures stop with its last row",
                    source->label);
     settle_knowledge(&log);

@@ -140,7 +140,7 @@ static void warn_incomplete(Trace *trace, const FxtFile *files, size_t count)
         const FxtFile *file = &files[i];
         gboolean cut = file->outcome != FXT_WHOLE || file->source->cut;
         if (cut || file->process->killed) {
-            trace_warn(trace, "%s: the trace is incomplete: %s %s, and the figures stop there; %s",
+            trace_warn(trace, "%s: the trace" IS_INCOMPLETE "%s %s, and the figures stop there; %s",
                        file->source->label,
                        cut ? "the file is cut or damaged after"
                            : "the run was killed or the file cut after",

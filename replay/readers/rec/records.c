@@ -68,7 +68,7 @@ gboolean records_read(Source *source, const char *const *keys, Trace *trace,
                    source->label, lines->number);
     if (source->cut)
         trace_warn(trace,
-                   "%s: the trace is incomplete: the file is cut at line %" PRIu64
+                   "%s: the trace" IS_INCOMPLETE "the file is cut at line %" PRIu64
                    "; copy it again",
                    source->label, lines->number);
     return lines_finish(lines, error);
