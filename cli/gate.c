@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     unsigned n_failing, n_unjudged; /* runs */
-} Verdict;
+} GateTally;
 
 /* The unit of an amount that has none, or NULL for a count. */
 static const char *plain_unit(Column column)
@@ -147,7 +147,7 @@ static gboolean is_met(const Condition *condition, const Threshold *threshold,
 
 /* Under --key a baseline is just one of the runs, so amounts are tested on it too. */
 static void judge_group(const Campaign *campaign, const GArray *conditions, const RunGroup *group,
-                        Verdict *verdict)
+                        GateTally *tally)
 {
     const RunFigures *baseline = group->runs->len > 1 ? GROUP_RUN(group, 0) : NULL;
     for (guint r = 0; r < group->runs->len; r++) {
@@ -163,7 +163,7 @@ static void judge_group(const Campaign *campaign, const GArray *conditions, cons
             if (obstacle) {
                 g_autofree char *line =
                     g_strdup_printf("%s, so %s cannot be judged", obstacle, condition->text);
-                if (verdict->n_unjudged < LIMIT_RUNS)
+                if (tally->n_unjudged < LIMIT_RUNS)
                     console_error(line);
                 is_unjudged = TRUE;
             } else if (is_met(condition, &threshold, run, baseline)) {
@@ -171,24 +171,24 @@ static void judge_group(const Campaign *campaign, const GArray *conditions, cons
                 fails = TRUE;
             }
         }
-        verdict->n_failing += fails;
-        verdict->n_unjudged += is_unjudged;
+        tally->n_failing += fails;
+        tally->n_unjudged += is_unjudged;
     }
 }
 
 gboolean gate_judge(const Campaign *campaign, const GArray *conditions, GError **error)
 {
     g_autoptr(GArray) groups = groups_alike(campaign);
-    Verdict verdict = {0};
+    GateTally tally = {0};
     for (guint i = 0; i < groups->len; i++)
-        judge_group(campaign, conditions, RUN_GROUP(groups, i), &verdict);
-    if (verdict.n_failing > 0)
+        judge_group(campaign, conditions, RUN_GROUP(groups, i), &tally);
+    if (tally.n_failing > 0)
         g_set_error(error, TILEREEL_ERROR, ERROR_CONDITION, "--fail-if holds for %s run%s",
-                    format_count(verdict.n_failing).text, plural(verdict.n_failing));
-    else if (verdict.n_unjudged > 0)
+                    format_count(tally.n_failing).text, plural(tally.n_failing));
+    else if (tally.n_unjudged > 0)
         (void)fail(error,
                    "--fail-if cannot be judged for %s run%s; give whole runs that have those "
                    "figures, each with a baseline",
-                   format_count(verdict.n_unjudged).text, plural(verdict.n_unjudged));
-    return verdict.n_failing + verdict.n_unjudged == 0;
+                   format_count(tally.n_unjudged).text, plural(tally.n_unjudged));
+    return tally.n_failing + tally.n_unjudged == 0;
 }

@@ -61,7 +61,7 @@ const Option option_table[] = {
     {"by", "FIELDS", FOR_COMPARE, add_words, AT(by),
      .help = "What is compared, with a line or a bar for each (the fields that are text)", .element = sizeof(char *)},
     {"fail-if", "CONDITION", FOR_COMPARE, add_conditions, AT(fail_if),
-     .help = "Exit with 3 if it holds for a run after the first ('moved_bytes>1.05x')", .element = sizeof(Condition)},
+     .help = "Exit with 3 if it holds for a run, against the first ('moved_bytes>1.05x')", .element = sizeof(Condition)},
     {"title", "TEXT", LOOK, set_text, AT(picture.title), .help = "The heading (the run's name)"},
     {"caption", "WHEN[..WHEN]=TEXT", PICTURE, add_caption, AT(picture.captions),
      .help = "A line of text from that moment on; may be repeated", .element = sizeof(Caption)},

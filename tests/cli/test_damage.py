@@ -12,7 +12,8 @@ from fxt import Recording, header
 from support import ROOT, THOROUGH, capped, recorded_bytes, refusal, tilereel, truth
 
 SHIPPED = sorted(folder for place in ("examples", "tests")
-                 for folder in (ROOT / place / "traces").iterdir() if folder.is_dir())
+                 for folder in (ROOT / place / "traces").iterdir()
+                 if any(path.suffix != ".json" for path in folder.glob("*")))
 CORRUPTIONS, CUTS = (150, 18) if THOROUGH else (40, 2)
 
 
