@@ -157,7 +157,7 @@ static void judge_group(const Campaign *campaign, const GArray *conditions, cons
             const Condition *condition = &g_array_index(conditions, Condition, i);
             Threshold threshold = {0};
             parse_threshold(campaign, condition, &threshold, NULL);
-            if (run == baseline && (threshold.is_ratio || campaign->n_key_fields == 0))
+            if (r == 0 && baseline && (threshold.is_ratio || campaign->n_key_fields == 0))
                 continue;
             g_autofree char *obstacle = find_obstacle(&threshold, run, baseline);
             if (obstacle) {

@@ -7,12 +7,13 @@ import numpy
 import pytest
 
 from pictures import printed, still, text_of
-from support import (AWKWARD, CAMPAIGN, CAMPAIGN_KEY, recorded_bytes, refusal, save_figures, tilereel,
-                     trace)
+from support import (AWKWARD, CAMPAIGN, CAMPAIGN_KEY, recorded_bytes, refusal, save_figures,
+                     tilereel, trace)
 
 MIB = 1 << 20
 SCALING = ["--view", "scaling", "--key", "{sched}-{n}-{rep}", "--hide", "title,legend",
-           "--color", "runs=#ff0000 #ff0000", "--color", "muted=#0000ff", "--color", "absent=#00ff00"]
+           "--color", "runs=#ff0000 #ff0000", "--color", "muted=#0000ff",
+           "--color", "absent=#00ff00"]
 
 
 def runs_of(folder, loads, **more):
@@ -34,8 +35,8 @@ class Plot:
         self.bottom = numpy.flatnonzero(self.blue.sum(axis=1) > 500)[-1]
         axis = numpy.flatnonzero(self.blue[self.bottom] | self.red[self.bottom])
         self.right, self.y_top = axis[-1], y_top
-        self.left = numpy.flatnonzero(self.blue[self.bottom + 2])
-        self.left = self.left[self.left >= numpy.flatnonzero(green[self.top])[0]][0]  # the first tick
+        ticks = numpy.flatnonzero(self.blue[self.bottom + 2])
+        self.left = ticks[ticks >= numpy.flatnonzero(green[self.top])[0]][0]
         self.x_ends = x_ends
 
     def values_at(self, x):
@@ -95,7 +96,8 @@ def test_unlike_runs_at_one_point_get_a_warning_and_a_note(tmp_path):
     runs = [save_figures(tmp_path / f"lws-{mem}.json", moved_bytes=mem, working_set_bytes=5)
             for mem in (100, 200)]
     flags = "--key", "{sched}-{mem}", "--view", "scaling"
-    assert "--where mem=VALUE" in tilereel("compare", *runs, *flags, "-o", tmp_path / "a.png").stderr
+    assert "--where mem=VALUE" in tilereel("compare", *runs, *flags,
+                                           "-o", tmp_path / "a.png").stderr
     assert "median and range over mem" in text_of(tmp_path, "compare", *runs, *flags)
 
 
@@ -119,7 +121,8 @@ def test_runs_that_lack_the_figure_are_left_out_with_a_warning(tmp_path):
 ])
 def test_wrong_usage(tmp_path, flags, words):
     runs = runs_of(tmp_path, {n: [n] for n in range(1, 14)}, moved_bytes=1)
-    assert words in refusal("compare", *runs, "--key", "{sched}-{n}-*", *flags, status=2, cwd=tmp_path)
+    assert words in refusal("compare", *runs, "--key", "{sched}-{n}-*", *flags,
+                            status=2, cwd=tmp_path)
 
 
 def test_a_lone_run_has_no_scaling(tmp_path):
@@ -132,10 +135,12 @@ def test_the_breakdown_has_a_group_for_each_size_and_the_median_of_repeats(tmp_p
                          first_loads=base + n + more, placement_loads=0)
             for sched, base in (("lws", 1000), ("eager", 2000)) for n in (12, 8)
             for rep, more in enumerate((900, 0, 100))]
-    tilereel("compare", *runs, "--key", "{sched}-{n}-{rep}", "--view", "breakdown", "-o", tmp_path / "a.pdf")
+    tilereel("compare", *runs, "--key", "{sched}-{n}-{rep}", "--view", "breakdown",
+             "-o", tmp_path / "a.pdf")
     text = printed("pdftotext", "-layout", tmp_path / "a.pdf", "-")
     assert re.findall(r"(n=\d+)? +(lws|eager) +(\d,\d+)", text) == [
-        ("n=8", "lws", "1,108"), ("", "eager", "2,108"), ("n=12", "lws", "1,112"), ("", "eager", "2,112")]
+        ("n=8", "lws", "1,108"), ("", "eager", "2,108"),
+        ("n=12", "lws", "1,112"), ("", "eager", "2,112")]
     assert "the median" in text
 
 
@@ -194,8 +199,8 @@ def test_a_table_has_the_median_of_repeats(tmp_path):
 def test_an_incomplete_run_is_marked_and_is_never_the_best(tmp_path):
     data = recorded_bytes("versus-darts")
     (tmp_path / "cut").write_bytes(data[:len(data) // 2])
-    runs = (trace("versus-dmdas"), trace("versus-darts"), tmp_path / "cut", "--label=a", "--label=b",
-            "--label=c")
+    runs = (trace("versus-dmdas"), trace("versus-darts"), tmp_path / "cut",
+            "--label=a", "--label=b", "--label=c")
     tilereel("compare", *runs, "--y", "reloads", "-o", tmp_path / "a.md")
     lines = (tmp_path / "a.md").read_text().splitlines()
     assert ["**" in line for line in lines[2:5]] == [False, True, False]
@@ -234,10 +239,13 @@ def test_names_stay_text(tmp_path):
         tilereel("compare", *runs, "-o", tmp_path / f"table.{extension}")
     with (tmp_path / "table.csv").open() as file:
         assert [row["label"] for row in csv.DictReader(file)] == [*names[:3], "'=1+2"]
-    cells = [line.split(" | ")[0][2:] for line in (tmp_path / "table.md").read_text().splitlines()[2:]]
-    assert cells == [r'&lt;/script&gt;&lt;b&gt;&amp;"\\%\_', r"\[1\]\|\*a\*\$x\^2\$", r"\*=1+2", "=1+2"]
+    lines = (tmp_path / "table.md").read_text().splitlines()
+    cells = [line.split(" | ")[0][2:] for line in lines[2:]]
+    assert cells == [r'&lt;/script&gt;&lt;b&gt;&amp;"\\%\_', r"\[1\]\|\*a\*\$x\^2\$",
+                     r"\*=1+2", "=1+2"]
     (tmp_path / "a.tex").write_text(r"\documentclass{article}\usepackage[T1]{fontenc}"
-                                    r"\usepackage{times,booktabs}\begin{document}\input{table}\end{document}")
+                                    r"\usepackage{times,booktabs}"
+                                    r"\begin{document}\input{table}\end{document}")
     printed("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "a.tex", cwd=tmp_path)
     text = printed("pdftotext", "-layout", tmp_path / "a.pdf", "-")
     assert all(name in text for name in names)

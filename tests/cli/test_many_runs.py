@@ -74,7 +74,8 @@ def test_the_fields_come_first_and_the_released_columns_keep_their_order():
 def test_policies_are_a_last_field():
     rows = table(trace("versus-dmdas"), trace("versus-darts"), "--policy", "recorded", "--policy",
                  "lru")
-    assert [list(row.items())[-1] for row in rows] == [("policy", "recorded"), ("policy", "lru")] * 2
+    assert [list(row.items())[-1] for row in rows] == [
+        ("policy", "recorded"), ("policy", "lru")] * 2
     nodes = hindsight("versus-darts")
     assert int(rows[3]["loads"]) - int(rows[3]["other_loads"]) == sum(
         node["lru_loads"] for node in nodes)
@@ -87,7 +88,8 @@ def test_policies_are_a_last_field():
 ])
 def test_flops_that_were_not_given_are_unknown(tmp_path, flops, expected):
     (tmp_path / "a.csv").write_text("time,event,node,matrix,x,y,end,flops\n"
-                                    f"0,task,cpu,A,0,0,5,{flops[0]}\n5,task,cpu,A,0,1,10,{flops[1]}\n")
+                                    f"0,task,cpu,A,0,0,5,{flops[0]}\n"
+                                    f"5,task,cpu,A,0,1,10,{flops[1]}\n")
     row = table(tmp_path / "a.csv", tmp_path / "a.csv")[1]
     assert (row["flops"], row["gflops"]) == expected
 
@@ -207,7 +209,8 @@ def test_tarballs_are_unpacked_a_few_at_a_time(tmp_path):
         tar.add(CAMPAIGN[3], "run")
     (tmp_path / "tmp").mkdir()
     process = subprocess.Popen([TILEREEL, "compare", *[tmp_path / "run.tar"] * 60, "-o",
-                                tmp_path / "a.csv"], env={**os.environ, "TMPDIR": str(tmp_path / "tmp")})
+                                tmp_path / "a.csv"],
+                               env={**os.environ, "TMPDIR": str(tmp_path / "tmp")})
     most = 0
     while process.poll() is None:
         most = max(most, len(os.listdir(tmp_path / "tmp")))
@@ -287,11 +290,13 @@ def test_json_that_is_no_runs_figures(tmp_path, text, words):
 
 def test_saved_figures_make_no_movie_and_no_simulation(tmp_path):
     [saved] = named(tmp_path, "a")
-    assert "only in the tables and charts" in refusal("compare", saved, saved, "-o", tmp_path / "a.gif")
+    assert "only in the tables and charts" in refusal("compare", saved, saved,
+                                                      "-o", tmp_path / "a.gif")
     assert "a simulation needs the tasks" in tilereel("compare", saved, saved, "--policy", "lru",
                                                       status=1).stderr
 
 
 def test_figures_of_a_part_of_a_run_get_a_warning(tmp_path):
     (tmp_path / "a.json").write_text(json.dumps(stats(CAMPAIGN[3], "--to", "50%")))
-    assert "saved for a part of the run" in tilereel("compare", tmp_path / "a.json", CAMPAIGN[3]).stderr
+    assert "saved for a part of the run" in tilereel("compare", tmp_path / "a.json",
+                                                     CAMPAIGN[3]).stderr
