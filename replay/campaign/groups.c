@@ -88,8 +88,10 @@ double median_of(GArray *values)
     g_array_sort(values, by_value);
     while (values->len > 0 && isnan(g_array_index(values, double, values->len - 1)))
         g_array_set_size(values, values->len - 1);
+    if (values->len == 0)
+        return NAN;
     const double *sorted = &g_array_index(values, double, 0);
-    return values->len ? (sorted[(values->len - 1) / 2] + sorted[values->len / 2]) / 2 : NAN;
+    return (sorted[(values->len - 1) / 2] + sorted[values->len / 2]) / 2;
 }
 
 double group_median(const RunGroup *group, Variable variable)
