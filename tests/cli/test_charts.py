@@ -205,6 +205,8 @@ def test_an_incomplete_run_is_marked_and_is_never_the_best(tmp_path):
     lines = (tmp_path / "a.md").read_text().splitlines()
     assert ["**" in line for line in lines[2:5]] == [False, True, False]
     assert lines[4].startswith("| c‡ |") and lines[-1] == "‡ The trace is incomplete."
+    tilereel("compare", *runs, "-o", tmp_path / "a.tex")
+    assert r"c\textdaggerdbl{} &" in (tmp_path / "a.tex").read_text()
     rows = csv.DictReader(tilereel("compare", *runs, "--csv").stdout.splitlines())
     assert [row["incomplete"] for row in rows] == ["0", "0", "1"]
     assert "c: the trace is incomplete" in text_of(tmp_path, "compare", *runs, "--view", "scaling")
