@@ -213,8 +213,7 @@ gboolean render_job_run(RenderJob *job, const RunSet *set, GError **error)
     const Options *options = job->options;
     Target *target = job->target;
     ShortText asked = {0};
-    /* The default canvas is too low for a strip with a row for each run, and for many runs' bars.
-     */
+    /* The default canvas is too low for a strip of several runs, and for many runs' bars. */
     gboolean has_many_bars = set->campaign && set->campaign->runs->len > MOST_RUNS_ON_A_SCREEN &&
                              !view_named(job->picture.view)->needs_campaign;
     if (((job->picture.strip && run_set_n_groups(set) > 1) || has_many_bars) &&

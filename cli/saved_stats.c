@@ -64,7 +64,7 @@ static gboolean is_incomplete(const json_t *warnings)
 {
     for (size_t i = 0; i < json_array_size(warnings); i++) {
         const char *warning = json_string_value(json_array_get(warnings, i));
-        if (warning && strstr(warning, IS_INCOMPLETE))
+        if (warning && warning_says_incomplete(warning))
             return TRUE;
     }
     return FALSE;

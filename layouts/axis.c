@@ -3,9 +3,8 @@
 #include <math.h>
 
 #define WIDEST_LINEAR_RATIO 200 /* of the greatest value to the least */
-#define NEAR_ZERO                                                                                  \
-    0.35 /* of the greatest value: an axis that would start below this starts at 0                 \
-          */
+/* An axis whose least value is below this share of its greatest starts at 0. */
+#define NEAR_ZERO 0.35
 
 double axis_step(double range, int most)
 {

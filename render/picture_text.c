@@ -103,7 +103,8 @@ static void note_doubts(const RunSet *set, GPtrArray *notes)
             text_list_add(notes, "%sfails law %u, so this may be wrong", label, run.failed_law);
     }
     if (count > MOST_NAMED)
-        text_list_add(notes, "and so for %s more", format_count(count - MOST_NAMED).text);
+        text_list_add(notes, "and such doubts about %s more run%s",
+                      format_count(count - MOST_NAMED).text, plural(count - MOST_NAMED));
 }
 
 void picture_add_notes(Picture *picture)

@@ -13,8 +13,8 @@ typedef struct {
     unsigned n_runs;
     gboolean is_difference;     /* --diff: there are two runs, drawn as the second less the first */
     const EvictionStory *story; /* if set, there is one run, and the picture tells this of it */
-    const Campaign
-        *campaign; /* if set, `runs` is empty, and the picture is a chart of these figures */
+    /* If set, `runs` is empty, and the picture is a chart of these figures. */
+    const Campaign *campaign;
     /* Set by run_set_select(). The picture shows what is picked, and its numbers count only that.
      */
     gboolean mixes_problems;           /* the runs differ in their tiles or their count of tasks */

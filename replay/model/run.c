@@ -135,7 +135,7 @@ double run_flops(const Run *run)
 gboolean run_is_incomplete(const Run *run)
 {
     for (guint i = 0; i < run->warnings->len; i++)
-        if (strstr(run->warnings->pdata[i], IS_INCOMPLETE))
+        if (warning_says_incomplete(run->warnings->pdata[i]))
             return TRUE;
     return FALSE;
 }

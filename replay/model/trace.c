@@ -173,6 +173,11 @@ void trace_set_coordinates(Trace *trace, uint32_t handle, const int64_t *values,
     }
 }
 
+gboolean warning_says_incomplete(const char *warning)
+{
+    return strstr(warning, IS_INCOMPLETE) != NULL;
+}
+
 void trace_warn(Trace *trace, const char *format, ...)
 {
     va_list arguments;

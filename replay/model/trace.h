@@ -277,6 +277,7 @@ void trace_add_violation(Trace *trace, TraceViolation violation);
 /* In each warning that the figures lack a part of the run. Exported logs and saved reports keep
  * warnings, so these words are also how a run is known to be incomplete. */
 #define IS_INCOMPLETE " is incomplete: "
+gboolean warning_says_incomplete(const char *warning);
 
 /* A warning or note that the trace already has is not repeated. */
 void trace_warn(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
