@@ -15,6 +15,15 @@ static Interval span_of_tasks(const Run *run, gboolean with_data)
     return span;
 }
 
+/* For a run in which nothing moves, such as one of collectives alone. */
+static Interval span_of_waits(const Run *run)
+{
+    Interval span = {NEVER, 0};
+    for (const Wait *wait = run->waits; wait < run->waits + run->n_waits; wait++)
+        span = (Interval){MIN(span.start, wait->start), MAX(span.end, wait->end)};
+    return span.start == NEVER ? (Interval){0, run->end} : span;
+}
+
 static Interval span_of_transfers(const Run *run)
 {
     Interval span = {NEVER, 0};
@@ -25,7 +34,7 @@ static Interval span_of_transfers(const Run *run)
             span.end = event->time;
         }
     }
-    return span.start == NEVER ? (Interval){0, run->end} : span;
+    return span.start == NEVER ? span_of_waits(run) : span;
 }
 
 static int by_time(gconstpointer a, gconstpointer b, gpointer unused)

@@ -284,8 +284,8 @@ void trace_warn(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void trace_note(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void trace_fail(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Counts a fault that reading survives. Each `what`, a string literal, becomes one warning with
- * its first line and a count when trace_report_faults() is called. */
+/* Counts a fault that reading survives. Each `what`, a literal or interned, becomes one warning
+ * with its first line and a count when trace_report_faults() is called. */
 void trace_fault(Trace *trace, const char *file, uint64_t line, const char *what);
 void trace_report_faults(Trace *trace);
 

@@ -11,7 +11,7 @@ import pytest
 
 from paje import (CONTAINERS, DATA, DEFINITIONS, EVENTS, PAJE, TASKS, TYPES, handle, header,
                   records, task, write)
-from support import stats, tilereel, trace
+from support import refusal, stats, tilereel, trace
 
 GPU = {"name": "GPU 0", "tasks": 2, "loads": 3, "loaded_bytes": 768, "evictions": 1, "reloads": 1,
        "avoidable_reloads": 1, "peak_tiles": 2, "optimal_loads": 2, "wait_ms": 2.5}
@@ -136,6 +136,25 @@ def test_surplus_word_after_a_whole_value(tmp_path):
     found, warnings = read(write(tmp_path, text))
     check_whole(found)
     assert len(warnings) == 1 and "more values" in warnings[0]
+
+
+def test_kernel_named_twice_without_its_job_is_one_task(tmp_path):
+    """As StarPU writes with an old libpoti. The second potrf takes no time."""
+    text = re.sub(r"(?m)^20 (.*) \d$", r"10 \1", PAJE).replace(
+        '10 5.0 w0 WS "I"', '10 5.0 w0 WS "potrf"\n' * 2 + '10 5.0 w0 WS "I"')
+    found = stats(write(tmp_path, text, tasks=None), "--states")["states"]
+    assert {state["name"]: state["count"] for state in found if state["type"] == "Task"} == {
+        "potrf": 2, "trsm": 1}
+
+
+def test_tasks_of_a_run_with_an_old_libpoti():
+    assert stats(trace("paje-starpu-poti-2018"))["totals"]["tasks"] == 240
+
+
+@pytest.mark.parametrize("containers", ["", "7 0 p P 0 program\n", CONTAINERS], ids=range(3))
+def test_header_alone_is_refused(tmp_path, containers):
+    line = refusal("stats", write(tmp_path, header() + TYPES + containers))
+    assert "this StarPU trace has no events" in line
 
 
 def test_tile_of_no_size_has_its_home(tmp_path):

@@ -15,6 +15,10 @@ typedef enum {
 /* By a function's name, such as "MPI_Bcast()" or "mpi_recv_". */
 Call call_named(const char *name);
 
+/* A warning. */
+#define ONLY_COLLECTIVES                                                                           \
+    "the trace holds collectives but no send or receive, so it shows the time in them and no link"
+
 #define NO_REQUEST UINT64_MAX
 
 typedef struct {

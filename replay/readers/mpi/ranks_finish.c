@@ -199,8 +199,7 @@ static void check_communication(const Ranks *ranks, gboolean incomplete, const c
     else if (ranks->strays > 0)
         trace_fail(trace, "none of its messages names a rank of the run; copy it again");
     else if (trace->nodes->len > 1 && trace->waits->len > 0)
-        trace_warn(trace, "the trace holds collectives but no send or receive, so it shows the "
-                          "time in them and no link");
+        trace_warn(trace, ONLY_COLLECTIVES);
     else if (incomplete)
         trace_fail(trace, "its ranks' events are missing, or cut before any message; " GIVE_ALL);
     else if (ranks->sendrecvs > 0)

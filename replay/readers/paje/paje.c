@@ -11,19 +11,26 @@ static gboolean probe(const Source *source)
     return head_has_line(source, "%EventDef") || head_has_line(source, "% EventDef");
 }
 
-/* Paje's times have no unit: StarPU writes milliseconds, and the others seconds. */
-static Time unit_of(const Source *source)
+/* Containers alone are what a converter leaves when it stops after the header. */
+static gboolean refuse_eventless(const PajeFile *file, GError **error)
 {
-    return strstr(source->head, "Memory Node") || strstr(source->head, "MEMNODE") ||
-                   strstr(source->head, "MEMMANAGER")
-               ? MILLISECOND
-               : SECOND;
+    const char *label = file->lines->label, *writer = file->dialect->writer;
+    if (file->first == NEVER && file->trace->faults->len > 0)
+        return fail(error,
+                    "%s: this Paje file has no event that its header defines; check that the copy "
+                    "is whole, with blanks or tabs between its values",
+                    label);
+    return fail(error,
+                "%s: this %s trace has no events after its header; check that the run was "
+                "recorded, and that the file is whole",
+                label, writer ? writer : "Paje");
 }
 
 static gboolean gather(PajeContent *content, PajeData *data, GError **error)
 {
     PajeFile *file = content->file;
-    for (PajeEvent event; paje_next(file, &event);) {
+    gboolean any = FALSE;
+    for (PajeEvent event; paje_next(file, &event); any = TRUE) {
         if (event.kind == PAJE_NEW_EVENT)
             paje_data_event(data, &event);
         else if (event.kind == PAJE_START_LINK)
@@ -35,11 +42,13 @@ static gboolean gather(PajeContent *content, PajeData *data, GError **error)
     }
     if (!lines_finish(file->lines, error))
         return FALSE;
-    if (file->first == NEVER && !file->trace->error)
-        return fail(error,
-                    "%s: this Paje file has no event that its header defines; check that the copy "
-                    "is whole, with blanks or tabs between its values",
-                    file->lines->label);
+    if (!any && !file->trace->error)
+        return refuse_eventless(file, error);
+    if (!file->dialect->writer)
+        trace_warn(file->trace,
+                   "%s: Paje has no unit of time and this file's writer is unknown, so seconds are "
+                   "assumed; if it wrote milliseconds, every time here is 1,000 times too long",
+                   file->lines->label);
     file->trace->end = file->last;
     return TRUE;
 }
@@ -136,7 +145,7 @@ static gboolean read_files(const Reading *reading, StarpuLog *log, Outcome *outc
 {
     Source *source = reading->sources->pdata[0];
     Trace *trace = log->trace;
-    PajeFile *file = paje_open(source, unit_of(source), trace, error);
+    PajeFile *file = paje_open(source, trace, error);
     if (!file)
         return FALSE;
     g_autoptr(PajeContent) content = paje_content_new(file);

@@ -79,6 +79,22 @@ static uint32_t open_link(PajeContent *content, uint64_t key)
     return index;
 }
 
+/* A link's size is its Size, its Value, or a part of that, as in "src=0, dest=1, len=512". */
+static gboolean size_of_link(const PajeEvent *event, uint64_t *bytes)
+{
+    const char *text =
+        event->fields[FIELD_SIZE] ? event->fields[FIELD_SIZE] : paje_value_text(event);
+    if (!text || *text == '-')
+        return FALSE;
+    if (parse_integer(text, 10, bytes))
+        return TRUE;
+    const char *length = strstr(text, " len=");
+    char *end = NULL;
+    if (length && g_ascii_isdigit(length[5]))
+        *bytes = g_ascii_strtoull(length + 5, &end, 10);
+    return end && (*end == ',' || *end == '\0');
+}
+
 uint32_t paje_add_link_end(PajeContent *content, const PajeEvent *event)
 {
     gboolean starts = event->kind == PAJE_START_LINK;
@@ -96,9 +112,10 @@ uint32_t paje_add_link_end(PajeContent *content, const PajeEvent *event)
     *(starts ? &link->start : &link->end) = event->time;
     *(starts ? &link->from : &link->to) = event->peer->index;
 
-    const char *size = event->fields[event->fields[FIELD_SIZE] ? FIELD_SIZE : FIELD_VALUE];
+    const char *message_type = content->file->dialect->message_type;
+    link->is_message = !message_type || g_str_equal(event->type->alias, message_type);
     uint64_t bytes = 0;
-    if ((starts || !link->sized) && size && *size != '-' && parse_integer(size, 10, &bytes)) {
+    if ((starts || !link->sized) && size_of_link(event, &bytes)) {
         link->bytes = bytes;
         link->sized = TRUE;
     }
@@ -114,11 +131,11 @@ gboolean paje_link_is_whole(const PajeContent *content, const PajeLink *link)
     return FALSE;
 }
 
-Time paje_lane_end(const PajeContent *content, const PajeLane *lane)
+void paje_lane_stays(const PajeContent *content, const PajeLane *lane, TakeStay take, void *data)
 {
     Time end = content->file->last;
     const PajeEntity *container = lane->container;
     for (int depth = 0; container && depth < PAJE_DEPTH; depth++, container = container->parent)
         end = MIN(end, container->destroyed);
-    return end;
+    state_track_stays(lane->track, SET_ENDS_ALL, end, take, data);
 }

@@ -16,7 +16,8 @@ typedef struct {
     uint32_t from, to; /* indices of containers */
     uint32_t line;
     uint32_t next; /* the link that waits behind it, with the same key */
-    gboolean sized;
+    uint8_t sized;
+    uint8_t is_message; /* as far as its type tells */
 } PajeLink;
 
 typedef struct {
@@ -41,5 +42,6 @@ uint32_t paje_add_link_end(PajeContent *content, const PajeEvent *event);
 /* Whether the link has both its ends. One that lacks either is counted as a fault. */
 gboolean paje_link_is_whole(const PajeContent *content, const PajeLink *link);
 
-/* When the lane's container, or one that holds it, is destroyed; or else the file's last time. */
-Time paje_lane_end(const PajeContent *content, const PajeLane *lane);
+/* As state_track_stays(). Open states end when the lane's container, or one that holds it, is
+ * destroyed; or else at the file's last time. */
+void paje_lane_stays(const PajeContent *content, const PajeLane *lane, TakeStay take, void *data);

@@ -39,10 +39,12 @@ static gboolean find_named_ranks(World *world)
     return world->trace->nodes->len > 0;
 }
 
-/* SimGrid draws its platform with links that have no size and take no time. */
+/* Not every link is a message: SimGrid draws its platform with links that have no size and take
+ * no time. */
 static gboolean is_drawing(const World *world, const PajeLink *link)
 {
-    return !link->sized && link->start == world->content->file->first && link->end == link->start;
+    return !link->is_message ||
+           (!link->sized && link->start == world->content->file->first && link->end == link->start);
 }
 
 /* Where nothing is called a rank, the containers that links join are numbered in their order. */
@@ -74,10 +76,13 @@ static void add_transfers(World *world)
 {
     const PajeContent *content = world->content;
     const char *label = content->file->lines->label;
+    g_autofree char *fault = g_strconcat("a link has no size, so the bytes leave it out",
+                                         content->file->dialect->cure_for_no_sizes, NULL);
+    const char *no_size = text_intern(fault);
     gboolean sized = FALSE;
     for (guint i = 0; i < content->links->len; i++) {
         const PajeLink *link = PAJE_LINK(content, i);
-        if (!paje_link_is_whole(content, link) || is_drawing(world, link))
+        if (!link->is_message || !paje_link_is_whole(content, link) || is_drawing(world, link))
             continue;
         Transfer transfer = {link->start,
                              link->end,
@@ -88,9 +93,7 @@ static void add_transfers(World *world)
         if (transfer.from == NONE || transfer.to == NONE)
             continue;
         if (!link->sized)
-            trace_fault(world->trace, label, link->line,
-                        "a link has no size, so the bytes leave it out; SimGrid records sizes with "
-                        "--cfg=tracing/smpi/display-sizes:yes");
+            trace_fault(world->trace, label, link->line, no_size);
         if (link->end < link->start)
             trace_fault(world->trace, label, link->line,
                         "a link ends before it starts, and is shown as taking no time");
@@ -103,13 +106,14 @@ static void add_transfers(World *world)
     g_array_sort(world->trace->transfers, by_arrival);
 }
 
-/* SimGrid's states are named like "PMPI_Recv". */
+/* SimGrid's states are named like "PMPI_Recv", and EZTrace's like "Receiving" and "MPI_BCast". */
 static uint32_t wait_in(const char *state)
 {
     if (call_named(state + (*state == 'P')) == CALL_COLLECTIVE)
         return WAIT_COLLECTIVE;
     g_autofree char *name = g_ascii_strdown(state, -1);
-    gboolean receives = (strstr(name, "recv") && !strstr(name, "irecv")) || strstr(name, "wait");
+    gboolean receives = (strstr(name, "recv") && !strstr(name, "irecv")) ||
+                        strstr(name, "receiv") || strstr(name, "wait");
     return receives ? WAIT_SENDER : NONE;
 }
 
@@ -167,7 +171,27 @@ static void read_states(World *world)
             world->worker = trace_add_worker(world->trace, world->node, name);
             map_set(workers, lane->container->index, world->worker);
         }
-        state_track_stays(lane->track, paje_lane_end(content, lane), take_stay, world);
+        paje_lane_stays(content, lane, take_stay, world);
+    }
+}
+
+/* A writer with a type of link for messages draws every one of them. */
+static void explain_no_messages(const World *world)
+{
+    Trace *trace = world->trace;
+    const PajeFile *file = world->content->file;
+    gboolean has_collectives = FALSE;
+    for (guint i = 0; i < trace->waits->len; i++)
+        has_collectives |= TRACE_WAIT(trace, i)->kind == WAIT_COLLECTIVE;
+    if (has_collectives && file->dialect->message_type) {
+        trace->knows |= KNOWS_TRANSFERS;
+        trace_warn(trace, ONLY_COLLECTIVES);
+    } else if (!world->totals) {
+        trace_warn(trace,
+                   "%s: has no links between ranks, so what moved is unknown and only `stats "
+                   "--states` has "
+                   "anything to show%s",
+                   file->lines->label, file->dialect->cure_for_no_links);
     }
 }
 
@@ -187,9 +211,6 @@ void paje_ranks_read(const PajeContent *content, Trace *trace, Totals *totals)
     add_transfers(&world);
     read_states(&world);
     trace_retime(trace, since, &file->first);
-    if (!(trace->knows & KNOWS_TRANSFERS) && !totals)
-        trace_warn(trace,
-                   "%s: has no links, so what moved is unknown and only `stats --states` has "
-                   "anything to show; SimGrid records them with --cfg=tracing/smpi:yes",
-                   file->lines->label);
+    if (!(trace->knows & KNOWS_TRANSFERS))
+        explain_no_messages(&world);
 }

@@ -75,7 +75,7 @@ static void entity_free(gpointer data)
     g_free(entity);
 }
 
-PajeFile *paje_open(Source *source, Time unit, Trace *trace, GError **error)
+PajeFile *paje_open(Source *source, Trace *trace, GError **error)
 {
     Lines *lines = lines_open(source, error);
     if (!lines)
@@ -90,7 +90,7 @@ PajeFile *paje_open(Source *source, Time unit, Trace *trace, GError **error)
         .last = -NEVER,
         .cut = source->cut,
         .trace = trace,
-        .unit = unit,
+        .dialect = paje_dialect_of(source),
         .definitions = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
         .type_words = g_hash_table_new(g_str_hash, g_str_equal),
         .container_words = g_hash_table_new(g_str_hash, g_str_equal),
@@ -260,19 +260,48 @@ const PajeEntity *paje_value(PajeFile *file, const PajeEvent *event)
     return value;
 }
 
-/* Writers forget the quotes around names with blanks. At the line's end that can be mended. */
+static const PajeEntity *defined_value(const PajeEvent *event)
+{
+    const char *word = event->fields[FIELD_VALUE];
+    const PajeEntity *value =
+        word && event->type->values ? g_hash_table_lookup(event->type->values, word) : NULL;
+    return value && value->defined ? value : NULL;
+}
+
+const char *paje_value_text(const PajeEvent *event)
+{
+    const PajeEntity *value = defined_value(event);
+    return value ? value->name : event->fields[FIELD_VALUE];
+}
+
+/* Words past the definition's last field are either the rest of a name whose writer forgot the
+ * quotes, or fields that the definition lacks. Joins them to the name at `gap` if they are the
+ * former, and returns whether it did. The values that the file defines decide where they can. */
+static gboolean join_surplus(const PajeFile *file, PajeField last, const PajeEvent *event,
+                             char *gap)
+{
+    if ((last != FIELD_VALUE && last != FIELD_NAME) || event->fields[last][-1] == '"')
+        return FALSE;
+    gboolean whole = last == FIELD_VALUE && (file->dialect->quotes_names || defined_value(event));
+    *gap = ' ';
+    if (whole && !defined_value(event))
+        *gap = '\0';
+    return *gap == ' ';
+}
+
 static void take_surplus(PajeFile *file, const Definition *definition, PajeEvent *event, char *rest)
 {
     char *gap = rest - 1;
     rest += strspn(rest, " \t");
-    if (!*rest || *rest == '#' || definition->kind > PAJE_CREATE_CONTAINER)
+    if (!*rest || *rest == '#' || event->kind > PAJE_CREATE_CONTAINER ||
+        event->kind == PAJE_NEW_EVENT)
         return;
     PajeField last = definition->fields[definition->count - 1];
-    if (((last == FIELD_VALUE && event->kind != PAJE_NEW_EVENT) || last == FIELD_NAME) &&
-        event->fields[last][-1] != '"')
-        *gap = ' ';
-    if (last != N_FIELDS && event->kind != PAJE_NEW_EVENT)
-        paje_fault(file, "has more values than its event's definition; quote names with blanks");
+    if (join_surplus(file, last, event, gap))
+        paje_fault(file, "has more values than its event's definition, and they are taken for one "
+                         "name; quote names with blanks");
+    else if (last != N_FIELDS)
+        paje_fault(file, "has more values than its event's definition, and is read without them");
 }
 
 static gboolean split_fields(PajeFile *file, const Definition *definition, PajeEvent *event,
@@ -293,6 +322,8 @@ static gboolean split_fields(PajeFile *file, const Definition *definition, PajeE
         paje_fault(file, "lacks a value that its event needs, and was passed over");
         return FALSE;
     }
+    if (definition->required & HAS(TYPE))
+        event->type = find_entity(file, file->types, file->type_words, event->fields[FIELD_TYPE]);
     if (*rest && count == definition->count)
         take_surplus(file, definition, event, rest);
     return TRUE;
@@ -323,15 +354,13 @@ static gboolean read_event(PajeFile *file, char *rest, PajeEvent *event)
     if (!split_fields(file, definition, event, rest))
         return FALSE;
     if (event->fields[FIELD_TIME]) {
-        if (!parse_time(event->fields[FIELD_TIME], file->unit, &event->time)) {
+        if (!parse_time(event->fields[FIELD_TIME], file->dialect->unit, &event->time)) {
             paje_fault(file, "has a time that is not a number, and was passed over");
             return FALSE;
         }
         file->first = MIN(file->first, event->time);
         file->last = MAX(file->last, event->time);
     }
-    if (definition->required & HAS(TYPE))
-        event->type = find_entity(file, file->types, file->type_words, event->fields[FIELD_TYPE]);
     if (definition->required & HAS(CONTAINER))
         event->container = find_container(file, event->fields[FIELD_CONTAINER]);
     if (definition->required & HAS(PEER))

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "replay/readers/io/lines.h"
+#include "replay/readers/paje/paje_dialect.h"
 
 /* `export` names the outermost container of a simulated run with this, and then its description. */
 #define PAJE_SIMULATED "tilereel simulated: "
@@ -70,12 +71,12 @@ typedef struct {
 
 typedef struct {
     Lines *lines;
+    const PajeDialect *dialect;
     GPtrArray *types, *values, *containers; /* PajeEntity */
     Time first, last;                       /* of all events */
     gboolean cut;
 
     Trace *trace;
-    Time unit;
     GHashTable *definitions, *type_words, *container_words;
     struct PajeDefinition *open_definition;
     GStringChunk *words;
@@ -83,8 +84,8 @@ typedef struct {
 
 #define PAJE_ENTITY(array, i) ((const PajeEntity *)(array)->pdata[i])
 
-/* `unit` is that of the file's times. Faults that reading survives are counted in `trace`. */
-PajeFile *paje_open(Source *source, Time unit, Trace *trace, GError **error);
+/* Faults that reading survives are counted in `trace`. */
+PajeFile *paje_open(Source *source, Trace *trace, GError **error);
 void paje_close(PajeFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PajeFile, paje_close)
 
@@ -94,6 +95,9 @@ gboolean paje_next(PajeFile *file, PajeEvent *event);
 
 /* The event's Value, as one of its type's values. */
 const PajeEntity *paje_value(PajeFile *file, const PajeEvent *event);
+
+/* The name for which the event's Value is an alias, or else the Value itself, which may be NULL. */
+const char *paje_value_text(const PajeEvent *event);
 
 /* Counts a fault at the latest line. */
 void paje_fault(const PajeFile *file, const char *what);

@@ -103,6 +103,7 @@ typedef struct {
     uint32_t worker;
     StarpuJob running;
     uint64_t running_number;
+    gboolean named_twice; /* the running task */
     Time waiting_since;
 
     /* The states of the worker's thread, unless it serves other workers too. */
@@ -155,6 +156,18 @@ static void end_wait(Walker *walker, Time limit)
     walker->waiting_since = NEVER;
 }
 
+/* StarPU names a kernel twice at its start: once with its job, or with an old libpoti both times
+ * without. */
+static gboolean names_running_task(const Walker *walker, const StateChange *change,
+                                   const char *name)
+{
+    if (change->time != walker->running.start || walker->named_twice)
+        return FALSE;
+    if (change->job || walker->running_number)
+        return !change->job || !walker->running_number;
+    return name == walker->running.name;
+}
+
 /* Returns whether the worker shut down. */
 static gboolean walk_worker(Walker *walker, const PajeFile *file, StateTrack *track)
 {
@@ -172,9 +185,9 @@ static gboolean walk_worker(Walker *walker, const PajeFile *file, StateTrack *tr
             continue;
         }
 
-        /* A kernel is named once, and then again with its job. */
-        if (kind == STATE_KERNEL && change->time == walker->running.start &&
-            !change->job != !walker->running_number) {
+        const char *name = PAJE_ENTITY(file->values, change->state)->name;
+        if (kind == STATE_KERNEL && names_running_task(walker, change, name)) {
+            walker->named_twice = TRUE;
             walker->running_number = MAX(walker->running_number, change->job);
             continue;
         }
@@ -183,9 +196,10 @@ static gboolean walk_worker(Walker *walker, const PajeFile *file, StateTrack *tr
             end_wait(walker, change->time);
             walker->running = (StarpuJob){.submitted = change->time,
                                           .start = change->time,
-                                          .name = PAJE_ENTITY(file->values, change->state)->name,
+                                          .name = name,
                                           .worker = walker->worker};
             walker->running_number = change->job;
+            walker->named_twice = FALSE;
         }
     }
     end_task(walker, NEVER);
@@ -284,7 +298,7 @@ void paje_workers_total(const PajeContent *content, const StarpuLog *log, Totals
                            : g_str_equal(lane->type->alias, "CtS") ? "MPI"
                                                                    : NULL;
         if (is_thread_lane(lane))
-            state_track_stays(lane->track, paje_lane_end(content, lane), take_stay, &summing);
+            paje_lane_stays(content, lane, take_stay, &summing);
     }
     for (guint i = 0; i < log->jobs->len; i++) {
         const StarpuJob *job = STARPU_LOG_JOB(log, i);

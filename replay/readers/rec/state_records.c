@@ -135,8 +135,8 @@ static gboolean read_states(const Reading *reading, Trace *trace, GError **error
     if (!records_read(source, keys, trace, take_record, &states, error))
         return FALSE;
     for (guint i = 0; i < threads->len; i++)
-        state_track_stays(g_array_index(threads, ThreadStates, i).track, totals_end(totals),
-                          take_stay, &states);
+        state_track_stays(g_array_index(threads, ThreadStates, i).track, SET_KEEPS_PUSHED,
+                          totals_end(totals), take_stay, &states);
 
     if (!reading->want_states)
         trace_warn(trace,

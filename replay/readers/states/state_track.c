@@ -87,8 +87,7 @@ TrackWalk state_track_walk(StateTrack *track)
     return walk_as_added(track);
 }
 
-void state_track_stays(StateTrack *track, Time end,
-                       void (*take)(uint32_t state, Time start, Time end, void *data), void *data)
+void state_track_stays(StateTrack *track, SetRule rule, Time end, TakeStay take, void *data)
 {
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(StateChange));
     StateChange set = {.state = NONE};
@@ -100,7 +99,9 @@ void state_track_stays(StateTrack *track, Time end,
         StateChange now = more ? walk.change : (StateChange){.time = end, .action = STATE_RESET};
         if (now.action == STATE_PUSH)
             g_array_append_val(stack, now);
-        guint pops = now.action == STATE_RESET ? stack->len : now.action == STATE_POP;
+        gboolean ends_all =
+            now.action == STATE_RESET || (now.action == STATE_SET && rule == SET_ENDS_ALL);
+        guint pops = ends_all ? stack->len : now.action == STATE_POP;
         gboolean ends_set =
             now.action == STATE_SET || now.action == STATE_RESET || pops > stack->len;
         for (; pops > 0 && stack->len > 0; pops--) {

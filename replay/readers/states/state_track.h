@@ -34,7 +34,14 @@ typedef struct {
 TrackWalk state_track_walk(StateTrack *track);
 gboolean state_track_step(TrackWalk *walk);
 
+/* What a STATE_SET does to the states that were pushed before it. */
+typedef enum {
+    SET_ENDS_ALL,     /* as Paje defines it */
+    SET_KEEPS_PUSHED, /* as StarPU's script reads trace.rec, where two threads share one stack */
+} SetRule;
+
+typedef void (*TakeStay)(uint32_t state, Time start, Time end, void *data);
+
 /* Calls `take` as each stay in a state ends. A pushed state does not interrupt the one below it.
  * States that are still open end at `end`, or are left out if that is NEVER. */
-void state_track_stays(StateTrack *track, Time end,
-                       void (*take)(uint32_t state, Time start, Time end, void *data), void *data);
+void state_track_stays(StateTrack *track, SetRule rule, Time end, TakeStay take, void *data);

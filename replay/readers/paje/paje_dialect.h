@@ -1,0 +1,17 @@
+/* What a Paje file does not say, and what therefore depends on the program that wrote it. */
+#pragma once
+
+#include "replay/model/trace.h"
+#include "replay/readers/io/input.h"
+
+typedef struct {
+    const char *writer;    /* NULL for the dialect of any writer that is not known */
+    const char *signature; /* a regular expression that matches the head of its files */
+    Time unit;
+    gboolean quotes_names;    /* always, so a further word on a line is no part of a name */
+    const char *message_type; /* the one type of link that is a message; NULL if all are */
+                              /* Each ends a message, and may be empty. */
+    const char *cure_for_no_links, *cure_for_no_sizes;
+} PajeDialect;
+
+const PajeDialect *paje_dialect_of(const Source *source);
