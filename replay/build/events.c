@@ -9,6 +9,9 @@
 #define TURN_TASK_STARTS (2U << 30)
 #define TURN_INSTANT_ENDS (3U << 30)
 
+/* A tile's copies are searched one by one up to this count, and through a table past it. */
+#define FEW_COPIES 8
+
 /* An event to be. A change has the kind EVENT_GAIN until it is looked at. */
 typedef struct {
     Time time;
@@ -24,7 +27,7 @@ typedef struct {
 } CopyTrack;
 
 typedef struct {
-    uint32_t first_copy;
+    uint32_t first_copy, n_copies;
     uint32_t writes;
     uint32_t handles_left;
     gboolean registered;
@@ -42,14 +45,22 @@ typedef struct {
     const uint32_t *tile_of;
     GArray *events, *copies, *tracks;
     TileTrack *tiles;
-    uint8_t *lives; /* HandleLife */
+    uint8_t *lives;       /* HandleLife */
+    GHashTable *copy_ids; /* by tile and node, for tiles with over FEW_COPIES */
 } EventBuilder;
 
 #define TRACK(builder, copy) (&g_array_index((builder)->tracks, CopyTrack, copy))
 #define COPY(builder, copy) (&g_array_index((builder)->copies, Copy, copy))
 
+static uint64_t key_of(Copy copy)
+{
+    return (uint64_t)copy.tile << 32 | copy.node;
+}
+
 static uint32_t find_copy(const EventBuilder *builder, uint32_t tile, uint32_t node)
 {
+    if (builder->tiles[tile].n_copies > FEW_COPIES)
+        return map_get(builder->copy_ids, key_of((Copy){tile, node}));
     uint32_t copy = builder->tiles[tile].first_copy;
     while (copy != NONE && COPY(builder, copy)->node != node)
         copy = TRACK(builder, copy)->next;
@@ -59,13 +70,18 @@ static uint32_t find_copy(const EventBuilder *builder, uint32_t tile, uint32_t n
 static uint32_t copy_of(EventBuilder *builder, uint32_t tile, uint32_t node)
 {
     uint32_t copy = find_copy(builder, tile, node);
-    if (copy == NONE) {
-        copy = builder->copies->len;
-        g_array_append_vals(builder->copies, &(Copy){tile, node}, 1);
-        g_array_append_vals(builder->tracks,
-                            &(CopyTrack){builder->tiles[tile].first_copy, NONE, FALSE}, 1);
-        builder->tiles[tile].first_copy = copy;
-    }
+    if (copy != NONE)
+        return copy;
+    TileTrack *track = &builder->tiles[tile];
+    copy = builder->copies->len;
+    g_array_append_vals(builder->copies, &(Copy){tile, node}, 1);
+    g_array_append_vals(builder->tracks, &(CopyTrack){track->first_copy, NONE, FALSE}, 1);
+    track->first_copy = copy;
+    if (++track->n_copies > FEW_COPIES + 1)
+        map_set(builder->copy_ids, key_of(*COPY(builder, copy)), copy);
+    else if (track->n_copies > FEW_COPIES)
+        for (uint32_t each = copy; each != NONE; each = TRACK(builder, each)->next)
+            map_set(builder->copy_ids, key_of(*COPY(builder, each)), each);
     return copy;
 }
 
@@ -101,20 +117,34 @@ static void on_register(EventBuilder *builder, Time time, uint32_t handle)
     }
 }
 
+static void release_on_rank(EventBuilder *builder, Time time, uint32_t tile, uint32_t rank)
+{
+    const Run *run = builder->run;
+    uint32_t low = 0;
+    for (uint32_t high = run->n_nodes; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (run->nodes[middle].rank < rank)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (uint32_t node = low; node < run->n_nodes && run->nodes[node].rank == rank; node++)
+        set_resident(builder, time, EVENT_RELEASE, tile, node);
+}
+
 static void on_unregister(EventBuilder *builder, Time time, uint32_t handle)
 {
-    uint32_t tile = builder->tile_of[handle], rank = TRACE_HANDLE(builder->trace, handle)->rank;
+    uint32_t tile = builder->tile_of[handle];
     builder->lives[handle] = HANDLE_DEAD;
-    gboolean last = --builder->tiles[tile].handles_left == 0;
+    if (--builder->tiles[tile].handles_left > 0) {
+        release_on_rank(builder, time, tile, TRACE_HANDLE(builder->trace, handle)->rank);
+        return;
+    }
     for (uint32_t copy = builder->tiles[tile].first_copy; copy != NONE;
          copy = TRACK(builder, copy)->next)
-        if (TRACK(builder, copy)->resident &&
-            (last || builder->run->nodes[COPY(builder, copy)->node].rank == rank))
-            set_resident(builder, time, EVENT_RELEASE, tile, COPY(builder, copy)->node);
-    if (last) {
-        builder->run->matrices[builder->run->tiles[tile].matrix].died = time;
-        emit(builder, time, EVENT_UNREGISTER, tile);
-    }
+        set_resident(builder, time, EVENT_RELEASE, tile, COPY(builder, copy)->node);
+    builder->run->matrices[builder->run->tiles[tile].matrix].died = time;
+    emit(builder, time, EVENT_UNREGISTER, tile);
 }
 
 static void on_change(EventBuilder *builder, const Change *change)
@@ -276,6 +306,7 @@ void events_build(Run *run, Trace *trace, const uint32_t *tile_of)
     g_autoptr(GArray) tracks = g_array_new(FALSE, FALSE, sizeof(CopyTrack));
     g_autofree TileTrack *tiles = g_new0(TileTrack, run->n_tiles + 1);
     g_autofree uint8_t *lives = g_new0(uint8_t, trace->handles->len + 1);
+    g_autoptr(GHashTable) copy_ids = map_new();
     EventBuilder builder = {run,
                             trace,
                             tile_of,
@@ -283,7 +314,8 @@ void events_build(Run *run, Trace *trace, const uint32_t *tile_of)
                             g_array_new(FALSE, FALSE, sizeof(Copy)),
                             tracks,
                             tiles,
-                            lives};
+                            lives,
+                            copy_ids};
     for (uint32_t i = 0; i < run->n_tiles; i++)
         tiles[i].first_copy = NONE;
     for (uint32_t i = 0; i < run->n_matrices; i++)

@@ -271,3 +271,11 @@ def test_the_lru_example(room, loads):
     assert result.stderr == ""
     assert [int(cache[key]) for key in ("tasks", "loads", "evictions", "peak_tiles",
                                         "optimal_loads")] == [64, loads, loads - room, room, loads]
+
+
+def test_tile_on_many_nodes_has_one_copy_on_each(save):
+    rows = [f"{time},{event},gpu{node},A,0,0" for time, event in enumerate(["load", "evict", "load"])
+            for node in range(30)]
+    run = stats(save("\n".join([HEADER, *rows, "3,unregister,,A,0,0\n"])))
+    assert pick(run["nodes"], "id", "loads", "reloads", "peak_tiles") == [
+        (f"r0n{node}", 2, 1, 1) for node in range(30)]

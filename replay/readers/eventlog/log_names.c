@@ -210,13 +210,16 @@ static void place_nodes(LogNames *names)
     Trace *trace = names->trace;
     g_autoptr(GPtrArray) nodes = sorted(names->nodes.names, by_declaration);
     g_ptr_array_sort(nodes, by_id_and_kind);
+    g_autoptr(GHashTable) last_given = map_new(); /* by rank: an index */
     for (guint i = 0; i < nodes->len; i++) {
         LogName *name = nodes->pdata[i];
         Node node = name->node;
-        if (node.index == NONE)
-            for (node.index = 0;
-                 map_get(trace->node_ids, (uint64_t)node.rank << 32 | node.index) != NONE;)
+        if (node.index == NONE) {
+            node.index = map_get(last_given, node.rank) + 1;
+            while (map_get(trace->node_ids, (uint64_t)node.rank << 32 | node.index) != NONE)
                 node.index++;
+            map_set(last_given, node.rank, node.index);
+        }
         name->index = trace_node(trace, node.rank, node.index);
         *TRACE_NODE(trace, name->index) = node;
     }
