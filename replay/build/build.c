@@ -65,6 +65,12 @@ static int by_start_and_worker(gconstpointer left, gconstpointer right)
     return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->worker, b->worker);
 }
 
+static int by_start_and_order(gconstpointer left, gconstpointer right)
+{
+    const Task *a = left, *b = right;
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->order, b->order);
+}
+
 /* Sorts the tasks, and leaves in the trace's operands the new numbers of their tasks. */
 static void take_tasks(Run *run, Trace *trace)
 {
@@ -74,7 +80,9 @@ static void take_tasks(Run *run, Trace *trace)
         task->name = task->name ? task->name : text_intern("task");
         task->first_operand = i;
     }
-    sort_unless_sorted(trace->tasks, by_start_and_worker);
+    sort_unless_sorted(trace->tasks, trace->task_order == TASKS_LAST_BY_WORKER
+                                         ? by_start_and_worker
+                                         : by_start_and_order);
     run->tasks = array_steal(trace->tasks, &run->n_tasks);
     g_autofree uint32_t *renumbered = g_new(uint32_t, run->n_tasks + 1);
     for (uint32_t i = 0; i < run->n_tasks; i++)

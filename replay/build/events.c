@@ -2,8 +2,8 @@
 
 #include "base/sort.h"
 
-/* Formats that keep tasks in another file cannot order them among the data's events, so at one
- * instant every format gets this order. */
+/* The order within one instant. Where the trace has TASKS_AS_ADDED, tasks take turns with the data.
+ */
 #define TURN_ENDS 0U
 #define TURN_DATA (1U << 30) /* plus the order of recording */
 #define TURN_TASK_STARTS (2U << 30)
@@ -243,9 +243,11 @@ static guint merge_init(Merge *merge, const Run *run, const Trace *trace, const 
     }
     for (uint32_t i = 0; i < run->n_tasks; i++) {
         const Task *task = &run->tasks[i];
-        add_entry(lists[TASK_STARTS], task->start, TURN_TASK_STARTS, i, EVENT_TASK_START);
-        add_entry(lists[TASK_ENDS], task->end,
-                  task->end > task->start ? TURN_ENDS : TURN_INSTANT_ENDS, i, EVENT_TASK_END);
+        gboolean last = trace->task_order != TASKS_AS_ADDED;
+        uint32_t start = last ? TURN_TASK_STARTS : TURN_DATA + task->order;
+        uint32_t end = task->end > task->start ? TURN_ENDS : last ? TURN_INSTANT_ENDS : start;
+        add_entry(lists[TASK_STARTS], task->start, start, i, EVENT_TASK_START);
+        add_entry(lists[TASK_ENDS], task->end, end, i, EVENT_TASK_END);
     }
     guint count = 0;
     for (int i = 0; i < N_LISTS; i++) {

@@ -115,7 +115,12 @@ uint32_t trace_add_transfer(Trace *trace, Transfer transfer)
 
 uint32_t trace_add_task(Trace *trace, Time start, Time end, uint32_t worker, const char *name)
 {
-    Task task = {.start = start, .end = end, .name = name, .iteration = NONE, .worker = worker};
+    Task task = {.start = start,
+                 .end = end,
+                 .name = name,
+                 .iteration = NONE,
+                 .worker = worker,
+                 .order = trace->order++};
     return add(trace, trace->tasks, &task, LIMIT_EVENTS / 8, "tasks");
 }
 

@@ -164,6 +164,7 @@ typedef struct {
     uint64_t flops;     /* 0 if the program gave none */
     uint32_t iteration; /* of the program's outermost loop, or NONE */
     uint32_t worker;
+    uint32_t order;                     /* among the trace's tasks, changes and transfers */
     uint32_t first_operand, n_operands; /* replay */
     uint8_t unlisted_data; /* it uses data that is no tile, or that the trace does not list */
 } Task;
@@ -214,13 +215,23 @@ typedef struct {
     uint32_t handle; /* or NONE */
 } TraceViolation;
 
+/* How the tasks that start at one instant are ordered, among themselves and with its changes and
+ * transfers. Formats that keep tasks in another file cannot tell, so all of StarPU's take the
+ * first, and give the same run. */
+typedef enum {
+    TASKS_LAST_BY_WORKER,
+    TASKS_LAST_AS_ADDED,
+    TASKS_AS_ADDED,
+} TaskOrder;
+
 typedef struct {
     const char *format;      /* for people: "FxT" */
     const char *simulation;  /* as in Run */
     unsigned knows;          /* Knowledge */
     gboolean sizeless;       /* it gives no sizes: every count of bytes is 0, and means unknown */
     gboolean may_omit_homes; /* a tile with no home may start, unsaid, on any node but a GPU */
-    Time end;                /* of the recording, where that is later than the last record */
+    TaskOrder task_order;
+    Time end; /* of the recording, where that is later than the last record */
     GArray *nodes, *workers, *handles, *changes, *transfers, *tasks, *operands, *waits;
     GArray *states, *findings;
     GArray *parts;       /* uint32_t: handles that are tiles */

@@ -279,3 +279,26 @@ def test_tile_on_many_nodes_has_one_copy_on_each(save):
     run = stats(save("\n".join([HEADER, *rows, "3,unregister,,A,0,0\n"])))
     assert pick(run["nodes"], "id", "loads", "reloads", "peak_tiles") == [
         (f"r0n{node}", 2, 1, 1) for node in range(30)]
+
+
+@pytest.mark.parametrize("ordered", [True, False])
+def test_tasks_of_one_instant_keep_their_order(save, ordered):
+    """gpu1 writes the tile before gpu0 reads it, so one load serves both of gpu0's tasks."""
+    rows = ["0,load,gpu1,A,0,0,", "1,task,gpu1,A,0,0,read write", "1,load,gpu0,A,0,0,",
+            "1,task,gpu0,A,0,0,read", "2,task,gpu0,A,0,0,read"]
+    if ordered:
+        rows = [f"{row},{order}" for order, row in enumerate(rows)][::-1]
+    run = stats(save("\n".join([HEADER + ",kind" + ",order" * ordered, *rows, ""])))
+    assert pick(run["nodes"], "name", "loads", "optimal_loads", "compulsory_loads")[0] == (
+        "gpu0", 1, 1, 1)
+
+
+def test_order_sets_tasks_among_the_loads_and_evictions_of_one_instant(save, tmp_path):
+    """A simulator with no clock: room for one tile, and tasks on A, B and A again."""
+    steps = ["load A", "task A", "evict A", "load B", "task B", "evict B", "load A", "task A"]
+    path = save("order,time,node,x,y,bytes,event,matrix\n" + "".join(
+        f"{order},0,gpu0,0,0,8,{step.replace(' ', ',')}\n" for order, step in enumerate(steps)))
+    tilereel("export", path, "-o", tmp_path / "again.csv")
+    for run in (stats(path), stats(tmp_path / "again.csv")):
+        assert run["warnings"] == []
+        assert pick(run["nodes"], "loads", "optimal_loads", "compulsory_loads") == [(3, 3, 2)]

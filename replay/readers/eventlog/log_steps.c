@@ -291,6 +291,7 @@ void log_steps_replay(LogSteps *log)
     log_payload_check(log->payload, log->names->trace);
     if (log->steps->len == 0)
         return;
+    log->names->trace->task_order = log->ordered ? TASKS_AS_ADDED : TASKS_LAST_AS_ADDED;
     sort_steps(log);
     move_origin(log);
     g_autofree uint8_t *lives = g_new0(uint8_t, log->names->tiles->len + 1);
