@@ -302,3 +302,35 @@ def test_order_sets_tasks_among_the_loads_and_evictions_of_one_instant(save, tmp
     for run in (stats(path), stats(tmp_path / "again.csv")):
         assert run["warnings"] == []
         assert pick(run["nodes"], "loads", "optimal_loads", "compulsory_loads") == [(3, 3, 2)]
+
+
+@pytest.mark.parametrize("word", ["NA", "None", "nan", "<NA>"])
+def test_word_for_a_missing_value_is_an_empty_cell(save, word):
+    whole = trace("log-version-3") / "run.csv"
+    header, *rows = csv.reader(io.StringIO(whole.read_text()))
+    text = io.StringIO()
+    csv.writer(text).writerows([["", *header], *(
+        [number, *(cell or word for cell in row + [""] * (len(header) - len(row)))]
+        for number, row in enumerate([*rows, []]))])
+    assert stats(save(text.getvalue())) == stats(whole)
+
+
+def test_missing_value_is_no_node(save):
+    run = stats(save(HEADER + ",from\n0,load,gpu0,A,0,0,ram\n1,load,gpu0,A,1,0,NA\n"))
+    assert pick(run["nodes"], "name", "loads") == [("ram", 0), ("gpu0", 2)]
+    assert "line 2: has no node" in refusal("stats", save(HEADER + "\n0,load,None,A,0,0\n"))
+
+
+def test_names_that_look_like_missing_values_stay_names(save, tmp_path):
+    path = save(HEADER + ",end,name,bytes\n0,load,gpu0,NA,0,0,,,8\n1,task,gpu0,NA,0,0,2,None,\n")
+    tilereel("export", path, "-o", tmp_path / "again.csv")
+    for log in (path, tmp_path / "again.csv"):
+        assert pick(stats(log)["matrices"], "name") == [("NA",)]
+        assert pick(stats(log, "--states")["states"], "name") == [("None",)]
+
+
+def test_whole_numbers_with_exponents(save):
+    path = save(HEADER + "\n0,load,gpu0,A,1.25e+06,1e+05\n")
+    assert resident(path, "0ms") == ["r0n0,A,1250000,100000,owner"]
+    for cell in ("1.25e1", "1e-1", "1e99"):
+        assert f'y is "{cell}"' in refusal("stats", save(HEADER + f"\n0,load,gpu0,A,0,{cell}\n"))

@@ -1,4 +1,4 @@
-/* Shared by csv_reader.c, which finds the cells, and csv_values.c, which reads them. */
+/* Shared by csv_reader.c, which finds the cells, and the files that read them. */
 #pragma once
 
 #include "replay/readers/eventlog/csv_reader.h"
@@ -21,6 +21,9 @@ struct CsvReader {
     Decimals decimals;
     GError *error;
 };
+
+/* Empties the row's cells that stand for a missing value. FALSE if that leaves nothing of it. */
+gboolean csv_reader_clear_missing(CsvReader *csv);
 
 /* After the last row: fails if the times can be read in two ways. */
 void csv_reader_check_decimals(CsvReader *csv);

@@ -182,7 +182,8 @@ static void take_row(Scanner *scanner, gboolean ended)
                 "has %u cells, but the header has %u; put any name or number that holds a "
                 "'%c' in quotation marks",
                 scanner->starts->len, scanner->width, csv->separator);
-    scanner->on_row(csv, scanner->data);
+    if (csv_reader_clear_missing(csv))
+        scanner->on_row(csv, scanner->data);
 }
 
 static void refuse_long_row(CsvReader *csv)

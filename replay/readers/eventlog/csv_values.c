@@ -92,22 +92,30 @@ Time csv_reader_time(CsvReader *csv, LogColumn column)
     return time;
 }
 
-/* Data frames write 3 as 3.0 in a column that has empty cells. */
-static gboolean is_whole(const Decimal *number)
+/* Data frames write 3 as 3.0 in a column that has empty cells, and R writes 100000 as 1e+05. */
+static gboolean whole_value(const Decimal *number, int64_t *value)
 {
-    return !is_like_thousands(number) && !number->has_exponent &&
-           (number->n_decimals == 0 || strspn(number->fraction, "0") == number->n_decimals);
+    size_t decimals = number->n_decimals;
+    while (decimals > 0 && number->fraction[decimals - 1] == '0')
+        decimals--;
+    if (number->has_exponent) {
+        (void)decimal_to_time(number, 1, value); /* too large a value is past any caller's range */
+        return g_ascii_strtoll(number->fraction + number->n_decimals + 1, NULL, 10) >=
+               (int64_t)decimals;
+    }
+    *value = (int64_t)MIN(number->whole, INT64_MAX) * (number->negative ? -1 : 1);
+    return decimals == 0 && !is_like_thousands(number);
 }
 
 int64_t csv_reader_integer(CsvReader *csv, LogColumn column, int64_t least, int64_t most)
 {
     Decimal number;
+    int64_t value = 0;
     if (!decimal_scan(csv_reader_text(csv, column), &number) || *number.rest ||
-        !is_whole(&number)) {
+        !whole_value(&number, &value)) {
         refuse(csv, column, "a whole number, with no thousands separator");
         return least;
     }
-    int64_t value = (int64_t)MIN(number.whole, INT64_MAX) * (number.negative ? -1 : 1);
     if (value < least || value > most)
         refuse(csv, column, short_text("from %" PRId64 " to %" PRId64, least, most).text);
     return CLAMP(value, least, most);
