@@ -16,7 +16,8 @@ struct CsvReader {
     char separator;
     uint32_t line;
     const char *cells[LOG_COLUMNS];
-    uint32_t places[LOG_COLUMNS]; /* in the header, or NONE */
+    const char *written[LOG_COLUMNS]; /* the cells, with any words for a missing value */
+ uint32_t places[LOG_COLUMNS]; /* in the header, or NONE */
     Time units[LOG_COLUMNS];
     Decimals decimals;
     GError *error;

@@ -159,7 +159,7 @@ static void take_row(Scanner *scanner, gboolean ended)
 {
     CsvReader *csv = &scanner->csv;
     for (LogColumn column = 0; column < LOG_COLUMNS; column++) {
-        csv->cells[column] = cell_at(scanner, csv->places[column]);
+        csv->cells[column] = csv->written[column] = cell_at(scanner, csv->places[column]);
         if (scanner->breaks > 0 && strpbrk(csv->cells[column], "\r\n"))
             csv_reader_fail(csv, "the %s runs over the end of the line; close its quotation mark",
                             log_columns[column]);

@@ -30,8 +30,10 @@ const char *csv_reader_text(CsvReader *csv, LogColumn column)
             "needs the column \"%s\", which the header lacks; add it, or give that name to "
             "the column that holds it",
             name);
-    else if (!csv_reader_has(csv, column))
+    else if (!*csv->written[column])
         csv_reader_fail(csv, "has no %s; fill in that cell", name);
+    else if (!csv_reader_has(csv, column))
+        csv_reader_fail(csv, "%s is \"%s\", which stands for a missing value; fill in that cell", name, csv->written[column]);
     return csv_unguard(csv->cells[column]);
 }
 
