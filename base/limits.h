@@ -7,6 +7,8 @@
 #define LIMIT_NODES_PER_PROCESS 64 /* StarPU's memory nodes */
 #define LIMIT_WORKERS 262144
 #define LIMIT_TILES 16000000
+#define LIMIT_MATRICES 256        /* that a run keeps apart */
+#define LIMIT_LOG_MATRICES 100000 /* that an event log names */
 #define LIMIT_EVENTS 400000000
 #define LIMIT_OPERANDS 4096 /* of one task */
 #define LIMIT_COORDINATE 2000000000

@@ -10,7 +10,9 @@ static gboolean run_export(const Options *options, GError **error)
     const Writer *writer = writer_for(options->output, error);
     if (!writer)
         return FALSE;
-    g_autoptr(Run) run = runs_read_one(options, error);
+    Options for_log = *options;
+    for_log.run.for_log = TRUE;
+    g_autoptr(Run) run = runs_read_one(&for_log, error);
     if (!run || !command_spare_inputs(options->output, options, error) ||
         !writer_save(writer, run, options->output, error))
         return FALSE;

@@ -18,6 +18,7 @@ typedef struct {
 /* All zero is a good default. */
 typedef struct {
     gboolean want_states;
+    gboolean for_log;  /* so it keeps as many matrices apart as an event log can name */
     GArray *grids;     /* GridChoice, or NULL */
     GArray *renamings; /* Renaming, or NULL */
 } RunOptions;

@@ -7,14 +7,17 @@
 
 #define MOST_SPILLS 256
 
-const char *grids_unique_name(const Run *run, const char *name)
+/* `taken` has, by each name, the highest number that has been tried after it. */
+const char *grids_unique_name(GHashTable *taken, const char *name)
 {
-    g_autofree char *unique = g_strdup(name);
-    for (unsigned n = 2; run_find_matrix_exactly(run, unique) != NONE; n++) {
-        g_free(unique);
-        unique = g_strdup_printf("%s#%u", name, n);
+    const char *unique = name = text_intern(name);
+    while (map_get(taken, GPOINTER_TO_SIZE(unique)) != NONE) {
+        uint32_t number = map_get(taken, GPOINTER_TO_SIZE(name)) + 1;
+        map_set(taken, GPOINTER_TO_SIZE(name), number);
+        unique = text_intern_printf("%s#%u", name, number);
     }
-    return text_intern(unique);
+    map_set(taken, GPOINTER_TO_SIZE(unique), 1);
+    return unique;
 }
 
 static int by_value(const void *a, const void *b)
@@ -75,7 +78,8 @@ void grids_lay_out(Run *run, Matrix *matrix, gboolean placed)
 }
 
 /* Tiles that do not fit on the grid start further matrices. */
-static gboolean regrid(Run *run, uint32_t index, const GridChoice *grid, GError **error)
+static gboolean regrid(Run *run, uint32_t index, const GridChoice *grid, GHashTable *taken,
+                       GError **error)
 {
     Matrix whole = run->matrices[index];
     uint64_t places = (uint64_t)grid->columns * grid->rows,
@@ -87,7 +91,7 @@ static gboolean regrid(Run *run, uint32_t index, const GridChoice *grid, GError 
             grid->columns, grid->rows, whole.n_tiles, whole.name, MOST_SPILLS);
     run->matrices = g_renew(Matrix, run->matrices, run->n_matrices + parts);
     for (uint32_t part = 0; part < parts; part++) {
-        Matrix next = {.name = part ? grids_unique_name(run, whole.name) : whole.name,
+        Matrix next = {.name = part ? grids_unique_name(taken, whole.name) : whole.name,
                        .origin = GRID_FLAG};
         next.first_tile = whole.first_tile + part * places;
         next.n_tiles = MIN(places, whole.n_tiles - part * places);
@@ -106,16 +110,19 @@ static gboolean no_such_matrix(const Run *run, const char *flag, const char *nam
 
 static gboolean apply_grid(Run *run, const GridChoice *grid, GError **error)
 {
+    g_autoptr(GHashTable) taken = map_new();
+    for (uint32_t i = 0; i < run->n_matrices; i++)
+        grids_unique_name(taken, run->matrices[i].name);
     if (grid->matrix) {
         uint32_t index = run_find_matrix(run, grid->matrix);
         return index == NONE ? no_such_matrix(run, "--grid", grid->matrix, error)
-                             : regrid(run, index, grid, error);
+                             : regrid(run, index, grid, taken, error);
     }
     gboolean applied = run->n_tiles == 0;
     for (uint32_t i = 0, count = run->n_matrices; i < count; i++) {
         if (run->matrices[i].origin == GRID_COORDINATES || run->matrices[i].origin == GRID_FLAG)
             continue;
-        if (!regrid(run, i, grid, error))
+        if (!regrid(run, i, grid, taken, error))
             return FALSE;
         applied = TRUE;
     }
@@ -144,13 +151,13 @@ gboolean grids_correct(Run *run, const RunOptions *options, GError **error)
     return TRUE;
 }
 
-void grids_explain(const Run *run, Trace *trace)
+void grids_explain(const Run *run, Trace *trace, uint32_t explained)
 {
     for (GridOrigin origin = GRID_PARTITION; origin <= GRID_ORDER; origin++) {
         g_autoptr(GString) names = g_string_new(NULL);
         unsigned count = 0;
         for (uint32_t i = 0; i < run->n_matrices; i++)
-            if (run->matrices[i].origin == origin && count++ < 6)
+            if (i != explained && run->matrices[i].origin == origin && count++ < 6)
                 g_string_append_printf(names, "%s%s", count > 1 ? ", " : "", run->matrices[i].name);
         if (count > 0)
             trace_note(trace,

@@ -5,8 +5,7 @@
 
 #include <string.h>
 
-/* Past these counts, the rest go into one block. */
-#define MOST_MATRICES 256
+/* Past this count, they go into one block. */
 #define MOST_LONE_TILES 4
 
 /* Among this many times as many handles with no name or place, as in a sparse solver, the parts of
@@ -76,15 +75,16 @@ static GArray *find_groups(GArray *candidates)
     return groups;
 }
 
-static int by_size(gconstpointer a, gconstpointer b)
-{
-    return COMPARE((*(TileGroup *const *)b)->count, (*(TileGroup *const *)a)->count);
-}
-
 static int by_registration(gconstpointer a, gconstpointer b)
 {
     return COMPARE((*(TileGroup *const *)a)->first->number,
                    (*(TileGroup *const *)b)->first->number);
+}
+
+static int by_size(gconstpointer a, gconstpointer b)
+{
+    int order = COMPARE((*(TileGroup *const *)b)->count, (*(TileGroup *const *)a)->count);
+    return order ? order : by_registration(a, b);
 }
 
 /* The run has `lone` groups of one tile with no place, and `anonymous` tiles with no name either.
@@ -98,8 +98,9 @@ static gboolean stands_alone(const TileGroup *group, unsigned lone, unsigned ano
            group->count >= anonymous / OUTNUMBERED;
 }
 
-/* The groups that become matrices of their own, in registration order. */
-static GPtrArray *choose_groups(GArray *groups)
+/* The groups that become matrices of their own, in registration order. `surplus` is how many more
+ * would have, but for `limit`. */
+static GPtrArray *choose_groups(GArray *groups, unsigned limit, unsigned *surplus)
 {
     unsigned lone = 0, anonymous = 0;
     for (guint i = 0; i < groups->len; i++) {
@@ -115,8 +116,9 @@ static GPtrArray *choose_groups(GArray *groups)
             g_ptr_array_add(chosen, group);
     }
     g_ptr_array_sort(chosen, by_size);
-    if (chosen->len > MOST_MATRICES + 1) /* a block of the rest would take the place of one */
-        g_ptr_array_set_size(chosen, MOST_MATRICES);
+    /* A block of the rest would take the place of one. */
+    *surplus = chosen->len > limit + 1 ? chosen->len - limit : 0;
+    g_ptr_array_set_size(chosen, (int)(chosen->len - *surplus));
     g_ptr_array_sort(chosen, by_registration);
     return chosen;
 }
@@ -137,9 +139,14 @@ static char *name_of(const TileGroup *group, GHashTable *unnamed)
     return g_string_free(name, FALSE);
 }
 
-static void make_matrices(Run *run, Trace *trace, GArray *groups, uint32_t n_candidates)
+/* Returns how many matrices the limit put into the last. */
+static unsigned make_matrices(Run *run, Trace *trace, const RunOptions *options, GArray *groups,
+                              uint32_t n_candidates)
 {
-    g_autoptr(GPtrArray) chosen = choose_groups(groups);
+    unsigned surplus = 0;
+    g_autoptr(GPtrArray) chosen =
+        choose_groups(groups, options->for_log ? LIMIT_LOG_MATRICES - 2 : LIMIT_MATRICES, &surplus);
+    g_autoptr(GHashTable) taken = map_new();
     g_autoptr(GHashTable) unnamed = map_new();
     run->matrices = g_new0(Matrix, chosen->len + 1);
     for (guint i = 0; i < chosen->len; i++) {
@@ -147,7 +154,7 @@ static void make_matrices(Run *run, Trace *trace, GArray *groups, uint32_t n_can
         g_autofree char *name = name_of(group, unnamed);
         group->final = i;
         run->matrices[i] =
-            (Matrix){.name = grids_unique_name(run, name),
+            (Matrix){.name = grids_unique_name(taken, name),
                      .first_tile = run->n_tiles,
                      .n_tiles = group->count,
                      .origin = group->loose ? GRID_ORDER : group->first->handle->origin,
@@ -161,13 +168,32 @@ static void make_matrices(Run *run, Trace *trace, GArray *groups, uint32_t n_can
     }
     if (run->n_tiles < n_candidates) {
         run->matrices[run->n_matrices] =
-            (Matrix){.name = grids_unique_name(run, chosen->len ? "other data" : "data"),
+            (Matrix){.name = grids_unique_name(taken, chosen->len ? "other data" : "data"),
                      .first_tile = run->n_tiles,
                      .n_tiles = n_candidates - run->n_tiles,
                      .origin = GRID_ORDER};
         run->n_matrices++;
         run->n_tiles = n_candidates;
     }
+    return surplus;
+}
+
+static void note_surplus(const Run *run, Trace *trace, const RunOptions *options, unsigned surplus)
+{
+    uint32_t kept = run->n_matrices - 1;
+    if (options->for_log)
+        trace_warn(
+            trace,
+            "a log names up to %s matrices, so the smallest %s lose their names, and become %s",
+            format_count(LIMIT_LOG_MATRICES).text, format_count(surplus).text,
+            run->matrices[kept].name);
+    else
+        trace_note(
+            trace,
+            "the run has %s matrices, and the limit is %u: the largest are kept apart, and the "
+            "other %s are one block, %s; `tilereel export` keeps all their names",
+            format_count(kept + surplus).text, kept, format_count(surplus).text,
+            run->matrices[kept].name);
 }
 
 gboolean matrices_recover(Run *run, Trace *trace, const RunOptions *options, uint32_t *tile_of,
@@ -175,7 +201,10 @@ gboolean matrices_recover(Run *run, Trace *trace, const RunOptions *options, uin
 {
     g_autoptr(GArray) candidates = candidates_find(trace, run->n_ranks, tile_of);
     g_autoptr(GArray) groups = find_groups(candidates);
-    make_matrices(run, trace, groups, candidates->len);
+    unsigned surplus = make_matrices(run, trace, options, groups, candidates->len);
+    if (surplus > 0)
+        note_surplus(run, trace, options, surplus);
+    uint32_t block = surplus > 0 ? run->n_matrices - 1 : NONE;
 
     run->tiles = g_new0(Tile, run->n_tiles + 1);
     g_autofree uint32_t *filled = g_new0(uint32_t, run->n_matrices + 1);
@@ -200,6 +229,6 @@ gboolean matrices_recover(Run *run, Trace *trace, const RunOptions *options, uin
         grids_lay_out(run, &run->matrices[i], placed[i]);
     if (!grids_correct(run, options, error))
         return FALSE;
-    grids_explain(run, trace);
+    grids_explain(run, trace, block);
     return TRUE;
 }

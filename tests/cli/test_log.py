@@ -274,8 +274,8 @@ def test_the_lru_example(room, loads):
 
 
 def test_tile_on_many_nodes_has_one_copy_on_each(save):
-    rows = [f"{time},{event},gpu{node},A,0,0" for time, event in enumerate(["load", "evict", "load"])
-            for node in range(30)]
+    rows = [f"{time},{event},gpu{node},A,0,0"
+            for time, event in enumerate(["load", "evict", "load"]) for node in range(30)]
     run = stats(save("\n".join([HEADER, *rows, "3,unregister,,A,0,0\n"])))
     assert pick(run["nodes"], "id", "loads", "reloads", "peak_tiles") == [
         (f"r0n{node}", 2, 1, 1) for node in range(30)]
@@ -318,7 +318,7 @@ def test_word_for_a_missing_value_is_an_empty_cell(save, word):
 def test_missing_value_is_no_node(save):
     run = stats(save(HEADER + ",from\n0,load,gpu0,A,0,0,ram\n1,load,gpu0,A,1,0,NA\n"))
     assert pick(run["nodes"], "name", "loads") == [("ram", 0), ("gpu0", 2)]
-    assert "line 2: has no node" in refusal("stats", save(HEADER + "\n0,load,None,A,0,0\n"))
+    assert 'line 2: node is "None"' in refusal("stats", save(HEADER + "\n0,load,None,A,0,0\n"))
 
 
 def test_names_that_look_like_missing_values_stay_names(save, tmp_path):
@@ -334,3 +334,17 @@ def test_whole_numbers_with_exponents(save):
     assert resident(path, "0ms") == ["r0n0,A,1250000,100000,owner"]
     for cell in ("1.25e1", "1e-1", "1e99"):
         assert f'y is "{cell}"' in refusal("stats", save(HEADER + f"\n0,load,gpu0,A,0,{cell}\n"))
+
+
+def test_matrices_past_the_limit_get_a_note_and_are_all_exported(save, tmp_path):
+    path = save(HEADER + ",bytes\n" + "".join(f"{i},load,gpu0,B{i},7,9,8\n" for i in range(300)))
+    run = stats(path)
+    assert pick(run["matrices"], "name", "tiles") == [
+        *((f"B{i}", 1) for i in range(256)), ("other data", 44)]
+    [note] = run["notes"]
+    assert "has 300 matrices, and the limit is 256" in note
+    tilereel("export", path, "-o", tmp_path / "again.csv")
+    rows = list(csv.DictReader(io.StringIO((tmp_path / "again.csv").read_text())))
+    assert [(row["matrix"], row["x"], row["y"]) for row in rows if row["event"] == "load"] == [
+        (f"B{i}", "7", "9") for i in range(300)]
+    assert stats(tmp_path / "again.csv") == run

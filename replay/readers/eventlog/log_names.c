@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#define MOST_MATRICES 100000
-
 static LogTable table_new(void)
 {
     return (LogTable){g_array_new(FALSE, FALSE, sizeof(LogName)),
@@ -156,7 +154,7 @@ uint32_t log_matrix(LogNames *names, const char *text)
     g_autofree char *key = compose(text);
     number = table_find(names->matrices, key);
     if (number == NONE) {
-        check_count(names->trace, names->matrices.names, MOST_MATRICES, "matrices");
+        check_count(names->trace, names->matrices.names, LIMIT_LOG_MATRICES, "matrices");
         LogName name = {
             .matrix = {trace_name(text, -1), GRID_COORDINATES, FALSE, NO_SIZE, map_new()}};
         number = table_add(names->matrices, key, text, name);
