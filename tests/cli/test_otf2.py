@@ -186,3 +186,17 @@ def test_a_real_list_of_findings(copy):
     assert len(reported) == 16
     assert (reported[0]["name"], reported[0]["rank"]) == ("mpi_wait_nxn", 11)
     assert "and 6 more" in tilereel("stats", copy).stdout
+
+
+@pytest.mark.parametrize("ending", [b"\n", b"\r\n"])
+def test_line_end_after_each_file(copy, ending):
+    for path in copy.rglob("*"):
+        if path.is_file():
+            path.write_bytes(path.read_bytes() + ending)
+    assert same_links(copy) and stats(copy)["warnings"] == []
+
+
+def test_score_p_archive_with_line_ends():
+    links = stats(trace("otf2-scorep2-trailing-newline"))["links"]
+    assert sum(link["transfers"] for link in links) == 1440
+    assert sum(link["bytes"] for link in links) == 23_592_600

@@ -18,16 +18,21 @@ static gboolean probe(const Source *source)
            memcmp(source->head + 2, "OTF2", 5) == 0;
 }
 
-/* libotf2 does not notice that a file is cut, but it ends each with these marks. */
+/* libotf2 does not notice that a file is cut, but it ends each with the bytes 2 and 1. It reads no
+ * further, so the line ends that an editor or a version control system adds after them do no harm.
+ */
 static gboolean is_whole(const char *path)
 {
-    char tail[2] = {0};
+    char tail[16];
     FILE *file = fopen(path, "rbe");
     if (!file)
         return FALSE;
-    gboolean read = fseek(file, -2, SEEK_END) == 0 && fread(tail, 2, 1, file) == 1;
+    (void)fseek(file, -(long)sizeof tail, SEEK_END); /* a shorter file is read from its start */
+    size_t size = fread(tail, 1, sizeof tail, file);
     fclose(file);
-    return read && tail[0] == 2 && tail[1] == 1;
+    while (size > 0 && g_ascii_isspace(tail[size - 1]))
+        size--;
+    return size >= 2 && tail[size - 2] == 2 && tail[size - 1] == 1;
 }
 
 static gboolean cannot_link(const char *path, GError **error)
