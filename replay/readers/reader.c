@@ -38,6 +38,11 @@ static const Reader *reader_of(const Source *source)
 
 /* NOLINTEND(clang-analyzer-core.NullDereference) */
 
+static gboolean is_trace(const Source *source)
+{
+    return reader_of(source) != NULL;
+}
+
 static gboolean is_recognised(const Source *source)
 {
     return reader_of(source) || companion_of(source);
@@ -102,26 +107,32 @@ static gboolean was_named(const Source *source, const char *const *paths)
     return g_strv_contains(paths, source->label);
 }
 
-/* `path` is a companion. Replaces `all` with the files of a trace in the same folder, if there is
- * one whose format has companions. */
+/* `path` is a companion. Replaces `all` with the files of the best trace in the same folder, if
+ * there is one. */
 static void look_beside(Input *input, const char *path, GPtrArray *all, Trace *trace)
 {
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return;
     g_autofree char *name = g_strdup(path);
     const GPtrArray *beside = input_beside(input, &(Source){.path = name, .label = name});
-    for (guint i = 0; i < beside->len; i++) {
-        const Reader *reader = reader_of(beside->pdata[i]);
-        if (reader && reader->companions) {
-            trace_warn(trace, "%s: is not the trace itself, so the %s trace beside it is read",
-                       path, reader->name);
-            g_ptr_array_set_size(all, 0);
-            for (guint j = 0; j < beside->len; j++)
-                if (reader->probe(beside->pdata[j]))
-                    g_ptr_array_add(all, beside->pdata[j]);
-            return;
-        }
-    }
+    const Reader *reader = best_reader(beside, FALSE);
+    if (!reader)
+        return;
+    trace_warn(trace, "%s: is not the trace itself, so the %s trace beside it is read", path,
+               reader->name);
+    g_ptr_array_set_size(all, 0);
+    for (guint i = 0; i < beside->len; i++)
+        if (reader->probe(beside->pdata[i]))
+            g_ptr_array_add(all, beside->pdata[i]);
+}
+
+/* A folder of companions must not end the search for a trace further down. */
+static GPtrArray *find_sources(Input *input, gboolean want_states, GError **error)
+{
+    g_autoptr(GPtrArray) sources = input_sources(input, is_trace, error);
+    if (sources && !best_reader(sources, want_states))
+        return input_sources(input, is_recognised, error);
+    return g_steal_pointer(&sources);
 }
 
 Trace *trace_read(Input *input, const char *const *paths, gboolean want_states, GError **error)
@@ -134,7 +145,7 @@ Trace *trace_read(Input *input, const char *const *paths, gboolean want_states, 
                    json->label);
         return NULL;
     }
-    g_autoptr(GPtrArray) all = input_sources(input, is_recognised, error);
+    g_autoptr(GPtrArray) all = find_sources(input, want_states, error);
     if (!all)
         return NULL;
     g_autoptr(Trace) trace = trace_new();
@@ -153,6 +164,8 @@ Trace *trace_read(Input *input, const char *const *paths, gboolean want_states, 
         if (was_named(source, paths) && !is_recognised(source))
             trace_warn(trace, "%s: is not a trace, and was passed over", source->label);
     }
+    if (input_unreadable(input))
+        trace_warn(trace, "a file was passed over: %s", input_unreadable(input));
     trace->format = reader->name;
     if (!reader->read(&(Reading){input, sources, others, want_states}, trace, error))
         return NULL;

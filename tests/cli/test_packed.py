@@ -144,3 +144,36 @@ def test_no_place_to_unpack(tmp_path, monkeypatch):
 def test_link_to_its_own_folder_ends(tmp_path):
     (tmp_path / "loop").symlink_to(".")
     assert "holds no trace" in refusal("stats", tmp_path)
+
+
+def test_zstd_with_a_long_window_is_not_called_damaged(tmp_path):
+    packed = subprocess.run(["zstd", "--long=28"], input=recorded_bytes("gemm"),
+                            capture_output=True, check=True).stdout
+    for path in (written(tmp_path / "prof_file_me_0.zst", packed), tmp_path):
+        line = refusal("stats", path)
+        assert "zstd -d --long=31" in line and "copy it again" not in line
+
+
+def test_file_that_cannot_be_read_beside_a_trace_is_named(tmp_path):
+    written(tmp_path / "prof_file_me_0", recorded_bytes("mpi-1.4"))
+    written(tmp_path / "prof_file_me_1.xz", lzma.compress(recorded_bytes("mpi-1.4"))[:200])
+    assert "prof_file_me_1.xz: cannot be unpacked" in tilereel("stats", tmp_path).stderr
+
+
+STARVZ = {
+    "paje.worker_state.csv": b"Nature, ResourceId, Type, Start, End, Duration, Depth, Value\n",
+    "rec.tasks.csv": b"Control,JobId,SubmitOrder,SubmitTime,Handles,MPIRank,Name\n",
+    "application.parquet": b"PAR1\x15\x04",
+}
+
+
+@pytest.mark.parametrize("name", STARVZ)
+def test_starvz_tables_are_refused_as_such_and_hide_no_trace(tmp_path, name):
+    written(tmp_path / name, STARVZ[name])
+    written(tmp_path / "platform_file.rec",
+            b"%rec: memory_workers\n\nMemoryNode: 0\nName: NUMA 0\n\nModel: gemm\nFootprint: 8\n")
+    line = refusal("stats", tmp_path)
+    assert "StarVZ" in line and "give the prof_file_*" in line
+    (tmp_path / "fxt").mkdir()
+    written(tmp_path / "fxt/prof_file_me_0", recorded_bytes("gemm"))
+    assert "512 tasks" in tilereel("stats", tmp_path).stdout

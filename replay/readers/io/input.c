@@ -293,6 +293,11 @@ GPtrArray *input_sources(Input *input, gboolean (*wanted)(const Source *source),
     return g_steal_pointer(&sources);
 }
 
+const char *input_unreadable(const Input *input)
+{
+    return input->unreadable ? input->unreadable->message : NULL;
+}
+
 Source *input_json_file(Input *input)
 {
     Source *lone = input->files->len == 1 && input->named->len == 0 ? input->files->pdata[0] : NULL;

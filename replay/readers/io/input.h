@@ -34,6 +34,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
  * lists them. The input owns the sources, and the caller the array. */
 GPtrArray *input_sources(Input *input, gboolean (*wanted)(const Source *source), GError **error);
 
+/* Why the first file that could not be read, in the folders listed so far, could not; or NULL. */
+const char *input_unreadable(const Input *input);
+
 /* The one file that was named, if its text starts as a JSON object does; and else NULL. */
 Source *input_json_file(Input *input);
 

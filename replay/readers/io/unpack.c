@@ -28,6 +28,13 @@ static gboolean unreadable(Archive *archive, const Source *source, GError **erro
 {
     if (archive_errno(archive) == EACCES)
         return fail(error, "%s: %s; check its permissions", source->label, g_strerror(EACCES));
+    /* libarchive keeps to zstd's default window, and gives no code for going past it. */
+    if (strstr(reason(archive), "Frame requires too much memory"))
+        return fail(
+            error,
+            "%s: was packed with a window over 128 MiB (zstd --long), which libarchive does not "
+            "read; unpack it with `zstd -d --long=31`",
+            source->label);
     return fail(error, "%s: cannot be unpacked (%s); copy it again", source->label,
                 reason(archive));
 }

@@ -196,5 +196,11 @@ static gboolean read_paje(const Reading *reading, Trace *trace, GError **error)
     return TRUE;
 }
 
-const Reader paje_reader = {
-    .name = "Paje", .files = "paje.trace", .has_states = TRUE, .probe = probe, .read = read_paje};
+extern const Companion paje_companions[];
+
+const Reader paje_reader = {.name = "Paje",
+                            .files = "paje.trace",
+                            .has_states = TRUE,
+                            .companions = paje_companions,
+                            .probe = probe,
+                            .read = read_paje};

@@ -12,12 +12,12 @@ gboolean is_data_records(const Source *source)
             head_has_line(source, "Coordinates:"));
 }
 
-/* sched_tasks.rec has JobId, and a batch system's log may have StartTime. */
+/* sched_tasks.rec has JobId, a dump of performance models has Footprint, and a batch system's log
+ * may have StartTime. */
 gboolean is_task_records(const Source *source)
 {
-    return head_has_line(source, "Footprint:") ||
-           (head_has_line(source, "Handles:") &&
-            (head_has_line(source, "StartTime:") || head_has_line(source, "SubmitTime:")));
+    return (head_has_line(source, "Footprint:") || head_has_line(source, "Handles:")) &&
+           (head_has_line(source, "StartTime:") || head_has_line(source, "SubmitTime:"));
 }
 
 /* Among several, the one with StarPU's own `name` is taken: the rest are made from it. */
