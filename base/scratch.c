@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define MOST_LINKS 40 /* in a row, as in Linux */
+
 typedef struct ScratchPath {
     struct ScratchPath *older;
     char *path;
@@ -68,16 +70,29 @@ gboolean draft_fail(const Draft *draft, GError **error)
     return fail(error, "%s: cannot be written: %s; %s", draft->path, g_strerror(cause), cure);
 }
 
+/* The file that `path` leads to, which need not exist. It is still a link if they form a ring. */
+static char *follow_links(const char *path)
+{
+    char *end = g_strdup(path);
+    for (int i = 0; i < MOST_LINKS; i++) {
+        g_autofree char *target = g_file_read_link(end, NULL);
+        if (!target)
+            break;
+        g_autofree char *folder = g_path_get_dirname(end);
+        g_free(end);
+        end =
+            g_path_is_absolute(target) ? g_strdup(target) : g_build_filename(folder, target, NULL);
+    }
+    return end;
+}
+
 Draft *draft_new(const char *path, GError **error)
 {
-    /* Following a link keeps the link and replaces the file that it names. */
-    char *real = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
     g_autoptr(Draft) draft = g_new0(Draft, 1);
-    draft->path = g_strdup(real ? real : path);
-    free(real);
+    draft->path = follow_links(path); /* so a link stays, and its file is written */
 
     struct stat old;
-    gboolean exists = stat(draft->path, &old) == 0;
+    gboolean exists = lstat(draft->path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) {
         (void)fail(error, "%s: is not a regular file; name a file to write", path);
         return NULL;
