@@ -51,6 +51,18 @@ gboolean timing_is_still(const Options *options, const Output *output, gboolean 
     return TRUE;
 }
 
+/* Any two of the three fix the other, and the rate has its bounds. */
+static void warn_of_duration(const Options *options, const PictureOptions *picture)
+{
+    double seconds = picture->frames / picture->fps, asked = (double)picture->duration / SECOND;
+    if (picture->frames && options_layer(options, "duration") == options_layer(options, "frames") &&
+        fabs(seconds - asked) * picture->fps > 0.5)
+        console_warn("--duration %s is passed over: --frames %u at --fps %g last %s; give only two "
+                     "of the three, with a rate from 0.1 to 120",
+                     format_span(picture->duration).text, picture->frames, picture->fps,
+                     format_span(llround(seconds * SECOND)).text);
+}
+
 gboolean timing_choose_rate(const Options *options, const Output *output, PictureOptions *picture,
                             GError **error)
 {
@@ -63,6 +75,7 @@ gboolean timing_choose_rate(const Options *options, const Output *output, Pictur
         picture->fps =
             CLAMP(picture->frames * (double)SECOND / (double)picture->duration, 0.1, 120);
     }
+    warn_of_duration(options, picture);
     if (output->fastest && picture->fps > output->fastest) {
         console_warn(
             "%s: players show this format at no more than %g frames a second, so it gets that",

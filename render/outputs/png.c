@@ -102,11 +102,13 @@ static gboolean write_png(FrameSource *frames, Target *target, GError **error)
     return pool && ordered_pool_finish(pool, error);
 }
 
-/* The pattern is the last %d or %04d of the file's own name. Any other % is just a character. */
+/* The pattern is the last %d or %04d of the file's own name. Any other % is just a character, and
+ * so is one that starts a word, as in 50%done.png. */
 static char *frame_path(const char *path, unsigned frame)
 {
     g_autoptr(GRegex) pattern =
-        g_regex_new("^(.*)%(0?[1-9])?d([^/]*)$", G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+        g_regex_new("^(.*)%(0[1-9](?=d)|[1-9]?(?!d[A-Za-z\\x80-\\xff]))d([^/]*)$",
+                    G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(pattern, path, 0, &match))
         return NULL;

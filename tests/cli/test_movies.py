@@ -128,3 +128,20 @@ def test_max_size_costs_a_video_its_quality_first(tmp_path):
     assert "less exact colours" in tilereel(*flags, "--max-size", limit).stderr
     assert (tmp_path / "run.mp4").stat().st_size <= limit
     assert decode(tmp_path / "run.mp4").shape == (50, 360, 640, 3)
+
+
+@pytest.mark.parametrize("name, files", [
+    ("50%done.png", ["50%done.png"]), ("a%2dfile.png", ["a%2dfile.png"]),
+    ("f%d.png", ["f0.png", "f1.png"]), ("%d_50%done.png", ["0_50%done.png", "1_50%done.png"]),
+    ("%02dx.png", ["00x.png", "01x.png"])])
+def test_percent_sign_that_starts_a_word_numbers_no_frames(tmp_path, name, files):
+    tilereel("render", trace("gemm"), "-o", tmp_path / name, "--duration", "1s", "--fps", 2)
+    assert sorted(path.name for path in tmp_path.iterdir()) == files
+
+
+@pytest.mark.parametrize("flags, lasts", [
+    ("--frames 4 --duration 2s --fps 2", None), ("--frames 4 --duration 2s", None),
+    ("--frames 4 --duration 2s --fps 10", "400 ms"), ("--frames 2 --duration 60s", "20.0 s")])
+def test_duration_that_cannot_be_kept_gets_a_warning(tmp_path, flags, lasts):
+    said = tilereel("render", trace("gemm"), "-o", tmp_path / "a.gif", "-q", *flags.split()).stderr
+    assert ("is passed over" in said and f"last {lasts}" in said) if lasts else said == ""
