@@ -89,7 +89,8 @@ target_sources(render PRIVATE ${PROJECT_BINARY_DIR}/presets.c ${PROJECT_BINARY_D
 target_link_libraries(render PUBLIC replay PkgConfig::DRAWING PkgConfig::JANSSON PkgConfig::FFMPEG)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
-list(REMOVE_ITEM cli_sources ${PROJECT_SOURCE_DIR}/cli/main.c)
+list(REMOVE_ITEM cli_sources ${PROJECT_SOURCE_DIR}/cli/main.c
+  ${PROJECT_SOURCE_DIR}/cli/allocation.c)
 add_library(cli STATIC ${cli_sources})
 target_link_libraries(cli PUBLIC render PRIVATE inih strict)
 include(CheckSymbolExists)
@@ -98,7 +99,10 @@ check_symbol_exists(ini_max_line ini.h HAVE_INI_SETTINGS)
 target_compile_definitions(cli PRIVATE $<$<BOOL:${HAVE_INI_SETTINGS}>:HAVE_INI_SETTINGS>)
 
 add_executable(tilereel cli/main.c)
-target_link_libraries(tilereel PRIVATE cli strict)
+if(NOT TILEREEL_SANITIZE)
+  target_sources(tilereel PRIVATE cli/allocation.c)
+endif()
+target_link_libraries(tilereel PRIVATE cli strict ${CMAKE_DL_LIBS})
 
 add_subdirectory(packaging)
 

@@ -19,7 +19,6 @@
 #include "replay/readers/io/child.h"
 
 #include <math.h>
-#include <signal.h>
 #include <string.h>
 
 #define MOST_REPEATS LIMIT_RUNS /* of one warning */
@@ -269,17 +268,14 @@ static gboolean receive_outcome(const ChildRecord *record, void *receiver)
     return TRUE;
 }
 
-static void end_child(void *receiver, int signal)
+static void end_child(void *receiver, const char *cause)
 {
     OperandJob *job = receiver;
     g_autoptr(GString) sent = g_steal_pointer(&job->sent);
     json_t *outcome = sent ? json_loads(sent->str, 0, NULL) : NULL;
-    g_autofree char *message = g_strdup_printf(
-        "%s: its reading was cut short (%s); read it alone, with `tilereel stats`, for the cause",
-        RUN_OPERAND(job->reader->operands, job->index)->path,
-        signal == SIGKILL ? "killed, perhaps for lack of memory"
-        : signal          ? g_strsignal(signal)
-                          : "exited");
+    g_autofree char *message =
+        g_strdup_printf("%s: its reading was cut short: %s",
+                        RUN_OPERAND(job->reader->operands, job->index)->path, cause);
     finish_job(job, outcome ? outcome : failure(message, ERROR_FAILED));
 }
 

@@ -56,7 +56,14 @@ static void print_line(const char *prefix, const char *message)
 
 void console_error(const char *message)
 {
-    print_line("tilereel: ", message);
+    g_autofree char *clean = text_clean(message, -1);
+    console_plain_error(clean);
+}
+
+void console_plain_error(const char *message)
+{
+    console_clear_status();
+    fprintf(stderr, "tilereel: %s\n", message);
 }
 
 static void G_GNUC_PRINTF(2, 0)

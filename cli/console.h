@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 void console_error(const char *message);
+void console_plain_error(const char *message); /* of clean text; it allocates nothing */
 void console_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void console_report(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

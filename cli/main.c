@@ -2,9 +2,8 @@
 #include "base/scratch.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/process.h"
 #include "replay/readers/reader.h"
-
-#include <signal.h>
 
 /* clang-format off */
 #define COMMANDS(ROW) \
@@ -17,29 +16,6 @@
     ROW(presets_command)
 /* clang-format on */
 REGISTRY(Command, commands, COMMANDS);
-
-static void sweep_and_die(int number)
-{
-    scratch_sweep();
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static void handle_signals(void)
-{
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGABRT, SIGTRAP};
-    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
-        struct sigaction inherited, action = {.sa_handler = sweep_and_die};
-        sigfillset(&action.sa_mask);
-        if (sigaction(fatal[i], NULL, &inherited) == 0 &&
-            inherited.sa_handler != SIG_IGN) /* nohup */
-            sigaction(fatal[i], &action, NULL);
-    }
-    /* These two become failed writes, which are reported and cleaned up like any other. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    signal(SIGCHLD, SIG_DFL);
-}
 
 static void print_help(void)
 {
@@ -96,9 +72,9 @@ static gboolean dispatch(char **arguments, GError **error)
 /* The locale stays "C", so numbers are read and written the same everywhere. */
 int main(int argc, char **argv)
 {
-    handle_signals();
     g_autoptr(GError) error = NULL;
-    gboolean done = dispatch(argv + MIN(argc, 1), &error) && console_flush(&error);
+    gboolean done =
+        process_prepare(&error) && dispatch(argv + MIN(argc, 1), &error) && console_flush(&error);
     scratch_sweep();
     if (done)
         return 0;

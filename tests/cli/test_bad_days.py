@@ -1,6 +1,7 @@
 """Whatever goes wrong, no output is half-written, no temporary file is left, and an earlier output
 is unharmed. Whatever is merely odd changes nothing."""
 
+import functools
 import os
 import resource
 import shutil
@@ -13,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from fxt import Recording
-from support import TILEREEL, recorded_bytes, refusal, tilereel, trace
+from support import SANITIZED, THOROUGH, TILEREEL, recorded_bytes, refusal, tilereel, trace
 
 MOVIE = ["--frames", "6", "--size", "320x240"]
 JOBS = {
@@ -67,8 +68,12 @@ def day(request, monkeypatch):
         yield day
 
 
+def capping(kind, most):
+    return {"preexec_fn": lambda: resource.setrlimit(kind, (most, most))}
+
+
 def room(size):
-    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+    return capping(resource.RLIMIT_FSIZE, size)
 
 
 def test_disk_fills_at_the_start_in_the_middle_or_at_the_last_byte(day):
@@ -111,7 +116,7 @@ def interrupt(arguments, number, ready, **options):
         return process.wait(60)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGUSR1])
 def test_signal_in_mid_encode(day, number):
     good = day.good_outputs()
     flags = ["--size", "6000x6000"] if day.name == "a.png" else ["--frames", "9999"]
@@ -131,11 +136,73 @@ def test_signal_in_mid_encode(day, number):
     assert day.outputs() == dict.fromkeys(good, b"earlier")
 
 
-def test_signal_while_waiting_for_input(day):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGUSR2", "SIGALRM", "SIGPWR", "SIGRTMIN"])
+def test_signal_while_waiting_for_input(day, name):
     day.trace = "-"
-    status = interrupt(day.arguments(), signal.SIGINT, lambda: any(day.scratch.iterdir()),
+    status = interrupt(day.arguments(), signal.Signals[name], lambda: any(day.scratch.iterdir()),
                        stdin=subprocess.PIPE)
-    assert status == -signal.SIGINT and day.outputs() == {}
+    assert status == -signal.Signals[name] and day.outputs() == {}
+
+
+@functools.cache
+def least_address_space():
+    """In MiB, with which the system can load the program."""
+    return next(size for size in range(32, 4096, 4) if tilereel(
+        "--version", status=None, **capping(resource.RLIMIT_AS, size << 20)).returncode == 0)
+
+
+def rising_limits(*arguments):
+    """Runs the program with ever more memory. Yields after each refusal, and ends with success."""
+    if SANITIZED:
+        pytest.skip("a sanitizer reserves terabytes")
+    for size in range(least_address_space(), 4096, 2 if THOROUGH else 6):
+        result = tilereel(*arguments, status=None, **capping(resource.RLIMIT_AS, size << 20))
+        if result.returncode == 0:
+            return
+        assert result.returncode == 1 and result.stderr.count("\n") == 1, result.stderr
+        assert result.stderr.startswith("tilereel: ") and "out of memory" in result.stderr
+        yield
+    pytest.fail("no limit was enough")
+
+
+def test_lack_of_memory_is_one_line_and_changes_no_output(day):
+    good = day.good_outputs()
+    refusals = [day.outputs() for _ in rising_limits(*day.arguments())]
+    assert refusals == [dict.fromkeys(good, b"earlier")] * len(refusals)
+    assert day.outputs() == good and (refusals or day.name == "a.csv")
+
+
+def test_lack_of_memory_in_a_reader_is_not_damage():
+    assert list(rising_limits("stats", trace("otf2-pdgemm-16")))
+
+
+@pytest.mark.parametrize("name", ["mpi-1.4", "otf2-pdgemm-16", "paje-phases"])
+def test_few_open_files_are_not_damage(name):
+    whole = tilereel("compare", trace(name), trace(name), "--csv")
+    for count in range(5, 14):
+        result = tilereel("compare", trace(name), trace(name), "--csv", status=None,
+                          **capping(resource.RLIMIT_NOFILE, count))
+        if count < 9:
+            assert result.returncode == 1 and "ulimit -n" in result.stderr
+        else:
+            assert (result.stdout, result.stderr) == (whole.stdout, whole.stderr)
+
+
+def test_output_through_a_dangling_link(day):
+    good = day.good_outputs()
+    (day.root / "kept").mkdir()
+    for name in good:
+        (day.folder / name).unlink()
+        (day.folder / name).symlink_to(f"../kept/{name}")
+    tilereel(*day.arguments())
+    assert {path.name: path.read_bytes() for path in (day.root / "kept").iterdir()} == good
+    assert all((day.folder / name).is_symlink() for name in good)
+
+
+def test_output_that_is_a_ring_of_links(tmp_path):
+    (tmp_path / "a.csv").symlink_to("a.csv")
+    assert "not a regular file" in refusal("export", trace("gemm"), "-o", tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").is_symlink()
 
 
 def run_into_closed_pipe(*arguments):

@@ -21,6 +21,8 @@
 #define BUFFER_WORDS 8192
 #define MOST_WORDS (1 << 24) /* in one record */
 #define KIND_ALIVE UINT32_MAX
+#define EXIT_NO_MEMORY 71
+#define LARGEST_SOUND_REQUEST (64 << 20) /* bytes; a chunk of OTF2 has up to 16 MiB */
 
 /* A silent child is hung once it has computed this long, or waited this long for its disk. The
  * wait is counted in polls, so that the time for which a job is suspended is no part of it. */
@@ -47,8 +49,11 @@ typedef struct {
     pid_t pid; /* 0 while no process runs here */
     int pipe;
     Time silence, cpu_when_heard;
+    gboolean has_left; /* its end of the pipe is closed */
     RecordBuffer buffer;
 } Child;
+
+static const ChildJob *own_job; /* in a child */
 
 static void reserve(RecordBuffer *buffer, size_t n_words)
 {
@@ -91,6 +96,15 @@ void child_flush(ChildOutput *output)
     send_buffer(output);
 }
 
+gboolean child_lacks_memory(size_t size)
+{
+    if (own_job && (own_job->is_trusted || size <= LARGEST_SOUND_REQUEST)) {
+        scratch_sweep();
+        _exit(EXIT_NO_MEMORY);
+    }
+    return own_job != NULL;
+}
+
 static void quit(void)
 {
     _exit(1);
@@ -111,13 +125,17 @@ static void leave_parent(void)
     int nowhere = open("/dev/null", O_WRONLY);
     dup2(nowhere, STDOUT_FILENO);
     dup2(nowhere, STDERR_FILENO);
+    if (nowhere > STDERR_FILENO)
+        close(nowhere);
 }
 
 static void G_GNUC_NORETURN run_child(const ChildJob *job, int pipe)
 {
     /* If tilereel was started with a standard stream closed, the pipe may have that number. */
     ChildOutput output = {.pipe = fcntl(pipe, F_DUPFD, STDERR_FILENO + 1)};
+    close(pipe);
     scratch_disown();
+    own_job = job;
     if (job->is_trusted)
         prctl(PR_SET_PDEATHSIG, SIGTERM);
     else
@@ -128,39 +146,65 @@ static void G_GNUC_NORETURN run_child(const ChildJob *job, int pipe)
     _exit(0);
 }
 
-static gboolean start(Child *child, const ChildJob *job, GError **error)
+static gboolean cannot_start(const ChildJob *job, int cause, GError **error)
+{
+    return fail(error, "%s: cannot start its reader: %s; raise the limits that `ulimit -a` shows",
+                job->label, g_strerror(cause));
+}
+
+/* `child` is one of the MOST_CHILDREN of `all`. */
+static gboolean start(Child *child, const Child *all, const ChildJob *job, GError **error)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
-        return fail(error, "%s: cannot start its reader: %s", job->label, g_strerror(errno));
+        return cannot_start(job, errno, error);
     fcntl(ends[0], F_SETPIPE_SZ, PIPE_BYTES);
     pid_t pid = fork();
     if (pid == 0) {
         close(ends[0]);
+        for (const Child *other = all; other < all + MOST_CHILDREN; other++)
+            if (other->pid)
+                close(other->pipe);
         run_child(job, ends[1]);
     }
     int cause = errno;
     close(ends[1]);
     if (pid < 0) {
         close(ends[0]);
-        return fail(error, "%s: cannot start its reader: %s", job->label, g_strerror(cause));
+        return cannot_start(job, cause, error);
     }
     *child = (Child){.job = job, .pid = pid, .pipe = ends[0]};
     reserve(&child->buffer, BUFFER_WORDS);
     return TRUE;
 }
 
-static void stop(Child *child)
+/* What the system did to a child that ended with this status, or NULL. */
+static const char *outside_cause(const Child *child, int status)
+{
+    if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_NO_MEMORY)
+        return OUT_OF_MEMORY;
+    if (child->has_left && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+        return "killed, perhaps for lack of memory; raise the limit of the batch job";
+    return NULL;
+}
+
+static gboolean stop(Child *child, GError **error)
 {
     const ChildJob *job = child->job;
     int status = 0;
-    kill(child->pid, job->is_trusted ? SIGTERM : SIGKILL);
+    if (!child->has_left)
+        kill(child->pid, job->is_trusted ? SIGTERM : SIGKILL);
     close(child->pipe);
     waitpid(child->pid, &status, 0);
     g_free(child->buffer.words);
-    if (job->ended)
-        job->ended(job->receiver, WIFSIGNALED(status) ? WTERMSIG(status) : 0);
+    const char *cause = outside_cause(child, status);
     *child = (Child){0};
+    if (!job->ended)
+        return !cause || fail(error, "%s: its reader stopped: %s", job->label, cause);
+    job->ended(job->receiver, cause                 ? cause
+                              : WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status))
+                                                    : "exited");
+    return TRUE;
 }
 
 static Time cpu_time(const Child *child)
@@ -198,6 +242,7 @@ static gboolean receive(Child *child)
     RecordBuffer *buffer = &child->buffer;
     ssize_t size = read(child->pipe, (char *)buffer->words + buffer->filled,
                         buffer->capacity * sizeof(uint64_t) - buffer->filled);
+    child->has_left = size == 0;
     if (size <= 0)
         return size < 0 && errno == EINTR;
     buffer->filled += size;
@@ -220,12 +265,12 @@ gboolean child_run_all(const ChildJob *jobs, size_t count, GError **error)
     size_t n_children = MIN(g_get_num_processors(), most), next = 0, running = 0;
     Child children[MOST_CHILDREN] = {0};
     struct pollfd polls[MOST_CHILDREN];
-    gboolean started = TRUE;
+    gboolean good = TRUE;
     do {
         running = 0;
         for (size_t i = 0; i < n_children; i++) {
-            if (!children[i].pid && next < count && started)
-                started = start(&children[i], &jobs[next++], error);
+            if (!children[i].pid && next < count && good)
+                good = start(&children[i], children, &jobs[next++], error);
             polls[i] = (struct pollfd){children[i].pid ? children[i].pipe : -1, POLLIN, 0};
             running += children[i].pid != 0;
         }
@@ -233,9 +278,9 @@ gboolean child_run_all(const ChildJob *jobs, size_t count, GError **error)
         for (size_t i = 0; i < n_children && ready >= 0; i++) {
             children[i].silence += ready == 0 ? POLL : 0;
             if (children[i].pid &&
-                (!started || (polls[i].revents ? !receive(&children[i]) : is_hung(&children[i]))))
-                stop(&children[i]);
+                (!good || (polls[i].revents ? !receive(&children[i]) : is_hung(&children[i]))))
+                good &= stop(&children[i], good ? error : NULL);
         }
     } while (running > 0);
-    return started;
+    return good;
 }

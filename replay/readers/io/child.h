@@ -28,14 +28,20 @@ typedef struct {
     /* The work is tilereel's own. It may be silent for any time, and its temporary files are swept
      * when it ends, even by a signal. */
     gboolean is_trusted;
-    /* If set, runs in this process once the child is gone. `signal` is what killed it, or 0. */
-    void (*ended)(void *receiver, int signal);
+    /* If set, runs in this process once the child is gone. `cause` says what stopped it, in case
+     * its records are not whole. */
+    void (*ended)(void *receiver, const char *cause);
 } ChildJob;
 
 /* Runs the jobs, one on each processor at a time, until each has ended, crashed or hung. Of trusted
- * jobs, which need more memory, four at most run together. It is an error only if a child cannot be
- * started. */
+ * jobs, which need more memory, four at most run together. It is an error if a child cannot be
+ * started, or if the system stops one whose job has no `ended`: its input is not to blame then. */
 gboolean child_run_all(const ChildJob *jobs, size_t count, GError **error);
+
+/* For when `size` bytes cannot be had. In a child, this exits and the parent reports the lack,
+ * unless the size is one that only a damaged file asks for: then it is TRUE, and the library is
+ * left to fail. FALSE outside a child. */
+gboolean child_lacks_memory(size_t size);
 
 /* The rest is for `work` to call. */
 
