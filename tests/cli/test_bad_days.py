@@ -159,8 +159,8 @@ def rising_limits(*arguments):
         result = tilereel(*arguments, status=None, **capping(resource.RLIMIT_AS, size << 20))
         if result.returncode == 0:
             return
-        assert result.returncode == 1 and result.stderr.count("\n") == 1, result.stderr
-        assert result.stderr.startswith("tilereel: ") and "out of memory" in result.stderr
+        [line] = [line for line in result.stderr.splitlines() if "tilereel: warning" not in line]
+        assert result.returncode == 1 and line.startswith("tilereel: ") and "out of memory" in line
         yield
     pytest.fail("no limit was enough")
 

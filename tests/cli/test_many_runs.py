@@ -192,7 +192,7 @@ def test_a_run_whose_reading_is_killed_costs_only_itself(tmp_path):
         os.kill(reader, signal.SIGKILL)
         output, errors = process.communicate(timeout=60)
     assert process.returncode == 1 and len(rows_of(output)) == 1
-    assert "pipe: its reading was cut short (killed" in errors
+    assert "pipe: its reading was cut short: killed" in errors
 
 
 def test_a_signal_ends_the_readers_too_and_leaves_no_file(tmp_path):
