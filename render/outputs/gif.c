@@ -129,5 +129,5 @@ static gboolean write_gif(FrameSource *frames, Target *target, GError **error)
 }
 
 /* Browsers stretch a delay of one hundredth to ten. */
-const Output gif_output = {"gif",         MOTION_USUALLY,   INCLUDE_MOVIE,
-                           .fastest = 50, .encoder = "gif", .write = write_gif};
+const Output gif_output = {"gif",         MOTION_USUALLY, INCLUDE_MOVIE,
+                           .fastest = 50, .codec = "gif", .write = write_gif};

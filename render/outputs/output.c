@@ -65,16 +65,21 @@ gboolean target_prepare(Target *target, unsigned n_frames, GError **error)
     return TRUE;
 }
 
+void target_refuse_codec(const Output *output, const char *path, GError **error)
+{
+    (void)fail(error,
+               "%s: this FFmpeg has no %s encoder that works here; install one that has, such as "
+               "Debian's or conda-forge's, or choose another format",
+               path, output->codec);
+}
+
 Target *target_open(const char *path, GError **error)
 {
     const Output *output = output_for(path, error);
     if (!output)
         return NULL;
-    if (output->encoder && !avcodec_find_encoder_by_name(output->encoder)) {
-        (void)fail(error,
-                   "%s: this FFmpeg has no %s encoder; install one that has, such as Debian's, or "
-                   "choose another format",
-                   path, output->encoder);
+    if (output->codec && !avcodec_find_encoder(avcodec_descriptor_get_by_name(output->codec)->id)) {
+        target_refuse_codec(output, path, error);
         return NULL;
     }
     g_autoptr(Target) target = g_new(Target, 1);

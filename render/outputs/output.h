@@ -28,7 +28,7 @@ typedef struct {
     gboolean is_page; /* it holds the runs' data, and no frames: so it has no size in pixels */
     double fastest;   /* frames a second that players honour, or 0 for any */
     unsigned most_quality_drop; /* the steps of quality that a lossy format may give up */
-    const char *encoder;        /* of libavcodec, or NULL */
+    const char *codec;          /* as libavcodec names it, or NULL */
 
     /* If set, returns why players may refuse a picture of that size, or else NULL. */
     const char *(*excess)(Size size);
@@ -56,6 +56,9 @@ const Output *output_for(const char *path, GError **error);
 Target *target_open(const char *path, GError **error);
 void target_free(Target *target);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
+
+/* The error for an FFmpeg that cannot encode the output's codec. */
+void target_refuse_codec(const Output *output, const char *path, GError **error);
 
 /* For a file a frame: makes sure of exactly that many drafts. */
 gboolean target_prepare(Target *target, unsigned n_frames, GError **error);

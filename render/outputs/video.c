@@ -3,10 +3,16 @@
 #include "render/outputs/ordered_pool.h"
 
 typedef struct {
-    const char *format, *encoding, *muxing;
-    const char *quantiser; /* the encoder's name for it */
+    const char *encoder; /* NULL for any other of the format's codec */
+    const char *options;
+    const char *quantiser; /* the encoder's name for it; NULL to set both qmin and qmax */
     unsigned finest, step;
-} CodecSettings;
+} EncoderSettings;
+
+typedef struct {
+    const char *name, *muxing;
+    const EncoderSettings *encoders; /* best first, down to the one for any other */
+} Container;
 
 typedef struct {
     uint8_t luma[PALETTE_SIZE];
@@ -112,17 +118,16 @@ static gboolean encode_all(FrameSource *frames, Video *video, GError **error)
     return pool && ordered_pool_finish(pool, error);
 }
 
-static gboolean write_video(FrameSource *frames, Target *target, const CodecSettings *codec,
-                            GError **error)
+/* Returns FFmpeg's status. The caller frees `*opened` in any case. */
+static int open_encoder(AVCodecContext **opened, const char *name, const EncoderSettings *settings,
+                        const FrameSource *frames)
 {
     Size size = {even_up(frames->size.width), even_up(frames->size.height)};
     AVRational rate = av_d2q(frames->fps, 1001 * 120);
-    av_log_set_level(AV_LOG_QUIET);
-    g_autoptr(AVCodecContext) encoder =
-        encoder_new(target->output->encoder, size, AV_PIX_FMT_YUV420P, av_inv_q(rate));
-    g_autoptr(AVFrame) canvas = frame_new(size, AV_PIX_FMT_YUV420P);
-    if (!encoder || !canvas)
-        return encoding_went_well(AVERROR(ENOMEM), TARGET_DRAFT(target), error);
+    avcodec_free_context(opened);
+    AVCodecContext *encoder = *opened = encoder_new(name, size, AV_PIX_FMT_YUV420P, av_inv_q(rate));
+    if (!encoder)
+        return AVERROR(ENOMEM);
     encoder->framerate = rate;
     encoder->sample_aspect_ratio = (AVRational){1, 1};
     encoder->colorspace = AVCOL_SPC_BT709;
@@ -131,39 +136,80 @@ static gboolean write_video(FrameSource *frames, Target *target, const CodecSett
     encoder->color_range = AVCOL_RANGE_MPEG;
     encoder->chroma_sample_location = AVCHROMA_LOC_CENTER;
     encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+    unsigned quantiser = settings->finest + frames->quality_drop * settings->step;
+    g_autofree char *options =
+        settings->quantiser
+            ? g_strdup_printf("%s;%s=%u", settings->options, settings->quantiser, quantiser)
+            : g_strdup_printf("%s;qmin=%u;qmax=%u", settings->options, quantiser, quantiser);
+    return encoder_open(encoder, options);
+}
 
+/* The best encoder that FFmpeg has. Those with no settings of their own mostly need hardware, so
+ * each is tried until one opens. */
+static AVCodecContext *choose_encoder(const FrameSource *frames, const Target *target,
+                                      const EncoderSettings *settings, GError **error)
+{
+    g_autoptr(AVCodecContext) encoder = NULL;
+    for (; settings->encoder; settings++)
+        if (avcodec_find_encoder_by_name(settings->encoder))
+            return encoding_went_well(open_encoder(&encoder, settings->encoder, settings, frames),
+                                      TARGET_DRAFT(target), error)
+                       ? g_steal_pointer(&encoder)
+                       : NULL;
+    enum AVCodecID id = avcodec_descriptor_get_by_name(target->output->codec)->id;
+    void *place = NULL;
+    for (const AVCodec *codec; (codec = av_codec_iterate(&place));)
+        if (codec->id == id && av_codec_is_encoder(codec) &&
+            open_encoder(&encoder, codec->name, settings, frames) >= 0)
+            return g_steal_pointer(&encoder);
+    target_refuse_codec(target->output, target->path, error);
+    return NULL;
+}
+
+static gboolean write_video(FrameSource *frames, Target *target, const Container *container,
+                            GError **error)
+{
+    av_log_set_level(AV_LOG_QUIET);
+    g_autoptr(AVCodecContext) encoder = choose_encoder(frames, target, container->encoders, error);
+    if (!encoder)
+        return FALSE;
+    g_autoptr(AVFrame) canvas =
+        frame_new((Size){encoder->width, encoder->height}, AV_PIX_FMT_YUV420P);
     Video video = {.canvas = canvas, .encoder = encoder};
     convert_palette(&video, frames->palette);
-    g_autofree char *settings = g_strdup_printf("%s;%s=%u", codec->encoding, codec->quantiser,
-                                                codec->finest + frames->quality_drop * codec->step);
     gboolean written =
-        encoding_went_well(encoder_open(encoder, settings), TARGET_DRAFT(target), error) &&
-        muxer_open(&video.muxer, TARGET_DRAFT(target), codec->format, encoder, codec->muxing,
+        encoding_went_well(canvas ? 0 : AVERROR(ENOMEM), TARGET_DRAFT(target), error) &&
+        muxer_open(&video.muxer, TARGET_DRAFT(target), container->name, encoder, container->muxing,
                    error) &&
         encode_all(frames, &video, error) && muxer_finish(&video.muxer, error);
     muxer_clear(&video.muxer);
     return written;
 }
 
+/* A bit rate so high that the quantiser alone sets the quality. */
+#define ANY_ENCODER "b=20M;g=250"
+
 /* docs/performance.md says how the settings were chosen. */
 static gboolean write_mp4(FrameSource *frames, Target *target, GError **error)
 {
-    static const CodecSettings codec = {
-        "mp4", "threads=auto;preset=ultrafast", "movflags=+faststart", "qp", 18, 8};
-    return write_video(frames, target, &codec, error);
+    static const EncoderSettings encoders[] = {
+        {"libx264", "threads=auto;preset=ultrafast", "qp", 18, 8},
+        {"libopenh264", ANY_ENCODER, NULL, 18, 8},
+        {NULL, ANY_ENCODER, NULL, 18, 8},
+    };
+    return write_video(frames, target, &(Container){"mp4", "movflags=+faststart", encoders}, error);
 }
 
 static gboolean write_webm(FrameSource *frames, Target *target, GError **error)
 {
-    static const CodecSettings codec = {
-        "webm",
-        "threads=auto;deadline=realtime;cpu-used=6;row-mt=1;tune-content="
-        "screen;b=0;g=125;lag-in-frames=0",
-        "",
-        "crf",
-        12,
-        12};
-    return write_video(frames, target, &codec, error);
+    static const EncoderSettings encoders[] = {
+        {"libvpx-vp9",
+         "threads=auto;deadline=realtime;cpu-used=6;row-mt=1;tune-content=screen;b=0;g=125;lag-in-"
+         "frames=0",
+         "crf", 12, 12},
+        {NULL, ANY_ENCODER, NULL, 12, 12},
+    };
+    return write_video(frames, target, &(Container){"webm", "", encoders}, error);
 }
 
 /* The limits of H.264's level 5.2, at which the decoders of phones and laptops stop. */
@@ -175,13 +221,9 @@ static const char *excess(Size size)
                : NULL;
 }
 
-const Output mp4_output = {"mp4",
-                           MOTION_ALWAYS,
-                           INCLUDE_MOVIE,
-                           .most_quality_drop = 2,
-                           .excess = excess,
-                           .encoder = "libx264",
-                           .write = write_mp4};
+const Output mp4_output = {
+    "mp4",           MOTION_ALWAYS,     INCLUDE_MOVIE, .most_quality_drop = 2, .excess = excess,
+    .codec = "h264", .write = write_mp4};
 const Output webm_output = {
-    "webm",           MOTION_ALWAYS,           INCLUDE_MOVIE,      .most_quality_drop = 2,
-    .excess = excess, .encoder = "libvpx-vp9", .write = write_webm};
+    "webm",           MOTION_ALWAYS,  INCLUDE_MOVIE,      .most_quality_drop = 2,
+    .excess = excess, .codec = "vp9", .write = write_webm};

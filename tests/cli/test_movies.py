@@ -1,6 +1,8 @@
 """GIF, MP4, WebM and PNG frames, decoded by other programs than the one that wrote them."""
 
+import os
 import re
+import subprocess
 
 import numpy
 import pytest
@@ -8,7 +10,7 @@ from PIL import Image, ImageSequence
 
 from pictures import (ABSENT, GPUS, OWNER, SHARED, decode, image, locate, nearest, probe,
                       squares_of, still, true_fills)
-from support import refusal, tilereel, trace, truth
+from support import SANITIZED, refusal, tilereel, trace, truth
 
 RUN = "cholesky-dmdas"
 SMALL = ("--size", "640x360")
@@ -145,3 +147,35 @@ def test_percent_sign_that_starts_a_word_numbers_no_frames(tmp_path, name, files
 def test_duration_that_cannot_be_kept_gets_a_warning(tmp_path, flags, lasts):
     said = tilereel("render", trace("gemm"), "-o", tmp_path / "a.gif", "-q", *flags.split()).stderr
     assert ("is passed over" in said and f"last {lasts}" in said) if lasts else said == ""
+
+
+WITHOUT_X264 = """
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <string.h>
+void *avcodec_find_encoder_by_name(const char *name)
+{
+    static int asked;
+    void *(*real)(const char *) = dlsym(RTLD_NEXT, "avcodec_find_encoder_by_name");
+    return strncmp(name, "libx264", 7) == 0 && asked++ == 0 ? NULL : real(name);
+}
+"""
+
+
+def denying_x264(folder):
+    """An environment in which FFmpeg, when first asked, denies that it has libx264."""
+    if SANITIZED:
+        pytest.skip("a sanitizer must be the first library")
+    subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", folder / "deny.so"],
+                   input=WITHOUT_X264.encode(), check=True)
+    return os.environ | {"LD_PRELOAD": str(folder / "deny.so")}
+
+
+def test_mp4_from_an_encoder_with_no_settings_of_its_own(tmp_path):
+    """Debian's FFmpeg has no second H.264 encoder in software, so libx264 plays one."""
+    flags = ("render", trace(RUN), *SMALL, "--frames", 5, "-o")
+    tilereel(*flags, tmp_path / "usual.mp4")
+    tilereel(*flags, tmp_path / "other.mp4", env=denying_x264(tmp_path))
+    assert probe(tmp_path / "other.mp4")["codec_name"] == "h264"
+    usual, other = (decode(tmp_path / name).astype(int) for name in ("usual.mp4", "other.mp4"))
+    assert 0 < numpy.abs(usual - other).mean() < 2
