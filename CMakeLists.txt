@@ -62,10 +62,11 @@ target_compile_definitions(replay PUBLIC _GNU_SOURCE TILEREEL_VERSION="${PROJECT
   GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68)
 target_link_libraries(replay PUBLIC PkgConfig::GLIB m PRIVATE PkgConfig::ARCHIVE csv)
 
+set(OTF2_LEAST ">=3.0")
 foreach(optional IN ITEMS FXT OTF2)
   string(TOLOWER ${optional} module)
   if(TILEREEL_${optional})
-    pkg_check_modules(${optional} IMPORTED_TARGET ${module})
+    pkg_check_modules(${optional} IMPORTED_TARGET ${module}${${optional}_LEAST})
   endif()
   if(TILEREEL_${optional} AND ${optional}_FOUND)
     target_compile_definitions(replay PRIVATE HAVE_${optional})

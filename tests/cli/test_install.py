@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from support import SANITIZED, TILEREEL, need, tilereel
+from support import ROOT, SANITIZED, TILEREEL, need, tilereel
 
 COMMANDS = ["render", "compare", "stats", "why", "state", "export", "presets"]
 
@@ -85,3 +85,25 @@ def test_completion(place):
     assert offered("render", "--view", "")[0] == "state"
     assert offered("render", "--preset", "da") == offered("presets", "da") == ["dark"]
     assert offered("render", "") == offered("render", "-o", "") == []
+
+
+def install_packages(folder, unknown):
+    """Runs the script on a system with no package yet, whose apt-get lacks the one `unknown`."""
+    fakes = {"dpkg-query": "exit 1", "sudo": 'exec "$@"', "apt-get":
+             f'case " $* " in *" {unknown} "*) exit 100;; esac; echo "$@" >> "{folder}/installed"'}
+    for name, text in fakes.items():
+        (folder / name).write_text(f"#!/bin/sh\n{text}\n")
+        (folder / name).chmod(0o755)
+    result = subprocess.run([ROOT / "scripts/install-packages", "build"], capture_output=True,
+                            text=True, env=os.environ | {"PATH": f"{folder}:{os.environ['PATH']}"})
+    return result, (folder / "installed").read_text().split()
+
+
+def test_set_up_goes_on_without_an_optional_package(tmp_path):
+    result, installed = install_packages(tmp_path, "libotf2-trace-dev")
+    assert result.returncode == 0 and "Going on without libotf2-trace-dev" in result.stdout
+    assert {"cmake", "libfxt-dev", "fonts-inter"} <= set(installed)
+
+
+def test_set_up_stops_without_a_needed_package(tmp_path):
+    assert install_packages(tmp_path, "libcairo2-dev")[0].returncode == 100
