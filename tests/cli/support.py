@@ -3,6 +3,7 @@
 import json
 import lzma
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -93,3 +94,19 @@ def save_figures(path, **totals):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps({"totals": totals}))
     return path
+
+
+def run_script(script, folder):
+    """Runs commands of the manual in `folder`, as if it were the project's, and checks that each
+    output was written. Returns what they printed."""
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    (folder / "tests").symlink_to(ROOT / "tests")
+    (folder / "build").mkdir()
+    (folder / "build/tilereel").symlink_to(TILEREEL)
+    result = subprocess.run(["bash", "-e", "-c", script], cwd=folder, capture_output=True,
+                            text=True,
+                            env={**os.environ, "PATH": f"{folder}/build:{os.environ['PATH']}"})
+    assert result.returncode == 0, result.stderr
+    for output in re.findall(r" -o (\S+)", script):
+        assert any(path.stat().st_size for path in folder.rglob(Path(output).name)), output
+    return result.stdout

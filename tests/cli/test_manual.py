@@ -1,13 +1,10 @@
 """The README and the manual: their commands run, and their links lead somewhere."""
 
-import os
 import re
-import shutil
-import subprocess
 
 import pytest
 
-from support import ROOT, THOROUGH, TILEREEL, tilereel, trace
+from support import ROOT, THOROUGH, run_script, tilereel, trace
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -24,22 +21,13 @@ LEFT_OUT = ["installing.md"] if THOROUGH else ["installing.md", "gallery.md"]
                                   if blocks(page, "sh") and page.name not in LEFT_OUT],
                          ids=lambda page: page.name)
 def test_commands(page, tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    (tmp_path / "tests").symlink_to(ROOT / "tests")
-    (tmp_path / "build").mkdir()
-    (tmp_path / "build/tilereel").symlink_to(TILEREEL)
     script = "".join(blocks(page, "sh"))
     if page.name == "README.md":
-        script += (ROOT / "scripts/demo").read_text().splitlines()[-1]
-    result = subprocess.run(["bash", "-e", "-c", script], cwd=tmp_path, capture_output=True,
-                            text=True,
-                            env={**os.environ, "PATH": f"{tmp_path}/build:{os.environ['PATH']}"})
-    assert result.returncode == 0, result.stderr
-    for output in re.findall(r" -o (\S+)", script):
-        assert any(path.stat().st_size for path in tmp_path.rglob(output)), output
+        script += "\n".join((ROOT / "scripts/demo").read_text().splitlines()[-4:])
+    printed = run_script(script, tmp_path)
     for shown in blocks(page, "text"):
         for part in shown.split("...\n"):  # a line of dots stands for lines that are left out
-            assert part in result.stdout
+            assert part in printed
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
