@@ -282,13 +282,12 @@ void network_draw(Scene *scene, const RenderContext *context, Ink idle_link, Rec
         int size = 2 * diagram.radius;
         Rect disc = {lround(place->centre.x - size / 2.0), lround(place->centre.y - size / 2.0),
                      size, size};
-        ShortText rank = short_text("%u", run->nodes[i].rank);
-        if (run->n_ranks == 1 && fonts_width(theme->fonts, FACE_SMALL, run->nodes[i].name) > size)
-            rank = node_abbreviation(&run->nodes[i]);
-        else if (run->n_ranks == 1)
-            rank = short_text("%s", run->nodes[i].name);
+        const char *label =
+            run->n_ranks > 1 ? run_rank_label(run, &run->nodes[i]) : run->nodes[i].name;
+        if (run->n_ranks == 1 && fonts_width(theme->fonts, FACE_SMALL, label) > size)
+            label = text_intern(node_abbreviation(&run->nodes[i]).text);
         if (named)
-            scene_text(scene, disc, TO_CENTRE, FACE_SMALL, theme_ink_on(theme, fill), rank.text);
+            scene_text(scene, disc, TO_CENTRE, FACE_SMALL, theme_ink_on(theme, fill), label);
     }
     g_free(diagram.places);
 }

@@ -51,9 +51,8 @@ static GArray *match_nodes(const RunSet *set)
             Panel *panel = add_panel(panels, node->name, node->kind);
             g_array_append_val(panel->nodes[r], i);
             if (run->n_ranks > 1)
-                panel->brief =
-                    text_intern(run->n_nodes == run->n_ranks ? short_text("%u", node->rank).text
-                                                             : node_id(node).text);
+                panel->brief = run->n_nodes == run->n_ranks ? run_rank_label(run, node)
+                                                            : text_intern(node_id(node).text);
         }
     }
     return panels;

@@ -1,9 +1,11 @@
 """Paje files from SimGrid and other writers."""
 
+import subprocess
+
 import pytest
 
 from paje import DEFINITIONS, header
-from support import refusal, stats, tilereel, trace, traffic
+from support import need, refusal, stats, tilereel, trace, traffic
 
 HEADER = header({**DEFINITIONS, 13: "PajeResetState Time Container Type",
                  17: "PajeStartLink Time Type Container Value StartContainer Key Size"})
@@ -157,3 +159,18 @@ def test_eztrace_run_of_collectives_alone():
     assert found["links"] == [] and [node["loads"] for node in found["nodes"]] == [0] * 5
     assert round(found["window"]["to_ms"]) == 20
     assert "collectives but no send or receive" in tilereel("stats", path).stderr
+
+
+def test_link_to_a_container_that_is_no_rank_is_not_dropped_in_silence(written):
+    path = written(RANKS + "7 0 s 1 0 server\n17 1 L 0 PTP a k 8\n19 2 L 0 PTP b k\n"
+                   "17 2 L 0 PTP a l 8\n19 3 L 0 PTP s l\n")
+    [warning] = stats(path)["warnings"]
+    assert "a link does not join two ranks" in warning
+
+
+def test_pictures_call_containers_by_their_names(written, tmp_path):
+    need("pdftotext")
+    path = written("7 0 x 1 0 server\n7 0 y 1 0 client\n18 1 L 0 64 y k\n19 2 L 0 64 x k\n")
+    tilereel("render", path, "-o", tmp_path / "a.pdf")
+    words = subprocess.check_output(["pdftotext", tmp_path / "a.pdf", "-"], text=True).split()
+    assert words.count("server") == words.count("client") == 3  # a row, a column and a disc

@@ -8,7 +8,7 @@ static const PajeDialect dialects[] = {
     {"EZTrace", "(?s)CT_Process.*ST_Thread", MILLISECOND, .quotes_names = TRUE,
      .message_type = "L_MPI_P2P", .cure_for_no_links = "; record with `eztrace -t mpi`",
      .cure_for_no_sizes = ""},
-    {"SimGrid", "^#.*SimGrid|\\bMPI_STATE\\b", SECOND, .quotes_names = TRUE,
+    {"SimGrid", "^#.*SimGrid|(?s)\\bMPI_STATE\\b.*\\brank-\\d", SECOND, .quotes_names = TRUE,
      .cure_for_no_links = "; SimGrid records them with --cfg=tracing/smpi:yes",
      .cure_for_no_sizes = "; SimGrid records sizes with --cfg=tracing/smpi/display-sizes:yes"},
     {.unit = SECOND,

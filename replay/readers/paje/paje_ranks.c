@@ -90,8 +90,12 @@ static void add_transfers(World *world)
                              NONE,
                              .from = world->nodes[link->from],
                              .to = world->nodes[link->to]};
-        if (transfer.from == NONE || transfer.to == NONE)
+        if (transfer.from == NONE || transfer.to == NONE) {
+            trace_fault(world->trace, label, link->line,
+                        "a link does not join two ranks, and was left out; name its containers "
+                        "like rank-3");
             continue;
+        }
         if (!link->sized)
             trace_fault(world->trace, label, link->line, no_size);
         if (link->end < link->start)
