@@ -57,10 +57,12 @@ static void warn_of_duration(const Options *options, const PictureOptions *pictu
     double seconds = picture->frames / picture->fps, asked = (double)picture->duration / SECOND;
     if (picture->frames && options_layer(options, "duration") == options_layer(options, "frames") &&
         fabs(seconds - asked) * picture->fps > 0.5)
-        console_warn("--duration %s is passed over: --frames %u at --fps %g last %s; give only two "
-                     "of the three, with a rate from 0.1 to 120",
+        console_warn("--duration %s is passed over: %u frames at %g a second last %s; %s",
                      format_span(picture->duration).text, picture->frames, picture->fps,
-                     format_span(llround(seconds * SECOND)).text);
+                     format_span(llround(seconds * SECOND)).text,
+                     is_later(options, "duration", "fps")
+                         ? "the rate must be from 0.1 to 120"
+                         : "give only two of --frames, --fps and --duration");
 }
 
 gboolean timing_choose_rate(const Options *options, const Output *output, PictureOptions *picture,

@@ -115,6 +115,18 @@ static void take_violations(Run *run, const Check *check, const Trace *trace,
     run->violations = (Violation *)g_array_free(all, FALSE);
 }
 
+/* Then the fault may lie in the order that the reader had to assume, and not in the run. */
+static gboolean is_lost_at_that_instant(const Run *run, Violation read)
+{
+    for (const Event *event = run->events;
+         event < run->events + run->n_events && event->time <= read.time; event++)
+        if (event->time == read.time && event_changes_residency(event->kind) &&
+            !event_gains_copy(event->kind) && run->copies[event->index].tile == read.tile &&
+            run->copies[event->index].node == read.node)
+            return TRUE;
+    return FALSE;
+}
+
 void laws_check(Run *run, Trace *trace, const uint32_t *tile_of)
 {
     g_autofree NodeCheck *nodes = g_new0(NodeCheck, run->n_nodes + 1);
@@ -134,5 +146,11 @@ void laws_check(Run *run, Trace *trace, const uint32_t *tile_of)
         g_autofree char *warning = first.count > 0 ? violation_describe(run, first) : NULL;
         if (warning)
             trace_warn(trace, "%s", warning);
+        if (warning && law == LAW_READS_RESIDENT && trace->task_order == TASKS_LAST_AS_ADDED &&
+            is_lost_at_that_instant(run, first))
+            trace_warn(
+                trace,
+                "that tile leaves at the instant at which its task starts, and the task is taken "
+                "to come last; if it came first, add an order column that numbers the rows");
     }
 }

@@ -59,7 +59,7 @@ static uint64_t count_thrashing(const Run *run)
     gboolean thrashes = FALSE;
     for (const Transfer *transfer = run->transfers; transfer < run->transfers + run->n_transfers;
          transfer++) {
-        if (!transfer->reload || transfer->start < run->work.end)
+        if (!transfer->reload || transfer->start <= run->work.end)
             continue;
         total++;
         thrashes |= ++reloads[run->payload[transfer->first_payload].copy] >= THRASHING_RELOADS;

@@ -348,3 +348,21 @@ def test_matrices_past_the_limit_get_a_note_and_are_all_exported(save, tmp_path)
     assert [(row["matrix"], row["x"], row["y"]) for row in rows if row["event"] == "load"] == [
         (f"B{i}", "7", "9") for i in range(300)]
     assert stats(tmp_path / "again.csv") == run
+
+
+def test_headings_as_r_reads_them_back(save):
+    run = stats(save('"","X","time..s.","event","node","matrix","x","y"\n'
+                     '"1",1,2,"load","gpu0","A",0,0\n"2",2,3,"load","gpu0","A",0,1\n'))
+    assert run["window"] == {"from_ms": 2000, "to_ms": 3000}
+    assert pick(run["matrices"], "columns", "rows") == [(1, 2)]
+
+
+def test_eviction_at_the_instant_of_its_task_asks_for_an_order(save):
+    run = stats(save(HEADER + "\n0,load,gpu0,A,0,0\n1,task,gpu0,A,0,0\n1,evict,gpu0,A,0,0\n"))
+    assert "add an order column" in run["warnings"][-1]
+
+
+def test_reloads_at_the_instant_of_the_last_task_are_no_thrashing(save):
+    rows = [f"0,{event},gpu0,A,0,0" for event in ["load", "task", "evict"] * 8]
+    run = stats(save(HEADER + ",order\n" + "".join(f"{row},{i}\n" for i, row in enumerate(rows))))
+    assert run["thrashing"] is None and run["nodes"][0]["reloads"] == 7

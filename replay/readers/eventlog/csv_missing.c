@@ -3,8 +3,8 @@
 
 static gboolean means_missing(const char *cell)
 {
-    static const char *const words[] = {"NA",  "<NA>", "N/A",  "None", "nan",
-                                        "NaN", "NULL", "null", NULL};
+    static const char *const words[] = {"NA",  "<NA>", "N/A",  "n/a",  "None",
+                                        "nan", "NaN",  "NULL", "null", NULL};
     return (*cell == 'N' || *cell == 'n' || *cell == '<') && g_strv_contains(words, cell);
 }
 

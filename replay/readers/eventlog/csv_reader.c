@@ -67,7 +67,7 @@ static gboolean holds_time(LogColumn column)
 }
 
 /* LOG_COLUMNS if the heading is not one of ours. `unit` is what follows the name, as in "time_us"
- * and "Time (s)". */
+ * and "Time (s)", which R turns into "Time..s.". */
 static LogColumn column_named(const char *heading, ShortText *unit)
 {
     heading += strspn(heading, "# ");
@@ -76,8 +76,9 @@ static LogColumn column_named(const char *heading, ShortText *unit)
         if (g_ascii_strncasecmp(heading, log_columns[column], length) != 0)
             continue;
         const char *rest = heading + length;
-        size_t gap = strspn(rest, " _-/([");
-        *unit = short_text("%.*s", (int)strcspn(rest + gap, ")]"), rest + gap);
+        gboolean dotted = g_str_has_prefix(rest, "..");
+        size_t gap = dotted ? 2 : strspn(rest, " _-/([");
+        *unit = short_text("%.*s", (int)strcspn(rest + gap, dotted ? "." : ")]"), rest + gap);
         if (!*rest || (gap > 0 && holds_time(column)))
             return column;
     }
@@ -110,6 +111,15 @@ static gboolean is_header(const Scanner *scanner)
     return __builtin_popcount(found) >= 3 && found & (1U << COLUMN_TIME | 1U << COLUMN_EVENT);
 }
 
+/* R and pandas give this name to a column of row names when they read it back. */
+static gboolean is_row_names(const Scanner *scanner, const char *heading)
+{
+    gboolean has_x = FALSE;
+    for (guint place = 0; place < scanner->starts->len && g_str_equal(heading, "X"); place++)
+        has_x |= g_str_equal(cell_at(scanner, place), "x");
+    return has_x || g_str_equal(heading, "Unnamed: 0");
+}
+
 static void take_header(Scanner *scanner)
 {
     CsvReader *csv = &scanner->csv;
@@ -118,6 +128,8 @@ static void take_header(Scanner *scanner)
     scanner->width = scanner->narrowest = scanner->starts->len;
     for (guint place = 0, strangers = 0; place < scanner->width && scanner->trace; place++) {
         const char *heading = cell_at(scanner, place);
+        if (is_row_names(scanner, heading))
+            continue;
         ShortText unit;
         LogColumn column = column_named(heading, &unit);
         if (column == LOG_COLUMNS) {
@@ -179,9 +191,10 @@ static void take_row(Scanner *scanner, gboolean ended)
         if (*cell_at(scanner, place))
             csv_reader_fail(
                 csv,
-                "has %u cells, but the header has %u; put any name or number that holds a "
-                "'%c' in quotation marks",
-                scanner->starts->len, scanner->width, csv->separator);
+                "has %u cells, but the header has %u; put any name or number that holds a %s in "
+                "quotation marks, and give R's write.table row.names=FALSE",
+                scanner->starts->len, scanner->width,
+                csv->separator == '\t' ? "tab" : short_text("'%c'", csv->separator).text);
     if (csv_reader_clear_missing(csv))
         scanner->on_row(csv, scanner->data);
 }
