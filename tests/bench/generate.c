@@ -11,6 +11,7 @@ static const struct {
     {"sweep", "SIDE", "event log: an out-of-core sweep over SIDE x SIDE tiles", 4000, write_sweep},
     {"ranks", "RANKS", "event log: a block-cyclic Cholesky", 1024, write_ranks},
     {"messages", "RANKS", "event log: Fox's matrix product, with no tiles", 4096, write_messages},
+    {"broadcast", "RANKS", "event log: 100 tiles that every rank loads", 4096, write_broadcast},
     {"fxt", "SIDE", "FxT: a Cholesky of SIDE x SIDE tiles on 4 GPUs", 400, write_fxt},
     {"paje", "SIDE", "Paje: the same run", 400, write_paje},
 };
@@ -31,7 +32,7 @@ int main(int argc, char **argv)
         return 1;
     }
     for (size_t i = 0; i < KINDS; i++)
-        fprintf(stderr, "generate %-8s %-5s FILE   %s\n", kinds[i].name, kinds[i].size,
+        fprintf(stderr, "generate %-9s %-5s FILE   %s\n", kinds[i].name, kinds[i].size,
                 kinds[i].summary);
     return 2;
 }

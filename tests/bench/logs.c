@@ -190,3 +190,20 @@ void write_messages(FILE *out, uint64_t ranks)
         }
     }
 }
+
+/* Each rank in turn loads the same hundred tiles from the one before it. */
+void write_broadcast(FILE *out, uint64_t ranks)
+{
+    enum {
+        SIDE = 10
+    };
+    fputs(HEADER "0,matrix,,A,,,,,524288,,,,\n", out);
+    for (int tile = 0; tile < SIDE * SIDE; tile++)
+        write_change(out, 0, "register", "r0n0", tile % SIDE, tile / SIDE);
+    for (int rank = 1; rank < (int)ranks; rank++) {
+        g_autofree char *to = g_strdup_printf("r%dn0", rank);
+        g_autofree char *from = g_strdup_printf("r%dn0", rank - 1);
+        for (int tile = 0; tile < SIDE * SIDE; tile++)
+            write_load(out, (int64_t)rank * SIDE * SIDE + tile, to, from, tile % SIDE, tile / SIDE);
+    }
+}
