@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/trim.h"
 
 #include <string.h>
 
@@ -50,40 +51,6 @@ const char *label_of_path(const char *path)
     return text_intern(name);
 }
 
-static gboolean is_boundary(const char *text, size_t at)
-{
-    return at == 0 || !text[at] || strchr(SEPARATORS, text[at - 1]) || strchr(SEPARATORS, text[at]);
-}
-
-/* How many bytes, in whole words, all start with; each keeps at least one word. */
-static size_t common_start(char *const *texts, unsigned count)
-{
-    size_t length = 0;
-    for (size_t at = 0;; at++) {
-        gboolean boundary = TRUE;
-        for (unsigned i = 0; i < count; i++) {
-            if (!texts[i][at + strspn(texts[i] + at, SEPARATORS)])
-                return length;
-            boundary &= is_boundary(texts[i], at);
-        }
-        length = boundary ? at : length;
-        for (unsigned i = 0; i < count; i++)
-            if (texts[i][at] != texts[0][at])
-                return length;
-    }
-}
-
-/* Drops the common start, and leaves the texts reversed. */
-static void trim_and_reverse(char **texts, unsigned count)
-{
-    size_t length = common_start(texts, count);
-    for (unsigned i = 0; i < count; i++) {
-        const char *rest = texts[i] + length;
-        rest += rest[strspn(rest, SEPARATORS)] ? strspn(rest, SEPARATORS) : 0;
-        g_strreverse(memmove(texts[i], rest, strlen(rest) + 1));
-    }
-}
-
 /* The set of the texts that occur more than once. It borrows them. */
 static GHashTable *find_twins(char *const *texts, unsigned count)
 {
@@ -113,8 +80,7 @@ void labels_of_paths(const char *const *paths, unsigned count, const char **labe
         texts[i] = telling_path(paths[i], keep_stock_names);
         all_same &= g_str_equal(texts[i], texts[0]);
     }
-    trim_and_reverse(texts, count);
-    trim_and_reverse(texts, count);
+    trim_common_words(texts, count, SEPARATORS);
     g_autoptr(GHashTable) twins = find_twins(texts, count);
     for (unsigned i = 0; i < count; i++) {
         const char *name = all_same ? label_of_path(paths[i]) : texts[i];

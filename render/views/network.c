@@ -282,8 +282,7 @@ void network_draw(Scene *scene, const RenderContext *context, Ink idle_link, Rec
         int size = 2 * diagram.radius;
         Rect disc = {lround(place->centre.x - size / 2.0), lround(place->centre.y - size / 2.0),
                      size, size};
-        const char *label =
-            run->n_ranks > 1 ? run_rank_label(run, &run->nodes[i]) : run->nodes[i].name;
+        const char *label = run->n_ranks > 1 ? run->nodes[i].rank_label : run->nodes[i].name;
         if (run->n_ranks == 1 && fonts_width(theme->fonts, FACE_SMALL, label) > size)
             label = text_intern(node_abbreviation(&run->nodes[i]).text);
         if (named)

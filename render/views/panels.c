@@ -51,7 +51,7 @@ static GArray *match_nodes(const RunSet *set)
             Panel *panel = add_panel(panels, node->name, node->kind);
             g_array_append_val(panel->nodes[r], i);
             if (run->n_ranks > 1)
-                panel->brief = run->n_nodes == run->n_ranks ? run_rank_label(run, node)
+                panel->brief = run->n_nodes == run->n_ranks ? node->rank_label
                                                             : text_intern(node_id(node).text);
         }
     }

@@ -1,6 +1,11 @@
 #include "replay/build/nodes.h"
 
+#include "base/trim.h"
+
 #include <math.h>
+#include <string.h>
+
+#define SHORT_LABEL 6 /* bytes */
 
 static int by_id(gconstpointer left, gconstpointer right)
 {
@@ -32,6 +37,23 @@ static const char *name_of(const Node *node, const Node *peers, uint32_t n_peers
     return text_intern(ranked ? short_text("rank %u %s", node->rank, name.text).text : name.text);
 }
 
+/* Ranks of one node each may have names of their own, as the hosts of a Paje file do. */
+static void label_ranks(Run *run)
+{
+    g_auto(GStrv) names = g_new0(char *, run->n_nodes + 1);
+    gboolean named = run->n_nodes == run->n_ranks, any_long = FALSE;
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        names[i] = g_strdup(run->nodes[i].name);
+        named &= g_ascii_strncasecmp(names[i], "rank", 4) != 0;
+        any_long |= strlen(names[i]) > SHORT_LABEL;
+    }
+    if (named && any_long)
+        trim_common_words(names, run->n_nodes, "-_.:/ ");
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        run->nodes[i].rank_label =
+            text_intern(named ? names[i] : short_text("%u", run->nodes[i].rank).text);
+}
+
 static void renumber(uint32_t *node, const uint32_t *numbers)
 {
     if (*node != NONE)
@@ -56,6 +78,7 @@ void nodes_take(Run *run, Trace *trace)
                 nodes[i].name = name_of(&nodes[i], &nodes[first], end - first, run->n_ranks > 1,
                                         trace->handles->len > 0 || run->n_ranks == 1);
     }
+    label_ranks(run);
     for (guint i = 0; i < trace->workers->len; i++)
         renumber(&TRACE_WORKER(trace, i)->node, numbers);
     for (guint i = 0; i < trace->operands->len; i++)

@@ -148,13 +148,6 @@ gboolean run_has_iterations(const Run *run)
     return FALSE;
 }
 
-const char *run_rank_label(const Run *run, const Node *node)
-{
-    if (run->n_nodes == run->n_ranks && g_ascii_strncasecmp(node->name, "rank", 4) != 0)
-        return node->name;
-    return text_intern(short_text("%u", node->rank).text);
-}
-
 static const char *name_worker(const Run *run, const Worker *worker, gboolean is_alone)
 {
     const Node *node = &run->nodes[worker->node];

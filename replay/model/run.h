@@ -244,10 +244,6 @@ static inline uint32_t task_node(const Run *run, const Task *task)
     return run->workers[task->worker].node;
 }
 
-/* For a label, in a run of several ranks: the number of the node's rank, or the node's own name if
- * it is that rank's only node and is not named after it. Interned. */
-const char *run_rank_label(const Run *run, const Node *node);
-
 /* For a sentence: a GPU's only worker goes by the name of that GPU, and any other by its own,
  * with its rank if there are several. */
 const char *run_worker_name(const Run *run, uint32_t index);

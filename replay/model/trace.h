@@ -32,10 +32,11 @@ typedef enum {
 typedef struct {
     uint32_t rank, index;
     NodeKind kind;
-    const char *name; /* NULL: the replay names it after its kind and rank */
-    int device;       /* the number in "GPU 1", or -1 */
-    int column, row;  /* of its rank on the process grid, or -1 */
-    gboolean missing; /* other ranks mention it, but its own file was not read */
+    const char *name;       /* NULL: the replay names it after its kind and rank */
+    const char *rank_label; /* replay: its rank's number, or a short name if ranks have names */
+    int device;             /* the number in "GPU 1", or -1 */
+    int column, row;        /* of its rank on the process grid, or -1 */
+    gboolean missing;       /* other ranks mention it, but its own file was not read */
 } Node;
 
 typedef struct {

@@ -168,9 +168,11 @@ def test_link_to_a_container_that_is_no_rank_is_not_dropped_in_silence(written):
     assert "a link does not join two ranks" in warning
 
 
-def test_pictures_call_containers_by_their_names(written, tmp_path):
+@pytest.mark.parametrize("form", ["{}", "site-{}.example.org"])
+def test_pictures_call_containers_by_what_differs_in_their_names(written, tmp_path, form):
     need("pdftotext")
-    path = written("7 0 x 1 0 server\n7 0 y 1 0 client\n18 1 L 0 64 y k\n19 2 L 0 64 x k\n")
+    path = written(f"7 0 x 1 0 {form.format('server')}\n7 0 y 1 0 {form.format('client')}\n"
+                   "18 1 L 0 64 y k\n19 2 L 0 64 x k\n")
     tilereel("render", path, "-o", tmp_path / "a.pdf")
     words = subprocess.check_output(["pdftotext", tmp_path / "a.pdf", "-"], text=True).split()
     assert words.count("server") == words.count("client") == 3  # a row, a column and a disc
