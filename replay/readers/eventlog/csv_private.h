@@ -17,7 +17,7 @@ struct CsvReader {
     uint32_t line;
     const char *cells[LOG_COLUMNS];
     const char *written[LOG_COLUMNS]; /* the cells, with any words for a missing value */
- uint32_t places[LOG_COLUMNS]; /* in the header, or NONE */
+    uint32_t places[LOG_COLUMNS];     /* in the header, or NONE */
     Time units[LOG_COLUMNS];
     Decimals decimals;
     GError *error;

@@ -33,7 +33,8 @@ const char *csv_reader_text(CsvReader *csv, LogColumn column)
     else if (!*csv->written[column])
         csv_reader_fail(csv, "has no %s; fill in that cell", name);
     else if (!csv_reader_has(csv, column))
-        csv_reader_fail(csv, "%s is \"%s\", which stands for a missing value; fill in that cell", name, csv->written[column]);
+        csv_reader_fail(csv, "%s is \"%s\", which stands for a missing value; fill in that cell",
+                        name, csv->written[column]);
     return csv_unguard(csv->cells[column]);
 }
 

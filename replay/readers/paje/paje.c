@@ -21,7 +21,8 @@ static gboolean refuse_eventless(const PajeFile *file, GError **error)
                     "is whole, with blanks or tabs between its values",
                     label);
     return fail(error,
-                "%s: this %s trace has no events after its header; check that the run was "
+                "%s: this %s trace has no events after its header, or only variables; check that "
+                "the run was "
                 "recorded, and that the file is whole",
                 label, writer ? writer : "Paje");
 }
