@@ -19,6 +19,12 @@ static inline GHashTable *map_new(void)
     return g_hash_table_new(map_hash, NULL);
 }
 
+/* The key of a pair, such as a tile and a node. */
+static inline uint64_t map_key(uint32_t first, uint32_t second)
+{
+    return (uint64_t)first << 32 | second;
+}
+
 /* NONE if the key is absent. */
 static inline uint32_t map_get(GHashTable *map, uint64_t key)
 {

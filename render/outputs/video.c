@@ -194,6 +194,7 @@ static gboolean write_mp4(FrameSource *frames, Target *target, GError **error)
 {
     static const EncoderSettings encoders[] = {
         {"libx264", "threads=auto;preset=ultrafast", "qp", 18, 8},
+        /* Listed so that it is preferred to the encoders that need hardware. */
         {"libopenh264", ANY_ENCODER, NULL, 18, 8},
         {NULL, ANY_ENCODER, NULL, 18, 8},
     };

@@ -2,8 +2,8 @@
 
 #include "base/sort.h"
 
-/* The order within one instant. Where the trace has TASKS_AS_ADDED, tasks take turns with the data.
- */
+/* The order of events within one instant. In a trace with TASKS_AS_ADDED, a task instead starts in
+ * its order of recording among the data's events. */
 #define TURN_ENDS 0U
 #define TURN_DATA (1U << 30) /* plus the order of recording */
 #define TURN_TASK_STARTS (2U << 30)
@@ -52,15 +52,10 @@ typedef struct {
 #define TRACK(builder, copy) (&g_array_index((builder)->tracks, CopyTrack, copy))
 #define COPY(builder, copy) (&g_array_index((builder)->copies, Copy, copy))
 
-static uint64_t key_of(Copy copy)
-{
-    return (uint64_t)copy.tile << 32 | copy.node;
-}
-
 static uint32_t find_copy(const EventBuilder *builder, uint32_t tile, uint32_t node)
 {
     if (builder->tiles[tile].n_copies > FEW_COPIES)
-        return map_get(builder->copy_ids, key_of((Copy){tile, node}));
+        return map_get(builder->copy_ids, map_key(tile, node));
     uint32_t copy = builder->tiles[tile].first_copy;
     while (copy != NONE && COPY(builder, copy)->node != node)
         copy = TRACK(builder, copy)->next;
@@ -78,10 +73,10 @@ static uint32_t copy_of(EventBuilder *builder, uint32_t tile, uint32_t node)
     g_array_append_vals(builder->tracks, &(CopyTrack){track->first_copy, NONE, FALSE}, 1);
     track->first_copy = copy;
     if (++track->n_copies > FEW_COPIES + 1)
-        map_set(builder->copy_ids, key_of(*COPY(builder, copy)), copy);
+        map_set(builder->copy_ids, map_key(tile, node), copy);
     else if (track->n_copies > FEW_COPIES)
         for (uint32_t each = copy; each != NONE; each = TRACK(builder, each)->next)
-            map_set(builder->copy_ids, key_of(*COPY(builder, each)), each);
+            map_set(builder->copy_ids, map_key(tile, COPY(builder, each)->node), each);
     return copy;
 }
 

@@ -43,7 +43,7 @@ static void check_transfer(const Check *check, const Transfer *transfer)
     for (uint32_t i = 0; i < transfer->n_payload && transfer->from != NONE; i++) {
         Copy source = {check->run->payload[transfer->first_payload + i].tile, transfer->from};
         require(check, LAW_SOURCE_HOLDS, transfer->start, source,
-                map_get(check->copy_ids, (uint64_t)source.tile << 32 | source.node));
+                map_get(check->copy_ids, map_key(source.tile, source.node)));
     }
 }
 
@@ -61,7 +61,7 @@ static void check_events(const Check *check)
 {
     const Run *run = check->run;
     for (uint32_t i = 0; i < run->n_copies; i++)
-        map_set(check->copy_ids, (uint64_t)run->copies[i].tile << 32 | run->copies[i].node, i);
+        map_set(check->copy_ids, map_key(run->copies[i].tile, run->copies[i].node), i);
     for (const Event *event = run->events; event < run->events + run->n_events; event++) {
         if (event->kind == EVENT_LOAD_START) {
             check_transfer(check, &run->transfers[event->index]);

@@ -67,7 +67,7 @@ void nodes_take(Run *run, Trace *trace)
     Node *nodes = run->nodes = g_array_steal(trace->nodes, NULL);
     g_autofree uint32_t *numbers = g_new0(uint32_t, LIMIT_NODES);
     for (uint32_t i = 0; i < count; i++) {
-        numbers[map_get(trace->node_ids, (uint64_t)nodes[i].rank << 32 | nodes[i].index)] = i;
+        numbers[map_get(trace->node_ids, map_key(nodes[i].rank, nodes[i].index))] = i;
         run->n_ranks += i == 0 || nodes[i].rank != nodes[i - 1].rank;
     }
     for (uint32_t first = 0, end = 0; first < count; first = end) {

@@ -12,8 +12,7 @@ typedef uint32_t (*Split)(TileCandidate **candidates, size_t count);
 
 static uint64_t place_of(const TileCandidate *candidate)
 {
-    return (uint64_t)(uint32_t)candidate->handle->coordinates[0] << 32 |
-           (uint32_t)candidate->handle->coordinates[1];
+    return map_key(candidate->handle->coordinates[0], candidate->handle->coordinates[1]);
 }
 
 /* The nth tile at a place is of the nth matrix. The count is the least that any split can give. */

@@ -81,11 +81,12 @@ uint32_t trace_node(Trace *trace, uint64_t rank, uint64_t index)
                    index, rank, LIMIT_NODES);
         rank = index = 0;
     }
-    uint32_t node = map_get(trace->node_ids, rank << 32 | index);
+    uint64_t key = map_key(rank, index);
+    uint32_t node = map_get(trace->node_ids, key);
     if (node == NONE) {
         Node fresh = {.rank = rank, .index = index, .device = -1, .column = -1, .row = -1};
         node = add(trace, trace->nodes, &fresh, LIMIT_NODES, "nodes");
-        map_set(trace->node_ids, rank << 32 | index, node);
+        map_set(trace->node_ids, key, node);
     }
     return node;
 }

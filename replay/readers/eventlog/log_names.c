@@ -165,7 +165,7 @@ uint32_t log_matrix(LogNames *names, const char *text)
 uint32_t log_tile(LogNames *names, uint32_t matrix, int32_t x, int32_t y)
 {
     GHashTable *tiles = LOG_NAME(names->matrices, matrix)->matrix.tiles;
-    uint64_t key = (uint64_t)(uint32_t)x << 32 | (uint32_t)y;
+    uint64_t key = map_key(x, y);
     uint32_t number = map_get(tiles, key);
     if (number == NONE) {
         check_count(names->trace, names->tiles, LIMIT_TILES, "tiles");
@@ -214,7 +214,7 @@ static void place_nodes(LogNames *names)
         Node node = name->node;
         if (node.index == NONE) {
             node.index = map_get(last_given, node.rank) + 1;
-            while (map_get(trace->node_ids, (uint64_t)node.rank << 32 | node.index) != NONE)
+            while (map_get(trace->node_ids, map_key(node.rank, node.index)) != NONE)
                 node.index++;
             map_set(last_given, node.rank, node.index);
         }

@@ -75,7 +75,7 @@ static uint32_t tile_index(const StepChecker *checker, uint32_t tile)
 
 static uint64_t copy_key(const StepChecker *checker, const LogStep *step)
 {
-    return (uint64_t)step->tile << 32 | node_index(checker, step->node);
+    return map_key(step->tile, node_index(checker, step->node));
 }
 
 static gboolean is_loss(const LogStep *step)

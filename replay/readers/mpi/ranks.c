@@ -60,13 +60,13 @@ static uint32_t node_of(Ranks *ranks, uint32_t rank)
 uint32_t ranks_worker(Ranks *ranks, uint32_t rank, uint32_t thread)
 {
     rank = node_of(ranks, rank);
-    uint32_t worker = map_get(ranks->workers, (uint64_t)rank << 32 | thread);
+    uint32_t worker = map_get(ranks->workers, map_key(rank, thread));
     if (worker != NONE)
         return worker;
     uint32_t number = ranks->each[rank].n_threads++;
     ShortText name = number ? short_text("thread %u", number) : short_text("rank %u", rank);
     worker = trace_add_worker(ranks->trace, rank, text_intern(name.text));
-    map_set(ranks->workers, (uint64_t)rank << 32 | thread, worker);
+    map_set(ranks->workers, map_key(rank, thread), worker);
     g_array_append_vals(
         ranks->threads,
         &(RankThread){rank, number == 0, NEVER, -NEVER, NEVER, CALL_NONE, NEVER, NEVER}, 1);

@@ -33,7 +33,7 @@ void paje_content_free(PajeContent *content)
 
 static uint64_t place_of(const PajeEvent *event)
 {
-    return (uint64_t)event->container->index << 32 | event->type->index;
+    return map_key(event->container->index, event->type->index);
 }
 
 void paje_add_state(PajeContent *content, const PajeEvent *event)

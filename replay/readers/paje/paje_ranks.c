@@ -193,8 +193,7 @@ static void explain_no_messages(const World *world)
     } else if (!world->totals) {
         trace_warn(trace,
                    "%s: has no links between ranks, so what moved is unknown and only `stats "
-                   "--states` has "
-                   "anything to show%s",
+                   "--states` has anything to show%s",
                    file->lines->label, file->dialect->cure_for_no_links);
     }
 }

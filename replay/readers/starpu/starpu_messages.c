@@ -19,7 +19,7 @@ typedef struct {
 
 static gboolean is_missing(const Trace *trace, uint32_t rank)
 {
-    uint32_t node = map_get(trace->node_ids, (uint64_t)rank << 32);
+    uint32_t node = map_get(trace->node_ids, map_key(rank, 0));
     return node != NONE && TRACE_NODE(trace, node)->missing;
 }
 

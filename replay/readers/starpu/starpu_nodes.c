@@ -53,7 +53,7 @@ void starpu_describe_worker(Starpu *starpu, uint32_t worker, WorkerKind kind, in
 {
     const char *name = starpu_worker_kind_name(kind);
     Worker *target = TRACE_WORKER(starpu->trace, worker);
-    uint64_t key = (uint64_t)kind << 32 | (uint32_t)device;
+    uint64_t key = map_key(kind, device);
     uint32_t stream = map_get(starpu->streams, key) + 1;
     map_set(starpu->streams, key, stream);
     target->name = text_intern(kind == WORKER_CUDA || stream > 0
