@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* Past this count, they go into one block. */
+/* Past this count, the lone tiles that have no place go into one block. */
 #define MOST_LONE_TILES 4
 
 /* Among this many times as many handles with no name or place, as in a sparse solver, the parts of

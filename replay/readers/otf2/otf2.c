@@ -19,8 +19,7 @@ static gboolean probe(const Source *source)
 }
 
 /* libotf2 does not notice that a file is cut, but it ends each with the bytes 2 and 1. It reads no
- * further, so the line ends that an editor or a version control system adds after them do no harm.
- */
+ * further, so line ends that an editor or version control adds after them do no harm. */
 static gboolean is_whole(const char *path)
 {
     char tail[16];

@@ -22,8 +22,7 @@ static gboolean refuse_eventless(const PajeFile *file, GError **error)
                     label);
     return fail(error,
                 "%s: this %s trace has no events after its header, or only variables; check that "
-                "the run was "
-                "recorded, and that the file is whole",
+                "the run was recorded, and that the file is whole",
                 label, writer ? writer : "Paje");
 }
 

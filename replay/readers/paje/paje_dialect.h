@@ -10,7 +10,8 @@ typedef struct {
     Time unit;
     gboolean quotes_names;    /* always, so a further word on a line is no part of a name */
     const char *message_type; /* the one type of link that is a message; NULL if all are */
-                              /* Each ends a message, and may be empty. */
+
+    /* Advice that is appended to the warning about each lack. It starts with "; ", or is empty. */
     const char *cure_for_no_links, *cure_for_no_sizes;
 } PajeDialect;
 
