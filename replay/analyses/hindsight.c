@@ -9,9 +9,10 @@ const char *eviction_kind_name(EvictionKind kind)
 }
 
 typedef struct {
-    GList link;        /* in `queue` */
-    GQueue *queue;     /* of its node's dead copies, or NULL */
-    uint32_t eviction; /* that ended its last stay, or NONE if something else did */
+    GList link;         /* in `queue` */
+    GQueue *queue;      /* of its node's dead copies, or NULL */
+    uint32_t eviction;  /* that ended its last stay, or NONE if something else did */
+    uint32_t n_readers; /* the transfers that are reading it */
     uint8_t resident, loading;
 } CopyRecord;
 
@@ -59,13 +60,15 @@ static void requeue(Judge *judge, uint32_t copy)
         g_queue_push_tail_link(queue, &record->link);
 }
 
-/* A write can end a copy's being dead, and that is only found out here. */
-static uint32_t first_dead(Judge *judge, GQueue *queue)
+/* The first copy of the queue that no transfer is reading, or NONE. A write can end a copy's being
+ * dead, and that is only found out here. */
+static uint32_t first_evictable(Judge *judge, GQueue *queue)
 {
-    while (queue->head) {
-        uint32_t copy = GPOINTER_TO_UINT(queue->head->data);
+    for (GList *link = queue->head, *next = NULL; link; link = next) {
+        uint32_t copy = GPOINTER_TO_UINT(link->data);
+        next = link->next;
         requeue(judge, copy);
-        if (judge->copies[copy].queue == queue)
+        if (judge->copies[copy].queue == queue && judge->copies[copy].n_readers == 0)
             return copy;
     }
     return NONE;
@@ -96,8 +99,8 @@ static void on_eviction(Judge *judge, const Event *event)
                          .stalled = NONE,
                          .kind = EVICTION_HARMLESS};
     if (eviction.needed_by != NONE) {
-        uint32_t shared = first_dead(judge, &node->dead_shared);
-        eviction.better_victim = shared != NONE ? shared : first_dead(judge, &node->dead_only);
+        uint32_t shared = first_evictable(judge, &node->dead_shared);
+        eviction.better_victim = shared != NONE ? shared : first_evictable(judge, &node->dead_only);
         eviction.better_is_only_copy = eviction.better_victim != shared;
         eviction.kind = eviction.better_victim != NONE ? EVICTION_NEEDLESS : EVICTION_FORCED;
     }
@@ -121,8 +124,18 @@ static void on_newcomer(Judge *judge, uint32_t node, uint32_t copy)
     g_array_set_size(unexplained, 0);
 }
 
+/* `change` is 1 as the transfer starts and -1 as it ends. */
+static void count_readers(Judge *judge, const Transfer *transfer, int change)
+{
+    const PayloadTile *payload = &judge->run->payload[transfer->first_payload];
+    for (uint32_t i = 0; i < transfer->n_payload; i++)
+        if (payload[i].source != NONE)
+            judge->copies[payload[i].source].n_readers += change;
+}
+
 static void on_load(Judge *judge, const Transfer *transfer)
 {
+    count_readers(judge, transfer, 1);
     const PayloadTile *payload = &judge->run->payload[transfer->first_payload];
     for (uint32_t i = 0; i < transfer->n_payload; i++)
         judge->copies[payload[i].copy].loading = TRUE;
@@ -173,6 +186,8 @@ static void judge_events(Judge *judge)
             requeue(judge, event->index);
         else if (event->kind == EVENT_LOAD_START)
             on_load(judge, &run->transfers[event->index]);
+        else if (event->kind == EVENT_LOAD_END)
+            count_readers(judge, &run->transfers[event->index], -1);
         else if (event->kind == EVENT_TASK_START)
             on_task_start(judge, event->index);
         else if (event->kind == EVENT_TASK_END)

@@ -153,7 +153,8 @@ static void take_payload(Run *run, Trace *trace, const uint32_t *tile_of)
         transfer->first_payload = payload->len;
         for (uint32_t i = 0; i < count; i++)
             if (tile_of[handles[i]] != NONE)
-                g_array_append_vals(payload, &(PayloadTile){tile_of[handles[i]], NONE, FALSE}, 1);
+                g_array_append_vals(payload, &(PayloadTile){tile_of[handles[i]], NONE, NONE, FALSE},
+                                    1);
         transfer->n_payload = payload->len - transfer->first_payload;
     }
     run->payload = array_steal(payload, &run->n_payload);

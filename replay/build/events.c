@@ -173,6 +173,8 @@ static void on_load(EventBuilder *builder, Transfer *transfer)
     for (uint32_t i = 0; i < transfer->n_payload; i++) {
         PayloadTile *payload = &builder->run->payload[transfer->first_payload + i];
         payload->copy = copy_of(builder, payload->tile, transfer->to);
+        if (transfer->from != NONE)
+            payload->source = find_copy(builder, payload->tile, transfer->from);
         uint32_t evicted_at = TRACK(builder, payload->copy)->evicted_at;
         payload->reload = evicted_at != NONE;
         transfer->reload |= payload->reload;

@@ -12,10 +12,9 @@ typedef struct {
     const Run *run;
     gboolean may_omit_homes;
     NodeCheck *nodes;
-    GHashTable *copy_ids; /* by tile and node */
-    uint8_t *resident;    /* by copy */
-    uint8_t *located;     /* by tile: it has had a home */
-    uint32_t *assumed;    /* by tile: 1 + the node that is taken for its home, or 0 */
+    uint8_t *resident; /* by copy */
+    uint8_t *located;  /* by tile: it has had a home */
+    uint32_t *assumed; /* by tile: 1 + the node that is taken for its home, or 0 */
 } Check;
 
 static void violate(const Check *check, Law law, uint32_t node, Time time, uint32_t tile)
@@ -25,25 +24,27 @@ static void violate(const Check *check, Law law, uint32_t node, Time time, uint3
         *violation = (Violation){law, node, 1, time, tile};
 }
 
-static void require(const Check *check, Law law, Time time, Copy place, uint32_t copy)
+/* The tile must be resident on that node. `copy` is NONE if it has not been there so far. */
+static void require(const Check *check, Law law, Time time, uint32_t tile, uint32_t node,
+                    uint32_t copy)
 {
-    const Node *node = &check->run->nodes[place.node];
-    if ((copy != NONE && check->resident[copy]) || node->missing)
+    const Node *holder = &check->run->nodes[node];
+    if ((copy != NONE && check->resident[copy]) || holder->missing)
         return;
-    uint32_t *assumed = &check->assumed[place.tile];
-    if (check->may_omit_homes && !check->located[place.tile] && node->kind != NODE_GPU && !*assumed)
-        *assumed = place.node + 1;
-    if (*assumed != place.node + 1)
-        violate(check, law, place.node, time, place.tile);
+    uint32_t *assumed = &check->assumed[tile];
+    if (check->may_omit_homes && !check->located[tile] && holder->kind != NODE_GPU && !*assumed)
+        *assumed = node + 1;
+    if (*assumed != node + 1)
+        violate(check, law, node, time, tile);
 }
 
 static void check_transfer(const Check *check, const Transfer *transfer)
 {
     check->nodes[transfer->to].loads++;
     for (uint32_t i = 0; i < transfer->n_payload && transfer->from != NONE; i++) {
-        Copy source = {check->run->payload[transfer->first_payload + i].tile, transfer->from};
-        require(check, LAW_SOURCE_HOLDS, transfer->start, source,
-                map_get(check->copy_ids, map_key(source.tile, source.node)));
+        const PayloadTile *payload = &check->run->payload[transfer->first_payload + i];
+        require(check, LAW_SOURCE_HOLDS, transfer->start, payload->tile, transfer->from,
+                payload->source);
     }
 }
 
@@ -52,7 +53,7 @@ static void check_task(const Check *check, const Task *task)
     for (uint32_t i = 0; i < task->n_operands; i++) {
         const Operand *operand = &check->run->operands[task->first_operand + i];
         if (operand->access & ACCESS_READ)
-            require(check, LAW_READS_RESIDENT, task->start, (Copy){operand->tile, operand->node},
+            require(check, LAW_READS_RESIDENT, task->start, operand->tile, operand->node,
                     operand->copy);
     }
 }
@@ -60,8 +61,6 @@ static void check_task(const Check *check, const Task *task)
 static void check_events(const Check *check)
 {
     const Run *run = check->run;
-    for (uint32_t i = 0; i < run->n_copies; i++)
-        map_set(check->copy_ids, map_key(run->copies[i].tile, run->copies[i].node), i);
     for (const Event *event = run->events; event < run->events + run->n_events; event++) {
         if (event->kind == EVENT_LOAD_START) {
             check_transfer(check, &run->transfers[event->index]);
@@ -130,11 +129,10 @@ static gboolean is_lost_at_that_instant(const Run *run, Violation read)
 void laws_check(Run *run, Trace *trace, const uint32_t *tile_of)
 {
     g_autofree NodeCheck *nodes = g_new0(NodeCheck, run->n_nodes + 1);
-    g_autoptr(GHashTable) copy_ids = map_new();
     g_autofree uint8_t *resident = g_new0(uint8_t, run->n_copies + 1);
     g_autofree uint8_t *located = g_new0(uint8_t, run->n_tiles + 1);
     g_autofree uint32_t *assumed = g_new0(uint32_t, run->n_tiles + 1);
-    Check check = {run, trace->may_omit_homes, nodes, copy_ids, resident, located, assumed};
+    Check check = {run, trace->may_omit_homes, nodes, resident, located, assumed};
     unsigned all = KNOWS_RESIDENCY | KNOWS_TRANSFERS | KNOWS_OPERANDS;
     if (run->knows & KNOWS_RESIDENCY)
         check_events(&check);

@@ -49,7 +49,8 @@ typedef struct {
 /* A tile that a transfer carries. One of a partitioned whole carries several. */
 typedef struct {
     uint32_t tile;
-    uint32_t copy; /* that it goes to */
+    uint32_t copy;   /* that it goes to */
+    uint32_t source; /* the copy that it is read from, or NONE if the trace shows none */
     uint8_t reload;
 } PayloadTile;
 

@@ -118,7 +118,7 @@ def test_evicting_goes_to_the_worker_whose_thread_does_it(tmp_path):
 
 
 @pytest.mark.parametrize("name, phrases", [
-    ("versus-dmdas", ["is bound by transfers", "estimates", "1,282 needless", "not a forecast"]),
+    ("versus-dmdas", ["is bound by transfers", "estimates", "1,244 needless", "not a forecast"]),
     ("disk-1.4", ["RAM made", "from RAM to Disk"]),
     ("mpi-1.4", ["The ranks made", "Nothing was evicted", "CPU0 of rank 0"]),
     ("partition-evicted", ["as in a pause. The rest of the run is bound by computing"]),
