@@ -84,7 +84,7 @@ static json_t *nodes_json(const Summary *summary)
         for (const SweepPoint *point = totals->sweep; point < totals->sweep + totals->n_sweep;
              point++)
             json_array_append_new(sweep, json_pack("{sI so sI}", "tiles", (json_int_t)point->tiles,
-                                                   "bytes", bytes_json(summary->run, point->bytes),
+                                                   "bytes", bytes_json(summary->run, point->room),
                                                    "optimal_loads", (json_int_t)point->loads));
         json_object_set_new(object, "sweep", sweep);
         json_object_set_new(object, "wait_ms", report_json_time(totals->waited));
@@ -92,6 +92,10 @@ static json_t *nodes_json(const Summary *summary)
         json_object_set_new(object, "evicting_ms", report_json_time(totals->evicting));
         json_object_set_new(object, "time_ms", report_json_activities(totals));
         json_object_set_new(object, "time_is_estimate", json_boolean(totals->time_is_estimate));
+        json_object_set_new(object, "allocating_ms", report_json_time(totals->allocating));
+        json_object_set_new(object, "requested_evictions",
+                            report_json_count(totals->requested_evictions));
+        json_object_set_new(object, "migration_loads", report_json_count(totals->migration_loads));
         json_array_append_new(nodes, object);
     }
     return nodes;
@@ -345,7 +349,10 @@ void report_nodes_csv(const Summary *summary)
                                node_fields[field].key);
     for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
         g_string_append_printf(headings, ",%s_ms", activity_keys[activity]);
-    Table *table = table_new(TRUE, g_string_append(headings, ",simulated")->str);
+    Table *table = table_new(
+        TRUE,
+        g_string_append(headings, ",simulated,allocating_ms,requested_evictions,migration_loads")
+            ->str);
     for (uint32_t i = 0; i < summary->run->n_nodes; i++) {
         const NodeSummary *node = &summary->nodes[i];
         table_text(table, node_id(&summary->run->nodes[i]).text);
@@ -360,6 +367,9 @@ void report_nodes_csv(const Summary *summary)
         for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
             table_span(table, node->time[activity]);
         table_text(table, summary->run->simulation ? summary->run->simulation : "");
+        table_span(table, node->allocating);
+        table_count(table, node->requested_evictions);
+        table_count(table, node->migration_loads);
     }
     table_finish(table);
 }

@@ -85,7 +85,7 @@ static void print_overview(const Summary *summary)
          matrix < run->matrices + MIN(run->n_matrices, MATRICES_SHOWN); matrix++) {
         uint64_t bytes = 0;
         for (uint32_t i = 0; i < matrix->n_tiles; i++)
-            bytes += run->tiles[matrix->first_tile + i].bytes;
+            bytes += run->tiles[matrix->first_tile + i].most_bytes;
         table_text(table, matrix->name);
         table_count(table, matrix->columns);
         table_count(table, matrix->rows);
@@ -223,8 +223,8 @@ static void print_causes(const Summary *summary)
     }
     table_finish(table);
     if (summary->total.approximate)
-        puts("  ~ Approximate: the node's tiles differ in size, and the optimum counts them as "
-             "equal.");
+        puts("  ~ Approximate: the node's tiles differ in size, so these are the fewest loads that "
+             "were found.");
     if (home)
         puts("  RAM evicted nothing: its loads above the optimum are write-backs and copies for "
              "other nodes.");
@@ -290,11 +290,13 @@ void report_sweep(const Summary *summary, gboolean csv)
         for (const SweepPoint *point = node->sweep; point < node->sweep + node->n_sweep; point++) {
             table_text(table,
                        csv ? node_id(&summary->run->nodes[i]).text : summary->run->nodes[i].name);
-            table_count(table, point->tiles);
-            table_bytes(table, summary_bytes(summary->run, point->bytes));
+            if (node->approximate && !csv)
+                table_number(table, "mixed sizes");
+            else
+                table_count(table, point->tiles);
+            table_bytes(table, summary_bytes(summary->run, point->room));
             table_count(table, point->loads);
-            table_text(table, point->tiles == node->peak_tiles ? (csv ? "1" : "as in this run")
-                                                               : (csv ? "0" : ""));
+            table_text(table, point->is_peak ? (csv ? "1" : "as in this run") : (csv ? "0" : ""));
         }
     }
     table_finish(table);
@@ -308,13 +310,20 @@ static void print_more_memory(const Summary *summary)
         if (node->order_loads <= 0)
             continue;
         if (shown++ == 0)
-            puts("\nHow much would more memory help? Optimal loads with room for more tiles "
+            puts("\nHow much would more memory help? Optimal loads with more room "
                  "(--sweep lists all)");
         printf("  %s:", summary->run->nodes[i].name);
-        for (const SweepPoint *point = node->sweep; point < node->sweep + node->n_sweep; point++)
-            if (point->tiles >= node->peak_tiles)
-                printf("%s %s with %s", point->tiles > node->peak_tiles ? "," : "",
-                       format_count(point->loads).text, format_count(point->tiles).text);
+        const char *separator = "";
+        for (const SweepPoint *point = node->sweep; point < node->sweep + node->n_sweep; point++) {
+            if (node->approximate ? point->room < node->peak_bytes
+                                  : point->tiles < node->peak_tiles)
+                continue;
+            printf("%s %s with %s%s", separator, format_count(point->loads).text,
+                   node->approximate ? format_bytes(point->room).text
+                                     : format_count(point->tiles).text,
+                   node->approximate || *separator ? "" : " tiles");
+            separator = ",";
+        }
         putchar('\n');
     }
 }

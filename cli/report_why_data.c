@@ -24,7 +24,7 @@ static Time stall_of(const Summary *summary, const Eviction *eviction)
 static json_t *eviction_json(const Summary *summary, const Eviction *eviction, guint number)
 {
     const Run *run = summary->run;
-    return json_pack("{si so so so ss so so so so}", "number", number, "node",
+    return json_pack("{si so so so ss? so so so so}", "number", number, "node",
                      report_json_node(run, run->copies[eviction->victim].node), "tile",
                      tile_json(run, eviction->victim), "time_ms", report_json_time(eviction->time),
                      "kind", eviction_kind_name(eviction->kind), "made_room_for",
@@ -49,22 +49,26 @@ static json_t *evictions_json(const Summary *summary, const Eviction *only)
 static json_t *causes_json(const Summary *summary)
 {
     const NodeSummary *total = &summary->total;
-    return json_pack("{so so so so so}", "total", report_json_count(summary->worked_loads), "first",
-                     report_json_count(total->first_loads), "placement",
+    return json_pack("{so so so so so so}", "total", report_json_count(summary->worked_loads),
+                     "first", report_json_count(total->first_loads), "placement",
                      report_json_count(total->placement_loads), "order",
                      report_json_count(total->order_loads), "choices",
-                     report_json_count(total->choice_loads));
+                     report_json_count(total->choice_loads), "migrations",
+                     report_json_count(total->migration_loads));
 }
 
 static json_t *eviction_counts_json(const Summary *summary)
 {
     const NodeSummary *total = &summary->total;
-    int64_t forced =
-        summary->hindsight ? (int64_t)summary->hindsight->counts[EVICTION_FORCED] : UNKNOWN;
-    return json_pack("{so so so so}", "total", report_json_count(total->evictions), "harmless",
-                     report_json_count(total->harmless_evictions), "needless",
+    const Hindsight *hindsight = summary->hindsight;
+    int64_t unjudged = hindsight ? (int64_t)hindsight->counts[EVICTION_UNJUDGED] : UNKNOWN;
+    int64_t forced = unjudged == 0 ? (int64_t)hindsight->counts[EVICTION_FORCED] : UNKNOWN;
+    return json_pack("{so so so so so so}", "total", report_json_count(total->evictions),
+                     "harmless", report_json_count(total->harmless_evictions), "needless",
                      report_json_count(total->needless_evictions), "forced",
-                     report_json_count(forced));
+                     report_json_count(forced), "requested",
+                     report_json_count(total->requested_evictions), "unknown",
+                     report_json_count(unjudged));
 }
 
 void report_why_json(const Summary *summary, const Eviction *only)
@@ -78,12 +82,13 @@ void report_why_json(const Summary *summary, const Eviction *only)
             warnings, json_sprintf("only the %s costliest evictions are listed; --csv lists all",
                                    format_count(MOST_IN_JSON).text));
     g_autoptr(json_t) json = json_pack(
-        "{ss? so so so sb so so ss? so so}", "bound_by", bound_name(bound_of(summary, 0)),
+        "{ss? so so so so sb so so ss? so so}", "bound_by", bound_name(bound_of(summary, 0)),
         "makespan_ms", report_json_time(interval_length(run->window)), "floor_ms",
         report_json_time(floor_of(summary).time), "time_ms", report_json_activities(total),
-        "time_is_estimate", total->time_is_estimate, "loads", causes_json(summary),
-        "eviction_counts", eviction_counts_json(summary), "simulated", run->simulation, "warnings",
-        warnings, "evictions", evictions_json(summary, only));
+        "allocating_ms", report_json_time(total->allocating), "time_is_estimate",
+        total->time_is_estimate, "loads", causes_json(summary), "eviction_counts",
+        eviction_counts_json(summary), "simulated", run->simulation, "warnings", warnings,
+        "evictions", evictions_json(summary, only));
     report_print_json(json);
 }
 
@@ -107,7 +112,8 @@ void report_why_csv(const Summary *summary, const Eviction *only)
         table_text(table, node_id(&run->nodes[run->copies[eviction->victim].node]).text);
         add_tile(table, run, eviction->victim);
         table_moment(table, eviction->time);
-        table_text(table, eviction_kind_name(eviction->kind));
+        table_text(table,
+                   eviction->kind == EVICTION_UNJUDGED ? "" : eviction_kind_name(eviction->kind));
         add_tile(table, run, eviction->made_room_for);
         add_tile(table, run, eviction->better_victim);
         table_span(table, needed_after(run, eviction));

@@ -23,11 +23,11 @@ static void print_eviction(const Run *run, const Eviction *eviction, guint numbe
 static void print_costliest(const Summary *summary, const char *arguments)
 {
     g_autoptr(GPtrArray) ranked = hindsight_rank(summary->hindsight, summary->run);
-    gboolean owes_needless = summary->total.needless_evictions > 0;
+    gboolean owes_needless = summary->hindsight->counts[EVICTION_NEEDLESS] > 0;
     for (guint i = 0, shown = 0; i < ranked->len && shown < EVICTIONS_SHOWN; i++) {
         const Eviction *eviction = ranked->pdata[i];
         owes_needless &= eviction->kind != EVICTION_NEEDLESS;
-        if (eviction->kind == EVICTION_HARMLESS || (owes_needless && shown + 1 == EVICTIONS_SHOWN))
+        if (!eviction_costs_a_load(eviction) || (owes_needless && shown + 1 == EVICTIONS_SHOWN))
             continue;
         if (shown++ == 0)
             printf("\n%s\n", explanation_of_ranking(summary));

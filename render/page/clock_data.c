@@ -51,17 +51,20 @@ static json_t *divergence_json(const PageExtent *extent)
                      captions_describe_divergence(&extent->set));
 }
 
+/* The middle of each, by every name that it has. */
 static json_t *iterations_json(const PageExtent *extent)
 {
     const Run *run = extent->set.runs[0];
-    g_autoptr(GArray) iterations = when_list_iterations(run);
+    g_autoptr(GArray) spans = iterations_list(run);
     json_t *times = json_object();
-    for (guint i = 0; i < iterations->len; i++) {
-        const Iteration *iteration = &g_array_index(iterations, Iteration, i);
-        Time middle =
-            schedule_to_lead(&extent->schedule, run, interval_at(iteration->interval, 0.5));
-        json_object_set_new(times, short_text("%u", iteration->number).text,
-                            json_integer(middle - extent->schedule.origin));
+    for (guint i = 0; i < spans->len; i++) {
+        IterationSpan span = g_array_index(spans, IterationSpan, i);
+        Time middle = schedule_to_lead(&extent->schedule, run, interval_at(span.interval, 0.5)) -
+                      extent->schedule.origin;
+        json_object_set_new(times, iteration_name(span.iteration).text, json_integer(middle));
+        span.iteration.repetition = NONE;
+        if (!json_object_get(times, iteration_name(span.iteration).text))
+            json_object_set_new(times, iteration_name(span.iteration).text, json_integer(middle));
     }
     return times;
 }

@@ -14,7 +14,7 @@ void page_extent_free(PageExtent *extent)
 
 static When when_at(const Schedule *schedule, Time time)
 {
-    return (When){WHEN_TIME, time - schedule->origin, 0};
+    return (When){WHEN_TIME, .amount = time - schedule->origin};
 }
 
 /* Keeps the first tiles of a run that has too many. */

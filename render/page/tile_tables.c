@@ -89,14 +89,15 @@ static void add_copies(PageRun *self)
 
 /* All that decides the words for an event. The texts are interned or literal. It has no padding. */
 typedef struct {
-    const char *what, *task, *verdict;
+    const char *what, *task, *outcome, *verdict;
     uint32_t node, from, prefetch, kind;
 } PhraseKey;
 
 static guint hash_phrase(gconstpointer data)
 {
     const PhraseKey *key = data;
-    return map_hash(key->what) ^ map_hash(key->task) ^ map_hash(key->verdict) ^
+    return map_hash(key->what) ^ map_hash(key->task) ^ map_hash(key->outcome) ^
+           map_hash(key->verdict) ^
            map_hash(GSIZE_TO_POINTER(link_key(key->from, key->node) * 2 + key->prefetch));
 }
 
@@ -129,8 +130,8 @@ static const char *kind_name(const TileEvent *event)
 
 static int64_t phrase_of(HistoryWriter *self, const TileEvent *event, const char *verdict)
 {
-    PhraseKey key = {event->what, event->task,     verdict,    event->node,
-                     event->from, event->prefetch, event->kind};
+    PhraseKey key = {event->what, event->task, event->outcome,  verdict,
+                     event->node, event->from, event->prefetch, event->kind};
     size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(self->phrase_numbers, &key));
     if (!number) {
         g_autofree char *text = tile_event_describe(self->page->run, event);

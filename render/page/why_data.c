@@ -44,7 +44,7 @@ static GArray *choose_evictions(const PageRun *self)
         const Eviction *eviction = ranked->pdata[i];
         gboolean opens = asked && asked->eviction->event == eviction->event,
                  needless = eviction->kind == EVICTION_NEEDLESS,
-                 costly = (told->len < EVICTIONS_TOLD && eviction->kind != EVICTION_HARMLESS) ||
+                 costly = (told->len < EVICTIONS_TOLD && eviction_costs_a_load(eviction)) ||
                           (needless && owes_needless);
         if ((opens || costly) && scope_has_time((Scope){range, NULL}, eviction->time) &&
             self->copy_numbers[eviction->victim] != NONE) {
@@ -76,9 +76,9 @@ static json_t *story_json(const PageRun *self, const ToldEviction *told, const E
         json_array_append_new(steps,
                               json_pack("{ss ss so}", "heading", story->headings[step], "detail",
                                         story->details[step], "tile", tile_of(self, copies[step])));
-    g_autofree char *text = eviction->kind == EVICTION_HARMLESS
-                                ? g_strdup(story->title)
-                                : explanation_of_eviction(self->run, eviction);
+    g_autofree char *text = eviction_costs_a_load(eviction)
+                                ? explanation_of_eviction(self->run, eviction)
+                                : g_strdup(story->title);
     return json_pack("{si sb ss ss si si sI so so}", "number", told->number, "opens", told->opens,
                      "text", text, "title", story->title, "node", story->node, "event",
                      page_tables_renumber(self->tables, eviction->event), "outcome",

@@ -34,6 +34,8 @@ static void add_run(WorkerRows *rows, const RunSet *set, unsigned index, guint m
     g_autofree gboolean *used = g_new0(gboolean, run->n_workers + 1);
     for (uint32_t i = 0; i < run->n_tasks; i++)
         used[run->tasks[i].worker] = TRUE;
+    for (uint32_t i = 0; i < run->n_team_members; i++)
+        used[run->team_members[i].worker] = TRUE;
     for (uint32_t i = 0; i < run->n_waits; i++)
         used[run->waits[i].worker] = TRUE;
 

@@ -48,7 +48,7 @@ static void tally(const void *data, const RunSnapshot *snapshot, uint32_t index,
     const Owners *self = data;
     const Cursor *cursor = snapshot->cursor;
     const Copy *copy = &cursor->run->copies[index];
-    uint32_t owner = self->by_rank                    ? cursor->run->tiles[copy->tile].owner
+    uint32_t owner = self->by_rank                    ? cursor->tiles[copy->tile].owner
                      : cursor->copies[index].resident ? copy->node
                                                       : NONE;
     if (!self->by_rank && cursor->tiles[copy->tile].copies > 1) {

@@ -5,7 +5,6 @@
 #include "layouts/axis.h"
 #include "render/parts/readouts.h"
 #include "render/parts/series.h"
-#include "replay/analyses/optimal.h"
 #include "replay/analyses/summary.h"
 #include "replay/model/selection.h"
 
@@ -17,8 +16,8 @@ typedef struct {
     const char *name;
     SweepPoint points[SWEEP_POINTS + 1];
     unsigned n_points;
-    int64_t peak_tiles, loads; /* of the run itself; either may be UNKNOWN */
-    Ink ink;                   /* its run's, or in a lone run its node's */
+    int64_t loads; /* of the run itself; or UNKNOWN */
+    Ink ink;       /* its run's, or in a lone run its node's */
 } Curve;
 
 typedef struct {
@@ -33,7 +32,7 @@ typedef struct {
 
 static double room_of(const Sweep *self, const SweepPoint *point)
 {
-    return (double)(run_set_is_sizeless(self->context->set) ? point->tiles : point->bytes);
+    return (double)(run_set_is_sizeless(self->context->set) ? point->tiles : point->room);
 }
 
 /* The sum over `nodes`, with the same room on each. It passes through the largest of their peaks.
@@ -45,25 +44,28 @@ static Curve curve_of(const Summary *summary, const GArray *nodes)
     int64_t loads = UNKNOWN;
     for (guint i = 0; i < nodes->len; i++) {
         const NodeSummary *node = &summary->nodes[g_array_index(nodes, uint32_t, i)];
-        fullest = !fullest || node->peak_tiles > fullest->peak_tiles ? node : fullest;
-        last = node->sweep[node->n_sweep - 1].tiles > last.tiles ? node->sweep[node->n_sweep - 1]
-                                                                 : last;
+        if (!fullest || node->peak_bytes > fullest->peak_bytes ||
+            (node->peak_bytes == fullest->peak_bytes && node->peak_tiles > fullest->peak_tiles))
+            fullest = node;
+        if (node->sweep[node->n_sweep - 1].room > last.room)
+            last = node->sweep[node->n_sweep - 1];
         summary_add(&loads, node->loads);
     }
     g_assert(fullest);
-    Curve curve = {.n_points = fullest->n_sweep, .peak_tiles = fullest->peak_tiles, .loads = loads};
+    Curve curve = {.n_points = fullest->n_sweep, .loads = loads};
     memcpy(curve.points, fullest->sweep, sizeof fullest->sweep);
     if (nodes->len == 1)
         return curve;
 
-    if (last.tiles > curve.points[curve.n_points - 1].tiles)
+    last.is_peak = FALSE;
+    if (last.room > curve.points[curve.n_points - 1].room)
         curve.points[curve.n_points++] = last;
     g_autoptr(Demand) demand = demand_new(summary->run);
     for (SweepPoint *point = curve.points; point < curve.points + curve.n_points; point++) {
         point->loads = 0;
         for (guint i = 0; i < nodes->len; i++)
             point->loads +=
-                (int64_t)optimum_of(demand, g_array_index(nodes, uint32_t, i), point->tiles).loads;
+                (int64_t)optimum_of(demand, g_array_index(nodes, uint32_t, i), point->room).loads;
     }
     return curve;
 }
@@ -85,7 +87,9 @@ static void add_curve(Sweep *self, PictureSetup *setup, const Summary *summary, 
         approximate |= summary->nodes[g_array_index(nodes, uint32_t, i)].approximate;
     if (approximate)
         text_list_add(setup->notes, "approximate: tiles differ in size");
-    int64_t each = approximate ? 0 : curve.points->bytes / MAX(curve.points->tiles, 1);
+    int64_t each = approximate || summary->run->sizeless
+                       ? 0
+                       : curve.points->room / MAX(curve.points->tiles, 1);
     self->tile_bytes = self->curves->len == 1 || self->tile_bytes == each ? each : 0;
     self->most_room = fmax(self->most_room, room_of(self, &curve.points[curve.n_points - 1]));
     self->most_loads = fmax(self->most_loads, (double)MAX(curve.points->loads, curve.loads));
@@ -193,7 +197,7 @@ static double top_under_key(const Sweep *self, Rect plot)
             const SweepPoint *point = &curve->points[j];
             if (j + 1 == curve->n_points || room_of(self, point + 1) > room)
                 most = fmax(most, (double)point->loads);
-            if (point->tiles == curve->peak_tiles && room_of(self, point) > room)
+            if (point->is_peak && room_of(self, point) > room)
                 most = fmax(most, (double)curve->loads);
         }
     }
@@ -264,7 +268,7 @@ static void draw_markers(Scene *scene, const Sweep *self, Rect plot)
     for (guint i = 0; i < self->curves->len; i++) {
         const Curve *curve = &g_array_index(self->curves, Curve, i);
         const SweepPoint *own = curve->points, *end = own + curve->n_points;
-        while (own < end && own->tiles != curve->peak_tiles)
+        while (own < end && !own->is_peak)
             own++;
         if (own < end && curve->loads != UNKNOWN)
             series_draw_marker(scene, theme,

@@ -41,6 +41,12 @@ static Time *find_arrivals(const Run *run, Activities *activities)
     return ready;
 }
 
+static int by_worker_and_start(gconstpointer left, gconstpointer right)
+{
+    const ActivitySpan *a = left, *b = right;
+    return a->worker != b->worker ? COMPARE(a->worker, b->worker) : COMPARE(a->start, b->start);
+}
+
 /* The tasks, as spans by worker and then start. */
 static GArray *list_tasks(const Run *run)
 {
@@ -52,6 +58,18 @@ static GArray *list_tasks(const Run *run)
     }
     sort_by_key(tasks, offsetof(ActivitySpan, worker), run->n_workers);
     return tasks;
+}
+
+/* Adds a span for each further worker of a parallel task, and keeps the order. */
+static void add_team_members(const Run *run, GArray *tasks)
+{
+    for (const TeamMember *at = run->team_members; at < run->team_members + run->n_team_members;
+         at++) {
+        ActivitySpan span = {at->start, run->tasks[at->task].end, at->worker, at->task,
+                             ACTIVITY_COMPUTING};
+        g_array_append_val(tasks, span);
+    }
+    sort_unless_sorted(tasks, by_worker_and_start);
 }
 
 /* Takes spans in order, and cuts the times of making room out of them. */
@@ -115,17 +133,18 @@ Activities *activities_new(const Run *run)
     g_autofree Time *ready = find_arrivals(run, activities);
     g_autoptr(GArray) listed = list_tasks(run);
     g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(ActivitySpan));
-    const ActivitySpan *tasks = (const ActivitySpan *)listed->data;
     g_autofree uint32_t *by_worker = g_new0(uint32_t, run->n_tasks + 1);
     for (uint32_t i = 0; i < run->n_tasks; i++)
-        by_worker[i] = tasks[i].task;
+        by_worker[i] = g_array_index(listed, ActivitySpan, i).task;
     g_autofree Time *computes_until = kernel_time_estimate(run, by_worker);
+    add_team_members(run, listed);
+    const ActivitySpan *tasks = (const ActivitySpan *)listed->data;
     SpanWriter writer = {run, spans, computes_until, activities->overlap, 0, 0};
     for (uint32_t worker = 0, t = 0, w = 0; worker < run->n_workers; worker++) {
         writer.covered = 0;
         for (;;) {
             const ActivitySpan *task =
-                t < run->n_tasks && tasks[t].worker == worker ? &tasks[t] : NULL;
+                t < listed->len && tasks[t].worker == worker ? &tasks[t] : NULL;
             const Wait *wait =
                 w < run->n_waits && run->waits[w].worker == worker ? &run->waits[w] : NULL;
             if (wait && (!task || wait->start < task->start))

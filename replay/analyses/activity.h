@@ -6,7 +6,7 @@
 typedef enum {
     ACTIVITY_COMPUTING,
     ACTIVITY_LOADING,     /* it waits, and an operand has yet to arrive */
-    ACTIVITY_MAKING_ROOM, /* its thread is evicting, and no GPU computes for it meanwhile */
+    ACTIVITY_MAKING_ROOM, /* its thread evicts or allocates, and no GPU computes for it meanwhile */
     ACTIVITY_IDLE,
     N_ACTIVITIES,
 } Activity;
@@ -27,7 +27,7 @@ typedef struct {
     /* By task: the copy that was the last of its operands to arrive, or NONE. */
     uint32_t *last_to_arrive;
     gboolean knows_arrivals; /* if not, all of a wait counts as loading */
-    /* By worker: how long its thread evicted during its tasks. How that time divides between
+    /* By worker: how long its thread made room during its tasks. How that time divides between
      * computing and making room is an estimate: see kernel_time.h. */
     Time *overlap;
 } Activities;

@@ -49,38 +49,51 @@ Bound bound_of(const Summary *summary, Time paused)
     return moving >= idle ? BOUND_TRANSFERS : BOUND_IDLE;
 }
 
-/* By node: its loads that lie within the window. */
-static BusyTime *find_inflows(const Run *run)
+/* A node's loads that lie within the window. */
+typedef struct {
+    BusyTime together;
+    double best_rate; /* of any one */
+} Inflow;
+
+static Inflow *find_inflows(const Run *run)
 {
-    BusyTime *inflows = g_new0(BusyTime, run->n_nodes + 1);
+    Inflow *inflows = g_new0(Inflow, run->n_nodes + 1);
     for (const Event *event = run->events; event < run->events + run->n_events; event++) {
         const Transfer *load = event_started_load(run, event);
-        if (load && load->start >= run->window.start && load->end <= run->window.end)
-            busy_time_add(&inflows[load->to], (Interval){load->start, load->end}, load->bytes);
+        if (!load || load->start < run->window.start || load->end > run->window.end)
+            continue;
+        Inflow *inflow = &inflows[load->to];
+        BusyTime alone = {0};
+        busy_time_add(&alone, (Interval){load->start, load->end}, load->bytes);
+        busy_time_add(&inflow->together, (Interval){load->start, load->end}, load->bytes);
+        inflow->best_rate = MAX(inflow->best_rate, busy_time_rate(&alone));
     }
     return inflows;
 }
 
-/* The bytes above the optimum are taken off those that came within the window, since the first
- * task's operands come before it. A node with several links may beat the rate of any one. */
+/* The bytes that could be spared are taken off those that came within the window, since the first
+ * task's operands come before it. A node with several links may beat the rate of any one. So may
+ * other evictions where sizes differ, by loading large tiles in the place of small and slow ones.
+ */
 static void raise_to_loading(const Summary *summary, Floor *floor)
 {
     const Run *run = summary->run;
     double best_rate = 0;
     for (uint32_t i = 0; i < run->n_links; i++)
         best_rate = MAX(best_rate, summary->links[i].rate);
-    g_autofree BusyTime *inflows = find_inflows(run);
+    g_autofree Inflow *inflows = find_inflows(run);
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         const NodeSummary *node = &summary->nodes[i];
-        if (node->choice_loads == UNKNOWN || node->loaded_bytes <= 0 || inflows[i].busy == 0)
+        const BusyTime *inflow = &inflows[i].together;
+        if (node->unavoidable_bytes == UNKNOWN || inflow->busy == 0)
             continue;
-        double spared =
-            (double)node->loaded_bytes * (double)node->choice_loads / (double)node->loads;
-        double rate = MAX(best_rate, busy_time_rate(&inflows[i]));
-        Time time =
-            inflows[i].bytes > spared ? (Time)((inflows[i].bytes - spared) / rate * SECOND) : 0;
+        double bytes = inflow->bytes - (double)(node->loaded_bytes - node->unavoidable_bytes);
+        double rate = MAX(best_rate, busy_time_rate(inflow));
+        if (node->approximate)
+            rate = MAX(rate, inflows[i].best_rate);
+        Time time = bytes > 0 ? (Time)(bytes / rate * SECOND) : 0;
         if (time > floor->time)
-            *floor = (Floor){MIN(time, inflows[i].busy), NONE, i, rate};
+            *floor = (Floor){MIN(time, inflow->busy), NONE, i, rate};
     }
 }
 

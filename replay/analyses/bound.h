@@ -23,7 +23,7 @@ uint32_t bound_by_one_worker(const Summary *summary, Time paused);
 /* The makespan that no choice of evictions can beat, with this order and placement. */
 typedef struct {
     Time time; /* or UNKNOWN */
-    /* What sets it: a worker's computing, or else the optimal loads of a node at this rate. */
+    /* What sets it: a worker's computing, or else the bytes that a node must load, at this rate. */
     uint32_t worker, node;
     double rate;
 } Floor;

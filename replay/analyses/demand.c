@@ -1,25 +1,44 @@
 #include "replay/analyses/demand.h"
 
+typedef struct {
+    GArray *uses; /* Use */
+    uint64_t largest_tile;
+    gboolean mixed_sizes;
+    gboolean wanted; /* a task uses a tile there */
+} NodeDemand;
+
 struct Demand {
     uint32_t n_nodes;
-    GArray **uses;   /* Use, for each node */
-    uint8_t *wanted; /* by node: a task uses a tile there */
+    NodeDemand *nodes;
+    uint64_t length;
 };
 
 /* A copy's latest access, and the version of its tile then. */
 typedef struct {
     uint32_t use, version;
-    gboolean with_whole;
+    gboolean came_with_whole;
+    gboolean lost; /* since then, in the recording */
 } Latest;
 
 typedef struct {
     const Run *run;
     Demand *demand;
     Latest *latest;     /* by copy */
+    uint64_t *sizes;    /* by tile, now */
     uint32_t *versions; /* by tile: how often it has been written */
     uint8_t *kinds;     /* by tile: a bit for each NodeKind on which it has had a use */
     uint32_t event;
 } DemandBuilder;
+
+static uint64_t size_of(const Run *run, uint64_t bytes)
+{
+    return run->sizeless ? 1 : bytes;
+}
+
+static GArray *uses_of_copy(const DemandBuilder *builder, uint32_t copy)
+{
+    return builder->demand->nodes[builder->run->copies[copy].node].uses;
+}
 
 static gboolean is_current(const DemandBuilder *builder, uint32_t copy)
 {
@@ -29,32 +48,49 @@ static gboolean is_current(const DemandBuilder *builder, uint32_t copy)
 
 static Use *add_use(const DemandBuilder *builder, uint32_t copy, unsigned access)
 {
-    GArray *uses = builder->demand->uses[builder->run->copies[copy].node];
+    const Copy *place = &builder->run->copies[copy];
+    GArray *uses = uses_of_copy(builder, copy);
     Latest *latest = &builder->latest[copy];
-    uint32_t *version = &builder->versions[builder->run->copies[copy].tile];
     gboolean reads = (access & ACCESS_READ) != 0;
     if (reads && is_current(builder, copy))
         g_array_index(uses, Use, latest->use).next = uses->len;
-    *version += access_writes(access);
-    latest->use = uses->len;
-    latest->version = *version;
-    uint8_t *kinds = &builder->kinds[builder->run->copies[copy].tile];
-    unsigned kind = 1U << builder->run->nodes[builder->run->copies[copy].node].kind;
-    Use use = {copy,
-               builder->event,
-               NONE,
-               .needs_content = reads,
+    unsigned kind = 1U << builder->run->nodes[place->node].kind;
+    Use use = {.bytes = builder->sizes[place->tile],
+               .room = builder->sizes[place->tile],
+               .copy = copy,
+               .event = builder->event,
+               .next = NONE,
+               .needs_content = reads && !place->mapped,
                .writes = access_writes(access),
-               .with_whole = latest->with_whole != 0,
-               .first_on_kind = !(*kinds & kind)};
-    *kinds |= kind;
+               .came_with_whole = latest->came_with_whole != 0,
+               .stayed = !latest->lost,
+               .first_on_kind = !(builder->kinds[place->tile] & kind)};
+    builder->kinds[place->tile] |= kind;
+    builder->versions[place->tile] += access_writes(access);
+    *latest = (Latest){uses->len, builder->versions[place->tile], latest->came_with_whole, FALSE};
     g_array_append_val(uses, use);
+    builder->demand->length++;
     return &g_array_index(uses, Use, latest->use);
+}
+
+static void resize(const DemandBuilder *builder, const Revision *revision)
+{
+    const Run *run = builder->run;
+    uint32_t tile = revision->tile;
+    builder->sizes[tile] = size_of(run, revision->value);
+    for (uint32_t i = run->tile_copies_from[tile]; i < run->tile_copies_from[tile + 1]; i++) {
+        uint32_t copy = run->tile_copies[i];
+        builder->demand->nodes[run->copies[copy].node].mixed_sizes = TRUE;
+        if (!is_current(builder, copy))
+            continue;
+        Use *use = &g_array_index(uses_of_copy(builder, copy), Use, builder->latest[copy].use);
+        use->room = MAX(use->room, builder->sizes[tile]);
+    }
 }
 
 static void end_step(const DemandBuilder *builder, uint32_t node)
 {
-    GArray *uses = builder->demand->uses[node];
+    GArray *uses = builder->demand->nodes[node].uses;
     if (uses->len > 0)
         g_array_index(uses, Use, uses->len - 1).ends_step = TRUE;
 }
@@ -67,7 +103,7 @@ static void add_task(const DemandBuilder *builder, const Task *task)
             add_use(builder, operands[i].copy, operands[i].access);
     for (uint32_t i = 0; i < task->n_operands; i++) {
         end_step(builder, operands[i].node);
-        builder->demand->wanted[operands[i].node] = TRUE;
+        builder->demand->nodes[operands[i].node].wanted = TRUE;
     }
 }
 
@@ -76,74 +112,117 @@ static void add_transfer(const DemandBuilder *builder, const Transfer *transfer)
 {
     const PayloadTile *payload = &builder->run->payload[transfer->first_payload];
     for (uint32_t i = 0; i < transfer->n_payload; i++) {
-        builder->latest[payload[i].copy].with_whole = transfer->n_payload > 1;
+        builder->latest[payload[i].copy].came_with_whole = transfer->n_payload > 1;
         if (transfer->n_payload > 1 && !is_current(builder, payload[i].copy))
             add_use(builder, payload[i].copy, ACCESS_READ)->delivery = TRUE;
     }
     end_step(builder, transfer->to);
 }
 
+static NodeDemand start_node(const Run *run, uint32_t node)
+{
+    NodeDemand demand = {g_array_new(FALSE, FALSE, sizeof(Use)), 1, FALSE, FALSE};
+    const Tile *first = NULL;
+    for (uint32_t i = run->node_copies_from[node]; i < run->node_copies_from[node + 1]; i++) {
+        const Tile *tile = &run->tiles[run->copies[run->node_copies[i]].tile];
+        first = first ? first : tile;
+        demand.mixed_sizes |= tile->bytes != first->bytes;
+        demand.largest_tile = MAX(demand.largest_tile, size_of(run, tile->most_bytes));
+    }
+    return demand;
+}
+
+static void add_event(const DemandBuilder *builder, const Event *event)
+{
+    const Run *run = builder->run;
+    if (event->kind == EVENT_TASK_START) {
+        add_task(builder, &run->tasks[event->index]);
+    } else if (event->kind == EVENT_LOAD_START) {
+        add_transfer(builder, &run->transfers[event->index]);
+    } else if (event->kind == EVENT_HOME || event->kind == EVENT_WRITE) { /* there for free */
+        add_use(builder, event->index, event->kind == EVENT_WRITE ? ACCESS_WRITE : 0);
+        end_step(builder, run->copies[event->index].node);
+    } else if (event->kind == EVENT_RESIZE) {
+        resize(builder, &run->revisions[event->index]);
+    } else if (event_loses_copy(event->kind)) {
+        builder->latest[event->index].lost = TRUE;
+    }
+}
+
 Demand *demand_new(const Run *run)
 {
     Demand *demand = g_new(Demand, 1);
-    demand->n_nodes = run->n_nodes;
-    demand->wanted = g_new0(uint8_t, run->n_nodes + 1);
-    demand->uses = g_new(GArray *, run->n_nodes + 1);
+    *demand = (Demand){run->n_nodes, g_new(NodeDemand, run->n_nodes + 1), 0};
     for (uint32_t i = 0; i < run->n_nodes; i++)
-        demand->uses[i] = g_array_new(FALSE, FALSE, sizeof(Use));
-    g_autofree uint32_t *versions = g_new0(uint32_t, run->n_tiles + 1);
+        demand->nodes[i] = start_node(run, i);
     g_autofree Latest *latest = g_new0(Latest, run->n_copies + 1);
     for (uint32_t i = 0; i < run->n_copies; i++)
         latest[i] = (Latest){.use = NONE};
+    g_autofree uint64_t *sizes = g_new0(uint64_t, run->n_tiles + 1);
+    for (uint32_t i = 0; i < run->n_tiles; i++)
+        sizes[i] = size_of(run, run->tiles[i].bytes);
+    g_autofree uint32_t *versions = g_new0(uint32_t, run->n_tiles + 1);
     g_autofree uint8_t *kinds = g_new0(uint8_t, run->n_tiles + 1);
-    DemandBuilder builder = {run, demand, latest, versions, kinds, 0};
-    for (; builder.event < run->n_events; builder.event++) {
-        const Event *event = &run->events[builder.event];
-        if (event->kind == EVENT_TASK_START) {
-            add_task(&builder, &run->tasks[event->index]);
-        } else if (event->kind == EVENT_LOAD_START) {
-            add_transfer(&builder, &run->transfers[event->index]);
-        } else if (event->kind == EVENT_HOME || event->kind == EVENT_WRITE) { /* there for free */
-            add_use(&builder, event->index, event->kind == EVENT_WRITE ? ACCESS_WRITE : 0);
-            end_step(&builder, run->copies[event->index].node);
-        }
-    }
+    DemandBuilder builder = {run, demand, latest, sizes, versions, kinds, 0};
+    for (; builder.event < run->n_events; builder.event++)
+        add_event(&builder, &run->events[builder.event]);
     return demand;
 }
 
 void demand_free(Demand *demand)
 {
     for (uint32_t i = 0; i < demand->n_nodes; i++)
-        g_array_unref(demand->uses[i]);
-    g_free(demand->uses);
-    g_free(demand->wanted);
+        g_array_unref(demand->nodes[i].uses);
+    g_free(demand->nodes);
     g_free(demand);
 }
 
 const Use *demand_uses(const Demand *demand, uint32_t node, uint32_t *count)
 {
-    *count = demand->uses[node]->len;
-    return (const Use *)demand->uses[node]->data;
+    *count = demand->nodes[node].uses->len;
+    return (const Use *)demand->nodes[node].uses->data;
 }
 
 gboolean demand_exists(const Demand *demand, uint32_t node)
 {
-    return demand->wanted[node];
+    return demand->nodes[node].wanted;
 }
 
-uint32_t demand_largest_step(const Demand *demand, uint32_t node, uint32_t *event)
+uint64_t demand_length(const Demand *demand)
 {
-    uint32_t count = 0, most = 0;
+    return demand->length;
+}
+
+uint64_t demand_largest_tile(const Demand *demand, uint32_t node)
+{
+    return demand->nodes[node].largest_tile;
+}
+
+gboolean demand_has_mixed_sizes(const Demand *demand, uint32_t node)
+{
+    return demand->nodes[node].mixed_sizes;
+}
+
+uint64_t demand_room_at_peak(const Demand *demand, uint32_t node, const NodeState *peak)
+{
+    const NodeDemand *own = &demand->nodes[node];
+    return own->mixed_sizes ? peak->peak_bytes : peak->peak_tiles * own->largest_tile;
+}
+
+uint64_t demand_largest_step(const Demand *demand, uint32_t node, uint32_t *event)
+{
+    uint32_t count = 0;
     const Use *uses = demand_uses(demand, node, &count);
+    uint64_t most = 0, step = 0;
     *event = NONE;
-    for (uint32_t first = 0, i = 0; i < count; i++) {
-        if (!uses[i].ends_step)
-            continue;
-        if (i + 1 - first > most) {
-            most = i + 1 - first;
+    for (uint32_t i = 0; i < count; i++) {
+        step += uses[i].room;
+        if (step > most) {
+            most = step;
             *event = uses[i].event;
         }
-        first = i + 1;
+        if (uses[i].ends_step)
+            step = 0;
     }
     return most;
 }

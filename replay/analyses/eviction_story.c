@@ -86,14 +86,15 @@ typedef struct {
 static Survey survey_node(const EvictionStory *story)
 {
     const Run *run = story->summary->run;
+    const NextUses *uses = story->summary->hindsight->next_uses;
     Survey survey = {0, NONE, eviction_needed_after(run, story->eviction)};
     for (uint32_t i = run->node_copies_from[story->node];
          i < run->node_copies_from[story->node + 1]; i++) {
         uint32_t copy = run->node_copies[i];
         if (!story->after->copies[copy].resident)
             continue;
-        Time delay = next_use_delay(story->summary->hindsight->next_uses, story->after, copy);
-        survey.n_dead += delay == NEVER;
+        Time delay = next_use_delay(uses, story->after, copy);
+        survey.n_dead += next_use_is_dead(uses, copy, story->after->next_event);
         if (delay != NEVER && delay > survey.delay) {
             survey.needed_last = copy;
             survey.delay = delay;
@@ -104,8 +105,7 @@ static Survey survey_node(const EvictionStory *story)
 
 static uint64_t bytes_of(const EvictionStory *story, uint32_t copy)
 {
-    const Run *run = story->summary->run;
-    return run->tiles[run->copies[copy].tile].bytes;
+    return story->before->tiles[story->summary->run->copies[copy].tile].bytes;
 }
 
 static const char *node_name(const EvictionStory *story)
@@ -130,10 +130,14 @@ static void tell_need(EvictionStory *story)
 {
     uint32_t newcomer = story->eviction->made_room_for, arriving = count_arriving(story);
     uint64_t held = story->before->nodes[story->node].tiles;
-    story->headings[STEP_NEED] =
-        newcomer == NONE ? text_intern_printf("%s makes room.", node_name(story))
-                         : text_intern_printf("%s needs room for %s.", node_name(story),
-                                              run_copy_name(story->summary->run, newcomer));
+    const char **heading = &story->headings[STEP_NEED];
+    if (story->eviction->kind == EVICTION_REQUESTED)
+        *heading = text_intern_printf("The program asks %s to give up a tile.", node_name(story));
+    else if (newcomer == NONE)
+        *heading = text_intern_printf("%s makes room.", node_name(story));
+    else
+        *heading = text_intern_printf("%s needs room for %s.", node_name(story),
+                                      run_copy_name(story->summary->run, newcomer));
     story->details[STEP_NEED] = text_intern_printf(
         "Until now it held %s tile%s%s.", format_count(held).text, plural(held),
         arriving ? short_text(", with %s more on the way", format_count(arriving).text).text : "");
@@ -145,13 +149,18 @@ static void tell_eviction(EvictionStory *story)
     const Eviction *eviction = story->eviction;
     Time delay = eviction_needed_after(run, eviction);
     story->headings[STEP_EVICTION] = text_intern_printf("%s is evicted,", story->victim_name);
-    story->details[STEP_EVICTION] =
-        delay == NEVER ? "and it was dead: no task would have read it here."
-        : delay == 0
-            ? text_intern_printf("though %s needs it here at once.",
-                                 run->tasks[eviction->needed_by].name)
-            : text_intern_printf("though %s needs it here in %s.",
-                                 run->tasks[eviction->needed_by].name, format_span(delay).text);
+    const char **detail = &story->details[STEP_EVICTION];
+    if (delay == 0)
+        *detail = text_intern_printf("though %s needs it here at once.",
+                                     run->tasks[eviction->needed_by].name);
+    else if (delay != NEVER)
+        *detail = text_intern_printf("though %s needs it here in %s.",
+                                     run->tasks[eviction->needed_by].name, format_span(delay).text);
+    else if (next_use_is_dead(story->summary->hindsight->next_uses, eviction->victim,
+                              eviction->event + 1))
+        *detail = "and it was dead: no task would have read it here.";
+    else
+        *detail = "and the trace is cut before any task reads it here.";
 }
 
 static void tell_alternative(EvictionStory *story, const Survey *survey)
@@ -169,22 +178,58 @@ static void tell_alternative(EvictionStory *story, const Survey *survey)
         *detail = text_intern_printf(
             "%s%s%s", dead.text, smaller ? " It is smaller, and would free less room." : "",
             eviction->better_is_only_copy ? " As an only copy, it would need a write-back." : "");
+    } else if (eviction->kind == EVICTION_REQUESTED) {
+        *heading = "The runtime had no choice to make.";
+        *detail = "The program named the tile, and no other needed its room.";
+    } else if (eviction->kind == EVICTION_UNJUDGED) {
+        *heading = "Whether another tile was a better choice is unknown.";
+        *detail = "That depends on the tasks after the cut.";
     } else if (story->alternative != NONE) {
         *heading = text_intern_printf("%s would have been a better choice.",
                                       run_copy_name(story->summary->run, story->alternative));
-        *detail = text_intern_printf("No tile here is dead, but that one is not needed for %s.",
+        *detail = text_intern_printf("No dead tile can go, but that one is not needed for %s.",
                                      format_span(survey->delay).text);
     } else {
         *heading = "No other tile was a better choice.";
         *detail = eviction->kind == EVICTION_HARMLESS ? "Evicting a dead tile is harmless."
-                                                      : "All that stay are needed sooner.";
+                                                      : "All that could go are needed sooner.";
     }
+}
+
+static const char *cost_without_stall(const EvictionStory *story)
+{
+    const Eviction *eviction = story->eviction;
+    if (eviction->needed_by == NONE)
+        return eviction->kind == EVICTION_UNJUDGED ? "It costs no load before the cut."
+                                                   : "It costs no load.";
+    if (eviction_costs_a_load(eviction) && summary_knows_stalls(story->summary))
+        return "It has to be reloaded, but no worker waits for that.";
+    return "It has to be reloaded.";
+}
+
+static const char *count_alike(const Hindsight *hindsight, EvictionKind kind)
+{
+    ShortText alike = format_count(hindsight->counts[kind]),
+              all = format_count(hindsight->n_evictions);
+    if (kind == EVICTION_UNJUDGED)
+        return text_intern_printf("%s of the %s evictions before the cut cannot be judged.",
+                                  alike.text, all.text);
+    const char *at_least =
+        hindsight->counts[EVICTION_UNJUDGED] > 0 && kind != EVICTION_REQUESTED ? "at least " : "";
+    if (kind == EVICTION_FORCED)
+        return text_intern_printf(
+            "In %s%s of the run's %s evictions, as here, no dead tile could go.", at_least,
+            alike.text, all.text);
+    if (hindsight->counts[kind] == 1 && !*at_least)
+        return text_intern_printf("It was the run's only %s eviction.", eviction_kind_name(kind));
+    return text_intern_printf("%s%s of the run's %s evictions were %s like this one.",
+                              *at_least ? "At least " : "", alike.text, all.text,
+                              eviction_kind_name(kind));
 }
 
 static void tell_cost(EvictionStory *story)
 {
     const Eviction *eviction = story->eviction;
-    const Hindsight *hindsight = story->summary->hindsight;
     if (eviction->stalled_several) {
         story->title = text_intern_printf("Why tasks on %s waited %s", node_name(story),
                                           format_span(eviction->stall).text);
@@ -199,23 +244,9 @@ static void tell_cost(EvictionStory *story)
     } else {
         story->title =
             text_intern_printf("Why %s evicted %s", node_name(story), story->victim_name);
-        story->headings[STEP_COST] = eviction->kind == EVICTION_HARMLESS ? "It costs no load."
-                                     : summary_knows_stalls(story->summary)
-                                         ? "It has to be reloaded, but no worker waits for that."
-                                         : "It has to be reloaded.";
+        story->headings[STEP_COST] = cost_without_stall(story);
     }
-    uint32_t alike = hindsight->counts[eviction->kind];
-    story->details[STEP_COST] =
-        eviction->kind == EVICTION_FORCED
-            ? text_intern_printf("In %s of the run's %s evictions, as here, no tile was dead.",
-                                 format_count(alike).text,
-                                 format_count(hindsight->n_evictions).text)
-        : alike == 1 ? text_intern_printf("It was the run's only %s eviction.",
-                                          eviction_kind_name(eviction->kind))
-                     : text_intern_printf("%s of the run's %s evictions were %s like this one.",
-                                          format_count(alike).text,
-                                          format_count(hindsight->n_evictions).text,
-                                          eviction_kind_name(eviction->kind));
+    story->details[STEP_COST] = count_alike(story->summary->hindsight, eviction->kind);
 }
 
 EvictionStory *eviction_story_of(const Summary *summary, const Eviction *eviction, Cursor *cursor)

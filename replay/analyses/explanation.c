@@ -51,6 +51,21 @@ static const char *const verdicts[] = {[BOUND_TRANSFERS] = "is bound by transfer
                                        [BOUND_IDLE] =
                                            "is bound by idle time: its workers had nothing to run"};
 
+/* From this share of the loading and making room on, allocating is named in the verdict. */
+#define MUCH_ALLOCATING 0.25
+
+static const char *verdict_of(const Summary *summary, Bound bound)
+{
+    const NodeSummary *total = &summary->total;
+    double moving =
+        (double)total->time[ACTIVITY_LOADING] + (double)total->time[ACTIVITY_MAKING_ROOM];
+    double allocating = (double)total->allocating;
+    if (bound != BOUND_TRANSFERS || allocating <= 0 || allocating < MUCH_ALLOCATING * moving)
+        return verdicts[bound];
+    return allocating > moving / 2 ? "is bound by allocating memory, more than by transfers"
+                                   : "is bound by transfers and by allocating memory";
+}
+
 static void tell_verdict(GArray *lines, const Summary *summary, const char *label)
 {
     const Run *run = summary->run;
@@ -65,7 +80,7 @@ static void tell_verdict(GArray *lines, const Summary *summary, const char *labe
                      .text);
     else if (bound != BOUND_UNKNOWN)
         add_line(lines, LINE_STATEMENT, "%s took %s, and %s.", label, makespan.text,
-                 verdicts[bound]);
+                 verdict_of(summary, bound));
     else if (run->simulation)
         add_line(
             lines, LINE_STATEMENT,
@@ -95,11 +110,25 @@ static void tell_estimates(GArray *lines, const Summary *summary)
                  "so that time hides in them.");
     else if (total->overlap > 0)
         add_line(lines, LINE_DETAIL,
-                 "Computing and making room are estimates, as evicting hides the true "
+                 "Computing and making room are estimates, as the latter hides the true "
                  "end of some tasks.");
     if (total->time[ACTIVITY_LOADING] > 0 && !summary->activities->knows_arrivals)
         add_line(lines, LINE_DETAIL,
                  "Loading may be too high: the trace does not say when each operand arrived.");
+}
+
+static void tell_allocating(GArray *lines, const Summary *summary)
+{
+    const NodeSummary *total = &summary->total;
+    if (summary_time_share(summary, total->allocating) < 0.01)
+        return;
+    gboolean in_ram = gpus_work(summary->run) && total->allocating_in_ram > total->allocating / 10;
+    add_line(
+        lines, LINE_DETAIL,
+        "Of their %s of making room, %s went to allocating and freeing buffers%s.",
+        format_span(total->time[ACTIVITY_MAKING_ROOM]).text, format_span(total->allocating).text,
+        in_ram ? short_text(", %s of it in RAM", format_span(total->allocating_in_ram).text).text
+               : "");
 }
 
 static void tell_pauses(GArray *lines, const Summary *summary)
@@ -131,6 +160,7 @@ static void tell_time(GArray *lines, const Summary *summary)
     add_line(lines, LINE_DETAIL, "The time of its %s %sworker%s: %s.",
              summary->n_working == 1 ? "one" : format_count(summary->n_working).text,
              gpus_work(run) ? "GPU " : "", plural(summary->n_working), shares->str);
+    tell_allocating(lines, summary);
     tell_estimates(lines, summary);
     tell_pauses(lines, summary);
     if (run->n_ranks > 1 && time[ACTIVITY_IDLE] > 0)
@@ -178,8 +208,9 @@ static void tell_floor(GArray *lines, const Summary *summary)
         floor.worker != NONE
             ? g_strdup_printf("the busiest worker, %s, computes for that long",
                               run_worker_name(run, floor.worker))
-            : g_strdup_printf("the optimal loads of %s take that long at %s, the best rate seen",
-                              run->nodes[floor.node].name, format_rate(floor.rate).text);
+            : g_strdup_printf(
+                  "the bytes that %s must load take that long at %s, the best rate seen",
+                  run->nodes[floor.node].name, format_rate(floor.rate).text);
     add_line(lines, LINE_DETAIL,
              "With this order and placement, no choice of evictions can beat a floor of %s: %s.",
              format_span(floor.time).text, cause);
@@ -190,6 +221,26 @@ static void tell_cause(GArray *lines, int64_t loads, const char *cause)
 {
     if (loads > 0)
         add_line(lines, LINE_COUNT, "%s", cause)->count = loads;
+}
+
+/* Loads that even unlimited room would not spare are the fewest, whatever the tiles' sizes. */
+static gboolean optimum_is_exact(const NodeSummary *total)
+{
+    return !total->approximate || total->order_loads <= 0;
+}
+
+/* It is interned. */
+static const char *against_optimum(const Summary *summary)
+{
+    double times = summary_times_optimal(summary);
+    gboolean exact = optimum_is_exact(&summary->total);
+    if (isnan(times))
+        return "";
+    if (times == 1)
+        return exact ? ", the fewest that this task order allows"
+                     : ", and no way to fewer was found for this task order";
+    return text_intern_printf(", %.2f times the %s for this task order", times,
+                              exact ? "optimum" : "fewest found");
 }
 
 static void tell_loads(GArray *lines, const Summary *summary)
@@ -210,20 +261,21 @@ static void tell_loads(GArray *lines, const Summary *summary)
                      : "they need both the transfers and the tiles that each task used");
         return;
     }
-    double times = summary_times_optimal(summary);
     add_line(lines, LINE_STATEMENT, "%s made %s load%s%s:", working_nodes(run),
              format_count(summary->worked_loads).text, plural(summary->worked_loads),
-             isnan(times) ? ""
-             : times == 1 ? ", the fewest that this task order allows"
-                          : short_text(", %.2f times the optimum for this task order", times).text);
+             against_optimum(summary));
     tell_cause(lines, total->first_loads, "from bringing each tile in for the first time");
     tell_cause(lines, total->placement_loads,
                run->n_ranks > 1 && !gpus_work(run)
                    ? "from placement: a task runs on one rank, and its tile is on another"
                    : "from placement: a tile's tasks run on several nodes");
     tell_cause(lines, total->order_loads,
-               "from the task order: even the best evictions would need them");
-    tell_cause(lines, total->choice_loads,
+               optimum_is_exact(total)
+                   ? "from the task order: even the best evictions would need them"
+                   : "from the task order: even the best evictions found would need them");
+    tell_cause(lines, total->migration_loads,
+               "from migrations: the program moved the tile to another owner");
+    tell_cause(lines, total->choice_loads - MAX(total->migration_loads, 0),
                total->evictions > 0
                    ? "from eviction and prefetch choices"
                    : "from other choices, such as prefetches, or copies dropped and fetched again");
@@ -231,8 +283,10 @@ static void tell_loads(GArray *lines, const Summary *summary)
         tell_cause(
             lines, summary->worked_loads - total->compulsory_loads,
             "from the task order or from choices: without residency, the trace cannot tell which");
-    if (total->approximate && total->order_loads != UNKNOWN)
-        add_line(lines, LINE_DETAIL, "The optimum is approximate, as tiles differ in size.");
+    if (!optimum_is_exact(total))
+        add_line(lines, LINE_DETAIL,
+                 "Tiles differ in size, so the optimum is approximate: those loads fit in the same "
+                 "bytes, and fewer might.");
     if (total->loads > summary->worked_loads)
         add_line(lines, LINE_DETAIL, "Other nodes took %s more, such as write-backs.",
                  format_count(total->loads - summary->worked_loads).text);
@@ -253,15 +307,18 @@ static void tell_eviction_counts(GArray *lines, const Summary *summary)
         EvictionKind kind;
         const char *meaning;
     } kinds[] = {{EVICTION_HARMLESS, "the tile was dead, as no task would read that copy again"},
-                 {EVICTION_FORCED, "the tile was needed again, and none there was dead"},
-                 {EVICTION_NEEDLESS, "the tile was needed again, while a dead one stayed"}};
+                 {EVICTION_FORCED, "the tile was needed again, and no dead one could go"},
+                 {EVICTION_NEEDLESS, "the tile was needed again, while a dead one stayed"},
+                 {EVICTION_REQUESTED, "the program asked for them"},
+                 {EVICTION_UNJUDGED, "that depends on the tasks after the cut"}};
     add_line(lines, LINE_STATEMENT,
              "There %s %s eviction%s:", hindsight->n_evictions == 1 ? "was" : "were",
              format_count(hindsight->n_evictions).text, plural(hindsight->n_evictions));
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
         EvictionKind kind = kinds[i].kind;
         g_autofree char *line = g_strdup_printf(
-            "%s: %s%s", eviction_kind_name(kind), kinds[i].meaning,
+            "%s: %s%s", kind == EVICTION_UNJUDGED ? "unknown" : eviction_kind_name(kind),
+            kinds[i].meaning,
             stalls[kind] > 0 ? short_text("; %s of stalls", format_span(stalls[kind]).text).text
                              : "");
         tell_cause(lines, counts[kind], line);
@@ -326,7 +383,7 @@ char *explanation_of_eviction(const Run *run, const Eviction *eviction)
     g_string_append_printf(text, " and needed it %s later",
                            format_span(eviction_needed_after(run, eviction)).text);
     append_tile(text, "; ", run, eviction->better_victim, " was dead");
-    g_string_append(text, eviction->kind == EVICTION_FORCED ? "; none was dead." : ".");
+    g_string_append(text, eviction->kind == EVICTION_FORCED ? "; no dead one could go." : ".");
     return g_string_free(text, FALSE);
 }
 

@@ -20,7 +20,7 @@ typedef struct {
 GArray *explanation_of_run(const Summary *summary, const char *label);
 
 /* "4.21 ms stall: GPU 0 evicted A:1,2 for A:3,4 and needed it 9.00 ms later; A:0,0 was dead."
- * The eviction must not be a harmless one. */
+ * The eviction must be one that costs a load. */
 char *explanation_of_eviction(const Run *run, const Eviction *eviction);
 
 /* What introduces a list of evictions in the order of hindsight_rank(). */

@@ -4,13 +4,14 @@
 
 const char *eviction_kind_name(EvictionKind kind)
 {
-    static const char *const names[N_EVICTION_KINDS] = {"harmless", "needless", "forced"};
+    static const char *const names[N_EVICTION_KINDS] = {"harmless", "needless", "forced",
+                                                        "requested", NULL};
     return names[kind];
 }
 
 typedef struct {
     GList link;         /* in `queue` */
-    GQueue *queue;      /* of its node's dead copies, or NULL */
+    GQueue *queue;      /* one of its node's, or NULL */
     uint32_t eviction;  /* that ended its last stay, or NONE if something else did */
     uint32_t n_readers; /* the transfers that are reading it */
     uint8_t resident, loading;
@@ -18,12 +19,13 @@ typedef struct {
 
 typedef struct {
     uint32_t count;
-    uint32_t mixed; /* the exclusive or of its resident copies: so if there is one, that one */
+    uint32_t copies_xor; /* of its resident copies: so if there is one, that one */
 } TileCopies;
 
 typedef struct {
-    /* The resident copies that are dead, in the order they came to be so. */
-    GQueue dead_shared, dead_only;
+    /* The resident copies that have no next use, in the order they came to be so. Those of the last
+     * queue may be read after the cut. */
+    GQueue dead_shared, dead_only, undecided;
     GArray *unexplained; /* uint32_t: evictions that await a tile to have made room for; or NULL */
 } NodeRecord;
 
@@ -48,8 +50,11 @@ static void requeue(Judge *judge, uint32_t copy)
     const Copy *place = &judge->run->copies[copy];
     NodeRecord *node = &judge->nodes[place->node];
     GQueue *queue = NULL;
-    if (record->resident && next_use(judge->next_uses, copy, judge->n_events) == NONE)
+    if (record->resident && next_use(judge->next_uses, copy, judge->n_events) == NONE) {
         queue = judge->tiles[place->tile].count > 1 ? &node->dead_shared : &node->dead_only;
+        if (judge->n_events > next_use_known_until(judge->next_uses, copy))
+            queue = &node->undecided;
+    }
     if (queue == record->queue)
         return;
     if (record->queue)
@@ -77,14 +82,33 @@ static uint32_t first_evictable(Judge *judge, GQueue *queue)
 static void set_resident(Judge *judge, uint32_t copy, gboolean resident)
 {
     TileCopies *tile = &judge->tiles[judge->run->copies[copy].tile];
-    uint32_t only_before = tile->count == 1 ? tile->mixed : NONE;
+    uint32_t only_before = tile->count == 1 ? tile->copies_xor : NONE;
     judge->copies[copy].resident = resident;
     tile->count += resident ? 1 : -1;
-    tile->mixed ^= copy;
+    tile->copies_xor ^= copy;
     requeue(judge, copy);
-    uint32_t other = tile->count == 1 ? tile->mixed : only_before;
+    uint32_t other = tile->count == 1 ? tile->copies_xor : only_before;
     if (other != NONE && judge->copies[other].queue)
         requeue(judge, other);
+}
+
+/* For an eviction that the runtime chose. */
+static void pass_verdict(Judge *judge, NodeRecord *node, Eviction *eviction)
+{
+    if (eviction->needed_by == NONE) {
+        gboolean dead = next_use_is_dead(judge->next_uses, eviction->victim, judge->n_events);
+        eviction->kind = dead ? EVICTION_HARMLESS : EVICTION_UNJUDGED;
+        return;
+    }
+    uint32_t shared = first_evictable(judge, &node->dead_shared);
+    eviction->better_victim = shared != NONE ? shared : first_evictable(judge, &node->dead_only);
+    eviction->better_is_only_copy = eviction->better_victim != shared;
+    if (eviction->better_victim != NONE)
+        eviction->kind = EVICTION_NEEDLESS;
+    else if (first_evictable(judge, &node->undecided) != NONE)
+        eviction->kind = EVICTION_UNJUDGED;
+    else
+        eviction->kind = EVICTION_FORCED;
 }
 
 static void on_eviction(Judge *judge, const Event *event)
@@ -97,17 +121,14 @@ static void on_eviction(Judge *judge, const Event *event)
                          .better_victim = NONE,
                          .needed_by = next_use(judge->next_uses, event->index, judge->n_events),
                          .stalled = NONE,
-                         .kind = EVICTION_HARMLESS};
-    if (eviction.needed_by != NONE) {
-        uint32_t shared = first_evictable(judge, &node->dead_shared);
-        eviction.better_victim = shared != NONE ? shared : first_evictable(judge, &node->dead_only);
-        eviction.better_is_only_copy = eviction.better_victim != shared;
-        eviction.kind = eviction.better_victim != NONE ? EVICTION_NEEDLESS : EVICTION_FORCED;
-    }
+                         .kind = EVICTION_REQUESTED};
     judge->copies[event->index].eviction = judge->evictions->len;
-    if (!node->unexplained)
-        node->unexplained = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    g_array_append_val(node->unexplained, judge->evictions->len);
+    if (!event->requested) {
+        pass_verdict(judge, node, &eviction);
+        if (!node->unexplained)
+            node->unexplained = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+        g_array_append_val(node->unexplained, judge->evictions->len);
+    }
     g_array_append_val(judge->evictions, eviction);
 }
 
@@ -162,7 +183,7 @@ static void on_task_start(Judge *judge, uint32_t task)
     if (judge->loading[task] == 0 || late == NONE || judge->copies[late].eviction == NONE)
         return;
     Eviction *eviction = EVICTION(judge, judge->copies[late].eviction);
-    if (eviction->kind == EVICTION_HARMLESS)
+    if (!eviction_costs_a_load(eviction))
         return;
     eviction->stall += judge->loading[task];
     eviction->stalled_several = eviction->stalled != NONE;
@@ -238,6 +259,8 @@ Time eviction_needed_after(const Run *run, const Eviction *eviction)
 static int by_cost(gconstpointer left, gconstpointer right, gpointer run)
 {
     const Eviction *a = *(Eviction *const *)left, *b = *(Eviction *const *)right;
+    if (eviction_costs_a_load(a) != eviction_costs_a_load(b))
+        return eviction_costs_a_load(a) ? -1 : 1;
     return a->stall != b->stall
                ? COMPARE(b->stall, a->stall)
                : COMPARE(eviction_needed_after(run, a), eviction_needed_after(run, b));

@@ -8,13 +8,15 @@
 #define HINDSIGHT_NEEDS (KNOWS_RESIDENCY | KNOWS_OPERANDS)
 
 typedef enum {
-    EVICTION_HARMLESS, /* its victim was dead */
-    EVICTION_NEEDLESS, /* its victim had a next use, while a dead copy stayed on the node */
-    EVICTION_FORCED,   /* its victim had a next use, and so had all that stayed */
+    EVICTION_HARMLESS,  /* its victim was dead */
+    EVICTION_NEEDLESS,  /* its victim had a next use, while a dead copy could have gone */
+    EVICTION_FORCED,    /* its victim had a next use, and no dead copy could have gone */
+    EVICTION_REQUESTED, /* the program asked for it */
+    EVICTION_UNJUDGED,  /* which of the first three it is depends on what followed a cut */
     N_EVICTION_KINDS,
 } EvictionKind;
 
-/* "harmless", "needless" or "forced". */
+/* "harmless", "needless", "forced" or "requested"; NULL if it is not judged. */
 const char *eviction_kind_name(EvictionKind kind);
 
 typedef struct {
@@ -23,9 +25,10 @@ typedef struct {
     Time stall;
     uint32_t event;
     uint32_t victim;        /* a copy, like the next two */
-    uint32_t made_room_for; /* the next tile to come to the node; NONE if that is the victim */
-    /* If it was needless: the dead copy that has been so for longest, of those that are not their
-     * tile's only copy if there are any. Otherwise NONE. */
+    uint32_t made_room_for; /* the next tile to come to the node; NONE if that is the victim, or if
+                               it was requested */
+    /* If it was needless: the dead copy that has been so for longest, of those that no transfer is
+     * reading. One that is not its tile's only copy is preferred. Otherwise NONE. */
     uint32_t better_victim;
     uint32_t needed_by;          /* the victim's next use, or NONE */
     uint32_t stalled;            /* the first task of the stall, or NONE */
@@ -46,7 +49,13 @@ Hindsight *hindsight_new(const Run *run, const Activities *activities);
 void hindsight_free(Hindsight *hindsight);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hindsight, hindsight_free)
 
-/* The task that its reload holds up, or else the victim's next use. NONE if it was harmless. */
+/* Whether the runtime chose a victim that was needed again. */
+static inline gboolean eviction_costs_a_load(const Eviction *eviction)
+{
+    return eviction->needed_by != NONE && eviction->kind != EVICTION_REQUESTED;
+}
+
+/* The task that its reload holds up, or else the victim's next use, or else NONE. */
 static inline uint32_t eviction_awaiting_task(const Eviction *eviction)
 {
     return eviction->stalled != NONE ? eviction->stalled : eviction->needed_by;
@@ -55,6 +64,7 @@ static inline uint32_t eviction_awaiting_task(const Eviction *eviction)
 /* How long after the eviction its victim's next use starts, or NEVER. */
 Time eviction_needed_after(const Run *run, const Eviction *eviction);
 
-/* Pointers to the evictions, costliest first: by stall, then those whose victims were needed
- * soonest. The caller owns the array. `why` numbers them from 1 in this order. */
+/* Pointers to the evictions, costliest first: those that cost a load, by stall, and then by how
+ * soon their victims were needed. The caller owns the array. `why` numbers them from 1 in this
+ * order. */
 GPtrArray *hindsight_rank(const Hindsight *hindsight, const Run *run);

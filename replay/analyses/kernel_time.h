@@ -1,8 +1,9 @@
 /* How long a GPU really computed, where the trace hides it.
  *
- * A GPU's thread launches a kernel, and may then evict. The GPU goes on meanwhile, but the thread
- * records the task's end only afterwards. If the next task was launched already, that one then
- * seems to take no time. So each such task is taken to last as long as its kernel usually does. */
+ * A GPU's thread launches a kernel, and may then make room. The GPU goes on meanwhile, but the
+ * thread records the task's end only afterwards. The tasks that were launched behind it may have
+ * run by then too, and seem to take little or no time. So each such task is taken to last as long
+ * as its kernel usually does. */
 #pragma once
 
 #include "replay/model/run.h"

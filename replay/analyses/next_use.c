@@ -12,6 +12,7 @@ struct NextUses {
     /* Those of copy c are needs[first[c]] up to those of copy c + 1. `until` never falls there. */
     Need *needs;
     uint32_t *first;
+    uint32_t *known_until; /* by copy; NULL unless the trace is cut */
 };
 
 /* Sets `first[c + 1]` to where the needs of copy c start, and returns the count of all. */
@@ -34,10 +35,35 @@ static void order_by_end(NextUses *uses)
                 uses->needs[i] = uses->needs[i - 1];
 }
 
+static uint32_t *find_known_ends(const Run *run)
+{
+    uint32_t *by_copy = g_new0(uint32_t, run->n_copies + 1);
+    g_autofree uint32_t *by_tile = g_new0(uint32_t, run->n_tiles + 1);
+    for (uint32_t e = 0; e < run->n_events && run->events[e].time <= run->cut; e++) {
+        const Event *event = &run->events[e];
+        if (event->kind == EVENT_UNREGISTER)
+            by_tile[event->index] = e;
+        else if (event->kind == EVENT_WRITE)
+            by_tile[run->copies[event->index].tile] = e;
+        else if (event->kind == EVENT_RELEASE)
+            by_copy[event->index] = e;
+        if (event->kind != EVENT_TASK_START)
+            continue;
+        const Task *task = &run->tasks[event->index];
+        for (uint32_t i = task->first_operand; i < task->first_operand + task->n_operands; i++)
+            if (access_writes(run->operands[i].access))
+                by_tile[run->operands[i].tile] = e;
+    }
+    for (uint32_t i = 0; i < run->n_copies; i++)
+        by_copy[i] = MAX(by_copy[i], by_tile[run->copies[i].tile]);
+    return by_copy;
+}
+
 NextUses *next_uses_new(const Run *run)
 {
     NextUses *uses = g_new(NextUses, 1);
     uses->run = run;
+    uses->known_until = run->cut == NEVER ? NULL : find_known_ends(run);
     uses->first = g_new0(uint32_t, run->n_copies + 2);
     uses->needs = g_new0(Need, make_places(run, uses->first) + 1);
     g_autofree uint32_t *ends = run_find_events(run, EVENT_TASK_END, run->n_tasks);
@@ -68,10 +94,11 @@ void next_uses_free(NextUses *uses)
 {
     g_free(uses->needs);
     g_free(uses->first);
+    g_free(uses->known_until);
     g_free(uses);
 }
 
-/* NULL if the copy is dead. */
+/* NULL if the copy has no next use. */
 static const Need *find_need(const NextUses *uses, uint32_t copy, uint32_t n_events)
 {
     uint32_t low = uses->first[copy], end = uses->first[copy + 1];
@@ -89,6 +116,16 @@ uint32_t next_use(const NextUses *uses, uint32_t copy, uint32_t n_events)
 {
     const Need *need = find_need(uses, copy, n_events);
     return need ? need->task : NONE;
+}
+
+uint32_t next_use_known_until(const NextUses *uses, uint32_t copy)
+{
+    return uses->known_until ? uses->known_until[copy] : NONE;
+}
+
+gboolean next_use_is_dead(const NextUses *uses, uint32_t copy, uint32_t n_events)
+{
+    return n_events <= next_use_known_until(uses, copy) && !find_need(uses, copy, n_events);
 }
 
 uint32_t next_use_since(const NextUses *uses, uint32_t copy, uint32_t n_events)

@@ -1,66 +1,78 @@
 #include "replay/analyses/optimal.h"
 
-/* The tiles in memory, as the set of the uses that next need them: a tree of 64-bit words, in
- * which the one needed last is found in a few steps. */
-#define LEVELS 5
+#include "replay/analyses/plan.h"
+
+/* In a run with more uses than this, only the plans that take linear time are tried. The others
+ * would take longer than reading the trace. */
+#define MOST_USES_SEARCHED 100000
 
 typedef struct {
-    uint64_t *levels[LEVELS];
-    uint64_t count;
-} Kept;
+    Caching problem;
+    uint8_t *plan; /* with the fewest loads so far, and of those the fewest bytes; or NULL */
+    PlanCost cost;
+    uint64_t fewest_bytes, most_held;
+} Search;
 
-static void keep(Kept *kept, uint32_t use)
+static Caching problem_of(const Demand *demand, uint32_t node, uint64_t room)
 {
-    kept->count++;
-    for (int level = 0; level < LEVELS; level++, use /= 64)
-        kept->levels[level][use / 64] |= UINT64_C(1) << (use % 64);
+    Caching problem = {.room = room};
+    problem.uses = demand_uses(demand, node, &problem.count);
+    return problem;
 }
 
-static gboolean release(Kept *kept, uint32_t use)
+/* Takes over the plan, which must fit. */
+static void consider(Search *search, uint8_t *plan)
 {
-    if (!(kept->levels[0][use / 64] >> (use % 64) & 1))
-        return FALSE;
-    kept->count--;
-    for (int level = 0; level < LEVELS; level++, use /= 64)
-        if ((kept->levels[level][use / 64] &= ~(UINT64_C(1) << (use % 64))) != 0)
-            break;
-    return TRUE;
+    PlanCost cost = plan_cost(search->problem, plan);
+    search->fewest_bytes = MIN(search->fewest_bytes, cost.bytes);
+    if (search->plan && (cost.loads > search->cost.loads ||
+                         (cost.loads == search->cost.loads && cost.bytes >= search->cost.bytes))) {
+        g_free(plan);
+        return;
+    }
+    g_free(search->plan);
+    search->plan = plan;
+    search->cost = cost;
 }
 
-static uint32_t needed_last(const Kept *kept)
+static Search search_plans(const Demand *demand, uint32_t node, uint64_t room)
 {
-    uint32_t use = 0;
-    for (int level = LEVELS - 1; level >= 0; level--)
-        use = use * 64 + 63 - __builtin_clzll(kept->levels[level][use]);
-    return use;
+    Caching problem = problem_of(demand, node, room);
+    Search search = {problem, .fewest_bytes = UINT64_MAX};
+    consider(&search, plan_by_next_use(problem, &search.most_held));
+    if (!demand_has_mixed_sizes(demand, node) || room == UNLIMITED)
+        return search;
+
+    g_autofree uint8_t *recorded = plan_as_recorded(problem);
+    if (demand_length(demand) > MOST_USES_SEARCHED) {
+        if (plan_fits(problem, recorded))
+            consider(&search, g_steal_pointer(&recorded));
+        return search;
+    }
+    g_autofree uint8_t *by_last_use = plan_by_age(problem, TRUE);
+    g_autofree uint8_t *by_arrival = plan_by_age(problem, FALSE);
+    consider(&search, plan_filled(problem, search.plan));
+    consider(&search, plan_filled(problem, NULL));
+    consider(&search, plan_filled(problem, recorded));
+    consider(&search, plan_filled(problem, by_last_use));
+    consider(&search, plan_filled(problem, by_arrival));
+    return search;
 }
 
 Optimum optimum_of(const Demand *demand, uint32_t node, uint64_t room)
 {
-    uint32_t count = 0;
-    const Use *uses = demand_uses(demand, node, &count);
-    Kept kept = {0};
-    for (int level = 0; level < LEVELS; level++)
-        kept.levels[level] = g_new0(uint64_t, ((uint64_t)count >> (6 * (level + 1))) + 1);
-    Optimum optimum = {0};
-    gboolean whole_missed = FALSE;
-    for (uint32_t first = 0, i = 0; i < count; i++) {
-        gboolean missed = !release(&kept, i) && use_needs_load(&uses[i]);
-        gboolean loaded = missed && !(uses[i].with_whole && whole_missed);
-        optimum.loads += loaded;
-        optimum.first_loads += loaded && uses[i].first_on_kind;
-        whole_missed = (whole_missed || (missed && uses[i].with_whole)) && !uses[i].ends_step;
-        if (!uses[i].ends_step)
-            continue;
-        uint64_t operands = i + 1 - first;
-        while (kept.count > 0 && kept.count + operands > room)
-            release(&kept, needed_last(&kept));
-        optimum.most_held = MAX(optimum.most_held, kept.count + operands);
-        for (; first <= i; first++)
-            if (uses[first].next != NONE)
-                keep(&kept, uses[first].next);
-    }
-    for (int level = 0; level < LEVELS; level++)
-        g_free(kept.levels[level]);
-    return optimum;
+    Search search = search_plans(demand, node, room);
+    g_free(search.plan);
+    return (Optimum){search.cost.loads, search.cost.first_loads, search.fewest_bytes,
+                     search.most_held};
+}
+
+uint8_t *optimum_plan(const Demand *demand, uint32_t node, uint64_t room)
+{
+    return search_plans(demand, node, room).plan;
+}
+
+uint64_t optimum_bound_on_bytes(const Demand *demand, uint32_t node, uint64_t room)
+{
+    return plan_bound_on_bytes(problem_of(demand, node, room));
 }

@@ -1,11 +1,10 @@
 #include "replay/analyses/summary.h"
 
-#include "replay/analyses/optimal.h"
+#include "replay/analyses/migrations.h"
 #include "replay/analyses/time_account.h"
 #include "replay/model/laws.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Of the tasks' time. Programs state no flops for tasks that only fill or copy a tile. */
 #define MOST_TIME_WITHOUT_FLOPS 0.1
@@ -31,6 +30,7 @@ static NodeSummary count_node(const NodeState *state, unsigned knows)
         .prefetches = if_known(knows, KNOWS_TRANSFERS, state->prefetches),
         .wasted_prefetches = if_known(knows, both | KNOWS_OPERANDS, state->wasted_prefetches),
         .evictions = if_known(knows, KNOWS_RESIDENCY, state->evictions),
+        .requested_evictions = if_known(knows, KNOWS_RESIDENCY, state->requested_evictions),
         .invalidations = if_known(knows, KNOWS_RESIDENCY, state->invalidations),
         .reloads = if_known(knows, both, state->reloads),
         .avoidable_reloads = if_known(knows, both | KNOWS_OPERANDS, state->avoidable_reloads),
@@ -48,45 +48,44 @@ static NodeSummary count_node(const NodeState *state, unsigned knows)
         .compulsory_loads = UNKNOWN,
         .order_loads = UNKNOWN,
         .choice_loads = UNKNOWN,
+        .migration_loads = UNKNOWN,
+        .bytes_above_optimal = UNKNOWN,
+        .unavoidable_bytes = UNKNOWN,
+        .allocating = UNKNOWN,
+        .allocating_in_ram = UNKNOWN,
     };
 }
 
-/* Sets `approximate` too. */
-static double mean_tile_bytes(const Run *run, uint32_t node, NodeSummary *summary)
+/* With mixed sizes the recording itself shows what is possible, even where no plan models it. */
+static void cap_at_recording(NodeSummary *summary)
 {
-    uint32_t first = run->node_copies_from[node], end = run->node_copies_from[node + 1];
-    double total = 0;
-    for (uint32_t i = first; i < end; i++) {
-        uint64_t bytes = run->tiles[run->copies[run->node_copies[i]].tile].bytes;
-        summary->approximate |=
-            bytes != run->tiles[run->copies[run->node_copies[first]].tile].bytes;
-        total += bytes;
-    }
-    return total / MAX(end - first, 1);
-}
-
-/* Sizes grow by a constant factor, from the least that works to where more is no help, and pass
- * through the node's own. */
-static void sweep(const Demand *demand, uint32_t node, double tile_bytes, double ample,
-                  NodeSummary *summary)
-{
-    double least = MAX(demand_largest_step(demand, node, &(uint32_t){0}), 1);
-    double own = summary->peak_tiles > 0 ? MAX(summary->peak_tiles, least) : least;
-    double last = MAX(ample, own), factor = M_SQRT2;
-    while (log(last / least) / log(factor) > SWEEP_POINTS - 3)
-        factor *= factor;
-    for (int step = -(int)floor(log(own / least) / log(factor)); summary->n_sweep < SWEEP_POINTS;
-         step++) {
-        int64_t room = llround(MIN(own * pow(factor, step), last));
-        if (summary->n_sweep == 0 || room > summary->sweep[summary->n_sweep - 1].tiles)
-            summary->sweep[summary->n_sweep++] = (SweepPoint){room, llround(room * tile_bytes),
-                                                              optimum_of(demand, node, room).loads};
-        if (room >= last)
-            break;
+    if (!summary->approximate || summary->loads < summary->compulsory_loads)
+        return;
+    summary->optimal_loads = MIN(summary->optimal_loads, summary->loads);
+    gboolean fits = FALSE;
+    for (SweepPoint *point = summary->sweep; point < summary->sweep + summary->n_sweep; point++) {
+        if (point->is_peak)
+            summary->optimal_loads = MIN(summary->optimal_loads, point->loads);
+        fits |= point->is_peak;
+        point->loads = fits ? MIN(point->loads, summary->optimal_loads) : point->loads;
     }
 }
 
-static void find_optimum(const Run *run, const Demand *demand, uint32_t node, NodeSummary *summary)
+static void find_bytes_above_optimal(const Demand *demand, uint32_t node, uint64_t room,
+                                     Optimum optimum, NodeSummary *summary)
+{
+    if (summary->choice_loads == UNKNOWN || summary->loaded_bytes == UNKNOWN)
+        return;
+    uint64_t loaded = summary->loaded_bytes;
+    uint64_t bound =
+        summary->approximate ? optimum_bound_on_bytes(demand, node, room) : optimum.bytes;
+    summary->bytes_above_optimal = (int64_t)(loaded - MIN(optimum.bytes, loaded));
+    summary->unavoidable_bytes = (int64_t)MIN(bound, loaded);
+}
+
+/* `state` is the node's at the end of the run. */
+static void find_optimum(const Demand *demand, uint32_t node, const NodeState *state,
+                         NodeSummary *summary)
 {
     if (!demand_exists(demand, node) && summary->tasks == 0) {
         summary->optimal_loads = summary->compulsory_loads = summary->first_loads =
@@ -94,16 +93,21 @@ static void find_optimum(const Run *run, const Demand *demand, uint32_t node, No
         return;
     }
     Optimum roomy = optimum_of(demand, node, UNLIMITED);
+    summary->approximate = demand_has_mixed_sizes(demand, node);
     summary->compulsory_loads = roomy.loads;
     summary->first_loads = roomy.first_loads;
     summary->placement_loads = roomy.loads - roomy.first_loads;
-    sweep(demand, node, mean_tile_bytes(run, node, summary), roomy.most_held, summary);
+    uint64_t room = demand_room_at_peak(demand, node, state);
+    summary->n_sweep = sweep_rooms(demand, node, room, roomy.most_held, summary->sweep);
     if (summary->peak_tiles == UNKNOWN)
         return;
-    summary->optimal_loads = optimum_of(demand, node, summary->peak_tiles).loads;
+    Optimum optimum = optimum_of(demand, node, room);
+    summary->optimal_loads = optimum.loads;
+    cap_at_recording(summary);
     summary->order_loads = summary->optimal_loads - summary->compulsory_loads;
     if (summary->loads >= summary->optimal_loads)
         summary->choice_loads = summary->loads - summary->optimal_loads;
+    find_bytes_above_optimal(demand, node, room, optimum, summary);
 }
 
 /* Makes unknown the numbers that rest on a law that fails. */
@@ -113,13 +117,14 @@ static void withhold(NodeSummary *node, unsigned trust)
         node->loads = node->loaded_bytes = node->sent_bytes = UNKNOWN;
     if (!(trust & TRUST_RESIDENCY))
         node->evictions = node->invalidations = node->reloads = node->avoidable_reloads =
-            node->wasted_prefetches = UNKNOWN;
+            node->wasted_prefetches = node->requested_evictions = UNKNOWN;
     if (!(trust & TRUST_PEAKS))
         node->peak_tiles = node->peak_bytes = UNKNOWN;
     if (!(trust & TRUST_OPTIMUM)) {
         node->optimal_loads = node->compulsory_loads = node->order_loads = node->choice_loads =
             UNKNOWN;
         node->first_loads = node->placement_loads = UNKNOWN;
+        node->bytes_above_optimal = node->unavoidable_bytes = node->migration_loads = UNKNOWN;
         node->n_sweep = 0;
     }
 }
@@ -135,6 +140,7 @@ static void add_node(NodeSummary *total, const NodeSummary *node)
     summary_add(&total->evictions, node->evictions);
     summary_add(&total->harmless_evictions, node->harmless_evictions);
     summary_add(&total->needless_evictions, node->needless_evictions);
+    summary_add(&total->requested_evictions, node->requested_evictions);
     summary_add(&total->invalidations, node->invalidations);
     summary_add(&total->reloads, node->reloads);
     summary_add(&total->avoidable_reloads, node->avoidable_reloads);
@@ -151,6 +157,8 @@ static void add_working_node(Summary *summary, const NodeSummary *node)
     for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
         summary_add(&total->time[activity], node->time[activity]);
     summary_add(&total->overlap, node->overlap);
+    summary_add(&total->allocating, node->allocating);
+    summary_add(&total->allocating_in_ram, node->allocating_in_ram);
     total->time_is_estimate |= node->time_is_estimate;
     if (node->n_sweep == 0) /* no task used it, or the trace does not say */
         return;
@@ -161,6 +169,8 @@ static void add_working_node(Summary *summary, const NodeSummary *node)
     summary_add(&total->optimal_loads, node->optimal_loads);
     summary_add(&total->order_loads, node->order_loads);
     summary_add(&total->choice_loads, node->choice_loads);
+    summary_add(&total->migration_loads, node->migration_loads);
+    summary_add(&total->bytes_above_optimal, node->bytes_above_optimal);
 }
 
 static void add_up(Summary *summary)
@@ -182,6 +192,8 @@ static void add_up(Summary *summary)
     if (summary->run->knows & KNOWS_TRANSFERS)
         summary->total.loaded_bytes =
             summary_bytes(summary->run, (int64_t)summary->end->moved_bytes);
+    if (summary->has_unjudged_evictions)
+        total->harmless_evictions = total->needless_evictions = UNKNOWN;
     unsigned trust = laws_trust(run, NONE);
     withhold(total, trust);
     if (!(trust & TRUST_OPTIMUM))
@@ -197,12 +209,16 @@ static void count_workers(Summary *summary)
         summary->workers[task->worker].busy += scope_overlap(scope, task->start, task->end);
         summary->flops += scope_has_task(scope, run, task) ? (double)task->flops : 0;
     }
+    for (const TeamMember *at = run->team_members; at < run->team_members + run->n_team_members;
+         at++)
+        summary->workers[at->worker].busy +=
+            scope_overlap(scope, at->start, run->tasks[at->task].end);
     for (const Wait *wait = run->waits; wait < run->waits + run->n_waits; wait++) {
         WorkerSummary *worker = &summary->workers[wait->worker];
         *(wait->kind == WAIT_COLLECTIVE ? &worker->in_collectives : &worker->waited) +=
             scope_overlap(scope, wait->start, wait->end);
     }
-    for (const Wait *room = run->making_room; room < run->making_room + run->n_making_room; room++)
+    for (const Wait *room = run->evicting; room < run->evicting + run->n_evicting; room++)
         summary_add(&summary->nodes[run->workers[room->worker].node].evicting,
                     scope_overlap(scope, room->start, room->end));
     for (uint32_t i = 0; i < run->n_workers; i++) {
@@ -258,7 +274,21 @@ static void judge_evictions(Summary *summary)
             continue;
         node->harmless_evictions += eviction->kind == EVICTION_HARMLESS;
         node->needless_evictions += eviction->kind == EVICTION_NEEDLESS;
+        if (eviction->kind == EVICTION_UNJUDGED) {
+            node->harmless_evictions = node->needless_evictions = UNKNOWN;
+            summary->has_unjudged_evictions = TRUE;
+        }
     }
+}
+
+static void count_migration_loads(Summary *summary)
+{
+    if (!summary->hindsight)
+        return;
+    g_autofree int64_t *counts =
+        migrations_count_loads(summary->run, summary->hindsight->next_uses);
+    for (uint32_t i = 0; i < summary->run->n_nodes; i++)
+        summary->nodes[i].migration_loads = MIN(counts[i], summary->nodes[i].choice_loads);
 }
 
 static int64_t find_working_set(const Run *run, Scope scope)
@@ -270,7 +300,7 @@ static int64_t find_working_set(const Run *run, Scope scope)
         if (!tile_is_picked(scope.picked, tile) ||
             !scope_has_time(scope, run->tasks[run->operands[i].task].start))
             continue;
-        bytes += used[tile] ? 0 : run->tiles[tile].bytes;
+        bytes += used[tile] ? 0 : run->tiles[tile].most_bytes;
         used[tile] = TRUE;
     }
     return summary_bytes(run, if_known(run->knows, KNOWS_OPERANDS, MIN(bytes, INT64_MAX)));
@@ -305,7 +335,7 @@ Summary *summary_new_within(const Run *run, Scope scope)
             summary->nodes[i].loaded_bytes = summary->nodes[i].sent_bytes =
                 summary->nodes[i].peak_bytes = UNKNOWN;
         if (demand && (knows & KNOWS_OPERANDS))
-            find_optimum(run, demand, i, &summary->nodes[i]);
+            find_optimum(demand, i, &summary->end->nodes[i], &summary->nodes[i]);
         withhold(&summary->nodes[i], laws_trust(run, i));
     }
     count_workers(summary);
@@ -313,6 +343,7 @@ Summary *summary_new_within(const Run *run, Scope scope)
     time_account_workers(summary);
     time_account_links(summary);
     judge_evictions(summary);
+    count_migration_loads(summary);
     summary->working_set_bytes = find_working_set(run, scope);
     add_up(summary);
     if (summary->total.reloads != UNKNOWN) {

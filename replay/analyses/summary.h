@@ -2,37 +2,38 @@
 #pragma once
 
 #include "replay/analyses/hindsight.h"
+#include "replay/analyses/sweep.h"
 #include "replay/analyses/worst.h"
 
 /* A number that the trace cannot tell. */
 #define UNKNOWN (-1)
 
-#define SWEEP_POINTS 16
 #define MOST_RELOADED 5
-
-typedef struct {
-    int64_t tiles, bytes; /* the room; bytes at the mean size of the node's tiles */
-    int64_t loads;
-} SweepPoint;
 
 /* Any number may be UNKNOWN. */
 typedef struct {
     int64_t tasks;
     int64_t loads, loaded_bytes, sent_bytes, prefetches, wasted_prefetches;
     int64_t evictions, invalidations, reloads, avoidable_reloads;
-    int64_t harmless_evictions, needless_evictions;
+    int64_t harmless_evictions, needless_evictions, requested_evictions;
     int64_t peak_tiles, peak_bytes;
     int64_t optimal_loads, compulsory_loads;
     int64_t first_loads, placement_loads; /* the compulsory loads, split */
     int64_t order_loads;                  /* optimal less compulsory: due to the task order */
-    int64_t choice_loads;    /* loads less optimal: due to eviction and prefetch choices */
-    Time waited;             /* by its workers, for data or for senders */
-    Time in_collectives;     /* by its workers, in a run that has no tasks */
-    Time time[N_ACTIVITIES]; /* of its workers, within the window: see time_account.h */
-    Time overlap;            /* of evicting and tasks: see activity.h */
-    Time evicting;           /* the time that its workers' threads spent evicting, as recorded */
+    int64_t choice_loads;        /* loads less optimal: due to eviction and prefetch choices */
+    int64_t migration_loads;     /* the part of those that migrations caused */
+    int64_t bytes_above_optimal; /* loaded, beyond the fewest that were shown to be possible */
+    int64_t unavoidable_bytes;   /* a proven bound on the bytes that it must load */
+    Time waited;                 /* by its workers, for data or for senders */
+    Time in_collectives;         /* by its workers, in a run that has no tasks */
+    Time time[N_ACTIVITIES];     /* of its workers, within the window: see time_account.h */
+    Time overlap;                /* of making room and tasks: see activity.h */
+    Time evicting;          /* the time that its workers' threads spent evicting, as recorded */
+    Time allocating;        /* the part of making room in which they allocated or freed buffers */
+    Time allocating_in_ram; /* the part of that */
     gboolean time_is_estimate;
-    gboolean approximate; /* its tiles differ in size, and the optimum counts them as equal */
+    gboolean
+        approximate; /* its tiles differ in size, so its optimum is only the best that was found */
     SweepPoint sweep[SWEEP_POINTS];
     unsigned n_sweep;
 } NodeSummary;
@@ -63,8 +64,9 @@ typedef struct {
     WorkerSummary *workers;
     LinkSummary *links;
     Activities *activities;
-    Hindsight *hindsight;      /* NULL if the trace cannot tell, or a failed law puts it in doubt */
-    int64_t working_set_bytes; /* of the tiles that tasks use */
+    Hindsight *hindsight; /* NULL if the trace cannot tell, or a failed law puts it in doubt */
+    gboolean has_unjudged_evictions; /* so the counts of the verdicts are unknown */
+    int64_t working_set_bytes;       /* of the tiles that tasks use */
 
     /* Sums over the nodes. Those of the optimum and of time, with `worked_loads`, cover the nodes
      * that ran tasks, and if GPUs did, those alone: the others' loads are mostly write-backs, which

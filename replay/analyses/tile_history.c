@@ -40,6 +40,15 @@ static void visit_payload(HistoryWalk *walk, const Transfer *transfer)
     }
 }
 
+static void visit_revision(HistoryWalk *walk, const Revision *revision)
+{
+    gboolean resizes = revision->kind == REVISION_SIZE;
+    walk->shared.what = resizes ? "resized" : "migrated";
+    walk->shared.outcome = resizes ? text_intern(format_bytes(revision->value).text)
+                                   : text_intern_printf("rank %u", (unsigned)revision->value);
+    walk->visit(revision->tile, &walk->shared, walk->data);
+}
+
 void tile_history_walk(const Run *run, TileEventVisitor visit, void *data)
 {
     static const char *const changes[] = {[EVENT_HOME] = "at home",
@@ -57,7 +66,10 @@ void tile_history_walk(const Run *run, TileEventVisitor visit, void *data)
         if (event->kind == EVENT_REGISTER || event->kind == EVENT_UNREGISTER) {
             walk.shared.what = event->kind == EVENT_REGISTER ? "registered" : "unregistered";
             visit(event->index, &walk.shared, data);
+        } else if (event->kind == EVENT_RESIZE || event->kind == EVENT_MIGRATE) {
+            visit_revision(&walk, &run->revisions[event->index]);
         } else if (event_changes_residency(event->kind)) {
+            walk.shared.task = event->requested ? "the program" : NULL;
             visit_copy(&walk, event->index, changes[event->kind]);
         } else if (event->kind == EVENT_WRITE) {
             walk.shared.task = "the program";
@@ -98,6 +110,8 @@ char *tile_event_describe(const Run *run, const TileEvent *event)
                                                             : "on";
     if (event->task)
         g_string_append_printf(text, " by %s", event->task);
+    if (event->outcome)
+        g_string_append_printf(text, " to %s", event->outcome);
     if (event->node != NONE)
         g_string_append_printf(text, " %s %s", way, run->nodes[event->node].name);
     if (event->from != NONE)

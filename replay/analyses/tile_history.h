@@ -6,10 +6,11 @@
 typedef struct {
     Time time;
     EventKind kind;
-    const char *what; /* "load", "evicted", "read", … */
-    uint32_t node;    /* or NONE */
-    uint32_t from;    /* the source of a load, or NONE */
-    const char *task; /* the kernel that read or wrote it, or NULL */
+    const char *what;    /* "load", "evicted", "read", … */
+    uint32_t node;       /* or NONE */
+    uint32_t from;       /* the source of a load, or NONE */
+    const char *task;    /* the kernel that read or wrote it, "the program", or NULL */
+    const char *outcome; /* its new size or owner, or NULL */
     gboolean prefetch;
     uint32_t event; /* in the run */
     uint32_t copy;  /* NONE where `node` is */

@@ -23,6 +23,7 @@ static void qualify(const Summary *summary, uint32_t index)
     if (!(run->knows & KNOWS_TASKS) || run->nodes[index].missing || run->simulation) {
         for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
             node->time[activity] = UNKNOWN;
+        node->allocating = node->allocating_in_ram = UNKNOWN;
         return;
     }
     gboolean evicts = node->evictions != 0;
@@ -30,9 +31,41 @@ static void qualify(const Summary *summary, uint32_t index)
         run, summary->activities, evicts, (double)node->time[ACTIVITY_COMPUTING],
         (double)node->time[ACTIVITY_LOADING], (double)node->overlap);
     if (!knows_room(run, evicts))
-        node->time[ACTIVITY_MAKING_ROOM] = UNKNOWN;
+        node->time[ACTIVITY_MAKING_ROOM] = node->allocating = node->allocating_in_ram = UNKNOWN;
     if (!(run->knows & KNOWS_WAITS))
         node->time[ACTIVITY_LOADING] = node->time[ACTIVITY_IDLE] = UNKNOWN;
+}
+
+/* An allocation counts only where its worker is making room, and not while a GPU computes. */
+static void count_allocating(Summary *summary)
+{
+    const Run *run = summary->run;
+    const ActivitySpan *span = summary->activities->spans;
+    const ActivitySpan *last = span + summary->activities->n_spans;
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        summary->nodes[i].allocating = summary->nodes[i].allocating_in_ram = 0;
+    Interval counted = {0, 0}; /* by the worker's allocation before */
+    for (const Allocation *at = run->allocations; at < run->allocations + run->n_allocations;
+         at++) {
+        Time start = at > run->allocations && at[-1].worker == at->worker
+                         ? MAX(at->start, counted.end)
+                         : at->start;
+        counted = (Interval){start, MAX(start, at->end)};
+        while (span < last &&
+               (span->worker < at->worker || (span->worker == at->worker && span->end <= start)))
+            span++;
+        NodeSummary *node = &summary->nodes[run->workers[at->worker].node];
+        Interval in_window = interval_intersect(counted, summary->window);
+        for (const ActivitySpan *own = span;
+             own < last && own->worker == at->worker && own->start < at->end; own++) {
+            if (own->activity != ACTIVITY_MAKING_ROOM)
+                continue;
+            Time length =
+                interval_length(interval_intersect(in_window, (Interval){own->start, own->end}));
+            node->allocating += length;
+            node->allocating_in_ram += run->nodes[at->node].kind == NODE_RAM ? length : 0;
+        }
+    }
 }
 
 void time_account_workers(Summary *summary)
@@ -59,6 +92,7 @@ void time_account_workers(Summary *summary)
         summary->workers[span->worker].computing +=
             span->activity == ACTIVITY_COMPUTING ? length : 0;
     }
+    count_allocating(summary);
     for (uint32_t i = 0; i < run->n_nodes; i++)
         if (has_workers[i] || run->nodes[i].missing || !(run->knows & KNOWS_TASKS) ||
             run->simulation)

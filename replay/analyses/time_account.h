@@ -8,7 +8,8 @@
 gboolean time_account_is_estimate(const Run *run, const Activities *activities, gboolean evicts,
                                   double computing, double loading, double overlap);
 
-/* Sets each node's `time`, `overlap` and `time_is_estimate`, and each worker's `computing`.
+/* Sets each node's `time`, `allocating`, `overlap` and `time_is_estimate`, and each worker's
+ * `computing`.
  *
  * A node's four times add up to its workers times the makespan. If the trace does not say when
  * workers make room, that time is UNKNOWN, and the other three hide it. If it records no waits,

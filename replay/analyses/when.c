@@ -6,10 +6,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-static gboolean parse_numbered(const char *text, const char *prefix, int64_t *number)
+/* What follows the prefix, in any letter case; or "" if the text does not start with it. */
+static const char *after(const char *text, const char *prefix)
 {
-    return g_ascii_strncasecmp(text, prefix, strlen(prefix)) == 0 &&
-           g_ascii_string_to_signed(text + strlen(prefix), 10, 0, INT32_MAX, number, NULL);
+    return g_ascii_strncasecmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : "";
 }
 
 gboolean when_parse(const char *text, When *when, GError **error)
@@ -21,58 +21,18 @@ gboolean when_parse(const char *text, When *when, GError **error)
         when->kind = WHEN_WORST;
     else if (g_ascii_strcasecmp(text, "diverge") == 0)
         when->kind = WHEN_DIVERGE;
-    else if (parse_numbered(text, "task:", &when->amount))
+    else if (g_ascii_string_to_signed(after(text, "task:"), 10, 0, INT32_MAX, &when->amount, NULL))
         when->kind = WHEN_TASK;
-    else if (parse_numbered(text, "iteration:", &when->amount))
+    else if (iteration_parse(after(text, "iteration:"), &when->iteration))
         when->kind = WHEN_ITERATION;
     else if (parse_quantity(text, &number, &unit) && g_str_equal(unit, "%") && number >= 0 &&
              number <= 100)
-        *when = (When){WHEN_SHARE, 0, number / 100};
+        *when = (When){WHEN_SHARE, .share = number / 100};
     else if (parse_span(text, g_str_equal(text, "0"), &when->amount))
         when->kind = WHEN_TIME;
     return when->kind != WHEN_UNSET ||
            misuse(error, "give a moment such as 412.5ms, 1.2s, 80us, 40%%, task:300, iteration:7, "
                          "worst or diverge; 0%% is the first task and 100%% the last");
-}
-
-GArray *when_list_iterations(const Run *run)
-{
-    GArray *list = g_array_new(FALSE, FALSE, sizeof(Iteration));
-    g_autoptr(GHashTable) places = map_new();
-    for (const Task *task = run->tasks; task < run->tasks + run->n_tasks; task++) {
-        if (task->iteration == NONE)
-            continue;
-        if (map_get(places, task->iteration) == NONE) {
-            map_set(places, task->iteration, list->len);
-            g_array_append_vals(list, &(Iteration){task->iteration, {task->start, task->end}}, 1);
-        }
-        Interval *interval =
-            &g_array_index(list, Iteration, map_get(places, task->iteration)).interval;
-        interval->end = MAX(interval->end, task->end);
-    }
-    return list;
-}
-
-static gboolean find_iteration(const Run *run, uint32_t number, Interval *interval, GError **error)
-{
-    g_autoptr(GArray) list = when_list_iterations(run);
-    uint32_t first = NONE, last = 0;
-    for (guint i = 0; i < list->len; i++) {
-        const Iteration *iteration = &g_array_index(list, Iteration, i);
-        first = MIN(first, iteration->number);
-        last = MAX(last, iteration->number);
-        if (iteration->number == number) {
-            *interval = iteration->interval;
-            return TRUE;
-        }
-    }
-    if (first == NONE)
-        return fail(error,
-                    "iteration:%u: the trace numbers no iteration; call starpu_iteration_push() "
-                    "in the program's loop, or give a time or task:N",
-                    number);
-    return misuse(error, "iteration:%u has no task; the run's iterations go from %u to %u", number,
-                  first, last);
 }
 
 gboolean when_resolve(const Run *run, When when, double part, Time *time, GError **error)
@@ -100,7 +60,7 @@ gboolean when_resolve(const Run *run, When when, double part, Time *time, GError
                         "the run has no reload, wait or load, so no worst moment; give a time");
         break;
     case WHEN_ITERATION:
-        if (!find_iteration(run, (uint32_t)when.amount, &interval, error))
+        if (!iterations_find(run, when.iteration, &interval, error))
             return FALSE;
         break;
     case WHEN_DIVERGE:

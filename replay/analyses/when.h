@@ -1,7 +1,7 @@
 /* Moments as users type them, and the two ways of counting through a run. */
 #pragma once
 
-#include "replay/model/run.h"
+#include "replay/analyses/iterations.h"
 
 typedef enum {
     WHEN_UNSET,
@@ -15,8 +15,9 @@ typedef enum {
 
 typedef struct {
     WhenKind kind;
-    int64_t amount; /* nanoseconds, tasks, or the iteration */
+    int64_t amount; /* nanoseconds, or tasks */
     double share;
+    Iteration iteration; /* its `repetition` is NONE for the first that has such an iteration */
 } When;
 
 gboolean when_parse(const char *text, When *when, GError **error);
@@ -24,14 +25,6 @@ gboolean when_parse(const char *text, When *when, GError **error);
 /* `part` picks from an interval such as `worst`: 0 its start, 1 its end. An unset When is that
  * part of the default window. */
 gboolean when_resolve(const Run *run, When when, double part, Time *time, GError **error);
-
-typedef struct {
-    uint32_t number;
-    Interval interval; /* from the start of its first task to the end of its last */
-} Iteration;
-
-/* An array of Iteration, in order of starting. */
-GArray *when_list_iterations(const Run *run);
 
 /* The share of the tasks that are done, growing evenly between one's end and the next, and its
  * inverse. Both stay within the default window. A run with no tasks counts time. */

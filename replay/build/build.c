@@ -51,6 +51,8 @@ static gboolean check_ranges(Trace *trace, Run *run, GError **error)
         largest = MAX(largest, TRACE_HANDLE(trace, i)->bytes);
     for (guint i = 0; i < trace->transfers->len; i++)
         largest = MAX(largest, TRACE_TRANSFER(trace, i)->bytes);
+    for (guint i = 0; i < trace->revisions->len; i++)
+        largest = MAX(largest, TRACE_REVISION(trace, i)->value);
     if (largest > LIMIT_BYTES)
         return fail(
             error,
@@ -71,6 +73,17 @@ static int by_start_and_order(gconstpointer left, gconstpointer right)
     return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->order, b->order);
 }
 
+static void take_team_members(Run *run, Trace *trace, const uint32_t *renumbered)
+{
+    for (guint i = 0; i < trace->team_members->len; i++) {
+        TeamMember *member = TRACE_TEAM_MEMBER(trace, i);
+        member->task = renumbered[member->task];
+        member->start = MIN(member->start, run->tasks[member->task].end);
+    }
+    sort_by_key(trace->team_members, offsetof(TeamMember, task), run->n_tasks);
+    run->team_members = array_steal(trace->team_members, &run->n_team_members);
+}
+
 /* Sorts the tasks, and leaves in the trace's operands the new numbers of their tasks. */
 static void take_tasks(Run *run, Trace *trace)
 {
@@ -89,6 +102,7 @@ static void take_tasks(Run *run, Trace *trace)
         renumbered[run->tasks[i].first_operand] = i;
     for (guint i = 0; i < trace->operands->len; i++)
         TRACE_OPERAND(trace, i)->task = renumbered[TRACE_OPERAND(trace, i)->task];
+    take_team_members(run, trace, renumbered);
 }
 
 static unsigned find_busy_kinds(const Run *run)
@@ -206,6 +220,7 @@ Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error)
     run->notes = g_ptr_array_ref(trace->notes);
     if (!check_ranges(trace, run, error))
         return NULL;
+    run->cut = trace->cut == NEVER && run_is_incomplete(run) ? run->end : trace->cut;
     nodes_take(run, trace);
     run->workers = array_steal(trace->workers, &run->n_workers);
     run->states = array_steal(trace->states, &run->n_states);
@@ -236,6 +251,10 @@ Run *run_derive(const Run *source, Trace *trace)
                  .n_ranks = source->n_ranks,
                  .busy_kinds = source->busy_kinds,
                  .end = trace->end,
+                 .cut = source->cut,
+                 .team_members =
+                     duplicate(source->team_members, source->n_team_members, sizeof(TeamMember)),
+                 .n_team_members = source->n_team_members,
                  .nodes = duplicate(source->nodes, source->n_nodes, sizeof(Node)),
                  .n_nodes = source->n_nodes,
                  .workers = duplicate(source->workers, source->n_workers, sizeof(Worker)),

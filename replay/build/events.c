@@ -1,5 +1,6 @@
 #include "replay/build/events.h"
 
+#include "base/array.h"
 #include "base/sort.h"
 
 /* The order of events within one instant. In a trace with TASKS_AS_ADDED, a task instead starts in
@@ -12,7 +13,8 @@
 /* A tile's copies are searched one by one up to this count, and through a table past it. */
 #define FEW_COPIES 8
 
-/* An event to be. A change has the kind EVENT_GAIN until it is looked at. */
+/* An event to be. Until they are looked at, a change has the kind EVENT_GAIN, and a revision
+ * EVENT_RESIZE. */
 typedef struct {
     Time time;
     uint32_t turn;
@@ -27,6 +29,8 @@ typedef struct {
 } CopyTrack;
 
 typedef struct {
+    uint64_t bytes;
+    uint32_t owner;
     uint32_t first_copy, n_copies;
     uint32_t writes;
     uint32_t handles_left;
@@ -43,7 +47,7 @@ typedef struct {
     Run *run;
     const Trace *trace;
     const uint32_t *tile_of;
-    GArray *events, *copies, *tracks;
+    GArray *events, *copies, *tracks, *revisions;
     TileTrack *tiles;
     uint8_t *lives;       /* HandleLife */
     GHashTable *copy_ids; /* by tile and node, for tiles with over FEW_COPIES */
@@ -69,7 +73,7 @@ static uint32_t copy_of(EventBuilder *builder, uint32_t tile, uint32_t node)
         return copy;
     TileTrack *track = &builder->tiles[tile];
     copy = builder->copies->len;
-    g_array_append_vals(builder->copies, &(Copy){tile, node}, 1);
+    g_array_append_vals(builder->copies, &(Copy){tile, node, FALSE}, 1);
     g_array_append_vals(builder->tracks, &(CopyTrack){track->first_copy, NONE, FALSE}, 1);
     track->first_copy = copy;
     if (++track->n_copies > FEW_COPIES + 1)
@@ -82,7 +86,7 @@ static uint32_t copy_of(EventBuilder *builder, uint32_t tile, uint32_t node)
 
 static void emit(EventBuilder *builder, Time time, EventKind kind, uint32_t index)
 {
-    g_array_append_vals(builder->events, &(Event){time, index, kind}, 1);
+    g_array_append_vals(builder->events, &(Event){time, index, kind, FALSE}, 1);
 }
 
 /* A change that changes nothing leaves no copy behind, to be counted among the node's tiles. */
@@ -164,8 +168,34 @@ static void on_change(EventBuilder *builder, const Change *change)
         [CHANGE_INVALIDATE] = EVENT_INVALIDATE,
         [CHANGE_HOME] = EVENT_HOME,
         [CHANGE_RELEASE] = EVENT_RELEASE,
+        [CHANGE_EVICT_ON_REQUEST] = EVENT_EVICT,
+        [CHANGE_MAP] = EVENT_GAIN,
     };
+    guint next = builder->events->len;
     set_resident(builder, change->time, kinds[change->kind], tile, change->node);
+    if (builder->events->len == next)
+        return;
+    Event *event = &g_array_index(builder->events, Event, next);
+    event->requested = change->kind == CHANGE_EVICT_ON_REQUEST;
+    COPY(builder, event->index)->mapped |= change->kind == CHANGE_MAP;
+}
+
+/* Each rank that holds a tile sees its new size, so most revisions repeat an earlier one. */
+static void on_revision(EventBuilder *builder, Revision revision)
+{
+    revision.tile = builder->tile_of[revision.handle];
+    TileTrack *track = &builder->tiles[revision.tile];
+    gboolean resizes = revision.kind == REVISION_SIZE;
+    if (track->handles_left == 0 || revision.value == (resizes ? track->bytes : track->owner))
+        return;
+    if (resizes)
+        track->bytes = revision.value;
+    else
+        track->owner = (uint32_t)revision.value;
+    Tile *tile = &builder->run->tiles[revision.tile];
+    tile->most_bytes = MAX(tile->most_bytes, track->bytes);
+    emit(builder, revision.time, resizes ? EVENT_RESIZE : EVENT_MIGRATE, builder->revisions->len);
+    g_array_append_val(builder->revisions, revision);
 }
 
 static void on_load(EventBuilder *builder, Transfer *transfer)
@@ -205,6 +235,7 @@ static void add_entry(GArray *entries, Time time, uint32_t turn, uint32_t index,
 /* One list for each kind of entry. Most come in order already, so merging them is much faster than
  * sorting them together. Between equal entries, the earlier list wins. */
 enum {
+    REVISIONS,
     CHANGES,
     LOAD_STARTS,
     LOAD_ENDS,
@@ -221,11 +252,17 @@ typedef struct {
 /* Returns the count of entries. */
 static guint merge_init(Merge *merge, const Run *run, const Trace *trace, const uint32_t *tile_of)
 {
-    const guint sizes[N_LISTS] = {trace->changes->len, run->n_transfers, run->n_transfers,
-                                  run->n_tasks, run->n_tasks};
+    const guint sizes[N_LISTS] = {trace->revisions->len, trace->changes->len, run->n_transfers,
+                                  run->n_transfers,      run->n_tasks,        run->n_tasks};
     GArray **lists = merge->lists;
     for (int i = 0; i < N_LISTS; i++)
         lists[i] = g_array_sized_new(FALSE, FALSE, sizeof(PendingEvent), sizes[i]);
+    for (guint i = 0; i < trace->revisions->len; i++) {
+        const Revision *revision = TRACE_REVISION(trace, i);
+        if (tile_of[revision->handle] != NONE)
+            add_entry(lists[REVISIONS], revision->time, TURN_DATA + revision->order, i,
+                      EVENT_RESIZE);
+    }
     for (guint i = 0; i < trace->changes->len; i++) {
         const Change *change = TRACE_CHANGE(trace, i);
         if (tile_of[change->handle] != NONE)
@@ -242,7 +279,9 @@ static guint merge_init(Merge *merge, const Run *run, const Trace *trace, const 
         const Task *task = &run->tasks[i];
         gboolean last = trace->task_order != TASKS_AS_ADDED;
         uint32_t start = last ? TURN_TASK_STARTS : TURN_DATA + task->order;
-        uint32_t end = task->end > task->start ? TURN_ENDS : last ? TURN_INSTANT_ENDS : start;
+        uint32_t end = task->end_order == NONE ? TURN_ENDS : TURN_DATA + task->end_order;
+        if (task->end == task->start)
+            end = last ? TURN_INSTANT_ENDS : start;
         add_entry(lists[TASK_STARTS], task->start, start, i, EVENT_TASK_START);
         add_entry(lists[TASK_ENDS], task->end, end, i, EVENT_TASK_END);
     }
@@ -286,16 +325,19 @@ static void register_the_unannounced(EventBuilder *builder)
     }
 }
 
-static void index_copies(Run *run)
+/* Lists the copies by the field at `key_offset`, which is below `n_keys`. `*from` gets where those
+ * of each key start. */
+static uint32_t *index_copies(const Run *run, size_t key_offset, uint32_t n_keys, uint32_t **from)
 {
-    run->node_copies = g_new(uint32_t, run->n_copies + 1);
-    uint32_t *from = run->node_copies_from = g_new0(uint32_t, run->n_nodes + 2);
+    uint32_t *listed = g_new(uint32_t, run->n_copies + 1);
+    uint32_t *starts = *from = g_new0(uint32_t, n_keys + 2);
     for (uint32_t i = 0; i < run->n_copies; i++)
-        from[run->copies[i].node + 2]++;
-    for (uint32_t n = 2; n < run->n_nodes + 2; n++)
-        from[n] += from[n - 1];
+        starts[G_STRUCT_MEMBER(uint32_t, &run->copies[i], key_offset) + 2]++;
+    for (uint32_t key = 2; key < n_keys + 2; key++)
+        starts[key] += starts[key - 1];
     for (uint32_t i = 0; i < run->n_copies; i++)
-        run->node_copies[from[run->copies[i].node + 1]++] = i;
+        listed[starts[G_STRUCT_MEMBER(uint32_t, &run->copies[i], key_offset) + 1]++] = i;
+    return listed;
 }
 
 void events_build(Run *run, Trace *trace, const uint32_t *tile_of)
@@ -303,6 +345,7 @@ void events_build(Run *run, Trace *trace, const uint32_t *tile_of)
     Merge merge = {0};
     guint n_entries = merge_init(&merge, run, trace, tile_of);
     g_autoptr(GArray) tracks = g_array_new(FALSE, FALSE, sizeof(CopyTrack));
+    g_autoptr(GArray) revisions = g_array_new(FALSE, FALSE, sizeof(Revision));
     g_autofree TileTrack *tiles = g_new0(TileTrack, run->n_tiles + 1);
     g_autofree uint8_t *lives = g_new0(uint8_t, trace->handles->len + 1);
     g_autoptr(GHashTable) copy_ids = map_new();
@@ -312,11 +355,15 @@ void events_build(Run *run, Trace *trace, const uint32_t *tile_of)
                             g_array_sized_new(FALSE, FALSE, sizeof(Event), n_entries + 1),
                             g_array_new(FALSE, FALSE, sizeof(Copy)),
                             tracks,
+                            revisions,
                             tiles,
                             lives,
                             copy_ids};
-    for (uint32_t i = 0; i < run->n_tiles; i++)
-        tiles[i].first_copy = NONE;
+    for (uint32_t i = 0; i < run->n_tiles; i++) {
+        Tile *tile = &run->tiles[i];
+        tile->most_bytes = tile->bytes;
+        tiles[i] = (TileTrack){.bytes = tile->bytes, .owner = tile->owner, .first_copy = NONE};
+    }
     for (uint32_t i = 0; i < run->n_matrices; i++)
         run->matrices[i].born = run->matrices[i].died = NEVER;
     register_the_unannounced(&builder);
@@ -325,6 +372,10 @@ void events_build(Run *run, Trace *trace, const uint32_t *tile_of)
         PendingEvent entry = merge_next(&merge);
         if (entry.kind == EVENT_GAIN) {
             on_change(&builder, TRACE_CHANGE(trace, entry.index));
+            continue;
+        }
+        if (entry.kind == EVENT_RESIZE) {
+            on_revision(&builder, *TRACE_REVISION(trace, entry.index));
             continue;
         }
         if (entry.kind == EVENT_LOAD_START)
@@ -342,5 +393,9 @@ void events_build(Run *run, Trace *trace, const uint32_t *tile_of)
     run->events = (Event *)g_array_free(builder.events, FALSE);
     run->n_copies = builder.copies->len;
     run->copies = (Copy *)g_array_free(builder.copies, FALSE);
-    index_copies(run);
+    run->revisions = array_steal(revisions, &run->n_revisions);
+    run->node_copies =
+        index_copies(run, offsetof(Copy, node), run->n_nodes, &run->node_copies_from);
+    run->tile_copies =
+        index_copies(run, offsetof(Copy, tile), run->n_tiles, &run->tile_copies_from);
 }

@@ -77,8 +77,9 @@ static void check_events(const Check *check)
     }
 }
 
-/* Compulsory loads are the optimum with unlimited room, so they cannot exceed it. A node that holds
- * tiles unsaid has no peak to work with. */
+/* Compulsory loads are the optimum with unlimited room, so they cannot exceed it. With mixed sizes
+ * they are the only bound that is proven. A node that holds tiles unsaid has no peak to work with.
+ */
 static void check_load_bounds(const Check *check)
 {
     const Run *run = check->run;
@@ -88,10 +89,34 @@ static void check_load_bounds(const Check *check)
         unsaid[check->assumed[i]] = TRUE;
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         const NodeCheck *node = &check->nodes[i];
-        if (!run->nodes[i].missing && !unsaid[i + 1] && demand_exists(demand, i) &&
-            node->violations[LAW_READS_RESIDENT].count == 0 &&
-            optimum_of(demand, i, node->peak_tiles).loads > node->loads)
+        if (run->nodes[i].missing || unsaid[i + 1] || !demand_exists(demand, i) ||
+            node->violations[LAW_READS_RESIDENT].count > 0)
+            continue;
+        uint64_t room = demand_has_mixed_sizes(demand, i)
+                            ? UNLIMITED
+                            : node->peak_tiles * demand_largest_tile(demand, i);
+        if (optimum_of(demand, i, room).loads > node->loads)
             violate(check, LAW_LOAD_BOUNDS, i, NEVER, NONE);
+    }
+}
+
+/* A handle that comes to hold a tile must have its size. Where that changes, each rank sees the new
+ * size only when it next uses the tile, so the trace cannot be held to this. */
+static void check_sizes(const Check *check, const Trace *trace, const uint32_t *tile_of)
+{
+    const Run *run = check->run;
+    g_autofree uint8_t *varies = g_new0(uint8_t, run->n_tiles + 1);
+    for (const Revision *at = run->revisions; at < run->revisions + run->n_revisions; at++)
+        varies[at->tile] |= at->kind == REVISION_SIZE;
+    for (guint i = 0; i < trace->changes->len; i++) {
+        const Change *change = TRACE_CHANGE(trace, i);
+        uint32_t tile = tile_of[change->handle];
+        uint64_t bytes = TRACE_HANDLE(trace, change->handle)->bytes;
+        if (tile == NONE || bytes == 0 ||
+            (change->kind != CHANGE_HOME && change->kind != CHANGE_GAIN))
+            continue;
+        if (!varies[tile] && bytes != run->tiles[tile].bytes)
+            violate(check, LAW_ONE_SIZE, change->node, change->time, tile);
     }
 }
 
@@ -136,6 +161,7 @@ void laws_check(Run *run, Trace *trace, const uint32_t *tile_of)
     unsigned all = KNOWS_RESIDENCY | KNOWS_TRANSFERS | KNOWS_OPERANDS;
     if (run->knows & KNOWS_RESIDENCY)
         check_events(&check);
+    check_sizes(&check, trace, tile_of);
     if ((run->knows & all) == all)
         check_load_bounds(&check);
     take_violations(run, &check, trace, tile_of);

@@ -86,6 +86,8 @@ void nodes_take(Run *run, Trace *trace)
             TRACE_OPERAND(trace, i)->node = numbers[TRACE_OPERAND(trace, i)->node];
     for (guint i = 0; i < trace->violations->len; i++)
         renumber(&g_array_index(trace->violations, TraceViolation, i).node, numbers);
+    for (guint i = 0; i < trace->allocations->len; i++)
+        renumber(&TRACE_ALLOCATION(trace, i)->node, numbers);
     for (guint i = 0; i < trace->changes->len; i++)
         renumber(&TRACE_CHANGE(trace, i)->node, numbers);
     for (guint i = 0; i < trace->transfers->len; i++) {

@@ -19,37 +19,88 @@ static void sort_waits(GArray *waits, uint32_t n_workers)
     sort_unless_sorted(waits, by_worker_and_start);
 }
 
+/* Joins those of each worker that overlap or touch. `waits` is sorted, and is left empty. */
+static Wait *join_overlapping(GArray *waits, uint32_t *count)
+{
+    guint kept = 0;
+    for (guint i = 0; i < waits->len; i++) {
+        Wait wait = g_array_index(waits, Wait, i);
+        Wait *last = kept ? &g_array_index(waits, Wait, kept - 1) : NULL;
+        if (last && last->worker == wait.worker && wait.start <= last->end)
+            last->end = MAX(last->end, wait.end);
+        else if (wait.end > wait.start)
+            g_array_index(waits, Wait, kept++) = wait;
+    }
+    return array_steal(g_array_set_size(waits, kept), count);
+}
+
 /* Moves these waits out of `waits`, which is sorted. Evicting from a GPU may need an eviction from
- * RAM meanwhile, so those that overlap are joined. */
-static void take_making_room(Run *run, GArray *waits)
+ * RAM meanwhile, so they can overlap. */
+static void take_evicting(Run *run, GArray *waits)
 {
     g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(Wait));
     guint kept = 0;
     for (guint i = 0; i < waits->len; i++) {
         Wait wait = g_array_index(waits, Wait, i);
-        Wait *last = taken->len ? &g_array_index(taken, Wait, taken->len - 1) : NULL;
         if (wait.kind != WAIT_MAKING_ROOM)
             g_array_index(waits, Wait, kept++) = wait;
-        else if (last && last->worker == wait.worker && wait.start <= last->end)
-            last->end = MAX(last->end, wait.end);
-        else if (wait.end > wait.start && (run->knows & KNOWS_MAKING_ROOM))
+        else if (run->knows & KNOWS_MAKING_ROOM)
             g_array_append_val(taken, wait);
     }
     g_array_set_size(waits, kept);
-    run->making_room = array_steal(taken, &run->n_making_room);
+    run->evicting = join_overlapping(taken, &run->n_evicting);
+}
+
+static int allocations_by_worker_and_start(gconstpointer left, gconstpointer right)
+{
+    const Allocation *a = left, *b = right;
+    return a->worker != b->worker ? COMPARE(a->worker, b->worker) : COMPARE(a->start, b->start);
+}
+
+/* Without the evictions, the allocations alone would pass for all the making of room. */
+static void take_allocations(Run *run, GArray *allocations)
+{
+    if (!(run->knows & KNOWS_MAKING_ROOM))
+        g_array_set_size(allocations, 0);
+    sort_by_key(allocations, offsetof(Allocation, worker), run->n_workers);
+    sort_unless_sorted(allocations, allocations_by_worker_and_start);
+    run->allocations = array_steal(allocations, &run->n_allocations);
+}
+
+static void find_making_room(Run *run)
+{
+    g_autoptr(GArray) both = g_array_new(FALSE, FALSE, sizeof(Wait));
+    g_array_append_vals(both, run->evicting, run->n_evicting);
+    for (const Allocation *at = run->allocations; at < run->allocations + run->n_allocations; at++)
+        g_array_append_vals(both, &(Wait){at->start, at->end, at->worker, WAIT_MAKING_ROOM}, 1);
+    sort_waits(both, run->n_workers);
+    run->making_room = join_overlapping(both, &run->n_making_room);
+}
+
+/* The times in which workers run tasks, in the order of waits. */
+static GArray *list_busy_times(const Run *run)
+{
+    GArray *busy = g_array_sized_new(FALSE, FALSE, sizeof(Wait), run->n_tasks);
+    for (const Task *task = run->tasks; task < run->tasks + run->n_tasks; task++)
+        g_array_append_vals(busy, &(Wait){task->start, task->end, task->worker, WAIT_DATA}, 1);
+    for (uint32_t i = 0; i < run->n_team_members; i++) {
+        const TeamMember *member = &run->team_members[i];
+        g_array_append_vals(
+            busy, &(Wait){member->start, run->tasks[member->task].end, member->worker, WAIT_DATA},
+            1);
+    }
+    sort_waits(busy, run->n_workers);
+    return busy;
 }
 
 /* A GPU worker fetches one task's input while it runs another, and is not waiting then. */
 void waits_take(Run *run, Trace *trace)
 {
-    g_autoptr(GArray) busy = g_array_sized_new(FALSE, FALSE, sizeof(Wait), run->n_tasks);
-    for (uint32_t i = 0; i < run->n_tasks; i++)
-        g_array_append_vals(
-            busy, &(Wait){run->tasks[i].start, run->tasks[i].end, run->tasks[i].worker, WAIT_DATA},
-            1);
-    sort_waits(busy, run->n_workers);
+    g_autoptr(GArray) busy = list_busy_times(run);
     sort_waits(trace->waits, run->n_workers);
-    take_making_room(run, trace->waits);
+    take_evicting(run, trace->waits);
+    take_allocations(run, trace->allocations);
+    find_making_room(run);
 
     g_autoptr(GArray) idle = g_array_new(FALSE, FALSE, sizeof(Wait));
     Time covered = 0; /* for this worker, by tasks and waits so far */

@@ -3,5 +3,6 @@
 
 #include "replay/model/run.h"
 
-/* Makes the run's `waits` and `making_room` from the trace's waits and the run's tasks. */
+/* Makes the run's `waits`, `evicting`, `allocations` and `making_room`, from the trace's waits and
+ * allocations and the run's tasks. */
 void waits_take(Run *run, Trace *trace);

@@ -110,20 +110,14 @@ static double memory_of_working_nodes(const Summary *summary)
     return isnan(largest) ? NAN : sum;
 }
 
-static void sum_working_nodes(const Summary *summary, double figures[N_COLUMNS])
+static void count_working_nodes(const Summary *summary, double figures[N_COLUMNS])
 {
-    double count = 0, bytes = 0;
-    for (uint32_t i = 0; i < summary->run->n_nodes; i++) {
-        const NodeSummary *node = &summary->nodes[i];
+    double count = 0;
+    for (uint32_t i = 0; i < summary->run->n_nodes; i++)
         count += does_work(summary, i);
-        if (does_work(summary, i) && node->choice_loads > 0)
-            bytes += known(node->loaded_bytes) * known(node->choice_loads) / known(node->loads);
-    }
     gboolean has_tasks = summary->total.tasks > 0;
     figures[COLUMN_WORKING_NODES] = has_tasks ? count : NAN;
     figures[COLUMN_WORKERS] = has_tasks ? (double)summary->n_working : NAN;
-    if (summary->total.choice_loads != UNKNOWN && summary->total.loaded_bytes != UNKNOWN)
-        figures[COLUMN_BYTES_ABOVE_OPTIMAL] = round(bytes);
 }
 
 void columns_of_summary(const Summary *summary, double figures[N_COLUMNS])
@@ -138,6 +132,7 @@ void columns_of_summary(const Summary *summary, double figures[N_COLUMNS])
     figures[COLUMN_AVOIDABLE] = known(total->avoidable_reloads);
     figures[COLUMN_EVICTIONS] = known(total->evictions);
     figures[COLUMN_ABOVE_OPTIMAL] = figures[COLUMN_CHOICE_LOADS] = known(total->choice_loads);
+    figures[COLUMN_BYTES_ABOVE_OPTIMAL] = known(total->bytes_above_optimal);
     figures[COLUMN_TIMES_OPTIMAL] = summary_times_optimal(summary);
     figures[COLUMN_FLOPS] = summary->flops > 0 ? summary->flops : NAN;
     figures[COLUMN_GFLOPS] = summary_flop_rate(summary) / 1e9;
@@ -150,7 +145,7 @@ void columns_of_summary(const Summary *summary, double figures[N_COLUMNS])
     figures[COLUMN_OPTIMAL_LOADS] = known(total->optimal_loads);
     for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
         figures[COLUMN_TIMES + activity] = in_milliseconds(total->time[activity]);
-    sum_working_nodes(summary, figures);
+    count_working_nodes(summary, figures);
     if (scope_is_whole(summary->scope)) {
         figures[COLUMN_MEMORY] = memory_of_working_nodes(summary);
         figures[COLUMN_FLOOR] = in_milliseconds(floor_of(summary).time);

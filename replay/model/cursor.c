@@ -25,7 +25,8 @@ static void rewind_cursor(Cursor *cursor)
         cursor->copies[i] = (CopyState){.marked = LONG_AGO, .used = LONG_AGO, .written = LONG_AGO};
     for (uint32_t i = 0; i < run->n_links; i++)
         cursor->links[i] = (LinkState){.arrived = LONG_AGO};
-    memset(cursor->tiles, 0, run->n_tiles * sizeof(TileState));
+    for (uint32_t i = 0; i < run->n_tiles; i++)
+        cursor->tiles[i] = (TileState){.bytes = run->tiles[i].bytes, .owner = run->tiles[i].owner};
     memset(cursor->nodes, 0, run->n_nodes * sizeof(NodeState));
 }
 
@@ -77,7 +78,7 @@ static void gain(Cursor *cursor, const Event *event)
     if (!tile_is_picked(cursor->picked, copy->tile))
         return;
     node->tiles++;
-    node->bytes += cursor->run->tiles[copy->tile].bytes;
+    node->bytes += cursor->tiles[copy->tile].bytes;
     node->peak_tiles = MAX(node->peak_tiles, node->tiles);
     node->peak_bytes = MAX(node->peak_bytes, node->bytes);
 }
@@ -90,9 +91,10 @@ static void lose(Cursor *cursor, const Event *event)
     if (tile_is_picked(cursor->picked, copy->tile)) {
         NodeState *node = &cursor->nodes[copy->node];
         node->tiles--;
-        node->bytes -= cursor->run->tiles[copy->tile].bytes;
+        node->bytes -= cursor->tiles[copy->tile].bytes;
         node->invalidations += event->kind == EVENT_INVALIDATE;
         node->evictions += evicted;
+        node->requested_evictions += event->requested;
         node->wasted_prefetches += evicted && state->unused_prefetch;
     }
     state->resident = FALSE;
@@ -104,6 +106,21 @@ static void lose(Cursor *cursor, const Event *event)
         state->mark = MARK_EVICTION;
         state->marked = event->time;
     }
+}
+
+static void resize(Cursor *cursor, const Revision *revision)
+{
+    const Run *run = cursor->run;
+    uint32_t tile = revision->tile;
+    for (uint32_t i = run->tile_copies_from[tile]; i < run->tile_copies_from[tile + 1]; i++) {
+        uint32_t copy = run->tile_copies[i];
+        if (!cursor->copies[copy].resident || !tile_is_picked(cursor->picked, tile))
+            continue;
+        NodeState *node = &cursor->nodes[run->copies[copy].node];
+        node->bytes = node->bytes - cursor->tiles[tile].bytes + revision->value;
+        node->peak_bytes = MAX(node->peak_bytes, node->bytes);
+    }
+    cursor->tiles[tile].bytes = revision->value;
 }
 
 static void count_load(Cursor *cursor, const Transfer *transfer)
@@ -179,7 +196,7 @@ const Event *cursor_step(Cursor *cursor)
         return NULL;
     const Event *event = &run->events[cursor->next_event++];
     cursor->time = event->time;
-    switch (event->kind) {
+    switch ((EventKind)event->kind) {
     case EVENT_REGISTER:
     case EVENT_UNREGISTER:
         cursor->tiles[event->index].registered = event->kind == EVENT_REGISTER;
@@ -196,6 +213,13 @@ const Event *cursor_step(Cursor *cursor)
     case EVENT_WRITE:
         cursor->copies[event->index].used = cursor->copies[event->index].written = event->time;
         cursor->copies[event->index].unused_prefetch = FALSE;
+        break;
+    case EVENT_RESIZE:
+        resize(cursor, &run->revisions[event->index]);
+        break;
+    case EVENT_MIGRATE:
+        cursor->tiles[run->revisions[event->index].tile].owner =
+            (uint32_t)run->revisions[event->index].value;
         break;
     case EVENT_LOAD_START:
         start_load(cursor, &run->transfers[event->index]);

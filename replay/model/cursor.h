@@ -31,6 +31,8 @@ typedef struct {
 } CopyState;
 
 typedef struct {
+    uint64_t bytes;
+    uint32_t owner;  /* the owning rank, or NONE */
     uint32_t copies; /* that are resident, over all ranks */
     gboolean registered;
 } TileState;
@@ -39,7 +41,7 @@ typedef struct {
     uint64_t tiles, bytes; /* resident */
     uint64_t peak_tiles, peak_bytes;
     uint64_t loads, loaded_bytes, sent_bytes, prefetches, reloads, avoidable_reloads;
-    uint64_t evictions, invalidations;
+    uint64_t evictions, requested_evictions, invalidations;
     uint64_t wasted_prefetches; /* evicted before any task on the node used them */
     uint64_t tasks;             /* started */
 } NodeState;

@@ -25,6 +25,10 @@ static const struct {
     [LAW_BYTES_ONCE] = {"a byte of data counts once on a node", TRUST_PEAKS | TRUST_OPTIMUM,
                         "peaks and optimal loads",
                         "the tile seems to be a part of a whole that was not recognised"},
+    [LAW_ONE_SIZE] = {"the handles of one tile have one size",
+                      TRUST_RESIDENCY | TRUST_PEAKS | TRUST_OPTIMUM,
+                      "evictions, reloads, peaks and optimal loads",
+                      "different data may have been taken for one tile"},
 };
 
 const char *law_text(Law law)

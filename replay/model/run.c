@@ -4,11 +4,14 @@
 
 void run_free(Run *run)
 {
-    void *owned[] = {run->nodes,    run->workers,    run->matrices,    run->tiles,
-                     run->copies,   run->links,      run->transfers,   run->tasks,
-                     run->operands, run->waits,      run->events,      run->states,
-                     run->findings, run->task_ends,  run->node_copies, run->node_copies_from,
-                     run->payload,  run->violations, run->making_room};
+    void *owned[] = {
+        run->nodes,           run->workers,      run->matrices,    run->tiles,
+        run->copies,          run->links,        run->transfers,   run->tasks,
+        run->operands,        run->waits,        run->events,      run->states,
+        run->findings,        run->task_ends,    run->node_copies, run->node_copies_from,
+        run->payload,         run->violations,   run->making_room, run->evicting,
+        run->allocations,     run->team_members, run->revisions,   run->tile_copies,
+        run->tile_copies_from};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
     g_ptr_array_unref(run->warnings);
@@ -56,8 +59,8 @@ gboolean node_kind_does_work(NodeKind kind, unsigned busy_kinds)
 
 const char *grid_origin_name(GridOrigin origin)
 {
-    static const char *const names[] = {"coordinates", "partitioning", "names",
-                                        "registration order", "--grid"};
+    static const char *const names[] = {"coordinates", "partitioning",       "names",
+                                        "MPI tags",    "registration order", "--grid"};
     return names[origin];
 }
 
@@ -136,14 +139,6 @@ gboolean run_is_incomplete(const Run *run)
 {
     for (guint i = 0; i < run->warnings->len; i++)
         if (warning_says_incomplete(run->warnings->pdata[i]))
-            return TRUE;
-    return FALSE;
-}
-
-gboolean run_has_iterations(const Run *run)
-{
-    for (uint32_t i = 0; i < run->n_tasks; i++)
-        if (run->tasks[i].iteration != NONE)
             return TRUE;
     return FALSE;
 }

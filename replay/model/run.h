@@ -22,10 +22,11 @@ static inline gboolean matrix_grid_is_inferred(const Matrix *matrix)
 }
 
 typedef struct {
-    uint64_t bytes;
+    uint64_t bytes;      /* at first; a Cursor has its size and its owner at any moment */
+    uint64_t most_bytes; /* the largest that it ever is */
     uint32_t matrix;
     int32_t x, y;   /* as the program gave them */
-    uint32_t owner; /* the owning rank, or NONE */
+    uint32_t owner; /* the first owning rank, or NONE */
     /* Its cell in the drawn grid: the coordinates moved to start at 0, with wide gaps closed. */
     uint32_t column, row;
 } Tile;
@@ -40,6 +41,7 @@ static inline gboolean grid_keeps_gaps(int64_t span, uint32_t n_coordinates)
 /* A tile on a node. Only the pairs that the run mentions exist. */
 typedef struct {
     uint32_t tile, node;
+    gboolean mapped; /* the node reaches another's copy in place, so it never needs to load it */
 } Copy;
 
 typedef struct {
@@ -83,6 +85,9 @@ typedef enum {
     EVENT_INVALIDATE,
     EVENT_RELEASE, /* gone because it was unregistered, or during a pause */
     EVENT_WRITE,   /* by the program itself */
+    /* `index` is a revision. */
+    EVENT_RESIZE,
+    EVENT_MIGRATE,
     /* `index` is a transfer. */
     EVENT_LOAD_START,
     EVENT_LOAD_END,
@@ -109,7 +114,8 @@ static inline gboolean event_changes_residency(EventKind kind)
 typedef struct {
     Time time;
     uint32_t index;
-    EventKind kind;
+    uint8_t kind;      /* EventKind */
+    uint8_t requested; /* an eviction that the program asked for */
 } Event;
 
 typedef struct {
@@ -146,6 +152,7 @@ typedef struct {
     unsigned busy_kinds;
 
     Time end;                   /* of the recording */
+    Time cut;                   /* from when on events are lost, though the run went on; or NEVER */
     Interval window;            /* where the work is: see window.h */
     Interval work;              /* from the first task that touches data to the last */
     uint64_t thrashing_reloads; /* after that, if tiles go on evicting each other; or else 0 */
@@ -158,22 +165,27 @@ typedef struct {
     Link *links; /* by `from`, then `to` */
     Transfer *transfers;
     PayloadTile *payload;
-    Task *tasks;       /* by start, then worker */
-    Operand *operands; /* by task; a tile appears once in a task */
-    Wait *waits;       /* by worker, then start; they overlap neither each other nor tasks */
-    Wait *making_room; /* likewise, but they may overlap tasks and waits */
+    Task *tasks;              /* by start, then worker */
+    Operand *operands;        /* by task; a tile appears once in a task */
+    Wait *waits;              /* by worker, then start; they overlap neither each other nor tasks */
+    Wait *evicting;           /* likewise, but they may overlap tasks and waits */
+    Allocation *allocations;  /* by worker, then start */
+    Wait *making_room;        /* evicting or allocating, in the form of `evicting` */
+    TeamMember *team_members; /* by task */
+    Revision *revisions;      /* those that change something, in the order of their events */
     Event *events;
     StateTotal *states;
     Finding *findings;
     Violation *violations; /* by law, then node */
     uint32_t n_nodes, n_workers, n_matrices, n_tiles, n_copies, n_links, n_transfers, n_tasks;
     uint32_t n_operands, n_waits, n_events, n_states, n_findings, n_payload, n_violations;
-    uint32_t n_making_room;
+    uint32_t n_evicting, n_allocations, n_making_room, n_team_members, n_revisions;
 
     Time *task_ends; /* in order, and moved into `work` */
 
     /* The copies on node n are node_copies[node_copies_from[n]] up to those of node n + 1. */
     uint32_t *node_copies, *node_copies_from;
+    uint32_t *tile_copies, *tile_copies_from; /* the same for the copies of each tile */
 
     GPtrArray *warnings, *notes;
 } Run;
@@ -194,7 +206,7 @@ const char *node_kind_name(NodeKind kind);
  * the timeline's bars and a --memory-limit that names no node are about these nodes. */
 gboolean node_kind_does_work(NodeKind kind, unsigned busy_kinds);
 
-/* "coordinates", "partitioning", "names", "registration order" or "--grid". */
+/* "coordinates", "partitioning", "names", "MPI tags", "registration order" or "--grid". */
 const char *grid_origin_name(GridOrigin origin);
 
 /* NONE if there is none. The second falls back on another letter case. */
@@ -212,8 +224,6 @@ const char *run_copy_name(const Run *run, uint32_t copy);
 
 /* The sum over its tasks, which is 0 if the program gave none. It may exceed any integer type. */
 double run_flops(const Run *run);
-
-gboolean run_has_iterations(const Run *run);
 
 /* Its trace is cut or lacks a rank, or it was killed. */
 gboolean run_is_incomplete(const Run *run);

@@ -23,6 +23,9 @@ static const struct {
     {offsetof(Trace, tasks), sizeof(Task)},
     {offsetof(Trace, operands), sizeof(TraceOperand)},
     {offsetof(Trace, waits), sizeof(Wait)},
+    {offsetof(Trace, revisions), sizeof(Revision)},
+    {offsetof(Trace, team_members), sizeof(TeamMember)},
+    {offsetof(Trace, allocations), sizeof(Allocation)},
     {offsetof(Trace, states), sizeof(StateTotal)},
     {offsetof(Trace, findings), sizeof(Finding)},
     {offsetof(Trace, faults), sizeof(Fault)},
@@ -37,6 +40,7 @@ Trace *trace_new(void)
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         G_STRUCT_MEMBER(GArray *, trace, arrays[i].field) =
             g_array_new(FALSE, FALSE, arrays[i].element);
+    trace->cut = NEVER;
     trace->warnings = text_list_new();
     trace->notes = text_list_new();
     trace->node_ids = map_new();
@@ -119,9 +123,10 @@ uint32_t trace_add_task(Trace *trace, Time start, Time end, uint32_t worker, con
     Task task = {.start = start,
                  .end = end,
                  .name = name,
-                 .iteration = NONE,
+                 .iteration = NO_ITERATION,
                  .worker = worker,
-                 .order = trace->order++};
+                 .order = trace->order++,
+                 .end_order = NONE};
     return add(trace, trace->tasks, &task, LIMIT_EVENTS / 8, "tasks");
 }
 
@@ -165,18 +170,31 @@ void trace_add_wait(Trace *trace, Time start, Time end, uint32_t worker, WaitKin
         add(trace, trace->waits, &(Wait){start, end, worker, kind}, LIMIT_EVENTS / 8, "waits");
 }
 
+void trace_add_allocation(Trace *trace, Allocation allocation)
+{
+    if (allocation.end > allocation.start)
+        add(trace, trace->allocations, &allocation, LIMIT_EVENTS / 8, "allocations");
+}
+
+uint32_t trace_add_revision(Trace *trace, Time time, RevisionKind kind, uint32_t handle,
+                            uint64_t value)
+{
+    Revision revision = {time, value, trace->order++, handle, NONE, kind};
+    return add(trace, trace->revisions, &revision, LIMIT_EVENTS / 8, "changes of size or owner");
+}
+
+void trace_add_team_member(Trace *trace, TeamMember member)
+{
+    add(trace, trace->team_members, &member, LIMIT_EVENTS / 8, "workers of parallel tasks");
+}
+
 void trace_set_coordinates(Trace *trace, uint32_t handle, const int64_t *values, unsigned count)
 {
     Handle *target = TRACE_HANDLE(trace, handle);
     target->dimensions = MIN(count, MAX_DIMENSIONS);
     memset(target->coordinates, 0, sizeof target->coordinates);
-    for (unsigned i = 0; i < target->dimensions; i++) {
-        if (values[i] < -LIMIT_COORDINATE || values[i] > LIMIT_COORDINATE)
-            trace_fail(trace, "has the coordinate %" PRId64 "; the limit is %s either side of 0",
-                       values[i], format_count(LIMIT_COORDINATE).text);
-        else
-            target->coordinates[i] = (int32_t)values[i];
-    }
+    for (unsigned i = 0; i < target->dimensions; i++)
+        target->coordinates[i] = (int32_t)values[i];
 }
 
 gboolean warning_says_incomplete(const char *warning)
@@ -237,6 +255,7 @@ void trace_retime(Trace *trace, Time (*clock)(Time time, const void *data), cons
 {
 #define RETIME(time) ((time) = (time) == NEVER ? NEVER : clock(time, data))
     RETIME(trace->end);
+    RETIME(trace->cut);
     for (guint i = 0; i < trace->changes->len; i++)
         RETIME(TRACE_CHANGE(trace, i)->time);
     for (guint i = 0; i < trace->transfers->len; i++) {
@@ -251,6 +270,14 @@ void trace_retime(Trace *trace, Time (*clock)(Time time, const void *data), cons
         RETIME(TRACE_WAIT(trace, i)->start);
         RETIME(TRACE_WAIT(trace, i)->end);
     }
+    for (guint i = 0; i < trace->allocations->len; i++) {
+        RETIME(TRACE_ALLOCATION(trace, i)->start);
+        RETIME(TRACE_ALLOCATION(trace, i)->end);
+    }
+    for (guint i = 0; i < trace->revisions->len; i++)
+        RETIME(TRACE_REVISION(trace, i)->time);
+    for (guint i = 0; i < trace->team_members->len; i++)
+        RETIME(TRACE_TEAM_MEMBER(trace, i)->start);
     for (guint i = 0; i < trace->violations->len; i++)
         RETIME(g_array_index(trace->violations, TraceViolation, i).time);
 #undef RETIME
@@ -263,7 +290,7 @@ static uint32_t shifted(uint32_t index, uint32_t by)
 
 /* Where the records of an appended process start. */
 typedef struct {
-    uint32_t nodes, workers, handles, tasks;
+    uint32_t nodes, workers, handles, tasks, order;
 } Offsets;
 
 static void append_handles(Trace *trace, const Trace *part, uint32_t rank, Offsets by)
@@ -282,10 +309,9 @@ static void append_handles(Trace *trace, const Trace *part, uint32_t rank, Offse
 
 static void append_data_events(Trace *trace, const Trace *part, Offsets by)
 {
-    uint32_t order = trace->order;
     for (guint i = 0; i < part->changes->len; i++) {
         const Change *change = TRACE_CHANGE(part, i);
-        trace->order = order + change->order;
+        trace->order = by.order + change->order;
         trace_add_change(trace, change->time, change->kind, change->handle + by.handles,
                          shifted(change->node, by.nodes));
     }
@@ -294,10 +320,16 @@ static void append_data_events(Trace *trace, const Trace *part, Offsets by)
         transfer.handle = shifted(transfer.handle, by.handles);
         transfer.from = shifted(transfer.from, by.nodes);
         transfer.to += by.nodes;
-        trace->order = order + transfer.order;
+        trace->order = by.order + transfer.order;
         trace_add_transfer(trace, transfer);
     }
-    trace->order = order + part->order;
+    for (guint i = 0; i < part->revisions->len; i++) {
+        const Revision *revision = TRACE_REVISION(part, i);
+        trace->order = by.order + revision->order;
+        trace_add_revision(trace, revision->time, revision->kind, revision->handle + by.handles,
+                           revision->value);
+    }
+    trace->order = by.order + part->order;
     for (guint i = 0; i < part->violations->len; i++) {
         TraceViolation violation = g_array_index(part->violations, TraceViolation, i);
         violation.node += by.nodes;
@@ -317,6 +349,18 @@ static void append_work(Trace *trace, const Trace *part, Offsets by)
             trace_add_task(trace, task->start, task->end, task->worker + by.workers, task->name);
         TRACE_TASK(trace, index)->flops = task->flops;
         TRACE_TASK(trace, index)->iteration = task->iteration;
+        TRACE_TASK(trace, index)->end_order = shifted(task->end_order, by.order);
+    }
+    for (guint i = 0; i < part->team_members->len; i++) {
+        const TeamMember *member = TRACE_TEAM_MEMBER(part, i);
+        trace_add_team_member(trace, (TeamMember){member->start, member->task + by.tasks,
+                                                  member->worker + by.workers});
+    }
+    for (guint i = 0; i < part->allocations->len; i++) {
+        Allocation allocation = *TRACE_ALLOCATION(part, i);
+        allocation.worker += by.workers;
+        allocation.node += by.nodes;
+        trace_add_allocation(trace, allocation);
     }
     for (guint i = 0; i < part->operands->len; i++) {
         const TraceOperand *operand = TRACE_OPERAND(part, i);
@@ -346,11 +390,13 @@ static void move_lists(Trace *trace, Trace *part)
     swap_arrays(&trace->tasks, &part->tasks);
     swap_arrays(&trace->operands, &part->operands);
     swap_arrays(&trace->waits, &part->waits);
+    swap_arrays(&trace->allocations, &part->allocations);
 }
 
 uint32_t trace_append_rank(Trace *trace, Trace *part, uint32_t rank)
 {
-    Offsets by = {trace->nodes->len, trace->workers->len, trace->handles->len, trace->tasks->len};
+    Offsets by = {trace->nodes->len, trace->workers->len, trace->handles->len, trace->tasks->len,
+                  trace->order};
     if (by.nodes == 0)
         move_lists(trace, part);
     for (guint i = 0; i < part->nodes->len; i++) {
@@ -364,5 +410,6 @@ uint32_t trace_append_rank(Trace *trace, Trace *part, uint32_t rank)
     append_work(trace, part, by);
     trace->knows |= part->knows;
     trace->end = MAX(trace->end, part->end);
+    trace->cut = MIN(trace->cut, part->cut);
     return by.handles;
 }

@@ -49,6 +49,7 @@ typedef enum {
     GRID_COORDINATES,
     GRID_PARTITION,
     GRID_NAMES,
+    GRID_TAGS,
     GRID_ORDER, /* no structure: a block in registration order */
     GRID_FLAG,
 } GridOrigin;
@@ -65,13 +66,14 @@ typedef enum {
  * same tile, and of which matrix. */
 typedef struct {
     const char *name; /* or NULL */
-    uint64_t bytes;
-    int64_t tag; /* identifies the tile across ranks, or -1 */
+    uint64_t bytes;   /* at first: see Revision */
+    int64_t tag;      /* identifies the tile across ranks, or -1 */
     int32_t coordinates[MAX_DIMENSIONS];
     uint32_t shape[MAX_DIMENSIONS]; /* in elements, contiguous dimension first; 0 where unknown */
     uint32_t rank;
     uint32_t root;  /* the handle that it was cut from, over all levels, or NONE */
-    uint32_t owner; /* its owning rank, or NONE */
+    uint32_t owner; /* its first owning rank, or NONE */
+    uint32_t batch; /* how many tasks its rank had submitted before its registration */
     uint32_t phase; /* how often the recording had paused or resumed before its registration */
 
     /* A handle that is no tile stands for the tiles that these entries of `Trace.parts` list: a
@@ -103,6 +105,8 @@ typedef enum {
     CHANGE_HOME,    /* a gain that took no load: registered there, or found there after a pause */
     CHANGE_RELEASE, /* a loss to an unregistration, or during a pause */
     CHANGE_WRITE,   /* by the program itself, outside any task */
+    CHANGE_EVICT_ON_REQUEST, /* of the program, and not to make room */
+    CHANGE_MAP,              /* a gain of a mapped copy: see Copy */
 } ChangeKind;
 
 /* Changes that change nothing, such as gaining a resident tile, are harmless. A handle with no
@@ -114,6 +118,21 @@ typedef struct {
     uint32_t node; /* NONE for registration and unregistration */
     ChangeKind kind;
 } Change;
+
+typedef enum {
+    REVISION_SIZE,
+    REVISION_OWNER,
+} RevisionKind;
+
+/* A tile gets another size, or migrates to another owning rank. */
+typedef struct {
+    Time time;
+    uint64_t value; /* the bytes, or the rank */
+    uint32_t order;
+    uint32_t handle;
+    uint32_t tile; /* filled in when the trace becomes a run */
+    RevisionKind kind;
+} Revision;
 
 /* Fields marked "replay" are filled in when the trace becomes a run. */
 typedef struct {
@@ -159,16 +178,34 @@ typedef struct {
 /* The node of the operand's task, as opposed to one that the task reaches without a transfer. */
 #define TASK_NODE UINT16_MAX
 
+/* A task's place in the program's loops. */
+typedef struct {
+    uint32_t number;     /* of the outermost loop, or NONE */
+    uint32_t inner;      /* of the loop within that, or NONE */
+    uint32_t repetition; /* how often the outermost loop had started again */
+} Iteration;
+
+#define NO_ITERATION ((Iteration){NONE, NONE, 0})
+
 typedef struct {
     Time start, end;
     const char *name;
-    uint64_t flops;     /* 0 if the program gave none */
-    uint32_t iteration; /* of the program's outermost loop, or NONE */
+    uint64_t flops; /* 0 if the program gave none */
+    Iteration iteration;
     uint32_t worker;
-    uint32_t order;                     /* among the trace's tasks, changes and transfers */
+    uint32_t order; /* among the trace's tasks, changes and transfers */
+    /* The same for its end, where that is known to follow a change of the same instant. With NONE,
+     * it ends before them all. */
+    uint32_t end_order;
     uint32_t first_operand, n_operands; /* replay */
     uint8_t unlisted_data; /* it uses data that is no tile, or that the trace does not list */
 } Task;
+
+/* A further worker of a parallel task. It computes from `start` to the task's end. */
+typedef struct {
+    Time start;
+    uint32_t task, worker;
+} TeamMember;
 
 typedef enum {
     WAIT_DATA,
@@ -182,6 +219,12 @@ typedef struct {
     uint32_t worker;
     WaitKind kind;
 } Wait;
+
+/* A worker's thread allocates or frees a buffer on `node`, which need not be the worker's own. */
+typedef struct {
+    Time start, end;
+    uint32_t worker, node;
+} Allocation;
 
 /* The total of one worker state or kernel. */
 typedef struct {
@@ -204,6 +247,7 @@ typedef enum {
     LAW_LOAD_BOUNDS,
     LAW_NO_SELF_LINK,
     LAW_BYTES_ONCE,
+    LAW_ONE_SIZE,
     N_LAWS,
 } Law;
 
@@ -233,8 +277,9 @@ typedef struct {
     gboolean may_omit_homes; /* a tile with no home may start, unsaid, on any node but a GPU */
     TaskOrder task_order;
     Time end; /* of the recording, where that is later than the last record */
+    Time cut; /* from when on some rank's events are lost, if a reader knows that; or NEVER */
     GArray *nodes, *workers, *handles, *changes, *transfers, *tasks, *operands, *waits;
-    GArray *states, *findings;
+    GArray *revisions, *team_members, *allocations, *states, *findings;
     GArray *parts;       /* uint32_t: handles that are tiles */
     GArray *exchanges;   /* HandlePair */
     GArray *violations;  /* those that only a reader can see */
@@ -258,6 +303,9 @@ typedef struct {
 #define TRACE_TASK(trace, i) (&g_array_index((trace)->tasks, Task, i))
 #define TRACE_OPERAND(trace, i) (&g_array_index((trace)->operands, TraceOperand, i))
 #define TRACE_WAIT(trace, i) (&g_array_index((trace)->waits, Wait, i))
+#define TRACE_REVISION(trace, i) (&g_array_index((trace)->revisions, Revision, i))
+#define TRACE_TEAM_MEMBER(trace, i) (&g_array_index((trace)->team_members, TeamMember, i))
+#define TRACE_ALLOCATION(trace, i) (&g_array_index((trace)->allocations, Allocation, i))
 
 Trace *trace_new(void);
 void trace_free(Trace *trace);
@@ -276,8 +324,15 @@ uint32_t trace_add_transfer(Trace *trace, Transfer transfer);
 uint32_t trace_add_task(Trace *trace, Time start, Time end, uint32_t worker, const char *name);
 uint32_t trace_add_operand(Trace *trace, uint32_t task, uint32_t handle, unsigned access);
 uint32_t trace_add_part(Trace *trace, uint32_t handle);
-void trace_add_wait(Trace *trace, Time start, Time end, uint32_t worker, WaitKind kind);
+uint32_t trace_add_revision(Trace *trace, Time time, RevisionKind kind, uint32_t handle,
+                            uint64_t value);
+void trace_add_team_member(Trace *trace, TeamMember member);
 
+/* Neither is added if it takes no time. */
+void trace_add_wait(Trace *trace, Time start, Time end, uint32_t worker, WaitKind kind);
+void trace_add_allocation(Trace *trace, Allocation allocation);
+
+/* Each value is cut to 32 bits, which is what StarPU keeps of it. */
 void trace_set_coordinates(Trace *trace, uint32_t handle, const int64_t *values, unsigned count);
 
 /* The tiles that `*handle` stands for, as handles: itself, or its parts. NONE stands for none. */

@@ -25,7 +25,7 @@ Memories *memories_new(const Run *run, const Policy *policy, const NodeRoom *roo
                    .links = map_new()};
     memset(memories->heap_places, 0xff, run->n_copies * sizeof(uint32_t));
     for (uint32_t i = 0; i < run->n_tiles; i++)
-        memories->tiles[i].first_copy = NONE;
+        memories->tiles[i] = (SimulatedTile){.bytes = run->tiles[i].bytes, .first_copy = NONE};
     for (uint32_t i = 0; i < run->n_copies; i++)
         add_copy(memories, run->copies[i].tile, run->copies[i].node);
     for (uint32_t i = 0; i < run->n_nodes; i++)
@@ -103,6 +103,7 @@ void memories_gain(Memories *memories, uint32_t copy, ChangeKind kind)
     state->resident = tile->ever_held = TRUE;
     tile->holders++;
     memories->nodes[state->node].held++;
+    memories->nodes[state->node].room_taken += state->room;
     update_only_copy(memories, tile);
     trace_add_change(memories->trace, memories->now, kind, state->tile, state->node);
 }
@@ -119,8 +120,17 @@ void memories_lose(Memories *memories, uint32_t copy, ChangeKind kind)
     state->resident = FALSE;
     memories->tiles[state->tile].holders--;
     memories->nodes[state->node].held--;
+    memories->nodes[state->node].room_taken -= state->room;
     update_only_copy(memories, &memories->tiles[state->tile]);
     trace_add_change(memories->trace, memories->now, kind, state->tile, state->node);
+}
+
+void memories_set_room(Memories *memories, uint32_t copy, uint64_t room)
+{
+    SimulatedCopy *state = SIMULATED_COPY(memories, copy);
+    if (state->resident)
+        memories->nodes[state->node].room_taken += room - state->room;
+    state->room = room;
 }
 
 void memories_lose_others(Memories *memories, uint32_t tile, uint32_t kept, ChangeKind kind)

@@ -11,11 +11,13 @@ typedef struct {
     uint32_t tile, node;
     uint32_t sibling; /* the next copy of the same tile, or NONE */
     gboolean resident;
+    uint64_t room; /* that it takes while it is resident: see Use */
     CopyFacts facts;
     Time task_started; /* the last to use it, or -1 */
 } SimulatedCopy;
 
 typedef struct {
+    uint64_t bytes;
     uint32_t first_copy; /* or NONE */
     uint32_t holders;
     gboolean ever_held;
@@ -24,7 +26,8 @@ typedef struct {
 
 typedef struct {
     Heap *victims; /* the resident copies that may be evicted; NULL if the node never evicts */
-    uint64_t held, only_copies;
+    uint64_t held, only_copies; /* counts of copies */
+    uint64_t room_taken;
 } Memory;
 
 typedef struct {
@@ -56,6 +59,9 @@ gboolean memories_hold(const Memories *memories, uint32_t tile, uint32_t node);
 /* Both do nothing to a copy that is so already. One that is gained is not yet among the victims. */
 void memories_gain(Memories *memories, uint32_t copy, ChangeKind kind);
 void memories_lose(Memories *memories, uint32_t copy, ChangeKind kind);
+
+/* Sets the room that the copy takes, whether or not it is resident. */
+void memories_set_room(Memories *memories, uint32_t copy, uint64_t room);
 
 /* Loses all copies of the tile but `kept`, which may be NONE. */
 void memories_lose_others(Memories *memories, uint32_t tile, uint32_t kept, ChangeKind kind);

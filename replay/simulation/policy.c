@@ -3,10 +3,14 @@
 /* Added to a priority, it puts that after all that are one moment alone. */
 #define LATER (UINT64_C(1) << 32)
 
-/* Belady's rule. Of the dead copies, those that a task may still be using go last. */
+/* Belady's rule. Of the dead copies, those that a task may still be using go last. With mixed sizes
+ * the best victim need not be the one that is needed last, so those that the optimum keeps are
+ * spared. */
 static uint64_t needed_last(const CopyFacts *copy)
 {
-    return copy->next_use == NONE ? copy->used : LATER + (NONE - copy->next_use);
+    if (copy->next_use == NONE)
+        return copy->used;
+    return (copy->optimum_drops_it ? LATER : 2 * LATER) + (NONE - copy->next_use);
 }
 
 static uint64_t least_recently_used(const CopyFacts *copy)
@@ -25,11 +29,12 @@ static uint64_t clean_first(const CopyFacts *copy)
 }
 
 static const Policy policies[] = {
-    {"optimal", .priority = needed_last},
+    {"optimal", .priority = needed_last, .follows_optimum = TRUE},
     {"lru", .priority = least_recently_used},
     {"fifo", .priority = first_to_arrive},
     /* StarPU 1.4's defaults. Once it has to write back, it frees twice the room that it needs. */
-    {"starpu", .priority = clean_first, .extra_victims = 1, .least_clean = 5, .wanted_clean = 10},
+    {"starpu", .priority = clean_first, .reclaim_factor = 2, .min_clean_share = 5,
+     .target_clean_share = 10},
 };
 
 GPtrArray *policy_names(void)

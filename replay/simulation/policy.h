@@ -6,9 +6,10 @@
 /* What a policy may know of a resident copy. Moments are counts of uses, which start at 0 and stay
  * below NONE. */
 typedef struct {
-    uint32_t arrived, used; /* when it became resident, and when it was last used */
-    uint32_t next_use;      /* when it is next read, or NONE if it is dead */
-    gboolean is_only_copy;  /* so evicting it takes a write-back */
+    uint32_t arrived, used;    /* when it became resident, and when it was last used */
+    uint32_t next_use;         /* when it is next read, or NONE if it is dead */
+    gboolean optimum_drops_it; /* before that; only for a policy that `follows_optimum` */
+    gboolean is_only_copy;     /* so evicting it takes a write-back */
 } CopyFacts;
 
 typedef struct {
@@ -17,10 +18,12 @@ typedef struct {
     uint64_t (*priority)(const CopyFacts *copy);
 
     /* The rest may be 0. A *clean* copy is one that is not its tile's only copy. */
-    unsigned extra_victims; /* that go along with a victim that is not clean */
+    gboolean follows_optimum;
+    /* Once a victim is not clean, it evicts until this many times the newcomer's size is freed. */
+    unsigned reclaim_factor;
     /* When under the first percentage of a node's copies are clean, those of lowest priority are
      * written back until the second are. */
-    unsigned least_clean, wanted_clean;
+    unsigned min_clean_share, target_clean_share;
 } Policy;
 
 /* The names of the policies, in the order of the table. The caller owns the array. */

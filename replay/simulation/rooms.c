@@ -1,8 +1,9 @@
 #include "replay/simulation/rooms.h"
 
 #include "replay/analyses/comparison.h"
-#include "replay/model/cursor.h"
 #include "replay/model/laws.h"
+
+#include <inttypes.h>
 
 /* A rank's nodes lie together. */
 static uint32_t first_of_kind(const Run *run, uint32_t node, NodeKind kind)
@@ -16,29 +17,34 @@ static uint32_t first_of_kind(const Run *run, uint32_t node, NodeKind kind)
     return NONE;
 }
 
-static uint64_t largest_tile(const Run *run, uint32_t node)
+/* In tiles if those are all alike, and else in bytes. */
+static ShortText describe_room(const Demand *demand, uint32_t node, uint64_t room)
 {
-    uint64_t bytes = 1;
-    for (uint32_t i = run->node_copies_from[node]; i < run->node_copies_from[node + 1]; i++)
-        bytes = MAX(bytes, run->tiles[run->copies[run->node_copies[i]].tile].bytes);
-    return bytes;
+    uint64_t tiles = room / demand_largest_tile(demand, node);
+    return demand_has_mixed_sizes(demand, node)
+               ? format_bytes(room)
+               : short_text("%s tile%s", format_count(tiles).text, plural(tiles));
 }
 
 static gboolean check_fit(const Run *run, const Demand *demand, uint32_t node, uint64_t room,
                           GError **error)
 {
-    uint32_t index = NONE, needed = demand_largest_step(demand, node, &index);
+    uint32_t index = NONE;
+    uint64_t needed = demand_largest_step(demand, node, &index),
+             tile = demand_largest_tile(demand, node);
     if (room >= needed)
         return TRUE;
     const Event *event = &run->events[index];
     g_autofree char *what =
         event->kind == EVENT_TASK_START
             ? comparison_describe_task(run, event->index)
-            : g_strdup(needed > 1 ? "the load of a partitioned whole" : "its first tile");
-    return fail(
-        error,
-        "--room leaves %s room for %s tile%s, but %s needs %u at once; give at least %utiles",
-        run->nodes[node].name, format_count(room).text, plural(room), what, needed, needed);
+            : g_strdup(needed > tile ? "the load of a partitioned whole" : "one of its tiles");
+    ShortText least = demand_has_mixed_sizes(demand, node)
+                          ? short_text("%" PRIu64 "KiB", (needed + 1023) / 1024)
+                          : short_text("%" PRIu64 "tiles", needed / tile);
+    return fail(error, "--room leaves %s room for %s, but %s needs %s at once; give at least %s",
+                run->nodes[node].name, describe_room(demand, node, room).text, what,
+                describe_room(demand, node, needed).text, least.text);
 }
 
 /* The last of the choices that applies to the node, or NULL. */
@@ -67,7 +73,10 @@ static gboolean choose_room(const Run *run, const Demand *demand, uint32_t node,
     }
     if (!choice->in_tiles && run->sizeless)
         return fail(error, "gives no sizes, so --room must count tiles, as in --room 54tiles");
-    *room = choice->in_tiles ? choice->amount : choice->amount / largest_tile(run, node);
+    *room = choice->amount;
+    if (choice->in_tiles &&
+        !g_uint64_checked_mul(room, choice->amount, demand_largest_tile(demand, node)))
+        *room = UNLIMITED - 1;
     return check_fit(run, demand, node, *room, error);
 }
 
@@ -108,7 +117,7 @@ NodeRoom *rooms_choose(const Run *run, const Demand *demand, const GArray *choic
                                  : kind != NODE_DISK;
         if (!can_evict || !node_kind_does_work(kind, run->busy_kinds))
             continue;
-        rooms[i].room = end->nodes[i].peak_tiles;
+        rooms[i].room = demand_room_at_peak(demand, i, &end->nodes[i]);
         if (!choose_room(run, demand, i, choice_for(&run->nodes[i], choices), &rooms[i].room,
                          error))
             return NULL;
@@ -123,17 +132,31 @@ NodeRoom *rooms_choose(const Run *run, const Demand *demand, const GArray *choic
     return g_steal_pointer(&rooms);
 }
 
+static ShortText describe_range(ShortText least, ShortText most, const char *unit)
+{
+    if (g_str_equal(least.text, most.text))
+        return short_text("room for %s%s", most.text, unit);
+    return short_text("room for %s to %s%s", least.text, most.text, unit);
+}
+
 ShortText rooms_describe(const Run *run, const Demand *demand, const NodeRoom *rooms)
 {
-    uint64_t least = UNLIMITED, most = 0;
+    uint64_t least = UNLIMITED, most = 0, least_tiles = UNLIMITED, most_tiles = 0;
+    gboolean mixed = FALSE;
     for (uint32_t i = 0; i < run->n_nodes; i++) {
-        if (rooms[i].room != UNLIMITED && demand_exists(demand, i)) {
-            least = MIN(least, rooms[i].room);
-            most = MAX(most, rooms[i].room);
-        }
+        if (rooms[i].room == UNLIMITED || !demand_exists(demand, i))
+            continue;
+        uint64_t tiles = rooms[i].room / demand_largest_tile(demand, i);
+        least = MIN(least, rooms[i].room);
+        most = MAX(most, rooms[i].room);
+        least_tiles = MIN(least_tiles, tiles);
+        most_tiles = MAX(most_tiles, tiles);
+        mixed |= demand_has_mixed_sizes(demand, i);
     }
-    return least == UNLIMITED ? (ShortText){""}
-           : least == most ? short_text("room for %s tile%s", format_count(most).text, plural(most))
-                           : short_text("room for %s to %s tiles", format_count(least).text,
-                                        format_count(most).text);
+    if (least == UNLIMITED)
+        return (ShortText){""};
+    if (mixed)
+        return describe_range(format_bytes(least), format_bytes(most), "");
+    return describe_range(format_count(least_tiles), format_count(most_tiles),
+                          most_tiles == 1 ? " tile" : " tiles");
 }

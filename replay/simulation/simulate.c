@@ -9,22 +9,27 @@ typedef struct {
     const Demand *demand;
     Memories *memories;
     uint32_t *next_use; /* by node: the first of its uses that has not been met */
+    uint8_t **plans;    /* by node: that of the optimum, if the policy follows it; or NULL */
     uint8_t *recorded;  /* by copy: it is resident in the recording */
     GArray *scratch;    /* uint32_t */
 } Simulator;
 
-/* Evicts until `wanted` more tiles fit, or nothing is left to evict. */
-static void make_room(Memories *memories, uint32_t node, uint64_t wanted)
+/* Evicts until there is `wanted` more room, or nothing is left to evict. `newcomer` is the part of
+ * that which is for the tile that comes now. */
+static void make_room(Memories *memories, uint32_t node, uint64_t wanted, uint64_t newcomer)
 {
     const Memory *memory = &memories->nodes[node];
-    unsigned extra = 0;
-    while (memory->victims && (extra > 0 || memory->held + wanted > memories->rooms[node].room)) {
+    uint64_t owed = 0; /* beyond what is wanted: see Policy.reclaim_factor */
+    while (memory->victims &&
+           (owed > 0 || memory->room_taken + wanted > memories->rooms[node].room)) {
         uint32_t victim = heap_first(memory->victims);
         if (victim == NONE)
             return;
-        gboolean is_only_copy = SIMULATED_COPY(memories, victim)->facts.is_only_copy;
-        extra = extra > 0 ? extra - 1 : is_only_copy ? memories->policy->extra_victims : 0;
-        if (is_only_copy)
+        SimulatedCopy state = *SIMULATED_COPY(memories, victim);
+        if (state.facts.is_only_copy && owed == 0)
+            owed = memories->policy->reclaim_factor * newcomer;
+        owed -= MIN(owed, state.room);
+        if (state.facts.is_only_copy)
             transfers_write_back(memories, victim);
         memories_lose(memories, victim, CHANGE_EVICT);
     }
@@ -41,10 +46,10 @@ static void keep_clean(Simulator *simulator, uint32_t node)
     Memories *memories = simulator->memories;
     const Memory *memory = &memories->nodes[node];
     if (!memory->victims || memories->rooms[node].store == NONE ||
-        is_cleaner_than(memory, memories->policy->least_clean))
+        is_cleaner_than(memory, memories->policy->min_clean_share))
         return;
     GArray *passed = g_array_set_size(simulator->scratch, 0);
-    for (uint32_t copy; !is_cleaner_than(memory, memories->policy->wanted_clean) &&
+    for (uint32_t copy; !is_cleaner_than(memory, memories->policy->target_clean_share) &&
                         (copy = heap_first(memory->victims)) != NONE;) {
         memories_set_evictable(memories, copy, FALSE);
         g_array_append_val(passed, copy);
@@ -63,21 +68,25 @@ static void fetch(Simulator *simulator, uint32_t node, const Use *step, uint32_t
     const Run *run = simulator->run;
     GArray *whole = g_array_set_size(simulator->scratch, 0);
     uint64_t reserved = 0; /* for the parts of a whole, whether or not they are worth loading */
-    make_room(memories, node, 0);
+    for (uint32_t i = 0; i < count; i++)
+        memories_set_room(memories, step[i].copy, step[i].room);
+    make_room(memories, node, 0, 0);
     for (uint32_t i = 0; i < count; i++) {
         const Use *use = &step[i];
         uint32_t tile = run->copies[use->copy].tile;
         if (SIMULATED_COPY(memories, use->copy)->resident)
             continue;
         SIMULATED_COPY(memories, use->copy)->facts.arrived = first + i;
-        make_room(memories, node, reserved + 1);
-        if (!use->needs_content) {
+        make_room(memories, node, reserved + use->room, use->room);
+        if (run->events[use->event].kind == EVENT_HOME) {
+            memories_gain(memories, use->copy, CHANGE_HOME);
+        } else if (!use->needs_content) {
             memories_gain(memories, use->copy,
-                          run->events[use->event].kind == EVENT_HOME ? CHANGE_HOME : CHANGE_GAIN);
-        } else if (!use->with_whole) {
+                          run->copies[use->copy].mapped ? CHANGE_MAP : CHANGE_GAIN);
+        } else if (!use->came_with_whole) {
             transfers_load(memories, tile, node);
         } else {
-            reserved++;
+            reserved += use->room;
             g_array_append_vals(whole, &tile, use_needs_load(use));
         }
     }
@@ -101,6 +110,7 @@ static void meet_step(Simulator *simulator, uint32_t node, uint32_t event)
         SimulatedCopy *copy = SIMULATED_COPY(memories, uses[i].copy);
         copy->facts.used = i;
         copy->facts.next_use = uses[i].next;
+        copy->facts.optimum_drops_it = simulator->plans[node] && !simulator->plans[node][i];
         if (uses[i].writes)
             memories_lose_others(memories, copy->tile, uses[i].copy, CHANGE_INVALIDATE);
     }
@@ -122,6 +132,7 @@ static void start_task(Simulator *simulator, uint32_t event, Task task)
     memories->now += last && last->start == memories->now && last->worker > task.worker;
     task.start = memories->now;
     task.end = MAX(task.end, task.start);
+    task.end_order = NONE;
     g_array_append_val(tasks, task);
     for (uint32_t i = 0; i < task.n_operands; i++)
         if (access_needs_copy(operands[i].access))
@@ -148,6 +159,14 @@ static void release(Memories *memories, uint32_t index)
     const CopyFacts *facts = &SIMULATED_COPY(memories, index)->facts;
     if (facts->next_use == NONE && !facts->is_only_copy)
         memories_lose(memories, index, CHANGE_RELEASE);
+}
+
+static void revise(Memories *memories, const Revision *revision)
+{
+    if (revision->kind == REVISION_SIZE)
+        memories->tiles[revision->tile].bytes = revision->value;
+    trace_add_revision(memories->trace, memories->now, revision->kind, revision->tile,
+                       revision->value);
 }
 
 static void on_event(Simulator *simulator, uint32_t number)
@@ -178,6 +197,10 @@ static void on_event(Simulator *simulator, uint32_t number)
     case EVENT_RELEASE:
         release(memories, index);
         break;
+    case EVENT_RESIZE:
+    case EVENT_MIGRATE:
+        revise(memories, &run->revisions[index]);
+        break;
     case EVENT_LOAD_START:
         meet_step(simulator, run->transfers[index].to, number);
         break;
@@ -189,12 +212,27 @@ static void on_event(Simulator *simulator, uint32_t number)
     }
 }
 
+/* An array of plans by node, as in Simulator. With tiles of one size the next use alone decides. */
+static GPtrArray *find_plans(const Demand *demand, const Memories *memories)
+{
+    GPtrArray *plans = g_ptr_array_new_with_free_func(g_free);
+    for (uint32_t i = 0; i < memories->run->n_nodes; i++) {
+        uint64_t room = memories->rooms[i].room;
+        gboolean needed = memories->policy->follows_optimum && room != UNLIMITED &&
+                          demand_has_mixed_sizes(demand, i);
+        g_ptr_array_add(plans, needed ? optimum_plan(demand, i, room) : NULL);
+    }
+    return plans;
+}
+
 static void replay(const Run *run, const Demand *demand, Memories *memories)
 {
     g_autofree uint32_t *next_use = g_new0(uint32_t, run->n_nodes + 1);
     g_autofree uint8_t *recorded = g_new0(uint8_t, run->n_copies + 1);
     g_autoptr(GArray) scratch = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    Simulator simulator = {run, demand, memories, next_use, recorded, scratch};
+    g_autoptr(GPtrArray) plans = find_plans(demand, memories);
+    Simulator simulator = {run,      demand, memories, next_use, (uint8_t **)plans->pdata,
+                           recorded, scratch};
     for (uint32_t i = 0; i < run->n_tiles; i++)
         trace_add_handle(memories->trace, 0);
     for (uint32_t i = 0; i < run->n_events && !memories->trace->error; i++)

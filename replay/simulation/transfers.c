@@ -22,7 +22,7 @@ static void transfer(Memories *memories, const uint32_t *tiles, uint32_t count, 
     Transfer added = {memories->now, memories->now,
                       .handle = handle_for(memories->trace, tiles, count), .from = from, .to = to};
     for (uint32_t i = 0; i < count; i++)
-        added.bytes += memories->run->tiles[tiles[i]].bytes;
+        added.bytes += memories->tiles[tiles[i]].bytes;
     trace_add_transfer(memories->trace, added);
     for (uint32_t i = 0; i < count; i++)
         memories_gain(memories, memories_copy(memories, tiles[i], to), CHANGE_GAIN);
@@ -92,7 +92,10 @@ static uint32_t approach(Memories *memories, uint32_t tile, uint32_t to)
 void transfers_load(Memories *memories, uint32_t tile, uint32_t node)
 {
     assume_home(memories, tile, node);
-    if (!memories_hold(memories, tile, node))
+    uint32_t copy = memories_copy(memories, tile, node);
+    if (copy < memories->run->n_copies && memories->run->copies[copy].mapped)
+        memories_gain(memories, copy, CHANGE_MAP);
+    if (!SIMULATED_COPY(memories, copy)->resident)
         transfer(memories, &tile, 1, approach(memories, tile, node), node);
 }
 

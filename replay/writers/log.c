@@ -11,7 +11,6 @@ typedef struct {
     GString *row;
     LogColumn column; /* that the row has reached: cells are added from left to right */
     uint32_t rows;
-    int version;
 } LogExport;
 
 static GString *cell(LogExport *export, LogColumn column)
@@ -88,10 +87,13 @@ static void end_row_of(LogExport *export, const Task *task)
     put_number(export, COLUMN_ORDER, ++export->rows);
     if (task && task->flops > 0)
         put_number(export, COLUMN_FLOPS, (int64_t)task->flops);
-    if (task && task->iteration != NONE)
-        put_number(export, COLUMN_ITERATION, task->iteration);
-    else if (export->version >= 3)
-        cell(export, COLUMN_ITERATION);
+    if (task && task->iteration.number != NONE)
+        put_number(export, COLUMN_ITERATION, task->iteration.number);
+    if (task && task->iteration.inner != NONE)
+        put_number(export, COLUMN_SUB_ITERATION, task->iteration.inner);
+    if (task && task->iteration.repetition > 0)
+        put_number(export, COLUMN_REPETITION, task->iteration.repetition);
+    cell(export, LOG_COLUMNS - 1);
     fputs(g_string_append_c(export->row, '\n')->str, export->out);
 }
 
@@ -110,36 +112,13 @@ static void write_lines(LogExport *export, LogEvent event, const GPtrArray *line
     }
 }
 
-/* The lowest version that has all the words for this run, so that older readers take what they can.
- */
-static int version_for(const Run *run)
-{
-    if (run->simulation || (run->knows & KNOWS_MAKING_ROOM) || run_flops(run) > 0 ||
-        run_has_iterations(run))
-        return 3;
-    gboolean new_words = run->n_violations > 0;
-    for (uint32_t i = 0; i < run->n_matrices; i++)
-        new_words |= run->matrices[i].transposed;
-    for (uint32_t i = 0; i < run->n_transfers; i++)
-        new_words |= run->transfers[i].n_payload > 1;
-    for (uint32_t i = 0; i < run->n_events; i++)
-        new_words |= run->events[i].kind == EVENT_WRITE;
-    for (const Task *task = run->tasks; task < run->tasks + run->n_tasks; task++) {
-        new_words |= task->unlisted_data;
-        for (uint32_t i = 0; i < task->n_operands; i++)
-            new_words |= run->operands[task->first_operand + i].node != task_node(run, task);
-    }
-    return new_words ? 2 : 1;
-}
-
 static void write_preface(LogExport *export)
 {
     const Run *run = export->run;
-    LogColumn last = export->version >= 3 ? COLUMN_ITERATION : COLUMN_ORDER;
-    for (LogColumn column = 0; column <= last; column++)
-        fprintf(export->out, "%s%c", log_columns[column], column < last ? ',' : '\n');
+    for (LogColumn column = 0; column < LOG_COLUMNS; column++)
+        fprintf(export->out, "%s%c", log_columns[column], column + 1 < LOG_COLUMNS ? ',' : '\n');
     start_row(export, 0, LOG_VERSION_ROW, NONE);
-    put_number(export, COLUMN_VALUE, export->version);
+    put_number(export, COLUMN_VALUE, LOG_VERSION);
     end_row(export);
     start_row(export, 0, LOG_START, NONE);
     end_row(export);
@@ -236,6 +215,10 @@ static void write_appendix(LogExport *export)
         put_number(export, COLUMN_VALUE, (int64_t)at->count);
         end_row(export);
     }
+    if (run->cut != NEVER) {
+        start_row(export, run->cut, LOG_CUT, NONE);
+        end_row(export);
+    }
     start_row(export, run->end, LOG_STOP, NONE);
     end_row(export);
 }
@@ -286,10 +269,42 @@ static void write_task(LogExport *export, uint32_t index)
     }
 }
 
-static void write_change(LogExport *export, Time time, LogEvent event, Copy copy)
+/* Other tasks end before all else of their instant, or take no time. */
+static void write_late_end(LogExport *export, uint32_t index)
 {
-    start_row(export, time, event, copy.node);
-    put_tile(export, copy.tile);
+    const Task *task = &export->run->tasks[index];
+    if (task->end_order == NONE || task->end == task->start)
+        return;
+    start_row(export, task->end, LOG_FINISH, NONE);
+    put_number(export, COLUMN_TASK, index + 1);
+    end_row(export);
+}
+
+static void write_life(LogExport *export, const Event *event, LogEvent kind)
+{
+    start_row(export, event->time, kind, NONE);
+    put_tile(export, event->index);
+    end_row(export);
+}
+
+static void write_change(LogExport *export, const Event *event, LogEvent kind)
+{
+    const Copy *copy = &export->run->copies[event->index];
+    start_row(export, event->time, kind, copy->node);
+    put_tile(export, copy->tile);
+    if (event->requested)
+        put_text(export, COLUMN_KIND, LOG_REQUESTED);
+    else if (kind == LOG_GAIN && copy->mapped)
+        put_text(export, COLUMN_KIND, LOG_MAPPED);
+    end_row(export);
+}
+
+static void write_revision(LogExport *export, const Revision *revision)
+{
+    gboolean resizes = revision->kind == REVISION_SIZE;
+    start_row(export, revision->time, resizes ? LOG_RESIZE : LOG_MIGRATE, NONE);
+    put_tile(export, revision->tile);
+    put_number(export, resizes ? COLUMN_BYTES : COLUMN_RANK, (int64_t)revision->value);
     end_row(export);
 }
 
@@ -305,10 +320,10 @@ static void write_event(LogExport *export, const Event *event)
     case EVENT_REGISTER: /* the row of a home that follows at once says this too */
         if (next == run->events + run->n_events || next->kind != EVENT_HOME ||
             next->time != event->time || run->copies[next->index].tile != event->index)
-            write_change(export, event->time, LOG_REGISTER, (Copy){event->index, NONE});
+            write_life(export, event, LOG_REGISTER);
         break;
     case EVENT_UNREGISTER:
-        write_change(export, event->time, LOG_UNREGISTER, (Copy){event->index, NONE});
+        write_life(export, event, LOG_UNREGISTER);
         break;
     case EVENT_LOAD_START:
         write_load(export, &run->transfers[event->index]);
@@ -316,39 +331,81 @@ static void write_event(LogExport *export, const Event *event)
     case EVENT_TASK_START:
         write_task(export, event->index);
         break;
-    case EVENT_LOAD_END:
+    case EVENT_RESIZE:
+    case EVENT_MIGRATE:
+        write_revision(export, &run->revisions[event->index]);
+        break;
     case EVENT_TASK_END:
+        write_late_end(export, event->index);
+        break;
+    case EVENT_LOAD_END:
         break;
     default:
-        write_change(export, event->time, changes[event->kind], run->copies[event->index]);
+        write_change(export, event, changes[event->kind]);
     }
 }
 
-static void write_wait(LogExport *export, const Wait *wait)
+/* A row about a worker, which is none of the run's events. */
+typedef struct {
+    Interval interval;
+    uint32_t worker;
+    uint32_t
+        detail; /* the WaitKind of a wait, the node of an allocation, or the task that it joins */
+    LogEvent event;
+} WorkerRow;
+
+static void write_worker_row(LogExport *export, const WorkerRow *row)
 {
-    LogEvent event = wait->kind == WAIT_MAKING_ROOM ? LOG_MAKE_ROOM : LOG_WAIT;
-    start_row(export, wait->start, event, export->run->workers[wait->worker].node);
-    put_time(export, COLUMN_END, wait->end);
-    put_text(export, COLUMN_KIND, event == LOG_WAIT ? log_wait_kinds[wait->kind] : NULL);
-    put_text(export, COLUMN_WORKER, export->worker_ids->pdata[wait->worker]);
+    uint32_t own_node = export->run->workers[row->worker].node;
+    uint32_t node = row->event == LOG_ALLOCATE ? row->detail : own_node;
+    start_row(export, row->interval.start, row->event, node);
+    if (row->event != LOG_JOIN)
+        put_time(export, COLUMN_END, row->interval.end);
+    if (node != own_node)
+        put_node(export, COLUMN_FROM, own_node);
+    if (row->event == LOG_WAIT)
+        put_text(export, COLUMN_KIND, log_wait_kinds[row->detail]);
+    put_text(export, COLUMN_WORKER, export->worker_ids->pdata[row->worker]);
+    if (row->event == LOG_JOIN)
+        put_number(export, COLUMN_TASK, row->detail + 1);
     end_row(export);
 }
 
 static int by_start(gconstpointer a, gconstpointer b)
 {
-    return COMPARE(((const Wait *)a)->start, ((const Wait *)b)->start);
+    return COMPARE(((const WorkerRow *)a)->interval.start, ((const WorkerRow *)b)->interval.start);
+}
+
+static void add_worker_row(GArray *rows, LogEvent event, Interval interval, uint32_t worker,
+                           uint32_t detail)
+{
+    g_array_append_vals(rows, &(WorkerRow){interval, worker, detail, event}, 1);
+}
+
+static GArray *list_worker_rows(const Run *run)
+{
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(WorkerRow));
+    for (const Wait *at = run->evicting; at < run->evicting + run->n_evicting; at++)
+        add_worker_row(rows, LOG_MAKE_ROOM, (Interval){at->start, at->end}, at->worker, 0);
+    for (const Wait *at = run->waits; at < run->waits + run->n_waits; at++)
+        add_worker_row(rows, LOG_WAIT, (Interval){at->start, at->end}, at->worker, at->kind);
+    for (const Allocation *at = run->allocations; at < run->allocations + run->n_allocations; at++)
+        add_worker_row(rows, LOG_ALLOCATE, (Interval){at->start, at->end}, at->worker, at->node);
+    for (const TeamMember *at = run->team_members; at < run->team_members + run->n_team_members;
+         at++)
+        add_worker_row(rows, LOG_JOIN, (Interval){at->start, at->start}, at->worker, at->task);
+    g_array_sort(rows, by_start);
+    return rows;
 }
 
 static void write_events(LogExport *export)
 {
     const Run *run = export->run;
-    g_autoptr(GArray) waits = g_array_new(FALSE, FALSE, sizeof(Wait));
-    g_array_append_vals(waits, run->making_room, run->n_making_room);
-    g_array_sort(g_array_append_vals(waits, run->waits, run->n_waits), by_start);
-    for (uint32_t e = 0, w = 0; (e < run->n_events || w < waits->len) && !ferror(export->out);) {
-        if (e == run->n_events ||
-            (w < waits->len && g_array_index(waits, Wait, w).start < run->events[e].time))
-            write_wait(export, &g_array_index(waits, Wait, w++));
+    g_autoptr(GArray) list = list_worker_rows(run);
+    const WorkerRow *rows = (const WorkerRow *)list->data;
+    for (uint32_t e = 0, r = 0; (e < run->n_events || r < list->len) && !ferror(export->out);) {
+        if (e == run->n_events || (r < list->len && rows[r].interval.start < run->events[e].time))
+            write_worker_row(export, &rows[r++]);
         else
             write_event(export, &run->events[e++]);
     }
@@ -358,8 +415,7 @@ static void write_log(const Run *run, FILE *out)
 {
     g_autoptr(GPtrArray) worker_ids = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) row = g_string_new(NULL);
-    LogExport export = {
-        .run = run, .out = out, .worker_ids = worker_ids, .row = row, .version = version_for(run)};
+    LogExport export = {.run = run, .out = out, .worker_ids = worker_ids, .row = row};
     write_preface(&export);
     write_nodes(&export);
     write_workers(&export);

@@ -240,6 +240,15 @@ static void write_memory(const PajeExport *export, Time time, uint32_t node)
             node_alias(export->run, node, "mm").text, sizeless ? "tiles" : "use", amount);
 }
 
+static void write_holders(const PajeExport *export, const Revision *resize)
+{
+    const Run *run = export->run;
+    for (uint32_t i = run->tile_copies_from[resize->tile];
+         i < run->tile_copies_from[resize->tile + 1]; i++)
+        if (export->cursor->copies[run->tile_copies[i]].resident)
+            write_memory(export, resize->time, run->copies[run->tile_copies[i]].node);
+}
+
 static void write_transfer(const PajeExport *export, const Event *event)
 {
     const Run *run = export->run;
@@ -269,6 +278,8 @@ static void write_event(PajeExport *export, const Event *event)
         write_transfer(export, event);
     else if (event_changes_residency(event->kind))
         write_memory(export, event->time, export->run->copies[event->index].node);
+    else if (event->kind == EVENT_RESIZE)
+        write_holders(export, &export->run->revisions[event->index]);
 }
 
 static int by_time(gconstpointer a, gconstpointer b)

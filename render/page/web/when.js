@@ -49,18 +49,18 @@ function afterTasks(count) {
 }
 
 /**
- * @param {number} number
+ * @param {string} name such as "7", "7.2" or "7#3"
  * @returns {FoundMoment}
  */
-function inIteration(number) {
+function inIteration(name) {
   const {iterations} = page.clock;
-  if (number in iterations)
-    return {time: iterations[number], message: `The middle of iteration ${number}.`};
-  const known = Object.keys(iterations);
+  if (name in iterations)
+    return {time: iterations[name], message: `The middle of iteration ${name}.`};
+  const known = Object.keys(iterations).filter((key) => /^\d+$/.test(key));
   const [first, last] = [known[0], known[known.length - 1]];
   return {
     problem: known.length
-      ? `iteration:${number} has no task; the run's iterations go from ${first} to ${last}.`
+      ? `iteration:${name} has no task; the run's iterations go from ${first} to ${last}.`
       : "The trace numbers no iteration; give a time or task:N.",
   };
 }
@@ -88,7 +88,8 @@ function inPage(found) {
  */
 export function findMoment(typed) {
   const text = typed.trim().toLowerCase();
-  const numbered = /^(task|iteration):(\d+)$/.exec(text);
+  const task = /^task:(\d+)$/.exec(text);
+  const iteration = /^iteration:(\d+(?:\.\d+)?(?:#\d+)?)$/.exec(text);
   const percent = /^.+%$/.test(text) ? Number(text.slice(0, -1)) : NaN;
   const {divergence} = page.clock;
   const {start, end} = leadRun().window;
@@ -98,8 +99,8 @@ export function findMoment(typed) {
       ? {problem: `${divergence.text}.`}
       : inPage({time: divergence.time, message: `${divergence.text}.`});
   }
-  if (numbered)
-    return inPage((numbered[1] === "task" ? afterTasks : inIteration)(Number(numbered[2])));
+  if (task) return inPage(afterTasks(Number(task[1])));
+  if (iteration) return inPage(inIteration(iteration[1]));
   if (percent >= 0 && percent <= 100)
     return inPage({time: start + Math.round((percent / 100) * (end - start))});
   return Number.isNaN(parseTime(text)) ? null : inPage({time: parseTime(text)});

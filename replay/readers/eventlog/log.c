@@ -61,13 +61,18 @@ static gboolean names_tile(const Log *log)
     return has(log, COLUMN_MATRIX) || has(log, COLUMN_X) || has(log, COLUMN_Y);
 }
 
-/* Until a `tile` row gives its size, a tile is as large as any row says. */
-static uint32_t tile_of(Log *log)
+static uint32_t tile_named(Log *log)
 {
     uint32_t matrix = log_matrix(log->names, csv_reader_text(log->csv, COLUMN_MATRIX));
     int32_t x = csv_reader_integer(log->csv, COLUMN_X, -LIMIT_COORDINATE, LIMIT_COORDINATE);
     int32_t y = csv_reader_integer(log->csv, COLUMN_Y, -LIMIT_COORDINATE, LIMIT_COORDINATE);
-    uint32_t number = log_tile(log->names, matrix, x, y);
+    return log_tile(log->names, matrix, x, y);
+}
+
+/* Until a `tile` row gives its size, a tile is as large as any row says. */
+static uint32_t tile_of(Log *log)
+{
+    uint32_t number = tile_named(log);
     LogTile *tile = LOG_TILE(log->names, number);
     uint64_t bytes = bytes_of(log);
     if (bytes != NO_SIZE &&
@@ -76,11 +81,16 @@ static uint32_t tile_of(Log *log)
     return number;
 }
 
-static uint32_t worker_of(Log *log)
+static uint32_t worker_on(Log *log, uint32_t node)
 {
-    return log_worker(log->names, node_in(log, COLUMN_NODE),
+    return log_worker(log->names, node,
                       has(log, COLUMN_WORKER) ? csv_reader_text(log->csv, COLUMN_WORKER)
                                               : "worker");
+}
+
+static uint32_t worker_of(Log *log)
+{
+    return worker_on(log, node_in(log, COLUMN_NODE));
 }
 
 /* A task with no `task` cell is one that no other row can name. */
@@ -173,6 +183,26 @@ static void on_change(Log *log)
         log->shows |= KNOWS_RESIDENCY;
     }
     step.tile = tile_of(log);
+    const char *kind = csv_reader_cell(log->csv, COLUMN_KIND);
+    step.kind = (log->event == LOG_EVICT && !g_ascii_strcasecmp(kind, LOG_REQUESTED)) ||
+                (log->event == LOG_GAIN && !g_ascii_strcasecmp(kind, LOG_MAPPED));
+    add_step(log, step);
+}
+
+static void on_resize(Log *log)
+{
+    LogStep step = instant(log);
+    step.tile = tile_named(log);
+    step.bytes = csv_reader_bytes(log->csv, COLUMN_BYTES);
+    log->shows |= LOG_KNOWS_BYTES;
+    add_step(log, step);
+}
+
+static void on_migrate(Log *log)
+{
+    LogStep step = instant(log);
+    step.tile = tile_of(log);
+    step.bytes = csv_reader_integer(log->csv, COLUMN_RANK, 0, LIMIT_NODES - 1);
     add_step(log, step);
 }
 
@@ -208,7 +238,7 @@ static void add_use(Log *log, uint32_t task, Time time)
     add_step(log, step);
 }
 
-/* Before version 3 these columns were passed over, whatever they held, so they stop no log. */
+/* Earlier versions passed over these columns, whatever they held, so they stop no log. */
 static uint64_t optional_count(Log *log, LogColumn column, uint64_t most, uint64_t otherwise,
                                const char *fault)
 {
@@ -218,6 +248,23 @@ static uint64_t optional_count(Log *log, LogColumn column, uint64_t most, uint64
     if (has(log, column))
         trace_fault(log->trace, log->timed.label, csv_reader_line(log->csv), fault);
     return otherwise;
+}
+
+static Iteration iteration_of(Log *log)
+{
+    Iteration iteration = NO_ITERATION;
+    iteration.number =
+        (uint32_t)optional_count(log, COLUMN_ITERATION, LIMIT_ITERATION, NONE,
+                                 "iteration is not a whole number from 0 on, and is passed over");
+    if (iteration.number == NONE)
+        return iteration;
+    iteration.inner = (uint32_t)optional_count(
+        log, COLUMN_SUB_ITERATION, LIMIT_ITERATION, NONE,
+        "sub_iteration is not a whole number from 0 on, and is passed over");
+    iteration.repetition =
+        (uint32_t)optional_count(log, COLUMN_REPETITION, LIMIT_ITERATION, 0,
+                                 "repetition is not a whole number from 0 on, and is passed over");
+    return iteration;
 }
 
 static void on_task(Log *log)
@@ -237,9 +284,7 @@ static void on_task(Log *log)
     task->flops =
         optional_count(log, COLUMN_FLOPS, UINT64_MAX, 0,
                        "flops is not a number such as 1769472000 or 1.77e9, and is passed over");
-    task->iteration =
-        (uint32_t)optional_count(log, COLUMN_ITERATION, LIMIT_ITERATION, NONE,
-                                 "iteration is not a whole number from 0 on, and is passed over");
+    task->iteration = iteration_of(log);
     log->shows |= KNOWS_TASKS;
     add_step(log, step);
     if (names_tile(log))
@@ -263,6 +308,27 @@ static void on_wait(Log *log)
     step.worker = worker_of(log);
     step.kind = log->event == LOG_WAIT ? kind_of(log, log_wait_kinds) : WAIT_MAKING_ROOM;
     log->shows |= log->event == LOG_WAIT ? KNOWS_WAITS : KNOWS_MAKING_ROOM;
+    add_step(log, step);
+}
+
+static void on_join_or_finish(Log *log)
+{
+    LogStep step = instant(log);
+    if (log->event == LOG_JOIN)
+        step.worker = worker_of(log);
+    step.task = task_named(log, csv_reader_text(log->csv, COLUMN_TASK));
+    add_step(log, step);
+}
+
+/* `from` is where the worker is, if not on the node of the buffer. */
+static void on_allocate(Log *log)
+{
+    if (!has(log, COLUMN_DURATION))
+        csv_reader_text(log->csv, COLUMN_END);
+    LogStep step = interval(log);
+    step.from = node_in(log, COLUMN_NODE);
+    step.worker = worker_on(log, has(log, COLUMN_FROM) ? node_in(log, COLUMN_FROM) : step.from);
+    log->shows |= KNOWS_MAKING_ROOM;
     add_step(log, step);
 }
 
@@ -385,15 +451,39 @@ static void on_version(Log *log)
 }
 
 static void (*const handlers[LOG_EVENTS])(Log *log) = {
-    [LOG_LOAD] = on_load,           [LOG_EVICT] = on_change,        [LOG_GAIN] = on_change,
-    [LOG_INVALIDATE] = on_change,   [LOG_REGISTER] = on_change,     [LOG_RELEASE] = on_change,
-    [LOG_UNREGISTER] = on_change,   [LOG_TASK] = on_task,           [LOG_USE] = on_use,
-    [LOG_WAIT] = on_wait,           [LOG_START] = on_start_or_stop, [LOG_STOP] = on_start_or_stop,
-    [LOG_VERSION_ROW] = on_version, [LOG_RECORDS] = on_records,     [LOG_NODE] = on_node,
-    [LOG_WORKER] = on_worker,       [LOG_MATRIX] = on_matrix,       [LOG_TILE] = on_tile,
-    [LOG_NOTE] = on_remark,         [LOG_WARNING] = on_remark,      [LOG_FINDING] = on_finding,
-    [LOG_TOTAL] = on_total,         [LOG_WRITE] = on_write,         [LOG_CARRY] = on_carry,
-    [LOG_VIOLATION] = on_violation, [LOG_MAKE_ROOM] = on_wait,      [LOG_SIMULATED] = on_simulated,
+    [LOG_LOAD] = on_load,
+    [LOG_EVICT] = on_change,
+    [LOG_GAIN] = on_change,
+    [LOG_INVALIDATE] = on_change,
+    [LOG_REGISTER] = on_change,
+    [LOG_RELEASE] = on_change,
+    [LOG_UNREGISTER] = on_change,
+    [LOG_TASK] = on_task,
+    [LOG_USE] = on_use,
+    [LOG_WAIT] = on_wait,
+    [LOG_START] = on_start_or_stop,
+    [LOG_STOP] = on_start_or_stop,
+    [LOG_VERSION_ROW] = on_version,
+    [LOG_RECORDS] = on_records,
+    [LOG_NODE] = on_node,
+    [LOG_WORKER] = on_worker,
+    [LOG_MATRIX] = on_matrix,
+    [LOG_TILE] = on_tile,
+    [LOG_NOTE] = on_remark,
+    [LOG_WARNING] = on_remark,
+    [LOG_FINDING] = on_finding,
+    [LOG_TOTAL] = on_total,
+    [LOG_WRITE] = on_write,
+    [LOG_CARRY] = on_carry,
+    [LOG_VIOLATION] = on_violation,
+    [LOG_MAKE_ROOM] = on_wait,
+    [LOG_SIMULATED] = on_simulated,
+    [LOG_RESIZE] = on_resize,
+    [LOG_MIGRATE] = on_migrate,
+    [LOG_ALLOCATE] = on_allocate,
+    [LOG_JOIN] = on_join_or_finish,
+    [LOG_FINISH] = on_join_or_finish,
+    [LOG_CUT] = on_start_or_stop,
 };
 
 /* Whatever else seemed wrong with such a log may be right in its own version. */

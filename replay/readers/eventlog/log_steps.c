@@ -16,6 +16,7 @@ typedef struct {
     Trace *trace;
     uint8_t *lives;       /* TileLife */
     GHashTable *resident; /* the copies that are */
+    uint64_t *sizes;      /* by tile: its bytes now, or NO_SIZE */
 } StepChecker;
 
 static int by_time(gconstpointer left, gconstpointer right)
@@ -158,9 +159,8 @@ static uint32_t handle_of_load(const StepChecker *checker, const LogStep *step)
 
 static void add_transfer(StepChecker *checker, const LogStep *step)
 {
-    uint64_t bytes = step->bytes != NO_SIZE || step->tile == NONE
-                         ? step->bytes
-                         : LOG_TILE(checker->log->names, step->tile)->bytes;
+    uint64_t bytes =
+        step->bytes != NO_SIZE || step->tile == NONE ? step->bytes : checker->sizes[step->tile];
     if (bytes == NO_SIZE && !checker->trace->sizeless)
         trace_fault(
             checker->trace, checker->log->label, step->line,
@@ -201,8 +201,13 @@ static void change_residency(StepChecker *checker, const LogStep *step)
         map_set(checker->resident, copy_key(checker, step), 0);
     else
         map_take(checker->resident, copy_key(checker, step));
-    trace_add_change(checker->trace, step->time, kinds[step->event],
-                     tile_index(checker, step->tile), node_index(checker, step->node));
+    ChangeKind kind = kinds[step->event];
+    if (step->event == LOG_EVICT && step->kind)
+        kind = CHANGE_EVICT_ON_REQUEST;
+    else if (step->event == LOG_GAIN && step->kind)
+        kind = CHANGE_MAP;
+    trace_add_change(checker->trace, step->time, kind, tile_index(checker, step->tile),
+                     node_index(checker, step->node));
 }
 
 static void apply(StepChecker *checker, LogStep *step)
@@ -238,6 +243,26 @@ static void apply(StepChecker *checker, LogStep *step)
         trace_add_wait(trace, step->time, step->end,
                        LOG_NAME(log->names->workers, step->worker)->index, step->kind);
         break;
+    case LOG_ALLOCATE:
+        trace_add_allocation(trace, (Allocation){step->time, step->end,
+                                                 LOG_NAME(log->names->workers, step->worker)->index,
+                                                 node_index(checker, step->from)});
+        break;
+    case LOG_RESIZE:
+        checker->sizes[step->tile] = step->bytes;
+        trace_add_revision(trace, step->time, REVISION_SIZE, tile_index(checker, step->tile),
+                           step->bytes);
+        break;
+    case LOG_MIGRATE:
+        trace_add_revision(trace, step->time, REVISION_OWNER, tile_index(checker, step->tile),
+                           step->bytes);
+        break;
+    case LOG_FINISH:
+        step->order = trace->order++;
+        break;
+    case LOG_CUT:
+        trace->cut = MIN(trace->cut, step->time);
+        break;
     case LOG_STOP:
         trace->end = step->time;
         break;
@@ -268,21 +293,43 @@ static void replay_instant(StepChecker *checker, LogStep *first, const LogStep *
     }
 }
 
-static void add_operands(const StepChecker *checker)
+static void add_operand(const StepChecker *checker, const LogStep *step, uint32_t task)
+{
+    uint32_t operand =
+        trace_add_operand(checker->trace, task, tile_index(checker, step->tile), step->kind);
+    if (step->kind & LOG_USE_REMOTE)
+        TRACE_OPERAND(checker->trace, operand)->node = node_index(checker, step->node);
+}
+
+static void place_end(const StepChecker *checker, const LogStep *step, uint32_t task)
+{
+    Task *finished = TRACE_TASK(checker->trace, task);
+    finished->end_order = step->order;
+    if (finished->end != step->time)
+        trace_fail(checker->trace, "line %u: the task ends at %s ms; give its finish row that time",
+                   step->line, format_exact_ms(finished->end).text);
+}
+
+/* These rows may stand before their task's own. */
+static void apply_rows_of_tasks(const StepChecker *checker)
 {
     const LogSteps *log = checker->log;
-    for (const LogStep *step = STEP(log, 0); step < STEP(log, log->steps->len); step++) {
-        if (step->event != LOG_USE)
+    for (const LogStep *step = STEP(log, 0);
+         step < STEP(log, log->steps->len) && !checker->trace->error; step++) {
+        if (step->event != LOG_USE && step->event != LOG_JOIN && step->event != LOG_FINISH)
             continue;
-        if (TASK(log, step->task)->line == 0) {
+        uint32_t task = TASK(log, step->task)->index;
+        if (TASK(log, step->task)->line == 0)
             trace_fail(checker->trace, "line %u: no task row has this row's task; add one",
                        step->line);
-            return;
-        }
-        uint32_t operand = trace_add_operand(checker->trace, TASK(log, step->task)->index,
-                                             tile_index(checker, step->tile), step->kind);
-        if (step->kind & LOG_USE_REMOTE)
-            TRACE_OPERAND(checker->trace, operand)->node = node_index(checker, step->node);
+        else if (step->event == LOG_USE)
+            add_operand(checker, step, task);
+        else if (step->event == LOG_FINISH)
+            place_end(checker, step, task);
+        else
+            trace_add_team_member(
+                checker->trace,
+                (TeamMember){step->time, task, LOG_NAME(log->names->workers, step->worker)->index});
     }
 }
 
@@ -296,7 +343,10 @@ void log_steps_replay(LogSteps *log)
     move_origin(log);
     g_autofree uint8_t *lives = g_new0(uint8_t, log->names->tiles->len + 1);
     g_autoptr(GHashTable) resident = map_new();
-    StepChecker checker = {log, log->names->trace, lives, resident};
+    g_autofree uint64_t *sizes = g_new(uint64_t, log->names->tiles->len + 1);
+    for (guint i = 0; i < log->names->tiles->len; i++)
+        sizes[i] = LOG_TILE(log->names, i)->bytes;
+    StepChecker checker = {log, log->names->trace, lives, resident, sizes};
     const LogStep *last = STEP(log, log->steps->len);
     for (const LogStep *step = STEP(log, 0); step < last; step++)
         if (step->event == LOG_REGISTER)
@@ -307,5 +357,5 @@ void log_steps_replay(LogSteps *log)
             end++;
         replay_instant(&checker, first, end);
     }
-    add_operands(&checker);
+    apply_rows_of_tasks(&checker);
 }

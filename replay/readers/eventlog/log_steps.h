@@ -8,19 +8,20 @@
 /* Tiles, nodes and workers are numbers of the LogNames, or NONE. */
 typedef struct {
     Time time, end;
-    uint64_t bytes; /* a load's, or NO_SIZE; a violation's count */
+    uint64_t bytes; /* a load's, or NO_SIZE; a violation's count; a revision's value */
     uint32_t order, line;
     uint32_t tile;
     union {
         uint32_t node;
-        uint32_t worker; /* of a task or a wait */
+        uint32_t worker; /* of a task, a wait, an allocation or a team member */
     };
     union {
-        uint32_t from;
-        uint32_t task; /* of a task or a use: in `tasks` */
+        uint32_t from; /* of an allocation: the node of its buffer */
+        uint32_t task; /* of a task, and of the rows that name one: in `tasks` */
     };
     uint8_t event; /* LogEvent */
-    uint8_t kind;  /* Transfer.prefetch, Access, WaitKind or Law */
+    uint8_t kind;  /* Transfer.prefetch, Access, WaitKind, Law; or that a change is requested or
+                      mapped */
     uint8_t gains; /* a load that takes no time, and makes its tile resident */
     uint8_t done;
 } LogStep;
@@ -28,7 +29,7 @@ typedef struct {
 typedef struct {
     const char *name;
     uint64_t flops;
-    uint32_t iteration;
+    Iteration iteration;
     uint32_t line;  /* of its task row, or 0 */
     uint32_t index; /* in the trace */
     gboolean unlisted_data;

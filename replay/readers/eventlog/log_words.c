@@ -3,18 +3,21 @@
 #include "replay/model/trace.h"
 
 const char *const log_columns[LOG_COLUMNS + 1] = {
-    "time", "event",  "node", "matrix", "x",    "y",     "end",      "from",  "bytes", "kind",
-    "gain", "worker", "task", "name",   "rank", "value", "duration", "order", "flops", "iteration"};
+    "time",  "event",     "node",          "matrix",    "x",        "y",
+    "end",   "from",      "bytes",         "kind",      "gain",     "worker",
+    "task",  "name",      "rank",          "value",     "duration", "order",
+    "flops", "iteration", "sub_iteration", "repetition"};
 
 const char *const log_events[LOG_EVENTS + 1] = {
-    "load",  "evict",  "gain",   "invalidate", "register",  "release",  "unregister",
-    "task",  "use",    "wait",   "start",      "stop",      "version",  "records",
-    "node",  "worker", "matrix", "tile",       "note",      "warning",  "finding",
-    "total", "write",  "carry",  "violation",  "make_room", "simulated"};
+    "load",    "evict",    "gain",   "invalidate", "register",  "release",   "unregister",
+    "task",    "use",      "wait",   "start",      "stop",      "version",   "records",
+    "node",    "worker",   "matrix", "tile",       "note",      "warning",   "finding",
+    "total",   "write",    "carry",  "violation",  "make_room", "simulated", "resize",
+    "migrate", "allocate", "join",   "finish",     "cut"};
 
-const char *const log_grid_kinds[] = {"coordinates", "partition",  "names", "order",
-                                      "chosen",      "transposed", NULL};
-const char *const log_laws[] = {"source", "read", "optimum", "link", "bytes", NULL};
+const char *const log_grid_kinds[] = {"coordinates", "partition", "names",      "tags",
+                                      "order",       "chosen",    "transposed", NULL};
+const char *const log_laws[] = {"source", "read", "optimum", "link", "bytes", "size", NULL};
 const char *const log_wait_kinds[] = {"data", "sender", "collective", NULL};
 const char *const log_load_kinds[] = {"demand", "prefetch", NULL};
 const char *const log_truth_values[] = {"no", "yes", NULL};

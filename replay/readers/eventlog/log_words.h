@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#define LOG_VERSION 3
+#define LOG_VERSION 4
 
 typedef enum {
     COLUMN_TIME,
@@ -27,6 +27,9 @@ typedef enum {
     /* Since version 3. */
     COLUMN_FLOPS,
     COLUMN_ITERATION,
+    /* Since version 4. */
+    COLUMN_SUB_ITERATION,
+    COLUMN_REPETITION,
     LOG_COLUMNS,
 } LogColumn;
 
@@ -60,6 +63,13 @@ typedef enum {
     /* Since version 3. */
     LOG_MAKE_ROOM,
     LOG_SIMULATED,
+    /* Since version 4. */
+    LOG_RESIZE,
+    LOG_MIGRATE,
+    LOG_ALLOCATE,
+    LOG_JOIN,
+    LOG_FINISH,
+    LOG_CUT,
     LOG_EVENTS,
 } LogEvent;
 
@@ -82,5 +92,10 @@ extern const char *const log_node_kinds[]; /* one NodeKind, and LOG_NODE_MISSING
 
 /* Since version 2. */
 #define LOG_USE_REMOTE (1U << 4)
-#define LOG_GRID_TRANSPOSED (1U << 5)
+#define LOG_GRID_TRANSPOSED (1U << 6)
 #define LOG_UNLISTED "unlisted" /* the kind of a task that has Task.unlisted_data */
+
+/* Since version 4. Other words in the `kind` of these two rows are passed over, as they always
+ * were. */
+#define LOG_REQUESTED "requested" /* of an eviction */
+#define LOG_MAPPED "mapped"       /* of a gain */

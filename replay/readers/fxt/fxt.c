@@ -134,11 +134,16 @@ static gboolean check_file(const FxtFile *file, GError **error)
     return TRUE;
 }
 
+static gboolean is_cut(const FxtFile *file)
+{
+    return file->outcome != FXT_WHOLE || file->source->cut;
+}
+
 static void warn_incomplete(Trace *trace, const FxtFile *files, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         const FxtFile *file = &files[i];
-        gboolean cut = file->outcome != FXT_WHOLE || file->source->cut;
+        gboolean cut = is_cut(file);
         if (cut || file->process->killed) {
             trace_warn(trace, "%s: the trace" IS_INCOMPLETE "%s %s, and the figures stop there; %s",
                        file->source->label,
@@ -163,6 +168,8 @@ static void join_ranks(Trace *trace, FxtFile *files, size_t count, const StarpuR
     for (size_t i = 0; i < count && !trace->error; i++) {
         FxtProcess *process = files[i].process;
         Clock clock = clock_of(process, files, count);
+        if (is_cut(&files[i]) || process->killed)
+            process->trace->cut = process->trace->end;
         if (count > 1 && process->n_barriers == 0)
             trace_warn(trace, "some ranks recorded no MPI barrier, so their clocks are aligned on "
                               "their first events only; record from before starpu_mpi_init");

@@ -3,6 +3,8 @@
 #include "replay/readers/fxt/fxt_text.h"
 #include "replay/readers/fxt/fxt_workers.h"
 
+#include <string.h>
+
 #define FIRST_CODE 0x5100
 
 typedef struct FxtDecoder {
@@ -12,7 +14,9 @@ typedef struct FxtDecoder {
     unsigned register_words; /* before the description, in the last registration that had one */
     FxtWorkers *workers;
     GHashTable *running, *flying;
-    GHashTable *job_names, *job_submissions, *job_iterations; /* of jobs that have not started */
+    /* Of the jobs that have not started. */
+    GHashTable *job_names, *job_submissions, *job_iterations, *job_inner_iterations;
+    unsigned reclaiming[LIMIT_NODES_PER_PROCESS]; /* by node: how many threads reclaim its memory */
 } Decoder;
 
 /* An event being decoded. */
@@ -110,7 +114,8 @@ static void on_coordinates(const FxtStep *step)
 
 static void on_owning_rank(const FxtStep *step)
 {
-    handle_of(step)->owner = step->p[1] < LIMIT_NODES ? (uint32_t)step->p[1] : NONE;
+    starpu_set_owner(step->starpu, step->time, starpu_handle(step->starpu, step->time, step->p[0]),
+                     step->p[1] < LIMIT_NODES ? (uint32_t)step->p[1] : NONE);
 }
 
 static void on_tag(const FxtStep *step)
@@ -144,6 +149,47 @@ static void on_eviction_end(const FxtStep *step)
 {
     starpu_eviction_ends(step->starpu, step->time, step->p[2], step->p[0]);
     fxt_workers_end_eviction(step->decoder->workers, step->time, step->p[1]);
+}
+
+static unsigned *reclaiming_threads(const FxtStep *step)
+{
+    return &step->decoder->reclaiming[step->p[0] % LIMIT_NODES_PER_PROCESS];
+}
+
+static void on_reclaim_start(const FxtStep *step)
+{
+    ++*reclaiming_threads(step);
+}
+
+static void on_reclaim_end(const FxtStep *step)
+{
+    *reclaiming_threads(step) -= *reclaiming_threads(step) > 0;
+}
+
+/* Node, thread, size, handle. */
+static void on_allocation_start(const FxtStep *step)
+{
+    fxt_workers_start_allocation(step->decoder->workers, step->time, step->p[1]);
+}
+
+static void on_free_start(const FxtStep *step)
+{
+    on_allocation_start(step);
+    if (step->count > 3 && *reclaiming_threads(step) == 0)
+        starpu_freed_without_need(step->starpu, step->p[3], step->p[0]);
+}
+
+static void on_allocation_end(const FxtStep *step)
+{
+    fxt_workers_end_allocation(step->decoder->workers, step->time, step->p[1],
+                               starpu_node(step->starpu, step->p[0]));
+}
+
+/* Every task has this event if transfers are being recorded, so it shows that where none happens.
+ */
+static void on_operands_fetched(const FxtStep *step)
+{
+    step->trace->knows |= KNOWS_TRANSFERS;
 }
 
 static void on_transfer_start(const FxtStep *step)
@@ -202,6 +248,8 @@ static void on_submission(const FxtStep *step)
     /* Job, iteration, sub-iteration, and more. A task of no iteration has -1. */
     if (step->count > 3 && step->p[1] <= LIMIT_ITERATION)
         map_set(step->decoder->job_iterations, step->p[0], (uint32_t)step->p[1]);
+    if (step->count > 3 && step->p[1] <= LIMIT_ITERATION && step->p[2] <= LIMIT_ITERATION)
+        map_set(step->decoder->job_inner_iterations, step->p[0], (uint32_t)step->p[2]);
 }
 
 /* Job, context, worker, node; then 1.3: 1, name; development: thread, 1 for an empty task. */
@@ -212,14 +260,22 @@ static void on_task_start(const FxtStep *step)
     g_hash_table_steal_extended(step->decoder->job_submissions, GSIZE_TO_POINTER(p[0]), NULL,
                                 &submitted);
     g_hash_table_steal_extended(step->decoder->job_names, GSIZE_TO_POINTER(p[0]), NULL, &name);
-    uint32_t iteration = map_take(step->decoder->job_iterations, p[0]);
+    Iteration iteration = {map_take(step->decoder->job_iterations, p[0]),
+                           map_take(step->decoder->job_inner_iterations, p[0]), 0};
     gboolean empty = (int32_t)p[2] < 0 || (step->count == 6 && p[5] == 1);
-    gboolean joins_parallel_task = map_get(step->decoder->running, p[0]) != NONE;
-    if (empty || joins_parallel_task)
+    if (empty)
         return;
-    const char *own_name = step->count > 5 && p[4] == 1 ? fxt_text(step->event, 5) : NULL;
     uint32_t worker = starpu_worker(step->starpu, p[2], p[3]);
     fxt_workers_start_task(step->decoder->workers, step->time, worker);
+
+    /* Each worker of a parallel task records its start. */
+    uint32_t running = map_get(step->decoder->running, p[0]);
+    if (running != NONE) {
+        if (TRACE_TASK(step->trace, running)->worker != worker)
+            trace_add_team_member(step->trace, (TeamMember){step->time, running, worker});
+        return;
+    }
+    const char *own_name = step->count > 5 && p[4] == 1 ? fxt_text(step->event, 5) : NULL;
     uint32_t task = starpu_task(step->starpu, (Time)GPOINTER_TO_SIZE(submitted), step->time, worker,
                                 own_name ? own_name : name);
     TRACE_TASK(step->trace, task)->iteration = iteration;
@@ -247,7 +303,7 @@ static void on_task_end(const FxtStep *step)
 {
     uint32_t task = map_take(step->decoder->running, step->p[0]);
     if (task != NONE)
-        TRACE_TASK(step->trace, task)->end = step->time;
+        starpu_task_ends(step->starpu, step->time, task);
 }
 
 static void on_marker(const FxtStep *step)
@@ -255,8 +311,10 @@ static void on_marker(const FxtStep *step)
     const char *text = fxt_text(step->event, 0);
     if (text)
         starpu_marker(step->starpu, step->time, text);
-    if (starpu_stopped(step->starpu))
-        fxt_workers_pause(step->decoder->workers);
+    if (!starpu_stopped(step->starpu))
+        return;
+    fxt_workers_pause(step->decoder->workers);
+    memset(step->decoder->reclaiming, 0, sizeof step->decoder->reclaiming);
 }
 
 static void on_mpi_start(const FxtStep *step)
@@ -331,13 +389,20 @@ static const struct {
     CODE(0x511e) = {on_coordinates, 3},
     CODE(0x511f) = {on_unregister, 1},
     CODE(0x5122) = {on_node, 1},
+    CODE(0x5127) = {on_allocation_start, 2},
+    CODE(0x5128) = {on_allocation_end, 2},
     CODE(0x512b) = {on_task_name, 2},
+    CODE(0x5131) = {on_reclaim_start, 1},
+    CODE(0x5132) = {on_reclaim_end, 1},
     CODE(0x5133) = {on_transfer_start, 4},
     CODE(0x5134) = {on_transfer_end, 4},
     CODE(0x513c) = {on_marker, 1},
     CODE(0x513e) = {on_task_details, 7},
+    CODE(0x5153) = {on_operands_fetched, 0},
     CODE(0x5154) = {on_unpartition_start, 0},
     CODE(0x5155) = {on_unpartition_end, 3},
+    CODE(0x5156) = {on_free_start, 2},
+    CODE(0x5157) = {on_allocation_end, 2},
     CODE(0x5158) = {on_eviction_start, 3},
     CODE(0x5159) = {on_eviction_end, 3},
     CODE(0x517c) = {on_register, 3},
@@ -393,6 +458,7 @@ FxtProcess *fxt_process_new(void)
     decoder->flying = map_new();
     decoder->job_submissions = map_new();
     decoder->job_iterations = map_new();
+    decoder->job_inner_iterations = map_new();
     decoder->job_names = map_new();
     return process;
 }
@@ -406,6 +472,7 @@ void fxt_process_free(FxtProcess *process)
     g_hash_table_unref(decoder->flying);
     g_hash_table_unref(decoder->job_submissions);
     g_hash_table_unref(decoder->job_iterations);
+    g_hash_table_unref(decoder->job_inner_iterations);
     g_hash_table_unref(decoder->job_names);
     g_free(decoder);
     messages_free(process->messages);

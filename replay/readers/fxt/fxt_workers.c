@@ -14,6 +14,8 @@ typedef struct {
     /* Kept in the thread's last worker. An attempt to evict may hold another. */
     unsigned evictions_under_way;
     Time evicting_since;
+    gboolean is_allocating;
+    Time allocating_since;
 } FxtWorker;
 
 struct FxtWorkers {
@@ -113,10 +115,33 @@ void fxt_workers_end_eviction(FxtWorkers *workers, Time time, uint64_t thread)
         trace_add_wait(workers->trace, start, time, index, WAIT_MAKING_ROOM);
 }
 
+void fxt_workers_start_allocation(FxtWorkers *workers, Time time, uint64_t thread)
+{
+    uint32_t index = map_get(workers->by_thread, thread);
+    if (index == NONE)
+        return;
+    worker_at(workers, index)->is_allocating = TRUE;
+    worker_at(workers, index)->allocating_since = time;
+}
+
+void fxt_workers_end_allocation(FxtWorkers *workers, Time time, uint64_t thread, uint32_t node)
+{
+    uint32_t index = map_get(workers->by_thread, thread);
+    FxtWorker *last = index == NONE ? NULL : worker_at(workers, index);
+    if (!last || !last->is_allocating)
+        return;
+    last->is_allocating = FALSE;
+    for (Time start = last->allocating_since; index != NONE;
+         index = worker_at(workers, index)->same_thread)
+        trace_add_allocation(workers->trace, (Allocation){start, time, index, node});
+}
+
 void fxt_workers_pause(FxtWorkers *workers)
 {
-    for (guint i = 0; i < workers->all->len; i++)
+    for (guint i = 0; i < workers->all->len; i++) {
         worker_at(workers, i)->evictions_under_way = 0;
+        worker_at(workers, i)->is_allocating = FALSE;
+    }
 }
 
 gboolean fxt_workers_show_old_numbering(const FxtWorkers *workers)

@@ -18,7 +18,11 @@ void fxt_workers_end_wait(FxtWorkers *workers, Time time, uint64_t thread);
 void fxt_workers_start_eviction(FxtWorkers *workers, Time time, uint64_t thread);
 void fxt_workers_end_eviction(FxtWorkers *workers, Time time, uint64_t thread);
 
-/* The recording pauses, so an attempt to evict that is under way ends unseen. */
+/* These are for the freeing of a buffer too. `node` is the trace's. */
+void fxt_workers_start_allocation(FxtWorkers *workers, Time time, uint64_t thread);
+void fxt_workers_end_allocation(FxtWorkers *workers, Time time, uint64_t thread, uint32_t node);
+
+/* The recording pauses, so an attempt to evict or to allocate that is under way ends unseen. */
 void fxt_workers_pause(FxtWorkers *workers);
 
 /* `index` is the worker's in the trace. */

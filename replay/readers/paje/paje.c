@@ -31,14 +31,16 @@ static gboolean gather(PajeContent *content, PajeData *data, GError **error)
     PajeFile *file = content->file;
     gboolean any = FALSE;
     for (PajeEvent event; paje_next(file, &event); any = TRUE) {
-        if (event.kind == PAJE_NEW_EVENT)
+        if (event.kind == PAJE_NEW_EVENT) {
             paje_data_event(data, &event);
-        else if (event.kind == PAJE_START_LINK)
+        } else if (event.kind == PAJE_START_LINK) {
             paje_data_link(data, &event, paje_add_link_end(content, &event));
-        else if (event.kind == PAJE_END_LINK)
+        } else if (event.kind == PAJE_END_LINK) {
             paje_add_link_end(content, &event);
-        else
+        } else {
             paje_add_state(content, &event);
+            paje_data_state(data, &event);
+        }
     }
     if (!lines_finish(file->lines, error))
         return FALSE;

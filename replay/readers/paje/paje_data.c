@@ -7,6 +7,7 @@
 /* Beyond StarpuEventKind. */
 enum {
     MEANS_COPY = STARPU_EVENT_STOP_PROFILING + 1,
+    MEANS_FREE,
     MEANS_MARKER,
     MEANS_NOTHING
 };
@@ -22,6 +23,10 @@ static const struct {
     {"SS", "data state shared", STARPU_EVENT_SHARED},
     {"Wb", "WritingBack Start", STARPU_EVENT_EVICTION_STARTS},
     {"WbE", "WritingBack End", STARPU_EVENT_EVICTION_ENDS},
+    {"Al", "Allocating Start", STARPU_EVENT_ALLOCATION_STARTS},
+    {"AlE", "Allocating End", STARPU_EVENT_ALLOCATION_ENDS},
+    {"Fe", "Free Start", MEANS_FREE},
+    {"FeE", "Free End", STARPU_EVENT_ALLOCATION_ENDS},
     {"DCo", "DriverCopy Start", MEANS_COPY},
     {"prog_event", "program event type", MEANS_MARKER},
 };
@@ -33,6 +38,14 @@ typedef struct {
     Site to;
 } DriverCopy;
 
+/* What the states so far say of a container. */
+typedef struct {
+    Time last_change;
+    gboolean stacks;   /* its states are pushed and popped */
+    gboolean popped;   /* just now, and what that ended is not known yet */
+    unsigned n_chores; /* of StarPU's own that are under way: reclaiming memory, or cleaning it */
+} ContainerStates;
+
 struct PajeData {
     const PajeContent *content;
     StarpuLog *log;
@@ -40,7 +53,9 @@ struct PajeData {
     GHashTable *meanings; /* by type */
     GHashTable *role_ids; /* by a container's alias, which changes when it is created */
     GArray *roles, *copies;
-    GArray *numbers; /* by link: that of its DriverCopy, or 0 */
+    GArray *states;         /* ContainerStates, by container */
+    Time last_eviction_end; /* or NEVER */
+    GArray *numbers;        /* by link: that of its DriverCopy, or 0 */
 };
 
 PajeData *paje_data_new(const PajeContent *content, StarpuLog *log, Totals *totals)
@@ -53,6 +68,8 @@ PajeData *paje_data_new(const PajeContent *content, StarpuLog *log, Totals *tota
                        .role_ids = map_new(),
                        .roles = g_array_new(FALSE, FALSE, sizeof(Role)),
                        .copies = g_array_new(FALSE, FALSE, sizeof(DriverCopy)),
+                       .states = g_array_new(FALSE, TRUE, sizeof(ContainerStates)),
+                       .last_eviction_end = NEVER,
                        .numbers = g_array_new(FALSE, TRUE, sizeof(uint32_t))};
     return data;
 }
@@ -63,6 +80,7 @@ void paje_data_free(PajeData *data)
     g_hash_table_unref(data->role_ids);
     g_array_unref(data->roles);
     g_array_unref(data->copies);
+    g_array_unref(data->states);
     g_array_unref(data->numbers);
     g_free(data);
 }
@@ -119,8 +137,56 @@ static void take_marker(PajeData *data, const PajeEvent *event, Site site)
     totals_marker(data->totals, event->time, text);
 }
 
+static ContainerStates *states_of(PajeData *data, const PajeEntity *container)
+{
+    if (container->index >= data->states->len)
+        g_array_set_size(data->states, container->index + 1);
+    return &g_array_index(data->states, ContainerStates, container->index);
+}
+
+/* The states of a node's threads share one stack, so a pop does not say which has ended. But an
+ * event such as "AlE" follows the end of every state other than the two chores. `event` is the
+ * container's next. */
+static void settle_pop(ContainerStates *states, const PajeEvent *event)
+{
+    if (states->popped && states->n_chores > 0 &&
+        !(event->kind == PAJE_NEW_EVENT && g_str_has_suffix(event->type->alias, "E")))
+        states->n_chores--;
+    states->popped = event->kind == PAJE_POP_STATE;
+}
+
+void paje_data_state(PajeData *data, const PajeEvent *event)
+{
+    ContainerStates *states = states_of(data, event->container);
+    settle_pop(states, event);
+    if (event->kind == PAJE_PUSH_STATE) {
+        const char *value = event->fields[FIELD_VALUE];
+        states->stacks = TRUE;
+        states->n_chores += g_str_equal(value, "R") || g_str_equal(value, "Wa");
+    }
+
+    /* A worker's first change of state at an instant is the one that ends its task. */
+    if (event->time == data->last_eviction_end && event->time != states->last_change) {
+        Role role = role_of(data, event->container);
+        if (role.kind == ROLE_WORKER)
+            starpu_log_add_event(data->log, event->time, STARPU_EVENT_WORKER_MOVES_ON,
+                                 site_of(data, role), (uint32_t)role.number);
+    }
+    states->last_change = event->time;
+}
+
+static void take_free(PajeData *data, const PajeEvent *event, Site site, uint32_t address)
+{
+    const ContainerStates *states = states_of(data, event->container);
+    starpu_log_add_event(data->log, event->time, STARPU_EVENT_ALLOCATION_STARTS, site, address);
+    if (address != NONE && states->stacks && states->n_chores == 0)
+        starpu_log_add_event(data->log, event->time, STARPU_EVENT_FREED_WITHOUT_NEED, site,
+                             address);
+}
+
 void paje_data_event(PajeData *data, const PajeEvent *event)
 {
+    settle_pop(states_of(data, event->container), event);
     int meaning = meaning_of(data, event->type);
     if (meaning == MEANS_NOTHING)
         return;
@@ -139,9 +205,13 @@ void paje_data_event(PajeData *data, const PajeEvent *event)
     if (meaning == MEANS_COPY) {
         DriverCopy copy = {number_in(data, event->fields[FIELD_INFO], 10, 0), address, site};
         g_array_append_val(data->copies, copy);
-    } else if (address != NONE) {
+    } else if (meaning == MEANS_FREE) {
+        take_free(data, event, site, address);
+    } else if (address != NONE || meaning == STARPU_EVENT_ALLOCATION_ENDS) {
         starpu_log_add_event(data->log, event->time, meaning, site, address);
     }
+    if (meaning == STARPU_EVENT_EVICTION_ENDS)
+        data->last_eviction_end = event->time;
 }
 
 void paje_data_link(PajeData *data, const PajeEvent *event, uint32_t link)

@@ -12,6 +12,7 @@ void paje_data_free(PajeData *data);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PajeData, paje_data_free)
 
 void paje_data_event(PajeData *data, const PajeEvent *event);
+void paje_data_state(PajeData *data, const PajeEvent *event);
 
 /* `event` starts the content's link number `link`. */
 void paje_data_link(PajeData *data, const PajeEvent *event, uint32_t link);

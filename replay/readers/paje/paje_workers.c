@@ -126,7 +126,11 @@ static void end_task(Walker *walker, Time time)
     uint32_t index = walker->running_number ? map_get(walker->jobs, key) : NONE;
     StarpuJob *twin = index == NONE ? NULL : STARPU_LOG_JOB(log, index);
     if (twin && twin->worker != job.worker && twin->start < job.end && job.start < twin->end) {
-        *twin = job.start >= twin->start ? job : *twin;
+        StarpuJob earlier = job.start >= twin->start ? *twin : job;
+        JobTeamMember member = {earlier.start, earlier.worker, twin->team};
+        if (job.start >= twin->start)
+            *twin = job;
+        twin->team = g_array_append_val(log->team_members, member)->len;
         return;
     }
     if (walker->running_number)

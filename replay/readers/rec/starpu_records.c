@@ -81,15 +81,10 @@ static void take_coordinates(Record *record, Handle *handle)
 {
     for (const char *word; (word = record_word(record, COORDINATES));) {
         uint64_t bits = 0;
-        gboolean valid = parse_integer(word, 10, &bits);
-        int64_t value = bits <= UINT32_MAX ? (int32_t)bits : (int64_t)bits;
-        if (!valid || value < -LIMIT_COORDINATE || value > LIMIT_COORDINATE)
-            record_refuse(
-                record, COORDINATES, word,
-                short_text("whole numbers within %s of 0", format_count(LIMIT_COORDINATE).text)
-                    .text);
+        if (!parse_integer(word, 10, &bits))
+            record_refuse(record, COORDINATES, word, "whole numbers");
         else if (handle->dimensions < MAX_DIMENSIONS)
-            handle->coordinates[handle->dimensions++] = (int32_t)value;
+            handle->coordinates[handle->dimensions++] = (int32_t)bits;
     }
 }
 
@@ -223,8 +218,9 @@ static uint64_t flops_of(Record *record)
     return MAX(flops, 0);
 }
 
-/* The field has a number for each of the program's nested loops, from the outermost. */
-static uint32_t iteration_of(Record *record)
+/* The field has a number for each of the program's nested loops, from the outermost. This takes
+ * the next. */
+static uint32_t next_loop_number(Record *record)
 {
     const char *word = record_word(record, ITERATION);
     uint64_t number = 0;
@@ -276,7 +272,8 @@ static void take_task(Record *record, void *data)
     job->submitted = record_milliseconds(record, SUBMITTED, job->start);
     job->end = record_milliseconds(record, END, job->end);
     job->flops = flops_of(record);
-    job->iteration = iteration_of(record);
+    job->iteration.number = next_loop_number(record);
+    job->iteration.inner = job->iteration.number == NONE ? NONE : next_loop_number(record);
     take_uses(log, record, job, site.rank);
     if (reading->adds_jobs && own.listed)
         starpu_log_add_job(log, own);

@@ -29,6 +29,7 @@ Starpu *starpu_new(Trace *trace, Messages *messages, uint32_t rank)
                        .early = map_new(),
                        .partitions = g_array_new(FALSE, FALSE, sizeof(Partition)),
                        .members = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                       .last_eviction_end = NEVER,
                        .private_sum = NONE};
     memset(starpu->nodes, 0xff, sizeof starpu->nodes);
     return starpu;
@@ -84,6 +85,11 @@ uint32_t starpu_handle_in(const Starpu *starpu, const DataEvent *event)
     case DATA_RECEIVE:
         handle = g_array_index(starpu->messages->receives, Message, event->index).handle;
         break;
+    case DATA_MIGRATION:
+        handle = TRACE_REVISION(starpu->trace, event->index)->handle;
+        break;
+    case DATA_TASK_ENDS:
+        break;
     default:
         return event->index;
     }
@@ -100,7 +106,9 @@ static uint32_t handle_at(Starpu *starpu, Time time, uint64_t address)
         return 0;
     starpu->first_handle = trace_add_handle(starpu->trace, starpu->rank) - starpu->handles->len;
     index = starpu->handles->len;
-    StarpuHandle fresh = {.parent = NONE,
+    StarpuHandle fresh = {.writer = NONE,
+                          .owner = NONE,
+                          .parent = NONE,
                           .root = index,
                           .partition = NONE,
                           .ended = NONE,
@@ -114,13 +122,32 @@ static uint32_t handle_at(Starpu *starpu, Time time, uint64_t address)
     return index;
 }
 
-/* For an event that uses or moves the data, and may be the only one to give its size. */
+/* A new size shows only when the data is next used or moved. The task that last wrote it is taken
+ * to have changed the size as it ended. */
+static void observe_size(Starpu *starpu, Time time, uint32_t index, uint64_t bytes)
+{
+    StarpuHandle *handle = STARPU_HANDLE(starpu, index);
+    Handle *description = STARPU_DESCRIPTION(starpu, index);
+    if (description->bytes == 0 && handle->writer == NONE)
+        description->bytes = bytes;
+    if (bytes != (handle->bytes ? handle->bytes : description->bytes)) {
+        Time changed = handle->writer == NONE
+                           ? time
+                           : MIN(time, TRACE_TASK(starpu->trace, handle->writer)->end);
+        trace_add_revision(starpu->trace, changed, REVISION_SIZE, starpu->first_handle + index,
+                           bytes);
+    }
+    handle->bytes = bytes;
+    handle->writer = NONE;
+}
+
+/* For an event that uses or moves the data. `bytes` is 0 if it gives no size. */
 static uint32_t active_handle_at(Starpu *starpu, Time time, uint64_t address, uint64_t bytes)
 {
     uint32_t index = handle_at(starpu, time, address);
     STARPU_HANDLE(starpu, index)->registered = TRUE;
-    Handle *description = STARPU_DESCRIPTION(starpu, index);
-    description->bytes = description->bytes ? description->bytes : bytes;
+    if (bytes > 0)
+        observe_size(starpu, time, index, bytes);
     return index;
 }
 
@@ -249,8 +276,21 @@ void starpu_eviction_starts(Starpu *starpu, Time time, uint64_t address, uint64_
 void starpu_eviction_ends(Starpu *starpu, Time time, uint64_t address, uint64_t node)
 {
     uint32_t index = map_get(starpu->live, address);
-    if (index != NONE)
-        record(starpu, time, DATA_EVICTION_ENDS, index, node);
+    if (index == NONE)
+        return;
+    const DataEvent *event = record(starpu, time, DATA_EVICTION_ENDS, index, node);
+    starpu->last_evictions[event->node] = starpu->events->len - 1;
+    starpu->last_eviction_end = time;
+}
+
+void starpu_freed_without_need(Starpu *starpu, uint64_t address, uint64_t node)
+{
+    uint32_t last = starpu->last_evictions[node % LIMIT_NODES_PER_PROCESS];
+    if (last >= starpu->events->len)
+        return;
+    DataEvent *event = DATA_EVENT(starpu, last);
+    if (event->kind == DATA_EVICTION_ENDS && event->index == map_get(starpu->live, address))
+        event->flags |= FLAG_REQUESTED;
 }
 
 uint32_t starpu_transfer(Starpu *starpu, Time time, uint64_t address, uint64_t from, uint64_t to,
@@ -277,6 +317,13 @@ uint32_t starpu_task(Starpu *starpu, Time submitted, Time start, uint32_t worker
     return trace_add_task(starpu->trace, start, NEVER, worker, name);
 }
 
+void starpu_task_ends(Starpu *starpu, Time time, uint32_t task)
+{
+    TRACE_TASK(starpu->trace, task)->end = time;
+    if (time == starpu->last_eviction_end)
+        record(starpu, time, DATA_TASK_ENDS, task, 0);
+}
+
 void starpu_operand(Starpu *starpu, uint32_t task, uint64_t address, uint64_t bytes, unsigned mode)
 {
     Trace *trace = starpu->trace;
@@ -284,6 +331,8 @@ void starpu_operand(Starpu *starpu, uint32_t task, uint64_t address, uint64_t by
     uint32_t node = TRACE_WORKER(trace, TRACE_TASK(trace, task)->worker)->node;
     uint32_t index = active_handle_at(starpu, time, address, bytes);
     STARPU_HANDLE(starpu, index)->used = TRUE;
+    if (access_writes(mode))
+        STARPU_HANDLE(starpu, index)->writer = task;
     uint32_t operand = trace_add_operand(trace, task, starpu->first_handle + index, mode);
     record(starpu, time, DATA_USE, operand, TRACE_NODE(trace, node)->index)->flags =
         mode & STARPU_COMMUTE ? FLAG_COMMUTES : 0;
@@ -301,10 +350,25 @@ void starpu_set_tag(Starpu *starpu, uint32_t handle, int64_t tag)
     }
 }
 
+/* Every rank that has the tile records a migration, each in its own time. That of the rank which
+ * gives the tile away is the one that counts. */
+void starpu_set_owner(Starpu *starpu, Time time, uint32_t handle, uint32_t rank)
+{
+    StarpuHandle *own = STARPU_HANDLE(starpu, handle - starpu->first_handle);
+    if (own->owner == NONE)
+        TRACE_HANDLE(starpu->trace, handle)->owner = rank;
+    else if (own->owner == starpu->world_rank && rank != own->owner && rank != NONE)
+        record(starpu, time, DATA_MIGRATION,
+               trace_add_revision(starpu->trace, time, REVISION_OWNER, handle, rank), 0);
+    own->owner = rank;
+}
+
 void starpu_send(Starpu *starpu, Message message)
 {
     if (message.handle == NONE)
         message.handle = map_get(starpu->tags, (uint64_t)message.tag);
+    else if (message.bytes > 0)
+        observe_size(starpu, message.time, message.handle - starpu->first_handle, message.bytes);
     record(starpu, message.time, DATA_SEND, starpu->messages->sends->len, 0);
     g_array_append_val(starpu->messages->sends, message);
     starpu->trace->knows |= KNOWS_TRANSFERS;
@@ -326,7 +390,8 @@ void starpu_receive(Starpu *starpu, Message message)
 /* Of the events that are recorded here, StarPU writes only births while it is paused. */
 static gboolean shows_recording(const DataEvent *event)
 {
-    return event->kind > DATA_BIRTH && !(event->flags & FLAG_UNRECORDED);
+    return event->kind > DATA_BIRTH && event->kind != DATA_MIGRATION &&
+           !(event->flags & FLAG_UNRECORDED);
 }
 
 static void resume(Starpu *starpu, Time time)
@@ -417,6 +482,7 @@ void starpu_finish(Starpu *starpu, StarpuRemarks *remarks)
         return;
     starpu_finish_nodes(starpu);
     apply_pauses(starpu, remarks);
+    starpu_follow_submissions(starpu);
     starpu_find_tiles(starpu, remarks);
     if (starpu->trace->error)
         return;

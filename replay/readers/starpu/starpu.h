@@ -77,6 +77,9 @@ void starpu_describe_handle(Handle *handle, const char *description);
 void starpu_set_parent(Starpu *starpu, uint32_t handle, uint32_t parent);
 void starpu_set_tag(Starpu *starpu, uint32_t handle, int64_t tag);
 
+/* A handle that already has another owning rank migrates. */
+void starpu_set_owner(Starpu *starpu, Time time, uint32_t handle, uint32_t rank);
+
 /* The handle's parts are unregistered between these two. */
 void starpu_unpartition_starts(Starpu *starpu);
 void starpu_unpartition_ends(Starpu *starpu, uint64_t address);
@@ -86,12 +89,18 @@ void starpu_invalid(Starpu *starpu, Time time, uint64_t address, uint64_t node);
 void starpu_eviction_starts(Starpu *starpu, Time time, uint64_t address, uint64_t node);
 void starpu_eviction_ends(Starpu *starpu, Time time, uint64_t address, uint64_t node);
 
+/* The handle's buffer on the node is freed, while StarPU is not reclaiming memory there. If it has
+ * just been evicted, then the program asked for that: StarPU's own victims are either freed while
+ * it reclaims, or handed on to another handle. */
+void starpu_freed_without_need(Starpu *starpu, uint64_t address, uint64_t node);
+
 /* `address` is 0 if unknown. Returns the transfer, whose end is NEVER until the caller sets it. */
 uint32_t starpu_transfer(Starpu *starpu, Time time, uint64_t address, uint64_t from, uint64_t to,
                          uint64_t bytes, gboolean prefetch);
 
-/* `submitted` is 0 if unknown. The task's end is NEVER until the caller sets it. */
+/* `submitted` is 0 if unknown. The task's end is NEVER until it is set. */
 uint32_t starpu_task(Starpu *starpu, Time submitted, Time start, uint32_t worker, const char *name);
+void starpu_task_ends(Starpu *starpu, Time time, uint32_t task);
 
 /* `mode` is StarPU's: Access, and STARPU_COMMUTE. */
 void starpu_operand(Starpu *starpu, uint32_t task, uint64_t address, uint64_t bytes, unsigned mode);

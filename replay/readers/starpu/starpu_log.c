@@ -19,6 +19,7 @@ StarpuLog *starpu_log_new(Trace *trace)
                        .workers = g_array_new(FALSE, FALSE, sizeof(KnownWorker)),
                        .jobs = g_array_new(FALSE, FALSE, sizeof(StarpuJob)),
                        .uses = g_array_new(FALSE, FALSE, sizeof(JobOperand)),
+                       .team_members = g_array_new(FALSE, FALSE, sizeof(JobTeamMember)),
                        .sites = g_array_new(FALSE, FALSE, sizeof(Site)),
                        .waits = g_array_new(FALSE, FALSE, sizeof(Wait)),
                        .address_ids = map_new(),
@@ -28,8 +29,9 @@ StarpuLog *starpu_log_new(Trace *trace)
 
 void starpu_log_free(StarpuLog *log)
 {
-    GArray *arrays[] = {log->addresses, log->descriptions, log->events, log->moves, log->workers,
-                        log->jobs,      log->uses,         log->sites,  log->waits};
+    GArray *arrays[] = {log->addresses, log->descriptions, log->events, log->moves,
+                        log->workers,   log->jobs,         log->uses,   log->sites,
+                        log->waits,     log->team_members};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_hash_table_unref(log->address_ids);
@@ -81,8 +83,8 @@ uint32_t starpu_log_worker(StarpuLog *log, Site site, uint64_t number)
 {
     uint32_t worker = starpu_log_find_worker(log, site.rank, number);
     if (worker == NONE) {
-        worker = add(log, log->workers, &(KnownWorker){site, number, -1, -1, NONE}, LIMIT_WORKERS,
-                     "workers");
+        worker = add(log, log->workers, &(KnownWorker){site, number, -1, -1, NONE, NONE},
+                     LIMIT_WORKERS, "workers");
         map_set(log->worker_ids, key_of(site.rank, number), worker);
     }
     return worker;

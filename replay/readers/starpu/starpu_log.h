@@ -29,7 +29,12 @@ typedef enum {
     STARPU_EVENT_SHARED,
     STARPU_EVENT_EVICTION_STARTS,
     STARPU_EVENT_EVICTION_ENDS,
-    STARPU_EVENT_MOVE_STARTS, /* `index` is a move */
+    STARPU_EVENT_ALLOCATION_STARTS, /* or the freeing of a buffer. `index` may be NONE */
+    STARPU_EVENT_ALLOCATION_ENDS,
+    STARPU_EVENT_FREED_WITHOUT_NEED, /* see starpu_freed_without_need() */
+    STARPU_EVENT_WORKER_MOVES_ON, /* at the instant of an eviction; `index` is StarPU's number of it
+                                   */
+    STARPU_EVENT_MOVE_STARTS,     /* `index` is a move */
     STARPU_EVENT_MOVE_ARRIVES,
     STARPU_EVENT_START_PROFILING,
     STARPU_EVENT_STOP_PROFILING,
@@ -72,6 +77,7 @@ typedef struct {
     int kind; /* WorkerKind, or -1 */
     int device;
     uint32_t index; /* in the trace, once emitted */
+    uint32_t task;  /* its latest to be emitted, or NONE */
 } KnownWorker;
 
 typedef struct {
@@ -84,15 +90,23 @@ typedef struct {
     Time submitted, start, end;
     const char *name;
     uint64_t flops;
-    uint32_t iteration; /* as in Task; only a listed job has one */
+    Iteration iteration; /* only a listed job has one */
+    uint32_t team;       /* 1 + its first further worker in `StarpuLog.team_members`, or 0 */
     uint32_t worker;
     uint32_t first_use, n_uses;
     gboolean listed; /* in tasks.rec */
 } StarpuJob;
 
+/* A further worker of a parallel job. */
+typedef struct {
+    Time start;
+    uint32_t worker;
+    uint32_t next; /* as in StarpuJob.team */
+} JobTeamMember;
+
 typedef struct {
     Trace *trace;
-    GArray *addresses, *descriptions, *events, *moves, *workers, *jobs, *uses;
+    GArray *addresses, *descriptions, *events, *moves, *workers, *jobs, *uses, *team_members;
     GArray *sites;   /* Site: nodes that exist whether or not anything happens there */
     GArray *waits;   /* Wait, whose workers index `workers` */
     gboolean ranked; /* the files number their ranks */

@@ -3,6 +3,12 @@
 
 #include "base/sort.h"
 
+/* What is under way on a memory node. */
+typedef struct {
+    Time evicting_since, allocating_since; /* or NEVER */
+    uint32_t victim;                       /* the address that is being evicted */
+} NodeWork;
+
 typedef struct {
     StarpuLog *log;
     Trace *trace;
@@ -14,9 +20,9 @@ typedef struct {
     GHashTable *undescribed; /* the handles that tasks use, and that data.rec lacks */
     gboolean started;        /* the program has started the recording itself */
 
-    const GArray *workers; /* the rank's, as indices into the log's; or NULL */
-    Time evicting_since[LIMIT_NODES_PER_PROCESS]; /* by the rank's node; or NEVER */
-    gboolean evictor_unknown;                     /* some attempt to evict may be any thread's */
+    const GArray *workers;                   /* the rank's, as indices into the log's; or NULL */
+    NodeWork nodes[LIMIT_NODES_PER_PROCESS]; /* the rank's */
+    gboolean evictor_unknown;                /* some attempt to evict may be any thread's */
 } Emitter;
 
 static uint64_t key_of(uint32_t address)
@@ -123,29 +129,67 @@ static void emit_move(Emitter *emitter, uint32_t index)
     TRACE_TRANSFER(emitter->trace, transfer)->end = move->end;
 }
 
-/* These files do not say which thread evicts. From a GPU it is the one that drives the GPU's
- * workers, but from RAM it can be any. */
-static void end_making_room(Emitter *emitter, const StarpuEvent *event)
+/* These files do not say which thread evicts or allocates. On a GPU it is the one that drives the
+ * GPU's workers, but in RAM it can be any. */
+static gboolean is_gpu(const Emitter *emitter, unsigned node)
 {
-    Time start = emitter->evicting_since[event->node];
-    emitter->evicting_since[event->node] = NEVER;
-    if (TRACE_NODE(emitter->trace, starpu_node(emitter->starpu, event->node))->kind != NODE_GPU) {
+    return TRACE_NODE(emitter->trace, starpu_node(emitter->starpu, node))->kind == NODE_GPU;
+}
+
+/* The rank's worker number `i` in the trace, if it is on that node; and else NONE. */
+static uint32_t worker_on(const Emitter *emitter, guint i, unsigned node)
+{
+    const KnownWorker *worker =
+        STARPU_LOG_WORKER(emitter->log, g_array_index(emitter->workers, uint32_t, i));
+    return worker->site.node == node ? worker->index : NONE;
+}
+
+static void end_evicting(Emitter *emitter, const StarpuEvent *event)
+{
+    Time start = emitter->nodes[event->node].evicting_since;
+    emitter->nodes[event->node].evicting_since = NEVER;
+    if (!is_gpu(emitter, event->node)) {
         emitter->evictor_unknown = TRUE;
         return;
     }
-    for (guint i = 0; emitter->workers && event->time > start && i < emitter->workers->len; i++) {
-        const KnownWorker *worker =
-            STARPU_LOG_WORKER(emitter->log, g_array_index(emitter->workers, uint32_t, i));
-        if (worker->site.node == event->node)
-            trace_add_wait(emitter->trace, start, event->time, worker->index, WAIT_MAKING_ROOM);
+    for (guint i = 0; emitter->workers && i < emitter->workers->len; i++)
+        if (worker_on(emitter, i, event->node) != NONE)
+            trace_add_wait(emitter->trace, start, event->time, worker_on(emitter, i, event->node),
+                           WAIT_MAKING_ROOM);
+}
+
+/* A buffer in RAM that is for a GPU's victim is allocated by that GPU's thread. */
+static void end_allocating(Emitter *emitter, const StarpuEvent *event)
+{
+    Allocation allocation = {emitter->nodes[event->node].allocating_since, event->time, NONE,
+                             starpu_node(emitter->starpu, event->node)};
+    emitter->nodes[event->node].allocating_since = NEVER;
+    unsigned driven = event->node;
+    for (unsigned node = 0; node < LIMIT_NODES_PER_PROCESS && !is_gpu(emitter, driven); node++)
+        if (emitter->nodes[node].evicting_since != NEVER &&
+            emitter->nodes[node].victim == event->index)
+            driven = node;
+    for (guint i = 0; emitter->workers && i < emitter->workers->len && is_gpu(emitter, driven);
+         i++) {
+        allocation.worker = worker_on(emitter, i, driven);
+        if (allocation.worker != NONE)
+            trace_add_allocation(emitter->trace, allocation);
     }
+}
+
+static void end_task_late(Emitter *emitter, const StarpuEvent *event)
+{
+    uint32_t worker = starpu_log_find_worker(emitter->log, event->rank, event->index);
+    uint32_t task = worker == NONE ? NONE : STARPU_LOG_WORKER(emitter->log, worker)->task;
+    if (task != NONE && TRACE_TASK(emitter->trace, task)->end == event->time)
+        starpu_task_ends(emitter->starpu, event->time, task);
 }
 
 static void emit_event(Emitter *emitter, const StarpuEvent *event)
 {
     Starpu *starpu = emitter->starpu;
     Time time = event->time;
-    uint64_t key = event->kind > STARPU_EVENT_REGISTER && event->kind < STARPU_EVENT_MOVE_STARTS
+    uint64_t key = event->kind > STARPU_EVENT_REGISTER && event->kind <= STARPU_EVENT_EVICTION_ENDS
                        ? mention(emitter, time, event->index)
                        : 0;
     switch ((StarpuEventKind)event->kind) {
@@ -168,11 +212,24 @@ static void emit_event(Emitter *emitter, const StarpuEvent *event)
         break;
     case STARPU_EVENT_EVICTION_STARTS:
         starpu_eviction_starts(starpu, time, key, event->node);
-        emitter->evicting_since[event->node] = time;
+        emitter->nodes[event->node].evicting_since = time;
+        emitter->nodes[event->node].victim = event->index;
         break;
     case STARPU_EVENT_EVICTION_ENDS:
         starpu_eviction_ends(starpu, time, key, event->node);
-        end_making_room(emitter, event);
+        end_evicting(emitter, event);
+        break;
+    case STARPU_EVENT_ALLOCATION_STARTS:
+        emitter->nodes[event->node].allocating_since = time;
+        break;
+    case STARPU_EVENT_ALLOCATION_ENDS:
+        end_allocating(emitter, event);
+        break;
+    case STARPU_EVENT_FREED_WITHOUT_NEED:
+        starpu_freed_without_need(starpu, key_of(event->index), event->node);
+        break;
+    case STARPU_EVENT_WORKER_MOVES_ON:
+        end_task_late(emitter, event);
         break;
     case STARPU_EVENT_MOVE_STARTS:
         if (STARPU_LOG_MOVE(emitter->log, event->index)->known)
@@ -197,7 +254,15 @@ static void emit_job(Emitter *emitter, const StarpuJob *job)
     uint32_t task = starpu_task(emitter->starpu, job->submitted, job->start, worker, job->name);
     TRACE_TASK(emitter->trace, task)->end = job->end;
     TRACE_TASK(emitter->trace, task)->flops = job->flops;
-    TRACE_TASK(emitter->trace, task)->iteration = job->listed ? job->iteration : NONE;
+    TRACE_TASK(emitter->trace, task)->iteration = job->listed ? job->iteration : NO_ITERATION;
+    STARPU_LOG_WORKER(emitter->log, job->worker)->task = task;
+    for (uint32_t next = job->team; next != 0;) {
+        JobTeamMember member = g_array_index(emitter->log->team_members, JobTeamMember, next - 1);
+        trace_add_team_member(emitter->trace,
+                              (TeamMember){member.start, task,
+                                           STARPU_LOG_WORKER(emitter->log, member.worker)->index});
+        next = member.next;
+    }
 
     /* Without tasks.rec, what the program chose to record is taken to be its work. */
     TRACE_TASK(emitter->trace, task)->unlisted_data = !job->listed && emitter->started;
@@ -272,8 +337,8 @@ static void emit_rank(Emitter *emitter, const RankItems *rank, StarpuRemarks *re
         starpu_new(emitter->trace, emitter->messages, emitter->rank);
     emitter->started = FALSE;
     emitter->workers = rank->workers;
-    for (size_t i = 0; i < G_N_ELEMENTS(emitter->evicting_since); i++)
-        emitter->evicting_since[i] = NEVER;
+    for (size_t i = 0; i < G_N_ELEMENTS(emitter->nodes); i++)
+        emitter->nodes[i] = (NodeWork){NEVER, NEVER, NONE};
     starpu_node(starpu, 0);
     for (guint i = 0; rank->sites && i < rank->sites->len; i++) {
         Site site = g_array_index(log->sites, Site, g_array_index(rank->sites, uint32_t, i));

@@ -9,6 +9,8 @@ typedef struct {
     NodeSet present, absent;
     gboolean must_exist, listed;
 
+    NodeSet sources; /* from which a transfer leaves before it is next made valid there */
+
     const DataEvent *next;       /* in which it is active, or NULL */
     const DataEvent *next_owner; /* if nothing but invalidations come before it */
     uint32_t evictions;          /* attempts that are under way */
@@ -54,6 +56,8 @@ static void on_invalid(const BackwardWalk *walk, DataEvent *event, Ahead *ahead)
     gboolean in_write = owner && owner->time - event->time < SAME_WRITE;
     if (in_write && owner->node == event->node)
         event->flags |= FLAG_KEPT;
+    else if (in_write && ahead->sources & NODE_BIT(event->node))
+        event->flags |= FLAG_SENT_LATE;
     if (!in_write && !is_being_evicted(walk, event->index)) /* the content is thrown away */
         set_next_use(ahead, FALSE, FALSE, NEVER);
     must_be_on(ahead, event->node);
@@ -86,6 +90,7 @@ static void on_transfer(const BackwardWalk *walk, const DataEvent *event, Ahead 
     NodeSet to = NODE_BIT(TRACE_NODE(trace, TRACE_TRANSFER(trace, event->index)->to)->index);
     ahead->present &= ~to;
     ahead->absent |= to;
+    ahead->sources |= NODE_BIT(event->node);
     must_be_on(ahead, event->node);
 }
 
@@ -178,6 +183,9 @@ static void on_handle_event(const BackwardWalk *walk, DataEvent *event, uint32_t
     }
     if (event->kind == DATA_SHARED || event->kind == DATA_EVICTION_ENDS || event->kind == DATA_USE)
         ahead->next_owner = NULL;
+    if (event->kind == DATA_SHARED || event->kind == DATA_OWNER ||
+        event->kind == DATA_EVICTION_ENDS)
+        ahead->sources &= ~NODE_BIT(event->node);
     if (event->kind >= DATA_INVALID)
         ahead->next = event;
 }

@@ -18,6 +18,8 @@ typedef enum {
     DATA_END,
     DATA_EVICTION_STARTS,
     DATA_EVICTION_ENDS,
+    DATA_TASK_ENDS, /* at the instant of an eviction; `index` is in the trace's tasks */
+    DATA_MIGRATION, /* away from this rank; `index` is in the trace's revisions */
     /* From here on, the handle is "active": its data is used, moved or lost. */
     DATA_INVALID,
     DATA_OWNER,
@@ -38,6 +40,9 @@ typedef enum {
     FLAG_FOR_TASK = 1 << 4,        /* it is made ready for the next task, which writes it */
     FLAG_READ_NEXT = 1 << 5,       /* the next task or message reads this content */
     FLAG_SUMMED_AND_SENT = 1 << 6, /* the next task adds to it, and it is then sent away */
+    FLAG_SENT_LATE = 1 << 7,       /* for `invalid`: a transfer has yet to leave from this copy */
+
+    FLAG_REQUESTED = 1 << 8, /* the end of an eviction that the program asked for */
 } DataEventFlag;
 
 typedef struct {
@@ -45,12 +50,15 @@ typedef struct {
     uint32_t index; /* in `handles`, unless the kind says otherwise */
     uint8_t node;   /* StarPU's number */
     uint8_t kind;   /* DataEventKind */
-    uint8_t flags;  /* DataEventFlag */
+    uint16_t flags; /* DataEventFlag */
 } DataEvent;
 
 /* What StarPU knows of a handle beyond the trace's Handle. Handles are counted from the process's
  * first, and moments in events. */
 typedef struct {
+    uint64_t bytes;        /* as last seen in a task or a transfer, or 0 */
+    uint32_t writer;       /* the task that has written it since, in the trace; or NONE */
+    uint32_t owner;        /* its latest owning rank, or NONE */
     uint32_t parent, root; /* NONE, and itself, if it is no part */
     uint32_t partition;    /* that it is a part of, or NONE */
     uint32_t born, ended;  /* NONE if it does not end */
@@ -115,7 +123,9 @@ struct Starpu {
     GHashTable *live;     /* address to handle */
     GHashTable *tags;     /* to the latest handle to have it */
     GHashTable *early;    /* tag to the last arrival that came before any handle had it */
-    uint32_t phase;       /* the count of markers so far */
+    uint32_t last_evictions[LIMIT_NODES_PER_PROCESS]; /* by node: the event that ended it, or 0 */
+    Time last_eviction_end;                           /* on any node, or NEVER */
+    uint32_t phase;                                   /* the count of markers so far */
     gboolean paused, starts_paused;
     gboolean blind_receives; /* some message arrived for a handle that is not known */
 
@@ -139,6 +149,10 @@ struct Starpu {
 uint32_t starpu_handle_in(const Starpu *starpu, const DataEvent *event);
 
 /* The steps of starpu_finish(), in their order. */
+
+/* Works out, from the order in which tasks were submitted, each task's repetition of the program's
+ * loop and each handle's batch. */
+void starpu_follow_submissions(Starpu *starpu);
 
 /* Gives the nodes that have no workers their kinds. */
 void starpu_finish_nodes(Starpu *starpu);

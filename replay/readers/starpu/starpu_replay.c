@@ -11,8 +11,10 @@ static gboolean is_being_evicted(const StarpuReplay *replay, uint32_t handle, un
 
 /* An attempt is an eviction if the copy was valid at its start, and is not at its end. An attempt
  * on a whole is one on each of its parts. */
-static void end_eviction(StarpuReplay *replay, uint32_t handle, unsigned node)
+static void end_eviction(StarpuReplay *replay, const DataEvent *event, uint32_t handle)
 {
+    unsigned node = event->node;
+    ChangeKind kind = event->flags & FLAG_REQUESTED ? CHANGE_EVICT_ON_REQUEST : CHANGE_EVICT;
     replay->states[handle].evicting &= ~NODE_BIT(node);
     for (guint i = replay->losses->len; i-- > 0;) {
         Loss loss = g_array_index(replay->losses, Loss, i);
@@ -20,11 +22,23 @@ static void end_eviction(StarpuReplay *replay, uint32_t handle, unsigned node)
             continue;
         if (!(replay->states[loss.handle].valid & NODE_BIT(node)))
             for (uint32_t change = loss.first_change; change < loss.end_change; change++)
-                TRACE_CHANGE(replay->trace, change)->kind = CHANGE_EVICT;
+                TRACE_CHANGE(replay->trace, change)->kind = kind;
         g_array_remove_index_fast(replay->losses, i);
     }
 }
 
+static void lose_copy(StarpuReplay *replay, uint32_t handle, unsigned node)
+{
+    Loss loss = {handle, node, replay->trace->changes->len, 0};
+    replay_show_on(replay, handle, node, CHANGE_INVALIDATE);
+    loss.end_change = replay->trace->changes->len;
+    if (loss.end_change > loss.first_change && is_being_evicted(replay, handle, node))
+        g_array_append_val(replay->losses, loss);
+}
+
+/* A write-back may have to wait for room in RAM, while another node takes the tile to write it.
+ * StarPU then calls the source invalid, but keeps its buffer, and the writer waits too. So that
+ * copy lasts until the write-back has left. */
 static void on_invalid(StarpuReplay *replay, const DataEvent *event, uint32_t handle)
 {
     HandleState *state = &replay->states[handle];
@@ -32,13 +46,10 @@ static void on_invalid(StarpuReplay *replay, const DataEvent *event, uint32_t ha
         return;
     state->valid &= ~NODE_BIT(event->node);
     state->lost = event->time;
-    if (event->flags & FLAG_KEPT)
-        return;
-    Loss loss = {handle, event->node, replay->trace->changes->len, 0};
-    replay_show_on(replay, handle, event->node, CHANGE_INVALIDATE);
-    loss.end_change = replay->trace->changes->len;
-    if (loss.end_change > loss.first_change && is_being_evicted(replay, handle, event->node))
-        g_array_append_val(replay->losses, loss);
+    if (event->flags & FLAG_SENT_LATE)
+        state->sent_late |= NODE_BIT(event->node);
+    else if (!(event->flags & FLAG_KEPT))
+        lose_copy(replay, handle, event->node);
 }
 
 /* For a reduction over MPI, a rank that does not own the tile sums its own share in its handle. */
@@ -75,18 +86,30 @@ static void on_write(StarpuReplay *replay, const DataEvent *event, uint32_t hand
     }
 }
 
+/* A write leaves no other copy valid, unless the two are one mapped buffer. And a copy that is not
+ * mapped comes to be shared only by a transfer. */
+static gboolean is_mapped(const StarpuReplay *replay, const DataEvent *event, uint32_t handle)
+{
+    const HandleState *state = &replay->states[handle];
+    if (!state->valid || state->awaited & NODE_BIT(event->node))
+        return FALSE;
+    return event->kind == DATA_OWNER || replay->trace->knows & KNOWS_TRANSFERS;
+}
+
 static void on_valid(StarpuReplay *replay, const DataEvent *event, uint32_t handle)
 {
     HandleState *state = &replay->states[handle];
     if (state->valid & NODE_BIT(event->node))
         return;
-    if (event->kind == DATA_OWNER) {
+    gboolean mapped = is_mapped(replay, event, handle);
+    state->awaited &= ~NODE_BIT(event->node);
+    if (event->kind == DATA_OWNER && !mapped) {
         on_write(replay, event, handle);
         return;
     }
     state->valid |= NODE_BIT(event->node);
     if (!state->is_private_sum)
-        replay_show_on(replay, handle, event->node, CHANGE_GAIN);
+        replay_show_on(replay, handle, event->node, mapped ? CHANGE_MAP : CHANGE_GAIN);
 }
 
 /* A switch makes its outputs valid first, then gathers its inputs, and then invalidates those. */
@@ -138,6 +161,21 @@ static void on_use(StarpuReplay *replay, const DataEvent *event, uint32_t handle
     hide_private_sum(replay, handle, &operand->handle);
 }
 
+/* `handle` is NONE if the trace does not say what the transfer carries. */
+static void on_transfer(StarpuReplay *replay, const DataEvent *event, uint32_t handle)
+{
+    Transfer *transfer = TRACE_TRANSFER(replay->trace, event->index);
+    transfer->order = replay->trace->order++;
+    if (handle == NONE)
+        return;
+    HandleState *state = &replay->states[handle];
+    state->awaited |= NODE_BIT(TRACE_NODE(replay->trace, transfer->to)->index);
+    hide_private_sum(replay, handle, &transfer->handle);
+    if (state->sent_late & NODE_BIT(event->node))
+        lose_copy(replay, handle, event->node);
+    state->sent_late &= ~NODE_BIT(event->node);
+}
+
 static void on_send(StarpuReplay *replay, const DataEvent *event, uint32_t handle)
 {
     Message *message = &g_array_index(replay->starpu->messages->sends, Message, event->index);
@@ -158,6 +196,17 @@ static void on_receive(StarpuReplay *replay, const DataEvent *event, uint32_t ha
         replay_show_on(replay, handle, message->node, CHANGE_GAIN);
     }
     state->receiving = 0;
+    if (state->migration)
+        TRACE_REVISION(replay->trace, state->migration - 1)->time = event->time;
+    state->migration = 0;
+}
+
+/* A rank may give away a tile that is still on its way to it. It can do so only once that is here.
+ */
+static void on_migration(StarpuReplay *replay, const DataEvent *event, uint32_t handle)
+{
+    if (replay->states[handle].receiving)
+        replay->states[handle].migration = event->index + 1;
 }
 
 static void on_handle_event(StarpuReplay *replay, const DataEvent *event, uint32_t handle)
@@ -180,7 +229,7 @@ static void on_handle_event(StarpuReplay *replay, const DataEvent *event, uint32
         state->evicting |= (record->is_whole ? ~(NodeSet)0 : state->valid) & NODE_BIT(event->node);
         break;
     case DATA_EVICTION_ENDS:
-        end_eviction(replay, handle, event->node);
+        end_eviction(replay, event, handle);
         break;
     case DATA_INVALID:
         on_invalid(replay, event, handle);
@@ -190,7 +239,10 @@ static void on_handle_event(StarpuReplay *replay, const DataEvent *event, uint32
         on_valid(replay, event, handle);
         break;
     case DATA_TRANSFER:
-        hide_private_sum(replay, handle, &TRACE_TRANSFER(replay->trace, event->index)->handle);
+        on_transfer(replay, event, handle);
+        break;
+    case DATA_MIGRATION:
+        on_migration(replay, event, handle);
         break;
     case DATA_USE:
         on_use(replay, event, handle);
@@ -212,14 +264,16 @@ static void on_event(StarpuReplay *replay, uint32_t index)
         replay_pause(replay, index);
     else if (event->kind == DATA_RESUME)
         replay_resume(replay, index);
+    else if (event->kind == DATA_TASK_ENDS)
+        TRACE_TASK(replay->trace, event->index)->end_order = replay->trace->order++;
+    else if (event->kind == DATA_TRANSFER && handle == NONE)
+        on_transfer(replay, event, NONE);
     if (handle != NONE) {
         on_handle_event(replay, event, handle);
         uint32_t root = STARPU_HANDLE(replay->starpu, handle)->root;
         if (STARPU_HANDLE(replay->starpu, root)->last_mention == index)
             g_array_append_val(replay->silent, root);
     }
-    if (event->kind == DATA_TRANSFER)
-        TRACE_TRANSFER(replay->trace, event->index)->order = replay->trace->order++;
 }
 
 void starpu_replay(Starpu *starpu, const GArray *evidence)

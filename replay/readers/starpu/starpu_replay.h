@@ -10,9 +10,12 @@ typedef struct {
     NodeSet valid;    /* as StarPU has it */
     NodeSet shown;    /* where it makes its tiles resident: it lags where the data is yet to come */
     NodeSet evicting; /* where an attempt to evict it is under way */
-    Time lost;        /* when it last became invalid somewhere */
-    uint32_t parts_alive;    /* of a partition that is not planned */
-    NodeSet gathered;        /* where all of those parts that have ended were valid */
+    NodeSet awaited;  /* where a transfer has started to, and it is yet to become valid */
+    NodeSet sent_late;    /* where it is invalid, but shown until a transfer has left from there */
+    uint32_t migration;   /* 1 + the revision that waits for the message to come, or 0 */
+    Time lost;            /* when it last became invalid somewhere */
+    uint32_t parts_alive; /* of a partition that is not planned */
+    NodeSet gathered;     /* where all of those parts that have ended were valid */
     uint32_t early_messages; /* that have come for it into buffers, and are yet to be copied */
     uint8_t receiving;       /* 1 + the node on which it awaits a message, or 0 */
     uint8_t is_private_sum;

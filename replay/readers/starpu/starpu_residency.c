@@ -33,7 +33,7 @@ static uint64_t holder_key(uint32_t tile, unsigned node)
 
 void replay_show_on(StarpuReplay *replay, uint32_t handle, unsigned node, ChangeKind kind)
 {
-    gboolean gains = kind == CHANGE_GAIN || kind == CHANGE_HOME;
+    gboolean gains = kind == CHANGE_GAIN || kind == CHANGE_HOME || kind == CHANGE_MAP;
     HandleState *state = &replay->states[handle];
     if (!!(state->shown & NODE_BIT(node)) == gains || root_state(replay, handle)->ended)
         return;
