@@ -1,5 +1,7 @@
 #include "replay/build/cross_rank.h"
 
+#include "base/sets.h"
+
 #include <string.h>
 
 /* Disjoint sets of handles. */
@@ -7,24 +9,38 @@ typedef struct {
     Handle *handles;
     uint32_t *leader; /* of each handle, or NONE */
     uint8_t *linked;  /* a message joins it to another */
+    uint8_t *resized; /* its size changes */
+    /* If it has a home: how many handles of its rank have its identity, itself included. Else 0. */
+    uint32_t *alike;
 } HandleSets;
 
 static uint32_t leader_of(const HandleSets *sets, uint32_t handle)
 {
-    while (sets->leader[handle] != handle)
-        handle = sets->leader[handle] = sets->leader[sets->leader[handle]];
-    return handle;
+    return sets_leader(sets->leader, handle);
 }
 
-/* The handle that held the data from the start speaks for the tile, or else the first. */
+/* A size of 0 is one that the trace does not give. */
+static gboolean sizes_agree(const HandleSets *sets, uint32_t a, uint32_t b)
+{
+    uint64_t a_bytes = sets->handles[a].bytes, b_bytes = sets->handles[b].bytes;
+    return a_bytes == b_bytes || a_bytes == 0 || b_bytes == 0 || sets->resized[a] ||
+           sets->resized[b];
+}
+
+/* Handles of different sizes stay apart. The one that held the data from the start speaks for the
+ * tile, or else that of the rank which has more of its kind, or else the first. */
 static void join(const HandleSets *sets, uint32_t a, uint32_t b)
 {
     a = leader_of(sets, a);
     b = leader_of(sets, b);
+    if (!sizes_agree(sets, a, b))
+        return;
     int order = COMPARE(sets->handles[a].start, sets->handles[b].start);
+    order = order ? order : COMPARE(sets->alike[a], sets->alike[b]);
     gboolean a_leads = order ? order > 0 : a < b;
     Handle *leader = &sets->handles[a_leads ? a : b], *other = &sets->handles[a_leads ? b : a];
     sets->leader[a] = sets->leader[b] = a_leads ? a : b;
+    sets->resized[a] = sets->resized[b] = sets->resized[a] || sets->resized[b];
     leader->bytes = MAX(leader->bytes, other->bytes);
     leader->owner = leader->owner != NONE ? leader->owner : other->owner;
     leader->name = leader->name ? leader->name : other->name;
@@ -47,12 +63,69 @@ static gboolean same_place(const Handle *a, const Handle *b)
            memcmp(a->coordinates, b->coordinates, sizeof a->coordinates) == 0;
 }
 
-/* A program may also send one piece of data into another, or into a buffer of its own. */
-static gboolean may_be_copies(const Handle *a, const Handle *b)
+/* What tells a handle from the others of its rank. With a tag, the size adds nothing, and may be
+ * unknown until the data arrives. */
+static int by_identity(const Handle *a, const Handle *b)
 {
-    if ((a->start == STARTS_AT_HOME && b->start == STARTS_AT_HOME) ||
-        (a->name && b->name && a->name != b->name))
+    if (a->tag != b->tag)
+        return COMPARE(a->tag, b->tag);
+    if (a->dimensions != b->dimensions)
+        return COMPARE(a->dimensions, b->dimensions);
+    int order = memcmp(a->coordinates, b->coordinates, sizeof a->coordinates);
+    order = order ? order : g_strcmp0(a->name, b->name);
+    return order || a->tag >= 0 || a->name ? order : COMPARE(a->bytes, b->bytes);
+}
+
+static int by_identity_and_rank(gconstpointer left, gconstpointer right)
+{
+    const Handle *a = *(Handle *const *)left, *b = *(Handle *const *)right;
+    int order = by_identity(a, b);
+    return order ? order : COMPARE(a->rank, b->rank);
+}
+
+/* The handles that have an identity, in its order. Coordinates alone do not tell matrices apart
+ * whose tags were lost. */
+static GPtrArray *sort_by_identity(const Trace *trace, const HandleSets *sets)
+{
+    Handle *handles = sets->handles;
+    GPtrArray *sorted = g_ptr_array_new();
+    for (guint i = 0; i < trace->handles->len; i++)
+        if (sets->leader[i] != NONE && is_identified(&handles[i]) &&
+            (handles[i].tag >= 0 || handles[i].name || !handles[i].tag_unrecorded))
+            g_ptr_array_add(sorted, &handles[i]);
+    g_ptr_array_sort(sorted, by_identity_and_rank);
+    return sorted;
+}
+
+static void count_alike(const Trace *trace, const HandleSets *sets)
+{
+    g_autoptr(GPtrArray) sorted = sort_by_identity(trace, sets);
+    Handle **all = (Handle **)sorted->pdata;
+    for (guint first = 0, end = 0; first < sorted->len; first = end) {
+        while (end < sorted->len && by_identity_and_rank(&all[first], &all[end]) == 0)
+            end++;
+        for (guint i = first; i < end; i++)
+            sets->alike[all[i] - sets->handles] = all[i]->start == STARTS_AT_HOME ? end - first : 0;
+    }
+}
+
+/* Whether the two have one identity and homes of their own, and one rank has fewer such handles
+ * than the other, as when it keeps only some borders of its neighbour's block. Their order then
+ * does not say which is which. */
+static gboolean are_unevenly_shared(const HandleSets *sets, uint32_t a, uint32_t b)
+{
+    return sets->alike[a] && sets->alike[b] && sets->alike[a] != sets->alike[b] &&
+           by_identity(&sets->handles[a], &sets->handles[b]) == 0;
+}
+
+/* A program may also send one piece of data into another, or into a buffer of its own. */
+static gboolean may_be_copies(const HandleSets *sets, HandlePair pair)
+{
+    const Handle *a = &sets->handles[pair.sent], *b = &sets->handles[pair.received];
+    if (!sizes_agree(sets, pair.sent, pair.received) || (a->name && b->name && a->name != b->name))
         return FALSE;
+    if (a->start == STARTS_AT_HOME && b->start == STARTS_AT_HOME)
+        return are_unevenly_shared(sets, pair.sent, pair.received);
     if (a->tag >= 0 && b->tag >= 0)
         return a->tag == b->tag && (a->dimensions == 0 || b->dimensions == 0 || same_place(a, b));
     return same_place(a, b) && (is_identified(a) || a->tag_unrecorded) &&
@@ -63,50 +136,24 @@ static void match_by_messages(const Trace *trace, const HandleSets *sets)
 {
     for (guint i = 0; i < trace->exchanges->len; i++) {
         HandlePair pair = g_array_index(trace->exchanges, HandlePair, i);
-        if (sets->leader[pair.sent] == NONE || sets->leader[pair.received] == NONE)
-            continue;
-        Handle *sent = &sets->handles[pair.sent], *received = &sets->handles[pair.received];
-        if (may_be_copies(sent, received)) {
+        if (sets->leader[pair.sent] != NONE && sets->leader[pair.received] != NONE &&
+            may_be_copies(sets, pair)) {
             sets->linked[pair.sent] = sets->linked[pair.received] = TRUE;
             join(sets, pair.sent, pair.received);
         }
     }
 }
 
-static int by_identity(const Handle *a, const Handle *b)
-{
-    if (a->tag != b->tag)
-        return COMPARE(a->tag, b->tag);
-    if (a->dimensions != b->dimensions)
-        return COMPARE(a->dimensions, b->dimensions);
-    int order = memcmp(a->coordinates, b->coordinates, sizeof a->coordinates);
-    return order ? order : g_strcmp0(a->name, b->name);
-}
-
-static int by_identity_and_rank(gconstpointer left, gconstpointer right)
-{
-    const Handle *a = *(Handle *const *)left, *b = *(Handle *const *)right;
-    int order = by_identity(a, b);
-    return order ? order : COMPARE(a->rank, b->rank);
-}
-
-/* The nth handle with some tag, name and coordinates on one rank is the nth on every other, unless
- * messages have said otherwise. Coordinates alone do not tell matrices apart whose tags were lost.
- */
+/* The nth handle of some identity on one rank is the nth on every other, unless messages have said
+ * otherwise. */
 static void match_by_identity(const Trace *trace, const HandleSets *sets)
 {
-    Handle *handles = sets->handles;
-    g_autoptr(GPtrArray) shared = g_ptr_array_new();
-    for (guint i = 0; i < trace->handles->len; i++)
-        if (sets->leader[i] != NONE && is_identified(&handles[i]) &&
-            (handles[i].tag >= 0 || handles[i].name || !handles[i].tag_unrecorded))
-            g_ptr_array_add(shared, &handles[i]);
-    g_ptr_array_sort(shared, by_identity_and_rank);
+    g_autoptr(GPtrArray) sorted = sort_by_identity(trace, sets);
     g_autoptr(GArray) firsts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(HandlePair));
-    for (guint i = 0, nth = 0; i < shared->len; i++) {
-        Handle *handle = shared->pdata[i], *previous = i ? shared->pdata[i - 1] : NULL;
-        uint32_t index = handle - handles;
+    for (guint i = 0, nth = 0; i < sorted->len; i++) {
+        Handle *handle = sorted->pdata[i], *previous = i ? sorted->pdata[i - 1] : NULL;
+        uint32_t index = handle - sets->handles;
         gboolean same = previous && by_identity(handle, previous) == 0;
         if (!same)
             g_array_set_size(firsts, 0);
@@ -114,7 +161,8 @@ static void match_by_identity(const Trace *trace, const HandleSets *sets)
         if (nth == firsts->len)
             g_array_append_val(firsts, index);
         uint32_t *first = &g_array_index(firsts, uint32_t, nth);
-        if (!sets->linked[*first] || !sets->linked[index])
+        int n_linked = sets->linked[*first] + sets->linked[index];
+        if (n_linked == 0 || (n_linked == 1 && !are_unevenly_shared(sets, *first, index)))
             g_array_append_vals(pairs, &(HandlePair){*first, index}, 1);
         *first = sets->linked[index] && !sets->linked[*first] ? index : *first;
     }
@@ -217,7 +265,13 @@ static void drop_unused_foreign(const Trace *trace, const HandleSets *sets, cons
 void cross_rank_match(Trace *trace, const uint8_t *used, uint32_t *representative)
 {
     g_autofree uint8_t *linked = g_new0(uint8_t, trace->handles->len);
-    HandleSets sets = {TRACE_HANDLE(trace, 0), representative, linked};
+    g_autofree uint8_t *resized = g_new0(uint8_t, trace->handles->len);
+    g_autofree uint32_t *alike = g_new0(uint32_t, trace->handles->len);
+    for (guint i = 0; i < trace->revisions->len; i++)
+        resized[TRACE_REVISION(trace, i)->handle] |=
+            TRACE_REVISION(trace, i)->kind == REVISION_SIZE;
+    HandleSets sets = {TRACE_HANDLE(trace, 0), representative, linked, resized, alike};
+    count_alike(trace, &sets);
     match_by_messages(trace, &sets);
     match_by_identity(trace, &sets);
     match_by_owner(trace, &sets, used);

@@ -28,6 +28,8 @@ static int by_family(const TileCandidate *a, const TileCandidate *b)
 {
     if (a->handle->name != b->handle->name)
         return g_strcmp0(a->handle->name, b->handle->name);
+    if (a->kind != b->kind)
+        return COMPARE(a->kind, b->kind);
     return a->root != b->root ? COMPARE(a->root, b->root)
                               : COMPARE(a->handle->dimensions, b->handle->dimensions);
 }
@@ -93,7 +95,9 @@ static gboolean stands_alone(const TileGroup *group, unsigned lone, unsigned ano
 {
     const Handle *handle = group->first->handle;
     if (group->loose)
-        return handle->name && (group->count > 1 || lone <= MOST_LONE_TILES);
+        return group->first->kind_name ||
+               (handle->name &&
+                (group->count > 1 || lone <= MOST_LONE_TILES || handle->origin == GRID_ORDER));
     return handle->name || handle->origin != GRID_PARTITION ||
            group->count >= anonymous / OUTNUMBERED;
 }
@@ -126,8 +130,8 @@ static GPtrArray *choose_groups(GArray *groups, unsigned limit, unsigned *surplu
 static char *name_of(const TileGroup *group, GHashTable *unnamed)
 {
     const Handle *handle = group->first->handle;
-    GString *name = g_string_new(handle->name);
-    if (!handle->name) {
+    GString *name = g_string_new(handle->name ? handle->name : group->first->kind_name);
+    if (name->len == 0) {
         uint64_t key = group->sliced ? group->family : (uint64_t)(group->first->number + 1) << 32;
         if (map_get(unnamed, key) == NONE)
             map_set(unnamed, key, g_hash_table_size(unnamed) + 1);
@@ -161,6 +165,11 @@ static unsigned make_matrices(Run *run, Trace *trace, const RunOptions *options,
                      .transposed = !group->loose && group->first->handle->transposed};
         run->n_matrices++;
         run->n_tiles += group->count;
+        if (group->first->kind_name)
+            trace_note(trace, "data with no name or coordinates is grouped by its place among the "
+                              "kernels' operands and by when it was registered, and is named after "
+                              "a kernel that uses it; "
+                              "starpu_data_set_name removes the guess");
         if (group->guessed && !group->first->handle->name)
             trace_note(trace,
                        "unnamed matrices with the same coordinates were told apart by the order of "
@@ -199,7 +208,7 @@ static void note_surplus(const Run *run, Trace *trace, const RunOptions *options
 gboolean matrices_recover(Run *run, Trace *trace, const RunOptions *options, uint32_t *tile_of,
                           GError **error)
 {
-    g_autoptr(GArray) candidates = candidates_find(trace, run->n_ranks, tile_of);
+    g_autoptr(GArray) candidates = candidates_find(run, trace, tile_of);
     g_autoptr(GArray) groups = find_groups(candidates);
     unsigned surplus = make_matrices(run, trace, options, groups, candidates->len);
     if (surplus > 0)

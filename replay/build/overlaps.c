@@ -1,6 +1,6 @@
 /* Each way of splitting below numbers the candidates' `matrix` from 0 and returns the count, or 0
- * if it does not fit. The surest evidence is used first: the tiles' shapes, then the pauses between
- * their registrations, and last their order. */
+ * if it does not fit. The surest evidence is used first: MPI tags, the tiles' shapes, then the
+ * pauses between their registrations, and last their order. */
 #include "replay/build/overlaps.h"
 
 #include <string.h>
@@ -137,6 +137,47 @@ static uint32_t split_by_order(TileCandidate **candidates, size_t count)
     return fullest.matrices;
 }
 
+static int by_tag(gconstpointer a, gconstpointer b)
+{
+    return COMPARE((*(TileCandidate *const *)a)->handle->tag,
+                   (*(TileCandidate *const *)b)->handle->tag);
+}
+
+/* The next matrix starts wherever the order of the tags goes back in the grid, which is read with
+ * coordinate `outer` as the outer loop. */
+static uint32_t split_where_tags_go_back(const GPtrArray *by_tags, int outer)
+{
+    uint32_t matrix = 0;
+    uint64_t previous = 0;
+    for (guint i = 0; i < by_tags->len; i++) {
+        TileCandidate *candidate = by_tags->pdata[i];
+        const int32_t *at = candidate->handle->coordinates;
+        uint64_t place = map_key(at[outer], at[!outer]);
+        matrix += i > 0 && place <= previous;
+        candidate->matrix = matrix;
+        previous = place;
+    }
+    return matrix + 1;
+}
+
+/* A matrix has a range of tags, which go through it column by column or row by row, whatever the
+ * order in which ranks registered its tiles. Tags that give far more matrices than the overlaps
+ * call for are numbered in some other way. */
+static uint32_t split_by_tags(TileCandidate **candidates, size_t count)
+{
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    for (size_t i = 0; i < count; i++) {
+        if (candidates[i]->handle->tag < 0)
+            return 0;
+        g_ptr_array_add(sorted, candidates[i]);
+    }
+    g_ptr_array_sort(sorted, by_tag);
+    uint32_t least = split_by_occurrence(candidates, count);
+    int outer = split_where_tags_go_back(sorted, 1) < split_where_tags_go_back(sorted, 0);
+    uint32_t matrices = split_where_tags_go_back(sorted, outer);
+    return 2 * matrices <= 3 * least ? matrices : 0;
+}
+
 static int by_phase(gconstpointer a, gconstpointer b)
 {
     return COMPARE((*(TileCandidate *const *)a)->handle->phase,
@@ -255,6 +296,8 @@ static uint32_t split(TileCandidate **candidates, size_t count, const Split *spl
 
 uint32_t overlaps_split(TileCandidate **candidates, size_t count)
 {
-    static const Split splits[] = {split_by_shape, split_by_phase, split_by_order, NULL};
+    /* Tags are lost in a pause, so they may only serve once the tiles from it are set apart. */
+    static const Split splits[] = {split_by_tags, split_by_shape, split_by_phase,
+                                   split_by_tags, split_by_order, NULL};
     return split(candidates, count, splits);
 }

@@ -299,6 +299,14 @@ static void on_task_details(const FxtStep *step)
         task->flops += 1000 * step->p[3];
 }
 
+/* Job, 1 if it is recursive, its parent. */
+static void on_recursive_task(const FxtStep *step)
+{
+    uint32_t task = map_get(step->decoder->running, step->p[0]);
+    if (task != NONE && step->p[1] == 1)
+        starpu_task_is_recursive(step->starpu, task);
+}
+
 static void on_task_end(const FxtStep *step)
 {
     uint32_t task = map_take(step->decoder->running, step->p[0]);
@@ -410,6 +418,7 @@ static const struct {
     CODE(0x5182) = {on_invalid, 2},
     CODE(0x5183) = {on_owner, 2},
     CODE(0x5184) = {on_shared, 2},
+    CODE(0x5189) = {on_recursive_task, 2},
     CODE(0x5201) = {on_mpi_start, 2},
     CODE(0x5203) = {on_barrier, 3},
     CODE(0x5205) = {on_send, 3},

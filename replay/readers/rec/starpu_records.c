@@ -160,11 +160,13 @@ enum {
     MODES,
     SIZES,
     GIGAFLOPS,
-    ITERATION
+    ITERATION,
+    RECURSIVE
 };
-static const char *const task_keys[] = {
-    "Name",    "Model",   "WorkerId", "MemoryNode", "MPIRank", "SubmitTime", "StartTime",
-    "EndTime", "Handles", "Modes",    "Sizes",      "GFlop",   "Iteration",  NULL};
+static const char *const task_keys[] = {"Name",      "Model",         "WorkerId",  "MemoryNode",
+                                        "MPIRank",   "SubmitTime",    "StartTime", "EndTime",
+                                        "Handles",   "Modes",         "Sizes",     "GFlop",
+                                        "Iteration", "RecursiveTask", NULL};
 
 typedef struct {
     StarpuLog *log;
@@ -251,6 +253,18 @@ static StarpuJob *find_job(StarpuLog *log, uint32_t worker, Time start)
     return job && job->worker == worker && job->start <= start + 1 && !job->listed ? job : NULL;
 }
 
+/* paje.trace shows a recursive task as two states, the one straight after the other. `job` is the
+ * one that tasks.rec lists. */
+static void mark_other_half(StarpuLog *log, StarpuJob *job)
+{
+    StarpuJob *first = MAX(job, STARPU_LOG_JOB(log, 1)) - 1,
+              *last = MIN(job + 1, STARPU_LOG_JOB(log, log->jobs->len - 1));
+    for (StarpuJob *other = first; other <= last; other++)
+        if (!other->listed && other->worker == job->worker && other->name == job->name &&
+            (other->end == job->start || other->start == job->end))
+            other->listed = other->recursive = TRUE;
+}
+
 /* A record with no worker is of a task that never ran, or of a hint to the runtime. */
 static void take_task(Record *record, void *data)
 {
@@ -269,6 +283,9 @@ static void take_task(Record *record, void *data)
     } else if (!(job = find_job(log, starpu_log_find_worker(log, site.rank, number), own.start))) {
         return;
     }
+    job->recursive = record_integer(record, RECURSIVE, 10, 0) == 1;
+    if (job->recursive && !reading->adds_jobs)
+        mark_other_half(log, job);
     job->submitted = record_milliseconds(record, SUBMITTED, job->start);
     job->end = record_milliseconds(record, END, job->end);
     job->flops = flops_of(record);

@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-/* StarPU switches the recording on before it writes the marker, and other threads may be faster. */
-#define BEFORE_MARKER MILLISECOND
-
 Starpu *starpu_new(Trace *trace, Messages *messages, uint32_t rank)
 {
     Starpu *starpu = g_new(Starpu, 1);
@@ -27,6 +24,7 @@ Starpu *starpu_new(Trace *trace, Messages *messages, uint32_t rank)
                        .live = map_new(),
                        .tags = map_new(),
                        .early = map_new(),
+                       .recursive = map_new(),
                        .partitions = g_array_new(FALSE, FALSE, sizeof(Partition)),
                        .members = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
                        .last_eviction_end = NEVER,
@@ -37,8 +35,8 @@ Starpu *starpu_new(Trace *trace, Messages *messages, uint32_t rank)
 
 void starpu_free(Starpu *starpu)
 {
-    GHashTable *maps[] = {starpu->workers, starpu->streams, starpu->live, starpu->tags,
-                          starpu->early};
+    GHashTable *maps[] = {starpu->workers, starpu->streams, starpu->live,
+                          starpu->tags,    starpu->early,   starpu->recursive};
     GArray *arrays[] = {starpu->handles,      starpu->events,   starpu->submissions,
                         starpu->unregistered, starpu->arrivals, starpu->partitions,
                         starpu->members};
@@ -55,7 +53,7 @@ void starpu_set_world_rank(Starpu *starpu, uint32_t rank)
     starpu->world_rank = rank;
 }
 
-static DataEvent *record(Starpu *starpu, Time time, DataEventKind kind, uint32_t index,
+DataEvent *starpu_record(Starpu *starpu, Time time, DataEventKind kind, uint32_t index,
                          uint64_t node)
 {
     if (G_UNLIKELY(starpu->events->len >= LIMIT_EVENTS / 2)) {
@@ -118,7 +116,7 @@ static uint32_t handle_at(Starpu *starpu, Time time, uint64_t address)
     g_array_append_val(starpu->handles, fresh);
     STARPU_DESCRIPTION(starpu, index)->phase = starpu->phase;
     map_set(starpu->live, address, index);
-    record(starpu, time, DATA_BIRTH, index, 0);
+    starpu_record(starpu, time, DATA_BIRTH, index, 0);
     return index;
 }
 
@@ -171,7 +169,7 @@ static uint32_t end_handle(Starpu *starpu, Time time, uint64_t address, unsigned
     uint64_t tag = (uint64_t)STARPU_DESCRIPTION(starpu, index)->tag;
     if (map_get(starpu->tags, tag) == starpu->first_handle + index)
         map_take(starpu->tags, tag);
-    record(starpu, time, DATA_END, index, 0)->flags = flags;
+    starpu_record(starpu, time, DATA_END, index, 0)->flags = flags;
     return index;
 }
 
@@ -259,18 +257,18 @@ void starpu_unpartition_ends(Starpu *starpu, uint64_t address)
 void starpu_valid(Starpu *starpu, Time time, uint64_t address, uint64_t node, gboolean owner)
 {
     starpu->trace->knows |= KNOWS_RESIDENCY;
-    record(starpu, time, owner ? DATA_OWNER : DATA_SHARED,
-           active_handle_at(starpu, time, address, 0), node);
+    starpu_record(starpu, time, owner ? DATA_OWNER : DATA_SHARED,
+                  active_handle_at(starpu, time, address, 0), node);
 }
 
 void starpu_invalid(Starpu *starpu, Time time, uint64_t address, uint64_t node)
 {
-    record(starpu, time, DATA_INVALID, active_handle_at(starpu, time, address, 0), node);
+    starpu_record(starpu, time, DATA_INVALID, active_handle_at(starpu, time, address, 0), node);
 }
 
 void starpu_eviction_starts(Starpu *starpu, Time time, uint64_t address, uint64_t node)
 {
-    record(starpu, time, DATA_EVICTION_STARTS, handle_at(starpu, time, address), node);
+    starpu_record(starpu, time, DATA_EVICTION_STARTS, handle_at(starpu, time, address), node);
 }
 
 void starpu_eviction_ends(Starpu *starpu, Time time, uint64_t address, uint64_t node)
@@ -278,7 +276,7 @@ void starpu_eviction_ends(Starpu *starpu, Time time, uint64_t address, uint64_t 
     uint32_t index = map_get(starpu->live, address);
     if (index == NONE)
         return;
-    const DataEvent *event = record(starpu, time, DATA_EVICTION_ENDS, index, node);
+    const DataEvent *event = starpu_record(starpu, time, DATA_EVICTION_ENDS, index, node);
     starpu->last_evictions[event->node] = starpu->events->len - 1;
     starpu->last_eviction_end = time;
 }
@@ -306,7 +304,7 @@ uint32_t starpu_transfer(Starpu *starpu, Time time, uint64_t address, uint64_t f
     }
     starpu->trace->knows |= KNOWS_TRANSFERS;
     uint32_t index = trace_add_transfer(starpu->trace, transfer);
-    record(starpu, time, DATA_TRANSFER, index, from);
+    starpu_record(starpu, time, DATA_TRANSFER, index, from);
     return index;
 }
 
@@ -317,11 +315,16 @@ uint32_t starpu_task(Starpu *starpu, Time submitted, Time start, uint32_t worker
     return trace_add_task(starpu->trace, start, NEVER, worker, name);
 }
 
+void starpu_task_is_recursive(Starpu *starpu, uint32_t task)
+{
+    map_set(starpu->recursive, task, 0);
+}
+
 void starpu_task_ends(Starpu *starpu, Time time, uint32_t task)
 {
     TRACE_TASK(starpu->trace, task)->end = time;
     if (time == starpu->last_eviction_end)
-        record(starpu, time, DATA_TASK_ENDS, task, 0);
+        starpu_record(starpu, time, DATA_TASK_ENDS, task, 0);
 }
 
 void starpu_operand(Starpu *starpu, uint32_t task, uint64_t address, uint64_t bytes, unsigned mode)
@@ -330,11 +333,10 @@ void starpu_operand(Starpu *starpu, uint32_t task, uint64_t address, uint64_t by
     Time time = TRACE_TASK(trace, task)->start;
     uint32_t node = TRACE_WORKER(trace, TRACE_TASK(trace, task)->worker)->node;
     uint32_t index = active_handle_at(starpu, time, address, bytes);
-    STARPU_HANDLE(starpu, index)->used = TRUE;
     if (access_writes(mode))
         STARPU_HANDLE(starpu, index)->writer = task;
     uint32_t operand = trace_add_operand(trace, task, starpu->first_handle + index, mode);
-    record(starpu, time, DATA_USE, operand, TRACE_NODE(trace, node)->index)->flags =
+    starpu_record(starpu, time, DATA_USE, operand, TRACE_NODE(trace, node)->index)->flags =
         mode & STARPU_COMMUTE ? FLAG_COMMUTES : 0;
     trace->knows |= KNOWS_OPERANDS;
 }
@@ -358,8 +360,8 @@ void starpu_set_owner(Starpu *starpu, Time time, uint32_t handle, uint32_t rank)
     if (own->owner == NONE)
         TRACE_HANDLE(starpu->trace, handle)->owner = rank;
     else if (own->owner == starpu->world_rank && rank != own->owner && rank != NONE)
-        record(starpu, time, DATA_MIGRATION,
-               trace_add_revision(starpu->trace, time, REVISION_OWNER, handle, rank), 0);
+        starpu_record(starpu, time, DATA_MIGRATION,
+                      trace_add_revision(starpu->trace, time, REVISION_OWNER, handle, rank), 0);
     own->owner = rank;
 }
 
@@ -369,7 +371,7 @@ void starpu_send(Starpu *starpu, Message message)
         message.handle = map_get(starpu->tags, (uint64_t)message.tag);
     else if (message.bytes > 0)
         observe_size(starpu, message.time, message.handle - starpu->first_handle, message.bytes);
-    record(starpu, message.time, DATA_SEND, starpu->messages->sends->len, 0);
+    starpu_record(starpu, message.time, DATA_SEND, starpu->messages->sends->len, 0);
     g_array_append_val(starpu->messages->sends, message);
     starpu->trace->knows |= KNOWS_TRANSFERS;
 }
@@ -382,98 +384,9 @@ void starpu_receive(Starpu *starpu, Message message)
     if (arrival.tagged == NONE)
         map_set(starpu->early, (uint64_t)message.tag, starpu->arrivals->len);
     g_array_append_val(starpu->arrivals, arrival);
-    record(starpu, message.time, DATA_RECEIVE, arrival.message, 0);
+    starpu_record(starpu, message.time, DATA_RECEIVE, arrival.message, 0);
     g_array_append_val(starpu->messages->receives, message);
     starpu->trace->knows |= KNOWS_TRANSFERS;
-}
-
-/* Of the events that are recorded here, StarPU writes only births while it is paused. */
-static gboolean shows_recording(const DataEvent *event)
-{
-    return event->kind > DATA_BIRTH && event->kind != DATA_MIGRATION &&
-           !(event->flags & FLAG_UNRECORDED);
-}
-
-static void resume(Starpu *starpu, Time time)
-{
-    guint place = starpu->events->len;
-    for (guint i = place; i-- > 0 && DATA_EVENT(starpu, i)->kind > DATA_RESUME &&
-                          DATA_EVENT(starpu, i)->time > time - BEFORE_MARKER;)
-        place = shows_recording(DATA_EVENT(starpu, i)) ? i : place;
-
-    /* With no marker before it, the recording was off until now, unless the events say otherwise.
-     */
-    if (starpu->phase == 0) {
-        starpu->paused = TRUE;
-        for (guint i = 0; i < place; i++)
-            starpu->paused &= !shows_recording(DATA_EVENT(starpu, i));
-        starpu->starts_paused = starpu->paused;
-    }
-    DataEvent event = {.time = time, .index = NONE, .kind = DATA_RESUME};
-    if (place < starpu->events->len)
-        event.time = MIN(time, DATA_EVENT(starpu, place)->time);
-    if (starpu->paused)
-        g_array_insert_val(starpu->events, place, event);
-    starpu->paused = FALSE;
-}
-
-void starpu_marker(Starpu *starpu, Time time, const char *text)
-{
-    if (g_str_equal(text, "start_profiling")) {
-        resume(starpu, time);
-        starpu->phase++;
-    } else if (g_str_equal(text, "stop_profiling") && !starpu->paused) {
-        record(starpu, time, DATA_PAUSE, NONE, 0);
-        starpu->paused = TRUE;
-        starpu->phase++;
-    }
-}
-
-gboolean starpu_stopped(const Starpu *starpu)
-{
-    return starpu->paused;
-}
-
-/* A task or a wait that was under way when the recording paused is not known to go on. */
-static void end_at_pause(const GArray *pauses, Time start, Time *end)
-{
-    guint low = 0, high = pauses->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (g_array_index(pauses, Time, middle) < start)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low < pauses->len)
-        *end = MIN(*end, g_array_index(pauses, Time, low));
-}
-
-static void apply_pauses(Starpu *starpu, StarpuRemarks *remarks)
-{
-    Trace *trace = starpu->trace;
-    g_autoptr(GArray) pauses = g_array_new(FALSE, FALSE, sizeof(Time));
-    gboolean recorded = FALSE, resumed = FALSE;
-    Time paused_for = 0;
-    for (guint i = 0; i < starpu->events->len; i++) {
-        const DataEvent *event = DATA_EVENT(starpu, i);
-        if (event->kind == DATA_PAUSE)
-            g_array_append_val(pauses, event->time);
-        if (event->kind == DATA_RESUME && recorded && pauses->len > 0)
-            paused_for += event->time - g_array_index(pauses, Time, pauses->len - 1);
-        else if (event->kind == DATA_RESUME)
-            remarks->started_late |= i > 0 && starpu->handles->len > 0;
-        resumed |= event->kind == DATA_RESUME;
-        recorded |= shows_recording(event);
-    }
-    for (guint i = starpu->first_task; i < trace->tasks->len; i++)
-        end_at_pause(pauses, TRACE_TASK(trace, i)->start, &TRACE_TASK(trace, i)->end);
-    for (guint i = starpu->first_wait; i < trace->waits->len; i++)
-        end_at_pause(pauses, TRACE_WAIT(trace, i)->start, &TRACE_WAIT(trace, i)->end);
-    remarks->paused_for = MAX(remarks->paused_for, paused_for);
-    remarks->stopped |= starpu->paused && g_hash_table_size(starpu->live) > 0;
-    remarks->recorded |=
-        recorded || resumed || !starpu->paused || trace->tasks->len > starpu->first_task;
 }
 
 void starpu_finish(Starpu *starpu, StarpuRemarks *remarks)
@@ -481,7 +394,8 @@ void starpu_finish(Starpu *starpu, StarpuRemarks *remarks)
     if (starpu->trace->error)
         return;
     starpu_finish_nodes(starpu);
-    apply_pauses(starpu, remarks);
+    starpu_drop_bookkeeping_tasks(starpu);
+    starpu_apply_pauses(starpu, remarks);
     starpu_follow_submissions(starpu);
     starpu_find_tiles(starpu, remarks);
     if (starpu->trace->error)

@@ -102,6 +102,9 @@ uint32_t starpu_transfer(Starpu *starpu, Time time, uint64_t address, uint64_t f
 uint32_t starpu_task(Starpu *starpu, Time submitted, Time start, uint32_t worker, const char *name);
 void starpu_task_ends(Starpu *starpu, Time time, uint32_t task);
 
+/* It only submits other tasks, so it is left out of the trace, with its operands. */
+void starpu_task_is_recursive(Starpu *starpu, uint32_t task);
+
 /* `mode` is StarPU's: Access, and STARPU_COMMUTE. */
 void starpu_operand(Starpu *starpu, uint32_t task, uint64_t address, uint64_t bytes, unsigned mode);
 

@@ -95,6 +95,7 @@ typedef struct {
     uint32_t worker;
     uint32_t first_use, n_uses;
     gboolean listed; /* in tasks.rec */
+    gboolean recursive;
 } StarpuJob;
 
 /* A further worker of a parallel job. */

@@ -252,6 +252,8 @@ static void emit_job(Emitter *emitter, const StarpuJob *job)
 {
     uint32_t worker = STARPU_LOG_WORKER(emitter->log, job->worker)->index;
     uint32_t task = starpu_task(emitter->starpu, job->submitted, job->start, worker, job->name);
+    if (job->recursive)
+        starpu_task_is_recursive(emitter->starpu, task);
     TRACE_TASK(emitter->trace, task)->end = job->end;
     TRACE_TASK(emitter->trace, task)->flops = job->flops;
     TRACE_TASK(emitter->trace, task)->iteration = job->listed ? job->iteration : NO_ITERATION;

@@ -115,14 +115,15 @@ struct Starpu {
     GHashTable *workers; /* StarPU's number to the trace's */
     GHashTable *streams; /* kind and device to their count of workers */
 
-    GArray *handles;      /* StarpuHandle */
-    GArray *events;       /* DataEvent */
-    GArray *submissions;  /* Time, for each of the process's tasks */
-    GArray *unregistered; /* uint32_t: the handles that were, since an unpartitioning began */
-    GArray *arrivals;     /* Arrival */
-    GHashTable *live;     /* address to handle */
-    GHashTable *tags;     /* to the latest handle to have it */
-    GHashTable *early;    /* tag to the last arrival that came before any handle had it */
+    GArray *handles;       /* StarpuHandle */
+    GArray *events;        /* DataEvent */
+    GArray *submissions;   /* Time, for each of the process's tasks */
+    GArray *unregistered;  /* uint32_t: the handles that were, since an unpartitioning began */
+    GArray *arrivals;      /* Arrival */
+    GHashTable *live;      /* address to handle */
+    GHashTable *tags;      /* to the latest handle to have it */
+    GHashTable *early;     /* tag to the last arrival that came before any handle had it */
+    GHashTable *recursive; /* the tasks that are, by their index in the trace */
     uint32_t last_evictions[LIMIT_NODES_PER_PROCESS]; /* by node: the event that ended it, or 0 */
     Time last_eviction_end;                           /* on any node, or NEVER */
     uint32_t phase;                                   /* the count of markers so far */
@@ -138,6 +139,11 @@ struct Starpu {
 
 #define STARPU_HANDLE(starpu, i) (&g_array_index((starpu)->handles, StarpuHandle, i))
 #define DATA_EVENT(starpu, i) (&g_array_index((starpu)->events, DataEvent, i))
+
+/* Appends to `events`. `node` is StarPU's number. */
+DataEvent *starpu_record(Starpu *starpu, Time time, DataEventKind kind, uint32_t index,
+                         uint64_t node);
+
 #define STARPU_PARTITION(starpu, i) (&g_array_index((starpu)->partitions, Partition, i))
 #define STARPU_MEMBER(starpu, partition, i)                                                        \
     g_array_index((starpu)->members, uint32_t, (partition)->first_member + (i))
@@ -149,6 +155,12 @@ struct Starpu {
 uint32_t starpu_handle_in(const Starpu *starpu, const DataEvent *event);
 
 /* The steps of starpu_finish(), in their order. */
+
+/* Takes out the tasks that run no kernel, and renumbers the others. */
+void starpu_drop_bookkeeping_tasks(Starpu *starpu);
+
+/* Ends the tasks and waits that a pause cut short, and says how much was recorded. */
+void starpu_apply_pauses(Starpu *starpu, StarpuRemarks *remarks);
 
 /* Works out, from the order in which tasks were submitted, each task's repetition of the program's
  * loop and each handle's batch. */

@@ -6,8 +6,15 @@ static gboolean is_described(const Handle *handle)
     return handle->name || handle->dimensions > 0;
 }
 
+static void mark_operands_used(Starpu *starpu)
+{
+    for (guint i = starpu->first_operand; i < starpu->trace->operands->len; i++)
+        STARPU_HANDLE(starpu, TRACE_OPERAND(starpu->trace, i)->handle - starpu->first_handle)
+            ->used = TRUE;
+}
+
 /* A message that comes before its receive is posted goes into a buffer, and is copied from there
- * to the handle that has its tag. */
+ * to the handle that has its tag. The buffer has a home if no handle had the tag yet. */
 static void route_arrivals(Starpu *starpu)
 {
     for (guint i = 0; i < starpu->arrivals->len; i++) {
@@ -16,10 +23,10 @@ static void route_arrivals(Starpu *starpu)
         gboolean direct = message->handle != NONE;
         if (direct) {
             const Handle *description = TRACE_HANDLE(starpu->trace, message->handle);
-            const StarpuHandle *handle =
-                STARPU_HANDLE(starpu, message->handle - starpu->first_handle);
+            StarpuHandle *handle = STARPU_HANDLE(starpu, message->handle - starpu->first_handle);
             direct = is_described(description) || description->tag >= 0 || handle->used ||
-                     handle->home >= 0;
+                     (handle->home >= 0 && arrival->tagged == NONE);
+            handle->is_buffer |= !direct && arrival->tagged != NONE;
         }
         if (!direct && arrival->tagged != NONE)
             message->handle = arrival->tagged;
@@ -96,7 +103,7 @@ static void find_task_buffers(Starpu *starpu)
             *usage |= USED_OTHERWISE | (operand->access == ACCESS_REDUCE ? BEING_REDUCED : 0);
     }
     for (guint i = 0; i < starpu->handles->len; i++)
-        STARPU_HANDLE(starpu, i)->is_buffer =
+        STARPU_HANDLE(starpu, i)->is_buffer |=
             usages[i] == USED_AS_SCRATCH || usages[i] == USED_AS_CONTRIBUTION;
 }
 
@@ -149,6 +156,7 @@ static void report_orphan(Starpu *starpu, uint32_t index)
 
 void starpu_find_tiles(Starpu *starpu, StarpuRemarks *remarks)
 {
+    mark_operands_used(starpu);
     route_arrivals(starpu);
     find_lifetimes(starpu);
     find_task_buffers(starpu);
