@@ -18,6 +18,9 @@ typedef struct {
     uint32_t use, version;
     gboolean came_with_whole;
     gboolean lost; /* since then, in the recording */
+    /* The version that the last message from another rank had brought by then, and by now; or NONE.
+     * A sender may run ahead, so these can be older than `version`. */
+    uint32_t received_then, received;
 } Latest;
 
 typedef struct {
@@ -27,6 +30,7 @@ typedef struct {
     uint64_t *sizes;    /* by tile, now */
     uint32_t *versions; /* by tile: how often it has been written */
     uint8_t *kinds;     /* by tile: a bit for each NodeKind on which it has had a use */
+    uint32_t *sent;     /* by payload tile: its version when it left */
     uint32_t event;
 } DemandBuilder;
 
@@ -52,7 +56,10 @@ static Use *add_use(const DemandBuilder *builder, uint32_t copy, unsigned access
     GArray *uses = uses_of_copy(builder, copy);
     Latest *latest = &builder->latest[copy];
     gboolean reads = (access & ACCESS_READ) != 0;
-    if (reads && is_current(builder, copy))
+    gboolean follows_stale_read = reads && is_current(builder, copy) &&
+                                  latest->received_then != NONE &&
+                                  latest->received_then != latest->received;
+    if (reads && is_current(builder, copy) && !follows_stale_read)
         g_array_index(uses, Use, latest->use).next = uses->len;
     unsigned kind = 1U << builder->run->nodes[place->node].kind;
     Use use = {.bytes = builder->sizes[place->tile],
@@ -64,10 +71,14 @@ static Use *add_use(const DemandBuilder *builder, uint32_t copy, unsigned access
                .writes = access_writes(access),
                .came_with_whole = latest->came_with_whole != 0,
                .stayed = !latest->lost,
+               .follows_stale_read = follows_stale_read != 0,
                .first_on_kind = !(builder->kinds[place->tile] & kind)};
     builder->kinds[place->tile] |= kind;
     builder->versions[place->tile] += access_writes(access);
-    *latest = (Latest){uses->len, builder->versions[place->tile], latest->came_with_whole, FALSE};
+    uint32_t received = access_writes(access) ? NONE : latest->received;
+    *latest = (Latest){
+        uses->len, builder->versions[place->tile], latest->came_with_whole, FALSE, received,
+        received};
     g_array_append_val(uses, use);
     builder->demand->length++;
     return &g_array_index(uses, Use, latest->use);
@@ -112,11 +123,22 @@ static void add_transfer(const DemandBuilder *builder, const Transfer *transfer)
 {
     const PayloadTile *payload = &builder->run->payload[transfer->first_payload];
     for (uint32_t i = 0; i < transfer->n_payload; i++) {
+        builder->sent[transfer->first_payload + i] = builder->versions[payload[i].tile];
         builder->latest[payload[i].copy].came_with_whole = transfer->n_payload > 1;
         if (transfer->n_payload > 1 && !is_current(builder, payload[i].copy))
             add_use(builder, payload[i].copy, ACCESS_READ)->delivery = TRUE;
     }
     end_step(builder, transfer->to);
+}
+
+static void end_transfer(const DemandBuilder *builder, const Transfer *transfer)
+{
+    const Run *run = builder->run;
+    if (transfer->from == NONE || run->nodes[transfer->from].rank == run->nodes[transfer->to].rank)
+        return;
+    for (uint32_t i = transfer->first_payload; i < transfer->first_payload + transfer->n_payload;
+         i++)
+        builder->latest[run->payload[i].copy].received = builder->sent[i];
 }
 
 static NodeDemand start_node(const Run *run, uint32_t node)
@@ -139,6 +161,8 @@ static void add_event(const DemandBuilder *builder, const Event *event)
         add_task(builder, &run->tasks[event->index]);
     } else if (event->kind == EVENT_LOAD_START) {
         add_transfer(builder, &run->transfers[event->index]);
+    } else if (event->kind == EVENT_LOAD_END) {
+        end_transfer(builder, &run->transfers[event->index]);
     } else if (event->kind == EVENT_HOME || event->kind == EVENT_WRITE) { /* there for free */
         add_use(builder, event->index, event->kind == EVENT_WRITE ? ACCESS_WRITE : 0);
         end_step(builder, run->copies[event->index].node);
@@ -157,13 +181,14 @@ Demand *demand_new(const Run *run)
         demand->nodes[i] = start_node(run, i);
     g_autofree Latest *latest = g_new0(Latest, run->n_copies + 1);
     for (uint32_t i = 0; i < run->n_copies; i++)
-        latest[i] = (Latest){.use = NONE};
+        latest[i] = (Latest){.use = NONE, .received_then = NONE, .received = NONE};
     g_autofree uint64_t *sizes = g_new0(uint64_t, run->n_tiles + 1);
     for (uint32_t i = 0; i < run->n_tiles; i++)
         sizes[i] = size_of(run, run->tiles[i].bytes);
     g_autofree uint32_t *versions = g_new0(uint32_t, run->n_tiles + 1);
     g_autofree uint8_t *kinds = g_new0(uint8_t, run->n_tiles + 1);
-    DemandBuilder builder = {run, demand, latest, sizes, versions, kinds, 0};
+    g_autofree uint32_t *sent = g_new0(uint32_t, run->n_payload + 1);
+    DemandBuilder builder = {run, demand, latest, sizes, versions, kinds, sent, 0};
     for (; builder.event < run->n_events; builder.event++)
         add_event(&builder, &run->events[builder.event]);
     return demand;

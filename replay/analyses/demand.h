@@ -22,6 +22,9 @@ typedef struct {
     uint8_t came_with_whole : 1; /* the last time: a step's misses of this kind are one load */
     uint8_t stayed : 1;   /* in the recording, the copy had been resident since its use before */
     uint8_t delivery : 1; /* by a transfer of a whole, which is needed only if a task follows */
+    /* Another rank had written the tile again before the use before this one, which still read
+     * the older content. So this use needs a load, though no write lies between the two. */
+    uint8_t follows_stale_read : 1;
     uint8_t first_on_kind : 1; /* no node of this kind has had a use of the tile before */
 } Use;
 

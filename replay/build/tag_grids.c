@@ -36,7 +36,7 @@ static int64_t even_step(const GArray *values)
 
 /* Tiles that do not exist leave gaps, and so each column is a stretch of consecutive tags. The
  * columns of an upper triangle all start in its first row, and those of a lower one all end in its
- * last. */
+ * last. Their other ends lie on the diagonal, one step further apart. */
 static void find_rows_by_gaps(TagRange *range)
 {
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(int64_t));
@@ -50,14 +50,15 @@ static void find_rows_by_gaps(TagRange *range)
     }
     if (starts->len == range->count)
         return;
-    range->rows = even_step(starts);
-    if (range->rows > 0)
+    int64_t by_starts = even_step(starts), by_ends = even_step(ends);
+    range->rows = by_starts;
+    if (by_ends == 0 || (by_starts > 0 && by_starts <= by_ends))
         return;
-    range->rows = even_step(ends);
     int64_t longest = 0;
     for (guint i = 0; i < ends->len; i++)
         longest = MAX(longest, g_array_index(ends, int64_t, i) - g_array_index(starts, int64_t, i));
-    range->base = range->rows ? g_array_index(ends, int64_t, 0) - longest : range->base;
+    range->rows = by_ends;
+    range->base = g_array_index(ends, int64_t, 0) - longest;
 }
 
 static uint32_t owner_at(const TagRange *range, size_t index)

@@ -74,6 +74,8 @@ static void fetch(Simulator *simulator, uint32_t node, const Use *step, uint32_t
     for (uint32_t i = 0; i < count; i++) {
         const Use *use = &step[i];
         uint32_t tile = run->copies[use->copy].tile;
+        if (use->follows_stale_read && !SIMULATED_COPY(memories, use->copy)->facts.is_only_copy)
+            memories_lose(memories, use->copy, CHANGE_INVALIDATE);
         if (SIMULATED_COPY(memories, use->copy)->resident)
             continue;
         SIMULATED_COPY(memories, use->copy)->facts.arrived = first + i;
