@@ -14,10 +14,18 @@ typedef struct {
     int first, end;
 } ColumnSpan;
 
+#define MOST_TABLE_ROWS 64
+
+/* The room for a grid. Slots may form a table, in which they come column by column with none left
+ * out. Only its first row has names above it, and each row has a name on the left. */
 typedef struct {
     Size tiles;
     const ColumnSpan *rows; /* one for each; NULL if the grid is full */
     Size numbers;           /* the room for numbers: of rows on its left, and of columns below it */
+    double shrink;  /* its cells are smaller than the panel's, by this share of their side */
+    int name_width; /* of the name above it */
+    int side_width; /* of the names of its table's rows; 0 if it is in no table */
+    int table_row, table_column;
 } Slot;
 
 /* One way to set a panel's text. */
@@ -47,6 +55,9 @@ typedef struct {
 /* Scales form a ladder: step p is a pitch of p pixels, and steps from 0 down merge ever more tiles
  * into cells of two pixels, the smallest that survive video. */
 Scale scale_at(int step);
+
+/* The scale of a slot, in a panel of that scale. */
+Scale slot_scale(const Slot *slot, Scale scale);
 
 /* How many cells show a grid of `tiles`. */
 Size scale_cells(Scale scale, Size tiles);

@@ -40,7 +40,8 @@ static gboolean choose_moments(Picture *picture, GError **error)
     gboolean chosen = options->from.kind || options->to.kind;
     Time (*time_at)(const Schedule *, double) =
         accumulates || chosen ? schedule_time : schedule_busy_time;
-    picture->still = time_at(context->schedule, accumulates ? 1 : 0.5);
+    picture->still = accumulates || chosen ? schedule_time(context->schedule, accumulates ? 1 : 0.5)
+                                           : schedule_middle(context->schedule);
     if (options->at.kind &&
         !schedule_resolve(context->schedule, options->at, 0.5, &picture->still, error))
         return FALSE;

@@ -259,6 +259,16 @@ Time schedule_busy_time(const Schedule *schedule, double position)
     return CLAMP(time, schedule->window.start, schedule->window.end);
 }
 
+Time schedule_middle(const Schedule *schedule)
+{
+    const Run *run = schedule->lead;
+    Time middle = schedule_busy_time(schedule, 0.5);
+    uint32_t few = run->n_tasks / 10;
+    if (few == 0 || (run->task_ends[few] <= middle && middle < run->task_ends[run->n_tasks - few]))
+        return middle;
+    return CLAMP(run->task_ends[run->n_tasks / 2], schedule->window.start, schedule->window.end);
+}
+
 /* The marks of events at or before this are gone. */
 static Time faded_at(const Schedule *schedule, Time time, const PacedEvent *step)
 {

@@ -76,6 +76,10 @@ Time schedule_time(const Schedule *schedule, double position);
 /* The same, but moved to the nearest work if the lead is idle then. For a still. */
 Time schedule_busy_time(const Schedule *schedule, double position);
 
+/* The middle of the run, for a still. That is by time, unless hardly any or nearly all of the tasks
+ * are done by then: then it is by tasks. */
+Time schedule_middle(const Schedule *schedule);
+
 /* The length of `interval`, with each skipped stretch in it cut short. */
 Time schedule_span(const Schedule *schedule, Interval interval);
 

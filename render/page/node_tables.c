@@ -20,6 +20,21 @@ static const PageColumn wait_columns[] = {
 static const PageColumn progress_columns[] = {
     {"time", HOLDS_TIME, FROM_ROW_ABOVE}, RUNNING_COLUMN("done"), {0}};
 
+static void add_level(PageTable *levels, const Cursor *cursor, uint32_t node, uint32_t event)
+{
+    PAGE_ROW(levels, node, event, (int64_t)cursor->nodes[node].tiles,
+             (int64_t)cursor->nodes[node].bytes);
+}
+
+static void add_levels_of_holders(PageTable *levels, const Cursor *cursor, uint32_t tile,
+                                  uint32_t event)
+{
+    const Run *run = cursor->run;
+    for (uint32_t i = run->tile_copies_from[tile]; i < run->tile_copies_from[tile + 1]; i++)
+        if (cursor->copies[run->tile_copies[i]].resident)
+            add_level(levels, cursor, run->copies[run->tile_copies[i]].node, event);
+}
+
 static void add_counts(const PageRun *self)
 {
     const Run *run = self->run;
@@ -36,10 +51,12 @@ static void add_counts(const PageRun *self)
         const Copy *copy = event_changes_residency(event->kind) ? &run->copies[event->index] : NULL;
         if (copy && tile_is_picked(self->picked, copy->tile)) {
             const NodeState *node = &cursor->nodes[copy->node];
-            PAGE_ROW(levels, copy->node, e, (int64_t)node->tiles, (int64_t)node->bytes);
+            add_level(levels, cursor, copy->node, e);
             if (event->kind == EVENT_EVICT)
                 PAGE_ROW(evictions, copy->node, e, (int64_t)node->evictions);
         }
+        if (event->kind == EVENT_RESIZE)
+            add_levels_of_holders(levels, cursor, run->revisions[event->index].tile, e);
         const Transfer *transfer = event_started_load(run, event);
         PickedLoad load = transfer ? picked_load(self->picked, run, transfer) : (PickedLoad){0};
         if (!load.counts)
@@ -63,6 +80,9 @@ static json_t *add_tasks(const PageRun *self)
     PageTable *progress = page_tables_add(self->tables, "progress", 1, progress_columns);
     g_autofree uint32_t *ends = run_find_events(run, EVENT_TASK_END, run->n_tasks);
     g_autoptr(GHashTable) kernel_numbers = map_new();
+    g_autoptr(GHashTable) first_members = map_new(); /* by task */
+    for (uint32_t i = run->n_team_members; i-- > 0;)
+        map_set(first_members, run->team_members[i].task, i);
     json_t *kernels = json_array();
     for (uint32_t e = 0; e < run->n_events; e++) {
         if (run->events[e].kind != EVENT_TASK_START)
@@ -73,8 +93,13 @@ static json_t *add_tasks(const PageRun *self)
             map_set(kernel_numbers, key, json_array_size(kernels));
             json_array_append_new(kernels, json_string(task->name));
         }
-        PAGE_ROW(tasks, task->worker, e, ends[run->events[e].index], map_get(kernel_numbers, key),
-                 task_is_picked(self->picked, run, task));
+        uint32_t index = run->events[e].index;
+        const int64_t row[] = {e, ends[index], map_get(kernel_numbers, key),
+                               task_is_picked(self->picked, run, task)};
+        page_table_add_row(tasks, task->worker, row);
+        for (uint32_t i = map_get(first_members, index);
+             i < run->n_team_members && run->team_members[i].task == index; i++)
+            page_table_add_row(tasks, run->team_members[i].worker, row);
     }
     PAGE_ROW(progress, 0, run->window.start, 0);
     for (uint32_t i = 0; i < run->n_tasks; i++)

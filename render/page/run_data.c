@@ -117,6 +117,7 @@ json_t *page_run_json(const PageExtent *extent, unsigned index, const MatrixGrid
                   totalled ? json_integer(totalled - origin) : json_null(), "worst",
                   worst_json(&self), "nodes", list_json(&self, run->n_nodes, node_json), "links",
                   list_json(&self, run->n_links, link_json), "workers", workers_json(run));
+    json_object_set_new(json, "isCut", json_boolean(run->cut != NEVER));
     json_object_set_new(json, "phrases", page_add_tile_tables(&self, grids));
     json_object_set_new(json, "kernels", page_add_node_tables(&self));
     json_object_set_new(json, "packedTables", page_tables_pack(tables, bytes));

@@ -19,7 +19,10 @@ static const PageColumn copy_columns[] = {PLAIN_COLUMN("node"),
                                           PLAIN_COLUMN("loads"),
                                           PLAIN_COLUMN("reloads"),
                                           PLAIN_COLUMN("evictions"),
+                                          {"knownUntil", HOLDS_EVENT, FROM_ZERO},
                                           {0}};
+static const PageColumn revision_columns[] = {
+    EVENT_COLUMN, RUNNING_COLUMN("bytes"), PLAIN_COLUMN("owner"), PLAIN_COLUMN("shrink"), {0}};
 static const PageColumn registration_columns[] = {EVENT_COLUMN, PLAIN_COLUMN("phrase"), {0}};
 static const PageColumn change_columns[] = {EVENT_COLUMN,
                                             PLAIN_COLUMN("phrase"),
@@ -41,6 +44,30 @@ static const PageColumn use_columns[] = {EVENT_COLUMN,
                                          {0}};
 static const PageColumn write_columns[] = {EVENT_COLUMN, UNTIL_COLUMN, {0}};
 
+static int64_t owner_number(uint32_t owner)
+{
+    return owner == NONE ? -1 : (int64_t)owner;
+}
+
+static void add_revisions(const PageRun *self, const MatrixGrids *grids, const uint32_t *grid_of)
+{
+    const Run *run = self->run;
+    PageTable *table = page_tables_add(self->tables, "revisions", self->n_tiles, revision_columns);
+    g_autoptr(Cursor) cursor = cursor_new(run);
+    for (uint32_t e = 0; e < run->n_events && run->n_revisions > 0; e++) {
+        const Event *event = cursor_step(cursor);
+        if (event->kind != EVENT_RESIZE && event->kind != EVENT_MIGRATE)
+            continue;
+        uint32_t tile = run->revisions[event->index].tile;
+        const TileState *now = &cursor->tiles[tile];
+        if (self->tile_numbers[tile] != NONE)
+            PAGE_ROW(table, self->tile_numbers[tile], e, (int64_t)now->bytes,
+                     owner_number(now->owner),
+                     matrix_grid_shrink(grids, MATRIX_GRID(grids, grid_of[run->tiles[tile].matrix]),
+                                        now->bytes));
+    }
+}
+
 static void add_tiles(PageRun *self, const MatrixGrids *grids)
 {
     const Run *run = self->run;
@@ -56,16 +83,17 @@ static void add_tiles(PageRun *self, const MatrixGrids *grids)
         self->tile_numbers[i] = cell == NONE ? NONE : self->n_tiles++;
         if (cell != NONE)
             PAGE_ROW(table, 0, grid, cell - MATRIX_GRID(grids, grid)->first_cell, tile->x, tile->y,
-                     (int64_t)tile->bytes, tile->owner == NONE ? -1 : (int64_t)tile->owner,
-                     grids->shrink ? grids->shrink[cell] : 0, finishes[i]);
+                     (int64_t)tile->bytes, owner_number(tile->owner),
+                     matrix_grid_shrink(grids, MATRIX_GRID(grids, grid), tile->bytes), finishes[i]);
     }
+    add_revisions(self, grids, grid_of);
 }
 
 typedef struct {
     uint32_t tile, copy;
 } TileCopy;
 
-static void add_copies(PageRun *self)
+static void add_copies(PageRun *self, const NextUses *uses)
 {
     const Run *run = self->run;
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(TileCopy));
@@ -83,7 +111,7 @@ static void add_copies(PageRun *self)
         const CopyState *last = &self->whole->end->copies[pair.copy];
         self->copy_numbers[pair.copy] = self->n_copies++;
         PAGE_ROW(table, pair.tile, run->copies[pair.copy].node, last->loads, last->reloads,
-                 last->evictions);
+                 last->evictions, run->cut == NEVER ? 0 : next_use_known_until(uses, pair.copy));
     }
 }
 
@@ -192,12 +220,11 @@ static void add_event(uint32_t tile, const TileEvent *event, void *data)
         add_use(self, event, copy, phrase);
 }
 
-static json_t *add_histories(const PageRun *page)
+static json_t *add_histories(const PageRun *page, const NextUses *uses)
 {
     const Run *run = page->run;
     const Hindsight *hindsight = page->whole->hindsight;
     g_autoptr(Cursor) cursor = cursor_new(run);
-    g_autoptr(NextUses) own_uses = hindsight ? NULL : next_uses_new(run);
     g_autofree uint32_t *load_ends = run_find_events(run, EVENT_LOAD_END, run->n_transfers);
     g_autofree uint32_t *task_starts = run_find_events(run, EVENT_TASK_START, run->n_tasks);
     g_autofree uint32_t *task_ends = run_find_events(run, EVENT_TASK_END, run->n_tasks);
@@ -206,7 +233,7 @@ static json_t *add_histories(const PageRun *page)
         g_hash_table_new_full(hash_phrase, same_phrase, g_free, NULL);
     HistoryWriter writer = {page,
                             cursor,
-                            hindsight ? hindsight->next_uses : own_uses,
+                            uses,
                             hindsight ? hindsight->evictions : NULL,
                             load_ends,
                             task_starts,
@@ -227,6 +254,9 @@ static json_t *add_histories(const PageRun *page)
 json_t *page_add_tile_tables(PageRun *self, const MatrixGrids *grids)
 {
     add_tiles(self, grids);
-    add_copies(self);
-    return add_histories(self);
+    const Hindsight *hindsight = self->whole->hindsight;
+    g_autoptr(NextUses) own_uses = hindsight ? NULL : next_uses_new(self->run);
+    const NextUses *uses = hindsight ? hindsight->next_uses : own_uses;
+    add_copies(self, uses);
+    return add_histories(self, uses);
 }

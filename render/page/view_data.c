@@ -1,6 +1,7 @@
 /* The views that a page offers, the panels and grids that they share, and what it opens with. */
 #include "render/page/page_private.h"
 
+#include "render/views/grid_slots.h"
 #include "render/views/next_use_colors.h"
 #include "render/views/overview/holders.h"
 
@@ -93,10 +94,25 @@ static json_t *grid_json(const RunSet *set, const MatrixGrid *grid)
                                   ? json_null()
                                   : json_string(set->runs[r]->matrices[grid->matrix[r]].name));
     gboolean numbered = grid->numbered && grid->shape.wrapping == WRAP_NONE;
-    return json_pack("{ss so si si si so so}", "label", grid->name, "names", names, "slot",
+    return json_pack("{ss so si si si so so}", "label", grid->label, "names", names, "slot",
                      grid->slot, "columns", grid->cells.width, "rows", grid->cells.height, "across",
                      numbered ? axis_json(grid->shape.across) : json_array(), "down",
                      numbered ? axis_json(grid->shape.down) : json_array());
+}
+
+static json_t *slots_json(const MatrixGrids *grids)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < grids->slots->len; i++) {
+        const Slot *slot = MATRIX_SLOT(grids, i);
+        const SlotNames *names = &g_array_index(grids->slot_names, SlotNames, i);
+        json_array_append_new(list,
+                              json_pack("{si si si si ss? ss? ss?}", "width", slot->tiles.width,
+                                        "height", slot->tiles.height, "row", slot->table_row,
+                                        "column", slot->table_column, "above", names->above,
+                                        "beside", names->beside, "corner", names->corner));
+    }
+    return list;
 }
 
 /* A node's role is its holder's index, or below 0: see Holders in web/types.d.ts. */
@@ -147,10 +163,11 @@ void page_add_views(json_t *page, const PageExtent *extent, const MatrixGrids *g
     json_t *list = json_array();
     for (guint g = 0; g < grids->all->len; g++)
         json_array_append_new(list, grid_json(set, MATRIX_GRID(grids, g)));
+    json_object_set_new(page, "slots", slots_json(grids));
     json_object_update_new(
         page, json_pack("{so so so ss so sb sI so}", "views", views_json(context, panels), "panels",
                         panels_json(set, panels), "grids", list, "square",
-                        matrix_grids_explain(grids, (Scale){.merge = 1}), "holders",
+                        matrix_grids_explain(grids, (Scale){.merge = 1}, TRUE), "holders",
                         holders_json(context), "ranksOwnTiles", run_set_has_owners(set), "soon",
                         (json_int_t)next_use_soon(context), "opening",
                         opening_json(extent->picture, panels)));

@@ -79,7 +79,9 @@ static Rect tile_box(const OverlaidPanel *place, unsigned run, uint32_t tile)
             matrix_grid_has_turn(grid, place->group))
             return matrix_grid_cell(
                 grid, layout_slot(place->layout, place->group->index, place->index, grid->slot),
-                layout_of_panel(place->layout, place->index)->scale, cell);
+                matrix_grid_scale(matrices, grid,
+                                  layout_of_panel(place->layout, place->index)->scale),
+                cell);
     }
     return (Rect){0};
 }

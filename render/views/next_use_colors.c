@@ -39,7 +39,10 @@ NextUseColors next_use_colors(const RenderContext *context, PaletteBuilder *pale
                round_span(colors.soon).text);
     legend_add(legend, (CellStyle){.fill = colors.fills[1]}, "within %s",
                round_span(10 * colors.soon).text);
-    legend_add(legend, (CellStyle){.fill = colors.fills[2]}, "later");
+    gboolean cut = FALSE;
+    for (unsigned r = 0; r < context->set->n_runs; r++)
+        cut |= context->set->runs[r]->cut != NEVER;
+    legend_add(legend, (CellStyle){.fill = colors.fills[2]}, cut ? "later, or unknown" : "later");
     legend_add(
         legend,
         (CellStyle){.fill = colors.fills[DEAD], .shapes = colors.hatches ? SHAPE_HATCHED : 0},
@@ -54,7 +57,9 @@ void next_use_tally(const NextUseColors *colors, const NextUses *uses, const Cur
     if (!cursor->copies[copy].resident)
         return;
     Time delay = next_use_delay(uses, cursor, copy);
-    tally->value += delay == NEVER ? DEAD : (delay > colors->soon) + (delay > 10 * colors->soon);
+    /* One that only a task after the cut of a trace could read is at least not needed soon. */
+    gboolean dead = delay == NEVER && next_use_is_dead(uses, copy, cursor->next_event);
+    tally->value += dead ? DEAD : (delay > colors->soon) + (delay > 10 * colors->soon);
     tally->terms++;
 }
 

@@ -3,6 +3,7 @@
 #include "render/views/gauge.h"
 #include "render/views/grid_numbers.h"
 #include "render/views/grid_overlays.h"
+#include "render/views/grid_slots.h"
 
 #include <string.h>
 
@@ -12,6 +13,9 @@
 
 /* The body of a frame is about this many times as wide as high. */
 #define BODY_ASPECT 2.4
+
+/* Scales the worth of a style that leaves several matrices without their names. */
+#define WORTH_UNLABELLED 0.4
 
 struct TileGrid {
     const RenderContext *context;
@@ -98,9 +102,12 @@ static gboolean open_matrices(TileGrid *grid, PictureSetup *setup, const View *v
 {
     SlotSharing sharing = grid->context->set->is_difference ? SHARE_NEVER
                           : view->accumulates               ? SHARE_ACROSS_RUNS
-                                                            : SHARE_IN_TURNS;
+                                                            : SHARE_CELLS_IN_TURNS;
     grid->matrices = matrix_grids_new(grid->context, setup->notes, sharing,
                                       fmax(BODY_ASPECT / (n_groups * grid->panels->len), 1));
+    /* A number needs its whole cell. */
+    if (!grid->coloring->label)
+        matrix_grids_pack(grid->matrices);
     grid->overlays = grid_overlays_new(grid->matrices, error);
     return grid->overlays != NULL;
 }
@@ -124,8 +131,12 @@ static void *open_grid(const View *view, const RenderContext *context, PictureSe
 
     grid->text = grid->coloring->text ? grid->coloring->text : &node_text;
     grid->text_state = grid->text->open(context, setup, view, grid->panels, content);
-    for (int i = 0; i < content->n_styles && grid->matrices->all->len == 1; i++)
-        content->styles[i].label = content->minor_styles[i].label = 0;
+    for (int i = 0; i < content->n_styles; i++) {
+        if (grid->matrices->all->len == 1)
+            content->styles[i].label = content->minor_styles[i].label = 0;
+        else if (content->styles[i].label == 0)
+            content->styles[i].worth *= WORTH_UNLABELLED;
+    }
     content->has_minor = grid->coloring->shrinks_store && starts_with_store(grid);
     content->n_panels = grid->panels->len;
     content->slots = (const Slot *)grid->matrices->slots->data;
@@ -145,7 +156,8 @@ static void prepare(void *self, PictureSetup *setup, const Layout *layout, Legen
     grid->styles = g_renew(CellStyle, grid->styles, grid->matrices->n_cells);
     grid->cells->scale = layout->panel.scale;
     grid->cells->small = layout->panel.scale.pitch < theme_marked_pitch(theme);
-    legend->square = matrix_grids_explain(grid->matrices, layout->panel.scale);
+    legend->square =
+        matrix_grids_explain(grid->matrices, layout->panel.scale, layout->panel.label > 0);
     legend->meaning = grid->coloring->meaning;
     if (grid->coloring->prepare)
         grid->coloring->prepare(grid->cells, setup, legend);
@@ -160,10 +172,8 @@ static void prepare(void *self, PictureSetup *setup, const Layout *layout, Legen
         fonts_width(theme->fonts, FACE_SMALL, grid->coloring->widest_label(grid->cells).text) +
                 theme->em / 4 <=
             size;
-    if (grid->matrices->shrink && !grid->labels_fit)
-        legend_add(legend,
-                   (CellStyle){.fill = theme->inks[COLOR_MUTED], .shrink = SHRINK_STEPS / 2},
-                   "area goes with size, up to %s", format_bytes(grid->matrices->most_bytes).text);
+    if (!grid->labels_fit)
+        matrix_grids_add_legend(grid->matrices, legend);
 }
 
 static void tally_panel(TileGrid *grid, const Panel *panel, const FrameGroup *group)
@@ -179,6 +189,7 @@ static void tally_panel(TileGrid *grid, const Panel *panel, const FrameGroup *gr
                                 r,
                                 r < last,
                                 panel->nodes[r]->len};
+        matrix_grids_follow(grid->matrices, r, snapshot.cursor);
         for (guint n = 0; n < panel->nodes[r]->len; n++) {
             const uint32_t *from = &run->node_copies_from[PANEL_NODE(panel, r, n)];
             for (uint32_t i = from[0]; i < from[1]; i++) {
@@ -234,16 +245,15 @@ static gboolean keeps_slot(const MatrixGrid *shown, const FrameGroup *group)
            (shown->turn[group->run].start == LONG_AGO && shown->turn[group->run].end == NEVER);
 }
 
-static void draw_name_and_numbers(Scene *scene, const Theme *theme, const PanelLayout *panel,
-                                  const MatrixGrid *shown, Rect slot)
+static void draw_name_and_numbers(Scene *scene, const TileGrid *grid, const Layout *layout,
+                                  const FrameGroup *group, int panel, const MatrixGrid *shown)
 {
-    if (panel->label > 0)
-        scene_text(
-            scene,
-            (Rect){slot.x, slot.y - panel->label, MAX(slot.width, panel->label), panel->label},
-            TO_LEFT, FACE_SMALL_BOLD, theme->inks[COLOR_MUTED], shown->name);
-    if (panel->numbered && shown->numbered)
-        grid_numbers_draw(scene, theme, &shown->shape, slot, panel->scale);
+    const PanelLayout *arranged = layout_of_panel(layout, panel);
+    grid_slots_draw_name(scene, grid->matrices, shown, layout, group->index, panel);
+    if (arranged->numbered && shown->numbered)
+        grid_numbers_draw(scene, grid->context->theme, &shown->shape,
+                          layout_slot(layout, group->index, panel, shown->slot),
+                          matrix_grid_scale(grid->matrices, shown, arranged->scale));
 }
 
 static void draw_static(Scene *scene, void *self, const Layout *layout, const FrameGroup *group)
@@ -251,13 +261,13 @@ static void draw_static(Scene *scene, void *self, const Layout *layout, const Fr
     const TileGrid *grid = self;
     for (guint p = 0; p < grid->panels->len; p++) {
         grid->text->draw_static(scene, grid->text_state, layout, group, p);
-        for (guint s = 0; s < grid->matrices->all->len && is_in_run(PANEL(grid->panels, p), group);
-             s++) {
-            const MatrixGrid *shown = MATRIX_GRID(grid->matrices, s);
-            if (keeps_slot(shown, group))
-                draw_name_and_numbers(scene, grid->context->theme, layout_of_panel(layout, p),
-                                      shown, layout_slot(layout, group->index, p, shown->slot));
-        }
+        if (!is_in_run(PANEL(grid->panels, p), group))
+            continue;
+        grid_slots_draw_tables(scene, grid->matrices, layout, group->index, p);
+        for (guint s = 0; s < grid->matrices->all->len; s++)
+            if (keeps_slot(MATRIX_GRID(grid->matrices, s), group))
+                draw_name_and_numbers(scene, grid, layout, group, p,
+                                      MATRIX_GRID(grid->matrices, s));
     }
 }
 
@@ -318,13 +328,13 @@ static void draw_matrix(Scene *scene, TileGrid *grid, const Layout *layout, cons
 {
     const Theme *theme = grid->context->theme;
     Rect slot = layout_slot(layout, group->index, panel, shown->slot);
-    Scale scale = layout_of_panel(layout, panel)->scale;
+    Scale scale = matrix_grid_scale(grid->matrices, shown, layout_of_panel(layout, panel)->scale);
     uint32_t crossed[MOST_CALLOUTS];
     unsigned n_crossed = find_styles(grid, shown, group, !layout_is_minor(layout, panel), crossed),
              apart = CALLOUT_EMS * theme->em,
              room = MIN(MOST_CALLOUTS, slot.width * slot.height / (apart * apart));
     if (!keeps_slot(shown, group))
-        draw_name_and_numbers(scene, theme, layout_of_panel(layout, panel), shown, slot);
+        draw_name_and_numbers(scene, grid, layout, group, panel, shown);
     scene_grid(scene, slot.x, slot.y, shown->cells, scale, &grid->styles[shown->first_cell]);
     if (grid->labels_fit)
         draw_labels(scene, grid, shown, slot, scale);

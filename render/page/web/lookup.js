@@ -195,15 +195,31 @@ export function isBusy(table, subject, moment) {
 }
 
 /**
+ * What is true of the tile at the moment.
+ * @param {Moment} moment
+ * @param {number} tile
+ * @param {"bytes" | "owner" | "shrink"} what
+ */
+export function tileNow({run, event}, tile, what) {
+  const {tiles, revisions} = run.tables;
+  const row = rowAt(revisions, tile, event);
+  return row < 0 ? tiles[what][tile] : revisions[what][row];
+}
+
+/** The delay of a copy that only a task after the cut of the trace could need. */
+export const UNKNOWN_DELAY = Number.MAX_VALUE;
+
+/**
  * How long until a task needs the copy: 0 if one is using it, and Infinity if it is dead.
  * @param {Moment} moment
  * @param {number} copy
  */
 export function nextUseDelay(moment, copy) {
-  const {uses, events} = moment.run.tables;
+  const {uses, events, copies} = moment.run.tables;
   if (isBusy(uses, copy, moment)) return 0;
   const row = rowAfter(uses, copy, moment.event);
-  if (row < 0 || uses.liveFrom[row] > moment.event) return Infinity;
+  if (row < 0 || uses.liveFrom[row] > moment.event)
+    return moment.run.isCut && moment.event >= copies.knownUntil[copy] ? UNKNOWN_DELAY : Infinity;
   return Math.max(events.time[uses.neededAt[row]] - moment.time, 0);
 }
 

@@ -2,7 +2,15 @@
 import {page} from "./load.js";
 import {colors, scheme} from "./dom.js";
 import {formatRoundSpan, formatSpan} from "./format.js";
-import {isResident, lastBusy, nextUseDelay, residentCopies, rowAt} from "./lookup.js";
+import {
+  UNKNOWN_DELAY,
+  isResident,
+  lastBusy,
+  nextUseDelay,
+  residentCopies,
+  rowAt,
+  tileNow,
+} from "./lookup.js";
 import {markManner, prepareMarks} from "./marks.js";
 import {findNode} from "./names.js";
 import {state} from "./state.js";
@@ -87,7 +95,7 @@ export function nextUseColoring() {
   const legend = [
     swatch(shades[0], `needed within ${formatRoundSpan(page.soon)}`),
     swatch(shades[1], `within ${formatRoundSpan(10 * page.soon)}`),
-    swatch(shades[2], "later"),
+    swatch(shades[2], page.runs.some(({isCut}) => isCut) ? "later, or unknown" : "later"),
     {style: {fill: dead, hatched: true}, text: "dead: not read again"},
     swatch(absent, "absent"),
   ];
@@ -113,6 +121,7 @@ export function nextUseColoring() {
 
 /** @param {number} delay as nextUseDelay() gives it */
 export function describeDelay(delay) {
+  if (delay === UNKNOWN_DELAY) return "not needed before the trace is cut";
   return delay === Infinity ? "dead" : delay === 0 ? "in use" : `needed in ${formatSpan(delay)}`;
 }
 
@@ -160,8 +169,8 @@ export function ownerColoring() {
     legend,
     style([sample]) {
       const {moment, tile} = sample;
-      const {tiles, copies} = moment.run.tables;
-      const owner = tiles.owner[tile];
+      const {copies} = moment.run.tables;
+      const owner = tileNow(moment, tile, "owner");
       if (page.ranksOwnTiles) {
         const isShown = owner >= 0 && sample.copies.length > 0;
         return mark(isShown ? {fill: fillOf(owner), label: String(owner)} : {fill: absent}, sample);
@@ -173,9 +182,9 @@ export function ownerColoring() {
       );
     },
     describe: ([{moment, tile}]) =>
-      moment.run.tables.tiles.owner[tile] < 0 || !page.ranksOwnTiles
+      tileNow(moment, tile, "owner") < 0 || !page.ranksOwnTiles
         ? ""
-        : `owned by rank ${moment.run.tables.tiles.owner[tile]}`,
+        : `owned by rank ${tileNow(moment, tile, "owner")}`,
   };
 }
 

@@ -7,47 +7,90 @@ import {clamp, roundStep} from "./format.js";
 /** The space between two matrices, as a share of the longest side of any. */
 const MATRIX_GAP = 0.16;
 
+/** The room for a letter of the name of a table's row, as a share of the table's height. */
+const LETTER_WIDTH = 0.022;
+
+/**
+ * A table, or a slot by itself. Places are from its own corner.
+ * @typedef {Size & {side: number, corners: Point[]}} Block
+ */
+
+/**
+ * @param {Slot[]} slots of one table, or one slot
+ * @param {number} gap
+ * @returns {Block}
+ */
+function arrangeBlock(slots, gap) {
+  /** @type {number[][]} */
+  const [widths, heights] = [[], []];
+  for (const {row, column, width, height} of slots) {
+    widths[column] = Math.max(widths[column] || 0, width);
+    heights[row] = Math.max(heights[row] || 0, height);
+  }
+  /** @type {(lengths: number[], place: number) => number} */
+  const startOf = (lengths, place) =>
+    lengths.slice(0, place).reduce((sum, length) => sum + length + gap, 0);
+  const height = startOf(heights, heights.length) - gap;
+  const letters = Math.max(...slots.map(({beside}) => (beside ? beside.length + 1 : 0)));
+  const side = letters * LETTER_WIDTH * Math.max(height, 16);
+  return {
+    side,
+    width: side + startOf(widths, widths.length) - gap,
+    height,
+    corners: slots.map(({row, column}) => ({
+      x: side + startOf(widths, column),
+      y: startOf(heights, row),
+    })),
+  };
+}
+
+/** @param {number} gap */
+function findBlocks(gap) {
+  /** @type {Slot[][]} */
+  const groups = [];
+  for (const slot of page.slots) {
+    if (slot.row === 0 && slot.column === 0) groups.push([]);
+    groups[groups.length - 1].push(slot);
+  }
+  return groups.map((slots) => arrangeBlock(slots, gap));
+}
+
 /**
  * Fills rows from the left, up to that width.
- * @param {Size[]} slots
+ * @param {Block[]} blocks
  * @param {number} widest
  * @param {number} gap
  */
-function packRows(slots, widest, gap) {
+function packRows(blocks, widest, gap) {
   const size = {width: 1, height: 1};
   let [x, y] = [0, 0];
-  const corners = slots.map(({width, height}) => {
-    if (x > 0 && x + width > widest) [x, y] = [0, size.height + gap];
-    const corner = {x, y};
+  const corners = blocks.flatMap(({width, height, side, corners: own}) => {
+    if (x > 0 && x + width > widest) [x, y] = [0, size.height + (side ? 2 : 1) * gap];
+    const placed = own.map((corner) => ({x: x + corner.x, y: y + corner.y, side}));
     size.width = Math.max(size.width, x + width);
     size.height = Math.max(size.height, y + height);
     x += width + gap;
-    return corner;
+    return placed;
   });
   return {size, corners, gap};
 }
 
-/** @type {{size: Size, corners: Point[], gap: number} | null} */
+/** @type {ReturnType<typeof packRows> | null} */
 let packedSheet = null;
 
-/** Its size, the corner of each slot, and the gap between them. */
+/** Its size, the corner of each slot with the room beside its table, and the gap between slots. */
 export function sheet() {
   if (packedSheet) return packedSheet;
-  /** @type {Size[]} */
-  const slots = [];
-  for (const {slot, columns, rows} of page.grids) {
-    const {width, height} = slots[slot] || {width: 0, height: 0};
-    slots[slot] = {width: Math.max(width, columns), height: Math.max(height, rows)};
-  }
-  const gap = MATRIX_GAP * Math.max(4, ...slots.flatMap(({width, height}) => [width, height]));
+  const gap = MATRIX_GAP * Math.max(4, ...page.slots.flatMap(({width, height}) => [width, height]));
+  const blocks = findBlocks(gap);
   // The least area wins, but a long thin sheet suits few windows.
   /** @param {{size: Size}} packing */
   const cost = ({size: {width, height}}) =>
     width * height * Math.max(width / height / 1.2, (1.2 * height) / width) ** 0.25;
   let widest = -gap;
-  packedSheet = slots
-    .map(({width}) => packRows(slots, (widest += width + gap) + 1e-6, gap))
-    .reduce((best, own) => (cost(own) < cost(best) ? own : best), packRows(slots, 0, gap));
+  packedSheet = blocks
+    .map(({width}) => packRows(blocks, (widest += width + gap) + 1e-6, gap))
+    .reduce((best, own) => (cost(own) < cost(best) ? own : best), packRows(blocks, 0, gap));
   return packedSheet;
 }
 
@@ -122,6 +165,46 @@ export function sheetMargins(width) {
 }
 
 /**
+ * Names that are too long lose their middle, as they tend to differ at the end.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string} name
+ * @param {number} room
+ */
+function fitName(pen, name, room) {
+  let text = name;
+  for (let kept = name.length - 1; text && pen.measureText(text).width > room; kept--)
+    text = kept > 1 ? `${name.slice(0, kept >> 1)}…${name.slice((kept >> 1) - kept)}` : "";
+  return text;
+}
+
+/**
+ * The names of the tables' columns and rows.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Viewport} viewport
+ */
+export function paintTableNames(pen, {x, y, pitch, left, top, right, bottom}) {
+  const {corners, gap} = sheet();
+  const size = smallText();
+  pen.fillStyle = colors().muted;
+  setFont(pen, size, "600");
+  /** @type {(name: string | null, across: number, down: number, room: number) => void} */
+  const write = (name, across, down, room) => {
+    if (name && across >= left && across <= right && down >= top - size && down <= bottom)
+      pen.fillText(fitName(pen, name, room), across, down);
+  };
+  page.slots.forEach(({column, width, height, above, beside, corner}, slot) => {
+    const [across, down] = [x + corners[slot].x * pitch, y + corners[slot].y * pitch];
+    pen.textAlign = "left";
+    write(above, across, down - 0.6 * size, (width + gap) * pitch);
+    if (column > 0 || (height + gap) * pitch < size) return;
+    const room = Math.min(corners[slot].side * pitch, across - left) - size / 3;
+    pen.textAlign = "right";
+    write(corner, across - size / 3, down - 0.6 * size, room);
+    write(beside, across - size / 3, down + (height * pitch) / 2, room);
+  });
+}
+
+/**
  * The grid's name and coordinates: in the margins, or between the matrices where they fit.
  * @param {CanvasRenderingContext2D} pen
  * @param {Viewport} viewport
@@ -132,6 +215,7 @@ export function paintGridLabels(pen, viewport, index) {
   const corner = cellCorner({grid: index, cell: 0});
   const seen = visibleCells(viewport, corner, grid);
   if (seen.firstColumn >= seen.endColumn || seen.firstRow >= seen.endRow) return;
+  if (page.slots[grid.slot].beside !== null) return;
   const {pitch, left, top, right, bottom} = viewport;
   const size = smallText();
   const gap = sheet().gap * pitch;
@@ -141,9 +225,7 @@ export function paintGridLabels(pen, viewport, index) {
     pen.textAlign = "left";
     const room =
       Math.min(seen.x + grid.columns * pitch + gap, right) - Math.max(seen.x, left) - size / 2;
-    let label = grid.label;
-    while (label && pen.measureText(label).width > room)
-      label = label.length > 2 ? `${label.slice(0, -2)}…` : "";
+    const label = fitName(pen, grid.label, room);
     pen.fillText(label, Math.max(seen.x, left), Math.max(seen.y, top) - 0.6 * size);
   }
   if (left === 0) return;

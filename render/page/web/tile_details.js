@@ -3,7 +3,15 @@ import {page} from "./load.js";
 import {add} from "./dom.js";
 import {formatBytes, formatCount, formatCounted} from "./format.js";
 import {addPlaceLink} from "./address.js";
-import {countAt, isKept, isResident, nextUseDelay, residentCopies, rowsOf} from "./lookup.js";
+import {
+  countAt,
+  isKept,
+  isResident,
+  nextUseDelay,
+  residentCopies,
+  rowsOf,
+  tileNow,
+} from "./lookup.js";
 import {nodeChoice, phraseText, tileName} from "./names.js";
 import {describeDelay} from "./residency_views.js";
 import {choosing, update} from "./state.js";
@@ -110,15 +118,19 @@ function tileHistory(run, tile, copies) {
  * @param {number} tile
  */
 export function addTileDetails(builder, tile) {
-  const {run, section} = builder;
-  const {tiles, copies} = run.tables;
-  const [bytes, owner] = [tiles.bytes[tile], tiles.owner[tile]];
+  const {run, section, live} = builder;
+  const {tiles, copies, revisions} = run.tables;
+  const owner = tiles.owner[tile];
   const about = add(section, "p", page.runs.length > 1 ? `${tileName(run, tile)}, ` : "");
-  about.append(
-    page.sizeless ? "size unknown" : `${formatBytes(bytes)} (${formatCounted(bytes, "byte")})`,
-  );
+  live(add(about, "span"), (moment) => {
+    const bytes = tileNow(moment, tile, "bytes");
+    return page.sizeless
+      ? "size unknown"
+      : `${formatBytes(bytes)} (${formatCounted(bytes, "byte")})`;
+  });
   if (page.ranksOwnTiles && owner >= 0) {
-    about.append(", owned by ");
+    const migrates = rowsOf(revisions, tile).some((row) => revisions.owner[row] !== owner);
+    about.append(migrates ? ", first owned by " : ", owned by ");
     addChoiceLink(about, `rank ${owner}`, {kind: "rank", rank: owner});
   }
   addTotals(builder, tile);

@@ -3,13 +3,14 @@ import {page} from "./load.js";
 import {colorOn, colors, setFont, smallText} from "./dom.js";
 import {clipToViewport} from "./camera.js";
 import {cellAsPixel, cellBox, outlineBox, paintCell} from "./cells.js";
-import {moveSamples, residentCopies} from "./lookup.js";
+import {moveSamples, residentCopies, tileNow} from "./lookup.js";
 import {choiceName, tileChoice, tileIn} from "./names.js";
 import {
   cellAt,
   cellCorner,
   gridsOf,
   paintGridLabels,
+  paintTableNames,
   sheet,
   sheetMargins,
   visibleCells,
@@ -94,7 +95,8 @@ function paintGrid(pen, viewport, grid, coloring, samples) {
     for (let column = seen.firstColumn; column < seen.endColumn; column++) {
       const style = styleAt(column, row);
       if (!style) continue;
-      const shrink = samples[0].moment.run.tables.tiles.shrink[samples[0].tile];
+      const shrink =
+        samples[0].tile < 0 ? 0 : tileNow(samples[0].moment, samples[0].tile, "shrink");
       paintCell(
         pen,
         cellBox(seen.x + column * pitch, seen.y + row * pitch, pitch),
@@ -221,6 +223,7 @@ function tileDrawing(coloring, runs, panels) {
       for (const grid of grids) paintGrid(pen, viewport, grid, coloring, samples);
       pen.restore();
       for (const grid of grids) paintGridLabels(pen, viewport, grid);
+      paintTableNames(pen, viewport);
       paintOutlines(pen, viewport, samples);
     },
     find(point, _, moments) {

@@ -24,8 +24,11 @@ interface Tables {
   tiles: Table<"grid" | "cell" | "x" | "y" | "bytes" | "owner" | "shrink" | "finishes">;
   progress: Table<"time" | "done">;
 
-  /** By tile. A row of `copies` is a copy, with its totals over the whole run. */
-  copies: Table<"node" | "loads" | "reloads" | "evictions">;
+  /** By tile. A row of `copies` is a copy, with its totals over the whole run. In a cut
+   * trace, one with no next use is known to be dead only before the event `knownUntil`. */
+  copies: Table<"node" | "loads" | "reloads" | "evictions" | "knownUntil">;
+  /** What takes the place of the same columns of `tiles`. */
+  revisions: EventTable<"bytes" | "owner" | "shrink">;
   registrations: EventTable<"phrase">;
 
   /** By copy. `residentFor` adds up the stays that have ended. */
@@ -63,7 +66,7 @@ interface PackedTable {
 interface Phrase {
   text: string;
   kind: "load" | "reload" | "eviction" | "read" | "write" | "other";
-  verdict: "harmless" | "needless" | "forced" | null;
+  verdict: "harmless" | "needless" | "forced" | "requested" | null;
   prefetch: boolean;
 }
 
@@ -119,6 +122,8 @@ interface Run {
   /** The part of the run whose events the page has. */
   kept: Interval;
   isWhole: boolean;
+  /** Its trace ends before it did. */
+  isCut: boolean;
   /** If set, views that count end on this time, past the write-backs after the last task. */
   totalled: number | null;
   worst: { time: number; what: string } | null;
@@ -165,6 +170,15 @@ interface Grid {
   /** The coordinate of each column and row; empty if they mean nothing. */
   across: number[];
   down: number[];
+}
+
+/** The room for a grid, in tiles. The slots of a table come column by column, and have names. */
+interface Slot extends Size {
+  row: number;
+  column: number;
+  above: string | null;
+  beside: string | null;
+  corner: string | null;
 }
 
 interface View {
@@ -237,6 +251,7 @@ interface Page {
   views: View[];
   panels: Panel[];
   grids: Grid[];
+  slots: Slot[];
   square: string;
   holders: Holders;
   ranksOwnTiles: boolean;

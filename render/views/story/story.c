@@ -38,7 +38,7 @@ static void add_subject(const RenderContext *context, GPtrArray *notes)
     const Tile *victim = &run->tiles[run->copies[context->set->story->eviction->victim].tile];
     gboolean alike = victim->bytes > 0;
     for (uint32_t i = 0; i < run->n_tiles; i++)
-        alike &= run->tiles[i].bytes == victim->bytes;
+        alike &= run->tiles[i].bytes == victim->bytes && run->tiles[i].most_bytes == victim->bytes;
     text_list_add(notes, "%s", context->set->labels[0]);
     text_list_add(notes, "a square is a tile%s%s", alike ? " of " : "",
                   alike ? format_bytes(victim->bytes).text : "");

@@ -1,6 +1,7 @@
 #include "render/views/story/tiles.h"
 
 #include "render/views/grid_numbers.h"
+#include "render/views/grid_slots.h"
 #include "render/views/matrix_grids.h"
 #include "render/views/next_use_colors.h"
 #include "render/views/story/badge.h"
@@ -47,7 +48,7 @@ StoryTiles *story_tiles_new(const RenderContext *context, GPtrArray *notes)
     StoryTiles *self = g_new0(StoryTiles, 1);
     self->context = context;
     self->story = context->set->story;
-    self->matrices = matrix_grids_new(context, notes, SHARE_IN_TURNS, 1);
+    self->matrices = matrix_grids_new(context, notes, SHARE_SLOTS_IN_TURNS, 1);
     self->key.entries = g_array_new(FALSE, FALSE, sizeof(LegendEntry));
     return self;
 }
@@ -79,13 +80,14 @@ static Layout *lay_out(const StoryTiles *self, Size room)
                              .n_styles = 1,
                              .marked_pitch = theme_marked_pitch(theme),
                              .largest_pitch = 4 * theme->em};
-    content.styles[0] = (PanelStyle){.top = heading_height(theme),
-                                     .bottom = numbers.height,
-                                     .left = numbers.width,
-                                     .label = only ? 0 : fonts_line_height(theme->fonts, FACE_BODY),
-                                     .least = {MIN(12 * theme->em, room.width - 2), 0},
-                                     .spacing = 3 * theme->em,
-                                     .worth = 1};
+    content.styles[0] =
+        (PanelStyle){.top = heading_height(theme),
+                     .bottom = numbers.height,
+                     .left = numbers.width,
+                     .label = only ? 0 : fonts_line_height(theme->fonts, FACE_SMALL),
+                     .least = {MIN(12 * theme->em, room.width - 2), 0},
+                     .spacing = (self->matrices->slots->len > 4 ? 1 : 3) * theme->em,
+                     .worth = 1};
     return layout_new(&content, room);
 }
 
@@ -133,6 +135,7 @@ int story_tiles_prepare(StoryTiles *self, PaletteBuilder *palette, Size room, Le
     g_array_set_size(self->key.entries, 0);
     self->colors = next_use_colors(self->context, palette, scale, &self->key);
     palette_request_blends(palette, self->colors.absent, cross_ink(self), 8);
+    matrix_grids_add_legend(self->matrices, &self->key);
     if (scale.merge > 1)
         legend_add(&self->key, (CellStyle){0}, "one cell is %d×%d tiles", scale.merge, scale.merge);
     int left = self->layout->panel.slots->x;
@@ -234,15 +237,13 @@ void story_tiles_draw_static(Scene *scene, StoryTiles *self, Rect box)
         if (!grid)
             continue;
         Rect slot = slot_of(self, grid);
-        int line = fonts_line_height(theme->fonts, FACE_BODY);
         if (only_grid(self) && grid->numbered)
             grid_numbers_draw(scene, theme, &grid->shape, slot, self->layout->panel.scale);
-        else if (!only_grid(self))
-            scene_text(scene, (Rect){slot.x, slot.y - line, MAX(slot.width, line), line}, TO_LEFT,
-                       FACE_BODY, theme->inks[COLOR_MUTED], grid->name);
+        grid_slots_draw_name(scene, self->matrices, grid, self->layout, 0, 0);
         if (!rect_is_empty(self->key_box))
             legend_draw_column(scene, theme, &self->key, slot.x + self->key_box.x, slot.y);
     }
+    grid_slots_draw_tables(scene, self->matrices, self->layout, 0, 0);
     const uint32_t copies[N_POINTED] = {story->eviction->made_room_for, story->eviction->victim,
                                         story->alternative};
     for (StoryStep step = 0; step < N_POINTED; step++) {
@@ -267,12 +268,16 @@ static uint32_t find_styles(StoryTiles *self, const Cursor *cursor)
         uint32_t copy = run->node_copies[i];
         next_use_tally(&self->colors, uses, cursor, copy,
                        &self->tallies[self->matrices->cell_of[0][run->copies[copy].tile]]);
-        dead += cursor->copies[copy].resident && next_use_delay(uses, cursor, copy) == NEVER;
+        dead += cursor->copies[copy].resident && next_use_is_dead(uses, copy, cursor->next_event);
     }
-    for (uint32_t cell = 0; cell < self->matrices->n_cells; cell++)
+    matrix_grids_follow(self->matrices, 0, cursor);
+    for (uint32_t cell = 0; cell < self->matrices->n_cells; cell++) {
         self->styles[cell] = self->matrices->population[0][cell]
                                  ? next_use_style(&self->colors, &self->tallies[cell])
                                  : (CellStyle){0};
+        if (self->matrices->shrink && self->styles[cell].fill)
+            self->styles[cell].shrink = self->matrices->shrink[cell];
+    }
     return dead;
 }
 
