@@ -8,6 +8,7 @@ struct RunTotals {
     const RenderContext *context;
     ActivityTotals *times[LIMIT_RUNS];
     gboolean has_times, has_counts;
+    gboolean allocates; /* for a notable share of some run */
     NodeState most;
 };
 
@@ -26,6 +27,10 @@ RunTotals *run_totals_new(const RenderContext *context)
             counted[i] = set->picked_nodes[r][i] && node_works(context, r, i);
         self->times[r] = activity_totals_new(set->runs[r], counted);
         self->has_times = self->times[r] != NULL;
+        double shares[N_ACTIVITIES] = {0};
+        if (self->has_times)
+            activity_totals_until(self->times[r], set->runs[r]->window.end, shares);
+        self->allocates |= shares[ACTIVITY_MAKING_ROOM] >= NOTABLE_ALLOCATING;
     }
     return self;
 }
@@ -72,7 +77,8 @@ int run_totals_list(const RunTotals *self, const FrameGroup *group, unsigned kin
 static gboolean shows_activity(const RunTotals *self, Activity activity)
 {
     return activity != ACTIVITY_MAKING_ROOM ||
-           (self->most.evictions && (run_set_knows(self->context->set) & KNOWS_MAKING_ROOM));
+           ((self->most.evictions || self->allocates) &&
+            (run_set_knows(self->context->set) & KNOWS_MAKING_ROOM));
 }
 
 /* StarPU's workers do not wait for a message: they lack a task until it has come. */

@@ -11,6 +11,9 @@ typedef enum {
     N_ACTIVITIES,
 } Activity;
 
+/* Every run allocates a little. Below this share of the workers' time, that is not worth a word. */
+#define NOTABLE_ALLOCATING 0.01
+
 /* "computing", "loading", "making room" or "idle". */
 const char *activity_name(Activity activity);
 

@@ -34,9 +34,12 @@ typedef struct {
     uint32_t event;
 } DemandBuilder;
 
-static uint64_t size_of(const Run *run, uint64_t bytes)
+static gboolean has_sizes(const Run *run)
 {
-    return run->sizeless ? 1 : bytes;
+    for (uint32_t i = 0; i < run->n_tiles; i++)
+        if (run->tiles[i].most_bytes > 0)
+            return TRUE;
+    return FALSE;
 }
 
 static GArray *uses_of_copy(const DemandBuilder *builder, uint32_t copy)
@@ -88,7 +91,7 @@ static void resize(const DemandBuilder *builder, const Revision *revision)
 {
     const Run *run = builder->run;
     uint32_t tile = revision->tile;
-    builder->sizes[tile] = size_of(run, revision->value);
+    builder->sizes[tile] = revision->value;
     for (uint32_t i = run->tile_copies_from[tile]; i < run->tile_copies_from[tile + 1]; i++) {
         uint32_t copy = run->tile_copies[i];
         builder->demand->nodes[run->copies[copy].node].mixed_sizes = TRUE;
@@ -149,7 +152,7 @@ static NodeDemand start_node(const Run *run, uint32_t node)
         const Tile *tile = &run->tiles[run->copies[run->node_copies[i]].tile];
         first = first ? first : tile;
         demand.mixed_sizes |= tile->bytes != first->bytes;
-        demand.largest_tile = MAX(demand.largest_tile, size_of(run, tile->most_bytes));
+        demand.largest_tile = MAX(demand.largest_tile, tile->most_bytes);
     }
     return demand;
 }
@@ -183,8 +186,9 @@ Demand *demand_new(const Run *run)
     for (uint32_t i = 0; i < run->n_copies; i++)
         latest[i] = (Latest){.use = NONE, .received_then = NONE, .received = NONE};
     g_autofree uint64_t *sizes = g_new0(uint64_t, run->n_tiles + 1);
+    gboolean sized = has_sizes(run);
     for (uint32_t i = 0; i < run->n_tiles; i++)
-        sizes[i] = size_of(run, run->tiles[i].bytes);
+        sizes[i] = sized ? run->tiles[i].bytes : 1;
     g_autofree uint32_t *versions = g_new0(uint32_t, run->n_tiles + 1);
     g_autofree uint8_t *kinds = g_new0(uint8_t, run->n_tiles + 1);
     g_autofree uint32_t *sent = g_new0(uint32_t, run->n_payload + 1);

@@ -120,15 +120,16 @@ static void tell_estimates(GArray *lines, const Summary *summary)
 static void tell_allocating(GArray *lines, const Summary *summary)
 {
     const NodeSummary *total = &summary->total;
-    if (summary_time_share(summary, total->allocating) < 0.01)
+    if (summary_time_share(summary, total->allocating) < NOTABLE_ALLOCATING)
         return;
-    gboolean in_ram = gpus_work(summary->run) && total->allocating_in_ram > total->allocating / 10;
-    add_line(
-        lines, LINE_DETAIL,
-        "Of their %s of making room, %s went to allocating and freeing buffers%s.",
-        format_span(total->time[ACTIVITY_MAKING_ROOM]).text, format_span(total->allocating).text,
-        in_ram ? short_text(", %s of it in RAM", format_span(total->allocating_in_ram).text).text
-               : "");
+    ShortText all = format_span(total->allocating), in_ram = format_span(total->allocating_in_ram);
+    ShortText where = !gpus_work(summary->run) || total->allocating_in_ram <= total->allocating / 10
+                          ? short_text("%s", "")
+                      : g_str_equal(all.text, in_ram.text)
+                          ? short_text(" in RAM")
+                          : short_text(", %s of it in RAM", in_ram.text);
+    add_line(lines, LINE_DETAIL, "Of their %s of making room, %s went to allocating and freeing%s.",
+             format_span(total->time[ACTIVITY_MAKING_ROOM]).text, all.text, where.text);
 }
 
 static void tell_pauses(GArray *lines, const Summary *summary)
@@ -151,7 +152,9 @@ static void tell_time(GArray *lines, const Summary *summary)
     const Time *time = summary->total.time;
     g_autoptr(GString) shares = g_string_new(NULL);
     for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
-        if (time[activity] > 0)
+        if (time[activity] > 0 &&
+            (activity != ACTIVITY_MAKING_ROOM || summary->total.evictions != 0 ||
+             summary_time_share(summary, time[activity]) >= NOTABLE_ALLOCATING))
             g_string_append_printf(shares, "%s%s %s", shares->len ? ", " : "",
                                    percent(summary_time_share(summary, time[activity])).text,
                                    activity_name(activity));
@@ -261,9 +264,12 @@ static void tell_loads(GArray *lines, const Summary *summary)
                      : "they need both the transfers and the tiles that each task used");
         return;
     }
-    add_line(lines, LINE_STATEMENT, "%s made %s load%s%s:", working_nodes(run),
-             format_count(summary->worked_loads).text, plural(summary->worked_loads),
-             against_optimum(summary));
+    if (summary->worked_loads == 0)
+        add_line(lines, LINE_STATEMENT, "%s made no loads.", working_nodes(run));
+    else
+        add_line(lines, LINE_STATEMENT, "%s made %s load%s%s:", working_nodes(run),
+                 format_count(summary->worked_loads).text, plural(summary->worked_loads),
+                 against_optimum(summary));
     tell_cause(lines, total->first_loads, "from bringing each tile in for the first time");
     tell_cause(lines, total->placement_loads,
                run->n_ranks > 1 && !gpus_work(run)
@@ -285,8 +291,8 @@ static void tell_loads(GArray *lines, const Summary *summary)
             "from the task order or from choices: without residency, the trace cannot tell which");
     if (!optimum_is_exact(total))
         add_line(lines, LINE_DETAIL,
-                 "Tiles differ in size, so the optimum is approximate: those loads fit in the same "
-                 "bytes, and fewer might.");
+                 "Tiles differ in size, so the optimum is approximate: fewer loads might fit in "
+                 "the same bytes.");
     if (total->loads > summary->worked_loads)
         add_line(lines, LINE_DETAIL, "Other nodes took %s more, such as write-backs.",
                  format_count(total->loads - summary->worked_loads).text);
@@ -383,7 +389,7 @@ char *explanation_of_eviction(const Run *run, const Eviction *eviction)
     g_string_append_printf(text, " and needed it %s later",
                            format_span(eviction_needed_after(run, eviction)).text);
     append_tile(text, "; ", run, eviction->better_victim, " was dead");
-    g_string_append(text, eviction->kind == EVICTION_FORCED ? "; no dead one could go." : ".");
+    g_string_append(text, eviction->kind == EVICTION_FORCED ? "; it was forced." : ".");
     return g_string_free(text, FALSE);
 }
 

@@ -20,10 +20,10 @@ typedef struct {
     uint32_t first; /* the candidate that first had it */
     uint32_t uses;
     gboolean writes;
-} Role;
+} OperandRole;
 
 typedef struct {
-    const Role *named_after;
+    const OperandRole *named_after;
     uint32_t n_tiles;
     uint32_t n_batches; /* of at least FEWEST_IN_BATCH */
 } Kind;
@@ -43,20 +43,20 @@ static uint32_t form_of(const Handle *handle)
 
 static guint hash_role(gconstpointer key)
 {
-    const Role *role = key;
+    const OperandRole *role = key;
     return map_hash(role->kernel) + 31 * (role->place + 31 * role->form);
 }
 
 static gboolean same_role(gconstpointer left, gconstpointer right)
 {
-    const Role *a = left, *b = right;
+    const OperandRole *a = left, *b = right;
     return a->kernel == b->kernel && a->place == b->place && a->form == b->form;
 }
 
 /* Joins the set of `wanted.first` to that of the others in the role. */
-static void play_role(GHashTable *roles, uint32_t *leaders, Role wanted)
+static void play_role(GHashTable *roles, uint32_t *leaders, OperandRole wanted)
 {
-    Role *role = g_hash_table_lookup(roles, &wanted);
+    OperandRole *role = g_hash_table_lookup(roles, &wanted);
     if (!role)
         g_hash_table_add(roles, role = g_memdup2(&wanted, sizeof wanted));
     role->uses++;
@@ -76,19 +76,19 @@ static GHashTable *find_roles(const Run *run, const Trace *trace, const uint32_t
             continue;
         used[index] = TRUE;
         play_role(roles, leaders,
-                  (Role){run->tasks[operand->task].name, places[i],
-                         form_of(CANDIDATE(candidates, index)->handle), index,
-                         .writes = access_writes(operand->access)});
+                  (OperandRole){run->tasks[operand->task].name, places[i],
+                                form_of(CANDIDATE(candidates, index)->handle), index,
+                                .writes = access_writes(operand->access)});
     }
     for (guint i = 0; i < candidates->len; i++)
         if (!used[i] && is_anonymous(CANDIDATE(candidates, i)))
-            play_role(roles, leaders, (Role){.place = NONE, .first = i});
+            play_role(roles, leaders, (OperandRole){.place = NONE, .first = i});
     return roles;
 }
 
 /* A kind is named after the kernel that writes it most, or else reads it most. That does not
  * depend on the order of the tasks, so the runs of one program agree. */
-static gboolean names_better(const Role *role, const Role *other)
+static gboolean names_better(const OperandRole *role, const OperandRole *other)
 {
     if (role->writes != other->writes)
         return role->writes;
@@ -96,7 +96,7 @@ static gboolean names_better(const Role *role, const Role *other)
                                      : g_strcmp0(role->kernel, other->kernel) < 0;
 }
 
-static const char *name_after(const Role *role)
+static const char *name_after(const OperandRole *role)
 {
     return text_intern_printf("%s %s", role->kernel ? role->kernel : "task",
                               role->writes ? "output" : "input");
@@ -111,7 +111,7 @@ static Kind *describe_kinds(GArray *candidates, GHashTable *roles, uint32_t *lea
     GHashTableIter each;
     g_hash_table_iter_init(&each, roles);
     for (gpointer key; g_hash_table_iter_next(&each, &key, NULL);) {
-        const Role *role = key;
+        const OperandRole *role = key;
         Kind *kind = &kinds[sets_leader(leaders, role->first)];
         if (role->place != NONE && (!kind->named_after || names_better(role, kind->named_after)))
             kind->named_after = role;

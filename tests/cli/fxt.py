@@ -35,6 +35,7 @@ class Recording:
         self.events = []
         self.time = 0
         self.numbers = 0
+        self.sizes = {}
         for node in range(0 if gpus is None else gpus + 1):
             self.emit(0x5122, node, THREAD)
             self.emit(0x5100, CUDA if node else CPU, node, max(node - 1, 0), node, 0, 0,
@@ -55,12 +56,17 @@ class Recording:
         for side in shape:
             elements *= side
         description = description or "VMBT"[len(shape) - 1] + "x".join(map(str, (*shape, 4)))
-        self.emit(0x517C, handle, size or 4 * elements, NO_LIMIT, home, *text(description))
+        self.sizes[handle] = size or 4 * elements
+        self.emit(0x517C, handle, self.sizes[handle], NO_LIMIT, home, *text(description))
         if name is not None:
             self.emit(0x511D, handle, *text(name))
         if at is not None:
             self.emit(0x511E, handle, len(at), *at)
         return handle
+
+    def size_of(self, handle):
+        """A test may change `sizes`, as a kernel can."""
+        return self.sizes.get(handle, 256)
 
     def chameleon_tile(self, at, shape=(8, 8), home=0):
         """Of doubles, whose code is 7, at (row, column)."""
@@ -84,7 +90,7 @@ class Recording:
         self.emit(0x521A, handle, rank)
 
     def send(self, handle, to, tag):
-        self.emit(0x5205, 0x100, to, tag, 256, 0, handle, 0, THREAD)
+        self.emit(0x5205, 0x100, to, tag, self.size_of(handle), 0, handle, 0, THREAD)
 
     def receive(self, handle, source, tag, node=0):
         self.owner(handle, node)
@@ -93,8 +99,8 @@ class Recording:
     def unregister(self, handle):
         self.emit(0x511F, handle)
 
-    def load(self, handle, source=0, node=1, size=256):
-        number = self.number()
+    def load(self, handle, source=0, node=1):
+        number, size = self.number(), self.size_of(handle)
         self.emit(0x5133, source, node, size, number, 0, handle)
         self.emit(0x5134, source, node, size, number, 0)
         self.emit(0x5184, handle, source)
@@ -111,7 +117,7 @@ class Recording:
         self.emit(0x512B, job, THREAD, *text(name))
         self.emit(0x5102, job, 0, node, node)
         for handle, mode in operands:
-            self.emit(0x511B, job, handle, 256, mode)
+            self.emit(0x511B, job, handle, self.size_of(handle), mode)
             if mode & WRITE:
                 for other in {0, node}:
                     self.emit(0x5182, handle, other)

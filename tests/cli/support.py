@@ -44,7 +44,7 @@ def stats(*arguments):
 def trace(name):
     """A recorded run's folder. Skips the test if the run is neither shipped nor in ../shared."""
     for folder in (ROOT / "examples/traces", ROOT / "tests/traces", SHARED / "traces",
-                   SHARED / "programs", SHARED / "public"):
+                   SHARED / "programs", SHARED / "applications", SHARED / "public"):
         if (folder / name).exists():
             return folder / name
     pytest.skip(f"the run {name} is not shipped, and is not in ../shared")

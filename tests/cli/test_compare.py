@@ -87,8 +87,8 @@ def test_loads_are_split_by_cause(thrashing):
     assert {"loads": 7, "optimal_loads": 4, "compulsory_loads": 3, "order_loads": 1,
             "choice_loads": 3, "reloads": 3, "wasted_prefetches": 1, "wait_ms": 5,
             "optimal_is_approximate": True}.items() <= node.items()
-    assert [(point["tiles"], point["optimal_loads"]) for point in node["sweep"]] == [
-        (1, 6), (2, 4), (3, 3)]
+    assert [point["optimal_loads"] for point in node["sweep"]] == [6, 4, 3]
+    assert node["sweep"][1]["bytes"] == node["peak_bytes"]
 
 
 def test_worst_moments(thrashing):

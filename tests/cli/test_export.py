@@ -70,12 +70,10 @@ def test_the_log_loses_nothing(tmp_path, name):
                     tilereel("state", source, "--at", when, "--csv").stdout)
 
 
-@pytest.mark.parametrize("name, version", [("log-version-1", "1"), ("otf2-pdgemm-4", "1"),
-                                           ("log-version-2", "2"), ("gemm", "3"),
-                                           ("log-version-3/simulated.csv", "3")])
-def test_the_log_is_of_the_lowest_version_that_will_do(tmp_path, name, version):
+@pytest.mark.parametrize("name", ["log-version-1", "gemm"])
+def test_the_log_states_its_version(tmp_path, name):
     rows = rows_of(export(sample(name), tmp_path / "run.csv"))
-    assert [row[rows[0].index("value")] for row in rows if row[1] == "version"] == [version]
+    assert [row[rows[0].index("value")] for row in rows if row[1] == "version"] == ["4"]
 
 
 def test_the_log_has_a_row_for_each_event(tmp_path):

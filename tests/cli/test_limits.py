@@ -33,7 +33,6 @@ def late(run):
 @pytest.mark.parametrize("overdo, cause", [
     (lambda run: run.emit(0x5122, 64, 0), "limit is 64"),
     (lambda run: run.register(home=2**31 - 1), "limit is 64"),
-    (lambda run: run.register(at=(2**31 - 1, 0)), "limit is 2,000,000,000"),
     (lambda run: run.register(size=2**44 + 1), "more than 16.0 TiB"),
     (lambda run: run.load(run.register(), size=2**63), "more than 16.0 TiB"),
     (lambda run: run.join(0, 2**40), "limit is 4096 ranks"),

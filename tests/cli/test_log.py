@@ -150,7 +150,7 @@ def test_an_impossible_row_is_reported_with_its_line(save, row, cause, line_end)
     (HEADER + "\n5,register,,A,0,0\n4,load,a,A,0,0\n", "line 3: A:0,0 is not registered until"),
     (HEADER + "\n5,unregister,,A,0,0\n6,load,a,A,0,0\n", "line 3: A:0,0 has been unregistered"),
     (HEADER + "\n0,load,r5000n0,A,0,0\n", "must be below 4096"),
-    (HEADER + ",value\n0,teleport,a,A,0,0,\n0,version,,,,,4\n", "line 3: the log is of version 4"),
+    (HEADER + ",value\n0,teleport,a,A,0,0,\n0,version,,,,,5\n", "line 3: the log is of version 5"),
 ])
 def test_a_refusal_names_its_cause(save, content, cause):
     [message] = tilereel("stats", save(content), status=1).stderr.splitlines()

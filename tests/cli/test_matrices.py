@@ -148,7 +148,7 @@ def test_runtime_buffer_is_no_tile(run, shapes):
 def test_unequal_tiles_count_their_own_bytes(run, tmp_path):
     for x, size in enumerate((1000, 24)):
         tile = run.register("A", (x, 0), size=size)
-        run.load(tile, size=size)
+        run.load(tile)
         run.task((tile, READ))
     gpu = stats(run.write(tmp_path / "run"))["nodes"][1]
     assert (gpu["loaded_bytes"], gpu["peak_bytes"], gpu["optimal_is_approximate"]) == (

@@ -330,6 +330,15 @@ def test_same_figures_as_the_fxt_file(paje, fxt):
                 del run["totals"][f"{activity}_ms"]
             for node in run["nodes"]:
                 del node["time_ms"], node["time_is_estimate"], node["evicting_ms"]
+                del node["allocating_ms"]
+    # Nor which of RAM's threads allocates. Here that takes a fraction of a millisecond.
+    if paje == "paje-mpi":
+        for key in "making_room", "idle":
+            expected["totals"][f"{key}_ms"] = pytest.approx(expected["totals"][f"{key}_ms"], abs=1)
+        for node in expected["nodes"]:
+            for key in "making_room", "idle":
+                node["time_ms"][key] = pytest.approx(node["time_ms"][key], abs=0.25)
+            node["allocating_ms"] = 0
     assert found == expected
 
 

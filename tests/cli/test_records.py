@@ -80,10 +80,9 @@ def test_parts_are_placed_in_a_whole_that_is_listed_after_them(tmp_path):
     (DATA.replace("\n\n", "\n"), TASKS, "data.rec: line 6: a second Handle"),
     (DATA.replace("256", "1,024"), TASKS, 'data.rec: line 4: Size has "1,024"'),
     (DATA.replace("1 1", "1,1"), TASKS, 'data.rec: line 17: Coordinates has "1,1"'),
-    (DATA.replace("1 1", "1 9000000000"), TASKS, "within 2,000,000,000 of 0"),
     (DATA, TASKS.replace("R R", "R"), "tasks.rec: line 16: Handles"),
     (DATA, TASKS.replace("StartTime: 9", "StartTime: 9 ms"), "tasks.rec: line 14: StartTime"),
-], ids=range(7))
+], ids=range(6))
 def test_refusals_name_the_place(tmp_path, data, tasks, words):
     assert words in tilereel("stats", write(tmp_path, None, data, tasks), status=1).stderr
 

@@ -13,7 +13,8 @@ from support import ROOT, SHARED, THOROUGH, tilereel, trace, truth
 
 PLACES = [ROOT / "examples/traces", ROOT / "tests/traces"]
 if THOROUGH:
-    PLACES += [SHARED / "traces", SHARED / "programs", SHARED / "public"]
+    PLACES += [SHARED / "traces", SHARED / "programs", SHARED / "applications",
+               SHARED / "public"]
 # Too large or not ours to ship. Naming them makes their absence a reported skip.
 ELSEWHERE = {"large", "huge", "killed", "starvz-lu", "starvz-lu-gpu", "starvz-qr-mumps",
              "pastix"}

@@ -96,7 +96,7 @@ def test_a_simulated_run_tells_no_times_and_stays_simulated_when_exported(tmp_pa
 
 
 @pytest.mark.parametrize("name, flags, status, cause", [
-    ("gemm", ["--room", "2tiles"], 1, "needs 3 at once; give at least 3tiles"),
+    ("gemm", ["--room", "2tiles"], 1, "needs 3 tiles at once; give at least 3tiles"),
     ("gemm", ["--room", "54"], 2, "54tiles"),
     ("gemm", ["--room", "ram=9tiles"], 2, "names no node that evicts"),
     ("gemm", ["--room", "9tiles", "--room", "20tiles"], 2, "twice for all nodes"),

@@ -55,7 +55,8 @@ def test_time_and_loads_are_accounted_for():
     assert not gpu["time_is_estimate"] and gpu["wait_ms"] == 10
     assert (run["flops"], run["working_set_bytes"]) == (7000, 4000)
     assert [(link["busy_ms"], link["bytes_per_second"]) for link in run["links"]] == [(9, 666667)]
-    assert explained["loads"] == {"total": 6, "first": 4, "placement": 0, "order": 1, "choices": 1}
+    assert explained["loads"] == {"total": 6, "first": 4, "placement": 0, "order": 1, "choices": 1,
+                                  "migrations": 0}
     assert [explained[key] for key in ("bound_by", "makespan_ms", "floor_ms")] == [
         "transfers", 22, 12]
 
@@ -78,7 +79,8 @@ def test_one_worker_that_always_computes_bounds_the_run(tmp_path):
 
 def test_a_copy_that_is_overwritten_before_it_is_read_is_dead(tmp_path):
     path = changed(tmp_path, lambda line: line.replace("read,t6", "write,t6"))
-    assert why(path)["eviction_counts"] == {"total": 4, "harmless": 3, "needless": 1, "forced": 0}
+    assert why(path)["eviction_counts"] == {"total": 4, "harmless": 3, "needless": 1, "forced": 0,
+                                            "requested": 0, "unknown": 0}
 
 
 @pytest.mark.parametrize("name", [*VERSUS, "gemm", "cholesky-dmdas"])

@@ -93,8 +93,13 @@ static void add_handle(Maker *maker)
 
 static void add_activity(Maker *maker)
 {
-    static const ChangeKind changes[] = {CHANGE_GAIN, CHANGE_GAIN, CHANGE_EVICT, CHANGE_INVALIDATE,
-                                         CHANGE_WRITE};
+    static const ChangeKind changes[] = {CHANGE_GAIN,
+                                         CHANGE_GAIN,
+                                         CHANGE_GAIN,
+                                         CHANGE_EVICT,
+                                         CHANGE_INVALIDATE,
+                                         CHANGE_WRITE,
+                                         CHANGE_EVICT_ON_REQUEST};
     Trace *trace = maker->trace;
     Time start = any_time(maker), end = start + below(maker, 4) * maker->tick;
     uint32_t node = below(maker, trace->nodes->len), worker = below(maker, trace->workers->len);
@@ -110,6 +115,12 @@ static void add_activity(Maker *maker)
     } else if (choice == 2 && trace->knows & KNOWS_TASKS) {
         uint32_t task = trace_add_task(trace, start, end, worker, any_name(maker));
         TRACE_TASK(trace, task)->flops = one_in(maker, 2) ? 0 : below(maker, 1000000);
+        if (one_in(maker, 3))
+            TRACE_TASK(trace, task)->iteration = (Iteration){
+                below(maker, 3), one_in(maker, 2) ? NONE : below(maker, 3), below(maker, 2)};
+        if (one_in(maker, 10))
+            trace_add_team_member(trace,
+                                  (TeamMember){start, task, below(maker, trace->workers->len)});
         for (uint32_t n = below(maker, 4); n > 0 && handles && trace->knows & KNOWS_OPERANDS; n--) {
             handle = below(maker, handles);
             uint32_t operand = trace_add_operand(trace, task, handle, below(maker, 16));
@@ -118,8 +129,14 @@ static void add_activity(Maker *maker)
     } else if (choice == 3 && trace->knows & KNOWS_WAITS) {
         WaitKind last = trace->knows & KNOWS_MAKING_ROOM ? WAIT_MAKING_ROOM : WAIT_COLLECTIVE;
         trace_add_wait(trace, start, end, worker, below(maker, last + 1));
+        if (last == WAIT_MAKING_ROOM && one_in(maker, 3))
+            trace_add_allocation(trace, (Allocation){start, end + maker->tick, worker, node});
     } else if (handles > 0 && !TRACE_HANDLE(trace, handle)->no_tile) {
         trace_add_change(trace, start, changes[below(maker, G_N_ELEMENTS(changes))], handle, node);
+        if (one_in(maker, 30))
+            trace_add_revision(trace, start, REVISION_SIZE, handle, 1000 + 1000 * below(maker, 4));
+        if (one_in(maker, 30))
+            trace_add_revision(trace, start, REVISION_OWNER, handle, TRACE_NODE(trace, node)->rank);
     }
 }
 
@@ -161,8 +178,9 @@ static char *describe(const Cursor *cursor)
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%u done, %lu moved\n", cursor->tasks_done, cursor->moved_bytes);
     for (uint32_t tile = 0; tile < run->n_tiles; tile++) {
-        g_string_append_printf(text, "tile %u: %u %d\n", tile, cursor->tiles[tile].copies,
-                               cursor->tiles[tile].registered);
+        g_string_append_printf(text, "tile %u: %u %d %lu %u\n", tile, cursor->tiles[tile].copies,
+                               cursor->tiles[tile].registered, cursor->tiles[tile].bytes,
+                               cursor->tiles[tile].owner);
         for (uint32_t i = 0; i < run->n_copies; i++) {
             uint32_t copy = run->node_copies[i];
             const CopyState *c = &cursor->copies[copy];
@@ -226,7 +244,7 @@ static void assert_balanced(const Cursor *cursor, const int *balance)
         g_assert_cmpint(balance[i], ==, cursor->copies[i].resident);
         g_assert_true(!balance[i] || cursor->tiles[copy->tile].registered);
         nodes[copy->node].tiles += balance[i];
-        nodes[copy->node].bytes += balance[i] * run->tiles[copy->tile].bytes;
+        nodes[copy->node].bytes += balance[i] * cursor->tiles[copy->tile].bytes;
         copies[copy->tile] += balance[i];
     }
     for (uint32_t i = 0; i < run->n_nodes; i++) {
@@ -280,6 +298,11 @@ static void assert_same_run(const Run *a, const Run *b)
         g_assert_cmpint(a->nodes[i].column, ==, b->nodes[i].column);
         g_assert_cmpint(a->nodes[i].row, ==, b->nodes[i].row);
     }
+    g_assert_cmpuint(a->n_tasks, ==, b->n_tasks);
+    for (uint32_t i = 0; i < a->n_tasks; i++)
+        g_assert_cmpmem(&a->tasks[i].iteration, sizeof(Iteration), &b->tasks[i].iteration,
+                        sizeof(Iteration));
+    g_assert_cmpuint(a->n_team_members, ==, b->n_team_members);
     g_assert_cmpuint(a->n_events, ==, b->n_events);
     g_autoptr(Cursor) first = cursor_new(a);
     g_autoptr(Cursor) second = cursor_new(b);

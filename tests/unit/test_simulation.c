@@ -7,6 +7,7 @@
 
 #define RUNS 300
 #define TILES 10
+#define TILE_BYTES UINT64_C(100)
 #define MOST_GPUS 3
 #define MOST_TASKS 80
 #define MOST_OPERANDS 3
@@ -57,7 +58,7 @@ static Run *record(uint32_t seed, RandomProgram *program)
     }
     for (uint32_t tile = 0; tile < TILES; tile++) {
         trace_set_coordinates(trace, trace_add_handle(trace, 0), (int64_t[]){tile, 0}, 2);
-        TRACE_HANDLE(trace, tile)->bytes = 100;
+        TRACE_HANDLE(trace, tile)->bytes = TILE_BYTES;
         trace_add_change(trace, 0, CHANGE_HOME, tile, 0);
     }
     for (uint32_t i = 0; i < program->n_tasks; i++) {
@@ -121,7 +122,7 @@ static void test_no_policy_beats_the_optimum(void)
             g_autoptr(Summary) summary = summary_new(run);
             assert_sound(run, program.room);
             for (uint32_t node = 1; node < program.n_nodes; node++) {
-                int64_t fewest = (int64_t)optimum_of(demand, node, program.room).loads;
+                int64_t fewest = (int64_t)optimum_of(demand, node, program.room * TILE_BYTES).loads;
                 const NodeSummary *figures = &summary->nodes[node];
                 g_assert_cmpint(figures->loads, >=, fewest);
                 worse += figures->loads > fewest;

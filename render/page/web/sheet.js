@@ -6,6 +6,7 @@ import {clamp, roundStep} from "./format.js";
 
 /** The space between two matrices, as a share of the longest side of any. */
 const MATRIX_GAP = 0.16;
+const FEW_SLOTS = 4;
 
 /** The room for a letter of the name of a table's row, as a share of the table's height. */
 const LETTER_WIDTH = 0.022;
@@ -63,16 +64,18 @@ function findBlocks(gap) {
  */
 function packRows(blocks, widest, gap) {
   const size = {width: 1, height: 1};
+  // Many matrices are drawn small, so their names need more of the height.
+  const rowGap = page.slots.length > FEW_SLOTS ? 2 * gap : gap;
   let [x, y] = [0, 0];
   const corners = blocks.flatMap(({width, height, side, corners: own}) => {
-    if (x > 0 && x + width > widest) [x, y] = [0, size.height + (side ? 2 : 1) * gap];
+    if (x > 0 && x + width > widest) [x, y] = [0, size.height + rowGap];
     const placed = own.map((corner) => ({x: x + corner.x, y: y + corner.y, side}));
     size.width = Math.max(size.width, x + width);
     size.height = Math.max(size.height, y + height);
     x += width + gap;
     return placed;
   });
-  return {size, corners, gap};
+  return {size, corners, gap, rowGap};
 }
 
 /** @type {ReturnType<typeof packRows> | null} */
@@ -220,7 +223,7 @@ export function paintGridLabels(pen, viewport, index) {
   const size = smallText();
   const gap = sheet().gap * pitch;
   pen.fillStyle = colors().muted;
-  if (top > 0 && (corner.y === 0 || seen.y <= top || gap >= 1.2 * size)) {
+  if (top > 0 && (corner.y === 0 || seen.y <= top || sheet().rowGap * pitch >= 1.2 * size)) {
     setFont(pen, size, "600");
     pen.textAlign = "left";
     const room =
