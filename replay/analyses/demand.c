@@ -29,6 +29,7 @@ typedef struct {
     Latest *latest;     /* by copy */
     uint64_t *sizes;    /* by tile, now */
     uint32_t *versions; /* by tile: how often it has been written */
+    uint32_t *homes;    /* by tile: the copy that it was registered with, or NONE */
     uint8_t *kinds;     /* by tile: a bit for each NodeKind on which it has had a use */
     uint32_t *sent;     /* by payload tile: its version when it left */
     uint32_t event;
@@ -51,6 +52,15 @@ static gboolean is_current(const DemandBuilder *builder, uint32_t copy)
 {
     return builder->latest[copy].use != NONE &&
            builder->latest[copy].version == builder->versions[builder->run->copies[copy].tile];
+}
+
+/* A mapped copy is the memory of the tile's home, so what is written to it is there too. */
+static void count_write(const DemandBuilder *builder, const Copy *place)
+{
+    uint32_t home = builder->homes[place->tile];
+    if (place->mapped && home != NONE && is_current(builder, home))
+        builder->latest[home].version++;
+    builder->versions[place->tile]++;
 }
 
 static Use *add_use(const DemandBuilder *builder, uint32_t copy, unsigned access)
@@ -77,7 +87,8 @@ static Use *add_use(const DemandBuilder *builder, uint32_t copy, unsigned access
                .follows_stale_read = follows_stale_read != 0,
                .first_on_kind = !(builder->kinds[place->tile] & kind)};
     builder->kinds[place->tile] |= kind;
-    builder->versions[place->tile] += access_writes(access);
+    if (access_writes(access))
+        count_write(builder, place);
     uint32_t received = access_writes(access) ? NONE : latest->received;
     *latest = (Latest){
         uses->len, builder->versions[place->tile], latest->came_with_whole, FALSE, received,
@@ -167,6 +178,8 @@ static void add_event(const DemandBuilder *builder, const Event *event)
     } else if (event->kind == EVENT_LOAD_END) {
         end_transfer(builder, &run->transfers[event->index]);
     } else if (event->kind == EVENT_HOME || event->kind == EVENT_WRITE) { /* there for free */
+        if (event->kind == EVENT_HOME)
+            builder->homes[run->copies[event->index].tile] = event->index;
         add_use(builder, event->index, event->kind == EVENT_WRITE ? ACCESS_WRITE : 0);
         end_step(builder, run->copies[event->index].node);
     } else if (event->kind == EVENT_RESIZE) {
@@ -186,13 +199,16 @@ Demand *demand_new(const Run *run)
     for (uint32_t i = 0; i < run->n_copies; i++)
         latest[i] = (Latest){.use = NONE, .received_then = NONE, .received = NONE};
     g_autofree uint64_t *sizes = g_new0(uint64_t, run->n_tiles + 1);
+    g_autofree uint32_t *homes = g_new0(uint32_t, run->n_tiles + 1);
     gboolean sized = has_sizes(run);
-    for (uint32_t i = 0; i < run->n_tiles; i++)
+    for (uint32_t i = 0; i < run->n_tiles; i++) {
         sizes[i] = sized ? run->tiles[i].bytes : 1;
+        homes[i] = NONE;
+    }
     g_autofree uint32_t *versions = g_new0(uint32_t, run->n_tiles + 1);
     g_autofree uint8_t *kinds = g_new0(uint8_t, run->n_tiles + 1);
     g_autofree uint32_t *sent = g_new0(uint32_t, run->n_payload + 1);
-    DemandBuilder builder = {run, demand, latest, sizes, versions, kinds, sent, 0};
+    DemandBuilder builder = {run, demand, latest, sizes, versions, homes, kinds, sent, 0};
     for (; builder.event < run->n_events; builder.event++)
         add_event(&builder, &run->events[builder.event]);
     return demand;

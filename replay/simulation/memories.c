@@ -25,7 +25,8 @@ Memories *memories_new(const Run *run, const Policy *policy, const NodeRoom *roo
                    .links = map_new()};
     memset(memories->heap_places, 0xff, run->n_copies * sizeof(uint32_t));
     for (uint32_t i = 0; i < run->n_tiles; i++)
-        memories->tiles[i] = (SimulatedTile){.bytes = run->tiles[i].bytes, .first_copy = NONE};
+        memories->tiles[i] =
+            (SimulatedTile){.bytes = run->tiles[i].bytes, .first_copy = NONE, .home = NONE};
     for (uint32_t i = 0; i < run->n_copies; i++)
         add_copy(memories, run->copies[i].tile, run->copies[i].node);
     for (uint32_t i = 0; i < run->n_nodes; i++)
@@ -101,6 +102,8 @@ void memories_gain(Memories *memories, uint32_t copy, ChangeKind kind)
     if (state->resident)
         return;
     state->resident = tile->ever_held = TRUE;
+    if (kind == CHANGE_HOME)
+        tile->home = copy;
     tile->holders++;
     memories->nodes[state->node].held++;
     memories->nodes[state->node].room_taken += state->room;
@@ -133,10 +136,23 @@ void memories_set_room(Memories *memories, uint32_t copy, uint64_t room)
     state->room = room;
 }
 
-void memories_lose_others(Memories *memories, uint32_t tile, uint32_t kept, ChangeKind kind)
+void memories_release_tile(Memories *memories, uint32_t tile)
 {
     for (uint32_t i = memories->tiles[tile].first_copy; i != NONE;
          i = SIMULATED_COPY(memories, i)->sibling)
-        if (i != kept)
-            memories_lose(memories, i, kind);
+        memories_lose(memories, i, CHANGE_RELEASE);
+}
+
+gboolean memories_is_mapped(const Memories *memories, uint32_t copy)
+{
+    return copy < memories->run->n_copies && memories->run->copies[copy].mapped;
+}
+
+void memories_write(Memories *memories, uint32_t copy)
+{
+    const SimulatedTile *tile = &memories->tiles[SIMULATED_COPY(memories, copy)->tile];
+    gboolean writes_home = copy == tile->home || memories_is_mapped(memories, copy);
+    for (uint32_t i = tile->first_copy; i != NONE; i = SIMULATED_COPY(memories, i)->sibling)
+        if (i != copy && !(writes_home && (i == tile->home || memories_is_mapped(memories, i))))
+            memories_lose(memories, i, CHANGE_INVALIDATE);
 }

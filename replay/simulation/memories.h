@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     uint64_t bytes;
     uint32_t first_copy; /* or NONE */
+    uint32_t home;       /* the copy that it was registered with, or NONE */
     uint32_t holders;
     gboolean ever_held;
     Time registered;
@@ -63,8 +64,14 @@ void memories_lose(Memories *memories, uint32_t copy, ChangeKind kind);
 /* Sets the room that the copy takes, whether or not it is resident. */
 void memories_set_room(Memories *memories, uint32_t copy, uint64_t room);
 
-/* Loses all copies of the tile but `kept`, which may be NONE. */
-void memories_lose_others(Memories *memories, uint32_t tile, uint32_t kept, ChangeKind kind);
+/* Releases all copies of the tile. */
+void memories_release_tile(Memories *memories, uint32_t tile);
+
+/* Invalidates the tile's other copies, but for those that are the same memory as this one: a tile's
+ * home and the copies that map it. */
+void memories_write(Memories *memories, uint32_t copy);
+
+gboolean memories_is_mapped(const Memories *memories, uint32_t copy);
 
 /* Puts the copy among its node's victims, if it is resident, or takes it from them. */
 void memories_set_evictable(Memories *memories, uint32_t copy, gboolean evictable);

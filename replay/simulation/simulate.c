@@ -114,7 +114,7 @@ static void meet_step(Simulator *simulator, uint32_t node, uint32_t event)
         copy->facts.next_use = uses[i].next;
         copy->facts.optimum_drops_it = simulator->plans[node] && !simulator->plans[node][i];
         if (uses[i].writes)
-            memories_lose_others(memories, copy->tile, uses[i].copy, CHANGE_INVALIDATE);
+            memories_write(memories, uses[i].copy);
     }
     keep_clean(simulator, node);
     for (uint32_t i = first; i < end; i++)
@@ -186,7 +186,7 @@ static void on_event(Simulator *simulator, uint32_t number)
         trace_add_change(memories->trace, memories->now, CHANGE_REGISTER, index, NONE);
         break;
     case EVENT_UNREGISTER:
-        memories_lose_others(memories, index, NONE, CHANGE_RELEASE);
+        memories_release_tile(memories, index);
         trace_add_change(memories->trace, memories->now, CHANGE_UNREGISTER, index, NONE);
         break;
     case EVENT_HOME:

@@ -93,7 +93,7 @@ void transfers_load(Memories *memories, uint32_t tile, uint32_t node)
 {
     assume_home(memories, tile, node);
     uint32_t copy = memories_copy(memories, tile, node);
-    if (copy < memories->run->n_copies && memories->run->copies[copy].mapped)
+    if (memories_is_mapped(memories, copy))
         memories_gain(memories, copy, CHANGE_MAP);
     if (!SIMULATED_COPY(memories, copy)->resident)
         transfer(memories, &tile, 1, approach(memories, tile, node), node);

@@ -34,7 +34,7 @@ def late(run):
     (lambda run: run.emit(0x5122, 64, 0), "limit is 64"),
     (lambda run: run.register(home=2**31 - 1), "limit is 64"),
     (lambda run: run.register(size=2**44 + 1), "more than 16.0 TiB"),
-    (lambda run: run.load(run.register(), size=2**63), "more than 16.0 TiB"),
+    (lambda run: run.emit(0x5133, 0, 1, 2**63, 1, 0, run.register()), "more than 16.0 TiB"),
     (lambda run: run.join(0, 2**40), "limit is 4096 ranks"),
     (lambda run: run.emit(0x5205, 2**31, 0, 8), "below 4096"),
     (lambda run: [run.emit(0x5100, 0x100, n, n, 0, n) for n in range(262_145)], "262,144 workers"),

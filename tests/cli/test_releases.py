@@ -13,7 +13,10 @@ from support import ROOT, run_script, stats, tilereel, trace
 
 # By release, the results that have since been corrected; docs/upgrading.md tells users of them.
 # Their keys must stay, with values of the same type.
-CORRECTED = {"1.0.0": r"worst\.waits|tile\.events|divergence\.in_\w+\.start_ms"}
+SINCE_1_1 = (r"worst\.waits|needless_evictions|time_ms\.\w+$|"
+             r"\b(computing|loading|making_room|idle|floor)_ms$")
+CORRECTED = {"1.0.0": SINCE_1_1 + r"|tile\.events|divergence\.in_\w+\.start_ms",
+             "1.1.0": SINCE_1_1}
 PROSE = r"(notes|warnings)$"
 
 
@@ -68,7 +71,10 @@ def test_statuses_fields_and_figures(release, name, sample):
         new = [row[:len(old[0])] for row in csv.reader(output.splitlines())]
         if release == "1.0.0" and "--tile" in name:
             new = [row for row in new if row[1] != "released"]
-        assert new == old
+        assert new[0] == old[0] and len(new) == len(old)
+        for column, title in enumerate(old[0]):
+            if not re.search(CORRECTED[release], title):
+                assert [row[column] for row in new] == [row[column] for row in old], title
 
 
 @samples("presets")
