@@ -72,7 +72,8 @@ static void G_GNUC_NORETURN print_help(const Command *command)
     printf("  %-29s %s\n", "--help", "This text");
     if (option_find("at", command->audience, NULL))
         printf(
-            "\nWHEN is 412.5ms, 1.2s, 80us, 40%% (of the run), task:300, iteration:7 or worst%s.\n",
+            "\nWHEN is 412.5ms, 1.2s, 80us, 40%% (of the run), task:300, iteration:7 or worst%s.\n"
+            "iteration:7.2 is a sub-iteration, and iteration:7#3 is in the loop's third run.\n",
             command->audience == FOR_COMPARE ? "; or diverge, where the runs first differ" : "");
     printf("\nExamples:\n%s", command->examples);
     exit(console_flush(NULL) ? 0 : ERROR_FAILED);

@@ -41,6 +41,10 @@ def stats(*arguments):
     return json.loads(tilereel("stats", *arguments, "--json").stdout)
 
 
+def why(*arguments):
+    return json.loads(tilereel("why", *arguments, "--json").stdout)
+
+
 def trace(name):
     """A recorded run's folder. Skips the test if the run is neither shipped nor in ../shared."""
     for folder in (ROOT / "examples/traces", ROOT / "tests/traces", SHARED / "traces",

@@ -16,9 +16,11 @@ STARPU = ["cholesky-dmdas", "versus-darts", "gemm", "phases", "disk-1.3", "disk-
           "paje-phases", "paje-mpi", "paje-1.3/paje.trace", "chameleon-potrf-repeated",
           "chameleon-gemm-mpi", "host-writes-evicted", "operand-in-ram", "partition-plan",
           "reduction", "stock-mpi-reduction", "stock-two-partitions", "stuck-after-last-task",
-          "startup-tasks", "starvz-qr-mumps"]
+          "startup-tasks", "starvz-qr-mumps", "evict-by-hand", "hicma-mpi", "mapped-data",
+          "nntile-train", "parallel-tasks", "stencil5-migrate", "tbfmm", "variable-size"]
 OTHERS = ["otf2-pdgemm-4", "tau-fox", "paje-simgrid-fox", "log-version-1", "log-version-2",
-          "log-version-3/run.csv", "mpi-1.4/prof_file_demo_1.xz", "paje-1.3/trace.rec"]
+          "log-version-3/run.csv", "log-version-4", "mpi-1.4/prof_file_demo_1.xz",
+          "paje-1.3/trace.rec"]
 AWKWARD = ["=SUM(A1)", "+1", "-x", "@a", "'=b", 'say "hi", twice', "é; ü", "B", "kernel0", "w0",
            "# no", "Waiting for data"]
 

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from support import ROOT, refusal, stats, tilereel, trace, traffic
+from support import ROOT, refusal, stats, tilereel, trace, traffic, why
 
 HEADER = "time,event,node,matrix,x,y"
 ROWS = ["0.5,load,gpu0,A,0,0", "1,load,ram,B,2,1", "1.5,load,gpu0,A,1,0",
@@ -251,6 +251,30 @@ def test_version_2_opens_whole():
     assert [(law["law"], law["count"], law["first"]["node"]) for law in run["failed_laws"]] == [
         (5, 3, "r0n2")]
     assert resident(path, "3ms").count("r0n1,A,1,0,shared") == 1
+
+
+def test_version_4_opens_whole():
+    path = trace("log-version-4") / "run.csv"
+    run = stats(path)
+    assert pick(run["matrices"], "name", "grid_from") == [("A", "MPI tags")]
+    assert pick(run["nodes"][:3], "peak_bytes", "loads", "requested_evictions") == [
+        (7000, 0, 0), (2000, 3, 1), (5000, 0, 0)]
+    assert (run["nodes"][1]["allocating_ms"], run["nodes"][2]["optimal_loads"]) == (1, 0)
+    assert pick(run["workers"][:2], "name", "busy_ms") == [("left", 3), ("right", 1)]
+    assert [(law["law"], law["count"]) for law in run["failed_laws"]] == [(6, 2)]
+    assert "migrated" in [row["event"] for row in stats(path, "--tile", "A:0,0")["tile"]["events"]]
+    for name, window in (("0", (1, 6)), ("0.1", (5, 6)), ("0#2", (8, 9))):
+        found = stats(path, f"--from=iteration:{name}", f"--to=iteration:{name}")["window"]
+        assert tuple(found.values()) == window
+
+
+@pytest.mark.parametrize("left_out, kind", [((), "forced"), (("finish",), None),
+                                            (("finish", "cut"), "needless")])
+def test_finish_and_cut_bear_on_a_verdict(save, left_out, kind):
+    """A:1,0 is evicted in the instant in which A:0,0 is used for the last time before the cut."""
+    rows = (trace("log-version-4") / "run.csv").read_text().splitlines(keepends=True)
+    path = save("".join(row for row in rows if row.split(",")[1] not in ("violation", *left_out)))
+    assert [row["kind"] for row in why(path)["evictions"]] == [kind, "requested"]
 
 
 @pytest.mark.parametrize("rows, cause", [

@@ -125,6 +125,44 @@ def test_sparse_coordinates_are_packed_and_still_reported_as_given(run, shapes, 
     assert on_gpu() == [("S", 1_999_999_999, 960)]
 
 
+@pytest.mark.parametrize("at", [(1_296_987_776, 32_765), (5, -2_056_366_464), (2**31 - 1, 0)])
+def test_bits_of_an_address_are_no_coordinates(run, shapes, tmp_path, at):
+    for _ in range(4):
+        run.use(run.register("weight", at))
+    for x in range(3):
+        run.use(run.register("A", (x, 0)))
+    assert shapes() == [("weight", 2, 2, 4), ("A", 3, 1, 3)]
+    assert any("4 handles, such as" in note for note in stats(tmp_path / "run")["notes"])
+
+
+@pytest.mark.parametrize("exists", [lambda x, y: x <= y, lambda x, y: x >= y, lambda x, y: True],
+                         ids=["lower", "upper", "full"])
+def test_tags_that_hold_a_grid(run, shapes, on_gpu, exists):
+    """The tag is a matrix's own number, and then column * rows + row. Owners are on a 2x2 grid."""
+    tiles = {(x, y): run.register() for x, y in grid(6, 6) if exists(x, y)}
+    for (x, y), tile in tiles.items():
+        run.share(tile, (3 << 24) + 6 * x + y, 2 * (y % 2) + x % 2)
+    place = (1, 4) if exists(1, 4) else (4, 1)
+    run.use(tiles[place])
+    assert shapes() == [("M1", 6, 6, len(tiles))]
+    assert on_gpu() == [("M1", *place)]
+
+
+def test_tags_that_only_count_give_no_grid(run, tmp_path):
+    for tag in range(12):
+        run.share(run.use(run.register()), tag, 0)
+    [matrix] = stats(run.write(tmp_path / "run"))["matrices"]
+    assert matrix["grid_from"] == "registration order"
+
+
+def test_unnamed_tiles_are_grouped_by_their_place_among_the_operands(run, shapes):
+    for _ in range(9):
+        source, middle, result = (run.register() for _ in range(3))
+        run.task((source, READ), (middle, WRITE), node=0, name="up")
+        run.task((middle, READ), (result, WRITE), node=0, name="down")
+    assert shapes() == [(name, 3, 3, 9) for name in ("up input", "up output", "down output")]
+
+
 def test_negative_coordinates(run, shapes, on_gpu):
     tiles = {(x, y): run.register("halo", (x - 1, y - 1)) for x, y in grid(3, 4)}
     run.use(tiles[0, 0])

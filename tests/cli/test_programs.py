@@ -3,6 +3,7 @@ each way are checked by test_truth.py; these are the variants that nobody record
 
 import csv
 import itertools
+import random
 
 import pytest
 
@@ -137,6 +138,62 @@ def test_matrices_are_told_apart_on_ranks_that_lack_some(save):
         other.share(copy, tag, owner)
         other.receive(copy, owner, tag)
     assert shapes(lawful(save(*recordings))) == [(4, 4, 10), (4, 1, 4), (4, 4, 16)]
+
+
+def test_workspaces_are_told_apart_by_their_tags_whatever_the_order_on_each_rank(save):
+    """Two matrices of tiles that are alike, as QR's TS and TT, registered when first used."""
+    recordings = ranks(2)
+    places = list(itertools.product(range(2), range(4), range(4)))
+    random.Random(1).shuffle(places)
+    for matrix, m, n in places:
+        run = recordings[m % 2]
+        tile = run.chameleon_tile((m, n), (2, 8))
+        run.share(tile, 16 * matrix + m + 4 * n, m % 2)
+        run.task((tile, WRITE), node=0, name=f"kernel{matrix}")
+    path = save(*recordings)
+    assert shapes(lawful(path)) == [(4, 4, 16)] * 2
+    for matrix in "M1", "M2":
+        assert len({event["task"] for m, n in ((0, 0), (1, 2), (3, 3), (2, 1)) for event in stats(
+            path, "--tile", f"{matrix}:{m},{n}")["tile"]["events"] if event["task"]}) == 1
+
+
+def test_a_message_that_comes_before_its_tag_leaves_no_tile_of_its_own(save):
+    sender, receiver = ranks(2)
+    tile = sender.register("A", (0, 0))
+    sender.share(tile, 7, 0)
+    sender.send(tile, 1, 7)
+    receiver.time = sender.time
+    receiver.receive(receiver.register(), 0, 7)
+    copy = receiver.register("A", (0, 0), home=-1)
+    receiver.share(copy, 7, 0)
+    receiver.owner(copy, 0)
+    receiver.task((copy, READ), node=0)
+    found = lawful(save(sender, receiver))
+    assert (shapes(found), found["nodes"][1]["peak_bytes"]) == ([(1, 1, 1)], 256)
+
+
+def test_handles_of_different_sizes_are_never_one_tile(save):
+    sender, receiver = ranks(2)
+    tile, other = sender.register("A", (0, 0)), receiver.register("A", (0, 0), size=512)
+    sender.task((tile, READ), node=0)
+    receiver.task((other, READ), node=0)
+    found = lawful(save(sender, receiver))
+    assert (len(found["matrices"]), [node["peak_bytes"] for node in found["nodes"]]) == (
+        2, [256, 512])
+
+
+def test_a_recursive_task_only_submits_others(save):
+    """It lists an operand that it never fetches, and is recorded twice."""
+    run = Recording()
+    tile = run.register("A", (0, 0))
+    for _ in range(2):
+        run.emit(0x5102, 90, 0, 1, 1)
+        run.emit(0x511B, 90, tile, 256, READ)
+        run.emit(0x5189, 90, 1, 0)
+        run.emit(0x5103, 90)
+    run.task((tile, READ), name="control_sync_jobids")
+    run.use(tile)
+    assert lawful(save(run))["tasks"] == 1
 
 
 def test_copies_find_their_owner_where_messages_name_no_handle(save):

@@ -32,6 +32,12 @@ def test_tasks_move_over_the_tiles(tmp_path, change):
     assert tasks_on(tmp_path, "0,0") == ["potrf", "trsm"]
 
 
+def test_a_recursive_task_is_left_out(tmp_path):
+    tasks = records(task("split", 1, 2, "a0", "RW", RecursiveTask=1),
+                    task("potrf", 3, 4, "a0", "RW", RecursiveTask=0))
+    assert tasks_on(write(tmp_path, None, DATA, tasks), "0,0") == ["potrf"]
+
+
 def test_one_warning_names_the_cure(tmp_path):
     warnings = tilereel("stats", write(tmp_path, None) / "tasks.rec").stderr.splitlines()
     assert len(warnings) == 1 and "-memory-states" in warnings[0]
@@ -57,6 +63,7 @@ def test_recorded_tasks_land_on_the_tiles_that_paje_gives_them(tmp_path, name, t
 
 @pytest.mark.parametrize("places, wanted", [
     (["-1 0", "18446744073709551614 1", "4294967295 1"], [("A", 2, 2, 3)]),
+    (["0 0", "1 0", "9000000000 2100000000"], [("A", 2, 2, 3)]),
     (["0", "1", "2"], [("A", 3, 1, 3)]),
     (["0 0", "1000000 0", "0 2000000000"], [("A", 2, 2, 3)]),
     (["0 0 0", "1 0 0", "0 0 1"], [("A[0]", 2, 1, 2), ("A[1]", 1, 1, 1)]),

@@ -2,7 +2,7 @@
 work out by reading it, and from the separate replays that made each hindsight.json."""
 
 import csv
-import json
+import lzma
 import shlex
 
 import numpy
@@ -11,14 +11,10 @@ from PIL import ImageColor
 
 from fxt import READ, THREAD, Recording
 from pictures import decode, image, locate, still
-from support import AWKWARD, THOROUGH, hindsight, refusal, stats, tilereel, trace
+from support import AWKWARD, ROOT, SHARED, THOROUGH, hindsight, refusal, stats, tilereel, trace, why
 
 SMALL = trace("log-version-3") / "run.csv"
 VERSUS = ["versus-darts", "versus-dmdas", "versus-eager", "versus-lws"]
-
-
-def why(*arguments):
-    return json.loads(tilereel("why", *arguments, "--json").stdout)
 
 
 def sentences(*arguments):
@@ -97,7 +93,7 @@ def test_the_same_kernels_take_the_same_time_under_any_scheduler(name):
     run, explained = stats(trace(name)), why(trace(name))
     gpus = run["nodes"][1:]
     assert sum(gpu["first_loads"] for gpu in gpus) == 210
-    assert sum(gpu["time_ms"]["computing"] for gpu in gpus) == pytest.approx(1041, rel=0.1)
+    assert sum(gpu["time_ms"]["computing"] for gpu in gpus) == pytest.approx(1041, rel=0.04)
     assert run["flops"] == pytest.approx(19200**3 / 3, rel=0.01)
     for gpu in gpus:
         assert sum(gpu["time_ms"].values()) == pytest.approx(explained["makespan_ms"])
@@ -105,6 +101,35 @@ def test_the_same_kernels_take_the_same_time_under_any_scheduler(name):
     assert stalls == sorted(stalls, reverse=True)
     assert 0 < sum(stalls) < explained["time_ms"]["loading"]
     assert explained["time_is_estimate"] and 0 < explained["floor_ms"] < explained["makespan_ms"]
+
+
+def test_computing_leaves_out_the_time_of_allocating():
+    """The kernels are worth 873 ms, and a run of them with ample memory took 443."""
+    path = SHARED / "forecast/chameleon-gemm/base"
+    if not path.exists():
+        pytest.skip(f"{path} is not shipped")
+    explained = why(path)
+    assert explained["time_ms"]["computing"] == pytest.approx(873, rel=0.08)
+    assert explained["floor_ms"] <= 443
+
+
+def test_a_copy_that_is_being_sent_is_no_better_victim(tmp_path):
+    """A:0,0 is dead from 3 on, and on its way to RAM when A:1,0 is evicted at 7."""
+    path = changed(tmp_path, lambda row: row + "6,load,ram,A,0,0,8,gpu0\n" * row.startswith("7,ev"))
+    first = why(path)["evictions"][0]
+    assert (first["tile"], first["kind"], first["better_victim"]) == ("A:1,0", "forced", None)
+
+
+def test_a_cut_trace_gives_no_verdict_that_the_whole_run_denies(tmp_path):
+    whole = ROOT / "examples/campaign/dmdas-n12-m150"
+    recording = lzma.decompress(next(whole.glob("prof_file*")).read_bytes())
+    (tmp_path / "cut").write_bytes(recording[:len(recording) // 2])
+    explained = why(tmp_path / "cut")
+    true, told = ({(row["node"], row["time_ms"], row["tile"]): row["kind"] for row in rows}
+                  for rows in (why(whole)["evictions"], explained["evictions"]))
+    assert len(told) == 106 and all(kind in (None, true[key]) for key, kind in told.items())
+    assert explained["eviction_counts"]["unknown"] == list(told.values()).count(None) > 0
+    assert explained["eviction_counts"]["harmless"] is None
 
 
 def test_evicting_goes_to_the_worker_whose_thread_does_it(tmp_path):

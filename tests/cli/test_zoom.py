@@ -85,6 +85,23 @@ def test_an_iteration_lasts_from_its_first_task_to_its_last(tmp_path):
     assert "iteration" in refusal("stats", log, "--from=iteration:3", status=2)
 
 
+def test_iterations_that_start_again_are_told_apart():
+    """The program factorises three times, with pauses from 1360.3 to 1877.5 ms and from 2040.7 to
+    2557.9 ms."""
+    for name, start, end in (("1", 0, 1360.3), ("1#2", 1877.5, 2040.7), ("1#3", 2557.9, 3000)):
+        window = stats(trace("chameleon-potrf-repeated"), f"--from=iteration:{name}",
+                       f"--to=iteration:{name}")["window"]
+        assert start < window["from_ms"] < window["to_ms"] < end
+
+
+def test_sub_iterations_divide_an_iteration():
+    """An epoch has two batches."""
+    epoch, first, second = (
+        stats(trace("nntile-train"), f"--from=iteration:{name}", f"--to=iteration:{name}")["window"]
+        for name in ("1", "1.0", "1.1"))
+    assert epoch == {"from_ms": first["from_ms"], "to_ms": second["to_ms"]} != first
+
+
 def test_iterations_are_the_same_in_fxt_in_paje_and_after_export(tmp_path):
     tilereel("export", trace("chameleon-potrf-mpi"), "-o", tmp_path / "log.csv")
     windows = [stats(run, "--from=iteration:2", "--to=iteration:2")["window"] for run in (

@@ -39,6 +39,10 @@ static const char *const pictures[] = {
     "cholesky-dmdas|eviction=1",
     "gemm|eviction=400 preset=dark",
     "../../tests/traces/log-version-3/run.csv|eviction=1",
+    "../../tests/traces/nntile-train|",
+    "../../tests/traces/nntile-train|view=overview",
+    "../../tests/traces/tbfmm|view=reloads",
+    "../../tests/traces/mixed-precision|",
 };
 
 /* The options of charts of all the runs in examples/campaign. */

@@ -2,6 +2,7 @@
  * and the optimum and the floor are held against a search through every choice of tiles to keep. */
 #include "replay/analyses/bound.h"
 #include "replay/build/build.h"
+#include "replay/model/laws.h"
 #include "replay/simulation/simulate.h"
 
 #define RUNS 400
@@ -192,11 +193,27 @@ static void test_nothing_beats_the_floor(void)
     g_assert_cmpuint(100 * all_floors, >=, 80 * all_least);
 }
 
+/* No reader should give such a trace, so it is made here: a handle of a byte more holds tile 0. */
+static void test_law_6_catches_a_handle_of_another_size(void)
+{
+    MixedProgram program;
+    g_autoptr(Run) source = record(0, &program);
+    g_autoptr(Trace) trace = trace_new();
+    uint32_t handle = trace_add_handle(trace, 0);
+    TRACE_HANDLE(trace, handle)->bytes = source->tiles[0].bytes + 1;
+    trace_add_change(trace, 0, CHANGE_HOME, handle, 0);
+    source->n_operands = 0; /* the trace has no tasks */
+    g_autoptr(Run) run = run_derive(source, trace);
+    g_assert_cmpuint(law_violations(run, LAW_ONE_SIZE).count, ==, 1);
+    g_assert_false(laws_trust(run, 0) & TRUST_PEAKS);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/mixed-sizes/simulations-keep-within-the-room",
                     test_simulations_keep_within_the_room);
     g_test_add_func("/mixed-sizes/nothing-beats-the-floor", test_nothing_beats_the_floor);
+    g_test_add_func("/mixed-sizes/law-6", test_law_6_catches_a_handle_of_another_size);
     return g_test_run();
 }
