@@ -48,6 +48,17 @@ gboolean run_set_is_sizeless(const RunSet *set)
     return sizeless;
 }
 
+gboolean run_set_has_mixed_sizes(const RunSet *set)
+{
+    for (unsigned i = 0; i < set->n_runs; i++) {
+        const Run *run = set->runs[i];
+        for (const Tile *tile = run->tiles; tile < run->tiles + run->n_tiles; tile++)
+            if (tile->bytes != run->tiles[0].bytes || tile->most_bytes != tile->bytes)
+                return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean has_owning_ranks(const Run *run)
 {
     for (uint32_t i = 0; i < run->n_tiles && run->n_ranks > 1; i++)

@@ -53,6 +53,9 @@ unsigned run_set_trusts(const RunSet *set);
 /* Whether some run gives no sizes. Counts of tiles and transfers then stand in for bytes. */
 gboolean run_set_is_sizeless(const RunSet *set);
 
+/* Whether some run's tiles differ in size, or change theirs. */
+gboolean run_set_has_mixed_sizes(const RunSet *set);
+
 /* Whether each run has several ranks, and says which owns some tile. */
 gboolean run_set_has_owners(const RunSet *set);
 

@@ -49,6 +49,7 @@ typedef struct {
     NodeState *most; /* by panel: the largest of each count and peak, in any run */
     Count subject;
     gboolean has_gauges;
+    gboolean peaks_in_bytes; /* since a count of tiles would not say how full a node is */
     int n_counts;
     RunTotals *totals; /* if they stand under a minor panel, and else NULL */
 } NodeText;
@@ -124,9 +125,11 @@ static void add_levels(const NodeText *self, int panel, NodeReadouts *found)
     found->levels[found->n_levels++] = readout_things(gauge->tiles, most->peak_tiles, "tile");
     if (!run_set_is_sizeless(self->context->set))
         found->levels[found->n_levels++] = readout_bytes(gauge->bytes, most->peak_bytes, "");
-    found->levels[found->n_levels++] = (Readout){
-        .suffix = gauge->limit ? short_text("of %s", format_bytes(gauge->limit).text)
-                               : short_text("peak %s", format_count(gauge->peak_tiles).text)};
+    ShortText peak =
+        self->peaks_in_bytes ? format_bytes(gauge->peak_bytes) : format_count(gauge->peak_tiles);
+    found->levels[found->n_levels++] =
+        (Readout){.suffix = gauge->limit ? short_text("of %s", format_bytes(gauge->limit).text)
+                                         : short_text("peak %s", peak.text)};
 }
 
 /* With no group, these are only good for measuring. */
@@ -261,8 +264,12 @@ static void *open_text(const RenderContext *context, PictureSetup *setup, const 
     gboolean named = *PANEL(panels, 0)->name != '\0';
     unsigned knows = named ? run_set_trusts(set) : 0;
     NodeText *self = g_new(NodeText, 1);
-    *self = (NodeText){context, panels, g_new(NodeState, panels->len), view->counts,
-                       .has_gauges = view->has_gauges && gauges_are_shown(context)};
+    *self = (NodeText){context,
+                       panels,
+                       g_new(NodeState, panels->len),
+                       view->counts,
+                       .has_gauges = view->has_gauges && gauges_are_shown(context),
+                       .peaks_in_bytes = run_set_has_mixed_sizes(set)};
     if (options_show(context->options, PART_COUNTS) && (knows & KNOWS_TRANSFERS))
         self->n_counts = knows & KNOWS_RESIDENCY ? N_COUNTS : 1;
     if (self->n_counts && set->is_difference)

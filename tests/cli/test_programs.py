@@ -175,9 +175,9 @@ def test_a_message_that_comes_before_its_tag_leaves_no_tile_of_its_own(save):
 def test_handles_of_different_sizes_are_never_one_tile(save):
     sender, receiver = ranks(2)
     tile, other = sender.register("A", (0, 0)), receiver.register("A", (0, 0), size=512)
-    sender.task((tile, READ), node=0)
-    receiver.task((other, READ), node=0)
-    found = lawful(save(sender, receiver))
+    sender.task((tile, READ | WRITE), node=0)
+    receiver.task((other, READ | WRITE), node=0)
+    found = stats(save(sender, receiver))
     assert (len(found["matrices"]), [node["peak_bytes"] for node in found["nodes"]]) == (
         2, [256, 512])
 
