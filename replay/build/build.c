@@ -78,7 +78,6 @@ static void take_team_members(Run *run, Trace *trace, const uint32_t *renumbered
     for (guint i = 0; i < trace->team_members->len; i++) {
         TeamMember *member = TRACE_TEAM_MEMBER(trace, i);
         member->task = renumbered[member->task];
-        member->start = MIN(member->start, run->tasks[member->task].end);
     }
     sort_by_key(trace->team_members, offsetof(TeamMember, task), run->n_tasks);
     run->team_members = array_steal(trace->team_members, &run->n_team_members);
@@ -198,9 +197,19 @@ static void take_transfers(Run *run, Trace *trace)
             map_get(known, link_key(run->transfers[i].from, run->transfers[i].to));
 }
 
+/* A simulation may have moved a task, and a damaged trace may have any times. */
+static void keep_teams_within_tasks(Run *run)
+{
+    for (TeamMember *member = run->team_members; member < run->team_members + run->n_team_members;
+         member++)
+        member->start =
+            CLAMP(member->start, run->tasks[member->task].start, run->tasks[member->task].end);
+}
+
 /* The steps that follow once the run has its nodes, tiles, tasks and operands. */
 static void take_events(Run *run, Trace *trace, const uint32_t *tile_of)
 {
+    keep_teams_within_tasks(run);
     take_transfers(run, trace);
     take_payload(run, trace, tile_of);
     waits_take(run, trace);

@@ -268,6 +268,17 @@ def test_version_4_opens_whole():
         assert tuple(found.values()) == window
 
 
+@pytest.mark.parametrize("time", [0, 8])
+def test_a_worker_joins_a_task_while_it_runs(save, time):
+    path = save(f"time,event,node,end,task,worker\n1,task,cpu,3,t,a\n{time},join,cpu,,t,b\n")
+    assert "line 3: the task runs from 1 ms to 3 ms" in refusal("stats", path)
+
+
+def test_a_resize_of_a_tile_that_has_ended_gets_a_warning(save):
+    path = save(HEADER + ",bytes\n0,load,gpu0,A,0,0,8\n1,unregister,,A,0,0\n2,resize,,A,0,0,9\n")
+    assert "unregistered by then" in tilereel("stats", path).stderr
+
+
 @pytest.mark.parametrize("left_out, kind", [((), "forced"), (("finish",), None),
                                             (("finish", "cut"), "needless")])
 def test_finish_and_cut_bear_on_a_verdict(save, left_out, kind):

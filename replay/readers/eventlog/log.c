@@ -1,96 +1,12 @@
 /* tilereel's own CSV event log: what each row means. docs/event-log.md is the definition. */
-#include "replay/readers/eventlog/csv_reader.h"
-#include "replay/readers/eventlog/log_steps.h"
+#include "replay/readers/eventlog/log_declarations.h"
 #include "replay/readers/reader.h"
 
 #include <inttypes.h>
 
-#define MOST_REMARKS 1000 /* notes, and warnings */
-
-typedef struct {
-    LogSteps timed;
-    LogNames *names;
-    Trace *trace;
-    GHashTable *task_numbers; /* by the text of their `task` cells */
-    unsigned shows;           /* Knowledge and LOG_KNOWS_BYTES, from the rows that there are */
-    unsigned records;         /* the same, from `records` rows */
-    uint32_t counts[LOG_EVENTS];
-
-    /* The row being read. */
-    CsvReader *csv;
-    LogEvent event;
-    uint32_t order;
-} Log;
-
-static gboolean has(const Log *log, LogColumn column)
-{
-    return csv_reader_has(log->csv, column);
-}
-
-static const char *name_in(Log *log, LogColumn column)
-{
-    return trace_name(csv_reader_text(log->csv, column), -1);
-}
-
-static uint32_t node_in(Log *log, LogColumn column)
-{
-    return log_node(log->names, csv_reader_text(log->csv, column));
-}
-
 static unsigned kind_of(Log *log, const char *const *kinds)
 {
-    return has(log, COLUMN_KIND) ? csv_reader_word(log->csv, COLUMN_KIND, kinds) : 0;
-}
-
-static uint32_t rank_of(Log *log)
-{
-    return has(log, COLUMN_RANK) ? csv_reader_integer(log->csv, COLUMN_RANK, 0, LIMIT_NODES - 1)
-                                 : NONE;
-}
-
-static uint64_t bytes_of(Log *log)
-{
-    if (!has(log, COLUMN_BYTES))
-        return NO_SIZE;
-    log->shows |= LOG_KNOWS_BYTES;
-    return csv_reader_bytes(log->csv, COLUMN_BYTES);
-}
-
-static gboolean names_tile(const Log *log)
-{
-    return has(log, COLUMN_MATRIX) || has(log, COLUMN_X) || has(log, COLUMN_Y);
-}
-
-static uint32_t tile_named(Log *log)
-{
-    uint32_t matrix = log_matrix(log->names, csv_reader_text(log->csv, COLUMN_MATRIX));
-    int32_t x = csv_reader_integer(log->csv, COLUMN_X, -LIMIT_COORDINATE, LIMIT_COORDINATE);
-    int32_t y = csv_reader_integer(log->csv, COLUMN_Y, -LIMIT_COORDINATE, LIMIT_COORDINATE);
-    return log_tile(log->names, matrix, x, y);
-}
-
-/* Until a `tile` row gives its size, a tile is as large as any row says. */
-static uint32_t tile_of(Log *log)
-{
-    uint32_t number = tile_named(log);
-    LogTile *tile = LOG_TILE(log->names, number);
-    uint64_t bytes = bytes_of(log);
-    if (bytes != NO_SIZE &&
-        (tile->bytes == NO_SIZE || (tile->declared == NONE && bytes > tile->bytes)))
-        tile->bytes = bytes;
-    return number;
-}
-
-static uint32_t worker_on(Log *log, uint32_t node)
-{
-    return log_worker(log->names, node,
-                      has(log, COLUMN_WORKER) ? csv_reader_text(log->csv, COLUMN_WORKER)
-                                              : "worker");
-}
-
-static uint32_t worker_of(Log *log)
-{
-    return worker_on(log, node_in(log, COLUMN_NODE));
+    return row_has(log, COLUMN_KIND) ? csv_reader_word(log->csv, COLUMN_KIND, kinds) : 0;
 }
 
 /* A task with no `task` cell is one that no other row can name. */
@@ -105,36 +21,6 @@ static uint32_t task_named(Log *log, const char *text)
     return number;
 }
 
-static LogStep step_at(const Log *log, Time time)
-{
-    return (LogStep){.time = time,
-                     .end = time,
-                     .order = log->order,
-                     .line = csv_reader_line(log->csv),
-                     .tile = NONE,
-                     .node = NONE,
-                     .from = NONE,
-                     .event = log->event};
-}
-
-static LogStep instant(Log *log)
-{
-    return step_at(log, csv_reader_time(log->csv, COLUMN_TIME));
-}
-
-static LogStep interval(Log *log)
-{
-    LogStep step = instant(log);
-    if (has(log, COLUMN_END))
-        step.end = csv_reader_time(log->csv, COLUMN_END);
-    else if (has(log, COLUMN_DURATION))
-        step.end += CLAMP(csv_reader_time(log->csv, COLUMN_DURATION), -1, LIMIT_TIME);
-    if (step.end < step.time)
-        csv_reader_fail(log->csv, "ends before it starts; end is a time, and a length goes in the "
-                                  "column \"duration\"");
-    return step;
-}
-
 static void add_step(Log *log, LogStep step)
 {
     if (log->timed.steps->len >= LIMIT_EVENTS / 4)
@@ -145,24 +31,24 @@ static void add_step(Log *log, LogStep step)
 
 static void on_carry(Log *log)
 {
-    uint32_t tile = tile_of(log);
+    uint32_t tile = row_tile(log);
     log_payload_add_tile(log->timed.payload, csv_reader_text(log->csv, COLUMN_VALUE),
                          csv_reader_line(log->csv), tile);
 }
 
 static void on_load(Log *log)
 {
-    LogStep step = interval(log);
+    LogStep step = row_interval(log);
     gboolean gains =
-        !has(log, COLUMN_GAIN) || csv_reader_word(log->csv, COLUMN_GAIN, log_truth_values);
-    step.node = node_in(log, COLUMN_NODE);
-    step.from = has(log, COLUMN_FROM) ? node_in(log, COLUMN_FROM) : NONE;
-    if (names_tile(log) || (step.from == NONE && gains))
-        step.tile = tile_of(log);
-    step.bytes = bytes_of(log);
+        !row_has(log, COLUMN_GAIN) || csv_reader_word(log->csv, COLUMN_GAIN, log_truth_values);
+    step.node = row_node(log, COLUMN_NODE);
+    step.from = row_has(log, COLUMN_FROM) ? row_node(log, COLUMN_FROM) : NONE;
+    if (row_names_tile(log) || (step.from == NONE && gains))
+        step.tile = row_tile(log);
+    step.bytes = row_bytes(log);
     step.kind = kind_of(log, log_load_kinds);
     gains = gains && step.tile != NONE;
-    if (has(log, COLUMN_VALUE))
+    if (row_has(log, COLUMN_VALUE))
         log_payload_add_load(log->timed.payload, csv_reader_text(log->csv, COLUMN_VALUE), step.line,
                              gains);
     step.gains = gains && step.end == step.time;
@@ -177,12 +63,12 @@ static void on_load(Log *log)
 
 static void on_change(Log *log)
 {
-    LogStep step = instant(log);
-    if (log->event == LOG_REGISTER ? has(log, COLUMN_NODE) : log->event != LOG_UNREGISTER) {
-        step.node = node_in(log, COLUMN_NODE);
+    LogStep step = row_instant(log);
+    if (log->event == LOG_REGISTER ? row_has(log, COLUMN_NODE) : log->event != LOG_UNREGISTER) {
+        step.node = row_node(log, COLUMN_NODE);
         log->shows |= KNOWS_RESIDENCY;
     }
-    step.tile = tile_of(log);
+    step.tile = row_tile(log);
     const char *kind = csv_reader_cell(log->csv, COLUMN_KIND);
     step.kind = (log->event == LOG_EVICT && !g_ascii_strcasecmp(kind, LOG_REQUESTED)) ||
                 (log->event == LOG_GAIN && !g_ascii_strcasecmp(kind, LOG_MAPPED));
@@ -191,8 +77,8 @@ static void on_change(Log *log)
 
 static void on_resize(Log *log)
 {
-    LogStep step = instant(log);
-    step.tile = tile_named(log);
+    LogStep step = row_instant(log);
+    step.tile = row_tile_unsized(log);
     step.bytes = csv_reader_bytes(log->csv, COLUMN_BYTES);
     log->shows |= LOG_KNOWS_BYTES;
     add_step(log, step);
@@ -200,25 +86,25 @@ static void on_resize(Log *log)
 
 static void on_migrate(Log *log)
 {
-    LogStep step = instant(log);
-    step.tile = tile_of(log);
+    LogStep step = row_instant(log);
+    step.tile = row_tile(log);
     step.bytes = csv_reader_integer(log->csv, COLUMN_RANK, 0, LIMIT_NODES - 1);
     add_step(log, step);
 }
 
 static void on_write(Log *log)
 {
-    LogStep step = instant(log);
-    step.node = node_in(log, COLUMN_NODE);
-    step.tile = tile_of(log);
+    LogStep step = row_instant(log);
+    step.node = row_node(log, COLUMN_NODE);
+    step.tile = row_tile(log);
     add_step(log, step);
 }
 
 static void on_violation(Log *log)
 {
-    LogStep step = instant(log);
-    step.node = node_in(log, COLUMN_NODE);
-    step.tile = names_tile(log) ? tile_of(log) : NONE;
+    LogStep step = row_instant(log);
+    step.node = row_node(log, COLUMN_NODE);
+    step.tile = row_names_tile(log) ? row_tile(log) : NONE;
     step.kind = csv_reader_word(log->csv, COLUMN_KIND, log_laws);
     step.bytes = csv_reader_integer(log->csv, COLUMN_VALUE, 1, LIMIT_EVENTS);
     add_step(log, step);
@@ -226,14 +112,15 @@ static void on_violation(Log *log)
 
 static void add_use(Log *log, uint32_t task, Time time)
 {
-    LogStep step = step_at(log, time);
+    LogStep step = row_step_at(log, time);
     step.event = LOG_USE;
     step.task = task;
-    step.tile = tile_of(log);
-    step.kind = has(log, COLUMN_KIND) ? csv_reader_word_bits(log->csv, COLUMN_KIND, log_accesses)
-                                      : ACCESS_READ;
+    step.tile = row_tile(log);
+    step.kind = row_has(log, COLUMN_KIND)
+                    ? csv_reader_word_bits(log->csv, COLUMN_KIND, log_accesses)
+                    : ACCESS_READ;
     if (step.kind & LOG_USE_REMOTE)
-        step.node = node_in(log, COLUMN_NODE);
+        step.node = row_node(log, COLUMN_NODE);
     log->shows |= KNOWS_OPERANDS;
     add_step(log, step);
 }
@@ -243,9 +130,9 @@ static uint64_t optional_count(Log *log, LogColumn column, uint64_t most, uint64
                                const char *fault)
 {
     uint64_t count = 0;
-    if (has(log, column) && csv_reader_try_count(log->csv, column, &count) && count <= most)
+    if (row_has(log, column) && csv_reader_try_count(log->csv, column, &count) && count <= most)
         return count;
-    if (has(log, column))
+    if (row_has(log, column))
         trace_fault(log->trace, log->timed.label, csv_reader_line(log->csv), fault);
     return otherwise;
 }
@@ -269,8 +156,8 @@ static Iteration iteration_of(Log *log)
 
 static void on_task(Log *log)
 {
-    LogStep step = interval(log);
-    step.worker = worker_of(log);
+    LogStep step = row_interval(log);
+    step.worker = row_worker(log);
     step.task = task_named(log, csv_unguard(csv_reader_cell(log->csv, COLUMN_TASK)));
     LogTask *task = &g_array_index(log->timed.tasks, LogTask, step.task);
     if (task->line > 0)
@@ -280,14 +167,14 @@ static void on_task(Log *log)
             "column \"name\"",
             task->line);
     task->line = step.line;
-    task->name = has(log, COLUMN_NAME) ? name_in(log, COLUMN_NAME) : NULL;
+    task->name = row_has(log, COLUMN_NAME) ? row_name(log, COLUMN_NAME) : NULL;
     task->flops =
         optional_count(log, COLUMN_FLOPS, UINT64_MAX, 0,
                        "flops is not a number such as 1769472000 or 1.77e9, and is passed over");
     task->iteration = iteration_of(log);
     log->shows |= KNOWS_TASKS;
     add_step(log, step);
-    if (names_tile(log))
+    if (row_names_tile(log))
         add_use(log, step.task, step.time);
     else
         task->unlisted_data =
@@ -297,15 +184,15 @@ static void on_task(Log *log)
 static void on_use(Log *log)
 {
     add_use(log, task_named(log, csv_reader_text(log->csv, COLUMN_TASK)),
-            has(log, COLUMN_TIME) ? csv_reader_time(log->csv, COLUMN_TIME) : 0);
+            row_has(log, COLUMN_TIME) ? csv_reader_time(log->csv, COLUMN_TIME) : 0);
 }
 
 static void on_wait(Log *log)
 {
-    if (!has(log, COLUMN_DURATION))
+    if (!row_has(log, COLUMN_DURATION))
         csv_reader_text(log->csv, COLUMN_END);
-    LogStep step = interval(log);
-    step.worker = worker_of(log);
+    LogStep step = row_interval(log);
+    step.worker = row_worker(log);
     step.kind = log->event == LOG_WAIT ? kind_of(log, log_wait_kinds) : WAIT_MAKING_ROOM;
     log->shows |= log->event == LOG_WAIT ? KNOWS_WAITS : KNOWS_MAKING_ROOM;
     add_step(log, step);
@@ -313,9 +200,9 @@ static void on_wait(Log *log)
 
 static void on_join_or_finish(Log *log)
 {
-    LogStep step = instant(log);
+    LogStep step = row_instant(log);
     if (log->event == LOG_JOIN)
-        step.worker = worker_of(log);
+        step.worker = row_worker(log);
     step.task = task_named(log, csv_reader_text(log->csv, COLUMN_TASK));
     add_step(log, step);
 }
@@ -323,166 +210,29 @@ static void on_join_or_finish(Log *log)
 /* `from` is where the worker is, if not on the node of the buffer. */
 static void on_allocate(Log *log)
 {
-    if (!has(log, COLUMN_DURATION))
+    if (!row_has(log, COLUMN_DURATION))
         csv_reader_text(log->csv, COLUMN_END);
-    LogStep step = interval(log);
-    step.from = node_in(log, COLUMN_NODE);
-    step.worker = worker_on(log, has(log, COLUMN_FROM) ? node_in(log, COLUMN_FROM) : step.from);
+    LogStep step = row_interval(log);
+    step.from = row_node(log, COLUMN_NODE);
+    step.worker =
+        row_worker_on(log, row_has(log, COLUMN_FROM) ? row_node(log, COLUMN_FROM) : step.from);
     log->shows |= KNOWS_MAKING_ROOM;
     add_step(log, step);
 }
 
 static void on_start_or_stop(Log *log)
 {
-    add_step(log, instant(log));
-}
-
-static void on_records(Log *log)
-{
-    log->records |= csv_reader_word_bits(log->csv, COLUMN_KIND, log_knowledge);
-}
-
-static void on_node(Log *log)
-{
-    uint32_t number = node_in(log, COLUMN_NODE);
-    LogName *name = LOG_NAME(log->names->nodes, number);
-    Node *node = &name->node;
-    name->declared = log->order;
-    if (has(log, COLUMN_NAME))
-        node->name = name_in(log, COLUMN_NAME);
-    if (has(log, COLUMN_KIND)) {
-        unsigned bits = csv_reader_word_bits(log->csv, COLUMN_KIND, log_node_kinds);
-        unsigned kinds = bits & ~LOG_NODE_MISSING;
-        if (kinds & (kinds - 1))
-            csv_reader_fail(log->csv, "gives the node two kinds; keep one");
-        node->kind = kinds ? (NodeKind)__builtin_ctz(kinds) : node->kind;
-        node->missing = bits != kinds;
-    }
-    if (has(log, COLUMN_VALUE))
-        node->device = csv_reader_integer(log->csv, COLUMN_VALUE, 0, INT32_MAX);
-    if (has(log, COLUMN_X) || has(log, COLUMN_Y)) {
-        node->column = csv_reader_integer(log->csv, COLUMN_X, 0, LIMIT_NODES - 1);
-        node->row = csv_reader_integer(log->csv, COLUMN_Y, 0, LIMIT_NODES - 1);
-    }
-}
-
-static void on_worker(Log *log)
-{
-    uint32_t number = worker_of(log);
-    LogName *name = LOG_NAME(log->names->workers, number);
-    name->declared = log->order;
-    if (has(log, COLUMN_NAME))
-        name->worker.name = name_in(log, COLUMN_NAME);
-}
-
-static void on_matrix(Log *log)
-{
-    uint32_t number = log_matrix(log->names, csv_reader_text(log->csv, COLUMN_MATRIX));
-    LogName *name = LOG_NAME(log->names->matrices, number);
-    name->declared = log->order;
-    unsigned bits =
-        has(log, COLUMN_KIND) ? csv_reader_word_bits(log->csv, COLUMN_KIND, log_grid_kinds) : 0;
-    unsigned origins = bits & ~LOG_GRID_TRANSPOSED;
-    if (origins & (origins - 1))
-        csv_reader_fail(log->csv, "gives the matrix's grid two origins; keep one");
-    name->matrix.origin = origins ? (GridOrigin)__builtin_ctz(origins) : GRID_COORDINATES;
-    name->matrix.transposed = bits != origins;
-    name->matrix.bytes = bytes_of(log);
-}
-
-static void on_tile(Log *log)
-{
-    uint32_t number = tile_of(log);
-    LogTile *tile = LOG_TILE(log->names, number);
-    tile->declared = log->order;
-    tile->owner = rank_of(log);
-    if (has(log, COLUMN_BYTES))
-        tile->bytes = bytes_of(log);
-}
-
-static void on_remark(Log *log)
-{
-    g_autofree char *text = text_clean(csv_reader_text(log->csv, COLUMN_VALUE), -1);
-    if (log->counts[log->event] > MOST_REMARKS)
-        csv_reader_fail(log->csv, "is past the limit of %d %s rows", MOST_REMARKS,
-                        log_events[log->event]);
-    else if (log->event == LOG_NOTE)
-        trace_note(log->trace, "%s", text);
-    else
-        trace_warn(log->trace, "%s", text);
-}
-
-static Time duration_of(Log *log)
-{
-    Time duration = csv_reader_time(log->csv, COLUMN_DURATION);
-    if (duration < 0)
-        csv_reader_fail(log->csv, "has a negative duration");
-    return duration;
-}
-
-static void on_finding(Log *log)
-{
-    LogStep step = interval(log);
-    Finding finding = {.start = step.time, .end = step.end};
-    finding.tool = name_in(log, COLUMN_KIND);
-    finding.name = name_in(log, COLUMN_NAME);
-    finding.duration = duration_of(log);
-    finding.rank = rank_of(log);
-    g_array_append_val(log->trace->findings, finding);
-}
-
-static void on_total(Log *log)
-{
-    StateTotal total = {.name = name_in(log, COLUMN_NAME)};
-    total.category = has(log, COLUMN_KIND) ? name_in(log, COLUMN_KIND) : NULL;
-    total.count = csv_reader_integer(log->csv, COLUMN_VALUE, 0, INT64_MAX);
-    total.duration = duration_of(log);
-    g_array_append_val(log->trace->states, total);
-}
-
-static void on_simulated(Log *log)
-{
-    log->trace->simulation = name_in(log, COLUMN_VALUE);
-}
-
-static void on_version(Log *log)
-{
-    csv_reader_integer(log->csv, COLUMN_VALUE, 1, LOG_VERSION);
+    add_step(log, row_instant(log));
 }
 
 static void (*const handlers[LOG_EVENTS])(Log *log) = {
-    [LOG_LOAD] = on_load,
-    [LOG_EVICT] = on_change,
-    [LOG_GAIN] = on_change,
-    [LOG_INVALIDATE] = on_change,
-    [LOG_REGISTER] = on_change,
-    [LOG_RELEASE] = on_change,
-    [LOG_UNREGISTER] = on_change,
-    [LOG_TASK] = on_task,
-    [LOG_USE] = on_use,
-    [LOG_WAIT] = on_wait,
-    [LOG_START] = on_start_or_stop,
-    [LOG_STOP] = on_start_or_stop,
-    [LOG_VERSION_ROW] = on_version,
-    [LOG_RECORDS] = on_records,
-    [LOG_NODE] = on_node,
-    [LOG_WORKER] = on_worker,
-    [LOG_MATRIX] = on_matrix,
-    [LOG_TILE] = on_tile,
-    [LOG_NOTE] = on_remark,
-    [LOG_WARNING] = on_remark,
-    [LOG_FINDING] = on_finding,
-    [LOG_TOTAL] = on_total,
-    [LOG_WRITE] = on_write,
-    [LOG_CARRY] = on_carry,
-    [LOG_VIOLATION] = on_violation,
-    [LOG_MAKE_ROOM] = on_wait,
-    [LOG_SIMULATED] = on_simulated,
-    [LOG_RESIZE] = on_resize,
-    [LOG_MIGRATE] = on_migrate,
-    [LOG_ALLOCATE] = on_allocate,
-    [LOG_JOIN] = on_join_or_finish,
-    [LOG_FINISH] = on_join_or_finish,
+    [LOG_LOAD] = on_load,         [LOG_EVICT] = on_change,        [LOG_GAIN] = on_change,
+    [LOG_INVALIDATE] = on_change, [LOG_REGISTER] = on_change,     [LOG_RELEASE] = on_change,
+    [LOG_UNREGISTER] = on_change, [LOG_TASK] = on_task,           [LOG_USE] = on_use,
+    [LOG_WAIT] = on_wait,         [LOG_START] = on_start_or_stop, [LOG_STOP] = on_start_or_stop,
+    [LOG_WRITE] = on_write,       [LOG_CARRY] = on_carry,         [LOG_VIOLATION] = on_violation,
+    [LOG_MAKE_ROOM] = on_wait,    [LOG_RESIZE] = on_resize,       [LOG_MIGRATE] = on_migrate,
+    [LOG_ALLOCATE] = on_allocate, [LOG_JOIN] = on_join_or_finish, [LOG_FINISH] = on_join_or_finish,
     [LOG_CUT] = on_start_or_stop,
 };
 
@@ -511,11 +261,14 @@ static void on_row(CsvReader *csv, void *data)
     log->event = csv_reader_word(csv, COLUMN_EVENT, log_events);
     log->counts[log->event]++;
     log->order = csv_reader_line(csv);
-    if (has(log, COLUMN_ORDER)) {
+    if (row_has(log, COLUMN_ORDER)) {
         log->order = csv_reader_integer(csv, COLUMN_ORDER, 0, NONE - 1);
         log->timed.ordered = TRUE;
     }
-    handlers[log->event](log);
+    if (handlers[log->event])
+        handlers[log->event](log);
+    else
+        log_read_declaration(log);
 }
 
 /* A log that says what it records has chosen what to leave out, and needs no advice. */

@@ -210,6 +210,16 @@ static void change_residency(StepChecker *checker, const LogStep *step)
                      node_index(checker, step->node));
 }
 
+/* Of a resize or migrate row. */
+static void add_revision(const StepChecker *checker, const LogStep *step, RevisionKind kind)
+{
+    if (checker->lives[step->tile] == TILE_DEAD)
+        trace_fault(checker->trace, checker->log->label, step->line,
+                    "the tile has been unregistered by then; check the times");
+    trace_add_revision(checker->trace, step->time, kind, tile_index(checker, step->tile),
+                       step->bytes);
+}
+
 static void apply(StepChecker *checker, LogStep *step)
 {
     const LogSteps *log = checker->log;
@@ -250,12 +260,10 @@ static void apply(StepChecker *checker, LogStep *step)
         break;
     case LOG_RESIZE:
         checker->sizes[step->tile] = step->bytes;
-        trace_add_revision(trace, step->time, REVISION_SIZE, tile_index(checker, step->tile),
-                           step->bytes);
+        add_revision(checker, step, REVISION_SIZE);
         break;
     case LOG_MIGRATE:
-        trace_add_revision(trace, step->time, REVISION_OWNER, tile_index(checker, step->tile),
-                           step->bytes);
+        add_revision(checker, step, REVISION_OWNER);
         break;
     case LOG_FINISH:
         step->order = trace->order++;
@@ -310,6 +318,19 @@ static void place_end(const StepChecker *checker, const LogStep *step, uint32_t 
                    step->line, format_exact_ms(finished->end).text);
 }
 
+static void add_team_member(const StepChecker *checker, const LogStep *step, uint32_t task)
+{
+    const Task *joined = TRACE_TASK(checker->trace, task);
+    if (step->time < joined->start || step->time > joined->end)
+        trace_fail(checker->trace,
+                   "line %u: the task runs from %s ms to %s ms; give its join row a time in that",
+                   step->line, format_exact_ms(joined->start).text,
+                   format_exact_ms(joined->end).text);
+    trace_add_team_member(
+        checker->trace, (TeamMember){step->time, task,
+                                     LOG_NAME(checker->log->names->workers, step->worker)->index});
+}
+
 /* These rows may stand before their task's own. */
 static void apply_rows_of_tasks(const StepChecker *checker)
 {
@@ -327,9 +348,7 @@ static void apply_rows_of_tasks(const StepChecker *checker)
         else if (step->event == LOG_FINISH)
             place_end(checker, step, task);
         else
-            trace_add_team_member(
-                checker->trace,
-                (TeamMember){step->time, task, LOG_NAME(log->names->workers, step->worker)->index});
+            add_team_member(checker, step, task);
     }
 }
 
