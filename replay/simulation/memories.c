@@ -136,11 +136,11 @@ void memories_set_room(Memories *memories, uint32_t copy, uint64_t room)
     state->room = room;
 }
 
-void memories_release_tile(Memories *memories, uint32_t tile)
+void memories_lose_tile(Memories *memories, uint32_t tile, ChangeKind kind)
 {
     for (uint32_t i = memories->tiles[tile].first_copy; i != NONE;
          i = SIMULATED_COPY(memories, i)->sibling)
-        memories_lose(memories, i, CHANGE_RELEASE);
+        memories_lose(memories, i, kind);
 }
 
 gboolean memories_is_mapped(const Memories *memories, uint32_t copy)

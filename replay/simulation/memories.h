@@ -64,8 +64,8 @@ void memories_lose(Memories *memories, uint32_t copy, ChangeKind kind);
 /* Sets the room that the copy takes, whether or not it is resident. */
 void memories_set_room(Memories *memories, uint32_t copy, uint64_t room);
 
-/* Releases all copies of the tile. */
-void memories_release_tile(Memories *memories, uint32_t tile);
+/* Loses all copies of the tile. */
+void memories_lose_tile(Memories *memories, uint32_t tile, ChangeKind kind);
 
 /* Invalidates the tile's other copies, but for those that are the same memory as this one: a tile's
  * home and the copies that map it. */

@@ -26,14 +26,12 @@ static ShortText describe_room(const Demand *demand, uint32_t node, uint64_t roo
                : short_text("%s tile%s", format_count(tiles).text, plural(tiles));
 }
 
-static gboolean check_fit(const Run *run, const Demand *demand, uint32_t node, uint64_t room,
-                          GError **error)
+static gboolean refuse_room(const Run *run, const Demand *demand, uint32_t node, uint64_t room,
+                            GError **error)
 {
     uint32_t index = NONE;
     uint64_t needed = demand_largest_step(demand, node, &index),
              tile = demand_largest_tile(demand, node);
-    if (room >= needed)
-        return TRUE;
     const Event *event = &run->events[index];
     g_autofree char *what =
         event->kind == EVENT_TASK_START
@@ -77,7 +75,24 @@ static gboolean choose_room(const Run *run, const Demand *demand, uint32_t node,
     if (choice->in_tiles &&
         !g_uint64_checked_mul(room, choice->amount, demand_largest_tile(demand, node)))
         *room = UNLIMITED - 1;
-    return check_fit(run, demand, node, *room, error);
+    return TRUE;
+}
+
+/* Of the nodes that were given too little, it names the one that needs most, so that the room that
+ * it advises does for all. */
+static gboolean check_fits(const Run *run, const Demand *demand, const GArray *choices,
+                           const NodeRoom *rooms, GError **error)
+{
+    uint32_t neediest = NONE;
+    uint64_t most = 0;
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        uint64_t needed = demand_largest_step(demand, i, &(uint32_t){0});
+        if (choice_for(&run->nodes[i], choices) && needed > MAX(rooms[i].room, most)) {
+            neediest = i;
+            most = needed;
+        }
+    }
+    return neediest == NONE || refuse_room(run, demand, neediest, rooms[neediest].room, error);
 }
 
 /* A choice that applies to no node would silently do nothing. */
@@ -122,6 +137,8 @@ NodeRoom *rooms_choose(const Run *run, const Demand *demand, const GArray *choic
                          error))
             return NULL;
     }
+    if (!check_fits(run, demand, choices, rooms, error))
+        return NULL;
     /* A node that evicts takes in only what its own tasks need, so it is no store for another. */
     for (uint32_t i = 0; i < run->n_nodes; i++)
         if (rooms[i].store != NONE && rooms[rooms[i].store].room != UNLIMITED)

@@ -1,6 +1,7 @@
 #include "replay/simulation/simulate.h"
 
 #include "replay/build/build.h"
+#include "replay/simulation/discards.h"
 #include "replay/simulation/transfers.h"
 
 /* Walks the recording's events, and meets each node's demand. */
@@ -8,10 +9,11 @@ typedef struct {
     const Run *run;
     const Demand *demand;
     Memories *memories;
-    uint32_t *next_use; /* by node: the first of its uses that has not been met */
-    uint8_t **plans;    /* by node: that of the optimum, if the policy follows it; or NULL */
-    uint8_t *recorded;  /* by copy: it is resident in the recording */
-    GArray *scratch;    /* uint32_t */
+    uint32_t *next_use;      /* by node: the first of its uses that has not been met */
+    uint8_t **plans;         /* by node: that of the optimum, if the policy follows it; or NULL */
+    uint8_t *recorded;       /* by copy: it is resident in the recording */
+    const uint8_t *discards; /* by event: see discards.h */
+    GArray *scratch;         /* uint32_t */
 } Simulator;
 
 /* Evicts until there is `wanted` more room, or nothing is left to evict. `newcomer` is the part of
@@ -186,7 +188,7 @@ static void on_event(Simulator *simulator, uint32_t number)
         trace_add_change(memories->trace, memories->now, CHANGE_REGISTER, index, NONE);
         break;
     case EVENT_UNREGISTER:
-        memories_release_tile(memories, index);
+        memories_lose_tile(memories, index, CHANGE_RELEASE);
         trace_add_change(memories->trace, memories->now, CHANGE_UNREGISTER, index, NONE);
         break;
     case EVENT_HOME:
@@ -198,6 +200,10 @@ static void on_event(Simulator *simulator, uint32_t number)
         break;
     case EVENT_RELEASE:
         release(memories, index);
+        break;
+    case EVENT_INVALIDATE:
+        if (simulator->discards[number])
+            memories_lose_tile(memories, run->copies[index].tile, CHANGE_INVALIDATE);
         break;
     case EVENT_RESIZE:
     case EVENT_MIGRATE:
@@ -233,8 +239,9 @@ static void replay(const Run *run, const Demand *demand, Memories *memories)
     g_autofree uint8_t *recorded = g_new0(uint8_t, run->n_copies + 1);
     g_autoptr(GArray) scratch = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GPtrArray) plans = find_plans(demand, memories);
-    Simulator simulator = {run,      demand, memories, next_use, (uint8_t **)plans->pdata,
-                           recorded, scratch};
+    g_autofree uint8_t *discards = discards_find(run);
+    Simulator simulator = {run,      demand,   memories, next_use, (uint8_t **)plans->pdata,
+                           recorded, discards, scratch};
     for (uint32_t i = 0; i < run->n_tiles; i++)
         trace_add_handle(memories->trace, 0);
     for (uint32_t i = 0; i < run->n_events && !memories->trace->error; i++)

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from pictures import text_of
-from support import stats, tilereel, trace, why
+from support import refusal, stats, tilereel, trace, why
 
 MIB = 2**20
 
@@ -59,6 +59,18 @@ def test_the_optimum_fits_in_the_bytes_of_the_recording(name, reference):
     for real, simulated, most in zip(recorded, ideal, reference, strict=True):
         assert simulated["peak_bytes"] <= real["peak_bytes"] and real["optimal_is_approximate"]
         assert 0.9 * most < simulated["loads"] == real["optimal_loads"] <= most
+
+
+@pytest.mark.parametrize("policy", ["optimal", "starpu"])
+def test_a_simulation_discards_what_the_program_does(policy):
+    """The program invalidates this activation at 173.9 ms, and writes it anew in the next batch."""
+    table = tilereel("state", trace("nntile-train"), "--policy", policy, "--at", "174ms", "--csv")
+    assert ",layer1.relu,0,0," not in table.stdout and ",layer1.weight,0,0," in table.stdout
+
+
+def test_the_room_that_a_refusal_advises_does_for_every_node():
+    advised = refusal("stats", trace("tbfmm"), "--room", "1MiB").split()[-1]
+    assert stats(trace("tbfmm"), "--room", advised)["failed_laws"] == []
 
 
 def test_the_sweep_marks_the_peak_in_bytes():
