@@ -211,7 +211,7 @@ static void print_causes(const Summary *summary)
         home |= run->nodes[i].kind == NODE_RAM && node->choice_loads > 0 && node->evictions == 0;
         table_text(table, run->nodes[i].name);
         table_count(table, node->loads);
-        table_number(table, short_text("%s%s", node->approximate ? "~" : "",
+        table_number(table, short_text("%s%s", summary_optimum_is_exact(node) ? "" : "~",
                                        format_count(node->optimal_loads).text)
                                 .text);
         table_count(table, node->first_loads);
@@ -222,12 +222,14 @@ static void print_causes(const Summary *summary)
         add_share(table, node->wasted_prefetches, node->prefetches);
     }
     table_finish(table);
-    if (summary->total.approximate)
+    if (!summary_optimum_is_exact(&summary->total))
         puts("  ~ Approximate: the node's tiles differ in size, so these are the fewest loads that "
              "were found.");
     if (home)
-        puts("  RAM evicted nothing: its loads above the optimum are write-backs and copies for "
-             "other nodes.");
+        puts(run->n_ranks > 1 ? "  RAM evicted nothing: its loads above the optimum are of tiles "
+                                "that it passed on, took back or got again."
+                              : "  RAM evicted nothing: its loads above the optimum are "
+                                "write-backs and copies for other nodes.");
     if (idle)
         puts("  The optimum does not apply to a node that ran no task: its loads are write-backs.");
 }

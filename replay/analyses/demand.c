@@ -192,7 +192,7 @@ static void add_event(const DemandBuilder *builder, const Event *event)
 Demand *demand_new(const Run *run)
 {
     Demand *demand = g_new(Demand, 1);
-    *demand = (Demand){run->n_nodes, g_new(NodeDemand, run->n_nodes + 1), 0};
+    *demand = (Demand){run->n_nodes, g_new0(NodeDemand, run->n_nodes + 1), 0};
     for (uint32_t i = 0; i < run->n_nodes; i++)
         demand->nodes[i] = start_node(run, i);
     g_autofree Latest *latest = g_new0(Latest, run->n_copies + 1);

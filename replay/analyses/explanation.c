@@ -226,17 +226,11 @@ static void tell_cause(GArray *lines, int64_t loads, const char *cause)
         add_line(lines, LINE_COUNT, "%s", cause)->count = loads;
 }
 
-/* Loads that even unlimited room would not spare are the fewest, whatever the tiles' sizes. */
-static gboolean optimum_is_exact(const NodeSummary *total)
-{
-    return !total->approximate || total->order_loads <= 0;
-}
-
 /* It is interned. */
 static const char *against_optimum(const Summary *summary)
 {
     double times = summary_times_optimal(summary);
-    gboolean exact = optimum_is_exact(&summary->total);
+    gboolean exact = summary_optimum_is_exact(&summary->total);
     if (isnan(times))
         return "";
     if (times == 1)
@@ -276,7 +270,7 @@ static void tell_loads(GArray *lines, const Summary *summary)
                    ? "from placement: a task runs on one rank, and its tile is on another"
                    : "from placement: a tile's tasks run on several nodes");
     tell_cause(lines, total->order_loads,
-               optimum_is_exact(total)
+               summary_optimum_is_exact(total)
                    ? "from the task order: even the best evictions would need them"
                    : "from the task order: even the best evictions found would need them");
     tell_cause(lines, total->migration_loads,
@@ -289,7 +283,7 @@ static void tell_loads(GArray *lines, const Summary *summary)
         tell_cause(
             lines, summary->worked_loads - total->compulsory_loads,
             "from the task order or from choices: without residency, the trace cannot tell which");
-    if (!optimum_is_exact(total))
+    if (!summary_optimum_is_exact(total))
         add_line(lines, LINE_DETAIL,
                  "Tiles differ in size, so the optimum is approximate: fewer loads might fit in "
                  "the same bytes.");

@@ -94,6 +94,8 @@ static gboolean refuse(const GArray *list, Iteration wanted, GError **error)
         inner = short_text(", their sub-iterations from %u to %u", low.inner, high.inner);
     if (high.repetition > 0)
         repeated = short_text(", and its loop runs %u times", high.repetition + 1);
+    else if (wanted.repetition != NONE)
+        repeated = short_text(", and its loop runs once");
     return misuse(error, "iteration:%s has no task; the run's iterations go from %u to %u%s%s",
                   iteration_name(wanted).text, low.number, high.number, inner.text, repeated.text);
 }

@@ -119,3 +119,9 @@ int64_t summary_bytes(const Run *run, int64_t bytes);
 /* The trace's own totals of worker states; where it has none, those of its kernels and waits.
  * An array of StateTotal. */
 GArray *summary_states(const Run *run);
+
+/* Loads that even unlimited room would not spare are the fewest, whatever the tiles' sizes. */
+static inline gboolean summary_optimum_is_exact(const NodeSummary *node)
+{
+    return !node->approximate || node->order_loads <= 0;
+}

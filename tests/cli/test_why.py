@@ -227,6 +227,16 @@ def test_next_use_marks_dead_tiles_and_loud_evictions(tmp_path):
     assert share(harmless[0], "#ff00ff") == 0 and len(numpy.unique(harmless[0][..., 0])) > 1
 
 
+def test_a_stall_is_drawn_without_the_making_of_room_within_it(tmp_path):
+    """Making room takes the middle third of the stall from 11 to 14."""
+    path = changed(tmp_path, lambda row: row + "12,make_room,gpu0,,,,13\n" * row.startswith("11,w"))
+    widths = []
+    for run in SMALL, path:
+        red = (still(tmp_path, "why", run) == ImageColor.getrgb("#cc3322")).all(-1)
+        widths.append(red.sum(1).max())
+    assert widths[1] / widths[0] == pytest.approx(2 / 3, abs=0.05)
+
+
 def test_the_bars_of_the_breakdown_are_to_scale(tmp_path):
     """One of six loads is a choice; of 22 ms, 8 are loading and 1 is making room."""
     colors = {"eviction": "#ff00ff", "shared": "#00ffff", "wait": "#00ff00", "room": "#ff0000"}

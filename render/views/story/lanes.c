@@ -101,6 +101,12 @@ static Activity main_activity(const LaneColumn *column)
     return main;
 }
 
+static gboolean is_in_stall(const EvictionStory *story, const ActivitySpan *span)
+{
+    return span->activity == ACTIVITY_LOADING && span->task != NONE &&
+           span->task == story->eviction->stalled;
+}
+
 /* Each column of pixels shows what took most of its time. Tasks that are wide enough are parted. */
 static void draw_worker(Scene *scene, StoryLanes *lanes)
 {
@@ -119,9 +125,11 @@ static void draw_worker(Scene *scene, StoryLanes *lanes)
             columns[x].shares[span->activity] += MIN(end, x + 1) - MAX(start, x);
         if (span->activity == ACTIVITY_COMPUTING && end - start > 5 * theme->hairline)
             g_array_append_vals(partings, &(int){x_of(lanes, span->start)}, 1);
-        if (span->activity == ACTIVITY_LOADING && span->task != NONE &&
-            span->task == story->eviction->stalled)
-            lanes->stall = rect_union(lanes->stall, part_of(lanes, lane, span->start, span->end));
+        if (!is_in_stall(story, span))
+            continue;
+        lanes->stall_start = rect_is_empty(lanes->stall) ? span : lanes->stall_start;
+        lanes->stall_end = span + 1;
+        lanes->stall = rect_union(lanes->stall, part_of(lanes, lane, span->start, span->end));
     }
     for (int x = 0, next = 0; x < lane.width; x = next) {
         while (next < lane.width && main_activity(&columns[next]) == main_activity(&columns[x]))
@@ -208,17 +216,29 @@ void story_lanes_draw_static(Scene *scene, StoryLanes *lanes, Rect box)
     draw_key(scene, lanes, box);
 }
 
+/* It stands out above its lane, which tells it apart in grey too. */
+static void draw_stall(Scene *scene, const StoryLanes *lanes)
+{
+    const Theme *theme = lanes->context->theme;
+    const EvictionStory *story = lanes->context->set->story;
+    Rect lane = lanes->worker;
+    lane.y -= 3 * theme->hairline;
+    lane.height += 3 * theme->hairline;
+    for (const ActivitySpan *span = lanes->stall_start; span != lanes->stall_end; span++) {
+        if (is_in_stall(story, span))
+            scene_box(scene, part_of(lanes, lane, span->start, span->end),
+                      badge_ink(theme, STEP_COST));
+    }
+}
+
 void story_lanes_draw(Scene *scene, const StoryLanes *lanes, ScriptPlace place)
 {
     const Theme *theme = lanes->context->theme;
     const EvictionStory *story = lanes->context->set->story;
     int radius = badge_radius(theme), hairline = theme->hairline, top = lanes->worker.y;
     int evicted = x_of(lanes, story->eviction->time), level = top - headroom(theme) + radius;
-    /* The stall stands out above its lane, which tells it apart in grey too. */
-    Rect stall = {lanes->stall.x, top - 3 * hairline, lanes->stall.width,
-                  lanes->stall.height + 3 * hairline};
-    if (place.n_steps > STEP_COST && !rect_is_empty(lanes->stall))
-        scene_box(scene, stall, badge_ink(theme, STEP_COST));
+    if (place.n_steps > STEP_COST)
+        draw_stall(scene, lanes);
     scene_box(scene,
               (Rect){x_of(lanes, place.time) - hairline, top - 3 * hairline, 2 * hairline,
                      rect_bottom(lanes->victim) - top + 5 * hairline},

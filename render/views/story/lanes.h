@@ -8,7 +8,9 @@ typedef struct {
     const RenderContext *context;
     Ink activities[N_ACTIVITIES], resident;
     Rect worker, victim; /* the two lanes */
-    Rect stall;          /* in the first; empty if there is none */
+    Rect stall;          /* in the first, around all its parts; empty if there is none */
+    /* The activity spans from its first part to its last. Making room may come between them. */
+    const ActivitySpan *stall_start, *stall_end;
 } StoryLanes;
 
 StoryLanes story_lanes(const RenderContext *context, PaletteBuilder *palette);

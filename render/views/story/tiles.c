@@ -68,6 +68,13 @@ static int heading_height(const Theme *theme)
     return fonts_line_height(theme->fonts, FACE_LARGE) + theme_ems(theme, 0.4);
 }
 
+/* Many grids stand close together, unless the gaps around small tiles would pass for those between
+ * the grids. */
+static gboolean is_crowded(const StoryTiles *self)
+{
+    return self->matrices->slots->len > 4 && !run_set_has_mixed_sizes(self->context->set);
+}
+
 static Layout *lay_out(const StoryTiles *self, Size room)
 {
     const Theme *theme = self->context->theme;
@@ -86,7 +93,7 @@ static Layout *lay_out(const StoryTiles *self, Size room)
                      .left = numbers.width,
                      .label = only ? 0 : fonts_line_height(theme->fonts, FACE_SMALL),
                      .least = {MIN(12 * theme->em, room.width - 2), 0},
-                     .spacing = (self->matrices->slots->len > 4 ? 1 : 3) * theme->em,
+                     .spacing = (is_crowded(self) ? 1 : 3) * theme->em,
                      .worth = 1};
     return layout_new(&content, room);
 }
