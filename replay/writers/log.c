@@ -349,8 +349,7 @@ static void write_event(LogExport *export, const Event *event)
 typedef struct {
     Interval interval;
     uint32_t worker;
-    uint32_t
-        detail; /* the WaitKind of a wait, the node of an allocation, or the task that it joins */
+    uint32_t detail; /* a wait's WaitKind, an allocation's node, or the task that it joins */
     LogEvent event;
 } WorkerRow;
 

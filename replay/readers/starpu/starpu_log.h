@@ -32,9 +32,9 @@ typedef enum {
     STARPU_EVENT_ALLOCATION_STARTS, /* or the freeing of a buffer. `index` may be NONE */
     STARPU_EVENT_ALLOCATION_ENDS,
     STARPU_EVENT_FREED_WITHOUT_NEED, /* see starpu_freed_without_need() */
-    STARPU_EVENT_WORKER_MOVES_ON, /* at the instant of an eviction; `index` is StarPU's number of it
-                                   */
-    STARPU_EVENT_MOVE_STARTS,     /* `index` is a move */
+    /* A worker changes state at the instant of an eviction. `index` is StarPU's number for it. */
+    STARPU_EVENT_WORKER_MOVES_ON,
+    STARPU_EVENT_MOVE_STARTS, /* `index` is a move */
     STARPU_EVENT_MOVE_ARRIVES,
     STARPU_EVENT_START_PROFILING,
     STARPU_EVENT_STOP_PROFILING,
