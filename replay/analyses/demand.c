@@ -43,9 +43,16 @@ static gboolean has_sizes(const Run *run)
     return FALSE;
 }
 
+static GArray *uses_on_node(const DemandBuilder *builder, uint32_t node)
+{
+    GArray *uses = builder->demand->nodes[node].uses;
+    g_assert(uses);
+    return uses;
+}
+
 static GArray *uses_of_copy(const DemandBuilder *builder, uint32_t copy)
 {
-    return builder->demand->nodes[builder->run->copies[copy].node].uses;
+    return uses_on_node(builder, builder->run->copies[copy].node);
 }
 
 static gboolean is_current(const DemandBuilder *builder, uint32_t copy)
@@ -115,7 +122,7 @@ static void resize(const DemandBuilder *builder, const Revision *revision)
 
 static void end_step(const DemandBuilder *builder, uint32_t node)
 {
-    GArray *uses = builder->demand->nodes[node].uses;
+    GArray *uses = uses_on_node(builder, node);
     if (uses->len > 0)
         g_array_index(uses, Use, uses->len - 1).ends_step = TRUE;
 }
