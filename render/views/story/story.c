@@ -34,14 +34,11 @@ static int lanes_height(const StoryView *self, int width)
 
 static void add_subject(const RenderContext *context, GPtrArray *notes)
 {
-    const Run *run = context->set->runs[0];
-    const Tile *victim = &run->tiles[run->copies[context->set->story->eviction->victim].tile];
-    gboolean alike = victim->bytes > 0;
-    for (uint32_t i = 0; i < run->n_tiles; i++)
-        alike &= run->tiles[i].bytes == victim->bytes && run->tiles[i].most_bytes == victim->bytes;
+    uint64_t bytes = context->set->runs[0]->tiles[0].bytes;
+    gboolean alike = bytes > 0 && !run_set_has_mixed_sizes(context->set);
     text_list_add(notes, "%s", context->set->labels[0]);
     text_list_add(notes, "a square is a tile%s%s", alike ? " of " : "",
-                  alike ? format_bytes(victim->bytes).text : "");
+                  alike ? format_bytes(bytes).text : "");
 }
 
 static void *open_story(const View *view, const RenderContext *context, PictureSetup *setup,
