@@ -69,7 +69,8 @@ static void fetch(Simulator *simulator, uint32_t node, const Use *step, uint32_t
     Memories *memories = simulator->memories;
     const Run *run = simulator->run;
     GArray *whole = g_array_set_size(simulator->scratch, 0);
-    uint64_t reserved = 0; /* for the parts of a whole, whether or not they are worth loading */
+    uint64_t reserved =
+        0; /* for tiles that come last: parts of a whole, and those with no content */
     for (uint32_t i = 0; i < count; i++)
         memories_set_room(memories, step[i].copy, step[i].room);
     make_room(memories, node, 0, 0);
@@ -85,8 +86,7 @@ static void fetch(Simulator *simulator, uint32_t node, const Use *step, uint32_t
         if (run->events[use->event].kind == EVENT_HOME) {
             memories_gain(memories, use->copy, CHANGE_HOME);
         } else if (!use->needs_content) {
-            memories_gain(memories, use->copy,
-                          run->copies[use->copy].mapped ? CHANGE_MAP : CHANGE_GAIN);
+            reserved += use->room;
         } else if (!use->came_with_whole) {
             transfers_load(memories, tile, node);
         } else {
@@ -94,6 +94,11 @@ static void fetch(Simulator *simulator, uint32_t node, const Use *step, uint32_t
             g_array_append_vals(whole, &tile, use_needs_load(use));
         }
     }
+    /* These come after all evictions, or they would look like dead copies that could have gone. */
+    for (const Use *use = step; use < step + count; use++)
+        if (!use->needs_content)
+            memories_gain(memories, use->copy,
+                          run->copies[use->copy].mapped ? CHANGE_MAP : CHANGE_GAIN);
     if (whole->len > 0)
         transfers_load_whole(memories, (const uint32_t *)whole->data, whole->len, node);
 }

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from support import SHARED, THOROUGH, hindsight, need, refusal, stats, tilereel, trace
+from support import SHARED, THOROUGH, hindsight, need, refusal, stats, tilereel, trace, why
 
 SMALL = trace("log-version-3") / "run.csv"
 
@@ -58,6 +58,16 @@ def test_a_changed_tile_is_written_back_before_it_goes(tmp_path):
     run = stats(path, "--policy", "lru")
     assert [(link["from"], link["transfers"]) for link in run["links"]] == [
         ("r0n0", 5), ("r0n1", 1)]
+
+
+def test_a_tile_that_the_task_is_to_write_is_no_better_victim(tmp_path):
+    """With room for two, the second task needs A:1,0 and A:2,0, so A:0,0 has to go."""
+    path = tmp_path / "run.csv"
+    path.write_text("time,event,node,matrix,x,y,kind,task\n0,register,ram,A,0,0\n"
+                    "0,register,ram,A,2,0\n1,task,gpu0,A,0,0\n2,task,gpu0,,,,,t\n"
+                    ",use,,A,1,0,write,t\n,use,,A,2,0,read,t\n3,task,gpu0,A,0,0\n")
+    counts = why(path, "--policy", "optimal", "--room", "2tiles")["eviction_counts"]
+    assert (counts["forced"], counts["needless"]) == (1, 0)
 
 
 def test_room_in_bytes_or_tiles_for_all_nodes_or_one():
