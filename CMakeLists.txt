@@ -69,8 +69,8 @@ foreach(optional IN ITEMS FXT OTF2)
     pkg_check_modules(${optional} IMPORTED_TARGET ${module}${${optional}_LEAST})
   endif()
   if(TILEREEL_${optional} AND ${optional}_FOUND)
-    target_compile_definitions(replay PRIVATE HAVE_${optional})
-    target_link_libraries(replay PRIVATE PkgConfig::${optional})
+    target_compile_definitions(replay PUBLIC HAVE_${optional})
+    target_link_libraries(replay PUBLIC PkgConfig::${optional})
   else()
     string(APPEND built_without " ${module}")
     message(NOTICE "Building without lib${module}: ${optional} traces will not be read")
@@ -90,8 +90,7 @@ target_sources(render PRIVATE ${PROJECT_BINARY_DIR}/presets.c ${PROJECT_BINARY_D
 target_link_libraries(render PUBLIC replay PkgConfig::DRAWING PkgConfig::JANSSON PkgConfig::FFMPEG)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
-list(REMOVE_ITEM cli_sources ${PROJECT_SOURCE_DIR}/cli/main.c
-  ${PROJECT_SOURCE_DIR}/cli/allocation.c)
+list(REMOVE_ITEM cli_sources ${PROJECT_SOURCE_DIR}/cli/main.c)
 add_library(cli STATIC ${cli_sources})
 target_link_libraries(cli PUBLIC render PRIVATE inih strict)
 include(CheckSymbolExists)
@@ -100,10 +99,7 @@ check_symbol_exists(ini_max_line ini.h HAVE_INI_SETTINGS)
 target_compile_definitions(cli PRIVATE $<$<BOOL:${HAVE_INI_SETTINGS}>:HAVE_INI_SETTINGS>)
 
 add_executable(tilereel cli/main.c)
-if(NOT TILEREEL_SANITIZE)
-  target_sources(tilereel PRIVATE cli/allocation.c)
-endif()
-target_link_libraries(tilereel PRIVATE cli strict ${CMAKE_DL_LIBS})
+target_link_libraries(tilereel PRIVATE cli strict)
 
 add_subdirectory(packaging)
 

@@ -12,10 +12,6 @@ typedef enum {
     ERROR_CONDITION = 3, /* a condition of --fail-if holds */
 } ErrorCode;
 
-#define OUT_OF_MEMORY                                                                              \
-    "out of memory; raise the limit of `ulimit -v` or of the batch job, or for a picture give a "  \
-    "smaller --size"
-
 GQuark tilereel_error_quark(void);
 
 /* Both set `error` and are FALSE, for `return fail(error, ...)`. */

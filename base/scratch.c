@@ -1,6 +1,7 @@
 #include "base/scratch.h"
 
 #include "base/error.h"
+#include "base/shortage.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -62,6 +63,7 @@ char *scratch_folder(GError **error)
 
 gboolean draft_fail(const Draft *draft, GError **error)
 {
+    shortage_check();
     int cause = errno;
     const char *cure = cause == ENOENT ? "create its folder first"
                        : cause == ENOSPC || cause == EDQUOT || cause == EFBIG

@@ -72,9 +72,9 @@ static gboolean dispatch(char **arguments, GError **error)
 /* The locale stays "C", so numbers are read and written the same everywhere. */
 int main(int argc, char **argv)
 {
+    process_prepare();
     g_autoptr(GError) error = NULL;
-    gboolean done =
-        process_prepare(&error) && dispatch(argv + MIN(argc, 1), &error) && console_flush(&error);
+    gboolean done = dispatch(argv + MIN(argc, 1), &error) && console_flush(&error);
     scratch_sweep();
     if (done)
         return 0;

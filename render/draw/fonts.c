@@ -1,6 +1,7 @@
 #include "render/draw/fonts.h"
 
 #include "base/error.h"
+#include "base/shortage.h"
 
 #include <math.h>
 #include <string.h>
@@ -57,6 +58,7 @@ Fonts *fonts_new(const char *families, int em, double roominess, GError **error)
         pango_font_description_set_absolute_size(font, fonts->sizes[face] * PANGO_SCALE);
     }
     g_autoptr(PangoFont) font = pango_context_load_font(fonts->context, fonts->fonts[FACE_SMALL]);
+    shortage_check();
     if (font)
         return fonts;
     fonts_free(fonts);
@@ -110,6 +112,7 @@ static TextSpan *lay_out_span(const Fonts *fonts, Face face, const char *text, g
     PangoRectangle ink, logical;
     pango_layout_line_get_pixel_extents(pango_layout_get_line_readonly(span->layout, 0), &ink,
                                         &logical);
+    shortage_check(); /* Pango says nothing of glyphs that it could not load or shape */
     span->advance = logical.width;
     /* Accents can be piled up without end. */
     int size = fonts->sizes[face];
@@ -201,6 +204,7 @@ void text_span_paint(const TextSpan *span, cairo_t *cr, int x, int baseline)
 {
     cairo_move_to(cr, x, baseline);
     pango_cairo_show_layout_line(cr, pango_layout_get_line_readonly(span->layout, 0));
+    shortage_check();
     cairo_new_path(cr);
 }
 

@@ -1,6 +1,7 @@
 #include "render/draw/raster.h"
 
 #include "base/map.h"
+#include "base/shortage.h"
 #include "render/draw/painter.h"
 
 #include <string.h>
@@ -158,6 +159,14 @@ static void repaint_text(Rect clip, void *data)
     }
 }
 
+/* Once cairo has run out of memory it draws nothing, and says so only if asked. */
+static void finish_painting(cairo_t *cr)
+{
+    if (cairo_status(cr) != CAIRO_STATUS_SUCCESS)
+        shortage_check();
+    cairo_destroy(cr);
+}
+
 static cairo_surface_t *path_mask(const ItemPainter *painter)
 {
     Raster *raster = painter->raster;
@@ -177,7 +186,7 @@ static cairo_surface_t *path_mask(const ItemPainter *painter)
     cairo_t *cr = cairo_create(mask);
     cairo_translate(cr, -shape.bounds.x, -shape.bounds.y);
     paint_path(cr, &shape, painter->data);
-    cairo_destroy(cr);
+    finish_painting(cr);
     cairo_surface_flush(mask);
     raster->mask_bytes += (size_t)shape.bounds.width * shape.bounds.height + shape.size;
     g_hash_table_insert(raster->masks, g_steal_pointer(&key), mask);
@@ -205,7 +214,7 @@ static const Ink *cell_sprite(const ItemPainter *painter, CellStyle style, int s
         (unsigned char *)colors, CAIRO_FORMAT_RGB24, size, size, size * sizeof *colors);
     cairo_t *cr = cairo_create(surface);
     paint_cell(cr, painter->scene, style, 0, 0, size);
-    cairo_destroy(cr);
+    finish_painting(cr);
     cairo_surface_destroy(surface);
     sprite = g_new(Ink, size * size);
     for (int i = 0; i < size * size; i++)

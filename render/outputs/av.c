@@ -1,5 +1,7 @@
 #include "render/outputs/av.h"
 
+#include "base/shortage.h"
+
 #include <errno.h>
 
 AVCodecContext *encoder_new(const char *name, Size size, enum AVPixelFormat format, AVRational tick)
@@ -62,10 +64,11 @@ int encoder_feed(AVCodecContext *encoder, const AVFrame *frame, GPtrArray *packe
 
 gboolean encoding_went_well(int status, const Draft *draft, GError **error)
 {
-    return status >= 0 || fail(error,
-                               "%s: FFmpeg cannot encode it: %s; try a smaller --size, or "
-                               "another format",
-                               draft->path, av_err2str(status));
+    if (status >= 0)
+        return TRUE;
+    shortage_check();
+    return fail(error, "%s: FFmpeg cannot encode it: %s; try a smaller --size, or another format",
+                draft->path, av_err2str(status));
 }
 
 static gboolean writing_went_well(int status, const Muxer *muxer, GError **error)

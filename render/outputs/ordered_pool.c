@@ -2,6 +2,7 @@
 #include "render/outputs/ordered_pool.h"
 
 #include "base/error.h"
+#include "base/shortage.h"
 
 #include <pthread.h>
 
@@ -56,6 +57,7 @@ OrderedPool *ordered_pool_new(OrderedPoolSetup setup, GError **error)
     for (; pool->n_threads < wanted; pool->n_threads++) {
         int cause = pthread_create(&pool->threads[pool->n_threads], NULL, serve, pool);
         if (cause != 0) {
+            shortage_check();
             (void)fail(error, "cannot start a thread: %s; raise the limits that `ulimit` shows",
                        g_strerror(cause));
             return NULL;

@@ -50,16 +50,13 @@ GBytes *page_data_pack(const PageExtent *extent, const Color *dark_colors, GErro
 {
     g_autoptr(GByteArray) plain = g_byte_array_new();
     json_t *page = page_json(extent, dark_colors, plain);
-    char *text = json_dumps(page, JSON_COMPACT);
+    g_autofree char *text = json_dumps(page, JSON_COMPACT);
     json_decref(page);
-    if (text)
-        g_byte_array_prepend(plain, (const guint8 *)text, strlen(text) + 1);
-    gboolean dumped = text != NULL;
-    free(text);
+    g_byte_array_prepend(plain, (const guint8 *)text, strlen(text) + 1);
 
     uLongf size = compressBound(plain->len);
     g_autofree guint8 *packed = g_malloc(size);
-    if (!dumped || compress2(packed, &size, plain->data, plain->len, COMPRESSION_LEVEL) != Z_OK) {
+    if (compress2(packed, &size, plain->data, plain->len, COMPRESSION_LEVEL) != Z_OK) {
         (void)fail(
             error,
             "there is not enough memory to pack the page; choose a window with --from and --to");

@@ -158,8 +158,10 @@ def rising_limits(*arguments):
     for size in range(least_address_space(), 4096, 2 if THOROUGH else 6):
         result = tilereel(*arguments, status=None, **capping(resource.RLIMIT_AS, size << 20))
         if result.returncode == 0:
+            assert result.stdout == tilereel(*arguments).stdout
             return
-        [line] = [line for line in result.stderr.splitlines() if "tilereel: warning" not in line]
+        line = result.stderr.splitlines()[-1]  # a library may have had its say before
+        assert "damaged" not in result.stderr and "incomplete" not in result.stderr
         assert result.returncode == 1 and line.startswith("tilereel: ") and "out of memory" in line
         yield
     pytest.fail("no limit was enough")
@@ -172,8 +174,9 @@ def test_lack_of_memory_is_one_line_and_changes_no_output(day):
     assert day.outputs() == good and (refusals or day.name == "a.csv")
 
 
-def test_lack_of_memory_in_a_reader_is_not_damage():
-    assert list(rising_limits("stats", trace("otf2-pdgemm-16")))
+@pytest.mark.parametrize("name", ["otf2-pdgemm-16", "mpi-1.4", "paje-phases"])
+def test_lack_of_memory_in_a_reader_is_not_damage(name):
+    assert list(rising_limits("stats", trace(name)))
 
 
 @pytest.mark.parametrize("name", ["mpi-1.4", "otf2-pdgemm-16", "paje-phases"])
@@ -182,8 +185,9 @@ def test_few_open_files_are_not_damage(name):
     for count in range(5, 14):
         result = tilereel("compare", trace(name), trace(name), "--csv", status=None,
                           **capping(resource.RLIMIT_NOFILE, count))
-        if count < 9:
+        if result.returncode != 0 and count < 9:
             assert result.returncode == 1 and "ulimit -n" in result.stderr
+            assert "damaged" not in result.stderr
         else:
             assert (result.stdout, result.stderr) == (whole.stdout, whole.stderr)
 

@@ -1,11 +1,11 @@
 /* StarPU's FxT events, from the decoder through the joining of ranks to the replay.
  *
- * libfxt is left out: it runs in a child process, where it may crash. The input is a list of
+ * The file itself is left to fuzz_fxt_walk.c. The input is a list of
  * events, each as numbers in LEB128: the code less 0x5100, the time since the event before, the
  * count of parameters, and the parameters. NEXT_FILE, alone, starts another rank's file. */
 #include "tests/fuzz/fuzz.h"
 
-#include "replay/readers/fxt/fxt_child.h"
+#include "replay/readers/fxt/fxt_files.h"
 #include "replay/readers/reader.h"
 
 #define NEXT_FILE 0x7f
@@ -16,7 +16,7 @@ extern const Reader fxt_reader;
 
 static GPtrArray *events[MOST_FILES];
 
-/* The linker takes this for the one in fxt_child.c. */
+/* The linker takes this for the one in fxt_files.c. */
 gboolean fxt_read_files(FxtFile *files, size_t count, GError **error)
 {
     (void)error;

@@ -258,6 +258,7 @@ static gboolean scan(Scanner *scanner, FILE *file)
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);
     csv_set_delim(&parser, scanner->csv.separator);
+    csv_set_realloc_func(&parser, g_realloc);
     csv_set_blk_size(&parser, 4096);
     char block[1 << 16];
     for (size_t size, total = 0; (size = fread(block, 1, sizeof block, file)) > 0; total += size) {

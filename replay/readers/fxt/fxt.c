@@ -1,5 +1,5 @@
 /* StarPU's FxT files: one for a process, or one for each MPI rank. */
-#include "replay/readers/fxt/fxt_child.h"
+#include "replay/readers/fxt/fxt_files.h"
 #include "replay/readers/reader.h"
 
 #include <inttypes.h>
@@ -19,8 +19,8 @@ static gboolean probe(const Source *source)
            (GUINT32_SWAP_LE_BE(type) == 1 && GUINT64_SWAP_LE_BE(size) >> 32 == 0);
 }
 
-/* libfxt hands over an event's parameters as they were written, and the decoder takes each for
- * eight bytes, least first. The architecture's number is big-endian in every file. */
+/* The walk takes each word of an event for eight bytes, least first. The architecture's number is
+ * big-endian in every file. */
 static gboolean check_architecture(const Source *source, GError **error)
 {
     enum {

@@ -427,7 +427,7 @@ static const struct {
     CODE(0x521b) = {on_receive, 2},
 };
 
-gboolean fxt_code_matters(uint64_t code)
+static gboolean has_decoder(uint64_t code)
 {
     return code - FIRST_CODE < G_N_ELEMENTS(decoders) && decoders[code - FIRST_CODE].decode;
 }
@@ -438,7 +438,7 @@ void fxt_process_event(FxtProcess *process, const FxtEvent *event)
     if (!decoder->started)
         decoder->origin = event->time;
     decoder->started = TRUE;
-    if (!fxt_code_matters(event->code) || event->count < decoders[event->code - FIRST_CODE].least)
+    if (!has_decoder(event->code) || event->count < decoders[event->code - FIRST_CODE].least)
         return;
     FxtStep step = {
         process, decoder,       decoder->starpu, process->trace, since_origin(decoder, event->time),

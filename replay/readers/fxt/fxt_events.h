@@ -2,15 +2,9 @@
  * shapes of 1.3 and 1.4, so each event's shape is told from the event itself. */
 #pragma once
 
+#include "replay/readers/fxt/fxt_walk.h"
 #include "replay/readers/mpi/messages.h"
 #include "replay/readers/starpu/starpu.h"
-
-typedef struct {
-    uint64_t time; /* nanoseconds from an arbitrary origin */
-    uint32_t code;
-    uint32_t count;
-    const uint64_t *params; /* borrowed */
-} FxtEvent;
 
 /* One process's file. Times count from its first event. */
 typedef struct {
@@ -29,9 +23,6 @@ typedef struct {
 
 FxtProcess *fxt_process_new(void);
 void fxt_process_free(FxtProcess *process);
-
-/* Whether fxt_process_event() has any use for events of this code. */
-gboolean fxt_code_matters(uint64_t code);
 
 /* The first event sets the origin of time, whatever its code. */
 void fxt_process_event(FxtProcess *process, const FxtEvent *event);

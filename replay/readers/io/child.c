@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/scratch.h"
+#include "base/shortage.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -10,6 +11,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -21,7 +23,7 @@
 #define BUFFER_WORDS 8192
 #define MOST_WORDS (1 << 24) /* in one record */
 #define KIND_ALIVE UINT32_MAX
-#define EXIT_NO_MEMORY 71
+#define EXIT_SHORTAGE 100                /* plus the errno */
 #define LARGEST_SOUND_REQUEST (64 << 20) /* bytes; a chunk of OTF2 has up to 16 MiB */
 
 /* A silent child is hung once it has computed this long, or waited this long for its disk. The
@@ -52,8 +54,6 @@ typedef struct {
     gboolean has_left; /* its end of the pipe is closed */
     RecordBuffer buffer;
 } Child;
-
-static const ChildJob *own_job; /* in a child */
 
 static void reserve(RecordBuffer *buffer, size_t n_words)
 {
@@ -96,18 +96,31 @@ void child_flush(ChildOutput *output)
     send_buffer(output);
 }
 
-gboolean child_lacks_memory(size_t size)
+static void report_shortage(int cause)
 {
-    if (own_job && (own_job->is_trusted || size <= LARGEST_SOUND_REQUEST)) {
-        scratch_sweep();
-        _exit(EXIT_NO_MEMORY);
-    }
-    return own_job != NULL;
+    scratch_sweep();
+    _exit(EXIT_SHORTAGE + cause);
+}
+
+/* A library also fails to allocate when a damaged file makes it ask for an absurd size. */
+static void report_true_shortage(int cause)
+{
+    if (cause != ENOMEM || mmap(NULL, LARGEST_SOUND_REQUEST, PROT_READ | PROT_WRITE,
+                                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
+        report_shortage(cause);
+    errno = 0;
 }
 
 static void quit(void)
 {
+    shortage_check();
     _exit(1);
+}
+
+static void quit_on_signal(int number)
+{
+    (void)number;
+    quit();
 }
 
 /* However a library ends the child, none of the parent's handlers may run: they remove its files.
@@ -119,6 +132,8 @@ static void leave_parent(void)
         if (sigaction(number, NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
             signal(number, SIG_DFL);
     }
+    signal(SIGSEGV, quit_on_signal);
+    signal(SIGABRT, quit_on_signal);
     atexit(quit);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
@@ -135,7 +150,7 @@ static void G_GNUC_NORETURN run_child(const ChildJob *job, int pipe)
     ChildOutput output = {.pipe = fcntl(pipe, F_DUPFD, STDERR_FILENO + 1)};
     close(pipe);
     scratch_disown();
-    own_job = job;
+    shortage_set_handler(job->is_trusted ? report_shortage : report_true_shortage);
     if (job->is_trusted)
         prctl(PR_SET_PDEATHSIG, SIGTERM);
     else
@@ -148,6 +163,8 @@ static void G_GNUC_NORETURN run_child(const ChildJob *job, int pipe)
 
 static gboolean cannot_start(const ChildJob *job, int cause, GError **error)
 {
+    errno = cause;
+    shortage_check();
     return fail(error, "%s: cannot start its reader: %s; raise the limits that `ulimit -a` shows",
                 job->label, g_strerror(cause));
 }
@@ -181,8 +198,8 @@ static gboolean start(Child *child, const Child *all, const ChildJob *job, GErro
 /* What the system did to a child that ended with this status, or NULL. */
 static const char *outside_cause(const Child *child, int status)
 {
-    if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_NO_MEMORY)
-        return OUT_OF_MEMORY;
+    if (WIFEXITED(status) && WEXITSTATUS(status) > EXIT_SHORTAGE)
+        return shortage_message(WEXITSTATUS(status) - EXIT_SHORTAGE);
     if (child->has_left && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
         return "killed, perhaps for lack of memory; raise the limit of the batch job";
     return NULL;

@@ -38,11 +38,6 @@ typedef struct {
  * started, or if the system stops one whose job has no `ended`: its input is not to blame then. */
 gboolean child_run_all(const ChildJob *jobs, size_t count, GError **error);
 
-/* For when `size` bytes cannot be had. In a child, this exits and the parent reports the lack,
- * unless the size is one that only a damaged file asks for: then it is TRUE, and the library is
- * left to fail. FALSE outside a child. */
-gboolean child_lacks_memory(size_t size);
-
 /* The rest is for `work` to call. */
 
 /* Adds a record to the output, and returns its words, to be filled in before the next call. */

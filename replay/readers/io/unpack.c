@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/scratch.h"
+#include "base/shortage.h"
 #include "base/text.h"
 
 #include <archive.h>
@@ -21,6 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_read_free)
 
 static const char *reason(Archive *archive)
 {
+    shortage_check();
     return archive_error_string(archive) ? archive_error_string(archive) : "damaged data";
 }
 
@@ -107,6 +109,7 @@ static gboolean within_limits(Archive *archive, const Source *source, uint64_t t
 
 static gboolean no_room(const Source *source, GError **error)
 {
+    shortage_check();
     return fail(error, "%s: cannot be unpacked in %s: %s; set TMPDIR to a folder with room",
                 source->label, g_get_tmp_dir(), g_strerror(errno));
 }
@@ -126,7 +129,10 @@ static gboolean copy_entry(Archive *archive, Source *source, const char *target,
         copied = within_limits(archive, source, *total, error) &&
                  (fwrite(block, 1, size, file) == (size_t)size || no_room(source, error));
     }
-    source->cut |= size < 0;
+    if (size < 0) {
+        shortage_check();
+        source->cut = TRUE;
+    }
     if (fclose(file) != 0 && copied)
         return no_room(source, error);
     return copied;

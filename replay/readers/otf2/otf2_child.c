@@ -15,6 +15,7 @@ gboolean otf2_child_read(const char *archive, const char *label,
 
 #else
 
+#include "base/shortage.h"
 #include "replay/readers/io/child.h"
 
 #include <inttypes.h>
@@ -372,6 +373,13 @@ static gboolean needs_definitions(const Relay *relay)
     return needs;
 }
 
+static OTF2_ErrorCode on_error(void *data, const char *file, uint64_t line, const char *function,
+                               OTF2_ErrorCode code, const char *format, va_list arguments)
+{
+    shortage_check();
+    return code;
+}
+
 static void relay_archive(ChildOutput *output, const void *archive)
 {
 #ifdef M_MMAP_THRESHOLD
@@ -379,6 +387,7 @@ static void relay_archive(ChildOutput *output, const void *archive)
      * reused memory it would find the events of the location before. */
     mallopt(M_MMAP_THRESHOLD, OTF2_CHUNK_SIZE_MIN);
 #endif
+    OTF2_Error_RegisterCallback(on_error, NULL);
     g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(Location));
     g_autoptr(GHashTable) names = map_new(), regions = map_new();
     Relay relay = {.archive = archive,
