@@ -89,7 +89,7 @@ add_layer(render layouts render)
 target_sources(render PRIVATE ${PROJECT_BINARY_DIR}/presets.c ${PROJECT_BINARY_DIR}/page.c)
 target_link_libraries(render PUBLIC replay PkgConfig::DRAWING PkgConfig::JANSSON PkgConfig::FFMPEG)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
 list(REMOVE_ITEM cli_sources ${PROJECT_SOURCE_DIR}/cli/main.c)
 add_library(cli STATIC ${cli_sources})
 target_link_libraries(cli PUBLIC render PRIVATE inih strict)

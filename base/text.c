@@ -35,6 +35,16 @@ ShortText format_count(uint64_t count)
     return short_text("%s,%03u", format_count(count / 1000).text, (unsigned)(count % 1000));
 }
 
+ShortText format_decimal(double value, int decimals)
+{
+    ShortText plain = short_text("%.*f", decimals, value);
+    if (value < 0 || value >= 0x1p63)
+        return plain;
+    char *fraction = NULL;
+    uint64_t whole = g_ascii_strtoull(plain.text, &fraction, 10);
+    return short_text("%s%s", format_count(whole).text, fraction);
+}
+
 static ShortText three_digits(double amount, const Unit *unit)
 {
     double value = amount / unit->size;

@@ -17,12 +17,13 @@ typedef struct {
 
 ShortText short_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-ShortText format_count(uint64_t count);         /* 11,480 */
-ShortText format_bytes(uint64_t bytes);         /* 3.52 MiB */
-ShortText format_rate(double bytes_per_second); /* 4.10 GiB/s */
-ShortText format_signed(const char *number);    /* "-3" as −3, and "3" as +3 */
-ShortText format_span(Time span);               /* 4.21 ms */
-ShortText format_exact_ms(Time time);           /* 382.902239, with no unit and no trailing zeros */
+ShortText format_count(uint64_t count);               /* 11,480 */
+ShortText format_decimal(double value, int decimals); /* 1,041.25, rounded as the others are */
+ShortText format_bytes(uint64_t bytes);               /* 3.52 MiB */
+ShortText format_rate(double bytes_per_second);       /* 4.10 GiB/s */
+ShortText format_signed(const char *number);          /* "-3" as −3, and "3" as +3 */
+ShortText format_span(Time span);                     /* 4.21 ms */
+ShortText format_exact_ms(Time time); /* 382.902239, with no unit and no trailing zeros */
 
 /* The size and the name of the unit in which format_bytes() gives that many. */
 double byte_unit(double bytes, const char **name);

@@ -19,3 +19,9 @@ void text_list_add(GPtrArray *list, const char *format, ...)
     text_list_add_valist(list, format, arguments);
     va_end(arguments);
 }
+
+void text_list_add_all(GPtrArray *list, const GPtrArray *lines)
+{
+    for (guint i = 0; i < lines->len; i++)
+        text_list_add(list, "%s", (const char *)lines->pdata[i]);
+}

@@ -9,3 +9,4 @@ GPtrArray *text_list_new(void);
 void text_list_add(GPtrArray *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void text_list_add_valist(GPtrArray *list, const char *format, va_list arguments)
     G_GNUC_PRINTF(2, 0);
+void text_list_add_all(GPtrArray *list, const GPtrArray *lines);

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
 #include "cli/console.h"
-#include "cli/preset_file.h"
+#include "cli/options/preset_file.h"
 #include "cli/runs.h"
 #include "replay/readers/io/input.h"
 

@@ -1,7 +1,7 @@
 /* A command is one file, and one row of the table in main.c. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 typedef struct {
     const char *name;

@@ -3,7 +3,7 @@
 #include "cli/console.h"
 #include "cli/gate.h"
 #include "cli/render_job.h"
-#include "cli/report_comparison.h"
+#include "cli/reports/comparison.h"
 #include "cli/runs.h"
 #include "cli/table_file.h"
 #include "render/outputs/output.h"
@@ -74,6 +74,8 @@ static gboolean check_flags(const Options *options, GError **error)
     }
     if (product == MAKES_TABLE && options_given(options, "diff"))
         return misuse(error, "--diff draws a picture; say where to write it, as in -o diff.gif");
+    if (product == MAKES_CHART && options->diff)
+        return view_check_difference(view_named(options->picture.view), error);
     if (product == MAKES_CHART && options->y->len > 1)
         return misuse(error, "a chart has one --y; draw one for each, or write a table");
     static const char *const of_figures[] = {"x", "y", "by", "fail-if"};
@@ -89,7 +91,7 @@ static gboolean check_flags(const Options *options, GError **error)
 static void free_runs(RunSet *set)
 {
     for (unsigned i = 0; i < set->n_runs; i++)
-        run_free((Run *)set->runs[i]);
+        run_unref((Run *)set->runs[i]);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunSet, free_runs)
 
@@ -97,7 +99,8 @@ static gboolean replay_runs(const Options *options, const GArray *operands, GErr
 {
     g_auto(RunSet) set = {.is_difference = options->diff};
     g_autoptr(RenderJob) job = render_job_open(options, error);
-    return job && runs_read_all(options, operands, &set, error) && render_job_run(job, &set, error);
+    return job && runs_read_all(options, operands, &set, error) &&
+           render_job_write_runs(job, &set, error);
 }
 
 static gboolean draw_chart(RenderJob *job, const Campaign *campaign, const Options *options,
@@ -105,11 +108,7 @@ static gboolean draw_chart(RenderJob *job, const Campaign *campaign, const Optio
 {
     const char *title =
         !options->key && campaign->runs->len <= LIMIT_RUNS ? runs_title(options, operands) : NULL;
-    RunSet set = {.campaign = campaign,
-                  .title = title ? title : groups_title(campaign),
-                  .is_difference = options->diff,
-                  .mixes_problems = campaign->mixes_problems};
-    return render_job_run(job, &set, error);
+    return render_job_write_chart(job, campaign, title ? title : groups_title(campaign), error);
 }
 
 /* Without the first run a gate has nothing to go by. A skipped run sets the exit status even if the
@@ -127,7 +126,7 @@ static gboolean conclude(const Campaign *campaign, const Options *options, const
                 format_count(skipped.count).text, format_count(operands->len).text,
                 skipped.count == 1 ? "is" : "are",
                 skipped.has_first ? "; so the first run is " : "",
-                skipped.has_first ? CAMPAIGN_RUN(campaign, 0)->caveats.label : "");
+                skipped.has_first ? CAMPAIGN_RUN(campaign, 0)->label : "");
 }
 
 static gboolean report_figures(const Options *options, const NameKey *key, const GArray *operands,

@@ -30,8 +30,9 @@ static const char *plain_unit(Column column)
     return units[column_table[column].quantity];
 }
 
-/* As 1.05 does. Taken for an amount, it would make a gate that always or never holds. */
-static gboolean lacks_its_x(const char *text, const Threshold *threshold)
+/* 1.05 was probably meant as 1.05x. Taken for an amount, it would make a gate that always or never
+ * holds. */
+static gboolean looks_like_ratio(const char *text, const Threshold *threshold)
 {
     return g_ascii_isdigit(text[strlen(text) - 1]) && threshold->amount < 2 &&
            threshold->amount != floor(threshold->amount) &&
@@ -78,7 +79,7 @@ static gboolean parse_threshold(const Campaign *campaign, const Condition *condi
                       condition->text,
                       column_table[variable].quantity == QUANTITY_BYTES ? "9Gi" : "2000",
                       unit ? unit : "");
-    return !lacks_its_x(condition->value, threshold) ||
+    return !looks_like_ratio(condition->value, threshold) ||
            misuse(error, "--fail-if %s: for a ratio to the baseline, write %sx%s%s",
                   condition->text, condition->value,
                   unit ? "; for an amount, add its unit, such as " : "", unit ? unit : "");
@@ -103,12 +104,12 @@ static void print_change(const Condition *condition, Column column, const RunFig
         before = column_format_exact(column, base);
     }
     g_autoptr(GString) line = g_string_new(NULL);
-    g_string_printf(line, "%s: %s ", run->caveats.label, column_table[column].key);
+    g_string_printf(line, "%s: %s ", run->label, column_table[column].key);
     if (!baseline || isnan(base) || value == base)
         g_string_append_printf(line, "is %s", now.text);
     else
         g_string_append_printf(line, "%s from %s in %s to %s", value > base ? "grew" : "fell",
-                               before.text, baseline->caveats.label, now.text);
+                               before.text, baseline->label, now.text);
     if (base > 0 && value != base)
         g_string_append_printf(line, " (%.3f×)", value / base);
     g_string_append_printf(line, ", so %s holds", condition->text);
@@ -121,14 +122,16 @@ static char *find_obstacle(const Threshold *threshold, const RunFigures *run,
 {
     if (threshold->is_ratio && !baseline)
         return g_strdup_printf("%s: no run is like for like with it, to be its baseline",
-                               run->caveats.label);
+                               run->label);
     const RunFigures *needed[] = {run, threshold->is_ratio ? baseline : run};
     for (size_t i = 0; i < G_N_ELEMENTS(needed); i++) {
-        if (needed[i]->caveats.is_incomplete)
-            return g_strdup_printf("%s: its trace is incomplete", needed[i]->caveats.label);
+        if (needed[i]->caveats.kinds & CAVEAT_PART)
+            return g_strdup_printf("%s: its figures are of a part of the run", needed[i]->label);
+        if (needed[i]->caveats.kinds & CAVEATS_INCOMPLETE)
+            return g_strdup_printf("%s: its trace is incomplete", needed[i]->label);
         if (isnan(needed[i]->values[threshold->column]) &&
             !(threshold->column == COLUMN_DIVERGENCE && needed[i]->has_same_tasks))
-            return g_strdup_printf("%s: %s is unknown", needed[i]->caveats.label,
+            return g_strdup_printf("%s: %s is unknown", needed[i]->label,
                                    column_table[threshold->column].key);
     }
     return NULL;

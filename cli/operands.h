@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "replay/campaign/key.h"
 
 /* The strings are the options', or interned. */

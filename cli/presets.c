@@ -1,7 +1,7 @@
 #include "presets/presets.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/preset_file.h"
+#include "cli/options/preset_file.h"
 
 #include <string.h>
 

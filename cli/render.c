@@ -11,7 +11,7 @@ static gboolean run_render(const Options *options, GError **error)
     g_autoptr(RenderJob) job = render_job_open(options, error);
     g_autoptr(Run) run = job ? runs_read_one(options, error) : NULL;
     RunSet set = {.runs = {run}, .labels = {label_of_path(paths[0])}, .n_runs = 1};
-    return run && render_job_run(job, &set, error);
+    return run && render_job_write_runs(job, &set, error);
 }
 
 const Command render_command = {

@@ -2,9 +2,10 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/preset_file.h"
+#include "cli/options/preset_file.h"
 #include "cli/timing.h"
 #include "cli/unused_flags.h"
+#include "render/outputs/html.h"
 #include "render/outputs/latex.h"
 
 #include <string.h>
@@ -22,7 +23,7 @@ struct RenderJob {
     PictureOptions picture; /* as it is drawn */
     gboolean still;
     unsigned quality_drop;
-    Color *dark_colors; /* for a page whose colours nobody chose, and else NULL */
+    ShortText first_attempt; /* its size and rate, once one has been too large */
     Target *target, *poster;
     Draft *snippet;
 };
@@ -32,7 +33,6 @@ void render_job_free(RenderJob *job)
     g_clear_pointer(&job->target, target_free);
     g_clear_pointer(&job->poster, target_free);
     g_clear_pointer(&job->snippet, draft_free);
-    g_free(job->dark_colors);
     g_free(job);
 }
 
@@ -80,22 +80,6 @@ static gboolean spare_inputs(const RenderJob *job, GError **error)
     return !job->snippet || command_spare_inputs(job->snippet->path, job->options, error);
 }
 
-/* Unless a preset or a flag chose colours, a page follows its reader's choice of light or dark. */
-static gboolean find_dark_colors(RenderJob *job, GError **error)
-{
-    g_auto(Options) plain;
-    options_init(&plain);
-    const Color *colors = plain.picture.colors;
-    if (!preset_apply(&plain, "default", error))
-        return FALSE;
-    if (memcmp(colors, job->picture.colors, sizeof plain.picture.colors) != 0)
-        return TRUE;
-    if (!preset_apply(&plain, "dark", error))
-        return FALSE;
-    job->dark_colors = g_memdup2(colors, sizeof plain.picture.colors);
-    return TRUE;
-}
-
 RenderJob *render_job_open(const Options *options, GError **error)
 {
     g_autoptr(RenderJob) job = g_new(RenderJob, 1);
@@ -104,12 +88,16 @@ RenderJob *render_job_open(const Options *options, GError **error)
     if (options_layer(options, "title") > options_layer(options, "hide"))
         job->picture.hidden &= ~(unsigned)PART_TITLE;
     job->target = target_open(options->output, error);
-    return job->target && timing_is_still(options, job->target->output, &job->still, error) &&
-                   timing_choose_rate(options, job->target->output, &job->picture, error) &&
-                   open_companions(job, error) && spare_inputs(job, error) &&
-                   (!job->target->output->is_page || find_dark_colors(job, error))
-               ? g_steal_pointer(&job)
-               : NULL;
+    if (!job->target)
+        return NULL;
+    const Output *output = job->target->output;
+    if (!timing_is_still(options, output, &job->still, error))
+        return NULL;
+    if (!timing_choose_rate(options, output, &job->picture, error))
+        return NULL;
+    if (!open_companions(job, error) || !spare_inputs(job, error))
+        return NULL;
+    return g_steal_pointer(&job);
 }
 
 /* Rates that GIF can hold exactly, from the fastest. */
@@ -160,105 +148,200 @@ static ShortText describe_frames(const FrameSource *frames)
                : size;
 }
 
-static gboolean finish(RenderJob *job, FrameSource *frames, GError **error)
+/* The poster and the snippet, if there are any. */
+static gboolean write_companions(RenderJob *job, const FrameSource *frames, GError **error)
 {
-    const Options *options = job->options;
     Target *target = job->target, *poster = job->poster;
     g_auto(FrameSource) still = frame_source_of(frames->picture, TRUE);
     if (poster && !poster->output->write(&still, poster, error))
         return FALSE;
-    if (job->snippet) {
-        g_autofree char *latex = latex_snippet(
-            frames, target,
-            poster && target->output->inclusion != INCLUDE_GRAPHIC ? poster->path : NULL);
-        if (!draft_write(job->snippet, latex, strlen(latex), error))
-            return FALSE;
-    }
+    if (!job->snippet)
+        return TRUE;
+    g_autofree char *latex =
+        latex_snippet(frames, target,
+                      poster && target->output->inclusion != INCLUDE_GRAPHIC ? poster->path : NULL);
+    return draft_write(job->snippet, latex, strlen(latex), error);
+}
+
+/* `what` describes the output. */
+static gboolean commit(RenderJob *job, const char *what, GError **error)
+{
+    Target *target = job->target, *poster = job->poster;
     uint64_t bytes = target_bytes(target);
     if (!target_commit(target, error) || (poster && !target_commit(poster, error)) ||
         (job->snippet && !draft_commit(job->snippet, error)))
         return FALSE;
     g_autofree char *next = target->output->frame_path
-                                ? target->output->frame_path(target->path, frames->n_frames)
+                                ? target->output->frame_path(target->path, target->drafts->len)
                                 : NULL;
     if (next && g_file_test(next, G_FILE_TEST_EXISTS))
         console_warn("%s and any after it are left from an earlier movie", next);
-    for (guint i = 0; i < frames->warnings->len; i++)
-        console_warn("%s: %s", target->path, (const char *)frames->warnings->pdata[i]);
-    if (!options->quiet)
-        console_report("Wrote %s (%s, %s)%s%s%s%s", target->path,
-                       target->output->is_page ? "a web page" : describe_frames(frames).text,
-                       format_bytes(bytes).text, poster ? ", " : "", poster ? poster->path : "",
-                       job->snippet ? ", " : "", job->snippet ? job->snippet->path : "");
+    if (!job->options->quiet)
+        console_report("Wrote %s (%s, %s)%s%s%s%s", target->path, what, format_bytes(bytes).text,
+                       poster ? ", " : "", poster ? poster->path : "", job->snippet ? ", " : "",
+                       job->snippet ? job->snippet->path : "");
     return TRUE;
+}
+
+static void print_warnings(const GPtrArray *warnings)
+{
+    for (guint i = 0; i < warnings->len; i++)
+        console_warn("%s", (const char *)warnings->pdata[i]);
 }
 
 static void warn_of_picture(const RenderJob *job, const FrameSource *frames)
 {
-    const GPtrArray *warnings = picture_warnings(frames->picture);
-    for (guint i = 0; i < warnings->len; i++)
-        console_warn("%s", (const char *)warnings->pdata[i]);
-    unused_flags_warn(job->options, frames->picture);
-    const Output *output = job->target->output;
-    if (!job->still && !output->is_page)
+    print_warnings(picture_warnings(frames->picture));
+    unused_flags_warn(job->options, picture_view(frames->picture), frames->context);
+    if (!job->still)
         timing_warn_of_steps(frames->context->schedule, frames->fps);
+    const Output *output = job->target->output;
     const char *excess = output->excess ? output->excess(frames->size) : NULL;
     if (excess)
         console_warn("%s: %d×%d is %s", job->target->path, frames->size.width, frames->size.height,
                      excess);
 }
 
-gboolean render_job_run(RenderJob *job, const RunSet *set, GError **error)
+typedef enum {
+    ATTEMPT_FAILED,
+    ATTEMPT_DONE,
+    ATTEMPT_TOO_LARGE, /* for --max-size, so the job's picture options have been lowered */
+} Attempt;
+
+static Attempt lower_for_size(RenderJob *job, ShortText made, uint64_t bytes, GError **error)
 {
-    const Options *options = job->options;
+    uint64_t max_size = job->options->max_size;
+    if (!*job->first_attempt.text)
+        job->first_attempt = made;
+    if (reduce_size(job, 0.95 * (double)max_size / (double)bytes))
+        return ATTEMPT_TOO_LARGE;
+    (void)fail(error,
+               "%s: is %s even at %s, which is over --max-size %s; raise that, or give a shorter "
+               "--duration or fewer --nodes",
+               job->target->path, format_bytes(bytes).text, made.text, format_bytes(max_size).text);
+    return ATTEMPT_FAILED;
+}
+
+/* Takes over `taken`, which is NULL if making it has set the error. */
+static Attempt write_picture(RenderJob *job, Picture *taken, GError **error)
+{
+    g_autoptr(Picture) picture = taken;
+    if (!picture)
+        return ATTEMPT_FAILED;
     Target *target = job->target;
-    ShortText asked = {0};
-    /* The default canvas is too low for a strip of several runs, and for many runs' bars. */
-    gboolean has_many_bars = set->campaign && set->campaign->runs->len > MOST_RUNS_ON_A_SCREEN &&
-                             !view_named(job->picture.view)->needs_campaign;
-    if (((job->picture.strip && run_set_n_groups(set) > 1) || has_many_bars) &&
-        !options_chosen(options, "size"))
-        job->picture.size.height = 0;
-    for (unsigned attempt = 0;; attempt++) {
-        g_autoptr(Picture) picture = picture_new(set, &job->picture, error);
+    gboolean is_retry = *job->first_attempt.text != '\0';
+    g_auto(FrameSource) frames = frame_source_of(picture, job->still);
+    if (!is_retry)
+        warn_of_picture(job, &frames);
+    frames.quality_drop = job->quality_drop;
+    frames.progress = job->options->quiet ? NULL : console_progress;
+    if (!target_prepare(target, frames.n_frames, error) || !spare_inputs(job, error))
+        return ATTEMPT_FAILED;
+    gboolean written = target->output->write(&frames, target, error);
+    console_clear_status();
+    if (!written)
+        return ATTEMPT_FAILED;
+
+    ShortText made = describe_frames(&frames);
+    if (job->options->max_size && target_bytes(target) > job->options->max_size)
+        return lower_for_size(job, made, target_bytes(target), error);
+    if (is_retry)
+        console_warn("to fit --max-size, %s was lowered from %s to %s%s", target->path,
+                     job->first_attempt.text, made.text,
+                     frames.quality_drop ? ", with less exact colours" : "");
+    if (!write_companions(job, &frames, error) || !commit(job, made.text, error))
+        return ATTEMPT_FAILED;
+    return ATTEMPT_DONE;
+}
+
+/* Unless a preset or a flag chose colours, a page follows its reader's choice of light or dark. */
+static gboolean write_html(RenderJob *job, const Page *page, GPtrArray *omissions, GError **error)
+{
+    g_auto(Options) plain;
+    options_init(&plain);
+    if (!preset_apply(&plain, "default", error))
+        return FALSE;
+    HtmlSettings settings = {job->options->max_size, NULL, omissions};
+    if (memcmp(plain.picture.colors, job->picture.colors, sizeof plain.picture.colors) == 0) {
+        if (!preset_apply(&plain, "dark", error))
+            return FALSE;
+        settings.dark_colors = plain.picture.colors;
+    }
+    if (!spare_inputs(job, error) || !html_write(page, &settings, TARGET_DRAFT(job->target), error))
+        return FALSE;
+    uint64_t bytes = target_bytes(job->target);
+    if (settings.max_size && bytes > settings.max_size)
+        return fail(error,
+                    "%s: is %s even with hardly any events, which is over --max-size %s; raise "
+                    "that, or show fewer tiles with --matrix or --region",
+                    job->target->path, format_bytes(bytes).text,
+                    format_bytes(settings.max_size).text);
+    return TRUE;
+}
+
+static gboolean write_page(RenderJob *job, const RunSet *set, const EvictionStory *story,
+                           GError **error)
+{
+    g_autoptr(Page) page = page_new(set, story, &job->picture, error);
+    if (!page)
+        return FALSE;
+    print_warnings(page->state.setup.warnings);
+    unused_flags_warn(job->options, page->view, &page->state.context);
+    g_autoptr(GPtrArray) omissions = text_list_new();
+    if (!write_html(job, page, omissions, error))
+        return FALSE;
+    if (job->poster) {
+        g_autoptr(Picture) picture = story ? picture_of_story(set, story, &job->picture, error)
+                                           : picture_of_runs(set, page->view, &job->picture, error);
         if (!picture)
             return FALSE;
         g_auto(FrameSource) frames = frame_source_of(picture, job->still);
-        if (attempt == 0)
-            warn_of_picture(job, &frames);
-        g_autoptr(GPtrArray) warnings = text_list_new();
-        frames.warnings = warnings;
-        frames.max_size = options->max_size;
-        frames.dark_colors = job->dark_colors;
-        frames.quality_drop = job->quality_drop;
-        frames.progress = options->quiet ? NULL : console_progress;
-        gboolean written = target_prepare(target, frames.n_frames, error) &&
-                           spare_inputs(job, error) &&
-                           target->output->write(&frames, target, error);
-        console_clear_status();
-        if (!written)
+        if (!write_companions(job, &frames, error))
             return FALSE;
-        uint64_t bytes = target_bytes(target);
-        ShortText made = describe_frames(&frames);
-        asked = attempt ? asked : made;
-        if (!options->max_size || bytes <= options->max_size) {
-            if (attempt > 0)
-                console_warn("to fit --max-size, %s was lowered from %s to %s%s", target->path,
-                             asked.text, made.text,
-                             frames.quality_drop ? ", with less exact colours" : "");
-            return finish(job, &frames, error);
-        }
-        if (target->output->is_page)
-            return fail(error,
-                        "%s: is %s even with hardly any events, which is over --max-size %s; raise "
-                        "that, or show fewer tiles with --matrix or --region",
-                        target->path, format_bytes(bytes).text,
-                        format_bytes(options->max_size).text);
-        if (!reduce_size(job, 0.95 * (double)options->max_size / (double)bytes))
-            return fail(error,
-                        "%s: is %s even at %s, which is over --max-size %s; raise that, or "
-                        "give a shorter --duration or fewer --nodes",
-                        target->path, format_bytes(bytes).text, made.text,
-                        format_bytes(options->max_size).text);
     }
+    for (guint i = 0; i < omissions->len; i++)
+        console_warn("%s: %s", job->target->path, (const char *)omissions->pdata[i]);
+    return commit(job, "a web page", error);
+}
+
+static void fit_height_to_content(RenderJob *job)
+{
+    if (!options_chosen(job->options, "size"))
+        job->picture.size.height = 0;
+}
+
+gboolean render_job_write_runs(RenderJob *job, const RunSet *set, GError **error)
+{
+    if (job->target->output->is_page)
+        return write_page(job, set, NULL, error);
+    if (job->picture.strip && run_set_n_groups(set) > 1)
+        fit_height_to_content(job);
+    Attempt attempt = ATTEMPT_TOO_LARGE;
+    while (attempt == ATTEMPT_TOO_LARGE)
+        attempt = write_picture(job, picture_of_runs(set, NULL, &job->picture, error), error);
+    return attempt == ATTEMPT_DONE;
+}
+
+gboolean render_job_write_story(RenderJob *job, const RunSet *set, const EvictionStory *story,
+                                GError **error)
+{
+    if (job->target->output->is_page)
+        return write_page(job, set, story, error);
+    Attempt attempt = ATTEMPT_TOO_LARGE;
+    while (attempt == ATTEMPT_TOO_LARGE)
+        attempt = write_picture(job, picture_of_story(set, story, &job->picture, error), error);
+    return attempt == ATTEMPT_DONE;
+}
+
+gboolean render_job_write_chart(RenderJob *job, const Campaign *campaign, const char *title,
+                                GError **error)
+{
+    gboolean has_bar_for_each_run = !view_is_chart_only(view_named(job->picture.view));
+    if (has_bar_for_each_run && campaign->runs->len > MOST_RUNS_ON_A_SCREEN)
+        fit_height_to_content(job);
+    Attempt attempt = ATTEMPT_TOO_LARGE;
+    while (attempt == ATTEMPT_TOO_LARGE)
+        attempt =
+            write_picture(job, picture_of_chart(campaign, title, &job->picture, error), error);
+    return attempt == ATTEMPT_DONE;
 }

@@ -1,5 +1,6 @@
 #include "cli/runs.h"
 
+#include "base/text_list.h"
 #include "cli/console.h"
 #include "cli/labels.h"
 
@@ -8,7 +9,7 @@ static gboolean check_rooms(const GArray *rooms, GError **error)
 {
     unsigned for_all = 0;
     for (guint i = 0; i < rooms->len; i++)
-        for_all += g_array_index(rooms, RoomChoice, i).node == NULL;
+        for_all += g_array_index(rooms, NodeSize, i).node == NULL;
     return for_all < 2 ||
            misuse(error,
                   "--room was given twice for all nodes; to compare two sizes, write each run "
@@ -40,50 +41,61 @@ gboolean runs_settle_policies(Options *options, gboolean compares, GError **erro
                          "was; give another --policy");
 }
 
-/* Leaves out those that `known`, which may be NULL, has too. `label` may be NULL. */
-static void print_warnings(const Run *run, const Run *known, const char *label)
+gboolean runs_apply_policies(const Run *recording, const char *path, const Options *options,
+                             RunReceiver receiver, GError **error)
 {
-    for (guint i = 0; i < run->warnings->len; i++) {
-        const char *warning = run->warnings->pdata[i];
-        if (!known ||
-            !g_ptr_array_find_with_equal_func(known->warnings, warning, g_str_equal, NULL))
-            console_warn("%s%s%s", label ? label : "", label ? ": " : "", warning);
+    text_list_add_all(receiver.warnings, recording->warnings);
+    for (guint i = 0; i < options->policies->len; i++) {
+        const Policy *policy = POLICY(options, i);
+        g_autoptr(Run) run =
+            policy ? simulate(recording, policy, options->rooms, error) : run_ref(recording);
+        if (!run) {
+            g_prefix_error(error, "%s: ", path);
+            return FALSE;
+        }
+        text_list_add_all(receiver.warnings, run->warnings);
+        receiver.take(run, receiver.data);
     }
+    return TRUE;
 }
 
-static Run *read_recording(const char *const *paths, const Options *options, const char *label,
-                           GError **error)
+static void add_to_set(const Run *run, void *data)
+{
+    RunSet *set = data;
+    set->runs[set->n_runs++] = run_ref(run);
+}
+
+/* Adds the run under each policy, and prints the warnings. `name` may be NULL. */
+static gboolean add_runs(const char *const *paths, const char *name, const Options *options,
+                         RunSet *set, GError **error)
 {
     if (!options->quiet)
         console_status("Reading", paths[0]);
-    Run *run = run_read(paths, &options->run, error);
+    g_autoptr(Run) recording = run_read(paths, &options->run, error);
     console_clear_status();
-    if (run)
-        print_warnings(run, NULL, label);
-    return run;
+    if (!recording)
+        return FALSE;
+    g_autoptr(GPtrArray) warnings = text_list_new();
+    gboolean added = runs_apply_policies(recording, paths[0], options,
+                                         (RunReceiver){add_to_set, set, warnings}, error);
+    for (guint i = 0; i < warnings->len; i++)
+        runs_warn(name, warnings->pdata[i]);
+    return added;
 }
 
-static Run *simulate_recording(const Run *recording, const Policy *policy, const Options *options,
-                               const char *path, const char *label, GError **error)
+void runs_warn(const char *name, const char *warning)
 {
-    Run *run = simulate(recording, policy, options->rooms, error);
-    if (run)
-        print_warnings(run, recording, label);
-    else
-        g_prefix_error(error, "%s: ", path);
-    return run;
+    console_warn("%s%s%s", name ? name : "", name ? ": " : "", warning);
 }
 
 Run *runs_read_one(const Options *options, GError **error)
 {
-    const char *const *paths = (const char *const *)options->operands;
-    Run *run = read_recording(paths, options, NULL, error);
-    if (run && POLICY(options, 0)) {
-        g_autoptr(Run) recording = run;
-        run = simulate_recording(recording, POLICY(options, 0), options, paths[0], NULL, error);
-    }
+    RunSet set = {0};
+    if (!add_runs((const char *const *)options->operands, NULL, options, &set, error))
+        return NULL;
+    Run *run = (Run *)set.runs[0];
     /* Most tables of CSV have no place to say it. */
-    if (run && run->simulation && options->csv && !options->quiet)
+    if (run->simulation && options->csv && !options->quiet)
         console_report("This run is simulated: %s", run->simulation);
     return run;
 }
@@ -100,26 +112,6 @@ const char *runs_label(const Options *options, const GArray *operands, unsigned 
         return simulated ? text_intern_printf("simulated %s", simulated->name) : "recorded";
     const char *name = own->name ? own->name : label_of_path(own->path);
     return simulated ? text_intern_printf("%s, simulated %s", name, simulated->name) : name;
-}
-
-/* Adds the run under each policy. */
-static gboolean add_runs(const Options *options, const GArray *operands, unsigned index,
-                         RunSet *set, GError **error)
-{
-    const char *path = RUN_OPERAND(operands, index)->path,
-               *name = RUN_OPERAND(operands, index)->name;
-    g_autoptr(Run) owned = read_recording((const char *const[]){path, NULL}, options, name, error);
-    const Run *recording = owned;
-    for (guint i = 0; recording && i < options->policies->len; i++) {
-        const Policy *policy = POLICY(options, i);
-        const Run *run = policy ? simulate_recording(recording, policy, options, path, name, error)
-                                : g_steal_pointer(&owned);
-        if (!run)
-            return FALSE;
-        set->labels[set->n_runs] = runs_label(options, operands, index, i);
-        set->runs[set->n_runs++] = run;
-    }
-    return recording != NULL;
 }
 
 const char *runs_title(const Options *options, const GArray *operands)
@@ -139,9 +131,14 @@ const char *runs_title(const Options *options, const GArray *operands)
 
 gboolean runs_read_all(const Options *options, const GArray *operands, RunSet *set, GError **error)
 {
-    for (guint i = 0; i < operands->len; i++)
-        if (!add_runs(options, operands, i, set, error))
+    for (guint i = 0; i < operands->len; i++) {
+        const RunOperand *operand = RUN_OPERAND(operands, i);
+        if (!add_runs((const char *const[]){operand->path, NULL}, operand->name, options, set,
+                      error))
             return FALSE;
+    }
+    for (unsigned i = 0, count = options->policies->len; i < set->n_runs; i++)
+        set->labels[i] = runs_label(options, operands, i / count, i % count);
     set->title = runs_title(options, operands);
     for (unsigned i = options->policies->len; i < set->n_runs; i += options->policies->len) {
         g_autoptr(GPtrArray) warnings =

@@ -17,6 +17,19 @@ static inline const char *runs_policy_name(const Options *options, unsigned poli
  * `compares` takes more. */
 gboolean runs_settle_policies(Options *options, gboolean compares, GError **error);
 
+typedef struct {
+    void (*take)(const Run *run, void *data); /* with run_ref(), if it keeps the run */
+    void *data;
+    GPtrArray *warnings; /* a text_list, which gains those of the runs */
+} RunReceiver;
+
+/* Hands over the recording under each --policy in turn. `path` is for an error. */
+gboolean runs_apply_policies(const Run *recording, const char *path, const Options *options,
+                             RunReceiver receiver, GError **error);
+
+/* Prints a warning about the run of that name, which is NULL for a lone run. */
+void runs_warn(const char *name, const char *warning);
+
 /* The one run that all operands make up. Prints its warnings. */
 Run *runs_read_one(const Options *options, GError **error);
 

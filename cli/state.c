@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/report.h"
+#include "cli/reports/stats.h"
 #include "cli/runs.h"
 #include "replay/model/cursor.h"
 #include "replay/model/selection.h"
@@ -25,7 +25,7 @@ static GPtrArray *resident_tiles(const Cursor *cursor, uint32_t node)
     for (uint32_t i = run->node_copies_from[node]; i < run->node_copies_from[node + 1]; i++) {
         Tile *tile = &run->tiles[run->copies[run->node_copies[i]].tile];
         if (cursor->copies[run->node_copies[i]].resident &&
-            tile_is_picked(cursor->picked, tile - run->tiles))
+            tile_is_selected(cursor->selected_tiles, tile - run->tiles))
             g_ptr_array_add(tiles, tile);
     }
     g_ptr_array_sort(tiles, by_place);
@@ -61,7 +61,7 @@ static void print_map(const Cursor *cursor, const Matrix *matrix, const Tile *co
 {
     uint32_t shown = 0;
     for (uint32_t i = matrix->first_tile; i < matrix->first_tile + matrix->n_tiles; i++)
-        shown += tile_is_picked(cursor->picked, i);
+        shown += tile_is_selected(cursor->selected_tiles, i);
     printf("  %s: %s of %s tile%s\n", matrix->name, format_count(count).text,
            format_count(shown).text, plural(shown));
     if (matrix->columns > LARGEST_MAP || matrix->rows > LARGEST_MAP) {
@@ -74,7 +74,7 @@ static void print_map(const Cursor *cursor, const Matrix *matrix, const Tile *co
     for (uint32_t row = 0; row < rows; row++)
         memset(map[row], ' ', 2 * (turned ? matrix->rows : matrix->columns));
     for (uint32_t i = matrix->first_tile; i < matrix->first_tile + matrix->n_tiles; i++)
-        if (tile_is_picked(cursor->picked, i))
+        if (tile_is_selected(cursor->selected_tiles, i))
             *cell_of(map, &cursor->run->tiles[i], turned) = '.';
     for (size_t i = 0; i < count; i++)
         *cell_of(map, tiles[i], turned) = is_only_copy(cursor, tiles[i]) ? '#' : 'o';
@@ -118,8 +118,8 @@ static gboolean run_state(const Options *options, GError **error)
     if (time > run->end)
         console_warn("--at is past the end of the trace, at %s ms; this is its last state",
                      format_exact_ms(run->end).text);
-    g_autofree uint8_t *picked = selection_tiles(&picture->selection, run);
-    g_autoptr(Cursor) cursor = cursor_new_picking(run, picked);
+    g_autofree uint8_t *selected_tiles = selection_tiles(&picture->selection, run);
+    g_autoptr(Cursor) cursor = cursor_new_selecting(run, selected_tiles);
     cursor_seek(cursor, time);
 
     Table *table = options->csv ? table_new(TRUE, "node,matrix,x,y,state") : NULL;

@@ -1,6 +1,6 @@
+#include "cli/reports/stats.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/report.h"
 #include "cli/runs.h"
 
 static void print_json(const Summary *summary, const Options *options, uint32_t tile)
@@ -68,8 +68,8 @@ static gboolean run_stats(const Options *options, GError **error)
     if (!selection_check(&options->picture.selection, (const Run *const[]){run}, 1, error) ||
         !find_interval(&options->picture, run, &scope.interval, error))
         return FALSE;
-    g_autofree uint8_t *picked = selection_tiles(&options->picture.selection, run);
-    scope.picked = picked;
+    g_autofree uint8_t *selected_tiles = selection_tiles(&options->picture.selection, run);
+    scope.selected_tiles = selected_tiles;
     g_autoptr(Summary) summary = summary_new_within(run, scope);
     if (!options->json && !options->csv) {
         report_simulation(run);

@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/report_comparison.h"
+#include "cli/reports/comparison.h"
 #include "render/outputs/latex.h"
 
 #include <string.h>
@@ -21,11 +21,11 @@ TableFormat table_file_format(const char *path)
 Draft *table_file_open(const Options *options, GError **error)
 {
     const char *path = options->output;
-    return command_spare_inputs(path, options, error) &&
-                   (table_file_format(path) != TABLE_FILE_LATEX ||
-                    latex_check_replaceable(path, error))
-               ? draft_new(path, error)
-               : NULL;
+    if (!command_spare_inputs(path, options, error))
+        return NULL;
+    if (table_file_format(path) == TABLE_FILE_LATEX && !latex_check_replaceable(path, error))
+        return NULL;
+    return draft_new(path, error);
 }
 
 gboolean table_file_write(Draft *draft, const Campaign *campaign, const Options *options,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/scratch.h"
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "replay/campaign/campaign.h"
 
 typedef enum {

@@ -5,7 +5,7 @@
  * not suiting this one, a preset's key is passed over. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "render/outputs/output.h"
 
 gboolean timing_is_still(const Options *options, const Output *output, gboolean *still,

@@ -2,7 +2,6 @@
 
 #include "cli/console.h"
 #include "render/views/gauge.h"
-#include "render/views/tile_grid.h"
 
 /* Each of these returns what the picture lacks for a flag to act on, or NULL. */
 
@@ -15,24 +14,27 @@ static const char *lacks_moments(const View *view, const RenderContext *context)
 static const char *lacks_grids(const View *view, const RenderContext *context)
 {
     (void)context;
-    return view->body == &tile_grid_body || context->set->story ? NULL : "draws no tiles";
+    return view->body->draws_tiles ? NULL : "draws no tiles";
 }
 
 static const char *lacks_gauges(const View *view, const RenderContext *context)
 {
     gboolean only_totals =
         view->shows_totals && (context->set->n_runs > 1 || context->options->strip);
-    return view->needs_campaign || (view->has_gauges && gauges_are_shown(context) && !only_totals)
+    return view_is_chart_only(view) ||
+                   (view->has_gauges && gauges_are_shown(context) && !only_totals)
                ? NULL
                : "has no gauges here";
 }
 
 static const char *lacks_workers(const View *view, const RenderContext *context)
 {
-    gboolean any = context->set->campaign != NULL;
+    if (view->timeless)
+        return lacks_moments(view, context);
+    gboolean any = FALSE;
     for (unsigned i = 0; i < context->set->n_runs; i++)
         any |= context->set->runs[i]->n_tasks > 0 || context->set->runs[i]->n_waits > 0;
-    return any ? lacks_moments(view, context) : "has no tasks or waits to show in this trace";
+    return any ? NULL : "has no tasks or waits to show in this trace";
 }
 
 static const char *lacks_tile(const View *view, const RenderContext *context)
@@ -40,24 +42,24 @@ static const char *lacks_tile(const View *view, const RenderContext *context)
     const RunSet *set = context->set;
     uint32_t tile = NONE;
     /* A lone run has a line that tells of the tile, whatever the view draws. */
-    if (set->n_runs <= 1)
+    if (view->timeless || set->n_runs == 1)
         return lacks_moments(view, context);
     if (run_find_tile(set->runs[0], context->options->tile, &tile, NULL) &&
-        !tile_is_picked(set->picked[0], tile))
+        !tile_is_selected(set->selected_tiles[0], tile))
         return "does not show that tile here";
     return lacks_grids(view, context);
 }
 
 static const char *lacks_nodes(const View *view, const RenderContext *context)
 {
-    (void)view;
-    return context->set->campaign ? "shows the totals of whole runs" : NULL;
+    (void)context;
+    return view_is_chart_only(view) ? "shows the totals of whole runs" : NULL;
 }
 
 static const char *lacks_y_axis(const View *view, const RenderContext *context)
 {
     (void)context;
-    return view->needs_campaign ? NULL : "always shows loads and time";
+    return view_is_chart_only(view) ? NULL : "always shows loads and time";
 }
 
 static const struct {
@@ -75,13 +77,11 @@ static const struct {
     {"y", lacks_y_axis},
 };
 
-void unused_flags_warn(const Options *options, const Picture *picture)
+void unused_flags_warn(const Options *options, const View *view, const RenderContext *context)
 {
-    const View *view = picture_view(picture);
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
-        const char *cause = options_given(options, flags[i].flag)
-                                ? flags[i].lacks(view, picture_context(picture))
-                                : NULL;
+        const char *cause =
+            options_given(options, flags[i].flag) ? flags[i].lacks(view, context) : NULL;
         if (cause)
             console_warn("--%s has no effect on --view %s, which %s", flags[i].flag, view->name,
                          cause);

@@ -2,7 +2,7 @@
  * so their keys get none. */
 #pragma once
 
-#include "cli/options.h"
-#include "render/picture.h"
+#include "cli/options/options.h"
+#include "render/views/view.h"
 
-void unused_flags_warn(const Options *options, const Picture *picture);
+void unused_flags_warn(const Options *options, const View *view, const RenderContext *context);

@@ -1,8 +1,8 @@
+#include "cli/reports/why.h"
 #include "cli/command.h"
 #include "cli/labels.h"
-#include "cli/prose.h"
 #include "cli/render_job.h"
-#include "cli/report_why.h"
+#include "cli/reports/prose.h"
 #include "cli/runs.h"
 #include "replay/simulation/simulate.h"
 
@@ -20,7 +20,7 @@ static char *run_arguments(const Options *options)
     if (policy)
         g_string_append_printf(text, " --policy %s", policy->name);
     for (guint i = 0; i < options->rooms->len; i++) {
-        const RoomChoice *room = &g_array_index(options->rooms, RoomChoice, i);
+        const NodeSize *room = &g_array_index(options->rooms, NodeSize, i);
         g_autofree char *value =
             g_strdup_printf("%s%s%" G_GUINT64_FORMAT "%s", room->node ? room->node : "",
                             room->node ? "=" : "", room->amount, room->in_tiles ? "tiles" : "B");
@@ -37,7 +37,8 @@ static gboolean check_usage(const Options *options, GError **error)
     for (const Option *option = option_table; option->name && !options->output; option++)
         if (options_given(options, option->name) && (option->audience & FOR_RENDER) &&
             !(option->audience & FOR_EXPORT))
-            return misuse(error, "--%s shapes the film; add -o OUT, or leave it out", option->name);
+            return misuse(error, "--%s shapes the movie; add -o OUT, or leave it out",
+                          option->name);
     return TRUE;
 }
 
@@ -58,43 +59,42 @@ static gboolean print_report(const Options *options, const Summary *summary,
 }
 
 /* A preset may be meant for `render` too, and choose moments and parts. Here the eviction does. */
-static Options options_for_film(const Options *options, GArray *empty)
+static Options options_for_movie(const Options *options, GArray *empty)
 {
-    Options film = *options;
-    PictureOptions *picture = &film.picture;
+    Options movie = *options;
+    PictureOptions *picture = &movie.picture;
     picture->view = picture->tile = NULL;
     picture->from = picture->to = picture->at = (When){0};
     picture->strip = 0;
     picture->pace = PACE_TIME;
     picture->selection = (Selection){empty, empty, empty};
     picture->captions = empty;
-    return film;
+    return movie;
 }
 
 static gboolean run_why(const Options *options, GError **error)
 {
     const char *path = options->operands[0];
     g_autoptr(GArray) empty = g_array_new(FALSE, FALSE, sizeof(gpointer));
-    Options film = options_for_film(options, empty);
+    Options movie = options_for_movie(options, empty);
     g_autoptr(RenderJob) job = NULL;
-    if (!check_usage(options, error) || (options->output && !(job = render_job_open(&film, error))))
+    if (!check_usage(options, error) ||
+        (options->output && !(job = render_job_open(&movie, error))))
         return FALSE;
     g_autoptr(Run) run = runs_read_one(options, error);
     if (!run)
         return FALSE;
-    g_autoptr(Summary) summary = summary_new(run);
+    const Summary *summary = run_summary(run);
     g_autoptr(EvictionStory) story = NULL;
     if ((job || options->eviction) &&
         !(story = eviction_story_new(summary, options->eviction, error))) {
         g_prefix_error(error, "%s: ", path);
         return FALSE;
     }
-    RunSet set = {.runs = {run},
-                  .labels = {label_of_path(path)},
-                  .title = story ? story->title : NULL,
-                  .n_runs = 1,
-                  .story = story};
-    return job ? render_job_run(job, &set, error) : print_report(options, summary, story, error);
+    if (!job)
+        return print_report(options, summary, story, error);
+    RunSet set = {.runs = {run}, .labels = {label_of_path(path)}, .n_runs = 1};
+    return render_job_write_story(job, &set, story, error);
 }
 
 const Command why_command = {
@@ -105,7 +105,7 @@ const Command why_command = {
                 "  tilereel why run/ --json\n"
                 "  tilereel why run/ -o why.mp4\n"
                 "  tilereel why run/ --eviction 2 -o why.pdf --preset ieee-wide\n"
-                "\nWith -o, it tells one eviction in steps: as a film, or all at once in a .png, "
+                "\nWith -o, it tells one eviction in steps: as a movie, or all at once in a .png, "
                 ".pdf or .svg.\n",
     .audience = FOR_WHY,
     .least = 1,

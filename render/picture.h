@@ -1,13 +1,25 @@
-/* Runs and options, laid out: the scene of any moment. A scene depends on nothing but these and
- * its moment, so a still equals the movie's frame. */
+/* What is to be shown, laid out: the scene of any moment. A scene depends on nothing but its
+ * subject, the options and its moment, so a still equals the movie's frame. */
 #pragma once
 
+#include "render/context/render_state.h"
 #include "render/views/view.h"
+#include "replay/analyses/eviction_story.h"
 
 typedef struct Picture Picture;
 
-/* `set` and `options` must outlive the picture. */
-Picture *picture_new(const RunSet *set, const PictureOptions *options, GError **error);
+/* There are three kinds. The runs, the story, the campaign and the options must outlive each. */
+
+/* If `view` is NULL, it is that of the options, or else the one that suits the runs. */
+Picture *picture_of_runs(const RunSet *set, const View *view, const PictureOptions *options,
+                         GError **error);
+/* `set` has the story's run alone. */
+Picture *picture_of_story(const RunSet *set, const EvictionStory *story,
+                          const PictureOptions *options, GError **error);
+/* The options name a view that charts. `title` is interned. */
+Picture *picture_of_chart(const Campaign *campaign, const char *title,
+                          const PictureOptions *options, GError **error);
+
 void picture_free(Picture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Picture, picture_free)
 
@@ -26,9 +38,14 @@ Time picture_still(const Picture *picture);
 /* Valid until the next call. A strip shows its own moments, whatever `moment` is. */
 const Scene *picture_scene(Picture *picture, Moment moment);
 
-/* What a reader must know of the runs in any view, such as that one is simulated. The caller owns
- * the array of strings. */
-GPtrArray *picture_caveats(const Picture *picture);
-
 /* One sentence on what a still, or else the movie, shows. The caller owns it. */
 char *picture_describe(const Picture *picture, gboolean still);
+
+/* For a page, which has no canvas: the view that picture_of_runs() would choose, with its
+ * warnings about the options; and what
+ * picture_describe() would say. `moments` may be empty, or such as ", at 5 ms". */
+const View *picture_choose_view(const RunSet *set, const PictureOptions *options,
+                                GPtrArray *warnings, GError **error);
+char *picture_describe_runs(const RenderState *state, const View *view, const char *title,
+                            const char *moments);
+char *picture_describe_story(const RenderState *state, const EvictionStory *story);

@@ -15,7 +15,7 @@ static int top_margin(const Picture *picture)
 
 static int spacing(const Picture *picture)
 {
-    const Theme *theme = picture->theme;
+    const Theme *theme = picture->state.theme;
     return theme_ems(theme, 0.45 + (picture->tight ? 0.1 : 0.65) * theme->roominess);
 }
 
@@ -30,7 +30,7 @@ static int height_around_body(const Picture *picture, const int heights[N_BANDS]
 /* Lays out the body beside a legend of that height, and leaves every band's in `heights`. */
 static gboolean arrange(Picture *picture, int legend_height, int heights[N_BANDS], GError **error)
 {
-    const Theme *theme = picture->theme;
+    const Theme *theme = picture->state.theme;
     int height = theme->size.height, width = picture->header.box.width;
     heights[HEADER] = header_height(&picture->header, theme);
     heights[CAPTIONS] =
@@ -54,11 +54,8 @@ static gboolean arrange(Picture *picture, int legend_height, int heights[N_BANDS
             ? layout_new(&picture->content,
                          (Size){width, height - height_around_body(picture, heights)})
             : layout_new_for_width(&picture->content, width, MAX(MIN(width * 3 / 2, highest), 100));
-    if (!picture->layout && picture->set.campaign)
-        return fail(error,
-                    "the chart of %s runs does not fit on a canvas of this size; give a larger "
-                    "--size or a smaller --font-size, or choose runs with --key and --where",
-                    format_count(picture->set.campaign->runs->len).text);
+    if (!picture->layout && picture->misfit)
+        return fail(error, "%s", picture->misfit);
     return picture->layout ||
            fail(error,
                 "%d panels of %d grid%s do not fit on a canvas of this size; give a larger "
@@ -70,8 +67,8 @@ static gboolean arrange(Picture *picture, int legend_height, int heights[N_BANDS
 /* The legend drops its last entries if room is short, so the vital notes go first. */
 static void add_notes_to_legend(Picture *picture)
 {
-    for (guint i = 0; i < picture->notes->len; i++) {
-        LegendEntry entry = {.text = text_intern(picture->notes->pdata[i])};
+    for (guint i = 0; i < picture->state.setup.notes->len; i++) {
+        LegendEntry entry = {.text = text_intern(picture->state.setup.notes->pdata[i])};
         GArray *entries = picture->legend.entries;
         g_array_insert_val(entries, i < picture->n_vital_notes ? i : entries->len, entry);
     }
@@ -90,11 +87,11 @@ static void place_notes(Picture *picture, gboolean has_header)
         int square = legend->square ? remarks[i].square : 0;
         g_autoptr(GString) text = g_string_new(square ? legend->square : NULL);
         g_string_append(text, square == 2 && legend->meaning ? legend->meaning : "");
-        for (guint n = 0; remarks[i].notes && n < picture->notes->len; n++)
+        for (guint n = 0; remarks[i].notes && n < picture->state.setup.notes->len; n++)
             g_string_append_printf(text, "%s%s", text->len ? "  ·  " : "",
-                                   (char *)picture->notes->pdata[n]);
+                                   (char *)picture->state.setup.notes->pdata[n]);
         if (text->len > 0 &&
-            (!has_header || !header_fits(&picture->header, &picture->context, text->str)))
+            (!has_header || !header_fits(&picture->header, &picture->state.context, text->str)))
             continue;
         picture->header.remark = text->len > 0 ? text_intern(text->str) : NULL;
         if (!remarks[i].notes)
@@ -118,10 +115,10 @@ static int prepare_view(Picture *picture, PictureSetup *setup, gboolean has_head
     empty_legend(legend);
     if (picture->view->body->prepare)
         picture->view->body->prepare(picture->body, setup, picture->layout, legend);
-    if (!options_show(picture->context.options, PART_LEGEND))
+    if (!options_show(picture->state.context.options, PART_LEGEND))
         empty_legend(legend);
     place_notes(picture, has_header);
-    return legend_draw(NULL, picture->theme, legend, picture->header.box);
+    return legend_draw(NULL, picture->state.theme, legend, picture->header.box);
 }
 
 static double tile_size(Picture *picture, gboolean tight, int legend_height)
@@ -133,14 +130,14 @@ static double tile_size(Picture *picture, gboolean tight, int legend_height)
 
 static int usual_legend_height(const Picture *picture)
 {
-    return options_show(picture->context.options, PART_LEGEND)
-               ? fonts_line_height(picture->theme->fonts, FACE_BODY)
+    return options_show(picture->state.context.options, PART_LEGEND)
+               ? fonts_line_height(picture->state.theme->fonts, FACE_BODY)
                : 0;
 }
 
 static gboolean is_worth_tightening(Picture *picture, int legend_height)
 {
-    return picture->theme->size.height &&
+    return picture->state.theme->size.height &&
            tile_size(picture, TRUE, legend_height) >
                WORTH_TIGHTENING * tile_size(picture, FALSE, legend_height);
 }
@@ -175,12 +172,12 @@ static gboolean arrange_around_legend(Picture *picture, PictureSetup *setup, int
         prepare_view(picture, setup, heights[HEADER] > 0) == 0)
         return FALSE;
     Rect hole = layout_hole(picture->layout);
-    return legend_draw_in(NULL, picture->theme, &picture->legend, hole);
+    return legend_draw_in(NULL, picture->state.theme, &picture->legend, hole);
 }
 
 gboolean picture_lay_out(Picture *picture, PictureSetup *setup, GError **error)
 {
-    const Theme *theme = picture->theme;
+    const Theme *theme = picture->state.theme;
     int heights[N_BANDS] = {0};
     picture->legend_in_hole = arrange_around_legend(picture, setup, heights);
     if (!picture->legend_in_hole && !arrange_above_legend(picture, setup, heights, error))

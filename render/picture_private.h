@@ -1,6 +1,8 @@
-/* What picture.c shares with picture_bands.c and picture_text.c. */
+/* What the files of a picture share. picture_runs.c, picture_story.c and picture_chart.c each set
+ * up one kind, and picture.c and picture_bands.c do what is common to all. */
 #pragma once
 
+#include "render/context/notes.h"
 #include "render/parts/captions.h"
 #include "render/parts/header.h"
 #include "render/parts/headings.h"
@@ -18,20 +20,14 @@ enum {
 };
 
 struct Picture {
-    RenderContext context; /* points to the next four */
-    RunSet set;
-    Schedule schedule;
-    Playback *playback;
-    Theme *theme;
-    Palette *palette;
-    PaletteBuilder *palette_builder; /* NULL once the picture is set up */
-    GPtrArray *notes, *warnings;
-
+    RenderState state;
     const View *view;
     void *body; /* what the view's `open` returned */
-    char *title;
-    char *simulation_note; /* or NULL */
-    guint n_vital_notes;   /* the first of the notes, which no frame may lack */
+    const char *title;
+    const char *description; /* interned; if NULL, describe() gives it */
+    char *(*describe)(const Picture *picture, gboolean still);
+    const char *misfit;  /* the error if the body does not fit; NULL for one about panels */
+    guint n_vital_notes; /* the first of the notes, which no frame may lack */
     Time still;
     Moment moments[LIMIT_STRIP]; /* those of a strip, or else the frame's one */
     unsigned n_moments;
@@ -39,8 +35,8 @@ struct Picture {
     LayoutContent content;
     Header header;
 
-    Captions *captions; /* NULL for a timeless view */
-    Timeline *timeline; /* NULL for a timeless view, and for a story, which has its own */
+    Captions *captions; /* or NULL */
+    Timeline *timeline; /* or NULL */
     int margin;
 
     /* Set by picture_lay_out(). */
@@ -60,11 +56,12 @@ double picture_try_layout(Picture *picture);
 /* Shares the canvas among the bands, lays out the body, and has the view prepare for that. */
 gboolean picture_lay_out(Picture *picture, PictureSetup *setup, GError **error);
 
-/* The title where the user gives none. The caller owns it. */
-char *picture_default_title(const RunSet *set);
+/* With no runs and no body yet. `title` is interned, and is for when the options give none. */
+Picture *picture_new(const View *view, const char *title, const PictureOptions *options,
+                     GError **error);
 
-/* What every frame must say if a run is simulated, or else NULL. The caller owns it. */
-char *picture_simulation_note(const RunSet *set);
+/* Adds the notes that no frame may lack. Call it before any other note is added. */
+void picture_add_vital_notes(Picture *picture);
 
-/* Adds the notes that a reader of the frame alone needs about the runs and the window. */
-void picture_add_notes(Picture *picture);
+/* Once the body is open and the parts are made: lays them out, and draws what never changes. */
+gboolean picture_finish(Picture *picture, GError **error);

@@ -1,8 +1,5 @@
 #include "render/context/context.h"
 
-/* A count is greatest at the end, but a difference can be at any time, so this many are tried. */
-#define SAMPLES 24
-
 /* The place of a run's colour among those of runs. StarPU's best-known schedulers, which are the
  * ones that get compared, each have their own. Any other name gets one by its letters. */
 static unsigned place_by_name(const char *label)
@@ -44,14 +41,22 @@ Rgb context_run_color(const RenderContext *context, unsigned run)
                : context_name_color(context, set->labels, set->n_runs, run);
 }
 
+unsigned context_scale_times(const RenderContext *context, Time times[MOST_SCALE_TIMES])
+{
+    unsigned count = context->set->is_difference ? MOST_SCALE_TIMES : 1;
+    for (unsigned i = 0; i < count; i++)
+        times[i] = schedule_time(context->schedule, (i + 1.0) / count);
+    return count;
+}
+
 double context_find_greatest(const RenderContext *context, PictureSetup *setup,
                              double (*measure)(void *data, const FrameGroup *group), void *data)
 {
     const RunSet *set = context->set;
     double greatest = 0;
-    for (int i = set->is_difference ? 1 : SAMPLES; i <= SAMPLES; i++) {
-        Time time = schedule_time(context->schedule, (double)i / SAMPLES);
-        Moment moment = schedule_moment(context->schedule, time);
+    Time times[MOST_SCALE_TIMES];
+    for (unsigned i = 0, count = context_scale_times(context, times); i < count; i++) {
+        Moment moment = schedule_moment(context->schedule, times[i]);
         playback_seek(setup->playback, &moment);
         for (FrameGroup group = {0, 0, run_set_group_size(set), &moment}; group.run < set->n_runs;
              group.run += group.n_runs)

@@ -2,7 +2,7 @@
  *
  * A picture is first set up, and then drawn at any number of moments. The RenderContext is for
  * reading, in both phases. The PictureSetup holds all that may be changed, and exists only in the
- * first: so no frame can add a colour or a note, or move a cursor. The Picture owns both. */
+ * first: so no frame can add a colour or a note, or move a cursor. A RenderState owns both. */
 #pragma once
 
 #include "base/text_list.h"
@@ -12,7 +12,7 @@
 /* A view may keep the pointer to this. */
 typedef struct {
     const PictureOptions *options;
-    const RunSet *set;
+    const RunSet *set; /* this and the next two are NULL in a chart, which has only figures */
     const Schedule *schedule;
     const Playback *playback;
     const Theme *theme;
@@ -40,6 +40,12 @@ Rgb context_run_color(const RenderContext *context, unsigned run);
 /* The same for one of any names, such as those of a chart's lines. */
 Rgb context_name_color(const RenderContext *context, const char *const *names, unsigned count,
                        unsigned index);
+
+#define MOST_SCALE_TIMES 24
+
+/* The times at which the top of a scale is looked for, and how many they are. A count is greatest
+ * at the end, but a difference can be at any time. */
+unsigned context_scale_times(const RenderContext *context, Time times[MOST_SCALE_TIMES]);
 
 /* The greatest that `measure` gives for any group between --from and --to: the top of a scale for
  * counts that only grow, or for the difference of two such. The playback is at the group's moment.

@@ -3,6 +3,7 @@
 
 #include "render/draw/color.h"
 #include "replay/analyses/when.h"
+#include "replay/model/node_size.h"
 #include "replay/model/selection.h"
 
 #include <math.h>
@@ -64,11 +65,6 @@ typedef struct {
 } CanvasSize;
 
 typedef struct {
-    const char *node; /* NULL for the nodes that do the work */
-    uint64_t bytes;
-} MemoryLimit;
-
-typedef struct {
     When from, to; /* `to` may be unset */
     const char *text;
 } Caption;
@@ -93,7 +89,7 @@ typedef struct {
     unsigned hidden; /* FramePart */
     Selection selection;
     GArray *labels;   /* const char *; empty for the default */
-    GArray *limits;   /* MemoryLimit */
+    GArray *limits;   /* NodeSize */
     GArray *captions; /* Caption */
     Color colors[N_COLORS];
 } PictureOptions;

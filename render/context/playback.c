@@ -18,10 +18,10 @@ Playback *playback_new(const RunSet *set)
     playback->set = set;
     for (unsigned i = 0; i < set->n_runs; i++) {
         const Run *run = set->runs[i];
-        playback->cursors[i] = cursor_new_picking(run, set->picked[i]);
+        playback->cursors[i] = cursor_new_selecting(run, set->selected_tiles[i]);
         playback->totals[i] = final_counts(playback->cursors[i]);
-        g_autoptr(Cursor) unpicked = set->picked[i] ? cursor_new(run) : NULL;
-        playback->peaks[i] = final_counts(unpicked ? unpicked : playback->cursors[i]);
+        g_autoptr(Cursor) of_all_tiles = set->selected_tiles[i] ? cursor_new(run) : NULL;
+        playback->peaks[i] = final_counts(of_all_tiles ? of_all_tiles : playback->cursors[i]);
     }
     return playback;
 }
@@ -49,7 +49,8 @@ void playback_seek(Playback *playback, const Moment *moment)
 void playback_count_from(Playback *playback, const Moment *start)
 {
     for (unsigned i = 0; i < playback->set->n_runs; i++) {
-        playback->bases[i] = cursor_new_picking(playback->set->runs[i], playback->set->picked[i]);
+        playback->bases[i] =
+            cursor_new_selecting(playback->set->runs[i], playback->set->selected_tiles[i]);
         cursor_seek(playback->bases[i], start->time[i] - 1);
     }
 }

@@ -8,19 +8,29 @@ void run_set_select(RunSet *set, const Selection *selection)
     for (unsigned i = 0; i < set->n_runs; i++) {
         const Run *run = set->runs[i];
         set->mixes_problems |= i > 0 && !comparison_same_problem(set->runs[0], run);
-        set->picked[i] = selection_tiles(selection, run);
-        set->picked_nodes[i] = g_new(uint8_t, run->n_nodes + 1);
+        set->selected_tiles[i] = selection_tiles(selection, run);
+        set->selected_nodes[i] = g_new(uint8_t, run->n_nodes + 1);
         for (uint32_t node = 0; node < run->n_nodes; node++)
-            set->picked_nodes[i][node] = selection_has_node(selection, &run->nodes[node]);
+            set->selected_nodes[i][node] = selection_has_node(selection, &run->nodes[node]);
     }
 }
 
 void run_set_deselect(RunSet *set)
 {
     for (unsigned i = 0; i < set->n_runs; i++) {
-        g_clear_pointer(&set->picked[i], g_free);
-        g_clear_pointer(&set->picked_nodes[i], g_free);
+        g_clear_pointer(&set->selected_tiles[i], g_free);
+        g_clear_pointer(&set->selected_nodes[i], g_free);
     }
+}
+
+const char *run_set_title(const RunSet *set)
+{
+    if (set->title)
+        return set->title;
+    g_autoptr(GString) title = g_string_new(NULL);
+    for (unsigned i = 0; i < set->n_runs; i++)
+        g_string_append_printf(title, "%s%s", i ? " vs " : "", set->labels[i]);
+    return text_intern(title->str);
 }
 
 unsigned run_set_knows(const RunSet *set)
@@ -78,22 +88,22 @@ gboolean run_set_has_owners(const RunSet *set)
 gboolean run_set_shows_event(const RunSet *set, unsigned run, const Event *event)
 {
     const Run *own = set->runs[run];
-    const uint8_t *nodes = set->picked_nodes[run], *tiles = set->picked[run];
+    const uint8_t *nodes = set->selected_nodes[run], *tiles = set->selected_tiles[run];
     if (event->kind == EVENT_EVICT)
         return nodes[own->copies[event->index].node] &&
-               tile_is_picked(tiles, own->copies[event->index].tile);
+               tile_is_selected(tiles, own->copies[event->index].tile);
     if (event->kind == EVENT_LOAD_START)
         return nodes[own->transfers[event->index].to] &&
-               picked_load(tiles, own, &own->transfers[event->index]).counts;
+               selected_load(tiles, own, &own->transfers[event->index]).counts;
     return event->kind == EVENT_TASK_START && nodes[task_node(own, &own->tasks[event->index])] &&
-           task_is_picked(tiles, own, &own->tasks[event->index]);
+           task_is_selected(tiles, own, &own->tasks[event->index]);
 }
 
 NodeState run_set_sum(const RunSet *set, const NodeState *counts, unsigned run)
 {
     NodeState sum = {0};
     for (uint32_t node = 0; node < set->runs[run]->n_nodes; node++)
-        if (set->picked_nodes[run][node])
+        if (set->selected_nodes[run][node])
             node_state_add(&sum, &counts[node]);
     return sum;
 }

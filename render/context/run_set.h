@@ -2,8 +2,7 @@
 #pragma once
 
 #include "replay/analyses/comparison.h"
-#include "replay/analyses/eviction_story.h"
-#include "replay/campaign/campaign.h"
+#include "replay/analyses/summary.h"
 
 /* Borrows the runs. The labels are interned. */
 typedef struct {
@@ -11,20 +10,20 @@ typedef struct {
     const char *labels[LIMIT_RUNS];
     const char *title; /* if the labels would make a poor one, and else NULL */
     unsigned n_runs;
-    gboolean is_difference;     /* --diff: there are two runs, drawn as the second less the first */
-    const EvictionStory *story; /* if set, there is one run, and the picture tells this of it */
-    /* If set, `runs` is empty, and the picture is a chart of these figures. */
-    const Campaign *campaign;
+    gboolean is_difference; /* --diff: there are two runs, drawn as the second less the first */
     /* Set by run_set_select(). The picture shows what is picked, and its numbers count only that.
      */
-    gboolean mixes_problems;           /* the runs differ in their tiles or their count of tasks */
-    uint8_t *picked_nodes[LIMIT_RUNS]; /* by node */
-    uint8_t *picked[LIMIT_RUNS];       /* as selection_tiles() gives them */
+    gboolean mixes_problems; /* the runs differ in their tiles or their count of tasks */
+    uint8_t *selected_nodes[LIMIT_RUNS]; /* by node */
+    uint8_t *selected_tiles[LIMIT_RUNS]; /* as selection_tiles() gives them */
 } RunSet;
 
 /* Applies the selection. run_set_deselect() frees what that takes. */
 void run_set_select(RunSet *set, const Selection *selection);
 void run_set_deselect(RunSet *set);
+
+/* The title where the user gives none. It is interned. */
+const char *run_set_title(const RunSet *set);
 
 /* How many runs are drawn together in one group of panels: both of a difference, and else one. */
 static inline unsigned run_set_group_size(const RunSet *set)

@@ -1,9 +1,9 @@
 #include "render/context/schedule.h"
 
 #include "render/context/event_pace.h"
-#include "render/context/script.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A still is of an idle moment if the nearest work is further away than this share of the window.
  */
@@ -24,12 +24,17 @@ Time schedule_to_lead(const Schedule *schedule, const Run *run, Time time)
                                  : time - run->window.start + schedule->lead->window.start;
 }
 
+/* A run as long as the lead skips the round trip through progress, which can be off by a
+ * nanosecond. */
+gboolean schedule_has_own_pace(const Schedule *schedule, const Run *run)
+{
+    return schedule->by_progress &&
+           interval_length(run->window) != interval_length(schedule->lead->window);
+}
+
 Time schedule_from_lead(const Schedule *schedule, const Run *run, Time time)
 {
-    /* A run as long as the lead skips the round trip through progress, which can be off by a
-     * nanosecond. */
-    gboolean as_long = interval_length(run->window) == interval_length(schedule->lead->window);
-    return schedule->by_progress && !as_long
+    return schedule_has_own_pace(schedule, run)
                ? progress_time(run, progress_at(schedule->lead, time))
                : time - schedule->lead->window.start + run->window.start;
 }
@@ -173,19 +178,14 @@ gboolean schedule_init(Schedule *schedule, const RunSet *set, const PictureOptio
                        GError **error)
 {
     *schedule = (Schedule){set, set->runs[0], .n_frames = options_frames(options)};
-    if (set->campaign)
-        return TRUE;
     for (unsigned i = 1; i < set->n_runs; i++)
         if (interval_length(set->runs[i]->window) > interval_length(schedule->lead->window))
             schedule->lead = set->runs[i];
     schedule->origin = run_set_origin(set, schedule->lead);
-    if (set->story) {
-        schedule->window = schedule->whole = schedule->axis = set->story->window;
-        return TRUE;
-    }
     schedule->by_progress = set->n_runs > 1 && options->align == ALIGN_PROGRESS;
     if (!find_window(schedule, options, error))
         return FALSE;
+    schedule->segments[schedule->n_segments++] = (Segment){1, schedule->window};
     schedule->by_tasks = (options->pace == PACE_TASKS || schedule->by_progress) &&
                          progress_at(schedule->lead, schedule->window.start) <
                              progress_at(schedule->lead, schedule->window.end);
@@ -201,6 +201,20 @@ gboolean schedule_init(Schedule *schedule, const RunSet *set, const PictureOptio
     return TRUE;
 }
 
+void schedule_init_segments(Schedule *schedule, const RunSet *set, const PictureOptions *options,
+                            Interval window, const Segment *segments, unsigned n_segments)
+{
+    g_assert(n_segments <= MOST_SEGMENTS);
+    *schedule = (Schedule){set,
+                           set->runs[0],
+                           .window = window,
+                           .whole = window,
+                           .axis = window,
+                           .n_segments = n_segments,
+                           .n_frames = options_frames(options)};
+    memcpy(schedule->segments, segments, n_segments * sizeof *segments);
+}
+
 void schedule_clear(Schedule *schedule)
 {
     g_clear_pointer(&schedule->steps, g_array_unref);
@@ -210,24 +224,30 @@ void schedule_end_on_totals(Schedule *schedule)
 {
     for (unsigned i = 0; i < schedule->set->n_runs; i++) {
         const Run *run = schedule->set->runs[i];
-        schedule->totalled[i] = run->window.end;
-        for (uint32_t e = run->n_events; e-- > 0 && run->events[e].time > schedule->totalled[i];)
+        schedule->totals_time[i] = run->window.end;
+        for (uint32_t e = run->n_events; e-- > 0 && run->events[e].time > schedule->totals_time[i];)
             if (run->events[e].kind == EVENT_LOAD_END || run->events[e].kind == EVENT_EVICT)
-                schedule->totalled[i] = run->events[e].time;
+                schedule->totals_time[i] = run->events[e].time;
     }
 }
 
-/* The time that is `share` of the window after `time`. */
-static Time advance(const Schedule *schedule, Time time, double share)
+/* The time that comes after `time` when `share` of `times` has been played. */
+static Time advance(const Schedule *schedule, Interval times, Time time, double share)
 {
     if (!schedule->by_tasks)
-        return from_movie(schedule,
-                          to_movie(schedule, time) +
-                              llround(share * (double)schedule_span(schedule, schedule->window)));
+        return from_movie(schedule, to_movie(schedule, time) +
+                                        llround(share * (double)schedule_span(schedule, times)));
     const Run *lead = schedule->lead;
-    double all =
-        progress_at(lead, schedule->window.end) - progress_at(lead, schedule->window.start);
+    double all = progress_at(lead, times.end) - progress_at(lead, times.start);
     return progress_time(lead, progress_at(lead, time) + share * all);
+}
+
+static unsigned segment_at(const Schedule *schedule, double position)
+{
+    unsigned index = 0;
+    while (index + 1 < schedule->n_segments && position >= schedule->segments[index].until)
+        index++;
+    return index;
 }
 
 static const PacedEvent *step_at_position(const Schedule *schedule, double position)
@@ -244,12 +264,16 @@ Time schedule_time(const Schedule *schedule, double position)
 {
     if (schedule->steps)
         return step_at_position(schedule, position)->lead;
-    if (schedule->set->story)
-        return script_place(schedule->set->story, position).time;
-    if (position <= 0 || position >= 1)
-        return position <= 0 ? schedule->window.start : schedule->window.end;
-    Time time = advance(schedule, schedule->window.start, position);
-    return CLAMP(time, schedule->window.start, schedule->window.end);
+    unsigned index = segment_at(schedule, position);
+    Interval times = schedule->segments[index].times;
+    double from = index > 0 ? schedule->segments[index - 1].until : 0;
+    double part = (position - from) / (schedule->segments[index].until - from);
+    if (part <= 0)
+        return times.start;
+    if (part >= 1)
+        return times.end;
+    Time time = advance(schedule, times, times.start, part);
+    return CLAMP(time, times.start, times.end);
 }
 
 Time schedule_busy_time(const Schedule *schedule, double position)
@@ -273,7 +297,7 @@ Time schedule_middle(const Schedule *schedule)
 static Time faded_at(const Schedule *schedule, Time time, const PacedEvent *step)
 {
     if (!step)
-        return advance(schedule, time, -schedule->fade);
+        return advance(schedule, schedule->window, time, -schedule->fade);
     ptrdiff_t before = step - (const PacedEvent *)schedule->steps->data;
     return step[-MIN(before, STEPS_MARKED)].lead - 1;
 }
@@ -281,7 +305,7 @@ static Time faded_at(const Schedule *schedule, Time time, const PacedEvent *step
 static Moment moment_of(const Schedule *schedule, Time time, const PacedEvent *step)
 {
     Time faded = faded_at(schedule, time, step);
-    Moment moment = {.position = 1, .lead = time, .step = step};
+    Moment moment = {.segment = schedule->n_segments - 1, .lead = time, .step = step};
     for (unsigned i = 0; i < schedule->set->n_runs; i++) {
         const Run *run = schedule->set->runs[i];
         Time own = schedule_from_lead(schedule, run, time),
@@ -289,8 +313,8 @@ static Moment moment_of(const Schedule *schedule, Time time, const PacedEvent *s
         moment.finished[i] = schedule->set->n_runs > 1 && own >= run->window.end;
         moment.time[i] = moment.finished[i] ? run->window.end : own;
         moment.faded[i] = moment.finished[i] ? moment.time[i] : MIN(own_faded, own - 1);
-        if (schedule->totalled[i] && own >= run->window.end)
-            moment.time[i] = moment.faded[i] = schedule->totalled[i];
+        if (schedule->totals_time[i] && own >= run->window.end)
+            moment.time[i] = moment.faded[i] = schedule->totals_time[i];
     }
     return moment;
 }
@@ -304,7 +328,7 @@ Moment schedule_moment_at(const Schedule *schedule, double position)
 {
     const PacedEvent *step = schedule->steps ? step_at_position(schedule, position) : NULL;
     Moment moment = moment_of(schedule, schedule_time(schedule, position), step);
-    moment.position = position;
+    moment.segment = segment_at(schedule, position);
     if (step) {
         moment.stops_at_step = TRUE;
         moment.finished[step->run] = FALSE;

@@ -12,8 +12,16 @@ typedef struct {
     uint32_t run, event;
 } PacedEvent;
 
+#define MOST_SEGMENTS 8
+
+/* A stretch of a movie. It plays through `times`, or holds if they are one instant. */
 typedef struct {
-    double position; /* in a movie, from 0 on its first frame to 1 on its last; in a still, 1 */
+    double until; /* the position at which it ends, from 0 on the first frame to 1 on the last */
+    Interval times;
+} Segment;
+
+typedef struct {
+    unsigned segment; /* that the frame is in; for a still, the last */
     Time lead;
     Time time[LIMIT_RUNS];
     Time faded[LIMIT_RUNS];        /* marks of events at or before this are gone */
@@ -29,7 +37,8 @@ typedef struct {
     Interval window; /* what the frames cover */
     Interval whole;  /* the default window, and any of `window` that is outside it */
     Interval axis;   /* what the timeline covers: `window` if the user chose it, and else `whole` */
-    unsigned n_frames;
+    Segment segments[MOST_SEGMENTS]; /* in the order in which they are shown */
+    unsigned n_segments, n_frames;
     GArray *steps; /* PacedEvent, in time order; NULL unless the pace is by events */
 
     gboolean fast_transfers, fast_evictions, fast_tasks; /* too fast for an eye to follow */
@@ -37,7 +46,7 @@ typedef struct {
 
     gboolean by_tasks, by_progress; /* the pace, and the alignment */
     /* If not 0, a run's last frame shows this time, past the write-backs after its last task. */
-    Time totalled[LIMIT_RUNS];
+    Time totals_time[LIMIT_RUNS];
 
     /* The long stretches in which no run does anything, unless the user chose the window or the
      * pace. Frames and the timeline pass each as if it were `skip_length` long. */
@@ -46,9 +55,14 @@ typedef struct {
     Time skip_length;
 } Schedule;
 
-/* `set` must outlive the schedule. Even after an error, schedule_clear() frees what it owns. */
+/* One segment, which plays the window that the options give. `set` must outlive the schedule. Even
+ * after an error, schedule_clear() frees what it owns. */
 gboolean schedule_init(Schedule *schedule, const RunSet *set, const PictureOptions *options,
                        GError **error);
+
+/* Those segments of a lone run, which lie within `window`. */
+void schedule_init_segments(Schedule *schedule, const RunSet *set, const PictureOptions *options,
+                            Interval window, const Segment *segments, unsigned n_segments);
 
 void schedule_clear(Schedule *schedule);
 
@@ -57,6 +71,9 @@ static inline gboolean schedule_is_zoomed(const Schedule *schedule)
 {
     return schedule->axis.start > schedule->whole.start || schedule->axis.end < schedule->whole.end;
 }
+
+/* Whether the run's time passes at another rate than the lead's. */
+gboolean schedule_has_own_pace(const Schedule *schedule, const Run *run);
 
 /* A time of `run` as the lead's, and back. */
 Time schedule_to_lead(const Schedule *schedule, const Run *run, Time time);
@@ -70,7 +87,7 @@ void schedule_end_on_totals(Schedule *schedule);
 gboolean schedule_resolve(const Schedule *schedule, When when, double part, Time *time,
                           GError **error);
 
-/* `position` goes from 0 to 1 through the window, at the chosen pace. */
+/* `position` goes from 0 to 1 through the movie, at the chosen pace. */
 Time schedule_time(const Schedule *schedule, double position);
 
 /* The same, but moved to the nearest work if the lead is idle then. For a still. */

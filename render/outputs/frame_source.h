@@ -14,11 +14,6 @@ typedef struct {
     unsigned quality_drop; /* steps of quality to give up for size; see Output */
     void (*progress)(const char *unit, unsigned done, unsigned total); /* or NULL */
 
-    /* For a page. All are borrowed. */
-    uint64_t max_size;        /* in bytes, or 0 for any */
-    const Color *dark_colors; /* by ColorRole, for readers whose screens are dark; or NULL */
-    GPtrArray *warnings;      /* text_list: gains what the page leaves out */
-
     Raster *raster;
 } FrameSource;
 

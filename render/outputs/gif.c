@@ -5,8 +5,8 @@
 
 #include <libavutil/imgutils.h>
 
-#define SEGMENT_BYTES (14 << 20)
-#define SHORTEST_SEGMENT 3
+#define BATCH_BYTES (14 << 20)
+#define SHORTEST_BATCH 3
 #define MUXER_SETTINGS "loop=0;final_delay=200" /* hundredths of a second */
 
 static const AVRational hundredth = {1, 100};
@@ -16,7 +16,7 @@ typedef struct {
     gboolean primed; /* its first frame is the last of the batch before */
     GPtrArray *packets;
     int status;
-} Segment;
+} FrameBatch;
 
 typedef struct {
     Size size;
@@ -25,42 +25,42 @@ typedef struct {
     AVBufferPool *pool;
 } Gif;
 
-static Segment *segment_new(void)
+static FrameBatch *batch_new(void)
 {
-    Segment segment = {g_ptr_array_new_with_free_func(frame_free), FALSE, packets_new(), 0};
-    return g_memdup2(&segment, sizeof segment);
+    FrameBatch batch = {g_ptr_array_new_with_free_func(frame_free), FALSE, packets_new(), 0};
+    return g_memdup2(&batch, sizeof batch);
 }
 
-static void segment_free(void *data)
+static void batch_free(void *data)
 {
-    Segment *segment = data;
-    g_ptr_array_unref(segment->frames);
-    g_ptr_array_unref(segment->packets);
-    g_free(segment);
+    FrameBatch *batch = data;
+    g_ptr_array_unref(batch->frames);
+    g_ptr_array_unref(batch->packets);
+    g_free(batch);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Segment, segment_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FrameBatch, batch_free)
 
 static void encode(void *job, void *data)
 {
-    Segment *segment = job;
+    FrameBatch *batch = job;
     g_autoptr(AVCodecContext) encoder =
         encoder_new("gif", ((const Gif *)data)->size, AV_PIX_FMT_PAL8, hundredth);
-    segment->status = encoder_open(encoder, "");
-    for (guint i = 0; i <= segment->frames->len && segment->status >= 0; i++) {
+    batch->status = encoder_open(encoder, "");
+    for (guint i = 0; i <= batch->frames->len && batch->status >= 0; i++) {
         g_autoptr(AVFrame) frame =
-            i < segment->frames->len ? g_steal_pointer(&segment->frames->pdata[i]) : NULL;
-        segment->status = encoder_feed(encoder, frame, segment->packets);
+            i < batch->frames->len ? g_steal_pointer(&batch->frames->pdata[i]) : NULL;
+        batch->status = encoder_feed(encoder, frame, batch->packets);
     }
-    if (segment->primed && segment->packets->len > 0)
-        g_ptr_array_remove_index(segment->packets, 0);
+    if (batch->primed && batch->packets->len > 0)
+        g_ptr_array_remove_index(batch->packets, 0);
 }
 
 static gboolean take(void *job, void *data, GError **error)
 {
-    const Segment *segment = job;
+    const FrameBatch *batch = job;
     Muxer *muxer = &((Gif *)data)->muxer;
-    return encoding_went_well(segment->status, muxer->draft, error) &&
-           muxer_write(muxer, segment->packets, error);
+    return encoding_went_well(batch->status, muxer->draft, error) &&
+           muxer_write(muxer, batch->packets, error);
 }
 
 /* The frames come from a pool: fresh memory would cost more than painting them. */
@@ -79,31 +79,31 @@ static AVFrame *copy_frame(Gif *gif, const Raster *raster, int64_t time)
     return g_steal_pointer(&frame);
 }
 
-static gboolean add_frame(Segment *segment, Gif *gif, const Raster *raster, int64_t time,
+static gboolean add_frame(FrameBatch *batch, Gif *gif, const Raster *raster, int64_t time,
                           GError **error)
 {
     AVFrame *frame = copy_frame(gif, raster, time);
-    g_ptr_array_add(segment->frames, frame);
+    g_ptr_array_add(batch->frames, frame);
     return encoding_went_well(frame ? 0 : AVERROR(ENOMEM), gif->muxer.draft, error);
 }
 
 static gboolean encode_all(FrameSource *frames, Gif *gif, GError **error)
 {
     g_autoptr(OrderedPool) pool =
-        ordered_pool_new((OrderedPoolSetup){encode, take, segment_free, gif, .backlog = 1}, error);
-    guint length = MAX(SEGMENT_BYTES / gif->size.width / gif->size.height, SHORTEST_SEGMENT);
-    g_autoptr(Segment) segment = segment_new();
+        ordered_pool_new((OrderedPoolSetup){encode, take, batch_free, gif, .backlog = 1}, error);
+    guint length = MAX(BATCH_BYTES / gif->size.width / gif->size.height, SHORTEST_BATCH);
+    g_autoptr(FrameBatch) batch = batch_new();
     for (unsigned i = 0; pool && i < frames->n_frames; i++) {
         const Raster *raster = frame_source_pixels(frames, i);
         int64_t time = llround(i * 100 / frames->fps);
-        if (!add_frame(segment, gif, raster, time, error))
+        if (!add_frame(batch, gif, raster, time, error))
             return FALSE;
-        if (segment->frames->len <= length && i + 1 < frames->n_frames)
+        if (batch->frames->len <= length && i + 1 < frames->n_frames)
             continue;
-        Segment *full = segment;
-        segment = segment_new();
-        segment->primed = TRUE;
-        if (!ordered_pool_give(pool, full, error) || !add_frame(segment, gif, raster, time, error))
+        FrameBatch *full = batch;
+        batch = batch_new();
+        batch->primed = TRUE;
+        if (!ordered_pool_give(pool, full, error) || !add_frame(batch, gif, raster, time, error))
             return FALSE;
     }
     return pool && ordered_pool_finish(pool, error);

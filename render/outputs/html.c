@@ -1,7 +1,8 @@
 /* One page in which the runs are explored: render/page/web/page.html, with each @name@ filled in.
  */
-#include "render/outputs/output.h"
+#include "render/outputs/html.h"
 
+#include "render/outputs/output.h"
 #include "render/page/page_data.h"
 
 /* Under --max-size, each attempt aims this far below the limit, so that few are needed. */
@@ -21,7 +22,7 @@ static char *script_hash(void)
     return g_base64_encode(digest, size);
 }
 
-static char *filling(const Picture *picture, GBytes *data, const char *name)
+static char *filling(const Page *page, GBytes *data, const char *name)
 {
     if (g_str_equal(name, "hash"))
         return script_hash();
@@ -29,49 +30,39 @@ static char *filling(const Picture *picture, GBytes *data, const char *name)
         return g_base64_encode(g_bytes_get_data(data, NULL), g_bytes_get_size(data));
     if (g_str_equal(name, "style") || g_str_equal(name, "script"))
         return g_strdup(g_str_equal(name, "style") ? page_css : page_js);
-    /* The reader can leave the story that a page of `why` opens on, so its heading is the run's. */
-    const RenderContext *context = picture_context(picture);
     if (g_str_equal(name, "heading"))
-        return g_markup_escape_text(context->set->story && !context->options->title
-                                        ? context->set->labels[0]
-                                        : picture_title(picture),
-                                    -1);
-    g_autofree char *description = picture_describe(picture, FALSE);
-    return g_markup_escape_text(g_str_equal(name, "title") ? picture_title(picture) : description,
-                                -1);
+        return g_markup_escape_text(page->heading, -1);
+    return g_markup_escape_text(g_str_equal(name, "title") ? page->title : page->description, -1);
 }
 
-static GString *fill_page(const FrameSource *frames, const PageExtent *extent, GError **error)
+static GString *fill_page(const PageExtent *extent, const Color *dark_colors, GError **error)
 {
-    g_autoptr(GBytes) data = page_data_pack(extent, frames->dark_colors, error);
+    g_autoptr(GBytes) data = page_data_pack(extent, dark_colors, error);
     if (!data)
         return NULL;
     g_auto(GStrv) parts = g_strsplit(page_html, "@", -1);
     GString *page = g_string_new(NULL);
     for (size_t i = 0; parts[i]; i++) {
-        g_autofree char *filled = i % 2 ? filling(frames->picture, data, parts[i]) : NULL;
+        g_autofree char *filled = i % 2 ? filling(extent->page, data, parts[i]) : NULL;
         g_string_append(page, filled ? filled : parts[i]);
     }
     return page;
 }
 
-/* A page that is too large gives up the end of the run. */
-static gboolean write_html(FrameSource *frames, Target *target, GError **error)
+gboolean html_write(const Page *page, const HtmlSettings *settings, Draft *draft, GError **error)
 {
     for (uint64_t most_events = LIMIT_PAGE_EVENTS;;) {
-        g_autoptr(PageExtent) extent = page_extent_new(frames->picture, most_events, error);
-        g_autoptr(GString) page = extent ? fill_page(frames, extent, error) : NULL;
-        if (!page)
+        g_autoptr(PageExtent) extent = page_extent_new(page, most_events, error);
+        g_autoptr(GString) html = extent ? fill_page(extent, settings->dark_colors, error) : NULL;
+        if (!html)
             return FALSE;
         most_events = (uint64_t)(AIM * (double)MIN(extent->n_events, most_events) *
-                                 (double)frames->max_size / (double)page->len);
-        if (!frames->max_size || page->len <= frames->max_size || most_events < FEWEST_EVENTS) {
-            for (guint i = 0; i < extent->omissions->len; i++)
-                text_list_add(frames->warnings, "%s", (const char *)extent->omissions->pdata[i]);
-            return draft_write(TARGET_DRAFT(target), page->str, page->len, error);
+                                 (double)settings->max_size / (double)html->len);
+        if (!settings->max_size || html->len <= settings->max_size || most_events < FEWEST_EVENTS) {
+            text_list_add_all(settings->omissions, extent->omissions);
+            return draft_write(draft, html->str, html->len, error);
         }
     }
 }
 
-const Output html_output = {"html", MOTION_ALWAYS, INCLUDE_POSTER, .is_page = TRUE,
-                            .write = write_html};
+const Output html_output = {"html", MOTION_ALWAYS, INCLUDE_POSTER, .is_page = TRUE};

@@ -33,13 +33,21 @@ void latex_append_text(GString *latex, const char *text)
     static const struct {
         gunichar character;
         const char *command;
-    } commands[] = {{'\\', "\\textbackslash{}"}, {'<', "\\textless{}"},
-                    {'>', "\\textgreater{}"},    {'|', "\\textbar{}"},
-                    {'~', "\\textasciitilde{}"}, {'^', "\\textasciicircum{}"},
-                    {'`', "\\textasciigrave{}"}, {'\'', "\\textquotesingle{}"},
-                    {'"', "\\texttt{\\char34}"}, {0xd7, "$\\times$"},
-                    {0xb5, "\\textmu{}"},        {0xb7, "\\textperiodcentered{}"},
-                    {0x2020, "\\textdagger{}"},  {0x2021, "\\textdaggerdbl{}"}};
+    } commands[] = {{'\\', "\\textbackslash{}"},
+                    {'<', "\\textless{}"},
+                    {'>', "\\textgreater{}"},
+                    {'|', "\\textbar{}"},
+                    {'~', "\\textasciitilde{}"},
+                    {'^', "\\textasciicircum{}"},
+                    {'`', "\\textasciigrave{}"},
+                    {'\'', "\\textquotesingle{}"},
+                    {'"', "\\texttt{\\char34}"},
+                    {0xd7, "$\\times$"},
+                    {0xb5, "\\textmu{}"},
+                    {0xb7, "\\textperiodcentered{}"},
+                    {0x2020, "\\textdagger{}"},
+                    {0x2021, "\\textdaggerdbl{}"},
+                    {0xa7, "\\S{}"}};
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at), parts[2] = {0};
         size_t i = 0;

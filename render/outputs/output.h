@@ -25,7 +25,7 @@ typedef struct {
     Motion motion;
     Inclusion inclusion;
     gboolean is_vector;
-    gboolean is_page; /* it holds the runs' data, and no frames: so it has no size in pixels */
+    gboolean is_page; /* it holds the runs' data and no frames, so html_write() writes it */
     double fastest;   /* frames a second that players honour, or 0 for any */
     unsigned most_quality_drop; /* the steps of quality that a lossy format may give up */
     const char *codec;          /* as libavcodec names it, or NULL */

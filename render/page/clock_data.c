@@ -27,8 +27,8 @@ static json_t *frames_json(const PageExtent *extent)
 
 static json_t *captions_json(const PageExtent *extent)
 {
-    /* The picture has found them sound already. */
-    g_autoptr(GArray) captions = captions_list(picture_context(extent->picture), NULL);
+    /* Choosing the view has found them sound already. */
+    g_autoptr(GArray) captions = captions_list(&extent->page->state.context, NULL);
     json_t *list = json_array();
     for (guint i = 0; i < captions->len; i++) {
         const TimedCaption *caption = &g_array_index(captions, TimedCaption, i);
@@ -69,18 +69,61 @@ static json_t *iterations_json(const PageExtent *extent)
     return times;
 }
 
+static json_t *scale_times_json(const PageExtent *extent)
+{
+    Time times[MOST_SCALE_TIMES];
+    json_t *list = json_array();
+    for (unsigned i = 0, count = context_scale_times(&extent->context, times); i < count; i++)
+        json_array_append_new(list, json_integer(times[i] - extent->schedule.origin));
+    return list;
+}
+
+static int by_both_ends(gconstpointer left, gconstpointer right)
+{
+    const Interval *a = left, *b = right;
+    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->end, b->end);
+}
+
+/* Between the ends of the tasks of both runs, the clock and the run's time go in step. */
+void page_add_pace_table(const PageRun *self)
+{
+    static const PageColumn columns[] = {RUNNING_COLUMN("clock"), RUNNING_COLUMN("time"), {0}};
+    PageTable *table = page_tables_add(self->tables, "pace", 1, columns);
+    const Schedule *schedule = &self->extent->schedule;
+    const Run *run = self->run, *lead = schedule->lead;
+    if (!schedule_has_own_pace(schedule, run))
+        return;
+    g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(Interval)); /* lead's, and run's */
+    g_array_append_vals(
+        pairs,
+        (Interval[]){{lead->window.start, run->window.start}, {lead->window.end, run->window.end}},
+        2);
+    for (const Time *end = lead->task_ends; end < lead->task_ends + lead->n_tasks; end++)
+        g_array_append_vals(pairs, &(Interval){*end, schedule_from_lead(schedule, run, *end)}, 1);
+    for (const Time *end = run->task_ends; end < run->task_ends + run->n_tasks; end++)
+        g_array_append_vals(pairs, &(Interval){schedule_to_lead(schedule, run, *end), *end}, 1);
+    g_array_sort(pairs, by_both_ends);
+    Time time = LONG_AGO;
+    for (guint i = 0; i < pairs->len; i++) {
+        Interval pair = g_array_index(pairs, Interval, i);
+        time = MAX(time, pair.end);
+        PAGE_ROW(table, 0, pair.start - schedule->origin, time - self->origin);
+    }
+}
+
 json_t *page_clock_json(const PageExtent *extent)
 {
     const Schedule *schedule = &extent->schedule;
     unsigned lead = 0;
     while (extent->set.runs[lead] != schedule->lead)
         lead++;
-    gboolean counts_from = picture_context(extent->picture)->options->from.kind;
-    return json_pack("{si sb sb so so sf sf si so so so so}", "lead", lead, "byProgress",
+    gboolean counts_from = extent->page->state.context.options->from.kind;
+    return json_pack("{si sb sb so so sf sf si so so so so so}", "lead", lead, "byProgress",
                      schedule->by_progress, "countsFromStart", counts_from, "range",
                      page_interval(extent->range, schedule->origin), "window",
                      page_interval(schedule->window, schedule->origin), "fps", extent->options.fps,
                      "fade", schedule->fade, "mostFollowed", MOST_FOLLOWED, "frames",
                      frames_json(extent), "captions", captions_json(extent), "divergence",
-                     divergence_json(extent), "iterations", iterations_json(extent));
+                     divergence_json(extent), "iterations", iterations_json(extent), "scaleTimes",
+                     scale_times_json(extent));
 }

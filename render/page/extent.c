@@ -23,14 +23,14 @@ static void limit_tiles(PageExtent *extent, unsigned index)
     RunSet *set = &extent->set;
     const Run *run = set->runs[index];
     uint32_t most = LIMIT_PAGE_TILES / set->n_runs,
-             all = scope_count_tiles((Scope){.picked = set->picked[index]}, run);
+             all = scope_count_tiles((Scope){.selected_tiles = set->selected_tiles[index]}, run);
     if (all <= most)
         return;
-    uint8_t *picked = g_new(uint8_t, run->n_tiles);
-    for (uint32_t i = 0, kept = 0; i < run->n_tiles; kept += picked[i++])
-        picked[i] = kept < most && tile_is_picked(set->picked[index], i);
-    g_free(set->picked[index]);
-    set->picked[index] = picked;
+    uint8_t *selected_tiles = g_new(uint8_t, run->n_tiles);
+    for (uint32_t i = 0, kept = 0; i < run->n_tiles; kept += selected_tiles[i++])
+        selected_tiles[i] = kept < most && tile_is_selected(set->selected_tiles[index], i);
+    g_free(set->selected_tiles[index]);
+    set->selected_tiles[index] = selected_tiles;
     text_list_add(extent->omissions,
                   "This page shows and counts only the first %s of the %s tiles of %s. To choose "
                   "others, make the page with --matrix or --region.",
@@ -83,7 +83,7 @@ static gboolean plan(PageExtent *extent, GError **error)
 static gboolean limit_events(PageExtent *extent, uint64_t most_events, GError **error)
 {
     const Schedule *schedule = &extent->schedule;
-    const EvictionStory *story = picture_context(extent->picture)->set->story;
+    const EvictionStory *story = extent->page->story;
     if (extent->n_events <= most_events)
         return TRUE;
     if (story) {
@@ -118,14 +118,13 @@ static Interval find_kept(const PageExtent *extent, const Run *run)
     return (Interval){extent->options.from.kind ? start : LONG_AGO, to_the_end ? NEVER : end};
 }
 
-PageExtent *page_extent_new(const Picture *picture, uint64_t most_events, GError **error)
+PageExtent *page_extent_new(const Page *page, uint64_t most_events, GError **error)
 {
-    const RenderContext *given = picture_context(picture);
+    const RenderContext *given = &page->state.context;
     g_autoptr(PageExtent) extent = g_new(PageExtent, 1);
-    *extent = (PageExtent){picture, .options = *given->options, .set = *given->set,
+    *extent = (PageExtent){page, .options = *given->options, .set = *given->set,
                            .omissions = text_list_new()};
     RunSet *set = &extent->set;
-    set->story = NULL;
     extent->options.at = (When){0};
     run_set_select(set, &given->options->selection);
     extent->options.selection.nodes = g_array_new(FALSE, FALSE, sizeof(char *));
@@ -137,7 +136,7 @@ PageExtent *page_extent_new(const Picture *picture, uint64_t most_events, GError
     if (!extent->options.to.kind || set->n_runs > 1)
         schedule_end_on_totals(&extent->schedule);
     for (unsigned r = 0; r < set->n_runs; r++) {
-        memset(set->picked_nodes[r], TRUE, set->runs[r]->n_nodes);
+        memset(set->selected_nodes[r], TRUE, set->runs[r]->n_nodes);
         extent->kept[r] = find_kept(extent, set->runs[r]);
     }
     extent->playback = playback_new(set);

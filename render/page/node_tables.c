@@ -45,11 +45,11 @@ static void add_counts(const PageRun *self)
     PageTable *transfers =
         page_tables_add(self->tables, "transfers", run->n_links, transfer_columns);
     g_autofree uint32_t *load_ends = run_find_events(run, EVENT_LOAD_END, run->n_transfers);
-    g_autoptr(Cursor) cursor = cursor_new_picking(run, self->picked);
+    g_autoptr(Cursor) cursor = cursor_new_selecting(run, self->selected_tiles);
     for (uint32_t e = 0; e < run->n_events; e++) {
         const Event *event = cursor_step(cursor);
         const Copy *copy = event_changes_residency(event->kind) ? &run->copies[event->index] : NULL;
-        if (copy && tile_is_picked(self->picked, copy->tile)) {
+        if (copy && tile_is_selected(self->selected_tiles, copy->tile)) {
             const NodeState *node = &cursor->nodes[copy->node];
             add_level(levels, cursor, copy->node, e);
             if (event->kind == EVENT_EVICT)
@@ -58,7 +58,8 @@ static void add_counts(const PageRun *self)
         if (event->kind == EVENT_RESIZE)
             add_levels_of_holders(levels, cursor, run->revisions[event->index].tile, e);
         const Transfer *transfer = event_started_load(run, event);
-        PickedLoad load = transfer ? picked_load(self->picked, run, transfer) : (PickedLoad){0};
+        SelectedLoad load =
+            transfer ? selected_load(self->selected_tiles, run, transfer) : (SelectedLoad){0};
         if (!load.counts)
             continue;
         const NodeState *node = &cursor->nodes[transfer->to];
@@ -95,7 +96,7 @@ static json_t *add_tasks(const PageRun *self)
         }
         uint32_t index = run->events[e].index;
         const int64_t row[] = {e, ends[index], map_get(kernel_numbers, key),
-                               task_is_picked(self->picked, run, task)};
+                               task_is_selected(self->selected_tiles, run, task)};
         page_table_add_row(tasks, task->worker, row);
         for (uint32_t i = map_get(first_members, index);
              i < run->n_team_members && run->team_members[i].task == index; i++)
@@ -111,13 +112,13 @@ static json_t *add_tasks(const PageRun *self)
 static void add_waits(const PageRun *self)
 {
     const Run *run = self->run;
-    const Activities *activities = self->whole->activities;
+    const Activities *activities = run_activities(self->whole->run);
     PageTable *loading = page_tables_add(self->tables, "loading", run->n_workers, wait_columns);
     PageTable *making_room =
         page_tables_add(self->tables, "makingRoom", run->n_workers, wait_columns);
     PageTable *collectives =
         page_tables_add(self->tables, "collectives", run->n_workers, wait_columns);
-    for (uint32_t i = 0; i < activities->n_spans && !run->simulation; i++) {
+    for (uint32_t i = 0; i < activities->n_spans && run_knows(run, KNOWS_TIMES); i++) {
         const ActivitySpan *span = &activities->spans[i];
         if (span->activity == ACTIVITY_LOADING || span->activity == ACTIVITY_MAKING_ROOM)
             PAGE_ROW(span->activity == ACTIVITY_LOADING ? loading : making_room, span->worker,

@@ -1,5 +1,6 @@
 #include "render/page/page_data.h"
 
+#include "render/context/notes.h"
 #include "render/page/page_private.h"
 
 #include <string.h>
@@ -23,7 +24,10 @@ static json_t *page_json(const PageExtent *extent, const Color *dark_colors, GBy
 {
     const RenderContext *context = &extent->context;
     const PictureOptions *options = context->options;
-    g_autoptr(GPtrArray) notes = picture_caveats(extent->picture);
+    g_autoptr(GPtrArray) notes = text_list_new();
+    notes_add_vital(&extent->page->state, notes);
+    notes_add_tile_selection(&options->selection, notes);
+    notes_add_doubts(&extent->page->state, notes);
     /* Each matrix of a run has a place of its own, so that a cell is always the same tile. */
     MatrixGrids *grids = matrix_grids_new(
         context, notes, context->set->is_difference ? SHARE_NEVER : SHARE_ACROSS_RUNS, 1);

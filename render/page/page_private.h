@@ -10,10 +10,10 @@ typedef struct {
     const PageExtent *extent;
     unsigned index; /* in the RunSet */
     const Run *run;
-    const uint8_t *picked; /* its tiles that the page has */
+    const uint8_t *selected_tiles; /* its tiles that the page has */
     Time origin;
     const Summary *whole;  /* of the run, as `why` has it */
-    const Summary *counts; /* of the picked tiles */
+    const Summary *counts; /* of the selected_tiles tiles */
     PageTables *tables;
 
     /* The page numbers only the picked tiles, and their copies tile by tile. The rest are NONE. */
@@ -64,6 +64,7 @@ json_t *page_run_json(const PageExtent *extent, unsigned index, const MatrixGrid
 
 /* clock_data.c: the frames, the captions, and the moments that have names. */
 json_t *page_clock_json(const PageExtent *extent);
+void page_add_pace_table(const PageRun *self);
 Moment page_frame_moment(const PageExtent *extent, size_t frame);
 
 /* view_data.c: sets the keys of `page` that say which views, panels and grids it has, and which it

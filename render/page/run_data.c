@@ -96,30 +96,43 @@ json_t *page_run_json(const PageExtent *extent, unsigned index, const MatrixGrid
                       json_t *frames, GByteArray *bytes)
 {
     const Run *run = extent->set.runs[index];
-    const uint8_t *picked = extent->set.picked[index];
-    Time origin = run_set_origin(&extent->set, run), totalled = extent->schedule.totalled[index];
+    const uint8_t *selected_tiles = extent->set.selected_tiles[index];
+    Time origin = run_set_origin(&extent->set, run),
+         totals_time = extent->schedule.totals_time[index];
     Interval kept = extent->kept[index];
-    g_autoptr(Summary) whole = summary_new(run);
+    const Summary *whole = run_summary(run);
     g_autoptr(Summary) part =
-        picked ? summary_new_within(run, (Scope){WHOLE_RUN.interval, picked}) : NULL;
+        selected_tiles ? summary_new_within(run, (Scope){WHOLE_RUN.interval, selected_tiles})
+                       : NULL;
     g_autoptr(PageTables) tables = page_tables_new(run, kept, origin);
     g_autofree uint32_t *tile_numbers = g_new(uint32_t, run->n_tiles + 1);
     g_autofree uint32_t *copy_numbers = g_new(uint32_t, run->n_copies + 1);
-    PageRun self = {extent, index,        run,          picked, origin, whole, part ? part : whole,
-                    tables, tile_numbers, copy_numbers, 0,      0};
+    PageRun self = {extent,
+                    index,
+                    run,
+                    selected_tiles,
+                    origin,
+                    whole,
+                    part ? part : whole,
+                    tables,
+                    tile_numbers,
+                    copy_numbers,
+                    0,
+                    0};
 
     json_t *json =
         json_pack("{ss si si sb so so sb so so so so so}", "label", extent->set.labels[index],
                   "taskCount", run->n_tasks, "rankCount", run->n_ranks, "knowsResidency",
                   run->knows & KNOWS_RESIDENCY, "window", page_interval(run->window, origin),
                   "kept", page_interval(interval_intersect(kept, (Interval){0, run->end}), origin),
-                  "isWhole", scope_is_whole((Scope){kept, NULL}), "totalled",
-                  totalled ? json_integer(totalled - origin) : json_null(), "worst",
+                  "isWhole", scope_is_whole((Scope){kept, NULL}), "totalsTime",
+                  totals_time ? json_integer(totals_time - origin) : json_null(), "worst",
                   worst_json(&self), "nodes", list_json(&self, run->n_nodes, node_json), "links",
                   list_json(&self, run->n_links, link_json), "workers", workers_json(run));
     json_object_set_new(json, "isCut", json_boolean(run->cut != NEVER));
     json_object_set_new(json, "phrases", page_add_tile_tables(&self, grids));
     json_object_set_new(json, "kernels", page_add_node_tables(&self));
+    page_add_pace_table(&self);
     json_object_set_new(json, "packedTables", page_tables_pack(tables, bytes));
     json_object_set_new(json, "why", page_why_json(&self));
     add_frame_events(&self, frames);

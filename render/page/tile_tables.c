@@ -254,9 +254,7 @@ static json_t *add_histories(const PageRun *page, const NextUses *uses)
 json_t *page_add_tile_tables(PageRun *self, const MatrixGrids *grids)
 {
     add_tiles(self, grids);
-    const Hindsight *hindsight = self->whole->hindsight;
-    g_autoptr(NextUses) own_uses = hindsight ? NULL : next_uses_new(self->run);
-    const NextUses *uses = hindsight ? hindsight->next_uses : own_uses;
+    const NextUses *uses = run_next_uses(self->run);
     add_copies(self, uses);
     return add_histories(self, uses);
 }

@@ -62,6 +62,17 @@ static json_t *default_panels_json(const RenderContext *context, const View *vie
     return places_json(all, own);
 }
 
+static json_t *scale_json(const View *view, const RenderContext *context)
+{
+    static const char *const kinds[] = {
+        [RAMP_LINEAR] = "linear", [RAMP_WHOLE] = "whole", [RAMP_LOGARITHMIC] = "logarithmic"};
+    if (!view->scale)
+        return json_null();
+    Ramp ramp = view->scale(view, context);
+    return json_pack("{ss ss ss sf sf}", "title", ramp.title, "none", ramp.none, "kind",
+                     kinds[ramp.kind], "least", ramp.least, "most", ramp.most);
+}
+
 static json_t *views_json(const RenderContext *context, const GArray *panels)
 {
     g_autoptr(GPtrArray) names = view_names();
@@ -69,9 +80,10 @@ static json_t *views_json(const RenderContext *context, const GArray *panels)
     for (guint i = 0; i < names->len; i++) {
         const View *view = view_named(names->pdata[i]);
         if (view->body->panels && view_suits(context->set, view))
-            json_array_append_new(list, json_pack("{ss ss sb sb so}", "name", view->name, "subject",
-                                                  view->subject, "accumulates", view->accumulates,
-                                                  "counts", view->counts, "panels",
+            json_array_append_new(list, json_pack("{ss ss sb sb so so}", "name", view->name,
+                                                  "subject", view->subject, "accumulates",
+                                                  view->accumulates, "counts", view->counts,
+                                                  "scale", scale_json(view, context), "panels",
                                                   default_panels_json(context, view, panels)));
     }
     return list;
@@ -142,10 +154,10 @@ static json_t *holders_json(const RenderContext *context)
     return json;
 }
 
-static json_t *opening_json(const Picture *picture, const GArray *panels)
+static json_t *opening_json(const Page *page, const GArray *panels)
 {
-    const RenderContext *given = picture_context(picture);
-    const View *view = picture_view(picture);
+    const RenderContext *given = &page->state.context;
+    const View *view = page->view;
     gboolean picks_nodes = given->options->selection.nodes->len > 0 && view->body->panels;
     return json_pack("{ss so ss? sb}", "view", view->name, "panels",
                      picks_nodes ? default_panels_json(given, view, panels) : json_null(), "tile",
@@ -170,5 +182,5 @@ void page_add_views(json_t *page, const PageExtent *extent, const MatrixGrids *g
                         matrix_grids_explain(grids, (Scale){.merge = 1}, TRUE), "holders",
                         holders_json(context), "ranksOwnTiles", run_set_has_owners(set), "soon",
                         (json_int_t)next_use_soon(context), "opening",
-                        opening_json(extent->picture, panels)));
+                        opening_json(extent->page, panels)));
 }

@@ -31,7 +31,7 @@ typedef struct {
 /* The costliest in the page, and in any case the costliest needless one. */
 static GArray *choose_evictions(const PageRun *self)
 {
-    const EvictionStory *asked = picture_context(self->extent->picture)->set->story;
+    const EvictionStory *asked = self->extent->page->story;
     Interval range = {
         schedule_from_lead(&self->extent->schedule, self->run, self->extent->range.start),
         self->extent->kept[self->index].end};

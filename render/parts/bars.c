@@ -49,7 +49,7 @@ static NodeKind counted_kind(const RenderContext *context)
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         const Node *node = &run->nodes[i];
         if (playback_totals(context->playback, 0)[i].loads == 0 ||
-            !context->set->picked_nodes[0][i])
+            !context->set->selected_nodes[0][i])
             continue;
         any = MIN(any, node->kind);
         if (node_kind_does_work(node->kind, run->busy_kinds))
@@ -67,7 +67,7 @@ static gboolean add_up(Bars *self, NodeKind kind)
     g_autofree gboolean *counted = g_new(gboolean, run->n_nodes);
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         counted[i] =
-            context->set->picked_nodes[0][i] &&
+            context->set->selected_nodes[0][i] &&
             (run->nodes[i].kind == kind || playback_totals(context->playback, 0)[i].evictions > 0);
         all &= counted[i] || playback_totals(context->playback, 0)[i].loads == 0;
         all |= counted[i] && run->nodes[i].kind != kind;

@@ -35,9 +35,9 @@ static RunCurve find_curve(const RenderContext *context, unsigned index)
                       .last = progress_at(run, window.end)};
     for (const Transfer *transfer = run->transfers; transfer < run->transfers + run->n_transfers;
          transfer++) {
-        PickedLoad load = picked_load(set->picked[index], run, transfer);
+        SelectedLoad load = selected_load(set->selected_tiles[index], run, transfer);
         /* The write-backs after a run's last task count at that task. */
-        if (!load.counts || !set->picked_nodes[index][transfer->to] ||
+        if (!load.counts || !set->selected_nodes[index][transfer->to] ||
             MIN(transfer->start, run->window.end) > window.end)
             continue;
         double step = ceil(STEPS * (progress_at(run, transfer->start) - curve.first) /

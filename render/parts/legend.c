@@ -9,7 +9,7 @@ void legend_add(Legend *legend, CellStyle style, const char *format, ...)
     g_array_append_vals(legend->entries, &(LegendEntry){style, text_intern(text)}, 1);
 }
 
-void legend_set_ramp(Legend *legend, const Ramp *ramp, const RunSet *set, const char *zero)
+void legend_set_ramp(Legend *legend, const Ramp *ramp, const RunSet *set)
 {
     legend->ramp = ramp;
     if (ramp->diverging) {
@@ -17,7 +17,7 @@ void legend_set_ramp(Legend *legend, const Ramp *ramp, const RunSet *set, const 
         legend_add(legend, (CellStyle){.fill = ramp->inks[RAMP_LEVELS - 1]}, "more in %s",
                    set->labels[1]);
     } else {
-        legend_add(legend, (CellStyle){.fill = ramp->zero}, "%s", zero);
+        legend_add(legend, (CellStyle){.fill = ramp->zero}, "%s", ramp->none);
     }
 }
 

@@ -20,7 +20,7 @@ typedef struct {
 void legend_add(Legend *legend, CellStyle style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Shows the ramp's bar, and says which run each end of a difference stands for; or else that a cell
  * with no value means `zero`. The legend borrows the ramp. */
-void legend_set_ramp(Legend *legend, const Ramp *ramp, const RunSet *set, const char *zero);
+void legend_set_ramp(Legend *legend, const Ramp *ramp, const RunSet *set);
 
 /* Returns its height. Only measures if `scene` is NULL. */
 int legend_draw(Scene *scene, const Theme *theme, const Legend *legend, Rect box);

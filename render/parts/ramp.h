@@ -15,6 +15,7 @@ typedef struct {
     RampKind kind;
     double least, most;
     const char *title; /* says the unit too */
+    const char *none;  /* what a cell with no value means */
 
     /* Set by ramp_prepare(). */
     gboolean diverging;

@@ -45,9 +45,9 @@ static void add_run(WorkerRows *rows, const RunSet *set, unsigned index, guint m
     for (uint32_t i = 0; i < run->n_workers; i++) {
         uint32_t node = run->workers[i].node;
         rows->row_of[index][i] = NONE;
-        if (set->picked_nodes[index][node] && used[i])
+        if (set->selected_nodes[index][node] && used[i])
             g_array_append_val(run->nodes[node].kind == NODE_GPU ? gpus : cpus, i);
-        rows->n_unused += set->picked_nodes[index][node] && !used[i];
+        rows->n_unused += set->selected_nodes[index][node] && !used[i];
     }
     /* GPUs do most of the work, so they choose first, and leave the CPUs a quarter. */
     guint for_gpus = MIN(gpus->len, MAX(most - MIN(cpus->len, MAX(most / 4, 1)), 1));

@@ -126,7 +126,7 @@ static PixelColumn *add_up(const Workers *self, int width)
     PixelColumn *columns = g_new0(PixelColumn, (size_t)self->rows->names->len * width);
     for (unsigned r = 0; r < set->n_runs; r++) {
         const Run *run = set->runs[r];
-        g_autoptr(Activities) activities = activities_new(run);
+        const Activities *activities = run_activities(run);
         for (const ActivitySpan *span = activities->spans;
              span < activities->spans + activities->n_spans; span++)
             spend(self, columns, width, r, span->worker, (Interval){span->start, span->end},

@@ -60,14 +60,14 @@ static void close_breakdown(void *data)
     g_free(self);
 }
 
-static void *open_breakdown(const View *view, const RenderContext *context, PictureSetup *setup,
-                            LayoutContent *content, GError **error)
+/* Takes over the charts, which have bars unless there was an error. */
+static void *open_with(const BarChart charts[N_CHARTS], const RenderContext *context,
+                       LayoutContent *content)
 {
-    (void)view;
     const Theme *theme = context->theme;
-    Breakdown *self = g_new0(Breakdown, 1);
-    self->context = context;
-    if (!breakdown_bars_add(self->charts, context, setup, error)) {
+    Breakdown *self = g_new(Breakdown, 1);
+    *self = (Breakdown){context, {charts[LOADS_CHART], charts[TIME_CHART]}};
+    if (charts->bars->len == 0) {
         close_breakdown(self);
         return NULL;
     }
@@ -81,6 +81,23 @@ static void *open_breakdown(const View *view, const RenderContext *context, Pict
         (PanelStyle){.bottom = height_for(self, width, FALSE, theme->em), .worth = 1};
     content->n_panels = content->n_styles = 1;
     return self;
+}
+
+static void *open_runs(const View *view, const RenderContext *context, PictureSetup *setup,
+                       LayoutContent *content, GError **error)
+{
+    (void)view;
+    BarChart charts[N_CHARTS];
+    breakdown_bars_of_runs(charts, context, setup, error);
+    return open_with(charts, context, content);
+}
+
+static void *open_chart(const Campaign *campaign, const RenderContext *context, PictureSetup *setup,
+                        LayoutContent *content, GError **error)
+{
+    BarChart charts[N_CHARTS];
+    breakdown_bars_of_campaign(charts, campaign, context->theme, setup, error);
+    return open_with(charts, context, content);
 }
 
 /* The charts stand side by side only if their rows would otherwise be cramped. */
@@ -112,8 +129,10 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Fr
     }
 }
 
-static const ViewBody body = {
-    .open = open_breakdown, .draw_static = draw_static, .close = close_breakdown};
+static const ViewBody body = {.open = open_runs,
+                              .open_chart = open_chart,
+                              .draw_static = draw_static,
+                              .close = close_breakdown};
 
 const View breakdown_view = {
     .name = "breakdown",
@@ -122,5 +141,4 @@ const View breakdown_view = {
     .needs = KNOWS_OPERANDS,
     .needs_tiles = TRUE,
     .timeless = TRUE,
-    .takes_campaign = TRUE,
 };

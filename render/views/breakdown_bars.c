@@ -13,50 +13,52 @@ enum {
     CAUSE_ORDER_OR_CHOICES
 };
 
-/* What a row's two bars are made from. */
+/* What a row's two bars are made from. NAN is unknown. */
 typedef struct {
-    NodeSummary sums; /* its `loads` are those of the working nodes */
-    Time makespan;
-    gboolean is_simulated;
+    double loads; /* of the working nodes */
+    double first_loads, placement_loads, order_loads, choice_loads, evictions;
+    double time[N_ACTIVITIES], makespan; /* in nanoseconds */
+    gboolean knows_times, approximate, time_is_estimate;
 } BarFigures;
 
 static ShortText format_loads(double loads)
 {
-    return format_count((uint64_t)loads);
+    return format_count((uint64_t)fmin(loads, 0x1p63));
 }
 
 static ShortText format_time(double time)
 {
-    return format_span(llround(time));
+    return format_span(llround(fmin(time, 0x1p62)));
 }
 
-static StackedBar loads_bar(const NodeSummary *sums)
+static StackedBar loads_bar(const BarFigures *figures)
 {
-    int64_t loads = sums->loads;
-    if (loads == UNKNOWN || sums->first_loads == UNKNOWN || loads < sums->compulsory_loads)
+    double avoidable = figures->loads - figures->first_loads - figures->placement_loads;
+    if (!(avoidable >= 0))
         return (StackedBar){.missing = "unknown"};
     StackedBar bar = {
-        .parts = {[CAUSE_FIRST] = sums->first_loads, [CAUSE_PLACEMENT] = sums->placement_loads}};
-    if (sums->choice_loads == UNKNOWN) {
-        bar.parts[CAUSE_ORDER_OR_CHOICES] = loads - sums->compulsory_loads;
+        .parts = {
+            [CAUSE_FIRST] = figures->first_loads, [CAUSE_PLACEMENT] = figures->placement_loads}};
+    if (isnan(figures->choice_loads)) {
+        bar.parts[CAUSE_ORDER_OR_CHOICES] = avoidable;
     } else {
-        bar.parts[CAUSE_ORDER] = sums->order_loads;
-        bar.parts[CAUSE_CHOICES] = sums->choice_loads;
+        bar.parts[CAUSE_ORDER] = figures->order_loads;
+        bar.parts[CAUSE_CHOICES] = figures->choice_loads;
     }
     return bar;
 }
 
 /* The time of an average worker, so that the bar is as long as the run. */
-static StackedBar time_bar(const NodeSummary *sums, Time makespan)
+static StackedBar time_bar(const BarFigures *figures)
 {
-    if (sums->time[ACTIVITY_IDLE] == UNKNOWN)
+    if (isnan(figures->time[ACTIVITY_IDLE]))
         return (StackedBar){.missing = "unknown: no waits were recorded"};
     StackedBar bar = {0};
     double all = 0;
     for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
-        all += (double)MAX(sums->time[activity], 0);
+        all += fmax(figures->time[activity], 0);
     for (Activity activity = 0; activity < N_ACTIVITIES && all > 0; activity++)
-        bar.parts[activity] = (double)MAX(sums->time[activity], 0) / all * (double)makespan;
+        bar.parts[activity] = fmax(figures->time[activity], 0) / all * figures->makespan;
     return bar;
 }
 
@@ -64,23 +66,37 @@ static StackedBar time_bar(const NodeSummary *sums, Time makespan)
 static void add_bars(BarChart charts[N_CHARTS], PictureSetup *setup, const BarFigures *figures,
                      StackedBar names)
 {
-    const NodeSummary *sums = &figures->sums;
-    StackedBar bars[N_CHARTS] = {loads_bar(sums), time_bar(sums, figures->makespan)};
-    /* A simulation says nothing of time, so it has no bar there. */
-    for (int chart = 0; chart < (figures->is_simulated ? TIME_CHART : N_CHARTS); chart++) {
+    StackedBar bars[N_CHARTS] = {loads_bar(figures), time_bar(figures)};
+    for (int chart = 0; chart < (figures->knows_times ? N_CHARTS : TIME_CHART); chart++) {
         bars[chart].name = names.name;
-
         bars[chart].minor = names.minor;
         g_array_append_val(charts[chart].bars, bars[chart]);
     }
-    if (sums->time_is_estimate && !bars[TIME_CHART].missing)
+    if (figures->time_is_estimate && !bars[TIME_CHART].missing)
         text_list_add(setup->notes, "times are estimates");
-    if (sums->time[ACTIVITY_MAKING_ROOM] == UNKNOWN && !bars[TIME_CHART].missing)
+    if (isnan(figures->time[ACTIVITY_MAKING_ROOM]) && !bars[TIME_CHART].missing)
         text_list_add(setup->notes, "making room was not recorded");
-    if (sums->evictions != 0)
+    if (figures->evictions != 0)
         charts[LOADS_CHART].part_names[CAUSE_CHOICES] = "eviction and prefetch choices";
-    if (sums->approximate)
+    if (figures->approximate)
         text_list_add(setup->notes, "order and choices are approximate: tiles differ in size");
+}
+
+static BarFigures figures_of_nodes(const Run *run, const NodeSummary *sums, int64_t loads)
+{
+    BarFigures figures = {.loads = summary_real(loads),
+                          .first_loads = summary_real(sums->first_loads),
+                          .placement_loads = summary_real(sums->placement_loads),
+                          .order_loads = summary_real(sums->order_loads),
+                          .choice_loads = summary_real(sums->choice_loads),
+                          .evictions = summary_real(sums->evictions),
+                          .makespan = (double)interval_length(run->window),
+                          .knows_times = run_knows(run, KNOWS_TIMES),
+                          .approximate = sums->approximate,
+                          .time_is_estimate = sums->time_is_estimate};
+    for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
+        figures.time[activity] = summary_real(sums->time[activity]);
+    return figures;
 }
 
 /* With --nodes, the bars are of those nodes alone. A lone run of a few nodes has both kinds. */
@@ -88,18 +104,17 @@ static void add_run(BarChart charts[N_CHARTS], const RenderContext *context, Pic
                     unsigned index)
 {
     const RunSet *set = context->set;
-    const GArray *picked = context->options->selection.nodes;
+    const GArray *named_nodes = context->options->selection.nodes;
     const Run *run = set->runs[index];
-    g_autoptr(Summary) summary = summary_new(run);
+    const Summary *summary = run_summary(run);
     g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (uint32_t i = 0; i < run->n_nodes; i++)
         if (summary->nodes[i].tasks > 0 &&
-            (picked->len ? set->picked_nodes[index][i]
-                         : node_kind_does_work(run->nodes[i].kind, run->busy_kinds)))
+            (named_nodes->len ? set->selected_nodes[index][i]
+                              : node_kind_does_work(run->nodes[i].kind, run->busy_kinds)))
             g_array_append_val(nodes, i);
-    BarFigures figures = {summary->total, interval_length(run->window), run->simulation != NULL};
-    figures.sums.loads = summary->worked_loads;
-    if (picked->len == 0) {
+    BarFigures figures = figures_of_nodes(run, &summary->total, summary->worked_loads);
+    if (named_nodes->len == 0) {
         gboolean split = nodes->len > 1 && nodes->len <= MOST_NODE_BARS;
         add_bars(charts, setup, &figures, (StackedBar){.name = split ? "All" : set->labels[index]});
         g_array_set_size(nodes, split ? nodes->len : 0);
@@ -110,18 +125,13 @@ static void add_run(BarChart charts[N_CHARTS], const RenderContext *context, Pic
     for (guint i = 0; i < nodes->len; i++) {
         uint32_t node = g_array_index(nodes, uint32_t, i);
         const char *name = run->nodes[node].name;
-        figures.sums = summary->nodes[node];
+        figures = figures_of_nodes(run, &summary->nodes[node], summary->nodes[node].loads);
         add_bars(charts, setup, &figures,
                  (StackedBar){set->n_runs > 1
                                   ? text_intern_printf("%s · %s", set->labels[index], name)
                                   : name,
-                              .minor = picked->len == 0});
+                              .minor = named_nodes->len == 0});
     }
-}
-
-static int64_t whole(double value)
-{
-    return isnan(value) ? UNKNOWN : llround(fmin(value, 0x1p61));
 }
 
 /* Medians of the parts would not add up. So the loads are those of the run with the median loads,
@@ -131,20 +141,18 @@ static BarFigures figures_of_repeats(const RunGroup *repeats)
     const RunFigures *by_loads = group_median_run(repeats, COLUMN_LOADS),
                      *by_time = group_median_run(repeats, COLUMN_MAKESPAN);
     const double *loads = by_loads->values;
-    BarFigures figures = {
-        {.loads = whole(loads[COLUMN_LOADS] - loads[COLUMN_OTHER_LOADS]),
-         .evictions = whole(loads[COLUMN_EVICTIONS]),
-         .compulsory_loads = whole(loads[COLUMN_FIRST_LOADS] + loads[COLUMN_PLACEMENT_LOADS]),
-         .first_loads = whole(loads[COLUMN_FIRST_LOADS]),
-         .placement_loads = whole(loads[COLUMN_PLACEMENT_LOADS]),
-         .order_loads = whole(loads[COLUMN_ORDER_LOADS]),
-         .choice_loads = whole(loads[COLUMN_CHOICE_LOADS]),
-         .approximate = by_loads->approximate,
-         .time_is_estimate = by_time->time_is_estimate},
-        whole(by_time->values[COLUMN_MAKESPAN] * MILLISECOND),
-        by_time->caveats.simulation != NULL};
+    BarFigures figures = {.loads = loads[COLUMN_LOADS] - loads[COLUMN_OTHER_LOADS],
+                          .first_loads = loads[COLUMN_FIRST_LOADS],
+                          .placement_loads = loads[COLUMN_PLACEMENT_LOADS],
+                          .order_loads = loads[COLUMN_ORDER_LOADS],
+                          .choice_loads = loads[COLUMN_CHOICE_LOADS],
+                          .evictions = loads[COLUMN_EVICTIONS],
+                          .makespan = by_time->values[COLUMN_MAKESPAN] * MILLISECOND,
+                          .knows_times = by_time->knows_times,
+                          .approximate = by_loads->approximate,
+                          .time_is_estimate = by_time->time_is_estimate};
     for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
-        figures.sums.time[activity] = whole(by_time->values[COLUMN_TIMES + activity] * MILLISECOND);
+        figures.time[activity] = by_time->values[COLUMN_TIMES + activity] * MILLISECOND;
     return figures;
 }
 
@@ -188,20 +196,8 @@ static void add_campaign(BarChart charts[N_CHARTS], const Campaign *campaign, Pi
         g_autoptr(GPtrArray) alone = g_ptr_array_new();
         g_ptr_array_add(alone, CAMPAIGN_RUN(campaign, i));
         BarFigures figures = figures_of_repeats(&(RunGroup){.runs = alone});
-        add_bars(charts, setup, &figures,
-                 (StackedBar){.name = CAMPAIGN_RUN(campaign, i)->caveats.label});
+        add_bars(charts, setup, &figures, (StackedBar){.name = CAMPAIGN_RUN(campaign, i)->label});
     }
-}
-
-static gboolean shows_gpus(const RenderContext *context)
-{
-    const RunSet *set = context->set;
-    gboolean gpus = context->options->selection.nodes->len == 0;
-    for (unsigned r = 0; r < set->n_runs; r++)
-        gpus &= node_kind_does_work(NODE_GPU, set->runs[r]->busy_kinds);
-    for (guint r = 0; set->campaign && r < set->campaign->runs->len; r++)
-        gpus &= CAMPAIGN_RUN(set->campaign, r)->on_gpus;
-    return gpus;
 }
 
 static void describe_charts(BarChart charts[N_CHARTS], const Theme *theme, gboolean gpus,
@@ -231,19 +227,31 @@ static void describe_charts(BarChart charts[N_CHARTS], const Theme *theme, gbool
     }
 }
 
-gboolean breakdown_bars_add(BarChart charts[N_CHARTS], const RenderContext *context,
+void breakdown_bars_of_runs(BarChart charts[N_CHARTS], const RenderContext *context,
                             PictureSetup *setup, GError **error)
 {
-    const Campaign *campaign = context->set->campaign;
-    describe_charts(charts, context->theme, shows_gpus(context), setup->palette);
-    if (campaign && !campaign_knows(campaign, COLUMN_FIRST_LOADS))
-        return fail(error, "none of these runs says which tiles each task used, which --view "
-                           "breakdown needs; give StarPU's FxT files");
-    if (campaign)
-        add_campaign(charts, campaign, setup);
-    for (unsigned r = 0; r < context->set->n_runs; r++)
+    const RunSet *set = context->set;
+    gboolean gpus = context->options->selection.nodes->len == 0;
+    for (unsigned r = 0; r < set->n_runs; r++)
+        gpus &= node_kind_does_work(NODE_GPU, set->runs[r]->busy_kinds);
+    describe_charts(charts, context->theme, gpus, setup->palette);
+    for (unsigned r = 0; r < set->n_runs; r++)
         add_run(charts, context, setup, r);
-    return charts->bars->len > 0 ||
-           fail(error, "none of these nodes ran a task, so there is nothing to break down; pick "
-                       "others with --nodes");
+    if (charts->bars->len == 0)
+        (void)fail(error, "none of these nodes ran a task, so there is nothing to break down; pick "
+                          "others with --nodes");
+}
+
+void breakdown_bars_of_campaign(BarChart charts[N_CHARTS], const Campaign *campaign,
+                                const Theme *theme, PictureSetup *setup, GError **error)
+{
+    gboolean gpus = TRUE;
+    for (guint r = 0; r < campaign->runs->len; r++)
+        gpus &= CAMPAIGN_RUN(campaign, r)->on_gpus;
+    describe_charts(charts, theme, gpus, setup->palette);
+    if (campaign_knows(campaign, COLUMN_FIRST_LOADS))
+        add_campaign(charts, campaign, setup);
+    else
+        (void)fail(error, "none of these runs says which tiles each task used, which --view "
+                          "breakdown needs; give StarPU's FxT files");
 }

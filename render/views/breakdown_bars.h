@@ -3,6 +3,7 @@
 
 #include "render/context/context.h"
 #include "render/parts/stacked_bars.h"
+#include "replay/campaign/campaign.h"
 
 enum {
     LOADS_CHART,
@@ -10,7 +11,9 @@ enum {
     N_CHARTS
 };
 
-/* Fills in both charts; the second may get no bars. The caller frees their `bars`, even after an
- * error. */
-gboolean breakdown_bars_add(BarChart charts[N_CHARTS], const RenderContext *context,
+/* Each fills in both charts. The second may get no bars, and after an error neither has any. The
+ * caller frees their `bars` in any case. */
+void breakdown_bars_of_runs(BarChart charts[N_CHARTS], const RenderContext *context,
                             PictureSetup *setup, GError **error);
+void breakdown_bars_of_campaign(BarChart charts[N_CHARTS], const Campaign *campaign,
+                                const Theme *theme, PictureSetup *setup, GError **error);

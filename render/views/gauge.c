@@ -6,17 +6,8 @@ static uint64_t limit_of(const RenderContext *context, const Node *node)
     unsigned busy_kinds = 0;
     for (unsigned r = 0; r < set->n_runs; r++)
         busy_kinds |= set->runs[r]->busy_kinds;
-
-    uint64_t named = 0, general = 0;
-    const GArray *limits = context->options->limits;
-    for (guint i = 0; i < limits->len && !run_set_is_sizeless(set); i++) {
-        const MemoryLimit *limit = &g_array_index(limits, MemoryLimit, i);
-        if (limit->node && node_matches(node, limit->node))
-            named = limit->bytes;
-        else if (!limit->node && node_kind_does_work(node->kind, busy_kinds))
-            general = limit->bytes;
-    }
-    return named ? named : general;
+    const NodeSize *limit = node_size_for(context->options->limits, node, busy_kinds);
+    return limit && !run_set_is_sizeless(set) ? limit->amount : 0;
 }
 
 gboolean gauge_check_limits(const RenderContext *context, const GArray *panels, GPtrArray *warnings,
@@ -25,7 +16,7 @@ gboolean gauge_check_limits(const RenderContext *context, const GArray *panels, 
     const RunSet *set = context->set;
     const GArray *limits = context->options->limits;
     for (guint i = 0; i < limits->len; i++) {
-        const char *node = g_array_index(limits, MemoryLimit, i).node;
+        const char *node = g_array_index(limits, NodeSize, i).node;
         if (node && !selection_check_node("--memory-limit", node, set->runs, set->n_runs, error))
             return FALSE;
     }

@@ -5,7 +5,6 @@ struct GridOverlays {
     const MatrixGrids *matrices;
     uint32_t followed[LIMIT_RUNS]; /* a tile, or NONE */
     gboolean arrows;
-    Hindsight *hindsight[LIMIT_RUNS]; /* once there have been arrows to draw */
 };
 
 /* One panel of a frame. */
@@ -33,13 +32,6 @@ GridOverlays *grid_overlays_new(const MatrixGrids *matrices, GError **error)
                : NULL;
 }
 
-void grid_overlays_free(GridOverlays *self)
-{
-    for (unsigned r = 0; r < LIMIT_RUNS; r++)
-        g_clear_pointer(&self->hindsight[r], hindsight_free);
-    g_free(self);
-}
-
 void grid_overlays_prepare(GridOverlays *self, PaletteBuilder *palette, Scale scale,
                            gboolean arrows, Legend *legend)
 {
@@ -50,12 +42,8 @@ void grid_overlays_prepare(GridOverlays *self, PaletteBuilder *palette, Scale sc
                    !context->schedule->fast_transfers &&
                    scale.pitch >= theme_marked_pitch(context->theme) &&
                    playback_greatest(context->playback).evictions > 0;
-    for (unsigned r = 0; self->arrows && r < context->set->n_runs; r++) {
-        g_autoptr(Activities) activities =
-            self->hindsight[r] ? NULL : activities_new(context->set->runs[r]);
-        if (activities)
-            self->hindsight[r] = hindsight_new(context->set->runs[r], activities);
-    }
+    for (unsigned r = 0; self->arrows && r < context->set->n_runs; r++)
+        self->arrows = run_hindsight(context->set->runs[r]) != NULL;
     if (self->arrows) {
         palette_request_blends(palette, inks[COLOR_ABSENT], inks[COLOR_TEXT], 6);
         legend_add(legend, (CellStyle){.fill = paper, .shapes = SHAPE_ARROW}, "made room for");
@@ -141,7 +129,7 @@ static void draw_arrow(Scene *scene, const Theme *theme, Rect from, Rect to)
 static void draw_arrows(Scene *scene, const OverlaidPanel *place, unsigned index)
 {
     const RenderContext *context = place->overlays->context;
-    const Hindsight *hindsight = place->overlays->hindsight[index];
+    const Hindsight *hindsight = run_hindsight(context->set->runs[index]);
     const Cursor *cursor = playback_cursor(context->playback, index);
     const Copy *copies = cursor->run->copies;
     uint32_t done = 0;

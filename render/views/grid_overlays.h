@@ -10,7 +10,6 @@ typedef struct GridOverlays GridOverlays;
 
 /* NULL if no run has the tile of --tile. `matrices` must outlive the result. */
 GridOverlays *grid_overlays_new(const MatrixGrids *matrices, GError **error);
-void grid_overlays_free(GridOverlays *self);
 
 /* Even if `arrows` asks for them, they are drawn only where evictions are slow enough to follow. */
 void grid_overlays_prepare(GridOverlays *self, PaletteBuilder *palette, Scale scale,

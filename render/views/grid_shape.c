@@ -20,7 +20,7 @@ static void add_coordinates(GArray *values, const RunSet *set, unsigned index, u
     for (uint32_t i = matrix->first_tile; i < matrix->first_tile + matrix->n_tiles; i++) {
         const Tile *tile = &run->tiles[i];
         uint8_t *known = &seen[second ? tile->row : tile->column];
-        if (!*known && tile_is_picked(set->picked[index], i)) {
+        if (!*known && tile_is_selected(set->selected_tiles[index], i)) {
             *known = TRUE;
             g_array_append_vals(values, second ? &tile->y : &tile->x, 1);
         }

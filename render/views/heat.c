@@ -14,12 +14,11 @@ typedef struct Heat Heat;
 
 typedef struct {
     CellColoring coloring; /* first, so that a view's `data` leads here */
-    const char *title, *none;
-    Gathering gathering; /* over the tiles of a cell */
+    Ramp ramp;             /* with the ends that are the same for all runs */
+    Gathering gathering;   /* over the tiles of a cell */
 
     /* NAN where the copy has no value. */
     double (*value)(const Heat *heat, const RunSnapshot *snapshot, uint32_t copy);
-    void (*scale)(Heat *heat, PictureSetup *setup);
 } HeatMeasure;
 
 struct Heat {
@@ -27,8 +26,7 @@ struct Heat {
     const HeatMeasure *measure;
     Ramp ramp;
     Marks marks;
-    double unit; /* of time, in nanoseconds */
-    const char *unit_name;
+    double unit;                                           /* of time, in nanoseconds */
     Time starts[LIMIT_RUNS], *resident_before[LIMIT_RUNS]; /* of the window, for `presence` */
 };
 
@@ -136,13 +134,22 @@ static ShortText widest_label(const void *data)
     return signed_count(data, ((const Heat *)data)->ramp.most);
 }
 
-static void scale_counts(Heat *heat, PictureSetup *setup)
+static Ramp scale(const View *view, const RenderContext *context)
 {
-    double most = tile_grid_find_greatest(heat->cells.grid, setup, value_of);
-    heat->ramp = (Ramp){.kind = RAMP_WHOLE, .least = 1, .most = fmax(most, 1)};
+    const HeatMeasure *measure = view->data;
+    const Schedule *schedule = context->schedule;
+    Ramp ramp = measure->ramp;
+    if (measure->value == age) {
+        ramp.most = (double)interval_length(schedule->whole);
+        ramp.least = ramp.most / pow(10, AGE_DECADES);
+    } else if (measure->value == order) {
+        ramp.least = (double)(schedule->window.start - schedule->origin);
+        ramp.most = (double)(schedule->window.end - schedule->origin);
+    }
+    return ramp;
 }
 
-static void scale_presence(Heat *heat, PictureSetup *setup)
+static void start_presence(Heat *heat, PictureSetup *setup)
 {
     const RenderContext *context = heat->cells.context;
     const RunSet *set = context->set;
@@ -155,35 +162,28 @@ static void scale_presence(Heat *heat, PictureSetup *setup)
             heat->resident_before[r][i] =
                 cursor_resident_for(playback_cursor(context->playback, r), i);
     }
-    heat->ramp = (Ramp){.kind = RAMP_LINEAR, .most = 100};
-    heat->unit_name = "%";
 }
 
-static void choose_unit(Heat *heat, Time largest)
+/* Settles the ramp's top or its unit, and says so in its title. */
+static void finish_ramp(Heat *heat, PictureSetup *setup)
 {
-    gboolean seconds = largest >= 10 * SECOND;
-    heat->unit = seconds ? SECOND : MILLISECOND;
-    heat->unit_name = seconds ? "s" : "ms";
-}
-
-static void scale_age(Heat *heat, PictureSetup *setup)
-{
-    (void)setup;
-    Interval whole = heat->cells.context->schedule->whole;
-    choose_unit(heat, whole.end - whole.start);
-    double most = (double)(whole.end - whole.start) / heat->unit;
-    heat->ramp =
-        (Ramp){.kind = RAMP_LOGARITHMIC, .least = most / pow(10, AGE_DECADES), .most = most};
-}
-
-static void scale_order(Heat *heat, PictureSetup *setup)
-{
-    (void)setup;
+    Ramp *ramp = &heat->ramp;
     const Schedule *schedule = heat->cells.context->schedule;
-    choose_unit(heat, schedule->whole.end - schedule->origin);
-    heat->ramp = (Ramp){.kind = RAMP_LINEAR,
-                        .least = (double)(schedule->window.start - schedule->origin) / heat->unit,
-                        .most = (double)(schedule->window.end - schedule->origin) / heat->unit};
+    if (ramp->kind == RAMP_WHOLE) {
+        ramp->most = fmax(tile_grid_find_greatest(heat->cells.grid, setup, value_of), 1);
+        ramp->title = text_intern_printf("%s of each %s", ramp->title,
+                                         heat->cells.scale.merge > 1 ? "cell" : "tile");
+    } else if (heat->measure->value == presence) {
+        start_presence(heat, setup);
+        ramp->title = text_intern_printf("%s (%%)", ramp->title);
+    } else {
+        Time from = heat->measure->value == age ? schedule->whole.start : schedule->origin;
+        gboolean in_seconds = schedule->whole.end - from >= 10 * SECOND;
+        heat->unit = in_seconds ? SECOND : MILLISECOND;
+        ramp->least /= heat->unit;
+        ramp->most /= heat->unit;
+        ramp->title = text_intern_printf("%s (%s)", ramp->title, in_seconds ? "s" : "ms");
+    }
 }
 
 static void prepare(void *data, PictureSetup *setup, Legend *legend)
@@ -193,15 +193,10 @@ static void prepare(void *data, PictureSetup *setup, Legend *legend)
     const RunSet *set = context->set;
     const HeatMeasure *measure = heat->measure = heat->cells.view->data;
     heat->marks = (Marks){.cells = &heat->cells};
-    measure->scale(heat, setup);
-    gboolean sums = measure->gathering == GATHER_SUM;
-    heat->ramp.title =
-        text_intern(sums ? short_text("%s of each %s", measure->title,
-                                      heat->cells.scale.merge > 1 ? "cell" : "tile")
-                               .text
-                         : short_text("%s (%s)", measure->title, heat->unit_name).text);
+    heat->ramp = scale(heat->cells.view, context);
+    finish_ramp(heat, setup);
     ramp_prepare(&heat->ramp, context, setup->palette);
-    legend_set_ramp(legend, &heat->ramp, set, measure->none);
+    legend_set_ramp(legend, &heat->ramp, set);
     /* With no residency this is the default movie, so it shows the transfers too. */
     if (measure->value == loads && !heat->ramp.diverging &&
         !(run_set_knows(set) & KNOWS_RESIDENCY)) {
@@ -236,12 +231,17 @@ static DefaultRank rank_loads(const RunSet *set)
     .size = sizeof(Heat), .prepare = prepare, .tally = tally, .style = style, .clear = clear
 #define NUMBERED_CELLS PLAIN_CELLS, .label = label, .widest_label = widest_label
 
+static const HeatMeasure loads_measure = {
+    {NUMBERED_CELLS},
+    {RAMP_WHOLE, .least = 1, .title = "Loads", .none = "none"},
+    GATHER_SUM,
+    loads};
 const View loads_view = {
     .name = "loads",
     .subject = "Loads of each tile into each node",
     .body = &tile_grid_body,
-    .data =
-        &(const HeatMeasure){{NUMBERED_CELLS}, "Loads", "none", GATHER_SUM, loads, scale_counts},
+    .data = &loads_measure,
+    .scale = scale,
     .needs = KNOWS_TRANSFERS,
     .needs_tiles = TRUE,
     .lacks = lacks_tile_loads,
@@ -251,12 +251,17 @@ const View loads_view = {
     .draws_difference = TRUE,
 };
 
+static const HeatMeasure reloads_measure = {
+    {NUMBERED_CELLS},
+    {RAMP_WHOLE, .least = 1, .title = "Reloads", .none = "none"},
+    GATHER_SUM,
+    reloads};
 const View reloads_view = {
     .name = "reloads",
     .subject = "Reloads of each tile into each node",
     .body = &tile_grid_body,
-    .data = &(
-        const HeatMeasure){{NUMBERED_CELLS}, "Reloads", "none", GATHER_SUM, reloads, scale_counts},
+    .data = &reloads_measure,
+    .scale = scale,
     .needs = KNOWS_TRANSFERS | KNOWS_RESIDENCY,
     .needs_tiles = TRUE,
     .accumulates = TRUE,
@@ -264,13 +269,17 @@ const View reloads_view = {
     .draws_difference = TRUE,
 };
 
+static const HeatMeasure evictions_measure = {
+    {NUMBERED_CELLS},
+    {RAMP_WHOLE, .least = 1, .title = "Evictions", .none = "none"},
+    GATHER_SUM,
+    evictions};
 const View evictions_view = {
     .name = "evictions",
     .subject = "Evictions of each tile from each node",
     .body = &tile_grid_body,
-    .data =
-        &(const HeatMeasure){
-            {NUMBERED_CELLS}, "Evictions", "none", GATHER_SUM, evictions, scale_counts},
+    .data = &evictions_measure,
+    .scale = scale,
     .needs = KNOWS_RESIDENCY,
     .needs_tiles = TRUE,
     .accumulates = TRUE,
@@ -278,43 +287,49 @@ const View evictions_view = {
     .draws_difference = TRUE,
 };
 
+static const HeatMeasure presence_measure = {
+    {PLAIN_CELLS},
+    {RAMP_LINEAR, .most = 100, .title = "Time resident", .none = "never"},
+    GATHER_MEAN,
+    presence};
 const View presence_view = {
     .name = "presence",
     .subject = "Share of the time that each tile was resident on each node",
     .body = &tile_grid_body,
-    .data =
-        &(const HeatMeasure){
-            {PLAIN_CELLS}, "Time resident", "never", GATHER_MEAN, presence, scale_presence},
+    .data = &presence_measure,
+    .scale = scale,
     .needs = KNOWS_RESIDENCY,
     .needs_tiles = TRUE,
     .accumulates = TRUE,
     .draws_difference = TRUE,
 };
 
+static const HeatMeasure age_measure = {
+    {PLAIN_CELLS},
+    {RAMP_LOGARITHMIC, .title = "Time since last use or arrival", .none = "absent"},
+    GATHER_LEAST,
+    age};
 const View age_view = {
     .name = "age",
     .subject = "Time since each tile was last used on each node",
     .body = &tile_grid_body,
-    .data = &(const HeatMeasure){{PLAIN_CELLS},
-                                 "Time since last use or arrival",
-                                 "absent",
-                                 GATHER_LEAST,
-                                 age,
-                                 scale_age},
+    .data = &age_measure,
+    .scale = scale,
     .needs = KNOWS_OPERANDS,
     .needs_tiles = TRUE,
 };
 
+static const HeatMeasure order_measure = {
+    {PLAIN_CELLS},
+    {RAMP_LINEAR, .title = "Last written here at", .none = "not written here"},
+    GATHER_MOST,
+    order};
 const View order_view = {
     .name = "order",
     .subject = "When each node last wrote each tile",
     .body = &tile_grid_body,
-    .data = &(const HeatMeasure){{PLAIN_CELLS},
-                                 "Last written here at",
-                                 "not written here",
-                                 GATHER_MOST,
-                                 order,
-                                 scale_order},
+    .data = &order_measure,
+    .scale = scale,
     .needs = KNOWS_OPERANDS,
     .needs_tiles = TRUE,
     .accumulates = TRUE,

@@ -76,13 +76,13 @@ static void match_matrices(MatrixGrids *matrices)
             if (match == NONE && set->is_difference) /* which pairs tiles, whatever the shapes */
                 match = run_find_matrix_exactly(run, shown->name);
             if (match != NONE && !taken[match] &&
-                matrix_is_picked(set->picked[r], &run->matrices[match])) {
+                matrix_is_selected(set->selected_tiles[r], &run->matrices[match])) {
                 shown->matrix[r] = match;
                 taken[match] = TRUE;
             }
         }
         for (uint32_t i = 0; i < run->n_matrices; i++)
-            if (!taken[i] && matrix_is_picked(set->picked[r], &run->matrices[i]))
+            if (!taken[i] && matrix_is_selected(set->selected_tiles[r], &run->matrices[i]))
                 add_matrix(matrices, r, i);
     }
 }
@@ -175,7 +175,7 @@ static void visit_tiles(MatrixGrids *matrices, unsigned run, TileVisitor *visit,
         const Matrix *matrix = matrix_grid_in_run(matrices, shown, run);
         for (uint32_t i = 0; matrix && i < matrix->n_tiles; i++) {
             uint32_t tile = matrix->first_tile + i;
-            Rect place = tile_is_picked(matrices->context->set->picked[run], tile)
+            Rect place = tile_is_selected(matrices->context->set->selected_tiles[run], tile)
                              ? place_of(matrices, shown, run, tile)
                              : (Rect){0};
             if (!rect_is_empty(place))

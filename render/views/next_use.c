@@ -3,7 +3,7 @@
 #include "render/views/next_use_colors.h"
 
 typedef struct {
-    NextUses *uses;
+    const NextUses *uses;
     /* Whether each eviction was harmless. Those of copy c start at harmless[first[c]]. */
     uint8_t *harmless;
     uint32_t *first;
@@ -19,10 +19,8 @@ typedef struct {
 
 static RunFuture look_ahead(const Run *run)
 {
-    g_autoptr(Activities) activities = activities_new(run);
-    g_autoptr(Hindsight) hindsight = hindsight_new(run, activities);
-    RunFuture future = {g_steal_pointer(&hindsight->next_uses),
-                        g_new0(uint8_t, hindsight->n_evictions + 1),
+    const Hindsight *hindsight = run_hindsight(run);
+    RunFuture future = {run_next_uses(run), g_new0(uint8_t, hindsight->n_evictions + 1),
                         g_new0(uint32_t, run->n_copies + 2)};
     for (uint32_t i = 0; i < hindsight->n_evictions; i++)
         future.first[hindsight->evictions[i].victim + 2]++;
@@ -102,10 +100,14 @@ static void clear(void *data)
 {
     NextUseView *self = data;
     for (unsigned r = 0; r < LIMIT_RUNS; r++) {
-        g_clear_pointer(&self->runs[r].uses, next_uses_free);
         g_free(self->runs[r].harmless);
         g_free(self->runs[r].first);
     }
+}
+
+static const char *lacks_hindsight(const Run *run)
+{
+    return run_hindsight(run) ? NULL : "fails a law, so its evictions cannot be judged";
 }
 
 static const CellColoring coloring = {
@@ -125,5 +127,6 @@ const View next_use_view = {
     .data = &coloring,
     .needs = HINDSIGHT_NEEDS,
     .needs_tiles = TRUE,
+    .lacks = lacks_hindsight,
     .has_gauges = TRUE,
 };

@@ -1,4 +1,4 @@
-/* A resident tile's colour by how soon it is needed, for --view next-use and the film of `why`. */
+/* A resident tile's colour by how soon it is needed, for --view next-use and the movie of `why`. */
 #pragma once
 
 #include "render/views/tile_grid.h"

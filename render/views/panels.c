@@ -69,22 +69,22 @@ GArray *panels_new(const RenderContext *context, PictureSetup *setup,
     unsigned left_out = 0;
     for (guint p = 0; p < panels->len;) {
         const Panel *panel = PANEL(panels, p);
-        gboolean picked = FALSE, wanted = FALSE, missing = FALSE;
+        gboolean is_selected = FALSE, wanted = FALSE, missing = FALSE;
         for (unsigned r = 0; r < set->n_runs; r++) {
             for (guint i = 0; i < panel->nodes[r]->len; i++) {
                 const Node *node = &set->runs[r]->nodes[PANEL_NODE(panel, r, i)];
-                picked |= set->picked_nodes[r][PANEL_NODE(panel, r, i)];
+                is_selected |= set->selected_nodes[r][PANEL_NODE(panel, r, i)];
                 wanted |= matters(context, r, PANEL_NODE(panel, r, i));
                 missing |= node->missing;
             }
         }
-        if (picked && (wanted || (chosen->len > 0 && !missing))) {
+        if (is_selected && (wanted || (chosen->len > 0 && !missing))) {
             p++;
             continue;
         }
-        if (picked && missing)
+        if (is_selected && missing)
             text_list_add(setup->notes, "ranks with no file are left out");
-        else if (picked && left_out++ < MOST_NAMED)
+        else if (is_selected && left_out++ < MOST_NAMED)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", panel->name);
         g_array_remove_index(panels, p);
     }
@@ -103,7 +103,7 @@ GArray *panels_by_rank(const RenderContext *context)
     for (unsigned r = 0; r < set->n_runs; r++) {
         for (uint32_t i = 0; i < set->runs[r]->n_nodes; i++) {
             uint32_t rank = set->runs[r]->nodes[i].rank;
-            if (!set->picked_nodes[r][i] || !node_meets_tiles(context, r, i))
+            if (!set->selected_nodes[r][i] || !node_meets_tiles(context, r, i))
                 continue;
             if (map_get(panel_of, rank) == NONE) {
                 map_set(panel_of, rank, panels->len);

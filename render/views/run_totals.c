@@ -18,13 +18,13 @@ RunTotals *run_totals_new(const RenderContext *context)
     gboolean shown = options_show(context->options, PART_COUNTS);
     RunTotals *self = g_new(RunTotals, 1);
     /* A worker's time does not belong to one tile or another, so it goes with whole runs alone. */
-    *self = (RunTotals){context, .has_times = shown && !set->picked[0],
+    *self = (RunTotals){context, .has_times = shown && !set->selected_tiles[0],
                         .has_counts = shown && (run_set_trusts(set) & KNOWS_TRANSFERS),
                         .most = playback_greatest(context->playback)};
     for (unsigned r = 0; r < set->n_runs && self->has_times; r++) {
         g_autofree uint8_t *counted = g_new(uint8_t, set->runs[r]->n_nodes + 1);
         for (uint32_t i = 0; i < set->runs[r]->n_nodes; i++)
-            counted[i] = set->picked_nodes[r][i] && node_works(context, r, i);
+            counted[i] = set->selected_nodes[r][i] && node_works(context, r, i);
         self->times[r] = activity_totals_new(set->runs[r], counted);
         self->has_times = self->times[r] != NULL;
         double shares[N_ACTIVITIES] = {0};

@@ -8,6 +8,7 @@
 
 typedef struct {
     const RenderContext *context;
+    const Campaign *campaign;
     Scaling *scaling;
     Ink inks[LIMIT_LINES], text_inks[LIMIT_LINES];
 } ScalingChart;
@@ -39,14 +40,14 @@ static uint64_t node_memory(const RenderContext *context, PictureSetup *setup)
     const GArray *limits = context->options->limits;
     uint64_t bytes = 0;
     for (guint i = 0; i < limits->len; i++) {
-        const MemoryLimit *limit = &g_array_index(limits, MemoryLimit, i);
+        const NodeSize *limit = &g_array_index(limits, NodeSize, i);
         if (limit->node)
             text_list_add(setup->warnings,
                           "--memory-limit for %s is not used: this chart takes one size for all "
                           "working nodes, so leave out the node's name",
                           limit->node);
         else
-            bytes = limit->bytes;
+            bytes = limit->amount;
     }
     return bytes;
 }
@@ -54,7 +55,7 @@ static uint64_t node_memory(const RenderContext *context, PictureSetup *setup)
 static void add_notes(const ScalingChart *self, PictureSetup *setup)
 {
     const Scaling *scaling = self->scaling;
-    const Campaign *campaign = self->context->set->campaign;
+    const Campaign *campaign = self->campaign;
     if (scaling->mixed) {
         text_list_add(setup->notes, "median and range over %s", scaling->mixed);
         text_list_add(
@@ -142,18 +143,17 @@ static void close_scaling(void *data)
     g_free(data);
 }
 
-static void *open_scaling(const View *view, const RenderContext *context, PictureSetup *setup,
-                          LayoutContent *content, GError **error)
+static void *open_scaling(const Campaign *campaign, const RenderContext *context,
+                          PictureSetup *setup, LayoutContent *content, GError **error)
 {
-    (void)view;
     const Theme *theme = context->theme;
-    Scaling *scaling = scaling_new(context->set->campaign, node_memory(context, setup), error);
+    Scaling *scaling = scaling_new(campaign, node_memory(context, setup), error);
     if (!scaling)
         return NULL;
     if (!options_show(context->options, PART_MARKS))
         scaling_drop_marks(scaling);
     ScalingChart *self = g_new(ScalingChart, 1);
-    *self = (ScalingChart){context, .scaling = scaling};
+    *self = (ScalingChart){context, campaign, .scaling = scaling};
     choose_inks(self, setup->palette);
     add_notes(self, setup);
     /* A chart's margins are the least that the layout grants it. */
@@ -169,7 +169,7 @@ static void *open_scaling(const View *view, const RenderContext *context, Pictur
 static const char *subject(const void *data)
 {
     const ScalingChart *self = data;
-    const Campaign *campaign = self->context->set->campaign;
+    const Campaign *campaign = self->campaign;
     Variable x = self->scaling->x, y = self->scaling->y;
     return text_intern_printf("%s against %s",
                               y < N_COLUMNS ? column_table[y].title : variable_name(campaign, y),
@@ -363,8 +363,8 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Fr
     const ScalingChart *self = data;
     const Theme *theme = self->context->theme;
     Rect box = layout_panel(layout, group->index, 0);
-    PlotAxes axes = plot_axes_fit(theme, self->context->set->campaign, self->scaling, box,
-                                  marks_height(self), labels_width(self, box.width));
+    PlotAxes axes = plot_axes_fit(theme, self->campaign, self->scaling, box, marks_height(self),
+                                  labels_width(self, box.width));
     plot_axes_draw(scene, theme, &axes);
     draw_marks(scene, self, &axes);
     g_autoptr(GArray) labels = g_array_new(FALSE, FALSE, sizeof(EndLabel));
@@ -377,14 +377,14 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Fr
     draw_labels(scene, self, &axes, labels);
 }
 
-static const ViewBody body = {
-    .open = open_scaling, .draw_static = draw_static, .close = close_scaling, .subject = subject};
+static const ViewBody body = {.open_chart = open_scaling,
+                              .draw_static = draw_static,
+                              .close = close_scaling,
+                              .subject = subject};
 
 const View scaling_view = {
     .name = "scaling",
     .subject = "One figure against another",
     .body = &body,
     .timeless = TRUE,
-    .takes_campaign = TRUE,
-    .needs_campaign = TRUE,
 };

@@ -82,7 +82,7 @@ static DefaultRank default_rank(const RunSet *set)
 
 static const CellColoring coloring = {
     .size = sizeof(StateView),
-    .shrinks_store = TRUE,
+    .draws_store_smaller = TRUE,
     .draws_arrows = TRUE,
     .meaning = ", shown once for each memory",
     .prepare = prepare,

@@ -60,7 +60,7 @@ static Curve curve_of(const Summary *summary, const GArray *nodes)
     last.is_peak = FALSE;
     if (last.room > curve.points[curve.n_points - 1].room)
         curve.points[curve.n_points++] = last;
-    g_autoptr(Demand) demand = demand_new(summary->run);
+    const Demand *demand = run_demand(summary->run);
     for (SweepPoint *point = curve.points; point < curve.points + curve.n_points; point++) {
         point->loads = 0;
         for (guint i = 0; i < nodes->len; i++)
@@ -103,12 +103,12 @@ static void add_curves(Sweep *self, PictureSetup *setup, unsigned index)
     const RenderContext *context = self->context;
     const RunSet *set = context->set;
     const Run *run = set->runs[index];
-    g_autoptr(Summary) summary = summary_new(run);
+    const Summary *summary = run_summary(run);
     gboolean only_evicting =
         summary->total.evictions > 0 && context->options->selection.nodes->len == 0;
     g_autoptr(GArray) left = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (uint32_t i = 0; i < run->n_nodes; i++)
-        if (summary->nodes[i].n_sweep > 0 && set->picked_nodes[index][i] &&
+        if (summary->nodes[i].n_sweep > 0 && set->selected_nodes[index][i] &&
             (!only_evicting || summary->nodes[i].evictions > 0))
             g_array_append_val(left, i);
 

@@ -37,7 +37,7 @@ static void close_grid(void *self)
     TileGrid *grid = self;
     if (grid->text_state)
         grid->text->close(grid->text_state);
-    g_clear_pointer(&grid->overlays, grid_overlays_free);
+    g_clear_pointer(&grid->overlays, g_free);
     g_clear_pointer(&grid->matrices, matrix_grids_free);
     g_array_unref(grid->panels);
     if (grid->coloring->clear)
@@ -137,7 +137,7 @@ static void *open_grid(const View *view, const RenderContext *context, PictureSe
         else if (content->styles[i].label == 0)
             content->styles[i].worth *= WORTH_UNLABELLED;
     }
-    content->has_minor = grid->coloring->shrinks_store && starts_with_store(grid);
+    content->has_minor = grid->coloring->draws_store_smaller && starts_with_store(grid);
     content->n_panels = grid->panels->len;
     content->slots = (const Slot *)grid->matrices->slots->data;
     content->n_slots = grid->matrices->slots->len;
@@ -369,5 +369,6 @@ static void draw(Scene *scene, void *self, const Layout *layout, const FrameGrou
             grid_overlays_draw(scene, grid->overlays, layout, group, PANEL(grid->panels, p), p);
 }
 
-const ViewBody tile_grid_body = {open_grid, prepare,    draw_static,
-                                 draw,      close_grid, .panels = choose_panels};
+const ViewBody tile_grid_body = {
+    open_grid,          prepare, draw_static, draw, close_grid, .panels = choose_panels,
+    .draws_tiles = TRUE};

@@ -154,10 +154,11 @@ static void prepare(void *data, PictureSetup *setup, const Layout *layout, Legen
     const char *unit = "transfers";
     self->unit = self->sizeless ? 1 : byte_unit(most, &unit);
     self->ramp = (Ramp){.kind = RAMP_LINEAR,
+                        .none = "nothing",
                         .most = most / self->unit,
                         .title = text_intern(short_text("Sent so far (%s)", unit).text)};
     ramp_prepare(&self->ramp, context, setup->palette);
-    legend_set_ramp(legend, &self->ramp, set, "nothing");
+    legend_set_ramp(legend, &self->ramp, set);
     const Ink *inks = theme->inks;
     if (self->marks_flights)
         legend_add(legend, (CellStyle){.fill = inks[COLOR_BACKGROUND], .ring = inks[COLOR_TEXT]},

@@ -21,8 +21,6 @@
 /* clang-format on */
 REGISTRY(View, views, VIEWS);
 
-extern const View story_view; /* no --view, since `why` chooses what it tells */
-
 GPtrArray *view_names(void)
 {
     GPtrArray *names = g_ptr_array_new();
@@ -70,7 +68,7 @@ static gboolean can_show(const RunSet *set, const View *view)
 
 gboolean view_suits(const RunSet *set, const View *view)
 {
-    return !view->needs_campaign && can_show(set, view) &&
+    return !view_is_chart_only(view) && can_show(set, view) &&
            (!set->is_difference || view->draws_difference);
 }
 
@@ -92,32 +90,31 @@ static const View *default_view(const RunSet *set)
     return best;
 }
 
-static void refuse_difference(const View *view, GError **error)
+gboolean view_check_difference(const View *view, GError **error)
 {
+    if (view->draws_difference)
+        return TRUE;
     const char *names[G_N_ELEMENTS(views)];
     size_t count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
         if (views[i]->draws_difference)
             names[count++] = views[i]->name;
     g_autofree char *choices = text_join_choices(names, count);
-    (void)misuse(error, "--view %s has no difference to draw; with --diff give %s", view->name,
-                 choices);
+    return misuse(error, "--view %s has no difference to draw; with --diff give %s", view->name,
+                  choices);
 }
 
 const View *view_choose(const RunSet *set, const char *name, GError **error)
 {
-    if (set->story)
-        return &story_view;
-    const View *usual = set->campaign ? view_named(name) : default_view(set),
-               *view = name ? view_named(name) : usual;
-    if (view->needs_campaign && !set->campaign) {
+    const View *usual = default_view(set), *view = name ? view_named(name) : usual;
+    if (view_is_chart_only(view)) {
         (void)misuse(error, "--view %s is a chart of many runs; give them to `tilereel compare`",
                      name);
         return NULL;
     }
     for (unsigned i = 0; i < set->n_runs; i++) {
         const char *cause = lack(set->runs[i], view);
-        if (cause && set->runs[i]->knows == 0 && set->runs[i]->warnings->len > 0)
+        if (cause && set->runs[i]->knows == KNOWS_TIMES && set->runs[i]->warnings->len > 0)
             (void)fail(error, "%s: %s; the warning above says how to record them", set->labels[i],
                        cause);
         else if (cause && lack(set->runs[i], usual))
@@ -131,10 +128,8 @@ const View *view_choose(const RunSet *set, const char *name, GError **error)
         if (cause)
             return NULL;
     }
-    if (set->is_difference && !view->draws_difference) {
-        refuse_difference(view, error);
+    if (set->is_difference && !view_check_difference(view, error))
         return NULL;
-    }
     return view;
 }
 

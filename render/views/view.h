@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/parts/legend.h"
+#include "replay/campaign/campaign.h"
 
 typedef enum {
     COUNT_NOTHING,
@@ -30,8 +31,8 @@ typedef enum {
 typedef struct View View;
 
 /* How a family of views fills the body of the frame. Views that colour a grid of tiles all use
- * `tile_grid_body`. The functions are called in this order, and all but the first and the last may
- * be NULL. */
+ * `tile_grid_body`. The functions are called in this order, and all but `close` may be
+ * NULL. A view with no `open` cannot show runs, and has another way in. */
 typedef struct {
     /* Returns the state that the others get as `self`, or NULL with an error. Describes the panels
      * and slots in `content`, whose groups and heading are set already. */
@@ -50,8 +51,13 @@ typedef struct {
     /* Apart from those: the nodes that `open` shows, as panels_new() gives them. A web page starts
      * with these. NULL for a view that has no panels of nodes. */
     GArray *(*panels)(const View *view, const RenderContext *context, PictureSetup *setup);
+    /* If set, the view charts the figures of any number of runs, and this then takes the place of
+     * `open`. */
+    void *(*open_chart)(const Campaign *campaign, const RenderContext *context, PictureSetup *setup,
+                        LayoutContent *content, GError **error);
     /* If set, what a chart shows, to take the place of the view's `subject`. It is interned. */
     const char *(*subject)(const void *self);
+    gboolean draws_tiles;
 } ViewBody;
 
 /* Only `name`, `subject` and `body` must be set. */
@@ -73,14 +79,15 @@ struct View {
      * read and that one's are larger; or NULL. */
     const char *when_crowded;
 
+    /* If it colours by one number: the range, in nanoseconds for times, with no inks yet. Where
+     * that is of whole numbers, the top is left for the caller to find. A web page gets these. */
+    Ramp (*scale)(const View *view, const RenderContext *context);
+
     gboolean shows_totals; /* of each run, so that headings need not */
     gboolean has_gauges;   /* of how full each node is */
     gboolean accumulates;  /* it adds up over time, so a still shows the end and not the middle */
     Count counts; /* if it counts something, its last frame has the totals that `stats` prints */
     gboolean timeless; /* it is one figure of the whole run, with no frames */
-    /* It charts the figures of any number of runs, which it gets as the set's `campaign`. */
-    gboolean takes_campaign;
-    gboolean needs_campaign; /* and it can show nothing else */
     /* Under --diff a group has both runs, and the view must draw the second less the first. For
      * tiles, see tally_value_of(). */
     gboolean draws_difference;
@@ -91,10 +98,16 @@ GPtrArray *view_names(void);
 /* NULL if there is none. */
 const View *view_named(const char *name);
 
+static inline gboolean view_is_chart_only(const View *view)
+{
+    return view->body->open_chart && !view->body->open;
+}
+
 /* Whether the runs' figures are all that the view needs. They do not tell the nodes apart. */
 static inline gboolean view_draws_figures(const View *view, const PictureOptions *options)
 {
-    return view->needs_campaign || (view->takes_campaign && options->selection.nodes->len == 0);
+    return view_is_chart_only(view) ||
+           (view->body->open_chart && options->selection.nodes->len == 0);
 }
 
 /* Whether every run records what the view needs, and under --diff, whether it draws a difference.
@@ -102,8 +115,11 @@ static inline gboolean view_draws_figures(const View *view, const PictureOptions
 gboolean view_suits(const RunSet *set, const View *view);
 
 /* The view of that name or, for NULL, the best that the runs allow. An error if they cannot show
- * it. A set with a story always gets the view that tells it. */
+ * it. */
 const View *view_choose(const RunSet *set, const char *name, GError **error);
+
+/* An error if the view has no difference to draw. */
+gboolean view_check_difference(const View *view, GError **error);
 
 /* The view's `when_crowded`, if that can show the runs, and else NULL. */
 const View *view_when_crowded(const RunSet *set, const View *view);

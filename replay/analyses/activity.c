@@ -123,7 +123,7 @@ static void add_wait(SpanWriter *writer, const Wait *wait, uint32_t task, const 
         add_span(writer, (ActivitySpan){wait->start, end, wait->worker, task, ACTIVITY_LOADING});
 }
 
-Activities *activities_new(const Run *run)
+static gpointer activities_new(const Run *run)
 {
     Activities *activities = g_new0(Activities, 1);
     activities->knows_arrivals = (run->knows & KNOWS_OPERANDS) && (run->knows & KNOWS_TRANSFERS) &&
@@ -161,10 +161,16 @@ Activities *activities_new(const Run *run)
     return activities;
 }
 
-void activities_free(Activities *activities)
+static void activities_free(gpointer data)
 {
+    Activities *activities = data;
     g_free(activities->spans);
     g_free(activities->last_to_arrive);
     g_free(activities->overlap);
     g_free(activities);
+}
+
+const Activities *run_activities(const Run *run)
+{
+    return run_analysis(run, activities_new, activities_free);
 }

@@ -35,6 +35,4 @@ typedef struct {
     Time *overlap;
 } Activities;
 
-Activities *activities_new(const Run *run);
-void activities_free(Activities *activities);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Activities, activities_free)
+const Activities *run_activities(const Run *run);

@@ -30,13 +30,12 @@ ActivityTotals *activity_totals_new(const Run *run, const uint8_t *counted)
     uint32_t n_workers = 0;
     for (uint32_t i = 0; i < run->n_workers; i++)
         n_workers += counted[run->workers[i].node];
-    if (n_workers == 0 || run->simulation || !(run->knows & KNOWS_TASKS) ||
-        !(run->knows & KNOWS_WAITS))
+    if (n_workers == 0 || !run_knows(run, KNOWS_TASKS | KNOWS_WAITS | KNOWS_TIMES))
         return NULL;
 
     ActivityTotals totals = {run->window, g_array_new(FALSE, FALSE, sizeof(SummedSpan)),
                              g_array_new(FALSE, FALSE, sizeof(guint)), n_workers, FALSE};
-    g_autoptr(Activities) activities = activities_new(run);
+    const Activities *activities = run_activities(run);
     double computing = 0, loading = 0, overlap = 0;
     SummedSpan next = {0};
     for (const ActivitySpan *span = activities->spans, *end = span + activities->n_spans;

@@ -196,7 +196,7 @@ static void add_event(const DemandBuilder *builder, const Event *event)
     }
 }
 
-Demand *demand_new(const Run *run)
+static gpointer demand_new(const Run *run)
 {
     Demand *demand = g_new(Demand, 1);
     *demand = (Demand){run->n_nodes, g_new0(NodeDemand, run->n_nodes + 1), 0};
@@ -221,12 +221,18 @@ Demand *demand_new(const Run *run)
     return demand;
 }
 
-void demand_free(Demand *demand)
+static void demand_free(gpointer data)
 {
+    Demand *demand = data;
     for (uint32_t i = 0; i < demand->n_nodes; i++)
         g_array_unref(demand->nodes[i].uses);
     g_free(demand->nodes);
     g_free(demand);
+}
+
+const Demand *run_demand(const Run *run)
+{
+    return run_analysis(run, demand_new, demand_free);
 }
 
 const Use *demand_uses(const Demand *demand, uint32_t node, uint32_t *count)

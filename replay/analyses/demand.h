@@ -36,9 +36,7 @@ static inline gboolean use_needs_load(const Use *use)
 
 typedef struct Demand Demand;
 
-Demand *demand_new(const Run *run);
-void demand_free(Demand *demand);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Demand, demand_free)
+const Demand *run_demand(const Run *run);
 
 /* The demand owns them. */
 const Use *demand_uses(const Demand *demand, uint32_t node, uint32_t *count);

@@ -86,7 +86,7 @@ typedef struct {
 static Survey survey_node(const EvictionStory *story)
 {
     const Run *run = story->summary->run;
-    const NextUses *uses = story->summary->hindsight->next_uses;
+    const NextUses *uses = run_next_uses(story->summary->run);
     Survey survey = {0, NONE, eviction_needed_after(run, story->eviction)};
     for (uint32_t i = run->node_copies_from[story->node];
          i < run->node_copies_from[story->node + 1]; i++) {
@@ -156,7 +156,7 @@ static void tell_eviction(EvictionStory *story)
     else if (delay != NEVER)
         *detail = text_intern_printf("though %s needs it here in %s.",
                                      run->tasks[eviction->needed_by].name, format_span(delay).text);
-    else if (next_use_is_dead(story->summary->hindsight->next_uses, eviction->victim,
+    else if (next_use_is_dead(run_next_uses(story->summary->run), eviction->victim,
                               eviction->event + 1))
         *detail = "and it was dead: no task would have read it here.";
     else

@@ -1,4 +1,4 @@
-/* One eviction, told in four steps: for the film of `why`, and for its text. */
+/* One eviction, told in four steps: for the movie of `why`, and for its text. */
 #pragma once
 
 #include "replay/analyses/summary.h"

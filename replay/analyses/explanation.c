@@ -81,7 +81,7 @@ static void tell_verdict(GArray *lines, const Summary *summary, const char *labe
     else if (bound != BOUND_UNKNOWN)
         add_line(lines, LINE_STATEMENT, "%s took %s, and %s.", label, makespan.text,
                  verdict_of(summary, bound));
-    else if (run->simulation)
+    else if (!run_knows(run, KNOWS_TIMES))
         add_line(
             lines, LINE_STATEMENT,
             "%s: only its loads and evictions are simulated, so what would bound it is unknown.",
@@ -112,7 +112,7 @@ static void tell_estimates(GArray *lines, const Summary *summary)
         add_line(lines, LINE_DETAIL,
                  "Computing and making room are estimates, as the latter hides the true "
                  "end of some tasks.");
-    if (total->time[ACTIVITY_LOADING] > 0 && !summary->activities->knows_arrivals)
+    if (total->time[ACTIVITY_LOADING] > 0 && !run_activities(summary->run)->knows_arrivals)
         add_line(lines, LINE_DETAIL,
                  "Loading may be too high: the trace does not say when each operand arrived.");
 }
@@ -397,7 +397,7 @@ const char *explanation_of_ranking(const Summary *summary)
 const char *explanation_caveat(const Summary *summary)
 {
     gboolean blames = summary->total.evictions > 0 && summary->total.choice_loads > 0;
-    return blames && !summary->run->simulation
+    return blames && run_knows(summary->run, KNOWS_TIMES)
                ? "This is hindsight, not a forecast: in a real run, other evictions change the "
                  "schedule too."
                : NULL;

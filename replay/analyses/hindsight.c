@@ -1,6 +1,7 @@
 #include "replay/analyses/hindsight.h"
 
 #include "base/array.h"
+#include "replay/model/laws.h"
 
 const char *eviction_kind_name(EvictionKind kind)
 {
@@ -216,10 +217,10 @@ static void judge_events(Judge *judge)
     }
 }
 
-Hindsight *hindsight_new(const Run *run, const Activities *activities)
+static gpointer hindsight_new(const Run *run)
 {
     Hindsight *hindsight = g_new0(Hindsight, 1);
-    hindsight->next_uses = next_uses_new(run);
+    const Activities *activities = run_activities(run);
     g_autofree Time *loading = g_new0(Time, run->n_tasks + 1);
     for (uint32_t i = 0; i < activities->n_spans; i++) {
         const ActivitySpan *span = &activities->spans[i];
@@ -232,8 +233,8 @@ Hindsight *hindsight_new(const Run *run, const Activities *activities)
     g_autofree TileCopies *tiles = g_new0(TileCopies, run->n_tiles + 1);
     g_autofree NodeRecord *nodes = g_new0(NodeRecord, run->n_nodes + 1);
     g_autoptr(GArray) evictions = g_array_new(FALSE, FALSE, sizeof(Eviction));
-    judge_events(&(Judge){run, activities, hindsight->next_uses, loading, copies, tiles, nodes,
-                          evictions, 0});
+    judge_events(
+        &(Judge){run, activities, run_next_uses(run), loading, copies, tiles, nodes, evictions, 0});
     for (uint32_t i = 0; i < run->n_nodes; i++)
         g_clear_pointer(&nodes[i].unexplained, g_array_unref);
     hindsight->evictions = array_steal(evictions, &hindsight->n_evictions);
@@ -242,11 +243,18 @@ Hindsight *hindsight_new(const Run *run, const Activities *activities)
     return hindsight;
 }
 
-void hindsight_free(Hindsight *hindsight)
+static void hindsight_free(gpointer data)
 {
-    g_clear_pointer(&hindsight->next_uses, next_uses_free);
+    Hindsight *hindsight = data;
     g_free(hindsight->evictions);
     g_free(hindsight);
+}
+
+const Hindsight *run_hindsight(const Run *run)
+{
+    if (!run_knows(run, KNOWS_RESIDENCY) || !(laws_trust(run, NONE) & TRUST_RESIDENCY))
+        return NULL;
+    return run_analysis(run, hindsight_new, hindsight_free);
 }
 
 Time eviction_needed_after(const Run *run, const Eviction *eviction)

@@ -38,16 +38,14 @@ typedef struct {
 } Eviction;
 
 typedef struct {
-    NextUses *next_uses;
     Eviction *evictions; /* in time order */
     uint32_t n_evictions;
     uint32_t counts[N_EVICTION_KINDS]; /* of those, by kind */
 } Hindsight;
 
-/* `activities` are the run's. `run` must outlive the result. */
-Hindsight *hindsight_new(const Run *run, const Activities *activities);
-void hindsight_free(Hindsight *hindsight);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hindsight, hindsight_free)
+/* NULL if the trace does not record residency, or a failed law puts it in doubt. The verdicts
+ * mean something only in a run that has HINDSIGHT_NEEDS. */
+const Hindsight *run_hindsight(const Run *run);
 
 /* Whether the runtime chose a victim that was needed again. */
 static inline gboolean eviction_costs_a_load(const Eviction *eviction)

@@ -59,7 +59,7 @@ static uint32_t *find_known_ends(const Run *run)
     return by_copy;
 }
 
-NextUses *next_uses_new(const Run *run)
+static gpointer next_uses_new(const Run *run)
 {
     NextUses *uses = g_new(NextUses, 1);
     uses->run = run;
@@ -90,12 +90,18 @@ NextUses *next_uses_new(const Run *run)
     return uses;
 }
 
-void next_uses_free(NextUses *uses)
+static void next_uses_free(gpointer data)
 {
+    NextUses *uses = data;
     g_free(uses->needs);
     g_free(uses->first);
     g_free(uses->known_until);
     g_free(uses);
+}
+
+const NextUses *run_next_uses(const Run *run)
+{
+    return run_analysis(run, next_uses_new, next_uses_free);
 }
 
 /* NULL if the copy has no next use. */

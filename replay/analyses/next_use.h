@@ -5,10 +5,7 @@
 
 typedef struct NextUses NextUses;
 
-/* `run` must outlive the result. */
-NextUses *next_uses_new(const Run *run);
-void next_uses_free(NextUses *uses);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(NextUses, next_uses_free)
+const NextUses *run_next_uses(const Run *run);
 
 /* The task, running or yet to start, that next uses what the copy holds once `n_events` events have
  * happened. NONE if the trace shows none: the tile is never read there again, or is overwritten

@@ -235,7 +235,7 @@ static void find_most_reloaded(Summary *summary)
     const Run *run = summary->run;
     g_autofree TileSummary *tiles = g_new0(TileSummary, run->n_tiles + 1);
     for (uint32_t i = 0; i < run->n_copies; i++) {
-        if (!tile_is_picked(summary->scope.picked, run->copies[i].tile))
+        if (!tile_is_selected(summary->scope.selected_tiles, run->copies[i].tile))
             continue;
         TileSummary *tile = &tiles[run->copies[i].tile];
         tile->tile = run->copies[i].tile;
@@ -258,10 +258,10 @@ static void find_most_reloaded(Summary *summary)
 static void judge_evictions(Summary *summary)
 {
     const Run *run = summary->run;
-    if ((run->knows & HINDSIGHT_NEEDS) != HINDSIGHT_NEEDS ||
-        !(laws_trust(run, NONE) & TRUST_RESIDENCY))
+    const Hindsight *hindsight = run_knows(run, HINDSIGHT_NEEDS) ? run_hindsight(run) : NULL;
+    summary->hindsight = hindsight;
+    if (!hindsight)
         return;
-    const Hindsight *hindsight = summary->hindsight = hindsight_new(run, summary->activities);
     for (uint32_t i = 0; i < run->n_nodes; i++)
         if (!run->nodes[i].missing)
             summary->nodes[i].harmless_evictions = summary->nodes[i].needless_evictions = 0;
@@ -270,7 +270,7 @@ static void judge_evictions(Summary *summary)
         NodeSummary *node = &summary->nodes[run->copies[eviction->victim].node];
         if (node->harmless_evictions == UNKNOWN ||
             !scope_has_time(summary->scope, eviction->time) ||
-            !tile_is_picked(summary->scope.picked, run->copies[eviction->victim].tile))
+            !tile_is_selected(summary->scope.selected_tiles, run->copies[eviction->victim].tile))
             continue;
         node->harmless_evictions += eviction->kind == EVICTION_HARMLESS;
         node->needless_evictions += eviction->kind == EVICTION_NEEDLESS;
@@ -285,8 +285,7 @@ static void count_migration_loads(Summary *summary)
 {
     if (!summary->hindsight)
         return;
-    g_autofree int64_t *counts =
-        migrations_count_loads(summary->run, summary->hindsight->next_uses);
+    g_autofree int64_t *counts = migrations_count_loads(summary->run, run_next_uses(summary->run));
     for (uint32_t i = 0; i < summary->run->n_nodes; i++)
         summary->nodes[i].migration_loads = MIN(counts[i], summary->nodes[i].choice_loads);
 }
@@ -297,7 +296,7 @@ static int64_t find_working_set(const Run *run, Scope scope)
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < run->n_operands; i++) {
         uint32_t tile = run->operands[i].tile;
-        if (!tile_is_picked(scope.picked, tile) ||
+        if (!tile_is_selected(scope.selected_tiles, tile) ||
             !scope_has_time(scope, run->tasks[run->operands[i].task].start))
             continue;
         bytes += used[tile] ? 0 : run->tiles[tile].most_bytes;
@@ -306,9 +305,14 @@ static int64_t find_working_set(const Run *run, Scope scope)
     return summary_bytes(run, if_known(run->knows, KNOWS_OPERANDS, MIN(bytes, INT64_MAX)));
 }
 
-Summary *summary_new(const Run *run)
+static gpointer summarise_whole(const Run *run)
 {
     return summary_new_within(run, WHOLE_RUN);
+}
+
+const Summary *run_summary(const Run *run)
+{
+    return run_analysis(run, summarise_whole, (GDestroyNotify)summary_free);
 }
 
 Summary *summary_new_within(const Run *run, Scope scope)
@@ -320,14 +324,14 @@ Summary *summary_new_within(const Run *run, Scope scope)
                                                   : scope.interval.start;
     summary->window = (Interval){start, scope.interval.end == NEVER ? MAX(run->window.end, start)
                                                                     : scope.interval.end};
-    summary->end = cursor_new_picking(run, scope.picked);
+    summary->end = cursor_new_selecting(run, scope.selected_tiles);
     cursor_seek(summary->end, scope.interval.start - 1);
     cursor_restart_counts(summary->end);
     cursor_seek(summary->end, MIN(scope.interval.end, run->end));
     summary->nodes = g_new0(NodeSummary, run->n_nodes + 1);
     summary->workers = g_new0(WorkerSummary, run->n_workers + 1);
     summary->links = g_new0(LinkSummary, run->n_links + 1);
-    g_autoptr(Demand) demand = scope_is_whole(scope) ? demand_new(run) : NULL;
+    const Demand *demand = scope_is_whole(scope) ? run_demand(run) : NULL;
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         unsigned knows = run->nodes[i].missing ? 0 : run->knows;
         summary->nodes[i] = count_node(&summary->end->nodes[i], knows);
@@ -339,7 +343,6 @@ Summary *summary_new_within(const Run *run, Scope scope)
         withhold(&summary->nodes[i], laws_trust(run, i));
     }
     count_workers(summary);
-    summary->activities = activities_new(run);
     time_account_workers(summary);
     time_account_links(summary);
     judge_evictions(summary);
@@ -350,7 +353,7 @@ Summary *summary_new_within(const Run *run, Scope scope)
         find_most_reloaded(summary);
         summary->n_bursts = worst_bursts(run, scope, TRUE, summary->bursts);
     }
-    summary->n_waits = worst_waits(run, scope, summary->activities, summary->waits);
+    summary->n_waits = worst_waits(run, scope, summary->waits);
     return summary;
 }
 
@@ -360,8 +363,6 @@ void summary_free(Summary *summary)
     g_free(summary->nodes);
     g_free(summary->workers);
     g_free(summary->links);
-    activities_free(summary->activities);
-    g_clear_pointer(&summary->hindsight, hindsight_free);
     g_free(summary);
 }
 

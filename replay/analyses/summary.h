@@ -4,6 +4,7 @@
 #include "replay/analyses/hindsight.h"
 #include "replay/analyses/sweep.h"
 #include "replay/analyses/worst.h"
+#include "replay/model/caveats.h"
 
 /* A number that the trace cannot tell. */
 #define UNKNOWN (-1)
@@ -63,8 +64,8 @@ typedef struct {
     NodeSummary *nodes;
     WorkerSummary *workers;
     LinkSummary *links;
-    Activities *activities;
-    Hindsight *hindsight; /* NULL if the trace cannot tell, or a failed law puts it in doubt */
+    const Hindsight
+        *hindsight; /* NULL if the trace cannot tell, or a failed law puts it in doubt */
     gboolean has_unjudged_evictions; /* so the counts of the verdicts are unknown */
     int64_t working_set_bytes;       /* of the tiles that tasks use */
 
@@ -81,12 +82,18 @@ typedef struct {
     unsigned n_most_reloaded, n_bursts, n_waits;
 } Summary;
 
-Summary *summary_new(const Run *run);
+const Summary *run_summary(const Run *run);
 /* Of a part of the run. The optimum and the loads by cause are those of a whole run, so they are
  * UNKNOWN. Workers' times are those of the interval, whichever tiles are picked. */
 Summary *summary_new_within(const Run *run, Scope scope);
 void summary_free(Summary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Summary, summary_free)
+
+/* NAN for UNKNOWN. */
+static inline double summary_real(int64_t value)
+{
+    return value == UNKNOWN ? NAN : (double)value;
+}
 
 /* Adds `value` to `*sum`. A sum is UNKNOWN until it has a term that is not. */
 static inline void summary_add(int64_t *sum, int64_t value)
@@ -98,7 +105,7 @@ static inline void summary_add(int64_t *sum, int64_t value)
 /* Whether an eviction's stall is known, as against 0 for want of waits or of arrivals. */
 static inline gboolean summary_knows_stalls(const Summary *summary)
 {
-    return (summary->run->knows & KNOWS_WAITS) && summary->activities->knows_arrivals;
+    return (summary->run->knows & KNOWS_WAITS) && run_activities(summary->run)->knows_arrivals;
 }
 
 /* One of `total.time`, as a share from 0 to 1 of all the time that those workers had. */

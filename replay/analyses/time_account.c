@@ -20,7 +20,7 @@ static void qualify(const Summary *summary, uint32_t index)
 {
     const Run *run = summary->run;
     NodeSummary *node = &summary->nodes[index];
-    if (!(run->knows & KNOWS_TASKS) || run->nodes[index].missing || run->simulation) {
+    if (!run_knows(run, KNOWS_TASKS | KNOWS_TIMES) || run->nodes[index].missing) {
         for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
             node->time[activity] = UNKNOWN;
         node->allocating = node->allocating_in_ram = UNKNOWN;
@@ -28,7 +28,7 @@ static void qualify(const Summary *summary, uint32_t index)
     }
     gboolean evicts = node->evictions != 0;
     node->time_is_estimate = time_account_is_estimate(
-        run, summary->activities, evicts, (double)node->time[ACTIVITY_COMPUTING],
+        run, run_activities(summary->run), evicts, (double)node->time[ACTIVITY_COMPUTING],
         (double)node->time[ACTIVITY_LOADING], (double)node->overlap);
     if (!knows_room(run, evicts))
         node->time[ACTIVITY_MAKING_ROOM] = node->allocating = node->allocating_in_ram = UNKNOWN;
@@ -40,8 +40,8 @@ static void qualify(const Summary *summary, uint32_t index)
 static void count_allocating(Summary *summary)
 {
     const Run *run = summary->run;
-    const ActivitySpan *span = summary->activities->spans;
-    const ActivitySpan *last = span + summary->activities->n_spans;
+    const ActivitySpan *span = run_activities(summary->run)->spans;
+    const ActivitySpan *last = span + run_activities(summary->run)->n_spans;
     for (uint32_t i = 0; i < run->n_nodes; i++)
         summary->nodes[i].allocating = summary->nodes[i].allocating_in_ram = 0;
     Interval counted = {0, 0}; /* by the worker's allocation before */
@@ -71,7 +71,7 @@ static void count_allocating(Summary *summary)
 void time_account_workers(Summary *summary)
 {
     const Run *run = summary->run;
-    const Activities *activities = summary->activities;
+    const Activities *activities = run_activities(summary->run);
     g_autofree uint8_t *has_workers = g_new0(uint8_t, run->n_nodes + 1);
     for (uint32_t i = 0; i < run->n_nodes; i++)
         for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
@@ -94,8 +94,7 @@ void time_account_workers(Summary *summary)
     }
     count_allocating(summary);
     for (uint32_t i = 0; i < run->n_nodes; i++)
-        if (has_workers[i] || run->nodes[i].missing || !(run->knows & KNOWS_TASKS) ||
-            run->simulation)
+        if (has_workers[i] || run->nodes[i].missing || !run_knows(run, KNOWS_TASKS | KNOWS_TIMES))
             qualify(summary, i);
 }
 
@@ -119,7 +118,8 @@ void time_account_links(Summary *summary)
     g_autofree BusyTime *sums = g_new0(BusyTime, run->n_links + 1);
     for (const Event *event = run->events; event < run->events + run->n_events; event++) {
         const Transfer *transfer = event_started_load(run, event);
-        PickedLoad load = transfer ? scope_load(summary->scope, run, transfer) : (PickedLoad){0};
+        SelectedLoad load =
+            transfer ? scope_load(summary->scope, run, transfer) : (SelectedLoad){0};
         if (load.counts && transfer->link != NONE)
             busy_time_add(&sums[transfer->link], (Interval){transfer->start, transfer->end},
                           load.bytes);

@@ -22,7 +22,7 @@ unsigned worst_bursts(const Run *run, Scope scope, gboolean reloads_only, Burst 
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(TimedLoad));
     for (const Event *event = run->events; event < run->events + run->n_events; event++) {
         const Transfer *transfer = event_started_load(run, event);
-        PickedLoad load = transfer ? scope_load(scope, run, transfer) : (PickedLoad){0};
+        SelectedLoad load = transfer ? scope_load(scope, run, transfer) : (SelectedLoad){0};
         if (load.counts && (!reloads_only || load.reload))
             g_array_append_vals(list, &(TimedLoad){transfer->start, load.bytes}, 1);
     }
@@ -58,9 +58,9 @@ static WaitKind kind_of_wait(const Run *run, const ActivitySpan *span, uint32_t 
     return run->waits[*next].kind;
 }
 
-unsigned worst_waits(const Run *run, Scope scope, const Activities *activities,
-                     Wait waits[WORST_COUNT])
+unsigned worst_waits(const Run *run, Scope scope, Wait waits[WORST_COUNT])
 {
+    const Activities *activities = run_activities(run);
     unsigned found = 0;
     for (uint32_t i = 0, next = 0; i < activities->n_spans; i++) {
         const ActivitySpan *span = &activities->spans[i];
@@ -91,9 +91,8 @@ gboolean worst_interval(const Run *run, Interval *interval, const char **what)
     Burst bursts[WORST_COUNT];
     Wait waits[WORST_COUNT];
     gboolean reloaded = worst_bursts(run, WHOLE_RUN, TRUE, bursts) > 0;
-    g_autoptr(Activities) activities = reloaded ? NULL : activities_new(run);
     const char *text = NULL;
-    if (activities && worst_waits(run, WHOLE_RUN, activities, waits) > 0) {
+    if (!reloaded && worst_waits(run, WHOLE_RUN, waits) > 0) {
         *interval = (Interval){waits[0].start, waits[0].end};
         text = text_intern_printf("the longest wait: %s waits %s for %s",
                                   run_worker_name(run, waits[0].worker),

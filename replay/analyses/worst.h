@@ -19,8 +19,7 @@ unsigned worst_bursts(const Run *run, Scope scope, gboolean reloads_only,
 
 /* The longest stretches of loading, worst first: waits for a sender, and those for data until it
  * has arrived. `activities` are the run's. */
-unsigned worst_waits(const Run *run, Scope scope, const Activities *activities,
-                     Wait waits[WORST_COUNT]);
+unsigned worst_waits(const Run *run, Scope scope, Wait waits[WORST_COUNT]);
 
 /* What `worst` stands for: the heaviest reloading; with none, the longest wait; with none, the
  * heaviest loading. FALSE if the run has none of these. `what`, unless it is NULL, gets interned

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/sort.h"
+#include "base/text_list.h"
 #include "replay/build/events.h"
 #include "replay/build/law_check.h"
 #include "replay/build/matrices.h"
@@ -220,16 +221,16 @@ static void take_events(Run *run, Trace *trace, const uint32_t *tile_of)
 
 Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error)
 {
-    g_autoptr(Run) run = g_new0(Run, 1);
+    g_autoptr(Run) run = run_new();
     run->format = trace->format;
     run->simulation = trace->simulation;
-    run->knows = trace->knows;
+    run->knows = trace->knows | (trace->simulation ? 0 : KNOWS_TIMES);
     run->sizeless = trace->sizeless;
     run->warnings = g_ptr_array_ref(trace->warnings);
     run->notes = g_ptr_array_ref(trace->notes);
     if (!check_ranges(trace, run, error))
         return NULL;
-    run->cut = trace->cut == NEVER && run_is_incomplete(run) ? run->end : trace->cut;
+    run->cut = trace->cut == NEVER && trace->is_cut ? run->end : trace->cut;
     nodes_take(run, trace);
     run->workers = array_steal(trace->workers, &run->n_workers);
     run->states = array_steal(trace->states, &run->n_states);
@@ -252,8 +253,9 @@ static gpointer duplicate(gconstpointer array, size_t count, size_t size)
 
 Run *run_derive(const Run *source, Trace *trace)
 {
-    Run *run = g_new(Run, 1);
-    *run = (Run){.format = source->format,
+    Run *run = run_new();
+    *run = (Run){.analyses = run->analyses,
+                 .format = source->format,
                  .simulation = trace->simulation,
                  .knows = trace->knows,
                  .sizeless = source->sizeless,
@@ -276,10 +278,8 @@ Run *run_derive(const Run *source, Trace *trace)
                  .n_operands = source->n_operands,
                  .warnings = g_ptr_array_ref(trace->warnings),
                  .notes = g_ptr_array_ref(trace->notes)};
-    for (guint i = 0; i < source->warnings->len; i++)
-        trace_warn(trace, "%s", (const char *)source->warnings->pdata[i]);
-    for (guint i = 0; i < source->notes->len; i++)
-        trace_note(trace, "%s", (const char *)source->notes->pdata[i]);
+    text_list_add_all(run->warnings, source->warnings);
+    text_list_add_all(run->notes, source->notes);
     run->tasks = array_steal(trace->tasks, &run->n_tasks);
     run->states = array_steal(trace->states, &run->n_states);
     run->findings = array_steal(trace->findings, &run->n_findings);

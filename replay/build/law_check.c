@@ -83,7 +83,7 @@ static void check_events(const Check *check)
 static void check_load_bounds(const Check *check)
 {
     const Run *run = check->run;
-    g_autoptr(Demand) demand = demand_new(run);
+    const Demand *demand = run_demand(run);
     g_autofree uint8_t *unsaid = g_new0(uint8_t, run->n_nodes + 1);
     for (uint32_t i = 0; i < run->n_tiles; i++)
         unsaid[check->assumed[i]] = TRUE;

@@ -7,6 +7,21 @@
 #include <math.h>
 #include <string.h>
 
+RunFigures run_figures(const Run *run)
+{
+    const Summary *summary = run_summary(run);
+    RunFigures figures = {.caveats = run_caveats(run), .knows_times = run_knows(run, KNOWS_TIMES)};
+    columns_of_summary(summary, figures.values);
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        figures.on_gpus |= run->nodes[i].kind == NODE_GPU && summary->nodes[i].tasks > 0;
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        figures.approximate |= summary->nodes[i].approximate;
+        if (!figures.on_gpus || run->nodes[i].kind == NODE_GPU)
+            figures.time_is_estimate |= summary->nodes[i].time_is_estimate;
+    }
+    return figures;
+}
+
 static GArray *variables_new(void)
 {
     return g_array_new(FALSE, FALSE, sizeof(Variable));

@@ -10,24 +10,21 @@ typedef unsigned Variable;
 #define MOST_FIELDS (LIMIT_FIELDS + 1) /* those of --key, and the policy */
 #define FIELD_VARIABLE(field) (N_COLUMNS + (field))
 
-/* What a reader must be told of a run, whatever is shown of it. */
 typedef struct {
     const char *label;
-    const char *simulation; /* as in Run */
-    unsigned failed_law;    /* the number of the first, or 0 */
-    gboolean thrashes, is_incomplete;
-} RunCaveats;
-
-typedef struct {
-    RunCaveats caveats;
+    Caveats caveats;
     const char *fields[MOST_FIELDS];
     /* By Variable; NAN is unknown. For a field of text, the value's place among that field's. */
     double values[N_COLUMNS + MOST_FIELDS];
     gboolean on_gpus;                       /* GPUs did the work */
+    gboolean knows_times;                   /* as in Knowledge */
     gboolean approximate, time_is_estimate; /* as in NodeSummary */
     const char *divergence;  /* from the first run, in words; NULL for saved figures */
     gboolean has_same_tasks; /* as the first run, so that it diverges at none */
 } RunFigures;
+
+/* All but the label, the fields, and what sets it against the first run. */
+RunFigures run_figures(const Run *run);
 
 typedef struct {
     const char *name;

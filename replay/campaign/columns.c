@@ -77,14 +77,9 @@ const ColumnInfo column_table[N_COLUMNS] = {
 };
 /* clang-format on */
 
-static double known(int64_t value)
-{
-    return value == UNKNOWN ? NAN : (double)value;
-}
-
 static double in_milliseconds(Time time)
 {
-    return known(time) / MILLISECOND;
+    return summary_real(time) / MILLISECOND;
 }
 
 static gboolean does_work(const Summary *summary, uint32_t node)
@@ -101,9 +96,9 @@ static double memory_of_working_nodes(const Summary *summary)
     double largest = NAN, sum = 0;
     for (uint32_t i = 0; i < summary->run->n_nodes; i++)
         if (does_work(summary, i) && summary->nodes[i].evictions > 0)
-            largest = fmax(largest, known(summary->nodes[i].peak_bytes));
+            largest = fmax(largest, summary_real(summary->nodes[i].peak_bytes));
     for (uint32_t i = 0; i < summary->run->n_nodes; i++) {
-        double peak = known(summary->nodes[i].peak_bytes);
+        double peak = summary_real(summary->nodes[i].peak_bytes);
         if (does_work(summary, i))
             sum += summary->nodes[i].evictions > 0 ? peak : fmax(peak, largest);
     }
@@ -126,23 +121,24 @@ void columns_of_summary(const Summary *summary, double figures[N_COLUMNS])
     for (Column column = 0; column < N_COLUMNS; column++)
         figures[column] = NAN;
     figures[COLUMN_MAKESPAN] = in_milliseconds(interval_length(summary->window));
-    figures[COLUMN_MOVED] = known(total->loaded_bytes);
-    figures[COLUMN_LOADS] = known(total->loads);
-    figures[COLUMN_RELOADS] = known(total->reloads);
-    figures[COLUMN_AVOIDABLE] = known(total->avoidable_reloads);
-    figures[COLUMN_EVICTIONS] = known(total->evictions);
-    figures[COLUMN_ABOVE_OPTIMAL] = figures[COLUMN_CHOICE_LOADS] = known(total->choice_loads);
-    figures[COLUMN_BYTES_ABOVE_OPTIMAL] = known(total->bytes_above_optimal);
+    figures[COLUMN_MOVED] = summary_real(total->loaded_bytes);
+    figures[COLUMN_LOADS] = summary_real(total->loads);
+    figures[COLUMN_RELOADS] = summary_real(total->reloads);
+    figures[COLUMN_AVOIDABLE] = summary_real(total->avoidable_reloads);
+    figures[COLUMN_EVICTIONS] = summary_real(total->evictions);
+    figures[COLUMN_ABOVE_OPTIMAL] = figures[COLUMN_CHOICE_LOADS] =
+        summary_real(total->choice_loads);
+    figures[COLUMN_BYTES_ABOVE_OPTIMAL] = summary_real(total->bytes_above_optimal);
     figures[COLUMN_TIMES_OPTIMAL] = summary_times_optimal(summary);
     figures[COLUMN_FLOPS] = summary->flops > 0 ? summary->flops : NAN;
     figures[COLUMN_GFLOPS] = summary_flop_rate(summary) / 1e9;
-    figures[COLUMN_WORKING_SET] = known(summary->working_set_bytes);
-    figures[COLUMN_TASKS] = known(total->tasks);
-    figures[COLUMN_FIRST_LOADS] = known(total->first_loads);
-    figures[COLUMN_PLACEMENT_LOADS] = known(total->placement_loads);
-    figures[COLUMN_ORDER_LOADS] = known(total->order_loads);
-    figures[COLUMN_OTHER_LOADS] = known(total->loads) - known(summary->worked_loads);
-    figures[COLUMN_OPTIMAL_LOADS] = known(total->optimal_loads);
+    figures[COLUMN_WORKING_SET] = summary_real(summary->working_set_bytes);
+    figures[COLUMN_TASKS] = summary_real(total->tasks);
+    figures[COLUMN_FIRST_LOADS] = summary_real(total->first_loads);
+    figures[COLUMN_PLACEMENT_LOADS] = summary_real(total->placement_loads);
+    figures[COLUMN_ORDER_LOADS] = summary_real(total->order_loads);
+    figures[COLUMN_OTHER_LOADS] = summary_real(total->loads) - summary_real(summary->worked_loads);
+    figures[COLUMN_OPTIMAL_LOADS] = summary_real(total->optimal_loads);
     for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
         figures[COLUMN_TIMES + activity] = in_milliseconds(total->time[activity]);
     count_working_nodes(summary, figures);

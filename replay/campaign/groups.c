@@ -120,8 +120,8 @@ static RunFigures merge_runs(const RunGroup *repeats)
     for (Column column = 0; column < N_COLUMNS; column++)
         merged.values[column] = group_median(repeats, column);
     for (guint i = 1; i < repeats->runs->len; i++) {
-        const RunCaveats *own = &GROUP_RUN(repeats, i)->caveats;
-        merged.caveats.is_incomplete |= own->is_incomplete;
+        const Caveats *own = &GROUP_RUN(repeats, i)->caveats;
+        merged.caveats.kinds |= own->kinds;
         merged.caveats.failed_law = MAX(merged.caveats.failed_law, own->failed_law);
     }
     return merged;
@@ -163,7 +163,7 @@ const char *groups_title(const Campaign *campaign)
     if (campaign->n_key_fields == 0 && n_runs <= LIMIT_RUNS)
         for (guint i = 0; i < n_runs; i++)
             g_string_append_printf(title, "%s%s", i ? " vs " : "",
-                                   CAMPAIGN_RUN(campaign, i)->caveats.label);
+                                   CAMPAIGN_RUN(campaign, i)->label);
     else if (campaign->by->len == 1 && groups->len > 1 && groups->len <= LIMIT_RUNS)
         for (guint i = 0; i < groups->len; i++)
             g_string_append_printf(title, "%s%s", i ? " vs " : "", RUN_GROUP(groups, i)->name);

@@ -48,7 +48,7 @@ static GArray *place_runs(const ScalingBuilder *builder, const RunGroup *line)
             if (!isnan(x) && !isnan(run->values[scaling->y]))
                 g_array_append_vals(placed, &(PlacedRun){x_is_measured ? median : x, run}, 1);
             else if (scaling->n_unknown++ == 0)
-                scaling->first_unknown = run->caveats.label;
+                scaling->first_unknown = run->label;
         }
     }
     g_array_sort(placed, by_x);

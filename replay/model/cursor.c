@@ -32,14 +32,14 @@ static void rewind_cursor(Cursor *cursor)
 
 Cursor *cursor_new(const Run *run)
 {
-    return cursor_new_picking(run, NULL);
+    return cursor_new_selecting(run, NULL);
 }
 
-Cursor *cursor_new_picking(const Run *run, const uint8_t *picked)
+Cursor *cursor_new_selecting(const Run *run, const uint8_t *selected_tiles)
 {
     Cursor *cursor = g_new0(Cursor, 1);
     cursor->run = run;
-    cursor->picked = picked;
+    cursor->selected_tiles = selected_tiles;
     cursor->copies = g_new(CopyState, run->n_copies + 1);
     cursor->tiles = g_new(TileState, run->n_tiles + 1);
     cursor->nodes = g_new(NodeState, run->n_nodes + 1);
@@ -75,7 +75,7 @@ static void gain(Cursor *cursor, const Event *event)
     cursor->copies[event->index].resident = TRUE;
     cursor->copies[event->index].gained = event->time;
     cursor->tiles[copy->tile].copies++;
-    if (!tile_is_picked(cursor->picked, copy->tile))
+    if (!tile_is_selected(cursor->selected_tiles, copy->tile))
         return;
     node->tiles++;
     node->bytes += cursor->tiles[copy->tile].bytes;
@@ -88,7 +88,7 @@ static void lose(Cursor *cursor, const Event *event)
     const Copy *copy = &cursor->run->copies[event->index];
     CopyState *state = &cursor->copies[event->index];
     gboolean evicted = event->kind == EVENT_EVICT;
-    if (tile_is_picked(cursor->picked, copy->tile)) {
+    if (tile_is_selected(cursor->selected_tiles, copy->tile)) {
         NodeState *node = &cursor->nodes[copy->node];
         node->tiles--;
         node->bytes -= cursor->tiles[copy->tile].bytes;
@@ -114,7 +114,7 @@ static void resize(Cursor *cursor, const Revision *revision)
     uint32_t tile = revision->tile;
     for (uint32_t i = run->tile_copies_from[tile]; i < run->tile_copies_from[tile + 1]; i++) {
         uint32_t copy = run->tile_copies[i];
-        if (!cursor->copies[copy].resident || !tile_is_picked(cursor->picked, tile))
+        if (!cursor->copies[copy].resident || !tile_is_selected(cursor->selected_tiles, tile))
             continue;
         NodeState *node = &cursor->nodes[run->copies[copy].node];
         node->bytes = node->bytes - cursor->tiles[tile].bytes + revision->value;
@@ -125,7 +125,7 @@ static void resize(Cursor *cursor, const Revision *revision)
 
 static void count_load(Cursor *cursor, const Transfer *transfer)
 {
-    PickedLoad load = picked_load(cursor->picked, cursor->run, transfer);
+    SelectedLoad load = selected_load(cursor->selected_tiles, cursor->run, transfer);
     if (!load.counts)
         return;
     NodeState *node = &cursor->nodes[transfer->to];
@@ -160,7 +160,8 @@ static void start_load(Cursor *cursor, const Transfer *transfer)
 
 static void end_load(Cursor *cursor, const Transfer *transfer)
 {
-    if (transfer->link != NONE && picked_load(cursor->picked, cursor->run, transfer).counts) {
+    if (transfer->link != NONE &&
+        selected_load(cursor->selected_tiles, cursor->run, transfer).counts) {
         cursor->links[transfer->link].flying--;
         cursor->links[transfer->link].arrived = transfer->end;
     }
@@ -229,7 +230,7 @@ const Event *cursor_step(Cursor *cursor)
         break;
     case EVENT_TASK_START:
         cursor->nodes[task_node(run, &run->tasks[event->index])].tasks +=
-            task_is_picked(cursor->picked, run, &run->tasks[event->index]);
+            task_is_selected(cursor->selected_tiles, run, &run->tasks[event->index]);
         use_operands(cursor, event, 1);
         break;
     case EVENT_TASK_END:

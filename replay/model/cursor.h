@@ -58,7 +58,8 @@ typedef struct {
 /* The arrays are indexed like the run's. */
 typedef struct {
     const Run *run;
-    const uint8_t *picked; /* the tiles that `moved_bytes`, `nodes` and `links` count, or NULL */
+    const uint8_t
+        *selected_tiles; /* the tiles that `moved_bytes`, `nodes` and `links` count, or NULL */
     Time time;
     uint32_t next_event;
     uint32_t tasks_done;
@@ -71,8 +72,8 @@ typedef struct {
 
 /* Starts before the first event. */
 Cursor *cursor_new(const Run *run);
-/* The same, for counts of some tiles alone. `picked` must outlive the cursor. */
-Cursor *cursor_new_picking(const Run *run, const uint8_t *picked);
+/* The same, for counts of some tiles alone. `selected_tiles` must outlive the cursor. */
+Cursor *cursor_new_selecting(const Run *run, const uint8_t *selected_tiles);
 Cursor *cursor_copy(const Cursor *cursor);
 void cursor_free(Cursor *cursor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cursor, cursor_free)

@@ -2,8 +2,38 @@
 
 #include <string.h>
 
-void run_free(Run *run)
+typedef struct {
+    gpointer (*work_out)(const Run *run);
+    GDestroyNotify free_result;
+    gpointer result;
+} KeptAnalysis;
+
+Run *run_new(void)
 {
+    Run *run = g_rc_box_new0(Run);
+    run->analyses = g_array_new(FALSE, FALSE, sizeof(KeptAnalysis));
+    return run;
+}
+
+gconstpointer run_analysis(const Run *run, gpointer (*work_out)(const Run *run),
+                           GDestroyNotify free_result)
+{
+    for (guint i = 0; i < run->analyses->len; i++)
+        if (g_array_index(run->analyses, KeptAnalysis, i).work_out == work_out)
+            return g_array_index(run->analyses, KeptAnalysis, i).result;
+    KeptAnalysis kept = {work_out, free_result, work_out(run)};
+    g_array_append_val(run->analyses, kept);
+    return kept.result;
+}
+
+static void run_clear(gpointer data)
+{
+    Run *run = data;
+    for (guint i = run->analyses->len; i-- > 0;) {
+        const KeptAnalysis *kept = &g_array_index(run->analyses, KeptAnalysis, i);
+        kept->free_result(kept->result);
+    }
+    g_array_unref(run->analyses);
     void *owned[] = {
         run->nodes,           run->workers,      run->matrices,    run->tiles,
         run->copies,          run->links,        run->transfers,   run->tasks,
@@ -16,7 +46,16 @@ void run_free(Run *run)
         g_free(owned[i]);
     g_ptr_array_unref(run->warnings);
     g_ptr_array_unref(run->notes);
-    g_free(run);
+}
+
+Run *run_ref(const Run *run)
+{
+    return g_rc_box_acquire((Run *)run);
+}
+
+void run_unref(Run *run)
+{
+    g_rc_box_release_full(run, run_clear);
 }
 
 ShortText node_id(const Node *node)
@@ -133,14 +172,6 @@ double run_flops(const Run *run)
     for (uint32_t i = 0; i < run->n_tasks; i++)
         flops += (double)run->tasks[i].flops;
     return flops;
-}
-
-gboolean run_is_incomplete(const Run *run)
-{
-    for (guint i = 0; i < run->warnings->len; i++)
-        if (warning_says_incomplete(run->warnings->pdata[i]))
-            return TRUE;
-    return FALSE;
 }
 
 static const char *name_worker(const Run *run, const Worker *worker, gboolean is_alone)

@@ -1,5 +1,5 @@
-/* A run: its nodes, matrices and tasks, and its events in time order. Read-only once made, so
- * threads may share it. */
+/* A run: its nodes, matrices and tasks, and its events in time order. It never changes once made,
+ * so what is worked out from it is kept with it. */
 #pragma once
 
 #include "replay/model/trace.h"
@@ -188,10 +188,26 @@ typedef struct {
     uint32_t *tile_copies, *tile_copies_from; /* the same for the copies of each tile */
 
     GPtrArray *warnings, *notes;
+    GArray *analyses; /* for run_analysis() */
 } Run;
 
-void run_free(Run *run);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+/* An empty one, for replay/build/ to fill. */
+Run *run_new(void);
+Run *run_ref(const Run *run);
+void run_unref(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_unref)
+
+/* Whether it has all of that Knowledge. */
+static inline gboolean run_knows(const Run *run, unsigned knowledge)
+{
+    return (run->knows & knowledge) == knowledge;
+}
+
+/* What `work_out` gives for the run. It is called only the first time, and the run owns the result,
+ * which may rely on other analyses. Each analysis wraps this, as run_activities() does. For one
+ * thread only. */
+gconstpointer run_analysis(const Run *run, gpointer (*work_out)(const Run *run),
+                           GDestroyNotify free_result);
 
 ShortText node_id(const Node *node); /* r0n1 */
 
@@ -224,9 +240,6 @@ const char *run_copy_name(const Run *run, uint32_t copy);
 
 /* The sum over its tasks, which is 0 if the program gave none. It may exceed any integer type. */
 double run_flops(const Run *run);
-
-/* Its trace is cut or lacks a rank, or it was killed. */
-gboolean run_is_incomplete(const Run *run);
 
 /* For each of the run's `count` tasks or transfers, the index of its event of that kind. The caller
  * frees the array. */

@@ -12,8 +12,9 @@ gboolean selection_has_node(const Selection *selection, const Node *node)
     return selection->nodes->len == 0;
 }
 
-/* Sets `picked` for the region's tiles, unless it is NULL. Returns whether there are any. */
-static gboolean pick_region(const Region *region, const Run *run, uint8_t *picked)
+/* Sets `selected_tiles` for the region's tiles, unless it is NULL. Returns whether there are any.
+ */
+static gboolean pick_region(const Region *region, const Run *run, uint8_t *selected_tiles)
 {
     uint32_t matrix = region->matrix ? run_find_matrix(run, region->matrix) : NONE;
     gboolean any = FALSE;
@@ -23,8 +24,8 @@ static gboolean pick_region(const Region *region, const Run *run, uint8_t *picke
             tile->x > region->x_high || tile->y < region->y_low || tile->y > region->y_high)
             continue;
         any = TRUE;
-        if (picked)
-            picked[i] = TRUE;
+        if (selected_tiles)
+            selected_tiles[i] = TRUE;
     }
     return any;
 }
@@ -38,41 +39,41 @@ uint8_t *selection_tiles(const Selection *selection, const Run *run)
     for (guint i = 0; i < words->len; i++)
         if (run_find_matrix(run, WORD(words, i)) != NONE)
             named[run_find_matrix(run, WORD(words, i))] = TRUE;
-    uint8_t *picked = g_new0(uint8_t, run->n_tiles + 1);
+    uint8_t *selected_tiles = g_new0(uint8_t, run->n_tiles + 1);
     for (guint i = 0; i < regions->len; i++)
-        pick_region(&g_array_index(regions, Region, i), run, picked);
+        pick_region(&g_array_index(regions, Region, i), run, selected_tiles);
     for (uint32_t i = 0; i < run->n_tiles; i++)
-        picked[i] =
-            (picked[i] || regions->len == 0) && (named[run->tiles[i].matrix] || words->len == 0);
-    return picked;
+        selected_tiles[i] = (selected_tiles[i] || regions->len == 0) &&
+                            (named[run->tiles[i].matrix] || words->len == 0);
+    return selected_tiles;
 }
 
-gboolean matrix_is_picked(const uint8_t *picked, const Matrix *matrix)
+gboolean matrix_is_selected(const uint8_t *selected_tiles, const Matrix *matrix)
 {
-    return !picked || memchr(&picked[matrix->first_tile], TRUE, matrix->n_tiles);
+    return !selected_tiles || memchr(&selected_tiles[matrix->first_tile], TRUE, matrix->n_tiles);
 }
 
-gboolean task_is_picked(const uint8_t *picked, const Run *run, const Task *task)
+gboolean task_is_selected(const uint8_t *selected_tiles, const Run *run, const Task *task)
 {
-    for (uint32_t i = 0; picked && i < task->n_operands; i++)
-        if (picked[run->operands[task->first_operand + i].tile])
+    for (uint32_t i = 0; selected_tiles && i < task->n_operands; i++)
+        if (selected_tiles[run->operands[task->first_operand + i].tile])
             return TRUE;
-    return !picked;
+    return !selected_tiles;
 }
 
-PickedLoad picked_load(const uint8_t *picked, const Run *run, const Transfer *transfer)
+SelectedLoad selected_load(const uint8_t *selected_tiles, const Run *run, const Transfer *transfer)
 {
-    PickedLoad whole = {transfer->bytes, TRUE, transfer->reload}, part = {0};
-    if (!picked)
+    SelectedLoad whole = {transfer->bytes, TRUE, transfer->reload}, part = {0};
+    if (!selected_tiles)
         return whole;
     uint32_t count = 0;
     for (uint32_t i = 0; i < transfer->n_payload; i++) {
         const PayloadTile *payload = &run->payload[transfer->first_payload + i];
-        if (!picked[payload->tile])
+        if (!selected_tiles[payload->tile])
             continue;
         count++;
-        part = (PickedLoad){part.bytes + run->tiles[payload->tile].bytes, TRUE,
-                            part.reload || payload->reload};
+        part = (SelectedLoad){part.bytes + run->tiles[payload->tile].bytes, TRUE,
+                              part.reload || payload->reload};
     }
     return count > 0 && count == transfer->n_payload ? whole : part;
 }
@@ -146,8 +147,8 @@ gboolean selection_check(const Selection *selection, const Run *const *runs, uns
         if (!check_region(&g_array_index(selection->regions, Region, i), runs, n_runs, error))
             return FALSE;
     for (unsigned r = 0; r < n_runs; r++) {
-        g_autofree uint8_t *picked = selection_tiles(selection, runs[r]);
-        if (!picked || memchr(picked, TRUE, runs[r]->n_tiles))
+        g_autofree uint8_t *selected_tiles = selection_tiles(selection, runs[r]);
+        if (!selected_tiles || memchr(selected_tiles, TRUE, runs[r]->n_tiles))
             return TRUE;
     }
     return misuse(error, "no tile is in both --matrix and --region; leave out --matrix");

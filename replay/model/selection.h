@@ -31,26 +31,26 @@ gboolean selection_has_node(const Selection *selection, const Node *node);
 /* By tile, whether it is picked; or NULL if all are. The caller frees it. */
 uint8_t *selection_tiles(const Selection *selection, const Run *run);
 
-/* Whether a tile is among `picked`, which is what selection_tiles() gave. */
-static inline gboolean tile_is_picked(const uint8_t *picked, uint32_t tile)
+/* Whether a tile is among `selected_tiles`, which is what selection_tiles() gave. */
+static inline gboolean tile_is_selected(const uint8_t *selected_tiles, uint32_t tile)
 {
-    return !picked || picked[tile];
+    return !selected_tiles || selected_tiles[tile];
 }
 
 /* Whether any of the matrix's tiles is. */
-gboolean matrix_is_picked(const uint8_t *picked, const Matrix *matrix);
+gboolean matrix_is_selected(const uint8_t *selected_tiles, const Matrix *matrix);
 
 /* Whether the task uses any of them. */
-gboolean task_is_picked(const uint8_t *picked, const Run *run, const Task *task);
+gboolean task_is_selected(const uint8_t *selected_tiles, const Run *run, const Task *task);
 
 /* What a transfer counts for, if only some tiles do. */
 typedef struct {
     uint64_t bytes;
     gboolean counts, reload;
-} PickedLoad;
+} SelectedLoad;
 
 /* One that carries several tiles counts once, with the bytes of those that are picked. */
-PickedLoad picked_load(const uint8_t *picked, const Run *run, const Transfer *transfer);
+SelectedLoad selected_load(const uint8_t *selected_tiles, const Run *run, const Transfer *transfer);
 
 /* An error, which lists what there is, for a word or a region that picks nothing in any run. */
 gboolean selection_check_node(const char *flag, const char *word, const Run *const *runs,

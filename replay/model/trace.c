@@ -197,9 +197,14 @@ void trace_set_coordinates(Trace *trace, uint32_t handle, const int64_t *values,
         target->coordinates[i] = (int32_t)values[i];
 }
 
-gboolean warning_says_incomplete(const char *warning)
+void trace_cut(Trace *trace, const char *label, const char *format, ...)
 {
-    return strstr(warning, IS_INCOMPLETE) != NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    trace->is_cut = TRUE;
+    trace_warn(trace, "%s: the trace is incomplete: %s", label, cause);
 }
 
 void trace_warn(Trace *trace, const char *format, ...)

@@ -20,6 +20,9 @@ typedef enum {
     KNOWS_RESIDENCY = 1 << 3,   /* which node holds which tile, and so evictions */
     KNOWS_WAITS = 1 << 4,       /* when workers waited */
     KNOWS_MAKING_ROOM = 1 << 5, /* when each worker's thread was evicting */
+    /* Its tasks' times are those that its loads and evictions led to. No reader sets this: it holds
+     * for every recording. A simulation that keeps the recorded times lacks it. */
+    KNOWS_TIMES = 1 << 7,
 } Knowledge;
 
 typedef enum {
@@ -277,6 +280,7 @@ typedef struct {
     gboolean may_omit_homes; /* a tile with no home may start, unsaid, on any node but a GPU */
     TaskOrder task_order;
     Time end; /* of the recording, where that is later than the last record */
+    gboolean is_cut;
     Time cut; /* from when on some rank's events are lost, if a reader knows that; or NEVER */
     GArray *nodes, *workers, *handles, *changes, *transfers, *tasks, *operands, *waits;
     GArray *revisions, *team_members, *allocations, *states, *findings;
@@ -341,10 +345,9 @@ const uint32_t *trace_tiles_of(const Trace *trace, const uint32_t *handle, uint3
 /* Merges it with an earlier violation of that law on that node, if there is one. */
 void trace_add_violation(Trace *trace, TraceViolation violation);
 
-/* In each warning that the figures lack a part of the run. Exported logs and saved reports keep
- * warnings, so these words are also how a run is known to be incomplete. */
-#define IS_INCOMPLETE " is incomplete: "
-gboolean warning_says_incomplete(const char *warning);
+/* Records that the trace in the file `label` is cut, and warns of it. The text gives the cause and
+ * the cure. */
+void trace_cut(Trace *trace, const char *label, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* A warning or note that the trace already has is not repeated. */
 void trace_warn(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -4,9 +4,8 @@
 
 static uint32_t add_copy(Memories *memories, uint32_t tile, uint32_t node)
 {
-    SimulatedCopy copy = {tile, node, memories->tiles[tile].first_copy, .facts.next_use = NONE,
-                          .task_started = -1};
-    memories->tiles[tile].first_copy = memories->copies->len;
+    SimulatedCopy copy = {tile, node, .facts.next_use = NONE, .task_started = -1};
+    map_set(memories->copy_numbers, map_key(tile, node), memories->copies->len);
     return g_array_append_val(memories->copies, copy)->len - 1;
 }
 
@@ -22,25 +21,34 @@ Memories *memories_new(const Run *run, const Policy *policy, const NodeRoom *roo
                    .tiles = g_new0(SimulatedTile, run->n_tiles + 1),
                    .nodes = g_new0(Memory, run->n_nodes + 1),
                    .heap_places = g_new(uint32_t, run->n_copies + 1),
+                   .copy_numbers = map_new(),
                    .links = map_new()};
     memset(memories->heap_places, 0xff, run->n_copies * sizeof(uint32_t));
     for (uint32_t i = 0; i < run->n_tiles; i++)
-        memories->tiles[i] =
-            (SimulatedTile){.bytes = run->tiles[i].bytes, .first_copy = NONE, .home = NONE};
+        memories->tiles[i] = (SimulatedTile){.bytes = run->tiles[i].bytes, .home = NONE};
     for (uint32_t i = 0; i < run->n_copies; i++)
         add_copy(memories, run->copies[i].tile, run->copies[i].node);
-    for (uint32_t i = 0; i < run->n_nodes; i++)
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        memories->nodes[i].sources = g_array_new(FALSE, FALSE, sizeof(uint32_t));
         if (rooms[i].room != UNLIMITED)
             memories->nodes[i].victims = heap_new(memories->heap_places);
-    for (uint32_t i = 0; i < run->n_links; i++)
+    }
+    for (uint32_t i = 0; i < run->n_links; i++) {
         map_set(memories->links, link_key(run->links[i].from, run->links[i].to), i);
+        g_array_append_val(memories->nodes[run->links[i].to].sources, run->links[i].from);
+    }
     return memories;
 }
 
 void memories_free(Memories *memories)
 {
-    for (uint32_t i = 0; i < memories->run->n_nodes; i++)
+    for (uint32_t i = 0; i < memories->run->n_nodes; i++) {
         g_clear_pointer(&memories->nodes[i].victims, heap_free);
+        g_array_unref(memories->nodes[i].sources);
+    }
+    for (uint32_t i = 0; i < memories->run->n_tiles; i++)
+        tile_holders_clear(&memories->tiles[i].holders);
+    g_hash_table_unref(memories->copy_numbers);
     g_array_unref(memories->copies);
     g_hash_table_unref(memories->links);
     g_free(memories->tiles);
@@ -49,24 +57,24 @@ void memories_free(Memories *memories)
     g_free(memories);
 }
 
-static uint32_t find_copy(const Memories *memories, uint32_t tile, uint32_t node)
-{
-    uint32_t copy = memories->tiles[tile].first_copy;
-    while (copy != NONE && SIMULATED_COPY(memories, copy)->node != node)
-        copy = SIMULATED_COPY(memories, copy)->sibling;
-    return copy;
-}
-
 uint32_t memories_copy(Memories *memories, uint32_t tile, uint32_t node)
 {
-    uint32_t copy = find_copy(memories, tile, node);
+    uint32_t copy = map_get(memories->copy_numbers, map_key(tile, node));
     return copy == NONE ? add_copy(memories, tile, node) : copy;
 }
 
-gboolean memories_hold(const Memories *memories, uint32_t tile, uint32_t node)
+uint32_t memories_resident_copy(const Memories *memories, uint32_t tile, uint32_t node)
 {
-    uint32_t copy = find_copy(memories, tile, node);
-    return copy != NONE && SIMULATED_COPY(memories, copy)->resident;
+    uint32_t copy = map_get(memories->copy_numbers, map_key(tile, node));
+    return copy != NONE && SIMULATED_COPY(memories, copy)->resident ? copy : NONE;
+}
+
+Holder memories_holder(const Memories *memories, uint32_t copy)
+{
+    const SimulatedCopy *state = SIMULATED_COPY(memories, copy);
+    const Node *node = &memories->run->nodes[state->node];
+    gboolean is_owner = node->rank == memories->run->tiles[state->tile].owner;
+    return (Holder){copy, node->rank, 2 * (node->kind == NODE_RAM) + is_owner};
 }
 
 void memories_set_evictable(Memories *memories, uint32_t copy, gboolean evictable)
@@ -79,20 +87,32 @@ void memories_set_evictable(Memories *memories, uint32_t copy, gboolean evictabl
         heap_remove(victims, copy);
 }
 
-/* After the tile has gained or lost a holder. */
-static void update_only_copy(Memories *memories, const SimulatedTile *tile)
+/* If the tile has one holder, sets whether that counts as its only copy. */
+static void mark_only_copy(Memories *memories, const SimulatedTile *tile, gboolean is_only)
 {
-    for (uint32_t i = tile->first_copy; i != NONE; i = SIMULATED_COPY(memories, i)->sibling) {
-        SimulatedCopy *copy = SIMULATED_COPY(memories, i);
-        Memory *node = &memories->nodes[copy->node];
-        gboolean is_only = copy->resident && tile->holders == 1;
-        if (is_only == copy->facts.is_only_copy)
-            continue;
-        copy->facts.is_only_copy = is_only;
-        node->only_copies += is_only ? 1 : -1;
-        if (node->victims && heap_has(node->victims, i))
-            memories_set_evictable(memories, i, TRUE);
-    }
+    if (tile->holders.count != 1)
+        return;
+    HolderWalk walk = tile_holders_walk(&tile->holders, ALL_RANKS);
+    uint32_t copy = holder_walk_next(&walk);
+    SimulatedCopy *state = SIMULATED_COPY(memories, copy);
+    Memory *node = &memories->nodes[state->node];
+    state->facts.is_only_copy = is_only;
+    node->only_copies += is_only ? 1 : -1;
+    if (node->victims && heap_has(node->victims, copy))
+        memories_set_evictable(memories, copy, TRUE);
+}
+
+/* Adds the copy to its tile's holders or takes it from them, as it is now resident or not. */
+static void update_holders(Memories *memories, uint32_t copy)
+{
+    const SimulatedCopy *state = SIMULATED_COPY(memories, copy);
+    SimulatedTile *tile = &memories->tiles[state->tile];
+    mark_only_copy(memories, tile, FALSE);
+    if (state->resident)
+        tile_holders_add(&tile->holders, memories_holder(memories, copy));
+    else
+        tile_holders_remove(&tile->holders, memories_holder(memories, copy));
+    mark_only_copy(memories, tile, TRUE);
 }
 
 void memories_gain(Memories *memories, uint32_t copy, ChangeKind kind)
@@ -104,10 +124,9 @@ void memories_gain(Memories *memories, uint32_t copy, ChangeKind kind)
     state->resident = tile->ever_held = TRUE;
     if (kind == CHANGE_HOME)
         tile->home = copy;
-    tile->holders++;
     memories->nodes[state->node].held++;
     memories->nodes[state->node].room_taken += state->room;
-    update_only_copy(memories, tile);
+    update_holders(memories, copy);
     trace_add_change(memories->trace, memories->now, kind, state->tile, state->node);
 }
 
@@ -121,10 +140,9 @@ void memories_lose(Memories *memories, uint32_t copy, ChangeKind kind)
         memories->now++;
     memories_set_evictable(memories, copy, FALSE);
     state->resident = FALSE;
-    memories->tiles[state->tile].holders--;
     memories->nodes[state->node].held--;
     memories->nodes[state->node].room_taken -= state->room;
-    update_only_copy(memories, &memories->tiles[state->tile]);
+    update_holders(memories, copy);
     trace_add_change(memories->trace, memories->now, kind, state->tile, state->node);
 }
 
@@ -136,11 +154,27 @@ void memories_set_room(Memories *memories, uint32_t copy, uint64_t room)
     state->room = room;
 }
 
+static int latest_first(gconstpointer a, gconstpointer b)
+{
+    return COMPARE(*(const uint32_t *)b, *(const uint32_t *)a);
+}
+
+/* As uint32_t. Unlike a walk, the list outlasts their loss. */
+static GArray *list_holders(const SimulatedTile *tile)
+{
+    GArray *copies = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), tile->holders.count);
+    HolderWalk walk = tile_holders_walk(&tile->holders, ALL_RANKS);
+    for (uint32_t copy; (copy = holder_walk_next(&walk)) != NONE;)
+        g_array_append_val(copies, copy);
+    g_array_sort(copies, latest_first);
+    return copies;
+}
+
 void memories_lose_tile(Memories *memories, uint32_t tile, ChangeKind kind)
 {
-    for (uint32_t i = memories->tiles[tile].first_copy; i != NONE;
-         i = SIMULATED_COPY(memories, i)->sibling)
-        memories_lose(memories, i, kind);
+    g_autoptr(GArray) holders = list_holders(&memories->tiles[tile]);
+    for (guint i = 0; i < holders->len; i++)
+        memories_lose(memories, g_array_index(holders, uint32_t, i), kind);
 }
 
 gboolean memories_is_mapped(const Memories *memories, uint32_t copy)
@@ -152,7 +186,11 @@ void memories_write(Memories *memories, uint32_t copy)
 {
     const SimulatedTile *tile = &memories->tiles[SIMULATED_COPY(memories, copy)->tile];
     gboolean writes_home = copy == tile->home || memories_is_mapped(memories, copy);
-    for (uint32_t i = tile->first_copy; i != NONE; i = SIMULATED_COPY(memories, i)->sibling)
-        if (i != copy && !(writes_home && (i == tile->home || memories_is_mapped(memories, i))))
-            memories_lose(memories, i, CHANGE_INVALIDATE);
+    g_autoptr(GArray) holders = list_holders(tile);
+    for (guint i = 0; i < holders->len; i++) {
+        uint32_t other = g_array_index(holders, uint32_t, i);
+        gboolean is_home = other == tile->home || memories_is_mapped(memories, other);
+        if (other != copy && !(writes_home && is_home))
+            memories_lose(memories, other, CHANGE_INVALIDATE);
+    }
 }

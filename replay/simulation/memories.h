@@ -5,11 +5,11 @@
 #include "base/heap.h"
 #include "replay/simulation/policy.h"
 #include "replay/simulation/rooms.h"
+#include "replay/simulation/tile_holders.h"
 
 /* The first are the recording's copies, with their numbers. */
 typedef struct {
     uint32_t tile, node;
-    uint32_t sibling; /* the next copy of the same tile, or NONE */
     gboolean resident;
     uint64_t room; /* that it takes while it is resident: see Use */
     CopyFacts facts;
@@ -18,9 +18,8 @@ typedef struct {
 
 typedef struct {
     uint64_t bytes;
-    uint32_t first_copy; /* or NONE */
-    uint32_t home;       /* the copy that it was registered with, or NONE */
-    uint32_t holders;
+    uint32_t home; /* the copy that it was registered with, or NONE */
+    TileHolders holders;
     gboolean ever_held;
     Time registered;
 } SimulatedTile;
@@ -29,6 +28,7 @@ typedef struct {
     Heap *victims; /* the resident copies that may be evicted; NULL if the node never evicts */
     uint64_t held, only_copies; /* counts of copies */
     uint64_t room_taken;
+    GArray *sources; /* uint32_t: the nodes from which the recording has a link to this one */
 } Memory;
 
 typedef struct {
@@ -41,7 +41,8 @@ typedef struct {
     SimulatedTile *tiles;
     Memory *nodes;
     uint32_t *heap_places;
-    GHashTable *links; /* the recording's, by their ends */
+    GHashTable *copy_numbers; /* by tile and node */
+    GHashTable *links;        /* the recording's, by their ends */
 } Memories;
 
 /* Valid until the next memories_copy(). */
@@ -55,7 +56,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Memories, memories_free)
 /* The copy of the tile on the node, which is made if it is new. */
 uint32_t memories_copy(Memories *memories, uint32_t tile, uint32_t node);
 
-gboolean memories_hold(const Memories *memories, uint32_t tile, uint32_t node);
+/* The same if it is resident, and else NONE. */
+uint32_t memories_resident_copy(const Memories *memories, uint32_t tile, uint32_t node);
+
+static inline gboolean memories_hold(const Memories *memories, uint32_t tile, uint32_t node)
+{
+    return memories_resident_copy(memories, tile, node) != NONE;
+}
+
+/* The copy as its tile's holders have it. RAM makes a better source than other memories, and then
+ * the tile's owning rank than others. */
+Holder memories_holder(const Memories *memories, uint32_t copy);
 
 /* Both do nothing to a copy that is so already. One that is gained is not yet among the victims. */
 void memories_gain(Memories *memories, uint32_t copy, ChangeKind kind);

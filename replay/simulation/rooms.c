@@ -45,19 +45,8 @@ static gboolean refuse_room(const Run *run, const Demand *demand, uint32_t node,
                 describe_room(demand, node, needed).text, least.text);
 }
 
-/* The last of the choices that applies to the node, or NULL. */
-static const RoomChoice *choice_for(const Node *node, const GArray *choices)
-{
-    for (guint i = choices ? choices->len : 0; i-- > 0;) {
-        const RoomChoice *choice = &g_array_index(choices, RoomChoice, i);
-        if (!choice->node || node_matches(node, choice->node))
-            return choice;
-    }
-    return NULL;
-}
-
 static gboolean choose_room(const Run *run, const Demand *demand, uint32_t node,
-                            const RoomChoice *choice, uint64_t *room, GError **error)
+                            const NodeSize *choice, uint64_t *room, GError **error)
 {
     if (!choice) {
         const char *doubt = !(run->knows & KNOWS_RESIDENCY)          ? "does not record residency"
@@ -87,7 +76,8 @@ static gboolean check_fits(const Run *run, const Demand *demand, const GArray *c
     uint64_t most = 0;
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         uint64_t needed = demand_largest_step(demand, i, &(uint32_t){0});
-        if (choice_for(&run->nodes[i], choices) && needed > MAX(rooms[i].room, most)) {
+        if (node_size_for(choices, &run->nodes[i], run->busy_kinds) &&
+            needed > MAX(rooms[i].room, most)) {
             neediest = i;
             most = needed;
         }
@@ -96,7 +86,7 @@ static gboolean check_fits(const Run *run, const Demand *demand, const GArray *c
 }
 
 /* A choice that applies to no node would silently do nothing. */
-static gboolean check_choice(const Run *run, const NodeRoom *rooms, const RoomChoice *choice,
+static gboolean check_choice(const Run *run, const NodeRoom *rooms, const NodeSize *choice,
                              GError **error)
 {
     const char *example = NULL;
@@ -133,8 +123,8 @@ NodeRoom *rooms_choose(const Run *run, const Demand *demand, const GArray *choic
         if (!can_evict || !node_kind_does_work(kind, run->busy_kinds))
             continue;
         rooms[i].room = demand_room_at_peak(demand, i, &end->nodes[i]);
-        if (!choose_room(run, demand, i, choice_for(&run->nodes[i], choices), &rooms[i].room,
-                         error))
+        if (!choose_room(run, demand, i, node_size_for(choices, &run->nodes[i], run->busy_kinds),
+                         &rooms[i].room, error))
             return NULL;
     }
     if (!check_fits(run, demand, choices, rooms, error))
@@ -144,7 +134,7 @@ NodeRoom *rooms_choose(const Run *run, const Demand *demand, const GArray *choic
         if (rooms[i].store != NONE && rooms[rooms[i].store].room != UNLIMITED)
             rooms[i].store = first_of_kind(run, i, NODE_DISK);
     for (guint i = 0; choices && i < choices->len; i++)
-        if (!check_choice(run, rooms, &g_array_index(choices, RoomChoice, i), error))
+        if (!check_choice(run, rooms, &g_array_index(choices, NodeSize, i), error))
             return NULL;
     return g_steal_pointer(&rooms);
 }

@@ -152,13 +152,16 @@ static void start_task(Simulator *simulator, uint32_t event, Task task)
  * that one of the rank's GPUs holds is written back. */
 static void bring_home(Memories *memories, Copy home)
 {
-    if (memories->run->nodes[home.node].kind != NODE_RAM)
+    const Node *node = &memories->run->nodes[home.node];
+    if (node->kind != NODE_RAM || memories_hold(memories, home.tile, home.node))
         return;
-    for (uint32_t i = memories->tiles[home.tile].first_copy; i != NONE;
-         i = SIMULATED_COPY(memories, i)->sibling)
-        if (SIMULATED_COPY(memories, i)->resident &&
-            memories->rooms[SIMULATED_COPY(memories, i)->node].store == home.node)
+    HolderWalk walk = tile_holders_walk(&memories->tiles[home.tile].holders, node->rank);
+    for (uint32_t copy; (copy = holder_walk_next(&walk)) != NONE;) {
+        if (memories->rooms[SIMULATED_COPY(memories, copy)->node].store == home.node) {
             transfers_load(memories, home.tile, home.node);
+            return;
+        }
+    }
 }
 
 /* A rank unregisters its handle, or the copy went in a pause. It stays if it would be missed. */
@@ -275,7 +278,7 @@ Run *simulate(const Run *recording, const Policy *policy, const GArray *rooms, G
 {
     if (!check_recording(recording, error))
         return NULL;
-    g_autoptr(Demand) demand = demand_new(recording);
+    const Demand *demand = run_demand(recording);
     g_autofree NodeRoom *chosen = rooms_choose(recording, demand, rooms, error);
     if (!chosen)
         return NULL;

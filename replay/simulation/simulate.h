@@ -6,5 +6,5 @@
 #include "replay/simulation/rooms.h"
 
 /* The result shares nothing with `recording`, and the caller owns it. `rooms` is an array of
- * RoomChoice, or NULL. An error says what the run lacks, but does not name it. */
+ * NodeSize, or NULL. An error says what the run lacks, but does not name it. */
 Run *simulate(const Run *recording, const Policy *policy, const GArray *rooms, GError **error);

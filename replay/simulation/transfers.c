@@ -38,26 +38,43 @@ static gboolean never_evicts(const Memories *memories, uint32_t node)
     return node != NONE && memories->rooms[node].room == UNLIMITED;
 }
 
-/* NONE if no node holds the tile. */
+/* The greater, the better the copy is as a source for `to`: of its rank, else linked to it in the
+ * recording, else by its own merit. 0 for NONE. */
+static uint64_t source_merit(const Memories *memories, uint32_t copy, uint32_t to)
+{
+    if (copy == NONE)
+        return 0;
+    Holder holder = memories_holder(memories, copy);
+    gboolean is_near = holder.rank == memories->run->nodes[to].rank;
+    gboolean is_linked = are_linked(memories, SIMULATED_COPY(memories, copy)->node, to);
+    return 1 + map_key(8 * is_near + 4 * is_linked + holder.merit, copy);
+}
+
+static uint32_t better_source(const Memories *memories, uint32_t a, uint32_t b, uint32_t to)
+{
+    return source_merit(memories, a, to) >= source_merit(memories, b, to) ? a : b;
+}
+
+/* A node, or NONE if none holds the tile. Of many holders, only the linked ones can beat the first
+ * of all and the first of the rank. */
 static uint32_t best_holder(const Memories *memories, uint32_t tile, uint32_t to)
 {
-    const Node *nodes = memories->run->nodes;
-    uint32_t best = NONE;
-    int best_merit = -1;
-    for (uint32_t i = memories->tiles[tile].first_copy; i != NONE;
-         i = SIMULATED_COPY(memories, i)->sibling) {
-        uint32_t from = SIMULATED_COPY(memories, i)->node;
-        if (!SIMULATED_COPY(memories, i)->resident)
-            continue;
-        int merit = 8 * (nodes[from].rank == nodes[to].rank) + 4 * are_linked(memories, from, to) +
-                    2 * (nodes[from].kind == NODE_RAM) +
-                    (nodes[from].rank == memories->run->tiles[tile].owner);
-        if (merit > best_merit) {
-            best = from;
-            best_merit = merit;
+    const TileHolders *holders = &memories->tiles[tile].holders;
+    const GArray *sources = memories->nodes[to].sources;
+    HolderWalk all = tile_holders_walk(holders, ALL_RANKS);
+    uint32_t best = holder_walk_next(&all);
+    if (holders->count <= sources->len) {
+        for (uint32_t copy; (copy = holder_walk_next(&all)) != NONE;)
+            best = better_source(memories, best, copy, to);
+    } else {
+        HolderWalk near = tile_holders_walk(holders, memories->run->nodes[to].rank);
+        best = better_source(memories, best, holder_walk_next(&near), to);
+        for (guint i = 0; i < sources->len; i++) {
+            uint32_t from = g_array_index(sources, uint32_t, i);
+            best = better_source(memories, best, memories_resident_copy(memories, tile, from), to);
         }
     }
-    return best;
+    return best == NONE ? NONE : SIMULATED_COPY(memories, best)->node;
 }
 
 /* A trace may not say where a tile starts. It is then taken to have been there all along. */

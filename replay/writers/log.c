@@ -123,7 +123,8 @@ static void write_preface(LogExport *export)
     start_row(export, 0, LOG_START, NONE);
     end_row(export);
     start_row(export, 0, LOG_RECORDS, NONE);
-    put_kinds(export, run->knows | (run->sizeless ? 0 : LOG_KNOWS_BYTES), log_knowledge);
+    unsigned knows = run->knows & ~KNOWS_TIMES; /* which follows from the `simulated` row */
+    put_kinds(export, knows | (run->sizeless ? 0 : LOG_KNOWS_BYTES), log_knowledge);
     end_row(export);
     if (run->simulation) {
         start_row(export, 0, LOG_SIMULATED, NONE);

@@ -105,9 +105,9 @@ class Page:
     def grids(self, columns, fills=(ABSENT, SHARED, OWNER)):
         """A screenshot, and the centre of each cell by (canvas, x, y), found from its pixels. Each
         canvas must have one square grid, whose outermost cells have those fills."""
-        self.place("#board")
+        self.place("#run-panels")
         shot, centres = self.browser.screenshot(), {}
-        for index, box in enumerate(self.boxes("#board canvas")):
+        for index, box in enumerate(self.boxes("#run-panels canvas")):
             left, top, right, bottom = map(int, box)
             mask = sum((shot[top:bottom, left:right] == fill).all(2) for fill in fills) > 0
             solid = mask[:-2, :-2] & mask[2:, 2:] & mask[:-2, 2:] & mask[2:, :-2] & mask[1:-1, 1:-1]
@@ -119,11 +119,11 @@ class Page:
         return shot, centres
 
     def canvases_with(self, color):
-        """For each canvas of the board, whether it has that colour."""
-        self.place("#board")
+        """For each canvas of the runs, whether it has that colour."""
+        self.place("#run-panels")
         shot = self.browser.screenshot()
         return [bool((shot[int(top):int(bottom), int(left):int(right)] == color).all(2).any())
-                for left, top, right, bottom in self.boxes("#board canvas")]
+                for left, top, right, bottom in self.boxes("#run-panels canvas")]
 
 
 @pytest.fixture(scope="module", params=BROWSERS)

@@ -37,7 +37,7 @@ def counts_shown(page):
     """By panel, its numbers of loads, reloads and evictions."""
     return [{noun: int(count.replace(",", ""))
              for count, noun in re.findall(r"([\d,]+) ([a-z]+?)s?(?=\d|$)", text)}
-            for text in page.texts("#board .counts")]
+            for text in page.texts("#run-panels .counts")]
 
 
 @everywhere
@@ -166,8 +166,8 @@ def test_links_have_the_very_digits_of_stats(page):
 def test_an_arrow_and_a_rank_answer(page):
     run = trace("otf2-pdgemm-16")
     page.make("render", run, at="#t=100%&view=traffic&nodes=r0n0,r1n0&link=r0n0-to-r1n0")
-    page.place("#board")
-    left, top, right, bottom = map(int, page.boxes("#board canvas")[1])
+    page.place("#run-panels")
+    left, top, right, bottom = map(int, page.boxes("#run-panels canvas")[1])
     ys, xs = (page.browser.screenshot()[top:bottom, left:right] == FOLLOW).all(2).nonzero()
     arrow = left + xs[len(xs) // 2], top + ys[len(xs) // 2]
     page.press("Escape")
@@ -197,9 +197,9 @@ def test_the_verdict_and_the_evictions_are_those_of_why(page):
         steps = [f"{i + 1}. {step}" for i, step in enumerate(page.texts(".story li"))]
         assert len(steps) == 4 and told.endswith(" ".join(steps))
 
-    held = page.text("#board .levels").split()[0]
+    held = page.text("#run-panels .levels").split()[0]
     page.tap(".story li a", 0)
-    assert int(page.text("#board .levels").split()[0]) == int(held) + 1
+    assert int(page.text("#run-panels .levels").split()[0]) == int(held) + 1
 
 
 def test_the_page_of_why_opens_on_its_eviction(page):
@@ -237,7 +237,7 @@ def test_a_difference_counts_the_second_run_less_the_first(page):
     runs = trace("versus-dmdas"), trace("versus-darts")
     page.make("compare", *runs, "--diff", "--view", "reloads", at="#t=100%")
     first, second = (stats(run)["totals"]["reloads"] for run in runs)
-    assert f"−{first - second:,} reloads" in page.texts("#board .counts")[-1]
+    assert f"−{first - second:,} reloads" in page.texts("#run-panels .counts")[-1]
 
 
 @everywhere

@@ -153,7 +153,7 @@ def test_the_address_holds_the_place_and_back_returns(page):
     assert place == {"t": "500ms", "view": "loads", "nodes": "r0n1,r0n2", "tile": "A:3,5"}
     assert page.texts(".title") == ["GPU 0", "GPU 1"]
 
-    pictures = page.each("#board canvas", "e.toDataURL()")
+    pictures = page.each("#run-panels canvas", "e.toDataURL()")
     address = page.browser.run("location.hash")
     page.tap("#worst")
     page.browser.back()
@@ -161,7 +161,7 @@ def test_the_address_holds_the_place_and_back_returns(page):
     assert page.browser.run("location.hash") == address
     page.open(address)
     assert page.text("#details-name") == "A:3,5"
-    assert [len(url) for url in page.each("#board canvas", "e.toDataURL()")] == pytest.approx(
+    assert [len(url) for url in page.each("#run-panels canvas", "e.toDataURL()")] == pytest.approx(
         [len(url) for url in pictures], rel=0.02)
 
 
@@ -206,7 +206,7 @@ def test_an_address_that_cannot_be_followed_says_why(page):
 def test_details_hide_nothing_and_a_second_tap_closes_them(page):
     page.make("render", trace(RUN), "--hide", "marks", at="#t=600ms")
     _, centres = page.grids(16)
-    parts = "#board canvas, #transport button, #tools > *, #scrubber"
+    parts = "#run-panels canvas, #transport button, #tools > *, #scrubber"
     before = page.boxes(parts)
     page.tap(centres[2, 3, 5])
     assert page.shows("#details table") and page.boxes(parts) == before
@@ -226,7 +226,7 @@ def test_a_keyboard_alone_reaches_a_tile_and_its_moments(page):
         pytest.fail(f"Tab never reaches {selector}")
 
     page.make("render", trace(RUN), at="#t=500ms")
-    tab_to("#board")
+    tab_to("#run-panels")
     page.press(*["Down"] * 6, *["Right"] * 3, "+")
     assert page.text("#details-name") == "A:3,5" and page.time() == 500
     tab_to(".history a")

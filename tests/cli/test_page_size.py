@@ -18,7 +18,7 @@ def test_every_view_of_moments_can_be_chosen_in_the_page(page):
     pictures = set()
     for view in VIEWS:
         page.go(f"#t=60%&view={view}")
-        pictures.add(page.each("#board canvas", "e.toDataURL()")[-1])
+        pictures.add(page.each("#run-panels canvas", "e.toDataURL()")[-1])
     assert len(pictures) == len(VIEWS)
 
 
@@ -37,7 +37,7 @@ def test_each_view_is_painted_without_a_fault_whatever_the_runs_and_flags(page, 
         page.go(f"#t=task:{0 if runs == ['tau-fox'] else 20}&view={view}")
         page.press(".", "Right", "End", ",")
         assert not re.search(r"NaN|undefined|null|Infinity", page.text("#explorer")), view
-        assert all(page.each("#board canvas", "e.width > 20 && e.height > 20"))
+        assert all(page.each("#run-panels canvas", "e.width > 20 && e.height > 20"))
 
 
 def test_a_window_carries_only_its_own_events(page, tmp_path):

@@ -179,7 +179,7 @@ def test_a_printed_command_plays_its_eviction(tmp_path):
     assert "A:2,0 is evicted, though sixth needs it here in 5.00 ms" in sentences(*command[2:-2])
 
 
-def test_the_film_tells_its_steps_in_turn(tmp_path):
+def test_the_movie_tells_its_steps_in_turn(tmp_path):
     """The second step and the fourth add to the eviction's colour. A still has all the steps."""
     flags = [SMALL, "--size", "640x360", "--color", "eviction=#ff00ff", "--hide", "clock"]
     tilereel("why", *flags, "--frames", 40, "-o", tmp_path / "why.gif")
@@ -191,7 +191,7 @@ def test_the_film_tells_its_steps_in_turn(tmp_path):
 
 
 @pytest.mark.parametrize("extension", ["svg", "html", *(["pdf", "mp4"] if THOROUGH else [])])
-def test_the_film_in_other_formats(tmp_path, extension):
+def test_the_movie_in_other_formats(tmp_path, extension):
     quoted = '"' + AWKWARD.replace('"', '""') + '"'
     path = changed(tmp_path, lambda line: line.replace("fourth", quoted))
     output = tmp_path / f"why.{extension}"

@@ -1,7 +1,7 @@
 /* Preset files, and through them the parser of each option's value. */
 #include "tests/fuzz/fuzz.h"
 
-#include "cli/preset_file.h"
+#include "cli/options/preset_file.h"
 
 #include <string.h>
 

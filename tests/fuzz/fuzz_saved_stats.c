@@ -1,7 +1,7 @@
 /* A saved `stats --json`, and the chart's numbers that come of it. */
 #include "tests/fuzz/fuzz.h"
 
-#include "cli/saved_stats.h"
+#include "cli/reports/saved_stats.h"
 #include "replay/campaign/scaling.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

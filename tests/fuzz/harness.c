@@ -96,7 +96,7 @@ void fuzz_replay(const Run *run)
     for (uint32_t i = 1; i < run->n_events; i++)
         g_assert_cmpint(run->events[i - 1].time, <=, run->events[i].time);
 
-    g_autoptr(Summary) summary = summary_new(run);
+    const Summary *summary = run_summary(run);
     g_array_unref(summary_states(run));
     g_autoptr(Cursor) cursor = cursor_new(run);
     const Time moments[] = {run->window.end, run->window.start / 2 + run->window.end / 2, run->end};

@@ -1,5 +1,5 @@
 /* A view may leave out every step but `open` and `close`, as view.h says. */
-#include "cli/preset_file.h"
+#include "cli/options/preset_file.h"
 #include "render/picture.h"
 
 static void *open_bare(const View *view, const RenderContext *context, PictureSetup *setup,
@@ -11,8 +11,7 @@ static void *open_bare(const View *view, const RenderContext *context, PictureSe
     return g_strdup(view->name);
 }
 
-/* The linker takes this for the one in sweep.c, which gives it a row of the table. */
-const View sweep_view = {
+static const View bare_view = {
     .name = "bare",
     .subject = "Nothing",
     .body = &(const ViewBody){.open = open_bare, .close = g_free},
@@ -23,11 +22,10 @@ static void test_frames_have_all_but_a_body(void)
     g_auto(Options) options;
     options_init(&options);
     g_assert_true(preset_apply(&options, "default", NULL));
-    g_assert_true(options_set(&options, option_find("view", FOR_RENDER, NULL), "bare", NULL));
     g_autoptr(Run) run =
         run_read((const char *const[]){"tests/traces/log-version-1", NULL}, &options.run, NULL);
     RunSet set = {.runs = {run}, .labels = {"run"}, .n_runs = 1};
-    g_autoptr(Picture) picture = picture_new(&set, &options.picture, NULL);
+    g_autoptr(Picture) picture = picture_of_runs(&set, &bare_view, &options.picture, NULL);
     g_assert_nonnull(picture);
     const Scene *scene = picture_scene(
         picture, schedule_moment(picture_context(picture)->schedule, picture_still(picture)));

@@ -1,7 +1,7 @@
 /* Many pictures, each checked in two ways: painting only the changes gives the pixels of a fresh
  * painting, and no text touches other text, a grid's outside or the canvas's edge. */
 #include "cli/campaign_reader.h"
-#include "cli/preset_file.h"
+#include "cli/options/preset_file.h"
 #include "cli/runs.h"
 #include "render/outputs/frame_source.h"
 
@@ -10,7 +10,7 @@
 
 #define FRAMES 12
 
-/* The runs, and after a bar the options. With an eviction, it is the film of `why`. */
+/* The runs, and after a bar the options. With an eviction, it is the movie of `why`. */
 static const char *const pictures[] = {
     "cholesky-dmdas|",
     "cholesky-dmdas|workers=true tile=A:3,5 caption=30%=Evictions preset=dark",
@@ -127,17 +127,33 @@ static void check_text(const Scene *scene, const char *size)
     g_assert_cmpuint(texts, >, 0);
 }
 
-static void check_frames(const RunSet *set, const PictureOptions *options, const char *size)
+/* A set of runs, with a story or not; or else a campaign. */
+typedef struct {
+    const RunSet *set;
+    const EvictionStory *story;
+    const Campaign *campaign;
+} Subject;
+
+static Picture *picture_of(Subject subject, const PictureOptions *options, GError **error)
+{
+    if (subject.campaign)
+        return picture_of_chart(subject.campaign, "Runs", options, error);
+    if (subject.story)
+        return picture_of_story(subject.set, subject.story, options, error);
+    return picture_of_runs(subject.set, NULL, options, error);
+}
+
+static void check_frames(Subject subject, const PictureOptions *options, const char *size)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Picture) picture = picture_new(set, options, &error);
+    g_autoptr(Picture) picture = picture_of(subject, options, &error);
     g_assert_no_error(error);
-    g_auto(FrameSource) frames = frame_source_of(picture, options->strip > 0 || set->campaign);
+    g_auto(FrameSource) frames = frame_source_of(picture, options->strip > 0 || subject.campaign);
     for (unsigned i = 0; i < frames.n_frames; i++) {
         const Raster *kept = frame_source_pixels(&frames, i);
         if (i % 4 != 3 && frames.n_frames > 1)
             continue;
-        g_autoptr(Picture) anew = picture_new(set, options, NULL);
+        g_autoptr(Picture) anew = picture_of(subject, options, NULL);
         g_auto(FrameSource) fresh = frame_source_of(anew, frames.n_frames == 1);
         g_assert_true(memcmp(kept->pixels, frame_source_pixels(&fresh, i)->pixels,
                              (size_t)kept->size.width * kept->size.height) == 0);
@@ -156,11 +172,11 @@ static void set_options(Options *options, const char *text)
     }
 }
 
-static void check_each_size(const RunSet *set, Options *options)
+static void check_each_size(Subject subject, Options *options)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         set_option(options, "size", sizes[i]);
-        check_frames(set, &options->picture, sizes[i]);
+        check_frames(subject, &options->picture, sizes[i]);
     }
 }
 
@@ -184,7 +200,7 @@ static void test_picture(gconstpointer description)
     g_auto(Options) options;
     options_init(&options);
     set_options(&options, halves[1]);
-    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_unref);
     RunSet set = {.is_difference = options.diff};
     for (; names[set.n_runs]; set.n_runs++) {
         g_autofree char *path = g_build_filename("examples/traces", names[set.n_runs], NULL);
@@ -195,13 +211,11 @@ static void test_picture(gconstpointer description)
         set.runs[set.n_runs] = run;
         set.labels[set.n_runs] = names[set.n_runs];
     }
-    g_autoptr(Summary) summary = options.eviction ? summary_new(set.runs[0]) : NULL;
+    const Summary *summary = options.eviction ? run_summary(set.runs[0]) : NULL;
     g_autoptr(EvictionStory) story =
         summary ? eviction_story_new(summary, options.eviction, NULL) : NULL;
     g_assert_true(!summary || story);
-    set.story = story;
-    set.title = story ? story->title : NULL;
-    check_each_size(&set, &options);
+    check_each_size((Subject){&set, story, NULL}, &options);
 }
 
 static void test_chart(gconstpointer settings)
@@ -223,7 +237,7 @@ static void test_chart(gconstpointer settings)
     if (!first)
         return;
     g_assert_true(campaign_read(campaign, &options, operands, &skipped, NULL) && !skipped.count);
-    check_each_size(&(RunSet){.campaign = campaign, .title = "Runs"}, &options);
+    check_each_size((Subject){.campaign = campaign}, &options);
 }
 
 int main(int argc, char **argv)

@@ -146,16 +146,16 @@ static void test_simulations_keep_within_the_room(void)
     for (uint32_t seed = 0; seed < RUNS; seed++) {
         MixedProgram program;
         g_autoptr(Run) recording = record(seed, &program);
-        g_autoptr(Demand) demand = demand_new(recording);
-        g_autoptr(GArray) rooms = g_array_new(FALSE, FALSE, sizeof(RoomChoice));
-        g_array_append_vals(rooms, &(RoomChoice){.amount = program.room}, 1);
+        const Demand *demand = run_demand(recording);
+        g_autoptr(GArray) rooms = g_array_new(FALSE, FALSE, sizeof(NodeSize));
+        g_array_append_vals(rooms, &(NodeSize){.amount = program.room}, 1);
         uint64_t fewest = search(&program, program.room, FALSE);
         for (guint i = 0; i < policies->len; i++) {
             g_autoptr(GError) error = NULL;
             g_autoptr(Run) run =
                 simulate(recording, policy_named(policies->pdata[i]), rooms, &error);
             g_assert_no_error(error);
-            g_autoptr(Summary) summary = summary_new(run);
+            const Summary *summary = run_summary(run);
             g_assert_cmpuint(run->n_violations, ==, 0);
             g_assert_cmpuint(summary->nodes[GPU].peak_bytes, <=, program.room);
             g_assert_cmpuint(summary->nodes[GPU].loads, >=, fewest);
@@ -172,7 +172,7 @@ static void test_nothing_beats_the_floor(void)
     for (uint32_t seed = 0; seed < RUNS; seed++) {
         MixedProgram program;
         g_autoptr(Run) run = record(seed, &program);
-        g_autoptr(Summary) summary = summary_new(run);
+        const Summary *summary = run_summary(run);
         const NodeSummary *gpu = &summary->nodes[GPU];
         uint64_t fewest = search(&program, gpu->peak_bytes, FALSE),
                  least_bytes = search(&program, gpu->peak_bytes, TRUE);

@@ -129,8 +129,8 @@ static void test_optimal_loads(void)
     for (uint32_t seed = 0; seed < RUNS; seed++) {
         Case story;
         g_autoptr(Run) run = random_run(seed, &story);
-        g_autoptr(Demand) demand = demand_new(run);
-        g_autoptr(Summary) summary = summary_new(run);
+        const Demand *demand = run_demand(run);
+        const Summary *summary = run_summary(run);
         for (uint32_t node = 0; node < NODES; node++) {
             unsigned fewest[TILES + 1];
             for (unsigned room = 0; room <= TILES; room++) {

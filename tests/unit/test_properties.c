@@ -1,6 +1,6 @@
 /* What must hold for any run, on seeded random ones. They are small and crowded: times collide,
  * changes repeat, and tiles are used before they are registered and after they are gone. */
-#include "cli/report.h"
+#include "cli/reports/stats.h"
 #include "replay/analyses/bound.h"
 #include "replay/build/build.h"
 #include "replay/simulation/simulate.h"
@@ -279,7 +279,7 @@ static void test_gains_less_losses_are_resident(void)
 
 static char *figures_of(const Run *run)
 {
-    g_autoptr(Summary) summary = summary_new(run);
+    const Summary *summary = run_summary(run);
     g_autoptr(json_t) json = report_json(summary);
     json_object_del(json, "format");
     json_object_set_new(json, "states", report_json_states(run));
@@ -337,7 +337,7 @@ static void test_time_adds_up(void)
     unsigned accounted = 0;
     for (uint32_t seed = 0; seed < RUNS; seed++) {
         g_autoptr(Run) run = random_run(seed);
-        g_autoptr(Summary) summary = summary_new(run);
+        const Summary *summary = run_summary(run);
         Time makespan = interval_length(run->window);
         g_assert_cmpint(floor_of(summary).time, <=, makespan);
         for (uint32_t node = 0; node < run->n_nodes; node++) {
@@ -364,8 +364,8 @@ static void test_time_adds_up(void)
 static void test_simulations_obey_the_laws(void)
 {
     g_autoptr(GPtrArray) policies = policy_names();
-    g_autoptr(GArray) rooms = g_array_new(FALSE, FALSE, sizeof(RoomChoice));
-    g_array_append_vals(rooms, &(RoomChoice){.amount = 4, .in_tiles = TRUE}, 1);
+    g_autoptr(GArray) rooms = g_array_new(FALSE, FALSE, sizeof(NodeSize));
+    g_array_append_vals(rooms, &(NodeSize){.amount = 4, .in_tiles = TRUE}, 1);
     unsigned simulated = 0;
     for (uint32_t seed = 0; seed < RUNS; seed++) {
         g_autoptr(Run) recording = make_run(seed, TRUE);

@@ -78,8 +78,8 @@ static Run *record(uint32_t seed, RandomProgram *program)
 
 static Run *simulate_with_room(const Run *recording, const char *policy, uint32_t room)
 {
-    g_autoptr(GArray) rooms = g_array_new(FALSE, FALSE, sizeof(RoomChoice));
-    g_array_append_vals(rooms, &(RoomChoice){.amount = room, .in_tiles = TRUE}, 1);
+    g_autoptr(GArray) rooms = g_array_new(FALSE, FALSE, sizeof(NodeSize));
+    g_array_append_vals(rooms, &(NodeSize){.amount = room, .in_tiles = TRUE}, 1);
     g_autoptr(GError) error = NULL;
     Run *run = simulate(recording, policy_named(policy), rooms, &error);
     g_assert_no_error(error);
@@ -116,10 +116,10 @@ static void test_no_policy_beats_the_optimum(void)
     for (uint32_t seed = 0; seed < RUNS; seed++) {
         RandomProgram program;
         g_autoptr(Run) recording = record(seed, &program);
-        g_autoptr(Demand) demand = demand_new(recording);
+        const Demand *demand = run_demand(recording);
         for (guint i = 0; i < policies->len; i++) {
             g_autoptr(Run) run = simulate_with_room(recording, policies->pdata[i], program.room);
-            g_autoptr(Summary) summary = summary_new(run);
+            const Summary *summary = run_summary(run);
             assert_sound(run, program.room);
             for (uint32_t node = 1; node < program.n_nodes; node++) {
                 int64_t fewest = (int64_t)optimum_of(demand, node, program.room * TILE_BYTES).loads;
@@ -178,7 +178,7 @@ static void test_lru_and_fifo(void)
         for (int renews = 0; renews <= 1; renews++) {
             g_autoptr(Run) run =
                 simulate_with_room(recording, renews ? "lru" : "fifo", program.room);
-            g_autoptr(Summary) summary = summary_new(run);
+            const Summary *summary = run_summary(run);
             for (uint32_t node = 1; node < program.n_nodes; node++)
                 g_assert_cmpint(summary->nodes[node].loads, ==,
                                 loads_of_a_queue(&program, node, renews));

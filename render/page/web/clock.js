@@ -1,5 +1,5 @@
 // From the page's clock to each run's, and to the frames that set the pace of playing.
-// render/context/schedule.c does the same for a movie.
+// Both are looked up in what render/page/clock_data.c took from the movie's schedule.
 import {page} from "./load.js";
 import {clamp, formatClock} from "./format.js";
 import {eventAt, firstAbove} from "./lookup.js";
@@ -24,36 +24,12 @@ function interpolate(xs, ys, x) {
 }
 
 /**
- * The time at which `to` has done the share of its tasks that `from` has at `time`.
- * @param {Run} from
- * @param {Run} to
- * @param {number} time
- */
-function atEqualProgress(from, to, time) {
-  /** @param {Run} run A run with no tasks counts time. */
-  const curve = (run) =>
-    run.taskCount
-      ? {...run.tables.progress, all: run.taskCount}
-      : {time: [run.window.start, run.window.end], done: [0, 1], all: 1};
-  const [own, other] = [curve(from), curve(to)];
-  const share = interpolate(own.time, own.done, time) / own.all;
-  return Math.round(interpolate(other.done, other.time, share * other.all));
-}
-
-/**
- * Whether the run's time differs from the page's clock.
- * @param {Run} run
- */
-function hasOwnPace(run) {
-  return page.clock.byProgress && run.window.end !== leadRun().window.end;
-}
-
-/**
  * @param {Run} run
  * @param {number} time on the page's clock
  */
 export function toRunTime(run, time) {
-  return hasOwnPace(run) ? atEqualProgress(leadRun(), run, time) : time;
+  const {pace} = run.tables;
+  return pace.clock.length ? Math.round(interpolate(pace.clock, pace.time, time)) : time;
 }
 
 /**
@@ -61,7 +37,8 @@ export function toRunTime(run, time) {
  * @param {number} time of the run
  */
 export function toClock(run, time) {
-  return hasOwnPace(run) ? atEqualProgress(run, leadRun(), time) : time;
+  const {pace} = run.tables;
+  return pace.clock.length ? Math.round(interpolate(pace.time, pace.clock, time)) : time;
 }
 
 /** @param {number} time */
@@ -172,8 +149,8 @@ export function momentAt(run, clockTime, stop = null) {
   const endsOnTotals = isOver && view.counts && time === run.window.end;
   const countedTo = finished
     ? run.tables.events.time.length
-    : endsOnTotals && run.totalled !== null
-      ? eventAt(run, run.totalled)
+    : endsOnTotals && run.totalsTime !== null
+      ? eventAt(run, run.totalsTime)
       : event;
   return {run, time, event, faded: time, finished, countedFrom, countedTo};
 }

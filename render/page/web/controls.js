@@ -3,7 +3,7 @@ import {page} from "./load.js";
 import {add, byId, changeDetector, setText} from "./dom.js";
 import {clamp, formatRoundSpan} from "./format.js";
 import {addressOf} from "./address.js";
-import {moveOnBoard, revealChosenTile, zoomBoard} from "./board.js";
+import {moveOnPanels, revealChosenTile, zoomPanels} from "./run_panels.js";
 import {ZOOMED_OUT} from "./camera.js";
 import {lastFrame, momentOfFrame, timePerSecond} from "./clock.js";
 import {detailsText} from "./details.js";
@@ -91,9 +91,9 @@ const ACTIONS = {
   "event-back": () => stepEvent(false),
   "event-forward": () => stepEvent(true),
   worst: () => showWorst(),
-  "zoom-in": () => zoomBoard(ZOOM_STEP),
-  "zoom-out": () => zoomBoard(1 / ZOOM_STEP),
-  "zoom-fit": () => zoomBoard(0),
+  "zoom-in": () => zoomPanels(ZOOM_STEP),
+  "zoom-out": () => zoomPanels(1 / ZOOM_STEP),
+  "zoom-fit": () => zoomPanels(0),
   "span-in": () => zoomSpan(ZOOM_STEP),
   "span-out": () => zoomSpan(1 / ZOOM_STEP),
   "span-fit": () => update({span: page.clock.window}),
@@ -169,7 +169,7 @@ function pressKey(event) {
   const isShortcut =
     (event.ctrlKey || event.altKey || event.metaKey) && !event.getModifierState("AltGraph");
   if (isShortcut || isTakenByFocus(event)) return;
-  if (event.target === byId("board") && event.key in DIRECTIONS) moveOnBoard(DIRECTIONS[event.key]);
+  if (event.target === byId("run-panels") && event.key in DIRECTIONS) moveOnPanels(DIRECTIONS[event.key]);
   else if (event.key in KEYS) KEYS[event.key](event);
   else return;
   event.preventDefault();

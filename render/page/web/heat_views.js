@@ -2,26 +2,27 @@
 import {page} from "./load.js";
 import {scheme} from "./dom.js";
 import {formatCount, formatSpan, sumOf} from "./format.js";
-import {clockText, leadRun, momentAt} from "./clock.js";
+import {clockText, momentAt} from "./clock.js";
 import {countAt, isResident, lastBusy, moveSamples, rowAt} from "./lookup.js";
 import {prepareMarks} from "./marks.js";
 import {findGreatest, groupValue, rampColor, rampForPage, rampLegend} from "./ramp.js";
-import {shownPanels} from "./state.js";
+import {currentView, shownPanels} from "./state.js";
 import {samplesOf} from "./tile_drawing.js";
 
-/** The scale of `age` spans this many powers of ten. */
-const AGE_DECADES = 3;
+function currentScale() {
+  return /** @type {Scale} */ (currentView().scale);
+}
 
 /**
- * @param {Ramp} ramp
- * @param {string} none what a cell with no value means
+ * @param {Ramp["format"]} format
  * @param {(samples: Sample[]) => number} valueOf NaN for none
  * @returns {Coloring}
  */
-function heatColoring(ramp, none, valueOf) {
+function heatColoring(format, valueOf, scale = currentScale()) {
+  const ramp = rampForPage({...scale, format});
   return {
     ramp,
-    legend: rampLegend(none),
+    legend: rampLegend(ramp),
     style(samples) {
       const value = valueOf(samples);
       if (Number.isNaN(value)) return {fill: scheme().rampZero};
@@ -32,7 +33,7 @@ function heatColoring(ramp, none, valueOf) {
     },
     describe(samples) {
       const value = valueOf(samples);
-      const lacking = page.isDifference ? "equal" : none;
+      const lacking = page.isDifference ? "equal" : ramp.none;
       return `${ramp.title.toLowerCase()}: ${Number.isNaN(value) ? lacking : ramp.format(value)}`;
     },
   };
@@ -73,12 +74,8 @@ export function countColoring(what) {
     }
     return greatest;
   });
-  const title = `${what[0].toUpperCase()}${what.slice(1)} so far`;
-  const coloring = heatColoring(
-    rampForPage({title, kind: "whole", least: 1, most, format: formatCount}),
-    "none",
-    valueOf,
-  );
+  const scale = {...currentScale(), title: `${currentScale().title} so far`, most};
+  const coloring = heatColoring(formatCount, valueOf, scale);
   if (what !== "loads" || page.isDifference || page.runs.every((run) => run.knowsResidency))
     return coloring;
   // With no residency this is the default view, so it shows the transfers too.
@@ -102,15 +99,8 @@ function residentTime({run, event, time}, copy) {
 
 export function presenceColoring() {
   const starts = page.runs.map((run) => momentAt(run, page.clock.window.start));
-  /** @type {Ramp} */
-  const ramp = {
-    title: "Time resident",
-    kind: "linear",
-    least: 0,
-    most: 100,
-    format: (share) => `${Number(share.toFixed(1))}%`,
-  };
-  return heatColoring(rampForPage(ramp), "never", (samples) =>
+  const formatShare = (/** @type {number} */ share) => `${Number(share.toFixed(1))}%`;
+  return heatColoring(formatShare, (samples) =>
     sumOverCopies(samples, ({moment, nodeCount}, copy) => {
       const start = starts[moment.run.index];
       const share =
@@ -123,17 +113,7 @@ export function presenceColoring() {
 }
 
 export function ageColoring() {
-  const {start, end} = leadRun().window;
-  const most = Math.max(end - start, 1);
-  /** @type {Ramp} */
-  const ramp = {
-    title: "Time since last use or arrival",
-    kind: "logarithmic",
-    least: most / 10 ** AGE_DECADES,
-    most,
-    format: formatSpan,
-  };
-  return heatColoring(ramp, "absent", ([sample]) => {
+  return heatColoring(formatSpan, ([sample]) => {
     const {moment} = sample;
     const {changes, uses, events} = moment.run.tables;
     const [copy] = sample.copies;
@@ -147,16 +127,9 @@ export function ageColoring() {
 }
 
 export function orderColoring() {
-  const {start, end} = page.clock.window;
-  /** @type {Ramp} */
-  const ramp = {
-    title: "Last written here at",
-    kind: "linear",
-    least: start,
-    most: end,
-    format: (time) => clockText(time, (end - start) / 200),
-  };
-  return heatColoring(ramp, "not written here", ([sample]) => {
+  const {least, most} = currentScale();
+  const formatTime = (/** @type {number} */ time) => clockText(time, (most - least) / 200);
+  return heatColoring(formatTime, ([sample]) => {
     const {moment} = sample;
     const {writes, events} = moment.run.tables;
     const [copy] = sample.copies;

@@ -12,7 +12,7 @@ import {
   smallText,
 } from "./dom.js";
 import {followAddress} from "./address.js";
-import {renderBoard} from "./board.js";
+import {renderPanels} from "./run_panels.js";
 import {currentMoments} from "./clock.js";
 import {renderControls, startControls} from "./controls.js";
 import {renderDetails} from "./details.js";
@@ -41,7 +41,7 @@ function render() {
   renderStatus(moments);
   renderWhy();
   renderDetails(moments);
-  renderBoard(moments);
+  renderPanels(moments);
   renderLanes();
   renderTimeline();
 }
@@ -102,7 +102,7 @@ async function start() {
   startLanes();
   startWhy();
   const observer = new ResizeObserver(requestRender);
-  for (const id of ["board", "lanes"]) observer.observe(byId(id));
+  for (const id of ["run-panels", "lanes"]) observer.observe(byId(id));
   addEventListener("resize", requestRender);
   darkScreen.addEventListener("change", requestRender);
   render();

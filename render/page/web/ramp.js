@@ -1,12 +1,9 @@
-// Colour scales, as render/parts/ramp.c has them.
+// From a value to its colour, on a scale whose top may depend on the reader's choice of nodes.
 import {page} from "./load.js";
 import {scheme} from "./dom.js";
 import {clamp, formatSigned} from "./format.js";
 import {momentAt} from "./clock.js";
 import {runGroups} from "./state.js";
-
-/** A count is greatest at the end, but a difference can be at any time, so this many are tried. */
-const DIFFERENCE_SAMPLES = 24;
 
 /**
  * In a difference, the scale runs as far to either side of 0, and values have signs.
@@ -36,10 +33,10 @@ export function rampColor({kind, least, most}, value) {
 }
 
 /**
- * @param {string} none what a cell with no value means
+ * @param {Ramp} ramp
  * @returns {LegendEntry[]}
  */
-export function rampLegend(none) {
+export function rampLegend({none}) {
   const {ramp, rampZero} = scheme();
   return page.isDifference
     ? [ramp[0], ramp[ramp.length - 1]].map((fill, run) => ({
@@ -54,10 +51,8 @@ export function rampLegend(none) {
  * @param {(moments: Moment[]) => number} measure
  */
 export function findGreatest(measure) {
-  const {start, end} = page.clock.window;
   let greatest = 1;
-  for (let i = page.isDifference ? 1 : DIFFERENCE_SAMPLES; i <= DIFFERENCE_SAMPLES; i++) {
-    const time = Math.round(start + ((end - start) * i) / DIFFERENCE_SAMPLES);
+  for (const time of page.clock.scaleTimes) {
     for (const runs of runGroups())
       greatest = Math.max(greatest, measure(runs.map((run) => momentAt(run, time))));
   }

@@ -1,4 +1,4 @@
-// The lines of text around the board, and what a screen reader hears.
+// The lines of text around the panels, and what a screen reader hears.
 import {page} from "./load.js";
 import {byId, setText} from "./dom.js";
 import {formatBytes, formatCounted, formatExactMs, sumOf} from "./format.js";

@@ -1,4 +1,4 @@
-// A panel of tiles: the sheet of matrices in a view's colours, with what is pointed out on it.
+// A panel of tiles: the matrices in a view's colours, with what is pointed out on it.
 import {page} from "./load.js";
 import {colorOn, colors, setFont, smallText} from "./dom.js";
 import {clipToViewport} from "./camera.js";
@@ -11,10 +11,10 @@ import {
   gridsOf,
   paintGridLabels,
   paintTableNames,
-  sheet,
-  sheetMargins,
+  matrixLayout,
+  matrixMargins,
   visibleCells,
-} from "./sheet.js";
+} from "./matrix_layout.js";
 import {nodesOfPanels, shownPanels, state} from "./state.js";
 import {copiesOfEvent} from "./steps.js";
 import {currentStory} from "./stories.js";
@@ -215,8 +215,8 @@ function tileDrawing(coloring, runs, panels) {
     brief: panel ? panel.brief : "",
     panels,
     choice: panel && !panel.isSum ? {kind: "node", panel: panels[0]} : null,
-    size: sheet().size,
-    margins: sheetMargins,
+    size: matrixLayout().size,
+    margins: matrixMargins,
     paint(pen, viewport, moments) {
       const samples = samplesOf(moments, panels);
       clipToViewport(pen, viewport);

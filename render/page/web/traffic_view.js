@@ -8,7 +8,7 @@ import {countAt, isBusy} from "./lookup.js";
 import {choiceName, linkIn} from "./names.js";
 import {networkDrawing, networkLegend} from "./network_drawing.js";
 import {findGreatest, groupValue, rampColor, rampForPage, rampLegend} from "./ramp.js";
-import {visibleCells} from "./sheet.js";
+import {visibleCells} from "./matrix_layout.js";
 import {shownPanels, state} from "./state.js";
 
 /** With more runs side by side, there is room only for their heatmaps. */
@@ -173,6 +173,7 @@ export function trafficPicture() {
   );
   const ramp = rampForPage({
     title: page.sizeless ? "Transfers so far" : "Sent so far",
+    none: "nothing",
     kind: "linear",
     least: 0,
     most,
@@ -180,7 +181,7 @@ export function trafficPicture() {
   });
   // A difference has no transfers of its own to show in flight.
   const hasNetwork = !page.isDifference && page.runs.length <= MOST_NETWORKS;
-  const legend = rampLegend("nothing");
+  const legend = rampLegend(ramp);
   if (!page.isDifference && page.shows.marks)
     legend.push({style: {fill: colors().background, ring: colors().text}, text: "link in use"});
   return {

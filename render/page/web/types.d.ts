@@ -19,10 +19,12 @@ type EventTable<Names extends string = never> = Table<"event" | Names>;
 type WaitTable = Table<"start" | "end">;
 
 interface Tables {
-  /** These three have one subject. */
+  /** These four have one subject. */
   events: Table<"time">;
   tiles: Table<"grid" | "cell" | "x" | "y" | "bytes" | "owner" | "shrink" | "finishes">;
   progress: Table<"time" | "done">;
+  /** Pairs of the page's clock and the run's time, with straight lines between; or none if equal. */
+  pace: Table<"clock" | "time">;
 
   /** By tile. A row of `copies` is a copy, with its totals over the whole run. In a cut
    * trace, one with no next use is known to be dead only before the event `knownUntil`. */
@@ -125,7 +127,7 @@ interface Run {
   /** Its trace ends before it did. */
   isCut: boolean;
   /** If set, views that count end on this time, past the write-backs after the last task. */
-  totalled: number | null;
+  totalsTime: number | null;
   worst: { time: number; what: string } | null;
   nodes: MemoryNode[];
   links: Link[];
@@ -186,6 +188,8 @@ interface View {
   subject: string;
   accumulates: boolean;
   counts: boolean;
+  /** If it colours by one number. The top of whole numbers depends on the nodes that are shown. */
+  scale: Scale | null;
   /** Those that it shows until the reader chooses others. */
   panels: number[];
 }
@@ -234,6 +238,8 @@ interface Clock {
   /** With no time, `text` says why there is none. */
   divergence: { time: number | null; text: string };
   iterations: Record<string, number>;
+  /** Those at which the top of a scale is looked for. */
+  scaleTimes: number[];
 }
 
 interface Page {
@@ -341,13 +347,16 @@ interface CellStyle {
   label?: string;
 }
 
-interface Ramp {
+interface Scale {
   title: string;
+  /** What a cell with no value means. */
+  none: string;
   kind: "linear" | "whole" | "logarithmic";
   least: number;
   most: number;
-  format: (value: number) => string;
 }
+
+interface Ramp extends Scale { format: (value: number) => string }
 
 interface LegendEntry { style: CellStyle; text: string; choice?: Choice }
 
@@ -372,7 +381,7 @@ interface Viewport extends Point {
   bottom: number;
 }
 
-/** What one canvas of the board shows. Its size and its points are in its own units. */
+/** What one canvas of a run shows. Its size and its points are in its own units. */
 interface Drawing {
   title: string;
   /** For where the title does not fit. */

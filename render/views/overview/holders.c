@@ -3,9 +3,9 @@
 /* Along each side of the process grid. On a larger one, neighbours share a colour. */
 #define MOST_SHADES 8
 
-static gboolean is_picked_worker(const RenderContext *context, unsigned run, uint32_t node)
+static gboolean is_selected_worker(const RenderContext *context, unsigned run, uint32_t node)
 {
-    return context->set->picked_nodes[run][node] && node_works(context, run, node);
+    return context->set->selected_nodes[run][node] && node_works(context, run, node);
 }
 
 /* Where --nodes picks only stores, they are the holders. */
@@ -18,7 +18,8 @@ static GArray *find_holding_nodes(const RenderContext *context)
     for (guint p = 0; p < panels->len; p++)
         for (unsigned r = 0; r < context->set->n_runs; r++)
             for (guint i = 0; i < PANEL(panels, p)->nodes[r]->len; i++)
-                any |= works[p] |= is_picked_worker(context, r, PANEL_NODE(PANEL(panels, p), r, i));
+                any |= works[p] |=
+                    is_selected_worker(context, r, PANEL_NODE(PANEL(panels, p), r, i));
     for (guint p = panels->len; any && p-- > 0;)
         if (!works[p])
             g_array_remove_index(panels, p);
@@ -39,7 +40,7 @@ static void assign_nodes(Holders *holders, const RenderContext *context, unsigne
     uint16_t *of_node = holders->of_node[index] = g_new(uint16_t, run->n_nodes + 1);
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         gboolean shown =
-            context->set->picked_nodes[index][i] && node_meets_tiles(context, index, i);
+            context->set->selected_nodes[index][i] && node_meets_tiles(context, index, i);
         of_node[i] = !shown                            ? NOT_SHOWN
                      : run->nodes[i].kind == NODE_DISK ? STORE_DISK
                                                        : STORE_MEMORY;

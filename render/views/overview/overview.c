@@ -22,10 +22,10 @@ typedef struct {
     Time *finishes[LIMIT_RUNS];
 } Overview;
 
-static gboolean holds_none(const Cursor *cursor, const uint8_t *picked)
+static gboolean holds_none(const Cursor *cursor, const uint8_t *selected_tiles)
 {
     for (uint32_t i = 0; i < cursor->run->n_tiles; i++)
-        if (cursor->tiles[i].copies == 0 && tile_is_picked(picked, i))
+        if (cursor->tiles[i].copies == 0 && tile_is_selected(selected_tiles, i))
             return TRUE;
     return FALSE;
 }
@@ -39,7 +39,7 @@ static Occurrences find_occurrences(const Overview *self, PictureSetup *setup)
         playback_seek(setup->playback, &moment);
         for (unsigned r = 0; r < context->set->n_runs; r++)
             found.nowhere |=
-                holds_none(playback_cursor(context->playback, r), context->set->picked[r]);
+                holds_none(playback_cursor(context->playback, r), context->set->selected_tiles[r]);
     }
     for (unsigned r = 0; r < context->set->n_runs; r++) {
         const Run *run = context->set->runs[r];
@@ -49,7 +49,7 @@ static Occurrences find_occurrences(const Overview *self, PictureSetup *setup)
             const Copy *copy =
                 event_changes_residency(event->kind) ? &run->copies[event->index] : NULL;
             if (!copy || self->holders->of_node[r][copy->node] >= STORE_DISK ||
-                !tile_is_picked(context->set->picked[r], copy->tile))
+                !tile_is_selected(context->set->selected_tiles[r], copy->tile))
                 continue;
             held[copy->tile] += event_gains_copy(event->kind) ? 1 : -1;
             found.most_holders = MAX(found.most_holders, held[copy->tile]);

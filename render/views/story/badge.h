@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/context/context.h"
+#include "replay/analyses/eviction_story.h"
 
 int badge_radius(const Theme *theme);
 Ink badge_ink(const Theme *theme, StoryStep step);

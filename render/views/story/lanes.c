@@ -4,10 +4,11 @@
 #include "render/parts/legend.h"
 #include "render/views/story/badge.h"
 
-StoryLanes story_lanes(const RenderContext *context, PaletteBuilder *palette)
+StoryLanes story_lanes(const RenderContext *context, const EvictionStory *story,
+                       PaletteBuilder *palette)
 {
     const Theme *theme = context->theme;
-    StoryLanes lanes = {.context = context, .resident = theme->inks[COLOR_OWNER]};
+    StoryLanes lanes = {.context = context, .story = story, .resident = theme->inks[COLOR_OWNER]};
     for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
         lanes.activities[activity] = palette_add(palette, theme_activity(theme, activity));
     return lanes;
@@ -28,8 +29,8 @@ static gboolean is_shown(const EvictionStory *story, const ActivitySpan *span)
 static int draw_key(Scene *scene, const StoryLanes *lanes, Rect box)
 {
     const RenderContext *context = lanes->context;
-    const EvictionStory *story = context->set->story;
-    const Activities *activities = story->summary->activities;
+    const EvictionStory *story = lanes->story;
+    const Activities *activities = run_activities(story->summary->run);
     if (!options_show(context->options, PART_LEGEND))
         return 0;
     gboolean occurs[N_ACTIVITIES] = {[ACTIVITY_LOADING] = story->reload.end > story->reload.start};
@@ -63,7 +64,7 @@ int story_lanes_height(const StoryLanes *lanes, int width)
 
 static double place_of(const StoryLanes *lanes, Time time)
 {
-    Interval window = lanes->context->set->story->window;
+    Interval window = lanes->story->window;
     return lanes->worker.width * (double)(CLAMP(time, window.start, window.end) - window.start) /
            (double)interval_length(window);
 }
@@ -111,8 +112,8 @@ static gboolean is_in_stall(const EvictionStory *story, const ActivitySpan *span
 static void draw_worker(Scene *scene, StoryLanes *lanes)
 {
     const Theme *theme = lanes->context->theme;
-    const EvictionStory *story = lanes->context->set->story;
-    const Activities *activities = story->summary->activities;
+    const EvictionStory *story = lanes->story;
+    const Activities *activities = run_activities(story->summary->run);
     Rect lane = lanes->worker;
     g_autofree LaneColumn *columns = g_new0(LaneColumn, lane.width + 1);
     g_autoptr(GArray) partings = g_array_new(FALSE, FALSE, sizeof(int));
@@ -145,14 +146,14 @@ static void draw_worker(Scene *scene, StoryLanes *lanes)
 
 static void draw_stay(Scene *scene, const StoryLanes *lanes, Time start, Time end, Ink ink)
 {
-    Interval window = lanes->context->set->story->window;
+    Interval window = lanes->story->window;
     if (start < window.end && end > window.start)
         scene_box(scene, part_of(lanes, lanes->victim, start, end), ink);
 }
 
 static void draw_victim(Scene *scene, const StoryLanes *lanes)
 {
-    const EvictionStory *story = lanes->context->set->story;
+    const EvictionStory *story = lanes->story;
     const Run *run = story->summary->run;
     uint32_t victim = story->eviction->victim;
     scene_box(scene, lanes->victim, lanes->context->theme->inks[COLOR_ABSENT]);
@@ -175,7 +176,7 @@ static void draw_victim(Scene *scene, const StoryLanes *lanes)
 static void draw_axis(Scene *scene, const StoryLanes *lanes, Rect row)
 {
     const Theme *theme = lanes->context->theme;
-    Interval window = lanes->context->set->story->window;
+    Interval window = lanes->story->window;
     ShortText widest = format_clock(window.end, window.end, interval_length(window) / 20);
     int most =
         lanes->worker.width / (fonts_width(theme->fonts, FACE_SMALL, widest.text) + 2 * theme->em);
@@ -195,7 +196,7 @@ static void draw_axis(Scene *scene, const StoryLanes *lanes, Rect row)
 void story_lanes_draw_static(Scene *scene, StoryLanes *lanes, Rect box)
 {
     const Theme *theme = lanes->context->theme;
-    const EvictionStory *story = lanes->context->set->story;
+    const EvictionStory *story = lanes->story;
     const char *names[] = {story->worker_name, story->victim_name};
     Rect *rows[] = {&lanes->worker, &lanes->victim};
     int indent = MAX(fonts_width(theme->fonts, FACE_BODY, names[0]),
@@ -220,7 +221,7 @@ void story_lanes_draw_static(Scene *scene, StoryLanes *lanes, Rect box)
 static void draw_stall(Scene *scene, const StoryLanes *lanes)
 {
     const Theme *theme = lanes->context->theme;
-    const EvictionStory *story = lanes->context->set->story;
+    const EvictionStory *story = lanes->story;
     Rect lane = lanes->worker;
     lane.y -= 3 * theme->hairline;
     lane.height += 3 * theme->hairline;
@@ -234,7 +235,7 @@ static void draw_stall(Scene *scene, const StoryLanes *lanes)
 void story_lanes_draw(Scene *scene, const StoryLanes *lanes, ScriptPlace place)
 {
     const Theme *theme = lanes->context->theme;
-    const EvictionStory *story = lanes->context->set->story;
+    const EvictionStory *story = lanes->story;
     int radius = badge_radius(theme), hairline = theme->hairline, top = lanes->worker.y;
     int evicted = x_of(lanes, story->eviction->time), level = top - headroom(theme) + radius;
     if (place.n_steps > STEP_COST)

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "render/context/context.h"
-#include "render/context/script.h"
+#include "render/views/story/script.h"
 
 typedef struct {
     const RenderContext *context;
+    const EvictionStory *story;
     Ink activities[N_ACTIVITIES], resident;
     Rect worker, victim; /* the two lanes */
     Rect stall;          /* in the first, around all its parts; empty if there is none */
@@ -13,7 +14,8 @@ typedef struct {
     const ActivitySpan *stall_start, *stall_end;
 } StoryLanes;
 
-StoryLanes story_lanes(const RenderContext *context, PaletteBuilder *palette);
+StoryLanes story_lanes(const RenderContext *context, const EvictionStory *story,
+                       PaletteBuilder *palette);
 
 int story_lanes_height(const StoryLanes *lanes, int width);
 

@@ -37,11 +37,10 @@ static guint draw_lines(Scene *scene, const Theme *theme, Rect *box, Face face, 
 
 /* Returns its height, and sets `wraps` if its heading takes several lines. Only measures if `scene`
  * is NULL. */
-static int draw_step(Scene *scene, const RenderContext *context, const StepType *type,
-                     StoryStep step, Rect box, gboolean faded, gboolean *wraps)
+static int draw_step(Scene *scene, const Theme *theme, const EvictionStory *story,
+                     const StepType *type, StoryStep step, Rect box, gboolean faded,
+                     gboolean *wraps)
 {
-    const Theme *theme = context->theme;
-    const EvictionStory *story = context->set->story;
     int top = box.y, radius = badge_radius(theme),
         line = fonts_line_height(theme->fonts, type->heading);
     if (scene && box.height >= line)
@@ -55,27 +54,28 @@ static int draw_step(Scene *scene, const RenderContext *context, const StepType 
     return MAX(box.y - top, 2 * radius);
 }
 
-static int measure(const RenderContext *context, const StepType *type, int width, gboolean *wraps)
+static int measure(const Theme *theme, const EvictionStory *story, const StepType *type, int width,
+                   gboolean *wraps)
 {
-    int height = (N_STEPS - 1) * least_gap(context->theme);
+    int height = (N_STEPS - 1) * least_gap(theme);
     for (StoryStep step = 0; step < N_STEPS; step++)
-        height += draw_step(NULL, context, type, step, (Rect){0, 0, width, 0}, FALSE, wraps);
+        height += draw_step(NULL, theme, story, type, step, (Rect){0, 0, width, 0}, FALSE, wraps);
     return height;
 }
 
-int steps_least_height(const RenderContext *context, int width)
+int steps_least_height(const Theme *theme, const EvictionStory *story, int width)
 {
-    return measure(context, &types[SMALLEST_WITH_DETAILS], width, &(gboolean){FALSE});
+    return measure(theme, story, &types[SMALLEST_WITH_DETAILS], width, &(gboolean){FALSE});
 }
 
-void steps_draw(Scene *scene, const RenderContext *context, Rect box, ScriptPlace place)
+void steps_draw(Scene *scene, const Theme *theme, const EvictionStory *story, Rect box,
+                ScriptPlace place)
 {
-    const Theme *theme = context->theme;
     const StepType *type = types;
     int height = 0;
     for (;; type++) {
         gboolean wraps = FALSE;
-        height = measure(context, type, box.width, &wraps);
+        height = measure(theme, story, type, box.width, &wraps);
         if (type + 1 == types + G_N_ELEMENTS(types) ||
             (height <= box.height && (!wraps || type > types)))
             break;
@@ -84,7 +84,8 @@ void steps_draw(Scene *scene, const RenderContext *context, Rect box, ScriptPlac
     rect_take_top(&box, (spare - (N_STEPS - 1) * more) / 2);
     for (StoryStep step = 0; step < place.n_steps; step++) {
         gboolean faded = step + 1 < place.n_steps && !place.recapping;
-        rect_take_top(&box, draw_step(scene, context, type, step, box, faded, &(gboolean){FALSE}) +
-                                least_gap(theme) + more);
+        rect_take_top(&box,
+                      draw_step(scene, theme, story, type, step, box, faded, &(gboolean){FALSE}) +
+                          least_gap(theme) + more);
     }
 }

@@ -1,5 +1,7 @@
-/* The film of `why`: one eviction, told in steps. This shares the frame among the node's tiles, the
- * steps in words and the timeline. script.h sets the pace. */
+/* The movie of `why`: one eviction, told in steps. This shares the frame among the node's tiles,
+ * the steps in words and the timeline. script.h sets the pace. */
+#include "render/views/story/story.h"
+
 #include "render/views/story/badge.h"
 #include "render/views/story/lanes.h"
 #include "render/views/story/steps.h"
@@ -14,6 +16,7 @@
 
 typedef struct {
     const RenderContext *context;
+    const EvictionStory *story;
     StoryTiles *tiles;
     StoryLanes lanes;
     Rect tiles_box, steps_box,
@@ -41,23 +44,22 @@ static void add_subject(const RenderContext *context, GPtrArray *notes)
                   alike ? format_bytes(bytes).text : "");
 }
 
-static void *open_story(const View *view, const RenderContext *context, PictureSetup *setup,
-                        LayoutContent *content, GError **error)
+void *story_view_open(const EvictionStory *story, const RenderContext *context, PictureSetup *setup,
+                      LayoutContent *content)
 {
-    (void)view;
-    (void)error;
     const Theme *theme = context->theme;
     add_subject(context, setup->notes);
     StoryView *self = g_new(StoryView, 1);
-    *self = (StoryView){context, story_tiles_new(context, setup->notes),
-                        .lanes = story_lanes(context, setup->palette)};
+    *self = (StoryView){context, story, story_tiles_new(context, story, setup->notes),
+                        .lanes = story_lanes(context, story, setup->palette)};
     badge_request_blends(theme, setup->palette);
     int width = theme->size.width;
     content->chart_height =
         lanes_height(self, width) +
         (width >= SIDE_BY_SIDE_WIDTH * theme->em
-             ? MAX(width * 3 / 10, steps_least_height(context, width * 2 / 5))
-             : width * 6 / 10 + spacing(theme) + steps_least_height(context, width - theme->em));
+             ? MAX(width * 3 / 10, steps_least_height(theme, story, width * 2 / 5))
+             : width * 6 / 10 + spacing(theme) +
+                   steps_least_height(theme, story, width - theme->em));
     content->styles[0] = (PanelStyle){.worth = 1};
     content->n_panels = content->n_styles = 1;
     return self;
@@ -70,7 +72,7 @@ static void prepare(void *data, PictureSetup *setup, const Layout *layout, Legen
     Rect rest = {0, 0, layout->bounds.width, layout->bounds.height};
     gboolean stacked = theme->size.height ? rest.height > rest.width * 0.9
                                           : theme->size.width < SIDE_BY_SIDE_WIDTH * theme->em;
-    int words = stacked ? steps_least_height(self->context, rest.width) + spacing(theme) : 0,
+    int words = stacked ? steps_least_height(theme, self->story, rest.width) + spacing(theme) : 0,
         lanes = lanes_height(self, rest.width);
     self->lanes_box = rect_take_bottom(
         &rest, rest.height - words - lanes >= LEAST_HEIGHT_OF_TILES * theme->em ? lanes : 0);
@@ -108,10 +110,10 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Fr
 static void draw(Scene *scene, void *data, const Layout *layout, const FrameGroup *group)
 {
     StoryView *self = data;
-    ScriptPlace place = script_place(self->context->set->story, group->moment->position);
+    ScriptPlace place = script_place(self->story, group->moment);
     if (self->tiles_box.width)
         story_tiles_draw(scene, self->tiles, place);
-    steps_draw(scene, self->context, in_body(layout, self->steps_box), place);
+    steps_draw(scene, self->context->theme, self->story, in_body(layout, self->steps_box), place);
     if (self->lanes_box.height)
         story_lanes_draw(scene, &self->lanes, place);
 }
@@ -122,7 +124,7 @@ static void close_story(void *data)
     g_free(data);
 }
 
-static const ViewBody body = {open_story, prepare, draw_static, draw, .close = close_story};
+static const ViewBody body = {NULL, prepare, draw_static, draw, close_story, .draws_tiles = TRUE};
 
 const View story_view = {
     .name = "why", .subject = "One eviction, told in steps", .body = &body, .needs_tiles = TRUE};

@@ -43,11 +43,12 @@ static const MatrixGrid *only_grid(const StoryTiles *self)
     return NULL;
 }
 
-StoryTiles *story_tiles_new(const RenderContext *context, GPtrArray *notes)
+StoryTiles *story_tiles_new(const RenderContext *context, const EvictionStory *story,
+                            GPtrArray *notes)
 {
     StoryTiles *self = g_new0(StoryTiles, 1);
     self->context = context;
-    self->story = context->set->story;
+    self->story = story;
     self->matrices = matrix_grids_new(context, notes, SHARE_SLOTS_IN_TURNS, 1);
     self->key.entries = g_array_new(FALSE, FALSE, sizeof(LegendEntry));
     return self;
@@ -268,7 +269,7 @@ void story_tiles_draw_static(Scene *scene, StoryTiles *self, Rect box)
 static uint32_t find_styles(StoryTiles *self, const Cursor *cursor)
 {
     const Run *run = cursor->run;
-    const NextUses *uses = self->story->summary->hindsight->next_uses;
+    const NextUses *uses = run_next_uses(self->story->summary->run);
     uint32_t node = self->story->node, dead = 0;
     memset(self->tallies, 0, self->matrices->n_cells * sizeof(Tally));
     for (uint32_t i = run->node_copies_from[node]; i < run->node_copies_from[node + 1]; i++) {

@@ -1,12 +1,13 @@
 /* The tiles of the node that evicts, by next use, with those of the story pointed out. */
 #pragma once
 
-#include "render/context/script.h"
+#include "render/views/story/script.h"
 #include "render/views/view.h"
 
 typedef struct StoryTiles StoryTiles;
 
-StoryTiles *story_tiles_new(const RenderContext *context, GPtrArray *notes);
+StoryTiles *story_tiles_new(const RenderContext *context, const EvictionStory *story,
+                            GPtrArray *notes);
 void story_tiles_free(StoryTiles *self);
 
 /* Lays the grids out in `room`, and returns the width that they take, or 0 if they do not fit. The

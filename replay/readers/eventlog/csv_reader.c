@@ -330,9 +330,9 @@ gboolean csv_reader_read(Source *source, Trace *trace, void (*on_row)(CsvReader 
         return FALSE;
     }
     if (scanner.cut)
-        trace_warn(trace,
-                   "%s: the log" IS_INCOMPLETE "the file is cut in line %u, and the figures stop "
-                   "there; copy it again",
-                   source->label, scanner.csv.line - 1);
+        trace_cut(trace, source->label,
+                  "the file is cut in line %u, and the figures stop "
+                  "there; copy it again",
+                  scanner.csv.line - 1);
     return whole || fail(error, "%s: cannot be read: %s", source->label, g_strerror(cause));
 }

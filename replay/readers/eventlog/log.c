@@ -322,10 +322,9 @@ static gboolean read_log(const Reading *reading, Trace *trace, GError **error)
                     "0,load,gpu0,A,0,0",
                     source->label);
     if (log.counts[LOG_START] > log.counts[LOG_STOP])
-        trace_warn(trace,
-                   "%s: the log" IS_INCOMPLETE "it has a start row and no stop row, so the run was "
-                   "killed or the file cut; the figures stop with its last row",
-                   source->label);
+        trace_cut(trace, source->label,
+                  "it has a start row and no stop row, so the run was "
+                  "killed or the file cut; the figures stop with its last row");
     settle_knowledge(&log);
     if (!trace->error)
         log_names_place(names);

@@ -1,5 +1,8 @@
 #include "replay/readers/eventlog/log_declarations.h"
 
+#include "replay/model/caveats.h"
+
+#define FIRST_VERSION_WITH_CUT_ROW 4
 #define MOST_REMARKS 1000 /* notes, and warnings */
 
 static uint32_t rank_of(Log *log)
@@ -89,6 +92,8 @@ static void on_remark(Log *log)
         trace_note(log->trace, "%s", text);
     else
         trace_warn(log->trace, "%s", text);
+    if (log->event == LOG_WARNING && log->version < FIRST_VERSION_WITH_CUT_ROW)
+        log->trace->is_cut |= caveat_of_stored_warning(text) == CAVEAT_CUT;
 }
 
 static void on_finding(Log *log)
@@ -118,7 +123,7 @@ static void on_simulated(Log *log)
 
 static void on_version(Log *log)
 {
-    csv_reader_integer(log->csv, COLUMN_VALUE, 1, LOG_VERSION);
+    log->version = csv_reader_integer(log->csv, COLUMN_VALUE, 1, LOG_VERSION);
 }
 
 void log_read_declaration(Log *log)

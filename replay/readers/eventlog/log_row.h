@@ -12,6 +12,7 @@ typedef struct {
     GHashTable *task_numbers; /* by the text of their `task` cells */
     unsigned shows;           /* Knowledge and LOG_KNOWS_BYTES, from the rows that there are */
     unsigned records;         /* the same, from `records` rows */
+    unsigned version;         /* 0 if no row has stated it */
     uint32_t counts[LOG_EVENTS];
 
     /* The row being read. */

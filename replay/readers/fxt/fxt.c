@@ -145,12 +145,11 @@ static void warn_incomplete(Trace *trace, const FxtFile *files, size_t count)
         const FxtFile *file = &files[i];
         gboolean cut = is_cut(file);
         if (cut || file->process->killed) {
-            trace_warn(trace, "%s: the trace" IS_INCOMPLETE "%s %s, and the figures stop there; %s",
-                       file->source->label,
-                       cut ? "the file is cut or damaged after"
-                           : "the run was killed or the file cut after",
-                       format_span(file->process->trace->end).text,
-                       cut ? "copy it again" : "let the program reach starpu_shutdown");
+            trace_cut(trace, file->source->label, "%s %s, and the figures stop there; %s",
+                      cut ? "the file is cut or damaged after"
+                          : "the run was killed or the file cut after",
+                      format_span(file->process->trace->end).text,
+                      cut ? "copy it again" : "let the program reach starpu_shutdown");
             return;
         }
     }

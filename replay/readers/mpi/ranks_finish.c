@@ -29,8 +29,7 @@ static unsigned warn_missing(Ranks *ranks)
         g_string_append_printf(list, " and %u more", count - RANKS_LISTED);
     if (count > 0)
         trace_warn(ranks->trace,
-                   "the trace" IS_INCOMPLETE
-                   "events of rank%s %s are missing or cut, and the other "
+                   "the trace is incomplete: events of rank%s %s are missing or cut, and the other "
                    "ranks' records stand in for them; " GIVE_ALL,
                    plural(count), list->str);
     return count;

@@ -190,11 +190,10 @@ static gboolean read_paje(const Reading *reading, Trace *trace, GError **error)
         warn_of_missing_files(trace, label, &outcome.files);
     }
     if (outcome.cut || outcome.killed)
-        trace_warn(trace,
-                   "%s: the trace" IS_INCOMPLETE "%s after %s, and the figures stop there; %s",
-                   label, outcome.cut ? "the file is cut" : "the run was killed or the file cut",
-                   format_span(MAX(trace->end, 0)).text,
-                   outcome.cut ? "copy it again" : "let the program reach starpu_shutdown");
+        trace_cut(trace, label, "%s after %s, and the figures stop there; %s",
+                  outcome.cut ? "the file is cut" : "the run was killed or the file cut",
+                  format_span(MAX(trace->end, 0)).text,
+                  outcome.cut ? "copy it again" : "let the program reach starpu_shutdown");
     return TRUE;
 }
 

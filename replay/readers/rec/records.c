@@ -67,10 +67,8 @@ gboolean records_read(Source *source, const char *const *keys, Trace *trace,
                    ": the last line has no line end, and may be cut; copy the file again",
                    source->label, lines->number);
     if (source->cut)
-        trace_warn(trace,
-                   "%s: the trace" IS_INCOMPLETE "the file is cut at line %" PRIu64
-                   "; copy it again",
-                   source->label, lines->number);
+        trace_cut(trace, source->label, "the file is cut at line %" PRIu64 "; copy it again",
+                  lines->number);
     return lines_finish(lines, error);
 }
 

@@ -76,7 +76,7 @@ static void on_owner(const BackwardWalk *walk, DataEvent *event, Ahead *ahead)
     ahead->writer_unserved = FALSE;
     event->flags |= (ahead->next && ahead->next->kind == DATA_RECEIVE ? FLAG_RECEIVING : 0) |
                     (for_task ? FLAG_FOR_TASK : 0) | (ahead->read_next ? FLAG_READ_NEXT : 0) |
-                    (ahead->summed_next && ahead->sent_later ? FLAG_SUMMED_AND_SENT : 0);
+                    (ahead->summed_next && ahead->sent_later ? FLAG_PARTIAL_SUM_TO_SEND : 0);
 
     /* A write first invalidates every copy that there is. */
     ahead->present = 0;

@@ -35,12 +35,12 @@ typedef enum {
     FLAG_COMMUTES = 1 << 1,   /* a use */
 
     /* From starpu_look_ahead(). The first is for `invalid`, and the others are for `owner`. */
-    FLAG_KEPT = 1 << 2,            /* the writer's own copy, which is valid again at once */
-    FLAG_RECEIVING = 1 << 3,       /* the data comes with the next message */
-    FLAG_FOR_TASK = 1 << 4,        /* it is made ready for the next task, which writes it */
-    FLAG_READ_NEXT = 1 << 5,       /* the next task or message reads this content */
-    FLAG_SUMMED_AND_SENT = 1 << 6, /* the next task adds to it, and it is then sent away */
-    FLAG_SENT_LATE = 1 << 7,       /* for `invalid`: a transfer has yet to leave from this copy */
+    FLAG_KEPT = 1 << 2,                /* the writer's own copy, which is valid again at once */
+    FLAG_RECEIVING = 1 << 3,           /* the data comes with the next message */
+    FLAG_FOR_TASK = 1 << 4,            /* it is made ready for the next task, which writes it */
+    FLAG_READ_NEXT = 1 << 5,           /* the next task or message reads this content */
+    FLAG_PARTIAL_SUM_TO_SEND = 1 << 6, /* the next task adds to it, and it is then sent away */
+    FLAG_SENT_LATE = 1 << 7, /* for `invalid`: a transfer has yet to leave from this copy */
 
     FLAG_REQUESTED = 1 << 8, /* the end of an eviction that the program asked for */
 } DataEventFlag;
@@ -128,7 +128,7 @@ struct Starpu {
     Time last_eviction_end;                           /* on any node, or NEVER */
     uint32_t phase;                                   /* the count of markers so far */
     gboolean paused, starts_paused;
-    gboolean blind_receives; /* some message arrived for a handle that is not known */
+    gboolean receives_without_handle; /* some message arrived for a handle that is not known */
 
     /* From starpu_find_tiles(). */
     GArray *partitions;        /* Partition */

@@ -57,7 +57,7 @@ static gboolean starts_private_sum(const StarpuReplay *replay, const DataEvent *
                                    uint32_t handle)
 {
     const Starpu *starpu = replay->starpu;
-    return event->flags & FLAG_SUMMED_AND_SENT && STARPU_HANDLE(starpu, handle)->home < 0 &&
+    return event->flags & FLAG_PARTIAL_SUM_TO_SEND && STARPU_HANDLE(starpu, handle)->home < 0 &&
            STARPU_DESCRIPTION(starpu, handle)->owner != starpu->world_rank;
 }
 
@@ -67,7 +67,8 @@ static void on_write(StarpuReplay *replay, const DataEvent *event, uint32_t hand
 {
     HandleState *state = &replay->states[handle];
     gboolean from_nothing = !state->valid && event->time - state->lost >= SAME_WRITE;
-    gboolean copied = state->early_messages > 0 || (from_nothing && replay->starpu->blind_receives);
+    gboolean copied =
+        state->early_messages > 0 || (from_nothing && replay->starpu->receives_without_handle);
     state->valid |= NODE_BIT(event->node);
     if (event->flags & FLAG_RECEIVING || from_nothing)
         state->is_private_sum = !(event->flags & FLAG_RECEIVING) && state->early_messages == 0 &&

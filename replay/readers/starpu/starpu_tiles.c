@@ -32,7 +32,7 @@ static void route_arrivals(Starpu *starpu)
             message->handle = arrival->tagged;
         if (message->handle != NONE && message->bytes == 0)
             message->bytes = TRACE_HANDLE(starpu->trace, message->handle)->bytes;
-        starpu->blind_receives |= !direct && arrival->tagged == NONE;
+        starpu->receives_without_handle |= !direct && arrival->tagged == NONE;
     }
 }
 

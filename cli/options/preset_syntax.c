@@ -1,0 +1,112 @@
+#include "cli/options/preset_syntax.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "replay/readers/io/input.h"
+
+#include <errno.h>
+#include <ini.h>
+#include <stdio.h>
+#include <string.h>
+
+char *preset_read_file(const char *path, GError **error)
+{
+    g_autofree char *text = g_malloc0(LIMIT_PRESET + 1);
+    FILE *file = fopen(path, "re");
+    size_t size = file ? fread(text, 1, LIMIT_PRESET + 1, file) : 0;
+    int cause = !file || ferror(file) ? errno : size > LIMIT_PRESET ? EFBIG : 0;
+    if (file)
+        fclose(file);
+    if (cause) {
+        (void)fail(error, "%s: cannot be read as a preset: %s; give an INI file of at most %s",
+                   path, g_strerror(cause), format_bytes(LIMIT_PRESET).text);
+        return NULL;
+    }
+    if (!g_utf8_validate(text, (gssize)size, NULL)) {
+        (void)misuse(error, "%s: is not UTF-8 text; save it as UTF-8", path);
+        return NULL;
+    }
+    input_note_read(path);
+    return g_steal_pointer(&text);
+}
+
+typedef struct {
+    char **lines;
+    unsigned n_read;
+    GArray *entries;
+    GError *error; /* about the last line that was read */
+} PresetParser;
+
+static void clear_entry(gpointer data)
+{
+    PresetEntry *entry = data;
+    g_free(entry->key);
+    g_free(entry->value);
+}
+
+static char *without_quotes(const char *value)
+{
+    size_t length = strlen(value);
+    gboolean quoted =
+        length >= 2 && (*value == '"' || *value == '\'') && value[length - 1] == *value;
+    return g_strstrip(quoted ? g_strndup(value + 1, length - 2) : g_strdup(value));
+}
+
+/* An inih that was compiled with its defaults cuts a line at 200 bytes, and a value at " ;". */
+static gboolean refuse_cut_value(PresetParser *parser)
+{
+    return fail(&parser->error, "this build of inih cuts the value short; give it as a flag, or "
+                                "rebuild as docs/installing.md says");
+}
+
+/* Lines are stripped, since inih takes an indented one for more of the value above. */
+static char *next_line(char *buffer, int size, void *data)
+{
+    PresetParser *parser = data;
+    if (parser->error || !parser->lines[parser->n_read])
+        return NULL;
+    size_t length = g_strlcpy(buffer, g_strstrip(parser->lines[parser->n_read++]), size);
+    return length + 1 < (size_t)size || refuse_cut_value(parser) ? buffer : NULL;
+}
+
+static int add_entry(void *data, const char *section, const char *key, const char *value)
+{
+    PresetParser *parser = data;
+    g_autofree char *name = g_strstrip(g_ascii_strdown(*section ? section : "preset", -1));
+    gboolean is_color = g_str_equal(name, "colors") || g_str_equal(name, "colours");
+    if (!is_color && !g_str_equal(name, "preset"))
+        return misuse(&parser->error, "there is no section [%s]; give [preset] or [colors]",
+                      section);
+    if (!g_str_has_suffix(parser->lines[parser->n_read - 1], value))
+        return refuse_cut_value(parser);
+    PresetEntry entry = {parser->n_read, is_color,
+                         g_strdelimit(g_ascii_strdown(key + strspn(key, "-"), -1), "_ ", '-'),
+                         without_quotes(value)};
+    g_array_append_val(parser->entries, entry);
+    return TRUE;
+}
+
+GArray *preset_parse(const char *text, const char *name, GError **error)
+{
+#ifdef HAVE_INI_SETTINGS
+    /* Debian's inih takes these settings as it runs. Others take them as they are compiled. */
+    ini_allow_inline_comments = false;
+    ini_max_line = LIMIT_PRESET + 3;
+#endif
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(PresetEntry));
+    g_array_set_clear_func(entries, clear_entry);
+    g_auto(GStrv) lines = g_regex_split_simple("\\R", text, 0, 0);
+    PresetParser parser = {.lines = lines, .entries = entries};
+    int bad_line = ini_parse_stream(next_line, &parser, add_entry, &parser);
+    if (bad_line == 0 && !parser.error)
+        return g_steal_pointer(&entries);
+    if (bad_line != 0 && (!parser.error || (unsigned)bad_line < parser.n_read))
+        (void)misuse(error, "%s: line %d: is not `key = value`, a [section] or a # comment", name,
+                     bad_line);
+    else
+        g_propagate_prefixed_error(error, g_steal_pointer(&parser.error), "%s: line %u: ", name,
+                                   parser.n_read);
+    g_clear_error(&parser.error);
+    return NULL;
+}

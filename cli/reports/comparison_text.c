@@ -1,0 +1,164 @@
+#include "cli/reports/comparison.h"
+
+#include "replay/campaign/groups.h"
+
+#include <math.h>
+
+static char *task_text(const Run *run, uint32_t task)
+{
+    return task < run->n_tasks ? comparison_describe_task(run, task) : g_strdup("no further task");
+}
+
+const char *report_divergence_text(const Run *run, const Run *first, const Divergence *found)
+{
+    if (!found)
+        return "unknown, as a trace records no tasks";
+    if (found->task == NONE)
+        return "nowhere";
+    g_autofree char *own = task_text(run, found->task), *other = task_text(first, found->task);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "at %s ms, task %s ", format_exact_ms(found->time).text,
+                    format_count(found->task + 1).text);
+    if (found->task == run->n_tasks || found->task == first->n_tasks)
+        g_string_append_printf(text, "is in one run alone: %s, against %s", own, other);
+    else if (g_str_equal(own, other)) /* in operands that the description leaves out */
+        g_string_append_printf(text, "differs in its later %s: %s", found->differs, own);
+    else
+        g_string_append_printf(text, "differs in its %s: %s, against %s", found->differs, own,
+                               other);
+    return text_intern(text->str);
+}
+
+GArray *report_short_columns(const Campaign *campaign)
+{
+    static const Variable main_columns[] = {COLUMN_MAKESPAN,     COLUMN_GFLOPS,  COLUMN_MOVED,
+                                            COLUMN_LOADS,        COLUMN_RELOADS, COLUMN_EVICTIONS,
+                                            COLUMN_TIMES_OPTIMAL};
+    GArray *shown = g_array_copy(campaign->y);
+    for (size_t i = 0; i < G_N_ELEMENTS(main_columns) && campaign->y->len == 0; i++)
+        if (campaign_knows(campaign, main_columns[i]))
+            g_array_append_val(shown, main_columns[i]);
+    return shown;
+}
+
+/* Runs that have no fields are few as a rule, and get all the counts. */
+static GArray *choose_columns(const Campaign *campaign)
+{
+    GArray *shown = report_short_columns(campaign);
+    if (campaign->y->len == 0 && campaign->n_key_fields == 0) {
+        g_array_set_size(shown, 0);
+        for (Variable column = 0; column <= COLUMN_TIMES_OPTIMAL; column++)
+            g_array_append_val(shown, column);
+    }
+    return shown;
+}
+
+static void print_simulations(const Campaign *campaign)
+{
+    unsigned printed = 0;
+    for (guint i = 0; i < campaign->runs->len; i++) {
+        const RunFigures *run = CAMPAIGN_RUN(campaign, i);
+        if (!run->caveats.simulation)
+            continue;
+        if (printed++ == 0)
+            puts("Simulated runs, whose tasks keep their recorded times");
+        printf("  %s: %s\n", run->label, run->caveats.simulation);
+    }
+    if (printed > 0)
+        putchar('\n');
+}
+
+/* A ratio of two figures that are known is "-" where the second is 0. */
+static const char *ratio_text(const RunFigures *run, Column column, gboolean terms_are_known)
+{
+    return isnan(run->values[column]) && terms_are_known ? "-" : variable_text(run, column);
+}
+
+static void add_row(Table *table, const Campaign *campaign, const RunFigures *run,
+                    const GArray *shown)
+{
+    for (unsigned i = 0; campaign->n_key_fields > 0 && i < campaign->n_fields; i++)
+        (campaign->fields[i].is_number ? table_number : table_text)(table, run->fields[i]);
+    if (campaign->n_key_fields == 0)
+        table_text(table, run->label);
+    for (guint i = 0; i < shown->len; i++) {
+        Variable variable = g_array_index(shown, Variable, i);
+        table_number(table,
+                     variable == COLUMN_TIMES_OPTIMAL
+                         ? ratio_text(run, variable, !isnan(run->values[COLUMN_OPTIMAL_LOADS]))
+                         : variable_text(run, variable));
+    }
+}
+
+static void print_figures(const Campaign *campaign, const GArray *groups)
+{
+    g_autoptr(GArray) shown = choose_columns(campaign);
+    g_autoptr(GString) headings = g_string_new(campaign->n_key_fields > 0 ? "" : "run");
+    for (unsigned i = 0; campaign->n_key_fields > 0 && i < campaign->n_fields; i++)
+        g_string_append_printf(headings, "%s%s", i ? "," : "", campaign->fields[i].name);
+    for (guint i = 0; i < shown->len; i++) {
+        Variable variable = g_array_index(shown, Variable, i);
+        g_string_append_printf(headings, ",%s", variable_heading(campaign, variable));
+    }
+    puts("Whole runs, summed over their nodes");
+    Table *table = table_new(FALSE, headings->str);
+    gboolean approximate = FALSE, gpus = FALSE;
+    for (const RunGroup *group = RUN_GROUP(groups, 0); group < RUN_GROUP(groups, groups->len);
+         group++)
+        for (guint i = 0; i < group->runs->len; i++) {
+            add_row(table, campaign, GROUP_RUN(group, i), shown);
+            gpus |= GROUP_RUN(group, i)->on_gpus;
+            approximate |= GROUP_RUN(group, i)->approximate;
+        }
+    table_finish(table);
+    if (campaign_knows(campaign, COLUMN_OPTIMAL_LOADS) && campaign->y->len == 0)
+        printf("  The optimum is for each run's own task order, on the %s that ran tasks%s.\n",
+               gpus ? "GPUs" : "nodes",
+               approximate ? "; it is approximate, as tiles differ in size" : "");
+}
+
+static void print_ratios(const Campaign *campaign)
+{
+    const RunFigures *first = CAMPAIGN_RUN(campaign, 0);
+    g_autoptr(GString) headings = g_string_new("run");
+    for (Column column = 0; column < N_RATIOS; column++)
+        g_string_append_printf(headings, ",%s", column_table[column].heading);
+    printf("\nRatios to %s\n", first->label);
+    Table *table = table_new(FALSE, headings->str);
+    for (guint i = 1; i < campaign->runs->len; i++) {
+        const RunFigures *run = CAMPAIGN_RUN(campaign, i);
+        table_text(table, run->label);
+        for (Column column = 0; column < N_RATIOS; column++)
+            table_number(table, ratio_text(run, COLUMN_RATIOS + column,
+                                           !isnan(run->values[column] + first->values[column])));
+    }
+    table_finish(table);
+}
+
+static void print_divergences(const Campaign *campaign)
+{
+    const RunFigures *first = CAMPAIGN_RUN(campaign, 0);
+    unsigned printed = 0;
+    for (guint i = 1; i < campaign->runs->len && first->divergence; i++) {
+        const RunFigures *run = CAMPAIGN_RUN(campaign, i);
+        if (!run->divergence)
+            continue;
+        if (printed++ == 0)
+            printf("\nWhere the tasks, in order of starting, first differ from %s's (see it with "
+                   "--at diverge)\n",
+                   first->label);
+        printf("  %s: %s\n", run->label, run->divergence);
+    }
+}
+
+void report_comparison_text(const Campaign *campaign)
+{
+    g_autoptr(GArray) groups = groups_alike(campaign);
+    print_simulations(campaign);
+    print_figures(campaign, groups);
+    /* Between runs of other sizes or memories, ratios and the first differing task mean nothing. */
+    if (groups->len == 1 && campaign->runs->len > 1) {
+        print_ratios(campaign);
+        print_divergences(campaign);
+    }
+}

@@ -1,0 +1,14 @@
+#include "replay/model/node_size.h"
+
+const NodeSize *node_size_for(const GArray *sizes, const Node *node, unsigned busy_kinds)
+{
+    const NodeSize *named = NULL, *general = NULL;
+    for (guint i = 0; sizes && i < sizes->len; i++) {
+        const NodeSize *size = &g_array_index(sizes, NodeSize, i);
+        if (size->node && node_matches(node, size->node))
+            named = size;
+        else if (!size->node && node_kind_does_work(node->kind, busy_kinds))
+            general = size;
+    }
+    return named ? named : general;
+}

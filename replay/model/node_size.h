@@ -1,0 +1,14 @@
+/* A size of memory for some nodes, as --room and --memory-limit give it: [NODE=]SIZE. */
+#pragma once
+
+#include "replay/model/run.h"
+
+typedef struct {
+    const char *node; /* NULL for the nodes that do the work */
+    uint64_t amount;
+    gboolean in_tiles; /* and not in bytes */
+} NodeSize;
+
+/* The one of `sizes` that holds for the node, or NULL. One that names the node beats one that names
+ * none, and of two such the later wins. `sizes` may be NULL. `busy_kinds` is as in Run. */
+const NodeSize *node_size_for(const GArray *sizes, const Node *node, unsigned busy_kinds);
