@@ -66,6 +66,8 @@ gboolean encoding_went_well(int status, const Draft *draft, GError **error)
 {
     if (status >= 0)
         return TRUE;
+    if (status == AVERROR(ENOMEM))
+        errno = ENOMEM; /* which another thread may have met */
     shortage_check();
     return fail(error, "%s: FFmpeg cannot encode it: %s; try a smaller --size, or another format",
                 draft->path, av_err2str(status));

@@ -69,12 +69,12 @@ uint32_t memories_resident_copy(const Memories *memories, uint32_t tile, uint32_
     return copy != NONE && SIMULATED_COPY(memories, copy)->resident ? copy : NONE;
 }
 
-Holder memories_holder(const Memories *memories, uint32_t copy)
+TileHolder memories_holder(const Memories *memories, uint32_t copy)
 {
     const SimulatedCopy *state = SIMULATED_COPY(memories, copy);
     const Node *node = &memories->run->nodes[state->node];
     gboolean is_owner = node->rank == memories->run->tiles[state->tile].owner;
-    return (Holder){copy, node->rank, 2 * (node->kind == NODE_RAM) + is_owner};
+    return (TileHolder){copy, node->rank, 2 * (node->kind == NODE_RAM) + is_owner};
 }
 
 void memories_set_evictable(Memories *memories, uint32_t copy, gboolean evictable)

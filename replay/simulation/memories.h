@@ -66,7 +66,7 @@ static inline gboolean memories_hold(const Memories *memories, uint32_t tile, ui
 
 /* The copy as its tile's holders have it. RAM makes a better source than other memories, and then
  * the tile's owning rank than others. */
-Holder memories_holder(const Memories *memories, uint32_t copy);
+TileHolder memories_holder(const Memories *memories, uint32_t copy);
 
 /* Both do nothing to a copy that is so already. One that is gained is not yet among the victims. */
 void memories_gain(Memories *memories, uint32_t copy, ChangeKind kind);

@@ -11,7 +11,7 @@ static uint64_t group_of(uint32_t rank)
     return rank == ALL_RANKS ? 0 : (uint64_t)rank + 1;
 }
 
-static gpointer key_of(uint32_t rank, Holder holder)
+static gpointer key_of(uint32_t rank, TileHolder holder)
 {
     return GSIZE_TO_POINTER(group_of(rank) << GROUP_SHIFT |
                             (~map_key(holder.merit, holder.copy) & ORDER_MASK));
@@ -27,7 +27,7 @@ void tile_holders_clear(TileHolders *holders)
     g_clear_pointer(&holders->keys, g_tree_unref);
 }
 
-void tile_holders_add(TileHolders *holders, Holder holder)
+void tile_holders_add(TileHolders *holders, TileHolder holder)
 {
     if (!holders->keys)
         holders->keys = g_tree_new(by_key);
@@ -36,7 +36,7 @@ void tile_holders_add(TileHolders *holders, Holder holder)
     holders->count++;
 }
 
-void tile_holders_remove(TileHolders *holders, Holder holder)
+void tile_holders_remove(TileHolders *holders, TileHolder holder)
 {
     g_tree_remove(holders->keys, key_of(ALL_RANKS, holder));
     g_tree_remove(holders->keys, key_of(holder.rank, holder));

@@ -11,7 +11,7 @@ typedef struct {
     uint32_t copy;
     uint32_t rank;  /* of its node */
     unsigned merit; /* from 0 to 3 */
-} Holder;
+} TileHolder;
 
 /* Zeroed, it is empty. */
 typedef struct {
@@ -20,8 +20,8 @@ typedef struct {
 } TileHolders;
 
 void tile_holders_clear(TileHolders *holders);
-void tile_holders_add(TileHolders *holders, Holder holder);
-void tile_holders_remove(TileHolders *holders, Holder holder);
+void tile_holders_add(TileHolders *holders, TileHolder holder);
+void tile_holders_remove(TileHolders *holders, TileHolder holder);
 
 /* Goes through those of a rank: the greatest merit first, and of equals the greatest copy. It is
  * void once the holders change. */

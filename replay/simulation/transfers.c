@@ -44,7 +44,7 @@ static uint64_t source_merit(const Memories *memories, uint32_t copy, uint32_t t
 {
     if (copy == NONE)
         return 0;
-    Holder holder = memories_holder(memories, copy);
+    TileHolder holder = memories_holder(memories, copy);
     gboolean is_near = holder.rank == memories->run->nodes[to].rank;
     gboolean is_linked = are_linked(memories, SIMULATED_COPY(memories, copy)->node, to);
     return 1 + map_key(8 * is_near + 4 * is_linked + holder.merit, copy);

@@ -191,7 +191,7 @@ void write_messages(FILE *out, uint64_t ranks)
     }
 }
 
-/* Each rank in turn loads the same hundred tiles from the one before it. */
+/* Each rank in turn loads the same hundred tiles from the one before it, and uses them. */
 void write_broadcast(FILE *out, uint64_t ranks)
 {
     enum {
@@ -203,7 +203,10 @@ void write_broadcast(FILE *out, uint64_t ranks)
     for (int rank = 1; rank < (int)ranks; rank++) {
         g_autofree char *to = g_strdup_printf("r%dn0", rank);
         g_autofree char *from = g_strdup_printf("r%dn0", rank - 1);
-        for (int tile = 0; tile < SIDE * SIDE; tile++)
-            write_load(out, (int64_t)rank * SIDE * SIDE + tile, to, from, tile % SIDE, tile / SIDE);
+        for (int tile = 0; tile < SIDE * SIDE; tile++) {
+            int64_t time = (int64_t)rank * SIDE * SIDE + tile;
+            write_load(out, time, to, from, tile % SIDE, tile / SIDE);
+            write_change(out, time, "task", to, tile % SIDE, tile / SIDE);
+        }
     }
 }

@@ -61,6 +61,6 @@ def test_a_row_gives_its_figures_beside_their_targets(build, generate, tmp_path)
     generate("fxt", 12).rename(tmp_path / "huge/prof_file_test_0")
     result = bench(build, "--traces", tmp_path, "--repeats", "1", "huge-stats")
     time, memory = (line.split(" | ") for line in result.stdout.splitlines()[2:])
-    assert (time[1], time[3], memory[1], memory[3]) == ("time", "1.40", "memory", "200")
+    assert (time[1], time[3], memory[1], memory[3]) == ("time", "0.70", "memory", "200")
     assert 1 < float(memory[2].removesuffix(" MB")) < 200 and memory[4] == "yes"
     assert result.returncode == (time[4] == "NO")

@@ -1,8 +1,10 @@
 """--fail-if: the exit status, and what it says."""
 
+import json
+
 import pytest
 
-from support import recorded_bytes, refusal, save_figures, tilereel, trace
+from support import recorded_bytes, refusal, save_figures, stats, tilereel, trace
 
 
 @pytest.fixture
@@ -97,3 +99,45 @@ def test_runs_with_the_same_tasks_diverge_at_none():
     gate = "--fail-if", "diverges_at_task>0"
     tilereel("compare", trace("versus-dmdas"), trace("versus-dmdas"), *gate)
     tilereel("compare", trace("versus-dmdas"), trace("versus-darts"), *gate, status=3)
+
+
+def one_rank_of_two(folder):
+    (folder / "lacks").write_bytes(recorded_bytes("mpi-1.3"))
+    return "mpi-1.3", [folder / "lacks"]
+
+
+def first_half(folder):
+    (folder / "cut").write_bytes(recorded_bytes("gemm")[:len(recorded_bytes("gemm")) // 2])
+    return "gemm", [folder / "cut"]
+
+
+def a_window(_):
+    return "gemm", [trace("gemm"), "--to", "50%"]
+
+
+@pytest.mark.parametrize("make, caveat", [
+    (one_rank_of_two, "ranks_missing"), (first_half, "cut"), (a_window, "part")])
+def test_less_than_a_whole_run_passes_no_gate_in_any_form(tmp_path, make, caveat):
+    name, arguments = make(tmp_path)
+    report = stats(*arguments)
+    assert (report["caveats"], stats(trace(name))["caveats"]) == ([caveat], [])
+    (tmp_path / "reworded.json").write_text(json.dumps({**report, "warnings": []}))
+    del report["caveats"]
+    (tmp_path / "of-1.1.json").write_text(json.dumps(report))
+    forms = [tmp_path / "reworded.json", tmp_path / "of-1.1.json"]
+    if caveat != "part":
+        tilereel("export", *arguments, "-o", tmp_path / "run.csv")
+        forms += [*arguments, tmp_path / "run.csv"]
+    for form in forms:
+        result = tilereel("compare", trace(name), form, "--csv", "--fail-if", "moved_bytes>1.05x",
+                          status=1)
+        assert "cannot be judged" in result.stderr
+        assert [row[-1] for row in result.stdout.splitlines()[1:]] == ["0", "1"]
+
+
+@pytest.mark.parametrize("version, caveats", [(3, ["cut"]), (4, [])])
+def test_only_an_old_log_is_known_to_be_cut_by_its_warning(tmp_path, version, caveats):
+    (tmp_path / "run.csv").write_text(
+        f"time,event,node,matrix,x,y,value\n0,version,,,,,{version}\n"
+        "0,warning,,,,,a: the trace is incomplete: it is cut\n1,load,gpu0,A,0,0,\n")
+    assert stats(tmp_path / "run.csv")["caveats"] == caveats

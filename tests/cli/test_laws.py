@@ -6,7 +6,7 @@ import pytest
 
 from fxt import READ, Recording
 from pictures import still
-from support import stats, tilereel
+from support import refusal, stats, tilereel
 
 
 def tile_leaves_a_node_that_lacks_it():
@@ -105,6 +105,12 @@ def test_a_frame_shows_no_count_that_is_unknown(tmp_path):
     path = saved(task_reads_what_never_came(), tmp_path / "run")
     drawn = still(tmp_path, "render", path)
     assert (drawn == still(tmp_path, "render", path, "--hide", "gauges")).all()
+
+
+def test_no_view_judges_evictions_that_a_law_puts_in_doubt(tmp_path):
+    path = saved(task_reads_what_never_came(), tmp_path / "run")
+    assert "evictions cannot be judged" in refusal("render", path, "--view", "next-use", "-o",
+                                                   tmp_path / "a.png")
 
 
 def test_a_log_need_not_say_that_tiles_start_in_ram(tmp_path):

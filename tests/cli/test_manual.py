@@ -48,9 +48,8 @@ def test_the_example_paper_quotes_the_tables():
     assert len(quoted) == 6 and all(text.replace("\\,", " ") in table for text in quoted)
 
 
-def test_the_help_lists_each_view_that_the_source_defines():
-    source = "".join(path.read_text() for path in (ROOT / "render/views").rglob("*.c")
-                     if path.parent.name != "story")  # which only `why` draws
-    defined = re.findall(r'^const View \w+ = {\s+\.name = "(.*)"', source, re.M)
+def test_the_manual_has_each_view_that_the_help_lists():
     listed = re.search(r"--view NAME .*: (.*)", tilereel("render", "--help").stdout)[1]
-    assert "state" in defined and sorted(re.split(", | or ", listed)) == sorted(defined)
+    views = re.split(", | or ", listed)
+    manual = (ROOT / "docs/views.md").read_text()
+    assert len(views) >= 14 and [view for view in views if f"`{view}`" not in manual] == []

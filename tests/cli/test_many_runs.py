@@ -198,7 +198,11 @@ def test_a_run_whose_reading_is_killed_costs_only_itself(tmp_path):
 def test_a_signal_ends_the_readers_too_and_leaves_no_file(tmp_path):
     process, _, pipe = start_on_a_pipe(tmp_path)
     with pipe:
-        assert list((tmp_path / "tmp").iterdir())
+        # The reader makes its folder only once the pipe is open.
+        deadline = time.monotonic() + 60
+        while not os.listdir(tmp_path / "tmp"):
+            assert time.monotonic() < deadline
+            time.sleep(0.002)
         process.terminate()
         process.communicate(timeout=60)  # which waits for the reader to close its standard error
     assert process.returncode == -signal.SIGTERM and not list((tmp_path / "tmp").iterdir())
@@ -300,3 +304,10 @@ def test_figures_of_a_part_of_a_run_get_a_warning(tmp_path):
     (tmp_path / "a.json").write_text(json.dumps(stats(CAMPAIGN[3], "--to", "50%")))
     assert "saved for a part of the run" in tilereel("compare", tmp_path / "a.json",
                                                      CAMPAIGN[3]).stderr
+
+
+def test_a_size_is_rounded_alike_in_text_and_in_markdown(tmp_path):
+    runs = [save_figures(tmp_path / f"{size}.json", moved_bytes=size << 17) for size in (53, 55)]
+    tilereel("compare", *runs, "-o", tmp_path / "a.md")
+    for text in tilereel("compare", *runs).stdout, (tmp_path / "a.md").read_text():
+        assert "6.62" in text and "6.88" in text  # 6.625 and 6.875 MiB, each to the even digit

@@ -40,6 +40,13 @@ def test_each_view_is_painted_without_a_fault_whatever_the_runs_and_flags(page, 
         assert all(page.each("#run-panels canvas", "e.width > 20 && e.height > 20"))
 
 
+def test_a_page_needs_no_room_on_a_canvas(tmp_path):
+    command = ["compare", *[trace("gemm")] * 6, "--view", "state", "--size", "120x120", "-o"]
+    assert "do not fit" in refusal(*command, tmp_path / "a.gif")
+    tilereel(*command, tmp_path / "a.html")
+    assert len(data_of(tmp_path / "a.html")["runs"]) == 6
+
+
 def test_a_window_carries_only_its_own_events(page, tmp_path):
     tilereel("render", trace(RUN), "-o", tmp_path / "whole.html")
     window = "--from", "540ms", "--to", "630ms"

@@ -76,6 +76,7 @@ def test_room_in_bytes_or_tiles_for_all_nodes_or_one():
         return [node["peak_tiles"] for node in run["nodes"][1:]]
     assert peaks("36MiB") == [10, 10]  # a tile has 3.52 MiB
     assert peaks("5tiles", "gpu1=20tiles") == [5, 20]
+    assert peaks("gpu1=20tiles", "5tiles") == [5, 20]
 
 
 @pytest.mark.parametrize("command", [

@@ -1,6 +1,6 @@
 /* Simulated runs of random programs: they obey the laws, `optimal` makes the optimal loads, no
- * policy makes fewer, and `lru` and `fifo` make those of a queue. test_optimal.c checks the optimal
- * loads themselves against an exhaustive search. */
+ * policy makes fewer, and `lru` and `fifo` make those of a queue. All three are counted here from
+ * the program itself. */
 #include "replay/analyses/summary.h"
 #include "replay/build/build.h"
 #include "replay/simulation/simulate.h"
@@ -109,6 +109,60 @@ static void assert_sound(const Run *run, uint32_t room)
         g_assert_cmpuint(cursor->tiles[run->copies[copy].tile].copies, >, 0);
 }
 
+/* Access, or 0 if the task does not use the tile. */
+static unsigned access_to(const ProgramTask *task, uint32_t tile)
+{
+    for (uint32_t i = 0; i < task->n_operands; i++)
+        if (task->tiles[i] == tile)
+            return task->accesses[i];
+    return 0;
+}
+
+/* The first task from `first` on that reads what the node holds of the tile; or MOST_TASKS. */
+static uint32_t next_read(const RandomProgram *program, uint32_t node, uint32_t tile,
+                          uint32_t first)
+{
+    for (uint32_t i = first; i < program->n_tasks; i++) {
+        unsigned access = access_to(&program->tasks[i], tile);
+        if (program->tasks[i].node == node && (access & ACCESS_READ))
+            return i;
+        if (access & ACCESS_WRITE)
+            break;
+    }
+    return MOST_TASKS;
+}
+
+/* Belady's rule: of the tiles that the task does not need, the victim is read again last. */
+static int64_t loads_of_belady(const RandomProgram *program, uint32_t node)
+{
+    unsigned held = 0; /* a bit for each tile */
+    int64_t loads = 0;
+    for (uint32_t i = 0; i < program->n_tasks; i++) {
+        const ProgramTask *task = &program->tasks[i];
+        for (uint32_t j = 0; j < task->n_operands; j++) {
+            unsigned tile = 1U << task->tiles[j];
+            if (task->node == node) {
+                loads += !(held & tile) && (task->accesses[j] & ACCESS_READ);
+                held |= tile;
+            } else if (task->accesses[j] & ACCESS_WRITE) {
+                held &= ~tile;
+            }
+        }
+        while ((uint32_t)__builtin_popcount(held) > program->room) {
+            uint32_t victim = 0, latest = 0;
+            for (uint32_t tile = 0; tile < TILES; tile++) {
+                uint32_t read = next_read(program, node, tile, i + 1);
+                if ((held >> tile & 1) && !access_to(task, tile) && read > latest) {
+                    victim = tile;
+                    latest = read;
+                }
+            }
+            held &= ~(1U << victim);
+        }
+    }
+    return loads;
+}
+
 static void test_no_policy_beats_the_optimum(void)
 {
     g_autoptr(GPtrArray) policies = policy_names();
@@ -116,13 +170,12 @@ static void test_no_policy_beats_the_optimum(void)
     for (uint32_t seed = 0; seed < RUNS; seed++) {
         RandomProgram program;
         g_autoptr(Run) recording = record(seed, &program);
-        const Demand *demand = run_demand(recording);
         for (guint i = 0; i < policies->len; i++) {
             g_autoptr(Run) run = simulate_with_room(recording, policies->pdata[i], program.room);
             const Summary *summary = run_summary(run);
             assert_sound(run, program.room);
             for (uint32_t node = 1; node < program.n_nodes; node++) {
-                int64_t fewest = (int64_t)optimum_of(demand, node, program.room * TILE_BYTES).loads;
+                int64_t fewest = loads_of_belady(&program, node);
                 const NodeSummary *figures = &summary->nodes[node];
                 g_assert_cmpint(figures->loads, >=, fewest);
                 worse += figures->loads > fewest;
@@ -134,14 +187,6 @@ static void test_no_policy_beats_the_optimum(void)
         }
     }
     g_assert_cmpuint(worse, >, RUNS);
-}
-
-static gboolean needs(const ProgramTask *task, uint32_t tile)
-{
-    for (uint32_t i = 0; i < task->n_operands; i++)
-        if (task->tiles[i] == tile)
-            return TRUE;
-    return FALSE;
 }
 
 /* The textbook's queue: the victim is the first that the task does not need. */
@@ -160,7 +205,7 @@ static int64_t loads_of_a_queue(const RandomProgram *program, uint32_t node, gbo
                 continue;
             loads += !resident && (task->accesses[i] & ACCESS_READ);
             GList *victim = held.length == program->room ? held.head : NULL;
-            while (victim && needs(task, GPOINTER_TO_UINT(victim->data)))
+            while (victim && access_to(task, GPOINTER_TO_UINT(victim->data)))
                 victim = victim->next;
             if (victim)
                 g_queue_delete_link(&held, victim);
