@@ -316,6 +316,9 @@ gboolean render_job_write_runs(RenderJob *job, const RunSet *set, GError **error
         return write_page(job, set, NULL, error);
     if (job->picture.strip && run_set_n_groups(set) > 1)
         fit_height_to_content(job);
+    /* Checking the laws has left each run's Demand, which is large, and which no movie needs. */
+    for (unsigned i = 0; i < set->n_runs; i++)
+        run_forget_analyses(set->runs[i]);
     Attempt attempt = ATTEMPT_TOO_LARGE;
     while (attempt == ATTEMPT_TOO_LARGE)
         attempt = write_picture(job, picture_of_runs(set, NULL, &job->picture, error), error);

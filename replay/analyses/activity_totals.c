@@ -2,20 +2,32 @@
 
 #include "replay/analyses/time_account.h"
 
-/* A span of a counted worker, within the window. */
+#include <string.h>
+
+#define SPANS_A_STRETCH 32
+
+/* Some spans in a row of one counted worker. */
 typedef struct {
-    Interval interval;
-    Time before[ACTIVITY_IDLE]; /* what that worker's earlier spans add up to */
-    Activity activity;
-} SummedSpan;
+    const ActivitySpan *first, *end;
+    Time before[ACTIVITY_IDLE]; /* what that worker's earlier spans add up to, within the window */
+} SpanStretch;
 
 struct ActivityTotals {
     Interval window;
-    GArray *spans; /* by worker, then start */
-    GArray *ends;  /* guint: for each worker that has spans, the index past its last */
+    GArray *stretches; /* by worker, then start */
+    GArray *ends;      /* guint: for each worker that has spans, the index past its last stretch */
     uint32_t n_workers;
     gboolean estimated;
 };
+
+/* What the stretch's worker has spent within `window`, up to the end of the stretch. */
+static void add_up(const SpanStretch *stretch, Interval window, Time spent[ACTIVITY_IDLE])
+{
+    memcpy(spent, stretch->before, sizeof stretch->before);
+    for (const ActivitySpan *span = stretch->first; span < stretch->end; span++)
+        spent[span->activity] +=
+            interval_length(interval_intersect(window, (Interval){span->start, span->end}));
+}
 
 static gboolean any_evicts(const Run *run, const uint8_t *counted)
 {
@@ -33,25 +45,29 @@ ActivityTotals *activity_totals_new(const Run *run, const uint8_t *counted)
     if (n_workers == 0 || !run_knows(run, KNOWS_TASKS | KNOWS_WAITS | KNOWS_TIMES))
         return NULL;
 
-    ActivityTotals totals = {run->window, g_array_new(FALSE, FALSE, sizeof(SummedSpan)),
+    ActivityTotals totals = {run->window, g_array_new(FALSE, FALSE, sizeof(SpanStretch)),
                              g_array_new(FALSE, FALSE, sizeof(guint)), n_workers, FALSE};
     const Activities *activities = run_activities(run);
     double computing = 0, loading = 0, overlap = 0;
-    SummedSpan next = {0};
-    for (const ActivitySpan *span = activities->spans, *end = span + activities->n_spans;
-         span < end; span++) {
-        if (!counted[run->workers[span->worker].node])
-            continue;
-        next.interval = interval_intersect(run->window, (Interval){span->start, span->end});
-        next.activity = span->activity;
-        g_array_append_val(totals.spans, next);
-        next.before[span->activity] += interval_length(next.interval);
-        if (span + 1 == end || span[1].worker != span->worker) {
-            g_array_append_val(totals.ends, totals.spans->len);
+    SpanStretch next = {.first = activities->spans};
+    for (const ActivitySpan *span = next.first, *end = span + activities->n_spans; span < end;
+         span++) {
+        gboolean ends_worker = span + 1 == end || span[1].worker != span->worker;
+        next.end = span + 1;
+        if (!counted[run->workers[span->worker].node]) {
+            next.first = next.end;
+        } else if (ends_worker || next.end - next.first == SPANS_A_STRETCH) {
+            SpanStretch whole = next;
+            g_array_append_val(totals.stretches, whole);
+            add_up(&whole, run->window, next.before);
+            next.first = next.end;
+        }
+        if (ends_worker && counted[run->workers[span->worker].node]) {
+            g_array_append_val(totals.ends, totals.stretches->len);
             computing += (double)next.before[ACTIVITY_COMPUTING];
             loading += (double)next.before[ACTIVITY_LOADING];
             overlap += (double)activities->overlap[span->worker];
-            next = (SummedSpan){0};
+            next = (SpanStretch){.first = next.end};
         }
     }
     totals.estimated = time_account_is_estimate(run, activities, any_evicts(run, counted),
@@ -61,14 +77,14 @@ ActivityTotals *activity_totals_new(const Run *run, const uint8_t *counted)
 
 void activity_totals_free(ActivityTotals *totals)
 {
-    g_array_unref(totals->spans);
+    g_array_unref(totals->stretches);
     g_array_unref(totals->ends);
     g_free(totals);
 }
 
 void activity_totals_until(const ActivityTotals *totals, Time time, double shares[N_ACTIVITIES])
 {
-    const SummedSpan *spans = (const SummedSpan *)totals->spans->data;
+    const SpanStretch *stretches = (const SpanStretch *)totals->stretches->data;
     time = MIN(time, totals->window.end);
     double all = (double)(time - totals->window.start) * totals->n_workers;
     for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
@@ -76,22 +92,20 @@ void activity_totals_until(const ActivityTotals *totals, Time time, double share
 
     for (guint worker = 0, first = 0; all > 0 && worker < totals->ends->len;
          first = g_array_index(totals->ends, guint, worker++)) {
-        guint low = first; /* ends past the worker's last span that has started */
+        guint low = first; /* ends past the worker's last stretch that has started */
         for (guint high = g_array_index(totals->ends, guint, worker); low < high;) {
             guint middle = low + (high - low) / 2;
-            if (spans[middle].interval.start < time)
+            if (stretches[middle].first->start < time)
                 low = middle + 1;
             else
                 high = middle;
         }
-        for (Activity activity = 0; low > first && activity < ACTIVITY_IDLE; activity++) {
-            const SummedSpan *last = &spans[low - 1];
-            Time spent =
-                last->before[activity] + (activity == last->activity
-                                              ? MIN(time, last->interval.end) - last->interval.start
-                                              : 0);
-            shares[activity] += (double)spent / all;
-            shares[ACTIVITY_IDLE] -= (double)spent / all;
+        Time spent[ACTIVITY_IDLE] = {0};
+        if (low > first)
+            add_up(&stretches[low - 1], (Interval){totals->window.start, time}, spent);
+        for (Activity activity = 0; activity < ACTIVITY_IDLE; activity++) {
+            shares[activity] += (double)spent[activity] / all;
+            shares[ACTIVITY_IDLE] -= (double)spent[activity] / all;
         }
     }
 }

@@ -26,13 +26,19 @@ gconstpointer run_analysis(const Run *run, gpointer (*work_out)(const Run *run),
     return kept.result;
 }
 
-static void run_clear(gpointer data)
+void run_forget_analyses(const Run *run)
 {
-    Run *run = data;
     for (guint i = run->analyses->len; i-- > 0;) {
         const KeptAnalysis *kept = &g_array_index(run->analyses, KeptAnalysis, i);
         kept->free_result(kept->result);
     }
+    g_array_set_size(run->analyses, 0);
+}
+
+static void run_clear(gpointer data)
+{
+    Run *run = data;
+    run_forget_analyses(run);
     g_array_unref(run->analyses);
     void *owned[] = {
         run->nodes,           run->workers,      run->matrices,    run->tiles,

@@ -208,6 +208,8 @@ static inline gboolean run_knows(const Run *run, unsigned knowledge)
  * thread only. */
 gconstpointer run_analysis(const Run *run, gpointer (*work_out)(const Run *run),
                            GDestroyNotify free_result);
+/* Frees them all, for the sake of memory. None may be in use. */
+void run_forget_analyses(const Run *run);
 
 ShortText node_id(const Node *node); /* r0n1 */
 
