@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#define TILEREEL_ERROR (tilereel_error_quark())
+#define TILEREEL_ERROR g_quark_from_static_string("tilereel-error")
 
 /* The codes are the program's exit statuses. */
 typedef enum {
@@ -11,8 +11,6 @@ typedef enum {
     ERROR_USAGE = 2,
     ERROR_CONDITION = 3, /* a condition of --fail-if holds */
 } ErrorCode;
-
-GQuark tilereel_error_quark(void);
 
 /* Both set `error` and are FALSE, for `return fail(error, ...)`. */
 #define fail(error, ...) (g_set_error(error, TILEREEL_ERROR, ERROR_FAILED, __VA_ARGS__), FALSE)

@@ -2,8 +2,7 @@
 
 #include <math.h>
 #include <stddef.h>
-#include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 
 #define MOST_SPILLS 256
 

@@ -3,8 +3,6 @@
 #include "replay/build/grids.h"
 #include "replay/build/overlaps.h"
 
-#include <string.h>
-
 /* Past this count, the lone tiles that have no place go into one block. */
 #define MOST_LONE_TILES 4
 

@@ -2,8 +2,6 @@
 
 #include "base/registry.h"
 
-#include <string.h>
-
 /* Best first: a folder is read by the first that takes any of its files. */
 /* clang-format off */
 #define READERS(ROW) \

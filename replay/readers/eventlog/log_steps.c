@@ -1,7 +1,5 @@
 #include "replay/readers/eventlog/log_steps.h"
 
-#include <string.h>
-
 #define STEP(log, i) (&g_array_index((log)->steps, LogStep, i))
 #define TASK(log, i) (&g_array_index((log)->tasks, LogTask, i))
 

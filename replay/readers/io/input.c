@@ -7,7 +7,6 @@
 #include "replay/readers/io/unpack.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>

@@ -9,8 +9,6 @@
 #define CHUNK (64 << 10)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* Seconds since 1970 fit, and the difference of two times does too. */
-
 Lines *lines_open(Source *source, GError **error)
 {
     const char *path = source_unpack(source, error);

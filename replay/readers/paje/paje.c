@@ -4,8 +4,6 @@
 #include "replay/readers/paje/paje_workers.h"
 #include "replay/readers/rec/starpu_records.h"
 
-#include <string.h>
-
 static gboolean probe(const Source *source)
 {
     return head_has_line(source, "%EventDef") || head_has_line(source, "% EventDef");

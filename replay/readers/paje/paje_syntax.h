@@ -87,7 +87,6 @@ typedef struct {
 /* Faults that reading survives are counted in `trace`. */
 PajeFile *paje_open(Source *source, Trace *trace, GError **error);
 void paje_close(PajeFile *file);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PajeFile, paje_close)
 
 /* FALSE at the end, when lines_finish() tells whether all went well. The event has every field
  * that Paje requires of its kind, and lasts until the next call. */
