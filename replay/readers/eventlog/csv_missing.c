@@ -1,5 +1,5 @@
 /* R and Python write a word, such as NA or None, for a value that is missing. */
-#include "replay/readers/eventlog/csv_private.h"
+#include "replay/readers/eventlog/csv_reader.h"
 
 static gboolean means_missing(const char *cell)
 {

@@ -1,4 +1,4 @@
-#include "replay/readers/eventlog/csv_private.h"
+#include "replay/readers/eventlog/csv_reader.h"
 
 #include <csv.h>
 #include <errno.h>
@@ -23,11 +23,6 @@ typedef struct {
     guint narrowest; /* of the rows so far */
 } Scanner;
 
-uint32_t csv_reader_line(const CsvReader *csv)
-{
-    return csv->line;
-}
-
 void csv_reader_fail(CsvReader *csv, const char *format, ...)
 {
     if (csv->error)
@@ -37,21 +32,6 @@ void csv_reader_fail(CsvReader *csv, const char *format, ...)
     csv->error = g_error_new_valist(TILEREEL_ERROR, ERROR_FAILED, format, arguments);
     va_end(arguments);
     g_prefix_error(&csv->error, "%s: line %u: ", csv->label, csv->line);
-}
-
-gboolean csv_reader_failed(const CsvReader *csv)
-{
-    return csv->error != NULL;
-}
-
-void csv_reader_overrule(CsvReader *csv)
-{
-    g_clear_error(&csv->error);
-}
-
-const char *csv_reader_cell(const CsvReader *csv, LogColumn column)
-{
-    return csv->cells[column];
 }
 
 static const char *cell_at(const Scanner *scanner, guint place)

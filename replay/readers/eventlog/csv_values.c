@@ -1,4 +1,4 @@
-#include "replay/readers/eventlog/csv_private.h"
+#include "replay/readers/eventlog/csv_reader.h"
 
 #include "base/decimal.h"
 
@@ -40,9 +40,8 @@ const char *csv_reader_text(CsvReader *csv, LogColumn column)
 
 static void refuse(CsvReader *csv, LogColumn column, const char *wanted)
 {
-    if (!csv_reader_failed(csv))
-        csv_reader_fail(csv, "%s is %s, but must be %s", log_columns[column],
-                        csv_reader_quote(csv->cells[column]).text, wanted);
+    csv_reader_fail(csv, "%s is %s, but must be %s", log_columns[column],
+                    csv_reader_quote(csv->cells[column]).text, wanted);
 }
 
 static void note_decimals(CsvReader *csv, LogColumn column, const Decimal *number)
@@ -54,7 +53,7 @@ static void note_decimals(CsvReader *csv, LogColumn column, const Decimal *numbe
     if (!decimals->mark)
         *decimals = (Decimals){number->mark, FALSE, decimals->unmarked, csv->line};
     decimals->proven |= !is_like_thousands(number);
-    if (number->mark != decimals->mark && !csv_reader_failed(csv))
+    if (number->mark != decimals->mark)
         csv_reader_fail(csv,
                         "%s is %s, but line %u has '%c' in its time; use one decimal mark, and no "
                         "thousands separator",
@@ -157,7 +156,7 @@ static unsigned find_word(CsvReader *csv, LogColumn column, const char *text, si
         if (g_ascii_tolower(*text) == *words[i] &&
             g_ascii_strncasecmp(text, words[i], length) == 0 && !words[i][length])
             return i;
-    if (!csv_reader_failed(csv)) {
+    if (!csv->error) {
         g_autofree char *list = g_strjoinv(", ", (char **)words);
         g_autofree char *wanted = g_strconcat("one of: ", list, NULL);
         refuse(csv, column, wanted);

@@ -33,7 +33,7 @@ static void on_carry(Log *log)
 {
     uint32_t tile = row_tile(log);
     log_payload_add_tile(log->timed.payload, csv_reader_text(log->csv, COLUMN_VALUE),
-                         csv_reader_line(log->csv), tile);
+                         log->csv->line, tile);
 }
 
 static void on_load(Log *log)
@@ -69,7 +69,7 @@ static void on_change(Log *log)
         log->shows |= KNOWS_RESIDENCY;
     }
     step.tile = row_tile(log);
-    const char *kind = csv_reader_cell(log->csv, COLUMN_KIND);
+    const char *kind = log->csv->cells[COLUMN_KIND];
     step.kind = (log->event == LOG_EVICT && !g_ascii_strcasecmp(kind, LOG_REQUESTED)) ||
                 (log->event == LOG_GAIN && !g_ascii_strcasecmp(kind, LOG_MAPPED));
     add_step(log, step);
@@ -133,7 +133,7 @@ static uint64_t optional_count(Log *log, LogColumn column, uint64_t most, uint64
     if (row_has(log, column) && csv_reader_try_count(log->csv, column, &count) && count <= most)
         return count;
     if (row_has(log, column))
-        trace_fault(log->trace, log->timed.label, csv_reader_line(log->csv), fault);
+        trace_fault(log->trace, log->timed.label, log->csv->line, fault);
     return otherwise;
 }
 
@@ -158,7 +158,7 @@ static void on_task(Log *log)
 {
     LogStep step = row_interval(log);
     step.worker = row_worker(log);
-    step.task = task_named(log, csv_unguard(csv_reader_cell(log->csv, COLUMN_TASK)));
+    step.task = task_named(log, csv_unguard(log->csv->cells[COLUMN_TASK]));
     LogTask *task = &g_array_index(log->timed.tasks, LogTask, step.task);
     if (task->line > 0)
         csv_reader_fail(
@@ -177,8 +177,7 @@ static void on_task(Log *log)
     if (row_names_tile(log))
         add_use(log, step.task, step.time);
     else
-        task->unlisted_data =
-            !g_ascii_strcasecmp(csv_reader_cell(log->csv, COLUMN_KIND), LOG_UNLISTED);
+        task->unlisted_data = !g_ascii_strcasecmp(log->csv->cells[COLUMN_KIND], LOG_UNLISTED);
 }
 
 static void on_use(Log *log)
@@ -239,12 +238,12 @@ static void (*const handlers[LOG_EVENTS])(Log *log) = {
 /* Whatever else seemed wrong with such a log may be right in its own version. */
 static void refuse_later_version(CsvReader *csv)
 {
-    if (g_ascii_strcasecmp(csv_reader_cell(csv, COLUMN_EVENT), log_events[LOG_VERSION_ROW]) != 0)
+    if (g_ascii_strcasecmp(csv->cells[COLUMN_EVENT], log_events[LOG_VERSION_ROW]) != 0)
         return;
-    uint64_t version = g_ascii_strtoull(csv_reader_cell(csv, COLUMN_VALUE), NULL, 10);
+    uint64_t version = g_ascii_strtoull(csv->cells[COLUMN_VALUE], NULL, 10);
     if (version <= LOG_VERSION)
         return;
-    csv_reader_overrule(csv);
+    g_clear_error(&csv->error);
     csv_reader_fail(csv,
                     "the log is of version %" PRIu64 ", and this tilereel reads up to version %d; "
                     "install a newer tilereel",
@@ -255,12 +254,12 @@ static void on_row(CsvReader *csv, void *data)
 {
     Log *log = data;
     refuse_later_version(csv);
-    if (csv_reader_failed(csv) || log->trace->error)
+    if (csv->error || log->trace->error)
         return;
     log->csv = csv;
     log->event = csv_reader_word(csv, COLUMN_EVENT, log_events);
     log->counts[log->event]++;
-    log->order = csv_reader_line(csv);
+    log->order = csv->line;
     if (row_has(log, COLUMN_ORDER)) {
         log->order = csv_reader_integer(csv, COLUMN_ORDER, 0, NONE - 1);
         log->timed.ordered = TRUE;

@@ -64,7 +64,7 @@ LogStep row_step_at(const Log *log, Time time)
     return (LogStep){.time = time,
                      .end = time,
                      .order = log->order,
-                     .line = csv_reader_line(log->csv),
+                     .line = log->csv->line,
                      .tile = NONE,
                      .node = NONE,
                      .from = NONE,
