@@ -27,3 +27,26 @@ void sort_by_key(GArray *array, size_t key_offset, uint32_t n_keys)
         memcpy(array->data + next[key]++ * size, unsorted + i * size, size);
     }
 }
+
+GPtrArray *sort_addresses(GArray *array, GCompareFunc compare)
+{
+    GPtrArray *addresses = g_ptr_array_sized_new(array->len);
+    for (size_t i = 0; i < array->len; i++)
+        g_ptr_array_add(addresses, array->data + i * g_array_get_element_size(array));
+    g_ptr_array_sort(addresses, compare);
+    return addresses;
+}
+
+guint sorted_count_below(GArray *array, gconstpointer key, GCompareFunc compare)
+{
+    size_t size = g_array_get_element_size(array);
+    guint low = 0, high = array->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (compare(array->data + middle * size, key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -1,5 +1,6 @@
 #include "replay/build/matrices.h"
 
+#include "base/sort.h"
 #include "replay/build/grids.h"
 #include "replay/build/overlaps.h"
 
@@ -57,10 +58,7 @@ static void add_groups(GArray *groups, TileCandidate **candidates, size_t count,
 
 static GArray *find_groups(GArray *candidates)
 {
-    g_autoptr(GPtrArray) sorted = g_ptr_array_sized_new(candidates->len);
-    for (guint i = 0; i < candidates->len; i++)
-        g_ptr_array_add(sorted, &g_array_index(candidates, TileCandidate, i));
-    g_ptr_array_sort(sorted, by_slice);
+    g_autoptr(GPtrArray) sorted = sort_addresses(candidates, by_slice);
     TileCandidate **all = (TileCandidate **)sorted->pdata;
     GArray *groups = g_array_new(FALSE, FALSE, sizeof(TileGroup));
     for (guint first = 0, end = 0, family = 0; first < sorted->len; first = end) {

@@ -137,6 +137,15 @@ static uint32_t split_by_order(TileCandidate **candidates, size_t count)
     return fullest.matrices;
 }
 
+static GPtrArray *sorted_copy(TileCandidate **candidates, size_t count, GCompareFunc compare)
+{
+    GPtrArray *sorted = g_ptr_array_sized_new(count);
+    for (size_t i = 0; i < count; i++)
+        g_ptr_array_add(sorted, candidates[i]);
+    g_ptr_array_sort(sorted, compare);
+    return sorted;
+}
+
 static int by_tag(gconstpointer a, gconstpointer b)
 {
     return COMPARE((*(TileCandidate *const *)a)->handle->tag,
@@ -165,13 +174,10 @@ static uint32_t split_where_tags_go_back(const GPtrArray *by_tags, int outer)
  * call for are numbered in some other way. */
 static uint32_t split_by_tags(TileCandidate **candidates, size_t count)
 {
-    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         if (candidates[i]->handle->tag < 0)
             return 0;
-        g_ptr_array_add(sorted, candidates[i]);
-    }
-    g_ptr_array_sort(sorted, by_tag);
+    g_autoptr(GPtrArray) sorted = sorted_copy(candidates, count, by_tag);
     uint32_t least = split_by_occurrence(candidates, count);
     int outer = split_where_tags_go_back(sorted, 1) < split_where_tags_go_back(sorted, 0);
     uint32_t matrices = split_where_tags_go_back(sorted, outer);
@@ -187,10 +193,7 @@ static int by_phase(gconstpointer a, gconstpointer b)
 /* Tiles that are registered after a pause, or in one, start another matrix if they overlap. */
 static uint32_t split_by_phase(TileCandidate **candidates, size_t count)
 {
-    g_autoptr(GPtrArray) sorted = g_ptr_array_sized_new(count);
-    for (size_t i = 0; i < count; i++)
-        g_ptr_array_add(sorted, candidates[i]);
-    g_ptr_array_sort(sorted, by_phase);
+    g_autoptr(GPtrArray) sorted = sorted_copy(candidates, count, by_phase);
     TileCandidate **all = (TileCandidate **)sorted->pdata;
     g_autoptr(GHashTable) seen = map_new();
     uint32_t matrix = 0;
@@ -266,9 +269,8 @@ static uint32_t split_by_shape(TileCandidate **candidates, size_t count)
     return n_shapes;
 }
 
-static int by_matrix(gconstpointer a, gconstpointer b, gpointer unused)
+static int by_matrix(gconstpointer a, gconstpointer b)
 {
-    (void)unused;
     return COMPARE((*(TileCandidate *const *)a)->matrix, (*(TileCandidate *const *)b)->matrix);
 }
 
@@ -280,8 +282,8 @@ static uint32_t split(TileCandidate **candidates, size_t count, const Split *spl
         return least;
     if (splits[0](candidates, count) <= 1)
         return split(candidates, count, splits + 1);
-    g_autofree TileCandidate **sorted = g_memdup2(candidates, count * sizeof(TileCandidate *));
-    g_qsort_with_data(sorted, (int)count, sizeof(TileCandidate *), by_matrix, NULL);
+    g_autoptr(GPtrArray) copy = sorted_copy(candidates, count, by_matrix);
+    TileCandidate **sorted = (TileCandidate **)copy->pdata;
     uint32_t total = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && sorted[end]->matrix == sorted[first]->matrix)

@@ -1,5 +1,7 @@
 #include "replay/readers/eventlog/log_names.h"
 
+#include "base/sort.h"
+
 #include <string.h>
 
 static LogTable table_new(void)
@@ -194,19 +196,10 @@ static int by_id_and_kind(gconstpointer left, gconstpointer right)
                                 : COMPARE(places[a->kind], places[b->kind]);
 }
 
-static GPtrArray *sorted(GArray *array, GCompareFunc compare)
-{
-    GPtrArray *pointers = g_ptr_array_sized_new(array->len);
-    for (size_t i = 0; i < array->len; i++)
-        g_ptr_array_add(pointers, array->data + i * g_array_get_element_size(array));
-    g_ptr_array_sort(pointers, compare);
-    return pointers;
-}
-
 static void place_nodes(LogNames *names)
 {
     Trace *trace = names->trace;
-    g_autoptr(GPtrArray) nodes = sorted(names->nodes.names, by_declaration);
+    g_autoptr(GPtrArray) nodes = sort_addresses(names->nodes.names, by_declaration);
     g_ptr_array_sort(nodes, by_id_and_kind);
     g_autoptr(GHashTable) last_given = map_new(); /* by rank: an index */
     for (guint i = 0; i < nodes->len; i++) {
@@ -237,7 +230,7 @@ static void place_workers(LogNames *names)
         Worker *worker = &LOG_NAME(names->workers, i)->worker;
         worker->node = LOG_NAME(names->nodes, worker->node)->index;
     }
-    g_autoptr(GPtrArray) workers = sorted(names->workers.names, by_declaration_and_node);
+    g_autoptr(GPtrArray) workers = sort_addresses(names->workers.names, by_declaration_and_node);
     for (guint i = 0; i < workers->len; i++) {
         LogName *name = workers->pdata[i];
         name->index = trace_add_worker(names->trace, name->worker.node, name->worker.name);
@@ -246,7 +239,7 @@ static void place_workers(LogNames *names)
 
 static void place_matrices(LogNames *names)
 {
-    g_autoptr(GPtrArray) matrices = sorted(names->matrices.names, by_declaration);
+    g_autoptr(GPtrArray) matrices = sort_addresses(names->matrices.names, by_declaration);
     g_autoptr(GHashTable) taken = map_new();
     g_autoptr(GHashTable) folded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     gboolean warned = FALSE;
@@ -289,7 +282,7 @@ static void place_tiles(LogNames *names)
 {
     for (guint i = 0; i < names->tiles->len; i++)
         LOG_TILE(names, i)->index = LOG_NAME(names->matrices, LOG_TILE(names, i)->matrix)->index;
-    g_autoptr(GPtrArray) tiles = sorted(names->tiles, by_place);
+    g_autoptr(GPtrArray) tiles = sort_addresses(names->tiles, by_place);
     for (guint i = 0; i < tiles->len; i++) {
         LogTile *tile = tiles->pdata[i];
         const LogName *matrix = LOG_NAME(names->matrices, tile->matrix);

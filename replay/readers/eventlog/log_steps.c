@@ -1,5 +1,7 @@
 #include "replay/readers/eventlog/log_steps.h"
 
+#include "base/sort.h"
+
 #define STEP(log, i) (&g_array_index((log)->steps, LogStep, i))
 #define TASK(log, i) (&g_array_index((log)->tasks, LogTask, i))
 
@@ -21,15 +23,6 @@ static int by_time(gconstpointer left, gconstpointer right)
 {
     const LogStep *a = left, *b = right;
     return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->order, b->order);
-}
-
-static void sort_steps(LogSteps *log)
-{
-    for (guint i = 1; i < log->steps->len; i++)
-        if (by_time(STEP(log, i - 1), STEP(log, i)) > 0) {
-            g_array_sort(log->steps, by_time);
-            return;
-        }
 }
 
 /* Times are the log's own, so that a moment found in one can be looked up in the other, unless
@@ -356,7 +349,7 @@ void log_steps_replay(LogSteps *log)
     if (log->steps->len == 0)
         return;
     log->names->trace->task_order = log->ordered ? TASKS_AS_ADDED : TASKS_LAST_AS_ADDED;
-    sort_steps(log);
+    sort_unless_sorted(log->steps, by_time);
     move_origin(log);
     g_autofree uint8_t *lives = g_new0(uint8_t, log->names->tiles->len + 1);
     g_autoptr(GHashTable) resident = map_new();

@@ -1,5 +1,6 @@
 #include "replay/readers/paje/paje_ranks.h"
 
+#include "base/sort.h"
 #include "replay/readers/mpi/ranks.h"
 
 #include <inttypes.h>
@@ -125,20 +126,15 @@ static uint32_t wait_in(const char *state)
 static Time last_departure(const World *world, Time start, Time end)
 {
     const Trace *trace = world->trace;
-    Transfer earliest = {.to = world->node, .end = start};
-    guint low = 0, high = trace->transfers->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (by_arrival(TRACE_TRANSFER(trace, middle), &earliest) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    Transfer earliest = {.to = world->node, .end = start + 1};
     Time last = start;
-    for (; low < trace->transfers->len && TRACE_TRANSFER(trace, low)->to == world->node &&
-           TRACE_TRANSFER(trace, low)->end <= end;
-         low++)
-        last = MAX(last, TRACE_TRANSFER(trace, low)->start);
+    for (guint i = sorted_count_below(trace->transfers, &earliest, by_arrival);
+         i < trace->transfers->len; i++) {
+        const Transfer *transfer = TRACE_TRANSFER(trace, i);
+        if (transfer->to != world->node || transfer->end > end)
+            break;
+        last = MAX(last, transfer->start);
+    }
     return MIN(last, end);
 }
 

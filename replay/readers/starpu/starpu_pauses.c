@@ -1,6 +1,8 @@
 /* Programs pause and resume the recording. */
 #include "replay/readers/starpu/starpu_private.h"
 
+#include "base/sort.h"
+
 /* StarPU switches the recording on before it writes the marker, and other threads may be faster. */
 #define BEFORE_MARKER MILLISECOND
 
@@ -51,19 +53,17 @@ gboolean starpu_stopped(const Starpu *starpu)
     return starpu->paused;
 }
 
-/* A task or a wait that was under way when the recording paused is not known to go on. */
-static void end_at_pause(const GArray *pauses, Time start, Time *end)
+static int by_time(gconstpointer a, gconstpointer b)
 {
-    guint low = 0, high = pauses->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (g_array_index(pauses, Time, middle) < start)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low < pauses->len)
-        *end = MIN(*end, g_array_index(pauses, Time, low));
+    return COMPARE(*(const Time *)a, *(const Time *)b);
+}
+
+/* A task or a wait that was under way when the recording paused is not known to go on. */
+static void end_at_pause(GArray *pauses, Time start, Time *end)
+{
+    guint next = sorted_count_below(pauses, &start, by_time);
+    if (next < pauses->len)
+        *end = MIN(*end, g_array_index(pauses, Time, next));
 }
 
 void starpu_apply_pauses(Starpu *starpu, StarpuRemarks *remarks)

@@ -1,5 +1,7 @@
 #include "replay/readers/states/totals.h"
 
+#include "base/sort.h"
+
 typedef struct {
     Time time;
     gboolean starts;
@@ -69,15 +71,8 @@ Time totals_end(Totals *totals)
 /* The last marker at or before `time`, or NULL. */
 static const Marker *marker_at(const Totals *totals, Time time)
 {
-    guint low = 0, high = totals->markers->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (MARKER(totals, middle)->time <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? MARKER(totals, low - 1) : NULL;
+    guint count = sorted_count_below(totals->markers, &(Marker){.time = time + 1}, by_time);
+    return count ? MARKER(totals, count - 1) : NULL;
 }
 
 void totals_add(Totals *totals, const char *name, const char *category, Time start, Time end)
