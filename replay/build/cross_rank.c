@@ -57,10 +57,11 @@ static gboolean is_identified(const Handle *handle)
     return handle->tag >= 0 || (handle->dimensions > 0 && handle->origin != GRID_PARTITION);
 }
 
-static gboolean same_place(const Handle *a, const Handle *b)
+static int by_place(const Handle *a, const Handle *b)
 {
-    return a->dimensions == b->dimensions &&
-           memcmp(a->coordinates, b->coordinates, sizeof a->coordinates) == 0;
+    if (a->dimensions != b->dimensions)
+        return COMPARE(a->dimensions, b->dimensions);
+    return memcmp(a->coordinates, b->coordinates, sizeof a->coordinates);
 }
 
 /* What tells a handle from the others of its rank. With a tag, the size adds nothing, and may be
@@ -69,9 +70,7 @@ static int by_identity(const Handle *a, const Handle *b)
 {
     if (a->tag != b->tag)
         return COMPARE(a->tag, b->tag);
-    if (a->dimensions != b->dimensions)
-        return COMPARE(a->dimensions, b->dimensions);
-    int order = memcmp(a->coordinates, b->coordinates, sizeof a->coordinates);
+    int order = by_place(a, b);
     order = order ? order : g_strcmp0(a->name, b->name);
     return order || a->tag >= 0 || a->name ? order : COMPARE(a->bytes, b->bytes);
 }
@@ -126,9 +125,10 @@ static gboolean may_be_copies(const HandleSets *sets, HandlePair pair)
         return FALSE;
     if (a->start == STARTS_AT_HOME && b->start == STARTS_AT_HOME)
         return are_unevenly_shared(sets, pair.sent, pair.received);
+    gboolean same_place = by_place(a, b) == 0;
     if (a->tag >= 0 && b->tag >= 0)
-        return a->tag == b->tag && (a->dimensions == 0 || b->dimensions == 0 || same_place(a, b));
-    return same_place(a, b) && (is_identified(a) || a->tag_unrecorded) &&
+        return a->tag == b->tag && (a->dimensions == 0 || b->dimensions == 0 || same_place);
+    return same_place && (is_identified(a) || a->tag_unrecorded) &&
            (is_identified(b) || b->tag_unrecorded) && (is_identified(a) || is_identified(b));
 }
 
@@ -181,9 +181,7 @@ static int by_owner_and_place(const Handle *a, const Handle *b)
     uint32_t a_owner = is_copy(a) ? a->owner : a->rank, b_owner = is_copy(b) ? b->owner : b->rank;
     if (a_owner != b_owner)
         return COMPARE(a_owner, b_owner);
-    return a->dimensions != b->dimensions
-               ? COMPARE(a->dimensions, b->dimensions)
-               : memcmp(a->coordinates, b->coordinates, sizeof a->coordinates);
+    return by_place(a, b);
 }
 
 /* In each place, the owner's handles come first, and then the copies by tag and rank. */

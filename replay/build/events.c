@@ -344,21 +344,15 @@ void events_build(Run *run, Trace *trace, const uint32_t *tile_of)
 {
     Merge merge = {0};
     guint n_entries = merge_init(&merge, run, trace, tile_of);
+    g_autoptr(GArray) events = g_array_sized_new(FALSE, FALSE, sizeof(Event), n_entries + 1);
+    g_autoptr(GArray) copies = g_array_new(FALSE, FALSE, sizeof(Copy));
     g_autoptr(GArray) tracks = g_array_new(FALSE, FALSE, sizeof(CopyTrack));
     g_autoptr(GArray) revisions = g_array_new(FALSE, FALSE, sizeof(Revision));
     g_autofree TileTrack *tiles = g_new0(TileTrack, run->n_tiles + 1);
     g_autofree uint8_t *lives = g_new0(uint8_t, trace->handles->len + 1);
     g_autoptr(GHashTable) copy_ids = map_new();
-    EventBuilder builder = {run,
-                            trace,
-                            tile_of,
-                            g_array_sized_new(FALSE, FALSE, sizeof(Event), n_entries + 1),
-                            g_array_new(FALSE, FALSE, sizeof(Copy)),
-                            tracks,
-                            revisions,
-                            tiles,
-                            lives,
-                            copy_ids};
+    EventBuilder builder = {run,    trace,     tile_of, events, copies,
+                            tracks, revisions, tiles,   lives,  copy_ids};
     for (uint32_t i = 0; i < run->n_tiles; i++) {
         Tile *tile = &run->tiles[i];
         tile->most_bytes = tile->bytes;
@@ -389,10 +383,8 @@ void events_build(Run *run, Trace *trace, const uint32_t *tile_of)
     for (uint32_t i = 0; i < run->n_tiles; i++)
         if (tiles[i].handles_left > 0)
             run->matrices[run->tiles[i].matrix].died = NEVER;
-    run->n_events = builder.events->len;
-    run->events = (Event *)g_array_free(builder.events, FALSE);
-    run->n_copies = builder.copies->len;
-    run->copies = (Copy *)g_array_free(builder.copies, FALSE);
+    run->events = array_steal(events, &run->n_events);
+    run->copies = array_steal(copies, &run->n_copies);
     run->revisions = array_steal(revisions, &run->n_revisions);
     run->node_copies =
         index_copies(run, offsetof(Copy, node), run->n_nodes, &run->node_copies_from);

@@ -1,5 +1,6 @@
 #include "replay/build/law_check.h"
 
+#include "base/array.h"
 #include "replay/analyses/optimal.h"
 #include "replay/model/laws.h"
 
@@ -130,13 +131,12 @@ static void take_violations(Run *run, const Check *check, const Trace *trace,
             (Violation){given.law, given.node, given.count, given.time,
                         given.handle == NONE ? NONE : tile_of[given.handle]};
     }
-    GArray *all = g_array_sized_new(FALSE, FALSE, sizeof(Violation), 1);
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Violation));
     for (Law law = 0; law < N_LAWS; law++)
         for (uint32_t node = 0; node < run->n_nodes; node++)
             if (check->nodes[node].violations[law].count > 0)
                 g_array_append_val(all, check->nodes[node].violations[law]);
-    run->n_violations = all->len;
-    run->violations = (Violation *)g_array_free(all, FALSE);
+    run->violations = array_steal(all, &run->n_violations);
 }
 
 /* Then the fault may lie in the order that the reader had to assume, and not in the run. */
