@@ -75,10 +75,10 @@ static void on_register(const FxtStep *step)
         starpu_describe_handle(handle, description);
 }
 
-static Handle *handle_of(const FxtStep *step)
+/* The event's first parameter is the handle's address. */
+static uint32_t handle_of(const FxtStep *step)
 {
-    uint32_t index = starpu_handle(step->starpu, step->time, step->p[0]);
-    return TRACE_HANDLE(step->trace, index);
+    return starpu_handle(step->starpu, step->time, step->p[0]);
 }
 
 static void on_unregister(const FxtStep *step)
@@ -98,7 +98,8 @@ static void on_unpartition_end(const FxtStep *step)
 
 static void on_name(const FxtStep *step)
 {
-    handle_of(step)->name = fxt_text(step->event, 1);
+    uint32_t handle = handle_of(step);
+    TRACE_HANDLE(step->trace, handle)->name = fxt_text(step->event, 1);
 }
 
 static void on_coordinates(const FxtStep *step)
@@ -108,20 +109,18 @@ static void on_coordinates(const FxtStep *step)
     count = MIN(count, step->p[1]);
     for (unsigned i = 0; i < count; i++)
         values[i] = (int32_t)step->p[2 + i];
-    trace_set_coordinates(step->trace, starpu_handle(step->starpu, step->time, step->p[0]), values,
-                          count);
+    trace_set_coordinates(step->trace, handle_of(step), values, count);
 }
 
 static void on_owning_rank(const FxtStep *step)
 {
-    starpu_set_owner(step->starpu, step->time, starpu_handle(step->starpu, step->time, step->p[0]),
+    starpu_set_owner(step->starpu, step->time, handle_of(step),
                      step->p[1] < LIMIT_NODES ? (uint32_t)step->p[1] : NONE);
 }
 
 static void on_tag(const FxtStep *step)
 {
-    starpu_set_tag(step->starpu, starpu_handle(step->starpu, step->time, step->p[0]),
-                   (int64_t)step->p[1]);
+    starpu_set_tag(step->starpu, handle_of(step), (int64_t)step->p[1]);
 }
 
 static void on_invalid(const FxtStep *step)
@@ -427,24 +426,21 @@ static const struct {
     CODE(0x521b) = {on_receive, 2},
 };
 
-static gboolean has_decoder(uint64_t code)
-{
-    return code - FIRST_CODE < G_N_ELEMENTS(decoders) && decoders[code - FIRST_CODE].decode;
-}
-
 void fxt_process_event(FxtProcess *process, const FxtEvent *event)
 {
     Decoder *decoder = process->decoder;
     if (!decoder->started)
         decoder->origin = event->time;
     decoder->started = TRUE;
-    if (!has_decoder(event->code) || event->count < decoders[event->code - FIRST_CODE].least)
+    uint32_t row = event->code - FIRST_CODE;
+    if (row >= G_N_ELEMENTS(decoders) || !decoders[row].decode ||
+        event->count < decoders[row].least)
         return;
     FxtStep step = {
         process, decoder,       decoder->starpu, process->trace, since_origin(decoder, event->time),
         event,   event->params, event->count};
     process->trace->end = MAX(process->trace->end, step.time);
-    decoders[event->code - FIRST_CODE].decode(&step);
+    decoders[row].decode(&step);
 }
 
 void fxt_process_finish(FxtProcess *process, StarpuRemarks *remarks)
