@@ -1,7 +1,7 @@
 /* OTF2 archives: an anchor NAME.otf2, the definitions NAME.def, and a folder NAME with the events
  * and local definitions of each location. */
 #include "base/scratch.h"
-#include "replay/readers/otf2/otf2_records.h"
+#include "replay/readers/otf2/otf2_child.h"
 #include "replay/readers/otf2/scalasca.h"
 #include "replay/readers/reader.h"
 
@@ -120,7 +120,7 @@ static gboolean read_otf2(const Reading *reading, Trace *trace, GError **error)
         dot ? g_strndup(anchor->name, dot - anchor->name) : g_strdup(anchor->name);
     g_autofree char *archive = link_archive(reading->input, anchor, stem, error);
     g_autoptr(Otf2Run) run = otf2_run_new(trace);
-    if (!archive || !otf2_child_read(archive, anchor->label, otf2_run_take, run, error))
+    if (!archive || !otf2_child_read(archive, anchor->label, run, error))
         return FALSE;
     if (trace->error)
         return TRUE;

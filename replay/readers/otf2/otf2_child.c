@@ -2,11 +2,9 @@
 
 #ifndef HAVE_OTF2
 
-gboolean otf2_child_read(const char *archive, const char *label,
-                         gboolean (*take)(const Otf2Record *record, void *data), void *data,
-                         GError **error)
+gboolean otf2_child_read(const char *archive, const char *label, Otf2Run *run, GError **error)
 {
-    (void)archive, (void)take, (void)data;
+    (void)archive, (void)run;
     return fail(error,
                 "%s: is an OTF2 archive, but tilereel was built without libotf2; install version "
                 "3.0 or later (Debian: libotf2-trace-dev) and rebuild",
@@ -414,26 +412,17 @@ static void relay_archive(ChildOutput *output, const void *archive)
     child_flush(output); /* before the reader is closed, which may crash after damage */
 }
 
-typedef struct {
-    gboolean (*take)(const Otf2Record *record, void *data);
-    void *data;
-} Otf2Receiver;
-
-static gboolean take_padded(const ChildRecord *record, void *data)
+static gboolean take_padded(const ChildRecord *record, void *run)
 {
-    const Otf2Receiver *receiver = data;
     uint64_t padded[RECORD_WORDS] = {0};
     memcpy(padded, record->words, MIN(record->count, RECORD_WORDS) * sizeof *padded);
     const uint64_t *words = record->count < RECORD_WORDS ? padded : record->words;
-    return receiver->take(&(Otf2Record){record->kind, record->count, words}, receiver->data);
+    return otf2_run_take(&(Otf2Record){record->kind, record->count, words}, run);
 }
 
-gboolean otf2_child_read(const char *archive, const char *label,
-                         gboolean (*take)(const Otf2Record *record, void *data), void *data,
-                         GError **error)
+gboolean otf2_child_read(const char *archive, const char *label, Otf2Run *run, GError **error)
 {
-    ChildJob job = {relay_archive, archive, take_padded, &(Otf2Receiver){take, data},
-                    .label = label};
+    ChildJob job = {relay_archive, archive, take_padded, run, .label = label};
     return child_run_all(&job, 1, error);
 }
 

@@ -284,9 +284,8 @@ static void take_event(Otf2Run *run, const Otf2Record *record)
     }
 }
 
-gboolean otf2_run_take(const Otf2Record *record, void *data)
+gboolean otf2_run_take(const Otf2Record *record, Otf2Run *run)
 {
-    Otf2Run *run = data;
     if (!run->progress.defined)
         define(run, record);
     else if (record->kind == RECORD_END)
