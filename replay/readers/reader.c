@@ -100,11 +100,6 @@ static void refuse_unreadable(const char *path, const GPtrArray *sources, GError
                formats);
 }
 
-static gboolean was_named(const Source *source, const char *const *paths)
-{
-    return g_strv_contains(paths, source->label);
-}
-
 /* `path` is a companion. Replaces `all` with the files of the best trace in the same folder, if
  * there is one. */
 static void look_beside(Input *input, const char *path, GPtrArray *all, Trace *trace)
@@ -159,7 +154,7 @@ Trace *trace_read(Input *input, const char *const *paths, gboolean want_states, 
     for (guint i = 0; i < all->len; i++) {
         Source *source = all->pdata[i];
         g_ptr_array_add(reader->probe(source) ? sources : others, source);
-        if (was_named(source, paths) && !is_recognised(source))
+        if (g_strv_contains(paths, source->label) && !is_recognised(source))
             trace_warn(trace, "%s: is not a trace, and was passed over", source->label);
     }
     if (input_unreadable(input))

@@ -26,6 +26,17 @@ int messages_compare_channels(const Message *a, const Message *b)
     return COMPARE(a->tag, b->tag);
 }
 
+void messages_drop_rankless(GArray *ends)
+{
+    guint kept = 0;
+    for (guint i = 0; i < ends->len; i++) {
+        Message end = g_array_index(ends, Message, i);
+        if (end.from < LIMIT_NODES && end.to < LIMIT_NODES)
+            g_array_index(ends, Message, kept++) = end;
+    }
+    g_array_set_size(ends, kept);
+}
+
 static int by_channel_and_turn(gconstpointer left, gconstpointer right)
 {
     const Message *a = left, *b = right;

@@ -29,6 +29,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Messages, messages_free)
 /* A channel is (from, to, communicator, tag). 0 if both ends are on the same one. */
 int messages_compare_channels(const Message *a, const Message *b);
 
+/* Takes out the ends whose `from` or `to` is no rank. */
+void messages_drop_rankless(GArray *ends);
+
 /* Pairs the ends of each channel first in, first out. Sorts both arrays by channel. */
 void messages_pair(Messages *messages);
 

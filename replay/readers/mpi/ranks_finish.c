@@ -5,15 +5,6 @@
 #define RANKS_LISTED 8
 #define GIVE_ALL "let the run end normally, and give the whole files of all ranks"
 
-static void drop_cancelled(GArray *sends)
-{
-    guint kept = 0;
-    for (guint i = 0; i < sends->len; i++)
-        if (g_array_index(sends, Message, i).to != NONE)
-            g_array_index(sends, Message, kept++) = g_array_index(sends, Message, i);
-    g_array_set_size(sends, kept);
-}
-
 /* Returns how many ranks are. */
 static unsigned warn_missing(Ranks *ranks)
 {
@@ -211,7 +202,7 @@ static void check_communication(const Ranks *ranks, gboolean incomplete, const c
 void ranks_finish(Ranks *ranks, const char *cure)
 {
     Trace *trace = ranks->trace;
-    drop_cancelled(ranks->messages->sends);
+    messages_drop_rankless(ranks->messages->sends); /* those that were cancelled */
     check_communication(ranks, warn_missing(ranks) > 0, cure);
     if (trace->error)
         return;

@@ -111,19 +111,10 @@ static uint64_t remove_self_sends(Trace *trace, Messages *messages)
     return received;
 }
 
-/* A receive from MPI_ANY_SOURCE names no rank, so its send stands alone. */
-static void remove_sourceless_receives(Messages *messages)
-{
-    guint kept = 0;
-    for (guint i = 0; i < messages->receives->len; i++)
-        if (MESSAGE(messages->receives, i)->from < LIMIT_NODES)
-            *MESSAGE(messages->receives, kept++) = *MESSAGE(messages->receives, i);
-    g_array_set_size(messages->receives, kept);
-}
-
 void starpu_add_messages(Trace *trace, Messages *messages)
 {
-    remove_sourceless_receives(messages);
+    /* A receive from MPI_ANY_SOURCE names no rank, so its send stands alone. */
+    messages_drop_rankless(messages->receives);
     messages_pair(messages);
     uint64_t moved = 0, guessed = find_true_peers(trace, messages, &moved);
     if (moved > 0)
