@@ -38,8 +38,10 @@ typedef struct {
     Site to;
 } DriverCopy;
 
-/* What the states so far say of a container. */
+/* A container's role, and what its states so far say of it. */
 typedef struct {
+    Role role;
+    const char *role_alias; /* that `role` is for: a container's alias changes when it is created */
     Time last_change;
     gboolean stacks;   /* its states are pushed and popped */
     gboolean popped;   /* just now, and what that ended is not known yet */
@@ -51,8 +53,7 @@ struct PajeData {
     StarpuLog *log;
     Totals *totals;
     GHashTable *meanings; /* by type */
-    GHashTable *role_ids; /* by a container's alias, which changes when it is created */
-    GArray *roles, *copies;
+    GArray *copies;
     GArray *states;         /* ContainerStates, by container */
     Time last_eviction_end; /* or NEVER */
     GArray *numbers;        /* by link: that of its DriverCopy, or 0 */
@@ -65,8 +66,6 @@ PajeData *paje_data_new(const PajeContent *content, StarpuLog *log, Totals *tota
                        .log = log,
                        .totals = totals,
                        .meanings = map_new(),
-                       .role_ids = map_new(),
-                       .roles = g_array_new(FALSE, FALSE, sizeof(Role)),
                        .copies = g_array_new(FALSE, FALSE, sizeof(DriverCopy)),
                        .states = g_array_new(FALSE, TRUE, sizeof(ContainerStates)),
                        .last_eviction_end = NEVER,
@@ -77,8 +76,6 @@ PajeData *paje_data_new(const PajeContent *content, StarpuLog *log, Totals *tota
 void paje_data_free(PajeData *data)
 {
     g_hash_table_unref(data->meanings);
-    g_hash_table_unref(data->role_ids);
-    g_array_unref(data->roles);
     g_array_unref(data->copies);
     g_array_unref(data->states);
     g_array_unref(data->numbers);
@@ -99,15 +96,21 @@ static int meaning_of(PajeData *data, const PajeEntity *type)
     return (int)meaning;
 }
 
+static ContainerStates *states_of(PajeData *data, const PajeEntity *container)
+{
+    if (container->index >= data->states->len)
+        g_array_set_size(data->states, container->index + 1);
+    return &g_array_index(data->states, ContainerStates, container->index);
+}
+
 static Role role_of(PajeData *data, const PajeEntity *container)
 {
-    uint32_t index = map_get(data->role_ids, GPOINTER_TO_SIZE(container->alias));
-    if (index == NONE) {
-        Role role = paje_role(container);
-        map_set(data->role_ids, GPOINTER_TO_SIZE(container->alias), index = data->roles->len);
-        g_array_append_val(data->roles, role);
+    ContainerStates *states = states_of(data, container);
+    if (states->role_alias != container->alias) {
+        states->role = paje_role(container);
+        states->role_alias = container->alias;
     }
-    return g_array_index(data->roles, Role, index);
+    return states->role;
 }
 
 static Site site_of(PajeData *data, Role role)
@@ -135,13 +138,6 @@ static void take_marker(PajeData *data, const PajeEvent *event, Site site)
                              starts ? STARPU_EVENT_START_PROFILING : STARPU_EVENT_STOP_PROFILING,
                              site, 0);
     totals_marker(data->totals, event->time, text);
-}
-
-static ContainerStates *states_of(PajeData *data, const PajeEntity *container)
-{
-    if (container->index >= data->states->len)
-        g_array_set_size(data->states, container->index + 1);
-    return &g_array_index(data->states, ContainerStates, container->index);
 }
 
 /* The states of a node's threads share one stack, so a pop does not say which has ended. But an
