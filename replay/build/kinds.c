@@ -14,7 +14,7 @@
 #define MOST_BATCHES 64
 
 typedef struct {
-    const char *kernel; /* or NULL */
+    const char *kernel; /* NULL only where `place` is NONE */
     uint32_t place;     /* NONE for the role of the tiles that no task uses */
     uint32_t form;
     uint32_t first; /* the candidate that first had it */
@@ -98,8 +98,7 @@ static gboolean names_better(const OperandRole *role, const OperandRole *other)
 
 static const char *name_after(const OperandRole *role)
 {
-    return text_intern_printf("%s %s", role->kernel ? role->kernel : "task",
-                              role->writes ? "output" : "input");
+    return text_intern_printf("%s %s", role->kernel, role->writes ? "output" : "input");
 }
 
 /* Returns a Kind for each candidate; those of the sets' leaders are filled in. `batches` gains the

@@ -33,7 +33,7 @@ static const char *name_of(const Node *node, const Node *peers, uint32_t n_peers
                      : alike > 1 || node->kind == NODE_GPU ? short_text("%s %u", kind, before)
                                                            : short_text("%s", kind);
     if (!tiled && n_peers == 1)
-        return text_intern(short_text("rank %u", node->rank).text);
+        return text_intern_printf("rank %u", node->rank);
     return text_intern(ranked ? short_text("rank %u %s", node->rank, name.text).text : name.text);
 }
 

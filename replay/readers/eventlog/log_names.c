@@ -252,9 +252,8 @@ static void place_matrices(LogNames *names)
         const char *clean = name->matrix.name;
         uint32_t before = map_get(taken, GPOINTER_TO_SIZE(clean)) + 1;
         map_set(taken, GPOINTER_TO_SIZE(clean), before);
-        g_autofree char *numbered = g_strdup_printf("%s#%u", clean ? clean : "", before + 1);
         if (before > 0 || !clean)
-            name->matrix.name = text_intern(numbered);
+            name->matrix.name = text_intern_printf("%s#%u", clean ? clean : "", before + 1);
 
         if (!g_hash_table_add(folded, fold(name->matrix.name)) && name->declared == NONE &&
             !warned) {

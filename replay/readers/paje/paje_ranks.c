@@ -77,9 +77,8 @@ static void add_transfers(World *world)
 {
     const PajeContent *content = world->content;
     const char *label = content->file->lines->label;
-    g_autofree char *fault = g_strconcat("a link has no size, so the bytes leave it out",
-                                         content->file->dialect->cure_for_no_sizes, NULL);
-    const char *no_size = text_intern(fault);
+    const char *no_size = text_intern_printf("a link has no size, so the bytes leave it out%s",
+                                             content->file->dialect->cure_for_no_sizes);
     gboolean sized = FALSE;
     for (guint i = 0; i < content->links->len; i++) {
         const PajeLink *link = PAJE_LINK(content, i);
@@ -167,7 +166,7 @@ static void read_states(World *world)
             uint64_t rank = 0;
             const char *name = lane->container->name;
             if (rank_in_name(name, &rank))
-                name = text_intern(short_text("rank %" PRIu64, rank).text);
+                name = text_intern_printf("rank %" PRIu64, rank);
             world->worker = trace_add_worker(world->trace, world->node, name);
             map_set(workers, lane->container->index, world->worker);
         }

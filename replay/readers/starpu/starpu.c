@@ -402,8 +402,7 @@ void starpu_finish(Starpu *starpu, StarpuRemarks *remarks)
         return;
     g_autoptr(GArray) evidence = starpu_look_ahead(starpu);
     starpu_replay(starpu, evidence);
-    g_array_unref(starpu->events);
-    starpu->events = g_array_new(FALSE, FALSE, sizeof(DataEvent));
+    g_free(g_array_steal(starpu->events, NULL));
 }
 
 void starpu_remark(Trace *trace, const StarpuRemarks *remarks)

@@ -39,7 +39,7 @@ uint32_t starpu_worker(Starpu *starpu, uint64_t worker, uint64_t node)
 {
     uint32_t index = starpu_find_worker(starpu, worker);
     if (index == NONE) {
-        const char *name = text_intern(short_text("worker %" PRIu64, worker).text);
+        const char *name = text_intern_printf("worker %" PRIu64, worker);
         index = trace_add_worker(starpu->trace, starpu_node(starpu, node), name);
         map_set(starpu->workers, worker, index);
         starpu->nodes_with_workers |= NODE_BIT(node % LIMIT_NODES_PER_PROCESS);
