@@ -1,5 +1,6 @@
 #include "replay/readers/paje/paje_ranks.h"
 
+#include "base/sort.h"
 #include "replay/readers/mpi/ranks.h"
 
 #include <inttypes.h>
@@ -76,9 +77,8 @@ static void add_transfers(World *world)
 {
     const PajeContent *content = world->content;
     const char *label = content->file->lines->label;
-    g_autofree char *fault = g_strconcat("a link has no size, so the bytes leave it out",
-                                         content->file->dialect->cure_for_no_sizes, NULL);
-    const char *no_size = text_intern(fault);
+    const char *no_size = text_intern_printf("a link has no size, so the bytes leave it out%s",
+                                             content->file->dialect->cure_for_no_sizes);
     gboolean sized = FALSE;
     for (guint i = 0; i < content->links->len; i++) {
         const PajeLink *link = PAJE_LINK(content, i);
@@ -125,20 +125,15 @@ static uint32_t wait_in(const char *state)
 static Time last_departure(const World *world, Time start, Time end)
 {
     const Trace *trace = world->trace;
-    Transfer earliest = {.to = world->node, .end = start};
-    guint low = 0, high = trace->transfers->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (by_arrival(TRACE_TRANSFER(trace, middle), &earliest) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    Transfer earliest = {.to = world->node, .end = start + 1};
     Time last = start;
-    for (; low < trace->transfers->len && TRACE_TRANSFER(trace, low)->to == world->node &&
-           TRACE_TRANSFER(trace, low)->end <= end;
-         low++)
-        last = MAX(last, TRACE_TRANSFER(trace, low)->start);
+    for (guint i = sorted_count_below(trace->transfers, &earliest, by_arrival);
+         i < trace->transfers->len; i++) {
+        const Transfer *transfer = TRACE_TRANSFER(trace, i);
+        if (transfer->to != world->node || transfer->end > end)
+            break;
+        last = MAX(last, transfer->start);
+    }
     return MIN(last, end);
 }
 
@@ -171,7 +166,7 @@ static void read_states(World *world)
             uint64_t rank = 0;
             const char *name = lane->container->name;
             if (rank_in_name(name, &rank))
-                name = text_intern(short_text("rank %" PRIu64, rank).text);
+                name = text_intern_printf("rank %" PRIu64, rank);
             world->worker = trace_add_worker(world->trace, world->node, name);
             map_set(workers, lane->container->index, world->worker);
         }
