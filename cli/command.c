@@ -15,13 +15,13 @@ typedef struct {
 static gboolean collect(const char *name, const char *value, gpointer flags, GError **error)
 {
     (void)error;
-    const char *full = g_str_equal(name, "-o")   ? "output"
-                       : g_str_equal(name, "-q") ? "quiet"
-                                                 : name + 2;
+    const char *full = name + 2;
+    if (name[1] != '-')
+        full = name[1] == 'o' ? "output" : "quiet";
     gboolean negated = g_str_has_prefix(full, "no-");
-    Flag flag = {option_find(full + (negated ? 3 : 0), ~0U, NULL), text_intern(value     ? value
-                                                                               : negated ? "false"
-                                                                                         : "true")};
+    if (!value)
+        value = negated ? "false" : "true";
+    Flag flag = {option_find(full + (negated ? 3 : 0), ~0U, NULL), text_intern(value)};
     g_array_append_val((GArray *)flags, flag);
     return TRUE;
 }

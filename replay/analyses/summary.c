@@ -401,10 +401,11 @@ GArray *summary_states(const Run *run)
 
 double summary_ratio(int64_t value, int64_t base)
 {
-    return value < 0 || base < 0 ? NAN
-           : value == base       ? 1
-           : base                ? (double)value / (double)base
-                                 : NAN;
+    if (value < 0 || base < 0)
+        return NAN;
+    if (value == base)
+        return 1;
+    return base ? (double)value / (double)base : NAN;
 }
 
 double summary_times_optimal(const Summary *summary)

@@ -237,6 +237,12 @@ static OTF2_CallbackCode on_one_sided(EVENT, OTF2_RmaWinRef window, uint32_t rem
     return PUT(relay, RECORD_ONE_SIDED, time, bytes);
 }
 
+static OTF2_ErrorCode on_error(void *data, const char *file, uint64_t line, const char *function,
+                               OTF2_ErrorCode code, const char *format, va_list arguments)
+{
+    shortage_check();
+    return code;
+}
 /* NOLINTEND(misc-unused-parameters) */
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OTF2_Reader, OTF2_Reader_Close)
@@ -369,13 +375,6 @@ static gboolean needs_definitions(const Relay *relay)
         needs = size_of("%s/%" PRIu64 ".def", relay->archive,
                         g_array_index(relay->locations, Location, i).id) > 0;
     return needs;
-}
-
-static OTF2_ErrorCode on_error(void *data, const char *file, uint64_t line, const char *function,
-                               OTF2_ErrorCode code, const char *format, va_list arguments)
-{
-    shortage_check();
-    return code;
 }
 
 static void relay_archive(ChildOutput *output, const void *archive)
