@@ -43,9 +43,19 @@ static void packet_free(void *packet)
     av_packet_free((AVPacket **)&packet);
 }
 
-GPtrArray *packets_new(void)
+FrameBatch *frame_batch_new(void)
 {
-    return g_ptr_array_new_with_free_func(packet_free);
+    FrameBatch batch = {.frames = g_ptr_array_new_with_free_func(frame_free),
+                        .packets = g_ptr_array_new_with_free_func(packet_free)};
+    return g_memdup2(&batch, sizeof batch);
+}
+
+void frame_batch_free(void *data)
+{
+    FrameBatch *batch = data;
+    g_ptr_array_unref(batch->frames);
+    g_ptr_array_unref(batch->packets);
+    g_free(batch);
 }
 
 int encoder_feed(AVCodecContext *encoder, const AVFrame *frame, GPtrArray *packets)
@@ -107,11 +117,13 @@ gboolean muxer_open(Muxer *muxer, const Draft *draft, const char *format,
     return writing_went_well(status, muxer, error);
 }
 
-gboolean muxer_write(Muxer *muxer, const GPtrArray *packets, GError **error)
+gboolean muxer_write(Muxer *muxer, const FrameBatch *batch, GError **error)
 {
+    if (!encoding_went_well(batch->status, muxer->draft, error))
+        return FALSE;
     int status = 0;
-    for (guint i = 0; i < packets->len && status >= 0; i++) {
-        AVPacket *packet = packets->pdata[i];
+    for (guint i = 0; i < batch->packets->len && status >= 0; i++) {
+        AVPacket *packet = batch->packets->pdata[i];
         packet->duration = 1;
         av_packet_rescale_ts(packet, muxer->tick, muxer->context->streams[0]->time_base);
         status = av_write_frame(muxer->context, packet);

@@ -28,8 +28,16 @@ int encoder_open(AVCodecContext *encoder, const char *settings);
 /* With room for its pixels; NULL if memory is short. */
 AVFrame *frame_new(Size size, enum AVPixelFormat format);
 
-/* An array that owns its AVPackets. */
-GPtrArray *packets_new(void);
+/* Frames on their way through an encoder: a job for an OrderedPool. It owns both arrays' items. */
+typedef struct {
+    GPtrArray *frames, *packets;
+    int status;
+    gboolean primed; /* its first frame is the last of the batch before */
+} FrameBatch;
+
+FrameBatch *frame_batch_new(void);
+void frame_batch_free(void *data);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FrameBatch, frame_batch_free)
 
 /* Adds the packets that are ready. A NULL `frame` ends the stream. */
 int encoder_feed(AVCodecContext *encoder, const AVFrame *frame, GPtrArray *packets);
@@ -42,7 +50,8 @@ typedef struct {
 
 gboolean muxer_open(Muxer *muxer, const Draft *draft, const char *format,
                     const AVCodecContext *encoder, const char *settings, GError **error);
-gboolean muxer_write(Muxer *muxer, const GPtrArray *packets, GError **error);
+/* Writes the batch's packets, or reports that its encoding failed. */
+gboolean muxer_write(Muxer *muxer, const FrameBatch *batch, GError **error);
 gboolean muxer_finish(Muxer *muxer, GError **error);
 void muxer_clear(Muxer *muxer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Muxer, muxer_clear)

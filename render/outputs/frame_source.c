@@ -16,7 +16,7 @@ void frame_source_clear(FrameSource *frames)
     g_clear_pointer(&frames->raster, raster_free);
 }
 
-Moment frame_source_moment(const FrameSource *frames, unsigned frame)
+static Moment frame_source_moment(const FrameSource *frames, unsigned frame)
 {
     const Schedule *schedule = frames->context->schedule;
     if (picture_view(frames->picture)->timeless)

@@ -21,8 +21,6 @@ FrameSource frame_source_of(Picture *picture, gboolean still);
 void frame_source_clear(FrameSource *frames);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FrameSource, frame_source_clear)
 
-Moment frame_source_moment(const FrameSource *frames, unsigned frame);
-
 /* The frame nearest to a time. */
 unsigned frame_source_frame_at(const FrameSource *frames, Time time);
 

@@ -12,33 +12,11 @@
 static const AVRational hundredth = {1, 100};
 
 typedef struct {
-    GPtrArray *frames;
-    gboolean primed; /* its first frame is the last of the batch before */
-    GPtrArray *packets;
-    int status;
-} FrameBatch;
-
-typedef struct {
     Size size;
     uint32_t palette[AVPALETTE_COUNT];
     Muxer muxer;
     AVBufferPool *pool;
 } Gif;
-
-static FrameBatch *batch_new(void)
-{
-    FrameBatch batch = {g_ptr_array_new_with_free_func(frame_free), FALSE, packets_new(), 0};
-    return g_memdup2(&batch, sizeof batch);
-}
-
-static void batch_free(void *data)
-{
-    FrameBatch *batch = data;
-    g_ptr_array_unref(batch->frames);
-    g_ptr_array_unref(batch->packets);
-    g_free(batch);
-}
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FrameBatch, batch_free)
 
 static void encode(void *job, void *data)
 {
@@ -57,10 +35,7 @@ static void encode(void *job, void *data)
 
 static gboolean take(void *job, void *data, GError **error)
 {
-    const FrameBatch *batch = job;
-    Muxer *muxer = &((Gif *)data)->muxer;
-    return encoding_went_well(batch->status, muxer->draft, error) &&
-           muxer_write(muxer, batch->packets, error);
+    return muxer_write(&((Gif *)data)->muxer, job, error);
 }
 
 /* The frames come from a pool: fresh memory would cost more than painting them. */
@@ -89,10 +64,10 @@ static gboolean add_frame(FrameBatch *batch, Gif *gif, const Raster *raster, int
 
 static gboolean encode_all(FrameSource *frames, Gif *gif, GError **error)
 {
-    g_autoptr(OrderedPool) pool =
-        ordered_pool_new((OrderedPoolSetup){encode, take, batch_free, gif, .backlog = 1}, error);
+    g_autoptr(OrderedPool) pool = ordered_pool_new(
+        (OrderedPoolSetup){encode, take, frame_batch_free, gif, .backlog = 1}, error);
     guint length = MAX(BATCH_BYTES / gif->size.width / gif->size.height, SHORTEST_BATCH);
-    g_autoptr(FrameBatch) batch = batch_new();
+    g_autoptr(FrameBatch) batch = frame_batch_new();
     for (unsigned i = 0; pool && i < frames->n_frames; i++) {
         const Raster *raster = frame_source_pixels(frames, i);
         int64_t time = llround(i * 100 / frames->fps);
@@ -101,7 +76,7 @@ static gboolean encode_all(FrameSource *frames, Gif *gif, GError **error)
         if (batch->frames->len <= length && i + 1 < frames->n_frames)
             continue;
         FrameBatch *full = batch;
-        batch = batch_new();
+        batch = frame_batch_new();
         batch->primed = TRUE;
         if (!ordered_pool_give(pool, full, error) || !add_frame(batch, gif, raster, time, error))
             return FALSE;

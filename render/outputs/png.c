@@ -3,17 +3,11 @@
 #include "render/outputs/output.h"
 
 #include <png.h>
-#include <string.h>
 
 #define POINTS_PER_METRE (72 / 0.0254)
 
 typedef struct {
-    const FrameSource *frames; /* the pool's threads read only its palette, size and theme */
-    const Target *target;
-} Batch;
-
-typedef struct {
-    unsigned index;
+    Draft *draft;
     Ink *pixels;
     GByteArray *png;
     gboolean done;
@@ -56,27 +50,28 @@ static void write_image(png_structp png, png_infop info, const FrameSource *fram
     png_write_end(png, NULL);
 }
 
-static void compress_frame(void *data, void *batch)
+/* On the pool's threads, which read only the palette, the size and the theme of `frames`. */
+static void compress_frame(void *data, void *frames)
 {
     PngJob *job = data;
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, give_up, NULL);
     png_infop info = png_create_info_struct(png);
     if (info) {
         if (setjmp(png_jmpbuf(png)) == 0) {
-            write_image(png, info, ((const Batch *)batch)->frames, job);
+            write_image(png, info, frames, job);
             job->done = TRUE;
         }
     }
     png_destroy_write_struct(&png, &info);
 }
 
-static gboolean hand_over(void *data, void *context, GError **error)
+static gboolean hand_over(void *data, void *frames, GError **error)
 {
+    (void)frames;
     const PngJob *job = data;
-    const Batch *batch = context;
-    return job->done ? draft_write(batch->target->drafts->pdata[job->index], job->png->data,
-                                   job->png->len, error)
-                     : fail(error, "libpng ran out of memory; give a smaller --size");
+    if (!job->done)
+        return fail(error, "libpng ran out of memory; give a smaller --size");
+    return draft_write(job->draft, job->png->data, job->png->len, error);
 }
 
 static void free_job(void *data)
@@ -89,13 +84,13 @@ static void free_job(void *data)
 
 static gboolean write_png(FrameSource *frames, Target *target, GError **error)
 {
-    Batch batch = {frames, target};
     size_t size = (size_t)frames->size.width * frames->size.height;
     g_autoptr(OrderedPool) pool = ordered_pool_new(
-        (OrderedPoolSetup){compress_frame, hand_over, free_job, &batch, .backlog = 2}, error);
+        (OrderedPoolSetup){compress_frame, hand_over, free_job, frames, .backlog = 2}, error);
     for (unsigned i = 0; pool && i < frames->n_frames; i++) {
-        PngJob job = {i, g_memdup2(frame_source_pixels(frames, i)->pixels, size),
-                      g_byte_array_new(), FALSE};
+        PngJob job = {target->drafts->pdata[i],
+                      g_memdup2(frame_source_pixels(frames, i)->pixels, size), g_byte_array_new(),
+                      FALSE};
         if (!ordered_pool_give(pool, g_memdup2(&job, sizeof job), error))
             return FALSE;
     }

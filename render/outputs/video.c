@@ -23,12 +23,6 @@ typedef struct {
     Muxer muxer;
 } Video;
 
-typedef struct {
-    AVFrame *frame; /* NULL ends the stream */
-    GPtrArray *packets;
-    int status;
-} VideoJob;
-
 static void convert_palette(Video *video, const Palette *palette)
 {
     for (unsigned ink = 0; ink < PALETTE_SIZE; ink++) {
@@ -67,32 +61,23 @@ static void convert(Rect part, void *data)
     }
 }
 
-static void free_job(void *data)
-{
-    VideoJob *job = data;
-    frame_free(job->frame);
-    g_ptr_array_unref(job->packets);
-    g_free(job);
-}
-
 static void encode(void *data, void *video)
 {
-    VideoJob *job = data;
+    FrameBatch *job = data;
     if (job->status >= 0)
-        job->status = encoder_feed(((Video *)video)->encoder, job->frame, job->packets);
+        job->status = encoder_feed(((Video *)video)->encoder, job->frames->pdata[0], job->packets);
 }
 
 static gboolean take(void *data, void *video, GError **error)
 {
-    const VideoJob *job = data;
-    Muxer *muxer = &((Video *)video)->muxer;
-    return encoding_went_well(job->status, muxer->draft, error) &&
-           muxer_write(muxer, job->packets, error);
+    return muxer_write(&((Video *)video)->muxer, data, error);
 }
 
-static VideoJob *next_job(FrameSource *frames, Video *video, unsigned index)
+/* A batch of one frame. After the last, that is NULL, which ends the stream. */
+static FrameBatch *next_job(FrameSource *frames, Video *video, unsigned index)
 {
-    VideoJob *job = g_memdup2(&(VideoJob){.packets = packets_new()}, sizeof *job);
+    FrameBatch *job = frame_batch_new();
+    g_ptr_array_add(job->frames, NULL);
     if (index == frames->n_frames)
         return job;
     video->raster = frame_source_pixels(frames, index);
@@ -103,15 +88,16 @@ static VideoJob *next_job(FrameSource *frames, Video *video, unsigned index)
     raster_visit_changes(video->raster, (Rect){0, 0, video->canvas->width, video->canvas->height},
                          convert, video);
     video->canvas->pts = index;
-    job->frame = av_frame_clone(video->canvas);
-    job->status = job->frame ? 0 : AVERROR(ENOMEM);
+    job->frames->pdata[0] = av_frame_clone(video->canvas);
+    job->status = job->frames->pdata[0] ? 0 : AVERROR(ENOMEM);
     return job;
 }
 
 static gboolean encode_all(FrameSource *frames, Video *video, GError **error)
 {
     g_autoptr(OrderedPool) pool = ordered_pool_new(
-        (OrderedPoolSetup){encode, take, free_job, video, .threads = 1, .backlog = 3}, error);
+        (OrderedPoolSetup){encode, take, frame_batch_free, video, .threads = 1, .backlog = 3},
+        error);
     for (unsigned i = 0; pool && i <= frames->n_frames; i++)
         if (!ordered_pool_give(pool, next_job(frames, video, i), error))
             return FALSE;
