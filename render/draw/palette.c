@@ -78,6 +78,12 @@ Ink palette_add(PaletteBuilder *builder, Rgb rgb)
     return add_unless_within(builder->palette, rgb, 0);
 }
 
+Ink palette_add_blend(PaletteBuilder *builder, Ink under, Ink over, double opacity)
+{
+    const Rgb *colors = builder->palette->colors;
+    return palette_add(builder, color_blend(colors[under], colors[over], opacity));
+}
+
 void palette_request_blends(PaletteBuilder *builder, Ink under, Ink over, unsigned steps)
 {
     const Rgb *colors = builder->palette->colors;

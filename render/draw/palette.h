@@ -37,6 +37,9 @@ const Palette *palette_of_builder(const PaletteBuilder *builder);
 
 /* The ink of that colour; in a full palette, of the nearest. Keep it, to draw with later. */
 Ink palette_add(PaletteBuilder *builder, Rgb rgb) G_GNUC_WARN_UNUSED_RESULT;
+/* The same for `over` painted on `under` with that opacity, from 0 to 1. */
+Ink palette_add_blend(PaletteBuilder *builder, Ink under, Ink over,
+                      double opacity) G_GNUC_WARN_UNUSED_RESULT;
 /* Asks for `steps` - 1 blends of the two, for soft edges and fading. Requests are granted in order,
  * with the room that the exact colours have left. */
 void palette_request_blends(PaletteBuilder *builder, Ink under, Ink over, unsigned steps);

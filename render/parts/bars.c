@@ -1,8 +1,6 @@
 /* The lane of a lone run: loads upwards and evictions downwards, pale beyond the cursor. */
 #include "render/parts/lane.h"
 
-#include "replay/model/selection.h"
-
 enum {
     LOADS,
     RELOADS,
@@ -149,17 +147,15 @@ static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect 
         bar->boxes[EVICTIONS] = (Rect){x, base + theme->hairline, width,
                                        scaled(self, bar->amounts[EVICTIONS], up + down)};
     }
-    for (int i = 0; i < N_KINDS; i++) {
-        /* Grey lets the waste stand out. */
-        self->inks[0][i] =
-            i == LOADS ? palette_add(palette, color_blend(theme->colors[COLOR_BACKGROUND].stops[0],
-                                                          theme->colors[COLOR_MUTED].stops[0], 0.7))
-                       : theme->inks[i == RELOADS ? COLOR_RELOAD : COLOR_EVICTION];
+    Ink muted = theme->inks[COLOR_MUTED];
+    /* Grey lets the waste stand out. */
+    self->inks[0][LOADS] = palette_add_blend(palette, theme->inks[COLOR_BACKGROUND], muted, 0.7);
+    self->inks[0][RELOADS] = theme->inks[COLOR_RELOAD];
+    self->inks[0][EVICTIONS] = theme->inks[COLOR_EVICTION];
+    for (int i = 0; i < N_KINDS; i++)
         self->inks[1][i] = palette_add(palette, theme_pale(theme, self->inks[0][i]));
-    }
 
     draw_key(scene, self, &title, all ? "" : node_kind_name(kind), totals);
-    Ink muted = theme->inks[COLOR_MUTED];
     Time span = schedule_span(context->schedule, context->schedule->axis);
     ShortText scale = short_text("tallest bar: %s event%s in %s", format_count(MAX(up, down)).text,
                                  plural(MAX(up, down)), format_span(span / self->count).text);

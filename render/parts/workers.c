@@ -208,9 +208,8 @@ static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect 
     /* Kernels are greys, so that the waits stand out and the colours of nodes keep their meaning.
      */
     for (int i = 0; i < KERNELS; i++)
-        inks[i] =
-            palette_add(palette, color_blend(theme->colors[COLOR_ABSENT].stops[0],
-                                             theme->colors[COLOR_MUTED].stops[0], 0.25 * (i + 1)));
+        inks[i] = palette_add_blend(palette, theme->inks[COLOR_ABSENT], theme->inks[COLOR_MUTED],
+                                    0.25 * (i + 1));
 
     int step = theme->hairline, width = MAX(plot.width / step, 1);
     g_autofree PixelColumn *columns = add_up(self, width);

@@ -23,12 +23,6 @@ static gboolean tints_evictions(const Marks *marks)
     return marks->cells->small || RED(color) != GREEN(color) || GREEN(color) != BLUE(color);
 }
 
-static Ink add_blend(PaletteBuilder *palette, Ink under, Ink over, unsigned opacity)
-{
-    const Rgb *colors = palette_of_builder(palette)->colors;
-    return palette_add(palette, color_blend(colors[under], colors[over], (double)opacity / OPAQUE));
-}
-
 static void explain_ring(const Marks *marks, PaletteBuilder *palette, Legend *legend, Ink ink,
                          const char *text)
 {
@@ -37,9 +31,10 @@ static void explain_ring(const Marks *marks, PaletteBuilder *palette, Legend *le
                        .ring = ink,
                        .shapes = ink == inks[COLOR_RELOAD] && !marks->glows ? SHAPE_THICK : 0};
     if (marks->cells->small)
-        style = (CellStyle){
-            .fill = marks->glows ? add_blend(palette, inks[COLOR_ABSENT], ink, SMALL_RIM_OPACITY)
-                                 : ink};
+        style =
+            (CellStyle){.fill = marks->glows ? palette_add_blend(palette, inks[COLOR_ABSENT], ink,
+                                                                 (double)SMALL_RIM_OPACITY / OPAQUE)
+                                             : ink};
     legend_add(legend, style, "%s", text);
 }
 
@@ -50,10 +45,11 @@ static CellStyle eviction_swatch(const Marks *marks, PaletteBuilder *palette)
     if (!marks->evictions_glow)
         return marks->cells->small ? (CellStyle){.fill = eviction}
                                    : (CellStyle){.fill = inks[COLOR_BACKGROUND], .cross = eviction};
-    return tints_evictions(marks)
-               ? (CellStyle){.fill = add_blend(palette, absent, eviction, GLOW_OPACITY)}
-               : (CellStyle){.fill = absent,
-                             .cross = add_blend(palette, absent, eviction, FAINT_CROSS_OPACITY)};
+    if (tints_evictions(marks))
+        return (CellStyle){
+            .fill = palette_add_blend(palette, absent, eviction, (double)GLOW_OPACITY / OPAQUE)};
+    Ink faint = palette_add_blend(palette, absent, eviction, (double)FAINT_CROSS_OPACITY / OPAQUE);
+    return (CellStyle){.fill = absent, .cross = faint};
 }
 
 static void explain_transfers(const Marks *marks, PaletteBuilder *palette, Legend *legend)

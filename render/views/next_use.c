@@ -55,9 +55,7 @@ static void prepare(void *data, PictureSetup *setup, Legend *legend)
     if (!self->marks.kinds)
         return;
     Ink absent = theme->inks[COLOR_ABSENT], loud = theme->inks[COLOR_EVICTION];
-    self->quiet =
-        palette_add(setup->palette, color_blend(theme->colors[COLOR_ABSENT].stops[0],
-                                                theme->colors[COLOR_MUTED].stops[0], 0.55));
+    self->quiet = palette_add_blend(setup->palette, absent, theme->inks[COLOR_MUTED], 0.55);
     marks_request_fades(&self->marks, setup->palette, absent);
     palette_request_blends(setup->palette, absent, self->quiet, 2 * FADE_STEPS);
     CellStyle hurtful = g_array_index(unused, LegendEntry, 0).style;

@@ -28,11 +28,9 @@ NextUseColors next_use_colors(const RenderContext *context, PaletteBuilder *pale
     for (unsigned delay = 0; delay < DEAD; delay++)
         colors.fills[delay] = palette_add(palette, theme_shade(theme, delay));
     /* Where it cannot be hatched, it is as dark as it would then look. */
-    colors.fills[DEAD] =
-        colors.hatches
-            ? inks[COLOR_DEAD]
-            : palette_add(palette, color_blend(theme->colors[COLOR_DEAD].stops[0],
-                                               theme->colors[COLOR_TEXT].stops[0], 0.12));
+    colors.fills[DEAD] = colors.hatches
+                             ? inks[COLOR_DEAD]
+                             : palette_add_blend(palette, inks[COLOR_DEAD], inks[COLOR_TEXT], 0.12);
     palette_request_blends(palette, colors.fills[DEAD], inks[COLOR_TEXT], 10);
 
     legend_add(legend, (CellStyle){.fill = colors.fills[0]}, "needed within %s",

@@ -10,9 +10,8 @@ static void prepare(void *data, PictureSetup *setup, Legend *legend)
     StateDifference *self = data;
     const Theme *theme = self->cells.context->theme;
     const RunSet *set = self->cells.context->set;
-    const Rgb *colors = theme->palette->colors;
-    self->both = palette_add(setup->palette, color_blend(colors[theme->inks[COLOR_ABSENT]],
-                                                         colors[theme->inks[COLOR_MUTED]], 0.3));
+    self->both =
+        palette_add_blend(setup->palette, theme->inks[COLOR_ABSENT], theme->inks[COLOR_MUTED], 0.3);
     for (unsigned r = 0; r < 2; r++) {
         self->only[r] = palette_add(setup->palette, context_run_color(self->cells.context, r));
         legend_add(legend, (CellStyle){.fill = self->only[r]}, "only in %s", set->labels[r]);

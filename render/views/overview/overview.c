@@ -147,8 +147,7 @@ static void prepare(void *data, PictureSetup *setup, Legend *legend)
     }
     const Holders *holders = self->holders;
     self->several =
-        palette_add(setup->palette, color_blend(theme->colors[COLOR_TEXT].stops[0],
-                                                theme->colors[COLOR_MUTED].stops[0], 0.25));
+        palette_add_blend(setup->palette, theme->inks[COLOR_TEXT], theme->inks[COLOR_MUTED], 0.25);
     legend->meaning =
         text_intern_printf(", coloured by the %s that holds it", holders_noun(holders));
     explain_holders(self, legend, self->found.most_holders);
