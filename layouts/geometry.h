@@ -53,6 +53,12 @@ static inline Rect rect_grow(Rect rect, int by)
     return (Rect){rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by};
 }
 
+/* Where `part` lies, if it is measured from the corner of `frame`. */
+static inline Rect rect_within(Rect frame, Rect part)
+{
+    return (Rect){frame.x + part.x, frame.y + part.y, part.width, part.height};
+}
+
 /* Each cuts a band off one side of `rect`, and returns the band. */
 static inline Rect rect_take_top(Rect *rect, int height)
 {

@@ -322,19 +322,15 @@ Rect layout_panel(const Layout *layout, int group, int panel)
                        panel - (layout->minor_step > 0));
 }
 
-static Rect within(Rect panel, Rect part)
-{
-    return (Rect){panel.x + part.x, panel.y + part.y, part.width, part.height};
-}
-
 Rect layout_slot(const Layout *layout, int group, int panel, int slot)
 {
-    return within(layout_panel(layout, group, panel), layout_of_panel(layout, panel)->slots[slot]);
+    return rect_within(layout_panel(layout, group, panel),
+                       layout_of_panel(layout, panel)->slots[slot]);
 }
 
 Rect layout_inset(const Layout *layout, int group, int panel)
 {
-    return within(layout_panel(layout, group, panel), layout_of_panel(layout, panel)->inset);
+    return rect_within(layout_panel(layout, group, panel), layout_of_panel(layout, panel)->inset);
 }
 
 Rect layout_hole(const Layout *layout)

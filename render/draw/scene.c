@@ -103,17 +103,18 @@ int scene_text(Scene *scene, Rect box, Side side, Face face, Ink ink, const char
     return width;
 }
 
+Rect scene_grid_box(int x, int y, Size cells, Scale scale)
+{
+    return (Rect){x, y, cells.width * scale.pitch - scale.gap,
+                  cells.height * scale.pitch - scale.gap};
+}
+
 void scene_grid(Scene *scene, int x, int y, Size cells, Scale scale, const CellStyle *styles)
 {
     add(scene,
-        (Item){
-            ITEM_GRID,
-            NO_INK,
-            {x, y, cells.width * scale.pitch - scale.gap, cells.height * scale.pitch - scale.gap},
-            .columns = cells.width,
-            .pitch = scale.pitch,
-            .gap = scale.gap,
-            .size = cells.width * cells.height * sizeof(CellStyle)},
+        (Item){ITEM_GRID, NO_INK, scene_grid_box(x, y, cells, scale), .columns = cells.width,
+               .pitch = scale.pitch, .gap = scale.gap,
+               .size = cells.width * cells.height * sizeof(CellStyle)},
         styles);
 }
 

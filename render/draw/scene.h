@@ -99,7 +99,8 @@ int scene_text(Scene *scene, Rect box, Side side, Face face, Ink ink, const char
 
 void scene_grid(Scene *scene, int x, int y, Size cells, Scale scale, const CellStyle *styles);
 
-/* Where the grid that scene_grid() would put at (x, y) has that cell. */
+/* Where the grid that scene_grid() would put at (x, y) lies, and where it has one cell. */
+Rect scene_grid_box(int x, int y, Size cells, Scale scale);
 Rect scene_cell(int x, int y, Scale scale, int column, int row);
 
 /* Two values of `dashes`. 0 is a solid line, and each other number has a pattern too. */

@@ -75,9 +75,7 @@ static void draw_side(Scene *scene, const Theme *theme, const NumberedSide *side
 void grid_numbers_draw(Scene *scene, const Theme *theme, const GridShape *shape, Rect slot,
                        Scale scale)
 {
-    Size cells = scale_cells(scale, shape->size);
-    Rect grid = {slot.x, slot.y, cells.width * scale.pitch - scale.gap,
-                 cells.height * scale.pitch - scale.gap};
+    Rect grid = scene_grid_box(slot.x, slot.y, scale_cells(scale, shape->size), scale);
     for (gboolean of_rows = FALSE; of_rows <= TRUE; of_rows++) {
         NumberedSide side = side_of(shape, of_rows);
         draw_side(scene, theme, &side, of_rows, grid, scale);

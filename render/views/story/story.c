@@ -92,19 +92,14 @@ static void prepare(void *data, PictureSetup *setup, const Layout *layout, Legen
     }
 }
 
-static Rect in_body(const Layout *layout, Rect box)
-{
-    return (Rect){layout->bounds.x + box.x, layout->bounds.y + box.y, box.width, box.height};
-}
-
 static void draw_static(Scene *scene, void *data, const Layout *layout, const FrameGroup *group)
 {
     (void)group;
     StoryView *self = data;
     if (self->tiles_box.width)
-        story_tiles_draw_static(scene, self->tiles, in_body(layout, self->tiles_box));
+        story_tiles_draw_static(scene, self->tiles, rect_within(layout->bounds, self->tiles_box));
     if (self->lanes_box.height)
-        story_lanes_draw_static(scene, &self->lanes, in_body(layout, self->lanes_box));
+        story_lanes_draw_static(scene, &self->lanes, rect_within(layout->bounds, self->lanes_box));
 }
 
 static void draw(Scene *scene, void *data, const Layout *layout, const FrameGroup *group)
@@ -113,7 +108,8 @@ static void draw(Scene *scene, void *data, const Layout *layout, const FrameGrou
     ScriptPlace place = script_place(self->story, group->moment);
     if (self->tiles_box.width)
         story_tiles_draw(scene, self->tiles, place);
-    steps_draw(scene, self->context->theme, self->story, in_body(layout, self->steps_box), place);
+    steps_draw(scene, self->context->theme, self->story,
+               rect_within(layout->bounds, self->steps_box), place);
     if (self->lanes_box.height)
         story_lanes_draw(scene, &self->lanes, place);
 }

@@ -153,7 +153,6 @@ int story_tiles_prepare(StoryTiles *self, PaletteBuilder *palette, Size room, Le
                         : (Rect){0};
     self->key_height = wanted && rect_is_empty(self->key_box) ? height_below(self, room) : 0;
     if (rect_is_empty(self->key_box) && self->key_height == 0)
-
         g_array_append_vals(legend->entries, self->key.entries->data, self->key.entries->len);
     return MAX(self->layout->bounds.width, left + rect_right(self->key_box));
 }
@@ -161,9 +160,7 @@ int story_tiles_prepare(StoryTiles *self, PaletteBuilder *palette, Size room, Le
 static Rect slot_of(const StoryTiles *self, const MatrixGrid *grid)
 {
     Rect slot = layout_slot(self->layout, 0, 0, grid->slot);
-    Scale scale = self->layout->panel.scale;
-    return (Rect){slot.x, slot.y, grid->cells.width * scale.pitch - scale.gap,
-                  grid->cells.height * scale.pitch - scale.gap};
+    return scene_grid_box(slot.x, slot.y, grid->cells, self->layout->panel.scale);
 }
 
 /* Empty if its matrix is not shown. A small cell gets a larger box, so that it can be found. */
