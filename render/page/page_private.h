@@ -21,12 +21,6 @@ typedef struct {
     uint32_t n_tiles, n_copies;
 } PageRun;
 
-/* An index, or null for NONE. */
-static inline json_t *page_index(uint32_t index)
-{
-    return index == NONE ? json_null() : json_integer(index);
-}
-
 /* A count, or null for UNKNOWN. */
 static inline json_t *page_count(int64_t count)
 {

@@ -23,11 +23,7 @@ static json_t *node_json(const PageRun *self, uint32_t index)
 {
     const Node *node = &self->run->nodes[index];
     const NodeSummary *counts = &self->counts->nodes[index];
-    g_autoptr(GArray) alone =
-        g_array_append_vals(g_array_new(FALSE, FALSE, sizeof index), &index, 1);
-    Panel panel = {0};
-    panel.nodes[self->index] = alone;
-    Gauge gauge = gauge_of(&self->extent->context, &panel, self->index);
+    uint64_t limit = gauge_limit(&self->extent->context, node);
     return json_pack(
         "{ss si si si sb so so so so so so so sI so sb}", "name", node->name, "rank", node->rank,
         "column", node->column, "row", node->row, "works",
@@ -35,8 +31,8 @@ static json_t *node_json(const PageRun *self, uint32_t index)
         "loads", page_count(counts->loads), "bytes", page_count(counts->loaded_bytes), "reloads",
         page_count(counts->reloads), "evictions", page_count(counts->evictions), "peakTiles",
         page_count(self->whole->nodes[index].peak_tiles), "peakBytes",
-        page_count(self->whole->nodes[index].peak_bytes), "limit", (json_int_t)gauge.limit,
-        "activities", activities_json(self, counts), "timeIsEstimate", counts->time_is_estimate);
+        page_count(self->whole->nodes[index].peak_bytes), "limit", (json_int_t)limit, "activities",
+        activities_json(self, counts), "timeIsEstimate", counts->time_is_estimate);
 }
 
 static json_t *link_json(const PageRun *self, uint32_t index)

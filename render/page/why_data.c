@@ -63,7 +63,8 @@ static int by_event(gconstpointer a, gconstpointer b)
 
 static json_t *tile_of(const PageRun *self, uint32_t copy)
 {
-    return page_index(copy == NONE ? NONE : self->tile_numbers[self->run->copies[copy].tile]);
+    uint32_t tile = copy == NONE ? NONE : self->tile_numbers[self->run->copies[copy].tile];
+    return tile == NONE ? json_null() : json_integer(tile);
 }
 
 static json_t *story_json(const PageRun *self, const ToldEviction *told, const EvictionStory *story)

@@ -175,4 +175,4 @@ static void draw(Scene *scene, const void *data, const Moment *moment)
                           self->inks[i + 0.5 > now * self->count][kind]);
 }
 
-const Lane bars_lane = {open_bars, draw_static, draw, close_bars, .stretches = TRUE};
+const Lane bars_lane = {open_bars, draw_static, draw, .close = close_bars};

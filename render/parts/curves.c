@@ -214,5 +214,4 @@ static void draw(Scene *scene, const void *data, const Moment *moment)
     }
 }
 
-const Lane curves_lane = {open_curves, draw_static,       draw,
-                          g_free,      .stretches = TRUE, .has_own_axis = TRUE};
+const Lane curves_lane = {open_curves, draw_static, draw, g_free, .has_own_axis = TRUE};

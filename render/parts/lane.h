@@ -21,7 +21,6 @@ typedef struct {
     void (*draw)(Scene *scene, const void *self, const Moment *moment);
 
     void (*close)(void *self);
-    gboolean stretches;    /* it takes any height that the frame has to spare */
     gboolean has_own_axis; /* which it draws on the line under its plot */
 } Lane;
 

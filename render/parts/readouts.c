@@ -55,8 +55,8 @@ int readouts_fitting(const Theme *theme, Face face, const Readout *readouts, int
     return count;
 }
 
-int readouts_draw(Scene *scene, const Theme *theme, Rect box, Side side, Face face,
-                  const Readout *readouts, int count)
+void readouts_draw(Scene *scene, const Theme *theme, Rect box, Side side, Face face,
+                   const Readout *readouts, int count)
 {
     count = readouts_fitting(theme, face, readouts, count, box.width);
     rect_take_left(&box,
@@ -70,7 +70,6 @@ int readouts_draw(Scene *scene, const Theme *theme, Rect box, Side side, Face fa
         rect_take_left(&box, fonts_width(theme->fonts, face, tail_of(readout, TRUE).text) +
                                  spacing(theme, face));
     }
-    return count;
 }
 
 Size readouts_draw_large(Scene *scene, const Theme *theme, Rect box, Side side, Face face,

@@ -28,9 +28,9 @@ int readouts_width(const Theme *theme, Face face, const Readout *readouts, int c
 /* How many of the readouts fit in `width`. */
 int readouts_fitting(const Theme *theme, Face face, const Readout *readouts, int count, int width);
 
-/* Draws as many as fit, and returns how many. */
-int readouts_draw(Scene *scene, const Theme *theme, Rect box, Side side, Face face,
-                  const Readout *readouts, int count);
+/* Draws as many as fit. */
+void readouts_draw(Scene *scene, const Theme *theme, Rect box, Side side, Face face,
+                   const Readout *readouts, int count);
 
 /* The same as a column, each value in `face` above its suffix. Returns the size, and only measures
  * if `scene` is NULL. */

@@ -67,7 +67,7 @@ int timeline_slack(const Timeline *timeline)
 int timeline_useful_extra(const Timeline *timeline)
 {
     for (size_t i = 0; i < N_LANES; i++)
-        if (timeline->open[i] && lanes[i]->stretches)
+        if (timeline->open[i])
             return timeline->needs[i].height * (lanes[i]->has_own_axis ? 4 : 3) / 2;
     return 0;
 }
@@ -219,9 +219,8 @@ void timeline_draw_static(Scene *scene, Timeline *timeline, PaletteBuilder *pale
         if (!timeline->open[i])
             continue;
         Rect title = rect_take_top(&box, line_height(timeline)), *plot = &timeline->plots[i];
-        /* The first lane that stretches takes any spare height; one with slack may give some.
-         */
-        int extra = (spare > 0 ? lanes[i]->stretches : timeline->needs[i].slack > 0) ? spare : 0;
+        /* The first lane takes any spare height; one with slack may give some. */
+        int extra = spare > 0 || timeline->needs[i].slack > 0 ? spare : 0;
         spare -= extra;
         *plot = rect_take_top(&box, timeline->needs[i].height + extra);
         rect_take_left(plot, left);

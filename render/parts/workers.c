@@ -226,4 +226,4 @@ static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect 
     draw_key(scene, self, title, inks, drawn);
 }
 
-const Lane workers_lane = {open_workers, draw_static, NULL, close_workers, .stretches = TRUE};
+const Lane workers_lane = {open_workers, draw_static, .close = close_workers};

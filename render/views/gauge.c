@@ -1,6 +1,6 @@
 #include "render/views/gauge.h"
 
-static uint64_t limit_of(const RenderContext *context, const Node *node)
+uint64_t gauge_limit(const RenderContext *context, const Node *node)
 {
     const RunSet *set = context->set;
     unsigned busy_kinds = 0;
@@ -52,7 +52,7 @@ Gauge gauge_of(const RenderContext *context, const Panel *panel, unsigned run)
     const Node *nodes = context->set->runs[run]->nodes;
     return (Gauge){
         now.tiles, now.bytes, most.peak_tiles, most.peak_bytes,
-        panel->nodes[run]->len == 1 ? limit_of(context, &nodes[PANEL_NODE(panel, run, 0)]) : 0};
+        panel->nodes[run]->len == 1 ? gauge_limit(context, &nodes[PANEL_NODE(panel, run, 0)]) : 0};
 }
 
 void gauge_draw(Scene *scene, const RenderContext *context, const Gauge *gauge, Rect box, Ink ink)

@@ -2,13 +2,15 @@
  */
 #pragma once
 
-#include "render/parts/readouts.h"
 #include "render/views/panels.h"
 
 typedef struct {
     uint64_t tiles, bytes;                  /* of those that are shown */
     uint64_t peak_tiles, peak_bytes, limit; /* of all; the limit is 0 if none was given */
 } Gauge;
+
+/* The node's --memory-limit, or 0 if it has none. */
+uint64_t gauge_limit(const RenderContext *context, const Node *node);
 
 /* An error if a --memory-limit names no node of the runs. Warns of one that cannot be right. */
 gboolean gauge_check_limits(const RenderContext *context, const GArray *panels, GPtrArray *warnings,

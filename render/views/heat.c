@@ -30,25 +30,19 @@ struct Heat {
     Time starts[LIMIT_RUNS], *resident_before[LIMIT_RUNS]; /* of the window, for `presence` */
 };
 
-static double loads(const Heat *heat, const RunSnapshot *snapshot, uint32_t copy)
+static uint64_t count_of_copy(const CopyState *copy, Count count)
 {
-    (void)heat;
-    return snapshot->cursor->copies[copy].loads -
-           (snapshot->base ? snapshot->base->copies[copy].loads : 0);
+    if (count == COUNT_EVICTIONS)
+        return copy->evictions;
+    return count == COUNT_RELOADS ? copy->reloads : copy->loads;
 }
 
-static double reloads(const Heat *heat, const RunSnapshot *snapshot, uint32_t copy)
+/* Of what the view counts. */
+static double events(const Heat *heat, const RunSnapshot *snapshot, uint32_t copy)
 {
-    (void)heat;
-    return snapshot->cursor->copies[copy].reloads -
-           (snapshot->base ? snapshot->base->copies[copy].reloads : 0);
-}
-
-static double evictions(const Heat *heat, const RunSnapshot *snapshot, uint32_t copy)
-{
-    (void)heat;
-    return snapshot->cursor->copies[copy].evictions -
-           (snapshot->base ? snapshot->base->copies[copy].evictions : 0);
+    Count count = heat->cells.view->counts;
+    return (double)(count_of_copy(&snapshot->cursor->copies[copy], count) -
+                    (snapshot->base ? count_of_copy(&snapshot->base->copies[copy], count) : 0));
 }
 
 /* In percent of the time since the window's start. */
@@ -191,14 +185,14 @@ static void prepare(void *data, PictureSetup *setup, Legend *legend)
     Heat *heat = data;
     const RenderContext *context = heat->cells.context;
     const RunSet *set = context->set;
-    const HeatMeasure *measure = heat->measure = heat->cells.view->data;
+    heat->measure = heat->cells.view->data;
     heat->marks = (Marks){.cells = &heat->cells};
     heat->ramp = scale(heat->cells.view, context);
     finish_ramp(heat, setup);
     ramp_prepare(&heat->ramp, context, setup->palette);
     legend_set_ramp(legend, &heat->ramp, set);
     /* With no residency this is the default movie, so it shows the transfers too. */
-    if (measure->value == loads && !heat->ramp.diverging &&
+    if (heat->cells.view->counts == COUNT_LOADS && !heat->ramp.diverging &&
         !(run_set_knows(set) & KNOWS_RESIDENCY)) {
         heat->marks = marks_prepare(&heat->cells, setup->palette, MARKS_LOADS,
                                     context->theme->inks[COLOR_EVICTION], legend);
@@ -235,7 +229,7 @@ static const HeatMeasure loads_measure = {
     {NUMBERED_CELLS},
     {RAMP_WHOLE, .least = 1, .title = "Loads", .none = "none"},
     GATHER_SUM,
-    loads};
+    events};
 const View loads_view = {
     .name = "loads",
     .subject = "Loads of each tile into each node",
@@ -255,7 +249,7 @@ static const HeatMeasure reloads_measure = {
     {NUMBERED_CELLS},
     {RAMP_WHOLE, .least = 1, .title = "Reloads", .none = "none"},
     GATHER_SUM,
-    reloads};
+    events};
 const View reloads_view = {
     .name = "reloads",
     .subject = "Reloads of each tile into each node",
@@ -273,7 +267,7 @@ static const HeatMeasure evictions_measure = {
     {NUMBERED_CELLS},
     {RAMP_WHOLE, .least = 1, .title = "Evictions", .none = "none"},
     GATHER_SUM,
-    evictions};
+    events};
 const View evictions_view = {
     .name = "evictions",
     .subject = "Evictions of each tile from each node",

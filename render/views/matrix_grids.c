@@ -16,11 +16,6 @@
 /* Unlabelled grids are named one by one, up to this many. */
 #define MOST_LISTED 6
 
-static gboolean has_no_grid(const Matrix *matrix)
-{
-    return matrix->origin == GRID_ORDER && matrix->n_tiles > 1;
-}
-
 static void add_matrix(MatrixGrids *matrices, unsigned run, uint32_t index)
 {
     const Matrix *matrix = &matrices->context->set->runs[run]->matrices[index];
@@ -42,7 +37,8 @@ static unsigned first_run_of(const MatrixGrid *shown)
 
 static gboolean is_gridless(const MatrixGrids *matrices, const MatrixGrid *shown)
 {
-    return has_no_grid(matrix_grid_in_run(matrices, shown, first_run_of(shown)));
+    const Matrix *matrix = matrix_grid_in_run(matrices, shown, first_run_of(shown));
+    return matrix->origin == GRID_ORDER && matrix->n_tiles > 1;
 }
 
 static void note_gridless(MatrixGrids *matrices, GPtrArray *notes)
@@ -146,10 +142,9 @@ static void reuse_cells(MatrixGrids *matrices, MatrixGrid *shown)
 static const CellTurn *cell_turn_of(const MatrixGrids *matrices, const MatrixGrid *shown,
                                     unsigned run, uint32_t tile)
 {
-    return shown->cell_turns[run]
-               ? &shown
-                      ->cell_turns[run][tile - matrix_grid_in_run(matrices, shown, run)->first_tile]
-               : NULL;
+    if (!shown->cell_turns[run])
+        return NULL;
+    return &shown->cell_turns[run][tile - matrix_grid_in_run(matrices, shown, run)->first_tile];
 }
 
 /* The tile's column and row, as `x` and `y`. It is empty if the tile has no cell. */
@@ -399,4 +394,7 @@ void matrix_grids_add_legend(const MatrixGrids *matrices, Legend *legend)
                    (CellStyle){.fill = matrices->context->theme->inks[COLOR_MUTED],
                                .shrink = SHRINK_STEPS / 2},
                    "area goes with size, up to %s", format_bytes(matrices->most_bytes).text);
+    if (matrices->scale.merge > 1)
+        legend_add(legend, (CellStyle){0}, "one cell is %d×%d tiles", matrices->scale.merge,
+                   matrices->scale.merge);
 }

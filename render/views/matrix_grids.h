@@ -95,5 +95,5 @@ Rect matrix_grid_cell(const MatrixGrid *grid, Rect slot, Scale scale, uint32_t c
  * It is interned. */
 const char *matrix_grids_explain(const MatrixGrids *matrices, Scale scale, gboolean labelled);
 
-/* Adds an entry that says that area goes with size, if it does. */
+/* Adds an entry that says that area goes with size, or that a cell has many tiles, if so. */
 void matrix_grids_add_legend(const MatrixGrids *matrices, Legend *legend);

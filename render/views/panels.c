@@ -1,7 +1,6 @@
 #include "render/views/panels.h"
 
 #include "replay/analyses/comparison.h"
-#include "replay/model/selection.h"
 
 #define MOST_NAMED 3
 

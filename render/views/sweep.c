@@ -3,10 +3,8 @@
 #include "render/views/view.h"
 
 #include "layouts/axis.h"
-#include "render/parts/readouts.h"
 #include "render/parts/series.h"
 #include "replay/analyses/summary.h"
-#include "replay/model/selection.h"
 
 #include <string.h>
 
@@ -23,7 +21,7 @@ typedef struct {
 typedef struct {
     const RenderContext *context;
     GArray *curves;
-    PanelStyle style;
+    int left; /* the room for the numbers of loads */
     double most_room, most_loads;
     int64_t tile_bytes;         /* 0 unless all tiles have this size */
     gboolean sums, beyond_gpus; /* some curve is of several nodes; some is not of GPUs */
@@ -158,14 +156,14 @@ static void *open_sweep(const View *view, const RenderContext *context, PictureS
         return NULL;
     }
     int line = fonts_line_height(theme->fonts, FACE_SMALL);
-    self->style = (PanelStyle){
-        .top = fonts_line_height(theme->fonts, FACE_BODY) + theme->em * 3 / 4,
-        .bottom = 2 * line + theme->em / 2,
-        .left = fonts_width(theme->fonts, FACE_SMALL, format_count(4 * self->most_loads).text) +
-                theme->em / 2,
-        .worth = 1};
+    self->left = fonts_width(theme->fonts, FACE_SMALL, format_count(4 * self->most_loads).text) +
+                 theme->em / 2;
+    content->styles[0] =
+        (PanelStyle){.top = fonts_line_height(theme->fonts, FACE_BODY) + theme->em * 3 / 4,
+                     .bottom = 2 * line + theme->em / 2,
+                     .left = self->left,
+                     .worth = 1};
     content->n_panels = content->n_styles = 1;
-    content->styles[0] = self->style;
     return self;
 }
 
@@ -238,10 +236,9 @@ static void draw_axes(Scene *scene, const Sweep *self, Rect plot)
         int y = lround(point_at(self, plot, 0, i * step).y);
         scene_box(scene, (Rect){plot.x, y, plot.width, theme->hairline},
                   i ? theme->inks[COLOR_ABSENT] : muted);
-        scene_text(
-            scene,
-            (Rect){plot.x - self->style.left, y - line / 2, self->style.left - theme->em / 2, line},
-            TO_RIGHT, FACE_SMALL, muted, format_count(i * step).text);
+        scene_text(scene,
+                   (Rect){plot.x - self->left, y - line / 2, self->left - theme->em / 2, line},
+                   TO_RIGHT, FACE_SMALL, muted, format_count(i * step).text);
     }
     const char *name = "tiles";
     double unit = run_set_is_sizeless(context->set) ? 1 : byte_unit(self->most_room, &name);

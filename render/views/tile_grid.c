@@ -163,9 +163,6 @@ static void prepare(void *self, PictureSetup *setup, const Layout *layout, Legen
         grid->coloring->prepare(grid->cells, setup, legend);
     grid_overlays_prepare(grid->overlays, setup->palette, layout->panel.scale,
                           grid->coloring->draws_arrows, legend);
-    if (layout->panel.scale.merge > 1)
-        legend_add(legend, (CellStyle){0}, "one cell is %d×%d tiles", layout->panel.scale.merge,
-                   layout->panel.scale.merge);
     int size = layout->panel.scale.pitch - layout->panel.scale.gap;
     grid->labels_fit =
         grid->coloring->label && size >= theme_ems(theme, 1.25) &&

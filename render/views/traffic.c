@@ -2,7 +2,6 @@
 #include "render/views/view.h"
 
 #include "layouts/axis.h"
-#include "render/parts/readouts.h"
 #include "render/views/network.h"
 
 enum {
@@ -13,8 +12,7 @@ enum {
 typedef struct {
     const RenderContext *context;
     GArray *panels;
-    GArray *nodes[LIMIT_RUNS];   /* by panel; NONE where the run lacks it */
-    GArray *shown[LIMIT_RUNS];   /* the same, less the NONEs */
+    GArray *shown[LIMIT_RUNS];   /* the nodes of those panels that the run has */
     uint32_t *index[LIMIT_RUNS]; /* a node's panel, or NONE */
     Slot slots[2];
     PanelStyle style;
@@ -53,16 +51,14 @@ static void *open_traffic(const View *view, const RenderContext *context, Pictur
     self->panels = choose_panels(view, context, setup);
     int count = self->panels->len, widest = 0;
     for (unsigned r = 0; r < set->n_runs; r++) {
-        self->nodes[r] = g_array_new(FALSE, FALSE, sizeof(uint32_t));
         self->shown[r] = g_array_new(FALSE, FALSE, sizeof(uint32_t));
         self->index[r] = g_new(uint32_t, set->runs[r]->n_nodes);
         for (uint32_t i = 0; i < set->runs[r]->n_nodes; i++)
             self->index[r][i] = NONE;
         for (int p = 0; p < count; p++) {
             const Panel *panel = PANEL(self->panels, p);
-            uint32_t node = panel->nodes[r]->len ? PANEL_NODE(panel, r, 0) : NONE;
-            g_array_append_val(self->nodes[r], node);
-            if (node != NONE) {
+            if (panel->nodes[r]->len > 0) {
+                uint32_t node = PANEL_NODE(panel, r, 0);
                 g_array_append_val(self->shown[r], node);
                 self->index[r][node] = p;
             }
@@ -92,7 +88,6 @@ static void close_traffic(void *data)
 {
     Traffic *self = data;
     for (unsigned r = 0; r < self->context->set->n_runs; r++) {
-        g_array_unref(self->nodes[r]);
         g_array_unref(self->shown[r]);
         g_free(self->index[r]);
     }
@@ -118,12 +113,11 @@ static double add_up(void *data, const FrameGroup *group)
     for (int i = 0; i < self->side * self->side; i++)
         self->values[i] = 0;
     for (unsigned r = group->run; r < group->run + group->n_runs; r++) {
+        const Cursor *base = playback_base(context->playback, r);
         for (uint32_t i = 0; i < set->runs[r]->n_links; i++) {
             uint32_t cell = cell_of(self, r, &set->runs[r]->links[i]);
             const LinkState *now = &playback_cursor(context->playback, r)->links[i],
-                            *before = playback_base(context->playback, r)
-                                          ? &playback_base(context->playback, r)->links[i]
-                                          : &(LinkState){0};
+                            *before = base ? &base->links[i] : &(LinkState){0};
             double bytes =
                 self->sizeless ? now->transfers - before->transfers : now->bytes - before->bytes;
             if (cell != NONE)
@@ -156,7 +150,7 @@ static void prepare(void *data, PictureSetup *setup, const Layout *layout, Legen
     self->ramp = (Ramp){.kind = RAMP_LINEAR,
                         .none = "nothing",
                         .most = most / self->unit,
-                        .title = text_intern(short_text("Sent so far (%s)", unit).text)};
+                        .title = text_intern_printf("Sent so far (%s)", unit)};
     ramp_prepare(&self->ramp, context, setup->palette);
     legend_set_ramp(legend, &self->ramp, set);
     const Ink *inks = theme->inks;
@@ -180,14 +174,15 @@ static void draw_axes(Scene *scene, const Traffic *self, Rect grid, Scale scale)
         across = ceil(axis_step((MIN(width, 3 * theme->em) + theme->em / 3.0) / pitch, 1)),
         room = MAX(across * pitch - theme->em / 3.0, 0);
     for (int i = 0; i < count; i++) {
-        const char *name = PANEL(self->panels, i)->brief;
+        const Panel *panel = PANEL(self->panels, i);
+        const char *name = panel->brief;
         int middle = lround((i + 0.5) * pitch - scale.gap / 2.0);
         if (i % down == 0)
             scene_text(scene,
                        (Rect){grid.x - self->style.left, grid.y + middle - line / 2, width, line},
                        TO_RIGHT, FACE_SMALL, theme->inks[COLOR_MUTED], name);
         const Run *run = self->context->set->runs[0];
-        uint32_t node = g_array_index(self->nodes[0], uint32_t, i);
+        uint32_t node = panel->nodes[0]->len ? PANEL_NODE(panel, 0, 0) : NONE;
         if (node != NONE && run->n_ranks == 1 && fonts_width(theme->fonts, FACE_SMALL, name) > room)
             name = text_intern(node_abbreviation(&run->nodes[node]).text);
         if (i % across == 0 && middle + MIN(width, room) / 2 <= grid.width + theme->em / 2)

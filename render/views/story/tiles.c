@@ -144,8 +144,6 @@ int story_tiles_prepare(StoryTiles *self, PaletteBuilder *palette, Size room, Le
     self->colors = next_use_colors(self->context, palette, scale, &self->key);
     palette_request_blends(palette, self->colors.absent, cross_ink(self), 8);
     matrix_grids_add_legend(self->matrices, &self->key);
-    if (scale.merge > 1)
-        legend_add(&self->key, (CellStyle){0}, "one cell is %d×%d tiles", scale.merge, scale.merge);
     int left = self->layout->panel.slots->x;
     gboolean wanted = options_show(self->context->options, PART_LEGEND);
     self->key_box = wanted && only_grid(self)
