@@ -20,6 +20,14 @@ export function cellBox(x, y, pitch) {
   };
 }
 
+/**
+ * @param {Point & Size} box
+ * @param {number} by on each side
+ */
+export function growBox({x, y, width, height}, by) {
+  return {x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by};
+}
+
 /** @param {CellStyle} style Of a mark that colours its whole cell. */
 function tintOpacity({glow, strength = 1}) {
   return strength * (glow ? 0.25 : 0.7);
@@ -132,14 +140,7 @@ function paintContent(pen, box, style) {
 export function paintCell(pen, whole, style) {
   const inset =
     style.shrink && whole.width >= MARKED_SIDE ? snap((whole.width * style.shrink) / 2) : 0;
-  const box = inset
-    ? {
-        x: whole.x + inset,
-        y: whole.y + inset,
-        width: whole.width - 2 * inset,
-        height: whole.height - 2 * inset,
-      }
-    : whole;
+  const box = inset ? growBox(whole, -inset) : whole;
   pen.fillStyle = style.fill;
   pen.fillRect(box.x, box.y, box.width, box.height);
   if (style.corner) {

@@ -13,7 +13,6 @@ import {addTileDetails} from "./tile_details.js";
  * @property {Run} run
  * @property {HTMLElement} section
  * @property {() => HTMLElement} addHistorySection which comes after the sections of all runs
-
  * @property {(element: Element, text: (moment: Moment) => string) => void} live
  * @property {(list: import("./history_list.js").EventList, parent: Element) => void} history
  */
@@ -47,21 +46,22 @@ function addDetails(builder, choice) {
 function buildDetails(choice) {
   const [totals, histories] = [add(byId("details-body"), "div"), add(byId("details-body"), "div")];
   return page.runs.map((run) => {
-    const section = add(totals, "section");
+    /** @param {Element} parent */
+    const addSection = (parent) => {
+      const added = add(parent, "section");
+      if (page.runs.length > 1) add(added, "h3", run.label);
+      return added;
+    };
+    const section = addSection(totals);
     /** @type {typeof detailSections[0]} */
     const own = {run, section, refreshers: new Map(), list: null};
-    if (page.runs.length > 1) add(section, "h3", run.label);
     const found = addDetails(
       {
         run,
         section,
         live: (element, text) =>
           own.refreshers.set(element, (moment) => setText(element, text(moment))),
-        addHistorySection() {
-          const below = add(histories, "section");
-          if (page.runs.length > 1) add(below, "h3", run.label);
-          return below;
-        },
+        addHistorySection: () => addSection(histories),
         history(list, parent) {
           own.list = list;
           own.refreshers.set("history", addHistory(parent, list));

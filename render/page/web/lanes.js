@@ -37,6 +37,17 @@ const lanesChanged = changeDetector();
 const lanePaintChanged = changeDetector();
 
 /**
+ * @param {Run} run
+ * @param {(node: number) => boolean} isWanted
+ * @returns {Lane[]}
+ */
+function workerLanes(run, isWanted) {
+  return run.workers.flatMap(({node, name}, index) =>
+    isWanted(node) ? [{run, kind: "worker", index, name, choice: nodeChoice(run, node)}] : [],
+  );
+}
+
+/**
  * Those of the counted nodes: first the workers of the nodes that do the work.
  * @param {Run} run
  * @returns {Lane[]}
@@ -45,19 +56,7 @@ function lanesOf(run) {
   const nodes = new Set(countedNodes(run));
   /** @type {(works: boolean) => Lane[]} */
   const workers = (works) =>
-    run.workers.flatMap(({node}, index) =>
-      nodes.has(node) && run.nodes[node].works === works
-        ? [
-            {
-              run,
-              kind: "worker",
-              index,
-              name: run.workers[index].name,
-              choice: nodeChoice(run, node),
-            },
-          ]
-        : [],
-    );
+    workerLanes(run, (node) => nodes.has(node) && run.nodes[node].works === works);
   /** @type {Lane[]} */
   const links = run.links.flatMap(({from, to}, index) =>
     nodes.has(from) || nodes.has(to)
@@ -100,11 +99,8 @@ function buildLanes() {
  */
 function visitStretches({run, kind, index}, visit) {
   const {computing, load, reload, wait, room, shared} = colors();
-  const {
-    tasks,
-    transfers,
-    events: {time},
-  } = run.tables;
+  const {tasks, transfers} = run.tables;
+  const {time} = run.tables.events;
   const [from, to] = [state.span.start, state.span.end].map((own) => toRunTime(run, own));
   const table = kind === "link" ? transfers : tasks;
   const first = Math.max(
@@ -296,16 +292,7 @@ function laneHeight() {
  * @param {number} node
  */
 export function describeWorkersOf(run, node) {
-  return run.workers.flatMap((worker, index) =>
-    worker.node !== node
-      ? []
-      : [
-          describeLane(
-            {run, kind: "worker", index, name: run.workers[index].name, choice: null},
-            state.time,
-          ),
-        ],
-  );
+  return workerLanes(run, (own) => own === node).map((lane) => describeLane(lane, state.time));
 }
 
 export function renderLanes() {

@@ -51,10 +51,8 @@ export function freshness(moment, time) {
  * @param {number} copy
  */
 function lastEvent(moment, copy) {
-  const {
-    phrases,
-    tables: {loads, changes, events},
-  } = moment.run;
+  const {phrases} = moment.run;
+  const {loads, changes, events} = moment.run.tables;
   const load = rowAt(loads, copy, moment.event);
   const change = rowAt(changes, copy, moment.event);
   const isEvicted =

@@ -158,16 +158,14 @@ export function networkDrawing(run, panels, describeLink) {
           moment.finished || !page.shows.marks
             ? 0
             : freshness(moment, lastBusy(run.tables.transfers, arrow.link, moment)),
-        chosen: state.choice !== null && state.choice.kind === "link" && isChosen(arrow.choice),
+        chosen: isChosen(arrow.choice),
       }))
       .filter(
         ({strength, chosen, ends}) =>
           strength > (arrows.length > FEW_LINKS && state.playing ? 0.5 : 0) ||
           chosen ||
           arrows.length <= FEW_LINKS ||
-          (state.choice !== null &&
-            state.choice.kind === "node" &&
-            isChosen(nodeChoice(run, ends[0]))),
+          isChosen(nodeChoice(run, ends[0])),
       )
       .sort((a, b) => Number(a.chosen) - Number(b.chosen) || a.strength - b.strength);
   const title = run.rankCount > 1 ? `Ranks, ${size.width}×${size.height}` : "Nodes";

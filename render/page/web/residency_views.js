@@ -38,10 +38,8 @@ function swatch(fill, text) {
 
 /** @returns {Coloring} */
 function stateDifference() {
-  const {
-    runs,
-    roles: {absent, pale},
-  } = scheme();
+  const {runs} = scheme();
+  const {absent, pale} = colors();
   const legend = [
     ...page.runs.map(({label}, run) => swatch(runs[run], `only in ${label}`)),
     swatch(pale, "resident in both"),
@@ -87,11 +85,8 @@ export function stateColoring() {
 
 /** @returns {Coloring} */
 export function nextUseColoring() {
-  const {
-    shades,
-    roles: {absent, dead},
-  } = scheme();
-
+  const {shades} = scheme();
+  const {absent, dead} = colors();
   const legend = [
     swatch(shades[0], `needed within ${formatRoundSpan(page.soon)}`),
     swatch(shades[1], `within ${formatRoundSpan(10 * page.soon)}`),
@@ -145,10 +140,8 @@ function holderLegend(names, fills) {
 
 /** @returns {Coloring} */
 export function ownerColoring() {
-  const {
-    series,
-    roles: {absent, pale},
-  } = scheme();
+  const {series} = scheme();
+  const {absent, pale} = colors();
   const widest = page.runs.reduce((a, b) => (b.nodes.length > a.nodes.length ? b : a));
   const names = page.ranksOwnTiles
     ? Array.from(
@@ -208,10 +201,8 @@ function holdingRoles(sample) {
 
 /** @returns {Coloring} */
 export function overviewColoring() {
-  const {
-    holders: fills,
-    roles: {absent, background, pale, text: several},
-  } = scheme();
+  const fills = scheme().holders;
+  const {absent, background, pale, text: several} = colors();
   const {names, noun, areNamed, roles} = page.holders;
   const [hasDisk, hasMemory] = [ROLE_DISK, ROLE_MEMORY].map((role) =>
     roles.some((own) => own.includes(role)),

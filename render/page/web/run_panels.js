@@ -271,11 +271,8 @@ function firstCanvas() {
 export function revealChosenTile() {
   const own = firstCanvas();
   if (!own || !own.tile || state.camera.scale === 1) return;
-  const {
-    tile,
-    centre,
-    viewport: {left, right, top, bottom, pitch},
-  } = own;
+  const {tile, centre} = own;
+  const {left, right, top, bottom, pitch} = own.viewport;
   if (
     tile.x - pitch / 2 < left ||
     tile.x + pitch / 2 > right ||

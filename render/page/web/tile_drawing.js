@@ -2,7 +2,7 @@
 import {page} from "./load.js";
 import {colorOn, colors, setFont, smallText} from "./dom.js";
 import {clipToViewport} from "./camera.js";
-import {cellAsPixel, cellBox, outlineBox, paintCell} from "./cells.js";
+import {cellAsPixel, cellBox, growBox, outlineBox, paintCell} from "./cells.js";
 import {moveSamples, residentCopies, tileNow} from "./lookup.js";
 import {choiceName, tileChoice, tileIn} from "./names.js";
 import {
@@ -116,13 +116,7 @@ function paintGrid(pen, viewport, grid, coloring, samples) {
 function outlineTile(pen, {x, y, pitch}, tile, color) {
   const corner = cellCorner(tile);
   const cell = cellBox(x + corner.x * pitch, y + corner.y * pitch, pitch);
-  const reach = pitch < 6 ? 4 : 2;
-  const box = {
-    x: cell.x - reach,
-    y: cell.y - reach,
-    width: cell.width + 2 * reach,
-    height: cell.height + 2 * reach,
-  };
+  const box = growBox(cell, pitch < 6 ? 4 : 2);
   outlineBox(pen, box, pitch < 12 ? 2 : 3, color);
   return box;
 }
@@ -165,10 +159,8 @@ function paintStoryTiles(pen, viewport, run, story) {
 function paintOutlines(pen, viewport, samples) {
   const {stop, choice} = state;
   const story = currentStory();
-  for (const {
-    moment: {run},
-    nodes,
-  } of samples) {
+  for (const {moment, nodes} of samples) {
+    const {run} = moment;
     if (story && state.story && state.story.run === run.index) {
       if (nodes[story.node]) paintStoryTiles(pen, viewport, run, story);
       if (state.story.step !== null) continue;

@@ -39,11 +39,8 @@ function sentMatrix(moments, panels) {
   /** @type {Map<number, {value: number, flying: boolean}>} */
   const cells = new Map();
   for (const moment of moments) {
-    const {
-      links,
-      panelOf,
-      tables: {transfers},
-    } = moment.run;
+    const {links, panelOf} = moment.run;
+    const {transfers} = moment.run.tables;
     const sign = groupValue(moments, (own) => Number(own === moment));
     links.forEach(({from, to}, link) => {
       const [row, column] = [places.get(panelOf[from]), places.get(panelOf[to])];

@@ -37,10 +37,8 @@ export function worstMoment(run) {
  * @returns {FoundMoment}
  */
 function afterTasks(count) {
-  const {
-    taskCount,
-    tables: {progress},
-  } = leadRun();
+  const {taskCount} = leadRun();
+  const {progress} = leadRun().tables;
   if (count > taskCount)
     return {problem: `task:${count} is past the run's last, which is task:${taskCount}.`};
   const row = firstAbove(progress.done, count) - 1;
