@@ -169,7 +169,8 @@ function pressKey(event) {
   const isShortcut =
     (event.ctrlKey || event.altKey || event.metaKey) && !event.getModifierState("AltGraph");
   if (isShortcut || isTakenByFocus(event)) return;
-  if (event.target === byId("run-panels") && event.key in DIRECTIONS) moveOnPanels(DIRECTIONS[event.key]);
+  if (event.target === byId("run-panels") && event.key in DIRECTIONS)
+    moveOnPanels(DIRECTIONS[event.key]);
   else if (event.key in KEYS) KEYS[event.key](event);
   else return;
   event.preventDefault();

@@ -1,5 +1,5 @@
-// The layout is all matrices side by side, as each node's panel shows them. It is measured in tiles,
-// and is the same in a window of any shape: so the zoom in an address means the same tiles to all.
+// The layout is all matrices side by side, as each node's panel shows them. It is measured in
+// tiles, and is the same in any window: so the zoom in an address means the same tiles to all.
 import {page} from "./load.js";
 import {colors, setFont, smallText} from "./dom.js";
 import {clamp, roundStep} from "./format.js";

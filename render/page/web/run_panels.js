@@ -255,8 +255,8 @@ function firstCanvas() {
   const size = sizeOf(first.canvas);
   const viewport = viewportOf(first.drawing, size);
   const {choice} = state;
-  const corner =
-    choice && choice.kind === "tile" && first.drawing.size === matrixLayout().size && cellCorner(choice);
+  const showsTiles = first.drawing.size === matrixLayout().size;
+  const corner = showsTiles && choice && choice.kind === "tile" && cellCorner(choice);
   const tile = corner
     ? {
         x: viewport.x + (corner.x + 0.5) * viewport.pitch,
