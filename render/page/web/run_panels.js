@@ -255,8 +255,8 @@ function firstCanvas() {
   const size = sizeOf(first.canvas);
   const viewport = viewportOf(first.drawing, size);
   const {choice} = state;
-  const corner =
-    choice && choice.kind === "tile" && first.drawing.size === matrixLayout().size && cellCorner(choice);
+  const showsTiles = first.drawing.size === matrixLayout().size;
+  const corner = showsTiles && choice && choice.kind === "tile" && cellCorner(choice);
   const tile = corner
     ? {
         x: viewport.x + (corner.x + 0.5) * viewport.pitch,
@@ -271,11 +271,8 @@ function firstCanvas() {
 export function revealChosenTile() {
   const own = firstCanvas();
   if (!own || !own.tile || state.camera.scale === 1) return;
-  const {
-    tile,
-    centre,
-    viewport: {left, right, top, bottom, pitch},
-  } = own;
+  const {tile, centre} = own;
+  const {left, right, top, bottom, pitch} = own.viewport;
   if (
     tile.x - pitch / 2 < left ||
     tile.x + pitch / 2 > right ||
