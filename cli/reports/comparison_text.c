@@ -111,6 +111,11 @@ static void print_figures(const Campaign *campaign, const GArray *groups)
             approximate |= GROUP_RUN(group, i)->approximate;
         }
     table_finish(table);
+    for (guint i = 0; i < campaign->runs->len; i++) {
+        const RunFigures *run = CAMPAIGN_RUN(campaign, i);
+        if (run->caveats.kinds & CAVEATS_INCOMPLETE)
+            printf("  %s: %s.\n", run->label, caveats_describe_lack(run->caveats));
+    }
     if (campaign_knows(campaign, COLUMN_OPTIMAL_LOADS) && campaign->y->len == 0)
         printf("  The optimum is for each run's own task order, on the %s that ran tasks%s.\n",
                gpus ? "GPUs" : "nodes",

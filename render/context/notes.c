@@ -66,10 +66,8 @@ void notes_add_doubts(const RenderState *state, GPtrArray *notes)
         if (!(kinds & DOUBTS) || ++count > MOST_NAMED)
             continue;
         const char *label = state->caveats->len > 1 ? text_intern_printf("%s: ", run->label) : "";
-        if (kinds & CAVEATS_TRACE_INCOMPLETE)
-            text_list_add(notes, "%sthe trace is incomplete", label);
-        if (kinds & CAVEAT_PART)
-            text_list_add(notes, "%sonly a part of the run", label);
+        if (kinds & CAVEATS_INCOMPLETE)
+            text_list_add(notes, "%s%s", label, caveats_describe_lack(run->caveats));
         if (kinds & CAVEAT_THRASHES)
             text_list_add(notes, "%sthrashing after the last task", label);
         if (kinds & CAVEAT_FAILS_LAW)

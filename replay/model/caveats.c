@@ -24,6 +24,13 @@ Caveats run_caveats(const Run *run)
     return caveats;
 }
 
+const char *caveats_describe_lack(Caveats caveats)
+{
+    if (caveats.kinds & CAVEATS_TRACE_INCOMPLETE)
+        return "the trace is incomplete";
+    return caveats.kinds & CAVEAT_PART ? "only a part of the run" : NULL;
+}
+
 unsigned caveat_of_stored_warning(const char *warning)
 {
     if (strstr(warning, " missing, and with that their tasks") ||

@@ -28,6 +28,9 @@ typedef struct {
 
 Caveats run_caveats(const Run *run);
 
+/* Why its figures are not those of a whole run, as in "the trace is incomplete"; or NULL. */
+const char *caveats_describe_lack(Caveats caveats);
+
 /* Releases 1.0 and 1.1 stored these facts only in the words of a warning. This is for reading their
  * event logs and saved reports, and gives a Caveat or 0. */
 unsigned caveat_of_stored_warning(const char *warning);

@@ -58,8 +58,7 @@ typedef struct {
 /* The arrays are indexed like the run's. */
 typedef struct {
     const Run *run;
-    const uint8_t
-        *selected_tiles; /* the tiles that `moved_bytes`, `nodes` and `links` count, or NULL */
+    const uint8_t *selected_tiles; /* that `moved_bytes`, `nodes` and `links` count; or NULL */
     Time time;
     uint32_t next_event;
     uint32_t tasks_done;

@@ -132,8 +132,9 @@ static void leave_parent(void)
         if (sigaction(number, NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
             signal(number, SIG_DFL);
     }
-    signal(SIGSEGV, quit_on_signal);
-    signal(SIGABRT, quit_on_signal);
+    const struct sigaction crash = {.sa_handler = quit_on_signal};
+    sigaction(SIGSEGV, &crash, NULL);
+    sigaction(SIGABRT, &crash, NULL);
     atexit(quit);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
