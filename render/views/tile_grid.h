@@ -52,14 +52,13 @@ typedef struct {
 
 /* The `data` of a View whose body is tile_grid_body. Only `tally` and `style` must be set. */
 typedef struct CellColoring {
-    size_t size;            /* of the view's own state, if it has any */
-    gboolean one_panel;     /* all nodes share one grid */
-    gboolean working_nodes; /* by default, only the nodes that do the work have a panel */
-    gboolean
-        draws_store_smaller; /* a RAM that is only a store may be drawn smaller, with no marks */
-    gboolean draws_arrows;   /* from an evicted tile to the one that it made room for */
-    const PanelText *text;   /* NULL for node_text */
-    const char *meaning;     /* follows "Each square is a tile of A" beside the title; or NULL */
+    size_t size;                  /* of the view's own state, if it has any */
+    gboolean one_panel;           /* all nodes share one grid */
+    gboolean working_nodes;       /* by default, only the nodes that do the work have a panel */
+    gboolean draws_store_smaller; /* a RAM that is only a store, and then with no marks */
+    gboolean draws_arrows;        /* from an evicted tile to the one that it made room for */
+    const PanelText *text;        /* NULL for node_text */
+    const char *meaning; /* follows "Each square is a tile of A" beside the title; or NULL */
 
     /* Finds scales and inks, and explains them in `legend`. It may be called more than once. */
     void (*prepare)(void *self, PictureSetup *setup, Legend *legend);

@@ -64,8 +64,8 @@ typedef struct {
     NodeSummary *nodes;
     WorkerSummary *workers;
     LinkSummary *links;
-    const Hindsight
-        *hindsight; /* NULL if the trace cannot tell, or a failed law puts it in doubt */
+    /* NULL if the trace cannot tell, or a failed law puts it in doubt. */
+    const Hindsight *hindsight;
     gboolean has_unjudged_evictions; /* so the counts of the verdicts are unknown */
     int64_t working_set_bytes;       /* of the tiles that tasks use */
 
