@@ -1,7 +1,9 @@
 #include "base/shortage.h"
 
 #include <errno.h>
-#include <glib.h>
+#include <sys/mman.h>
+
+#define LARGEST_SOUND_REQUEST (64 << 20) /* bytes; a chunk of OTF2 has up to 16 MiB */
 
 static ShortageHandler current_handler;
 
@@ -21,6 +23,15 @@ void shortage_check(void)
 {
     if (current_handler && (errno == ENOMEM || errno == EMFILE))
         current_handler(errno);
+}
+
+gboolean shortage_memory_is_low(void)
+{
+    void *block = mmap(NULL, LARGEST_SOUND_REQUEST, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block != MAP_FAILED)
+        munmap(block, LARGEST_SOUND_REQUEST);
+    return block == MAP_FAILED;
 }
 
 const char *shortage_message(int cause)

@@ -3,6 +3,8 @@
  */
 #pragma once
 
+#include <glib.h>
+
 /* Gets ENOMEM or EMFILE, and ends the process. It may return only if it finds no shortage after
  * all. It runs on any thread, and perhaps in a signal handler. */
 typedef void (*ShortageHandler)(int cause);
@@ -12,6 +14,9 @@ void shortage_set_handler(ShortageHandler handler);
 
 /* Call this where a library has just failed or crashed, before blaming its input. */
 void shortage_check(void);
+
+/* Whether the largest block that a library asks for, on a sound input, can no longer be had. */
+gboolean shortage_memory_is_low(void);
 
 /* The cause and its cure, for the user. */
 const char *shortage_message(int cause);

@@ -76,8 +76,10 @@ gboolean encoding_went_well(int status, const Draft *draft, GError **error)
 {
     if (status >= 0)
         return TRUE;
-    if (status == AVERROR(ENOMEM))
-        errno = ENOMEM; /* which another thread may have met */
+    /* errno is that of another thread. x264 reports no cause, and after it has run out of memory,
+     * closing it may hang. */
+    if (status == AVERROR(ENOMEM) || shortage_memory_is_low())
+        errno = ENOMEM;
     shortage_check();
     return fail(error, "%s: FFmpeg cannot encode it: %s; try a smaller --size, or another format",
                 draft->path, av_err2str(status));

@@ -3,6 +3,7 @@ is unharmed. Whatever is merely odd changes nothing."""
 
 import functools
 import os
+import re
 import resource
 import shutil
 import signal
@@ -160,14 +161,14 @@ def rising_limits(*arguments):
         if result.returncode == 0:
             assert result.stdout == tilereel(*arguments).stdout
             return
-        line = result.stderr.splitlines()[-1]  # a library may have had its say before
+        # A library's own threads may complain too, before that line or after it.
+        assert result.returncode == 1 and re.search("tilereel: .*out of memory", result.stderr)
         assert "damaged" not in result.stderr and "incomplete" not in result.stderr
-        assert result.returncode == 1 and line.startswith("tilereel: ") and "out of memory" in line
         yield
     pytest.fail("no limit was enough")
 
 
-def test_lack_of_memory_is_one_line_and_changes_no_output(day):
+def test_lack_of_memory_is_told_and_changes_no_output(day):
     good = day.good_outputs()
     refusals = [day.outputs() for _ in rising_limits(*day.arguments())]
     assert refusals == [dict.fromkeys(good, b"earlier")] * len(refusals)

@@ -11,7 +11,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -23,8 +22,7 @@
 #define BUFFER_WORDS 8192
 #define MOST_WORDS (1 << 24) /* in one record */
 #define KIND_ALIVE UINT32_MAX
-#define EXIT_SHORTAGE 100                /* plus the errno */
-#define LARGEST_SOUND_REQUEST (64 << 20) /* bytes; a chunk of OTF2 has up to 16 MiB */
+#define EXIT_SHORTAGE 100 /* plus the errno */
 
 /* A silent child is hung once it has computed this long, or waited this long for its disk. The
  * wait is counted in polls, so that the time for which a job is suspended is no part of it. */
@@ -105,8 +103,7 @@ static void report_shortage(int cause)
 /* A library also fails to allocate when a damaged file makes it ask for an absurd size. */
 static void report_true_shortage(int cause)
 {
-    if (cause != ENOMEM || mmap(NULL, LARGEST_SOUND_REQUEST, PROT_READ | PROT_WRITE,
-                                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
+    if (cause != ENOMEM || shortage_memory_is_low())
         report_shortage(cause);
     errno = 0;
 }
