@@ -41,11 +41,15 @@ const Scene *picture_scene(Picture *picture, Moment moment);
 /* One sentence on what a still, or else the movie, shows. The caller owns it. */
 char *picture_describe(const Picture *picture, gboolean still);
 
-/* For a page, which has no canvas: the view that picture_of_runs() would choose, with its
- * warnings about the options; and what
- * picture_describe() would say. `moments` may be empty, or such as ", at 5 ms". */
+/* The rest is for a page, which has no canvas. */
+
+/* The view that picture_of_runs() would choose. `warnings`, a text_list, gains those that such a
+ * picture would give about the options. */
 const View *picture_choose_view(const RunSet *set, const PictureOptions *options,
                                 GPtrArray *warnings, GError **error);
+
+/* What picture_describe() would say. `moments` ends the sentence, as ", at 5 ms" does, or is empty.
+ */
 char *picture_describe_runs(const RenderState *state, const View *view, const char *title,
                             const char *moments);
 char *picture_describe_story(const RenderState *state, const EvictionStory *story);

@@ -78,10 +78,15 @@ static json_t *scale_times_json(const PageExtent *extent)
     return list;
 }
 
-static int by_both_ends(gconstpointer left, gconstpointer right)
+/* One moment, in the lead's time and in another run's. */
+typedef struct {
+    Time lead, own;
+} TimePair;
+
+static int by_lead_then_own(gconstpointer left, gconstpointer right)
 {
-    const Interval *a = left, *b = right;
-    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->end, b->end);
+    const TimePair *a = left, *b = right;
+    return a->lead != b->lead ? COMPARE(a->lead, b->lead) : COMPARE(a->own, b->own);
 }
 
 /* Between the ends of the tasks of both runs, the clock and the run's time go in step. */
@@ -93,21 +98,21 @@ void page_add_pace_table(const PageRun *self)
     const Run *run = self->run, *lead = schedule->lead;
     if (!schedule_has_own_pace(schedule, run))
         return;
-    g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(Interval)); /* lead's, and run's */
+    g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(TimePair));
     g_array_append_vals(
         pairs,
-        (Interval[]){{lead->window.start, run->window.start}, {lead->window.end, run->window.end}},
+        (TimePair[]){{lead->window.start, run->window.start}, {lead->window.end, run->window.end}},
         2);
     for (const Time *end = lead->task_ends; end < lead->task_ends + lead->n_tasks; end++)
-        g_array_append_vals(pairs, &(Interval){*end, schedule_from_lead(schedule, run, *end)}, 1);
+        g_array_append_vals(pairs, &(TimePair){*end, schedule_from_lead(schedule, run, *end)}, 1);
     for (const Time *end = run->task_ends; end < run->task_ends + run->n_tasks; end++)
-        g_array_append_vals(pairs, &(Interval){schedule_to_lead(schedule, run, *end), *end}, 1);
-    g_array_sort(pairs, by_both_ends);
+        g_array_append_vals(pairs, &(TimePair){schedule_to_lead(schedule, run, *end), *end}, 1);
+    g_array_sort(pairs, by_lead_then_own);
     Time time = LONG_AGO;
     for (guint i = 0; i < pairs->len; i++) {
-        Interval pair = g_array_index(pairs, Interval, i);
-        time = MAX(time, pair.end);
-        PAGE_ROW(table, 0, pair.start - schedule->origin, time - self->origin);
+        TimePair pair = g_array_index(pairs, TimePair, i);
+        time = MAX(time, pair.own);
+        PAGE_ROW(table, 0, pair.lead - schedule->origin, time - self->origin);
     }
 }
 

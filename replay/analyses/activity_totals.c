@@ -56,13 +56,15 @@ ActivityTotals *activity_totals_new(const Run *run, const uint8_t *counted)
         next.end = span + 1;
         if (!counted[run->workers[span->worker].node]) {
             next.first = next.end;
-        } else if (ends_worker || next.end - next.first == SPANS_A_STRETCH) {
+            continue;
+        }
+        if (ends_worker || next.end - next.first == SPANS_A_STRETCH) {
             SpanStretch whole = next;
             g_array_append_val(totals.stretches, whole);
             add_up(&whole, run->window, next.before);
             next.first = next.end;
         }
-        if (ends_worker && counted[run->workers[span->worker].node]) {
+        if (ends_worker) {
             g_array_append_val(totals.ends, totals.stretches->len);
             computing += (double)next.before[ACTIVITY_COMPUTING];
             loading += (double)next.before[ACTIVITY_LOADING];
