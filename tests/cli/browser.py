@@ -89,7 +89,8 @@ class Browser:
         self.count += 1
         self.socket.send(json.dumps({"id": self.count, "method": method, "params": parameters}))
         while (reply := json.loads(self.socket.recv())).get("id") != self.count:
-            self.events.append(reply)
+            if reply["type"] == "event":  # and not the late reply to a call that timed out
+                self.events.append(reply)
         assert reply["type"] == "success", reply
         return reply["result"]
 
