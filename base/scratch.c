@@ -60,6 +60,22 @@ char *scratch_folder(GError **error)
     return g_steal_pointer(&folder);
 }
 
+FILE *scratch_file(GError **error)
+{
+    g_autofree char *name = g_uuid_string_random();
+    g_autofree char *path = g_strdup_printf("%s/tilereel-%s", g_get_tmp_dir(), name);
+    scratch_mark(path);
+    FILE *file = fopen(path, "w+xe");
+    if (file) {
+        unlink(path);
+        return file;
+    }
+    shortage_check();
+    (void)fail(error, "%s: cannot hold a temporary file: %s; set TMPDIR to a folder with room",
+               g_get_tmp_dir(), g_strerror(errno));
+    return NULL;
+}
+
 gboolean draft_fail(const Draft *draft, GError **error)
 {
     shortage_check();

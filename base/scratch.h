@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdio.h>
 
 /* Marks a file or folder for scratch_sweep(). Mark a folder before its files, and a file before
  * creating it. */
@@ -16,6 +17,9 @@ void scratch_disown(void);
 
 /* A new marked folder in the system's temporary folder. */
 char *scratch_folder(GError **error);
+
+/* A new file in the system's temporary folder, with no name, open for writing and reading. */
+FILE *scratch_file(GError **error);
 
 /* An output in the making: written at `temporary`, and moved to `path` by draft_commit(). */
 typedef struct {

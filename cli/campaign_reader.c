@@ -2,13 +2,13 @@
  * read in a child, so its memory and temporary files go when it ends, and a crash costs only it. */
 #include "cli/campaign_reader.h"
 
+#include "base/scratch.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/operand_outcome.h"
 #include "cli/reports/comparison.h"
 #include "cli/runs.h"
 
-#include <math.h>
 #include <string.h>
 
 #define MOST_REPEATS LIMIT_RUNS /* of one warning */
@@ -31,6 +31,9 @@ struct CampaignReader {
     unsigned n_done, n_taken; /* outcomes are taken in order */
     FirstRun first;
     json_t *skipped;
+    /* For --json, a temporary file with each run's report on a line. They wait there, and not in
+     * memory, until the last run has settled the baselines. */
+    FILE *reports;
     GHashTable *warned; /* a map from an interned warning to how often it came up */
     gboolean reads_output;
 };
@@ -56,33 +59,33 @@ static void print_unshown_warnings(const CampaignReader *self)
     }
 }
 
-static gboolean figures_differ(const RunFigures *a, const RunFigures *b, Column column)
-{
-    return fabs(a->values[column] - b->values[column]) > 0; /* which is not so if either is NAN */
-}
-
-/* Under --key runs are meant to differ. Saved reports have no tiles to compare, so their sizes
- * stand in. */
+/* Under --key runs are meant to differ. */
 static void warn_of_mismatches(CampaignReader *self, const OperandOutcome *outcome,
                                const RunFigures *run)
 {
     const RunFigures *first = CAMPAIGN_RUN(self->campaign, 0);
     if (self->options->key)
         return;
-    gboolean sizes_differ =
-        !outcome->facts.is_compared && (figures_differ(first, run, COLUMN_TASKS) ||
-                                        figures_differ(first, run, COLUMN_WORKING_SET));
-    self->campaign->mixes_problems |= sizes_differ || outcome->facts.is_other_problem;
-    if ((!sizes_differ && outcome->mismatches->len == 0) || !is_news(self, MISMATCH))
+    g_autofree char *other_problem =
+        comparison_warn_of_problems(&first->problem, first->label, &run->problem, run->label);
+    self->campaign->mixes_problems |= other_problem != NULL;
+    if ((!other_problem && !outcome->other_workers) || !is_news(self, MISMATCH))
         return;
-    if (sizes_differ)
-        console_warn("%s and %s are runs of different problems (%s tasks on %s; against %s on %s), "
-                     "so their figures are not like for like",
-                     first->label, run->label, variable_text(first, COLUMN_TASKS),
-                     variable_text(first, COLUMN_WORKING_SET), variable_text(run, COLUMN_TASKS),
-                     variable_text(run, COLUMN_WORKING_SET));
-    for (guint i = 0; i < outcome->mismatches->len; i++)
-        runs_warn(NULL, outcome->mismatches->pdata[i]);
+    if (other_problem)
+        runs_warn(NULL, other_problem);
+    if (outcome->other_workers)
+        runs_warn(NULL, outcome->other_workers);
+}
+
+static void warn_of_named_repeats(const Campaign *campaign)
+{
+    for (unsigned i = 0; i < campaign->n_fields; i++) {
+        const NameField *field = &campaign->fields[i];
+        if (field_is_named_for_repeats(field->name) && !field->counts_repeats)
+            console_warn("{%s} is for a count of repeats, but here it holds words, so each of "
+                         "these keeps its own row or line; for repeats, number the runs",
+                         field->name);
+    }
 }
 
 static void add_run(CampaignReader *self, unsigned index, unsigned policy,
@@ -95,14 +98,11 @@ static void add_run(CampaignReader *self, unsigned index, unsigned policy,
            campaign->n_key_fields * sizeof(char *));
     if (campaign->n_fields > campaign->n_key_fields)
         run.fields[campaign->n_key_fields] = text_intern(runs_policy_name(self->options, policy));
-    const RunFigures *added = campaign_add_run(campaign, &run);
+    g_array_append_val(campaign->runs, run);
     if (policy == 0)
-        warn_of_mismatches(self, outcome, added);
-    if (self->options->json) {
-        console_clear_status();
-        g_autoptr(json_t) report = json_loads(outcome->reports->pdata[policy], 0, NULL);
-        report_comparison_json_run(campaign, report);
-    }
+        warn_of_mismatches(self, outcome, &run);
+    if (self->reports)
+        fprintf(self->reports, "%s\n", (const char *)outcome->reports->pdata[policy]);
 }
 
 static void take_outcome(CampaignReader *self, unsigned index, const OperandOutcome *outcome)
@@ -206,6 +206,7 @@ static void campaign_reader_clear(CampaignReader *self)
     g_free(self->jobs);
     g_clear_pointer(&self->first.run, run_unref);
     json_decref(self->skipped);
+    g_clear_pointer(&self->reports, fclose);
     g_hash_table_unref(self->warned);
     console_clear_status();
 }
@@ -215,10 +216,10 @@ Campaign *campaign_plan(const Options *options, const NameKey *key, GError **err
 {
     g_autoptr(Campaign) campaign = campaign_new();
     for (unsigned i = 0; key && i < key->n_fields; i++)
-        if (!campaign_add_field(campaign, key->fields[i], error))
+        if (!campaign_add_field(campaign, key->fields[i], key->kinds[i], error))
             return NULL;
     campaign->n_key_fields = campaign->n_fields;
-    if (options->policies->len > 1 && !campaign_add_field(campaign, "policy", error))
+    if (options->policies->len > 1 && !campaign_add_field(campaign, "policy", FIELD_TEXT, error))
         return NULL;
     if (!campaign_set_roles(campaign, options->x, options->y, options->by, error))
         return NULL;
@@ -236,6 +237,8 @@ gboolean campaign_read(Campaign *campaign, const Options *options, const GArray 
                                    .warned = map_new()};
     for (guint i = 0; i < operands->len; i++)
         self.jobs[i] = (OperandJob){&self, .index = i};
+    if (options->json && !(self.reports = scratch_file(error)))
+        return FALSE;
     show_progress(&self);
     if (!read_first(&self, error))
         return FALSE;
@@ -245,9 +248,10 @@ gboolean campaign_read(Campaign *campaign, const Options *options, const GArray 
     skipped->count = json_array_size(self.skipped);
     print_unshown_warnings(&self);
     console_clear_status();
-    if (options->json)
-        report_comparison_json_end(self.skipped);
     campaign_finish(campaign);
+    warn_of_named_repeats(campaign);
+    if (options->json && !report_comparison_json(campaign, self.reports, self.skipped, error))
+        return FALSE;
     if (self.reads_output)
         input_note_read(options->output);
     return !options->output || command_spare_inputs(options->output, options, error);

@@ -44,6 +44,14 @@ static gboolean check_count(const Options *options, unsigned n_runs, GError **er
                       "that is %s runs%s, and `tilereel compare` takes at most %s; name fewer, "
                       "or choose with --key and --where",
                       format_count(n_runs).text, each, format_count(LIMIT_CAMPAIGN).text);
+    const View *view = view_named(options->picture.view);
+    if (n_runs > LIMIT_RUNS && product_of(options) == MAKES_REPLAY && view &&
+        view->body->open_chart)
+        return misuse(
+            error,
+            "that is %s runs%s, and with --nodes this chart takes at most %d; leave out "
+            "--nodes, to sum each run's working nodes (its GPUs, if they ran tasks), or name fewer",
+            format_count(n_runs).text, each, LIMIT_RUNS);
     if (n_runs > LIMIT_RUNS && product_of(options) == MAKES_REPLAY)
         return misuse(
             error,
@@ -58,6 +66,12 @@ static gboolean check_count(const Options *options, unsigned n_runs, GError **er
            misuse(error, "--diff draws the difference of two runs, and %u were given", n_runs);
 }
 
+static gboolean shapes_picture(const Option *option)
+{
+    return ((option->audience & FOR_RENDER) && !(option->audience & FOR_EXPORT)) ||
+           g_strv_contains((const char *const[]){"x-title", "y-title", NULL}, option->name);
+}
+
 static gboolean check_flags(const Options *options, GError **error)
 {
     CompareProduct product = product_of(options);
@@ -65,8 +79,7 @@ static gboolean check_flags(const Options *options, GError **error)
         (options->json || (options->csv && table_file_format(options->output) != TABLE_FILE_CSV)))
         return misuse(error, "--json and --csv print the table; leave out -o to get it");
     for (const Option *option = option_table; option->name && product == MAKES_TABLE; option++) {
-        gboolean for_table = (option->audience & FOR_EXPORT) || !(option->audience & FOR_RENDER);
-        if (options_given(options, option->name) && !for_table)
+        if (options_given(options, option->name) && shapes_picture(option))
             return misuse(
                 error,
                 "--%s shapes a picture, and the table covers whole runs; %s, or leave it out",

@@ -3,14 +3,16 @@
 #include "base/decimal.h"
 #include "base/error.h"
 #include "cli/console.h"
+#include "replay/campaign/baselines.h"
 #include "replay/campaign/condition.h"
-#include "replay/campaign/groups.h"
 
 #include <math.h>
 #include <string.h>
 
 /* So that 105 is not over 1.05 times 100, whichever way 1.05 is rounded. */
 #define ROUNDING 1e-14
+
+#define HOW_TO_PAIR "say what is compared, as in --key '{version}/{sched}-n{n}' --by version"
 
 typedef struct {
     Column column;
@@ -19,8 +21,12 @@ typedef struct {
 } Threshold;
 
 typedef struct {
+    const Campaign *campaign;
+    const GArray *conditions;
+    Threshold *thresholds;          /* by condition */
     unsigned n_failing, n_unjudged; /* runs */
-} GateTally;
+    gboolean needs_pairing;         /* a run is unjudged for want of a baseline of its problem */
+} Gate;
 
 /* The unit of an amount that has none, or NULL for a count. */
 static const char *plain_unit(Column column)
@@ -79,6 +85,10 @@ static gboolean parse_threshold(const Campaign *campaign, const Condition *condi
                       condition->text,
                       column_table[variable].quantity == QUANTITY_BYTES ? "9Gi" : "2000",
                       unit ? unit : "");
+    if (variable >= COLUMN_RATIOS && variable < COLUMN_RATIOS + N_RATIOS) {
+        *threshold = (Threshold){variable - COLUMN_RATIOS, threshold->amount, .is_ratio = TRUE};
+        return TRUE;
+    }
     return !looks_like_ratio(condition->value, threshold) ||
            misuse(error, "--fail-if %s: for a ratio to the baseline, write %sx%s%s",
                   condition->text, condition->value,
@@ -94,8 +104,9 @@ gboolean gate_check_conditions(const Campaign *campaign, const GArray *condition
     return TRUE;
 }
 
-static void print_change(const Condition *condition, Column column, const RunFigures *run,
-                         const RunFigures *baseline)
+/* `baseline` may be NULL. `ending` concludes the line. */
+static void print_change(Column column, const RunFigures *run, const RunFigures *baseline,
+                         const char *ending)
 {
     double value = run->values[column], base = baseline ? baseline->values[column] : NAN;
     ShortText now = column_format(column, value), before = column_format(column, base);
@@ -112,29 +123,40 @@ static void print_change(const Condition *condition, Column column, const RunFig
                                before.text, baseline->label, now.text);
     if (base > 0 && value != base)
         g_string_append_printf(line, " (%.3f×)", value / base);
-    g_string_append_printf(line, ", so %s holds", condition->text);
+    g_string_append(line, ending);
     console_error(line->str);
 }
 
-/* Why the condition cannot be judged for the run, or NULL. `baseline` is NULL if it has none. */
-static char *find_obstacle(const Threshold *threshold, const RunFigures *run,
-                           const RunFigures *baseline)
+static gboolean needs_baseline(const Threshold *threshold)
 {
-    if (threshold->is_ratio && !baseline)
+    return threshold->is_ratio || column_is_relative(threshold->column);
+}
+
+/* Why the run does not have the figure that is tested, or NULL. */
+static char *find_lack(const Threshold *threshold, const RunFigures *run)
+{
+    if (run->caveats.kinds & CAVEAT_PART)
+        return g_strdup_printf("%s: its figures are of a part of the run", run->label);
+    if (run->caveats.kinds & CAVEATS_INCOMPLETE)
+        return g_strdup_printf("%s: its trace is incomplete", run->label);
+    if (isnan(run->values[threshold->column]) &&
+        !(threshold->column == COLUMN_DIVERGENCE && run->has_same_tasks))
+        return g_strdup_printf("%s: %s is unknown", run->label,
+                               column_table[threshold->column].key);
+    return NULL;
+}
+
+/* Why the run cannot be set against that baseline, which is NULL if it has none; or else NULL. */
+static char *find_mismatch(const RunFigures *run, const RunFigures *baseline)
+{
+    if (!baseline)
         return g_strdup_printf("%s: no run is like for like with it, to be its baseline",
                                run->label);
-    const RunFigures *needed[] = {run, threshold->is_ratio ? baseline : run};
-    for (size_t i = 0; i < G_N_ELEMENTS(needed); i++) {
-        if (needed[i]->caveats.kinds & CAVEAT_PART)
-            return g_strdup_printf("%s: its figures are of a part of the run", needed[i]->label);
-        if (needed[i]->caveats.kinds & CAVEATS_INCOMPLETE)
-            return g_strdup_printf("%s: its trace is incomplete", needed[i]->label);
-        if (isnan(needed[i]->values[threshold->column]) &&
-            !(threshold->column == COLUMN_DIVERGENCE && needed[i]->has_same_tasks))
-            return g_strdup_printf("%s: %s is unknown", needed[i]->label,
-                                   column_table[threshold->column].key);
-    }
-    return NULL;
+    if (problems_match(&run->problem, &baseline->problem))
+        return NULL;
+    g_autofree char *contrast = problems_contrast(&run->problem, &baseline->problem);
+    return g_strdup_printf("%s: it is of another problem than its baseline %s (%s)", run->label,
+                           baseline->label, contrast);
 }
 
 static gboolean is_met(const Condition *condition, const Threshold *threshold,
@@ -148,50 +170,99 @@ static gboolean is_met(const Condition *condition, const Threshold *threshold,
                            limit);
 }
 
-/* Under --key a baseline is just one of the runs, so amounts are tested on it too. */
-static void judge_group(const Campaign *campaign, const GArray *conditions, const RunGroup *group,
-                        GateTally *tally)
+typedef enum {
+    VERDICT_HOLDS = 1 << 0,
+    VERDICT_UNJUDGED = 1 << 1,
+} Verdict;
+
+/* Returns a Verdict, or 0 for a pass. A condition that holds fails the run even against a baseline
+ * of another problem, but only against one of its own problem can the run pass. */
+static unsigned judge_condition(Gate *gate, guint index, const RunFigures *run,
+                                const RunFigures *baseline)
 {
-    const RunFigures *baseline = group->runs->len > 1 ? GROUP_RUN(group, 0) : NULL;
-    for (guint r = 0; r < group->runs->len; r++) {
-        const RunFigures *run = GROUP_RUN(group, r);
-        gboolean fails = FALSE, is_unjudged = FALSE;
-        for (guint i = 0; i < conditions->len; i++) {
-            const Condition *condition = &g_array_index(conditions, Condition, i);
-            Threshold threshold = {0};
-            parse_threshold(campaign, condition, &threshold, NULL);
-            if (r == 0 && baseline && (threshold.is_ratio || campaign->n_key_fields == 0))
-                continue;
-            g_autofree char *obstacle = find_obstacle(&threshold, run, baseline);
-            if (obstacle) {
-                g_autofree char *line =
-                    g_strdup_printf("%s, so %s cannot be judged", obstacle, condition->text);
-                if (tally->n_unjudged < LIMIT_RUNS)
-                    console_error(line);
-                is_unjudged = TRUE;
-            } else if (is_met(condition, &threshold, run, baseline)) {
-                print_change(condition, threshold.column, run, baseline);
-                fails = TRUE;
-            }
-        }
-        tally->n_failing += fails;
-        tally->n_unjudged += is_unjudged;
+    const Condition *condition = &g_array_index(gate->conditions, Condition, index);
+    const Threshold *threshold = &gate->thresholds[index];
+    gboolean is_relative = needs_baseline(threshold);
+    g_autofree char *obstacle = find_lack(threshold, run);
+    if (!obstacle && is_relative && baseline)
+        obstacle = find_lack(threshold, baseline);
+    if (!obstacle && (baseline || !is_relative) && is_met(condition, threshold, run, baseline)) {
+        g_autofree char *ending = g_strdup_printf(", so %s holds", condition->text);
+        print_change(threshold->column, run, baseline, ending);
+        return VERDICT_HOLDS;
     }
+    if (!obstacle && is_relative) {
+        obstacle = find_mismatch(run, baseline);
+        gate->needs_pairing |= obstacle != NULL;
+    }
+    if (obstacle && gate->n_unjudged < LIMIT_RUNS) {
+        g_autofree char *line =
+            g_strdup_printf("%s, so %s cannot be judged", obstacle, condition->text);
+        console_error(line);
+    }
+    return obstacle ? VERDICT_UNJUDGED : 0;
+}
+
+/* Under --key a baseline is just one of the runs, so amounts are tested on it too. */
+static void judge_run(Gate *gate, const RunFigures *run, gboolean is_baseline)
+{
+    const RunFigures *baseline = run_baseline(gate->campaign, run);
+    unsigned verdicts = 0;
+    for (guint i = 0; i < gate->conditions->len; i++)
+        if (!is_baseline ||
+            (gate->campaign->n_key_fields > 0 && !needs_baseline(&gate->thresholds[i])))
+            verdicts |= judge_condition(gate, i, run, baseline == run ? NULL : baseline);
+    gate->n_failing += (verdicts & VERDICT_HOLDS) != 0;
+    gate->n_unjudged += (verdicts & VERDICT_UNJUDGED) != 0;
+}
+
+/* Counts the ratios that hold between runs which the user may have meant to compare. */
+static unsigned judge_overlooked(const Gate *gate)
+{
+    g_autoptr(GArray) pairs = baselines_find_overlooked(gate->campaign);
+    unsigned count = 0;
+    for (guint p = 0; p < pairs->len; p++) {
+        RunPair pair = g_array_index(pairs, RunPair, p);
+        for (guint i = 0; i < gate->conditions->len; i++) {
+            const Threshold *threshold = &gate->thresholds[i];
+            if (!threshold->is_ratio ||
+                !is_met(&g_array_index(gate->conditions, Condition, i), threshold, pair.run,
+                        pair.older) ||
+                count++ >= LIMIT_RUNS)
+                continue;
+            const RunFigures *baseline = run_baseline(gate->campaign, pair.run);
+            g_autofree char *ending =
+                baseline == pair.run ? g_strdup(", but it was taken for a baseline")
+                                     : g_strdup_printf(", but its baseline is %s", baseline->label);
+            print_change(threshold->column, pair.run, pair.older, ending);
+        }
+    }
+    return count;
 }
 
 gboolean gate_judge(const Campaign *campaign, const GArray *conditions, GError **error)
 {
-    g_autoptr(GArray) groups = groups_alike(campaign);
-    GateTally tally = {0};
-    for (guint i = 0; i < groups->len; i++)
-        judge_group(campaign, conditions, RUN_GROUP(groups, i), &tally);
-    if (tally.n_failing > 0)
+    if (conditions->len == 0)
+        return TRUE;
+    g_autofree Threshold *thresholds = g_new0(Threshold, conditions->len);
+    for (guint i = 0; i < conditions->len; i++)
+        parse_threshold(campaign, &g_array_index(conditions, Condition, i), &thresholds[i], NULL);
+    Gate gate = {campaign, conditions, .thresholds = thresholds};
+    g_autofree gboolean *is_baseline = baselines_find_used(campaign);
+    for (guint i = 0; i < campaign->runs->len; i++)
+        judge_run(&gate, CAMPAIGN_RUN(campaign, i), is_baseline[i]);
+    if (gate.n_failing > 0) {
         g_set_error(error, TILEREEL_ERROR, ERROR_CONDITION, "--fail-if holds for %s run%s",
-                    format_count(tally.n_failing).text, plural(tally.n_failing));
-    else if (tally.n_unjudged > 0)
-        (void)fail(error,
-                   "--fail-if cannot be judged for %s run%s; give whole runs that have those "
-                   "figures, each with a baseline",
-                   format_count(tally.n_unjudged).text, plural(tally.n_unjudged));
-    return tally.n_failing + tally.n_unjudged == 0;
+                    format_count(gate.n_failing).text, plural(gate.n_failing));
+        return FALSE;
+    }
+    if (gate.n_unjudged > 0)
+        return fail(error, "--fail-if cannot be judged for %s run%s; %s",
+                    format_count(gate.n_unjudged).text, plural(gate.n_unjudged),
+                    gate.needs_pairing
+                        ? "give each a baseline of the same problem, and " HOW_TO_PAIR
+                        : "give whole runs that have those figures");
+    return judge_overlooked(&gate) == 0 ||
+           fail(error, "--fail-if cannot tell which runs you mean to compare; give the old runs "
+                       "first, and " HOW_TO_PAIR);
 }

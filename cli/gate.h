@@ -1,5 +1,5 @@
-/* --fail-if: conditions on runs, for a job of continuous integration. Of runs that are like for
- * like, the first that was given is the baseline of the others. */
+/* --fail-if: conditions on runs, for a job of continuous integration. A ratio is to the run's
+ * baseline: see baselines.h. */
 #pragma once
 
 #include "replay/campaign/campaign.h"

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/trim.h"
+#include "replay/campaign/campaign.h"
 
 #include <string.h>
 
@@ -11,7 +12,6 @@
     "^(prof_file.*|paje\\.trace|(tasks|data|trace)\\.rec|(traces|eztrace_log)\\.otf2|tau.*\\.trc)" \
     "$"
 #define PACKING "(\\.tar)?\\.(gz|xz|zst|bz2|tgz|tar)$"
-#define SEPARATORS "/-_=, "
 #define LONG_LABEL 24
 
 static char *without(const char *pattern, const char *text)
@@ -80,7 +80,7 @@ void labels_of_paths(const char *const *paths, unsigned count, const char **labe
         texts[i] = telling_path(paths[i], keep_stock_names);
         all_same &= g_str_equal(texts[i], texts[0]);
     }
-    trim_common_words(texts, count, SEPARATORS);
+    trim_common_words(texts, count, LABEL_SEPARATORS);
     g_autoptr(GHashTable) twins = find_twins(texts, count);
     for (unsigned i = 0; i < count; i++) {
         const char *name = all_same ? label_of_path(paths[i]) : texts[i];

@@ -18,8 +18,7 @@ OperandOutcome *outcome_new(void)
 {
     OperandOutcome outcome = {.runs = g_array_new(FALSE, FALSE, sizeof(RunFigures)),
                               .reports = g_ptr_array_new_with_free_func(g_free),
-                              .warnings = text_list_new(),
-                              .mismatches = text_list_new()};
+                              .warnings = text_list_new()};
     return g_memdup2(&outcome, sizeof outcome);
 }
 
@@ -28,7 +27,7 @@ void outcome_free(OperandOutcome *outcome)
     g_array_unref(outcome->runs);
     g_ptr_array_unref(outcome->reports);
     g_ptr_array_unref(outcome->warnings);
-    g_ptr_array_unref(outcome->mismatches);
+    g_free(outcome->other_workers);
     g_free(outcome->error);
     g_free(outcome);
 }
@@ -49,20 +48,9 @@ static gboolean add_saved(const Reduction *self, Source *source, GError **error)
         if (json_is_string(json_array_get(warnings, i)))
             text_list_add(self->outcome->warnings, "%s",
                           json_string_value(json_array_get(warnings, i)));
-    report_add_divergence(report, NULL, NULL, NULL);
     if (self->options->json)
         g_ptr_array_add(self->outcome->reports, json_dumps(report, JSON_COMPACT));
     return TRUE;
-}
-
-static void compare_with_first(const Reduction *self, const Run *run)
-{
-    OperandOutcome *outcome = self->outcome;
-    g_ptr_array_unref(outcome->mismatches);
-    outcome->mismatches =
-        comparison_warnings(self->first->run, self->first->label, run, self->label);
-    outcome->facts.is_compared = TRUE;
-    outcome->facts.is_other_problem = !comparison_same_problem(self->first->run, run);
 }
 
 static void add_run(const Run *run, void *data)
@@ -71,7 +59,8 @@ static void add_run(const Run *run, void *data)
     if (!self->first->label)
         *self->first = (FirstRun){run_ref(run), self->label};
     else if (self->first->run && self->outcome->runs->len == 0)
-        compare_with_first(self, run);
+        self->outcome->other_workers =
+            comparison_warn_of_workers(self->first->run, self->first->label, run, self->label);
 
     const Run *first = self->first->run;
     RunFigures figures = run_figures(run);
@@ -135,7 +124,7 @@ enum {
     RECORD_DIVERGENCE,
     RECORD_REPORT,
     RECORD_WARNING,
-    RECORD_MISMATCH,
+    RECORD_OTHER_WORKERS,
     RECORD_ERROR,
     RECORD_FACTS, /* the last */
 };
@@ -167,7 +156,7 @@ void outcome_send(const OperandOutcome *outcome, ChildOutput *output)
     }
     send_texts(output, RECORD_REPORT, outcome->reports);
     send_texts(output, RECORD_WARNING, outcome->warnings);
-    send_texts(output, RECORD_MISMATCH, outcome->mismatches);
+    send_text(output, RECORD_OTHER_WORKERS, outcome->other_workers);
     send_text(output, RECORD_ERROR, outcome->error);
     send_bytes(output, RECORD_FACTS, &outcome->facts, sizeof outcome->facts);
 }
@@ -192,8 +181,8 @@ void outcome_receive(OperandOutcome *outcome, const ChildRecord *record)
     case RECORD_WARNING:
         text_list_add(outcome->warnings, "%s", text);
         break;
-    case RECORD_MISMATCH:
-        text_list_add(outcome->mismatches, "%s", text);
+    case RECORD_OTHER_WORKERS:
+        outcome->other_workers = g_strdup(text);
         break;
     case RECORD_ERROR:
         outcome->error = g_strdup(text);

@@ -12,17 +12,15 @@ typedef struct {
 } FirstRun;
 
 typedef struct {
-    GArray *runs;          /* RunFigures, one for each policy, with no labels or fields yet */
-    GPtrArray *reports;    /* with --json, the text of each one's report */
-    GPtrArray *warnings;   /* text_list */
-    GPtrArray *mismatches; /* why it is not like for like with the first run */
-    char *error;           /* if it could not be read */
+    GArray *runs;        /* RunFigures, one for each policy, with no labels or fields yet */
+    GPtrArray *reports;  /* with --json, the text of each one's report */
+    GPtrArray *warnings; /* text_list */
+    char *other_workers; /* a warning, if its workers are not like the first run's */
+    char *error;         /* if it could not be read */
     struct OutcomeFacts {
-        gboolean is_whole;         /* no record of it is still to come */
-        gboolean is_compared;      /* both it and the first run are traces */
-        gboolean is_other_problem; /* than the first run */
-        gboolean is_output;        /* -o names one of its files */
-        gboolean is_misuse;        /* its error is one of usage */
+        gboolean is_whole;  /* no record of it is still to come */
+        gboolean is_output; /* -o names one of its files */
+        gboolean is_misuse; /* its error is one of usage */
     } facts;
 } OperandOutcome;
 

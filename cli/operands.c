@@ -9,19 +9,14 @@
 
 #define MOST_VALUES_LISTED 12
 
-static gboolean are_same_value(const char *a, const char *b)
-{
-    return g_str_equal(a, b) || field_number(a) == field_number(b);
-}
-
 /* With = and !=, the condition may list several values. */
-static gboolean is_listed(const char *value, const char *list)
+static gboolean is_listed(FieldKind kind, const char *value, const char *list)
 {
     g_auto(GStrv) values = g_strsplit(list, ",", -1);
     for (char **listed = values; *listed; listed++)
-        if (are_same_value(value, g_strstrip(*listed)))
+        if (field_compare(kind, value, g_strstrip(*listed)) == 0)
             return TRUE;
-    return are_same_value(value, list);
+    return g_str_equal(value, list);
 }
 
 static gboolean is_about_order(const Condition *condition)
@@ -29,11 +24,11 @@ static gboolean is_about_order(const Condition *condition)
     return !(condition->orders & ORDER_LESS) != !(condition->orders & ORDER_GREATER);
 }
 
-static gboolean value_meets(const char *value, const Condition *condition)
+static gboolean value_meets(FieldKind kind, const char *value, const Condition *condition)
 {
     return is_about_order(condition)
-               ? condition_holds(condition, field_number(value), field_number(condition->value))
-               : is_listed(value, condition->value) == (condition->orders == ORDER_EQUAL);
+               ? condition_holds(condition, field_compare(kind, value, condition->value), 0)
+               : is_listed(kind, value, condition->value) == (condition->orders == ORDER_EQUAL);
 }
 
 /* All conditions must hold, but of several that set one field equal, any will do. */
@@ -45,7 +40,7 @@ static gboolean is_chosen(const RunOperand *operand, const NameKey *key, const G
             const Condition *condition = &g_array_index(where, Condition, i);
             if (condition->subject != key->fields[field])
                 continue;
-            gboolean holds = value_meets(operand->fields[field], condition);
+            gboolean holds = value_meets(key->kinds[field], operand->fields[field], condition);
             if (condition->orders != ORDER_EQUAL && !holds)
                 return FALSE;
             is_set_equal |= condition->orders == ORDER_EQUAL;
@@ -59,18 +54,32 @@ static gboolean is_chosen(const RunOperand *operand, const NameKey *key, const G
 
 /* A value that no run has is a slip, which would silently leave a line out of the chart. */
 static gboolean check_value(const Condition *condition, const char *value, const GArray *operands,
-                            unsigned field, GError **error)
+                            unsigned field, FieldKind kind, GError **error)
 {
     g_autoptr(GPtrArray) known = text_list_new();
     for (guint i = 0; i < operands->len; i++) {
         const char *own = RUN_OPERAND(operands, i)->fields[field];
-        if (are_same_value(own, value) || are_same_value(own, condition->value))
+        if (field_compare(kind, own, value) == 0 || g_str_equal(own, condition->value))
             return TRUE;
         text_list_add(known, "%s", known->len < MOST_VALUES_LISTED ? own : "others");
     }
     g_autofree char *choices = text_join_choices((const char *const *)known->pdata, known->len);
     return misuse(error, "--where %s: no run has %s=%s; give %s", condition->text,
                   condition->subject, value, choices);
+}
+
+static gboolean check_order(const Condition *condition, const GArray *operands, unsigned field,
+                            FieldKind kind, GError **error)
+{
+    const char *own = RUN_OPERAND(operands, 0)->fields[field];
+    if (kind != FIELD_TEXT)
+        return !isnan(field_compare(kind, own, condition->value)) ||
+               misuse(error, "--where %s: %s is not %s, as %s is", condition->text,
+                      condition->value, field_kind_name(kind), own);
+    for (guint i = 1; i < operands->len && !isnan(field_amount(FIELD_NUMBER, own)); i++)
+        own = RUN_OPERAND(operands, i)->fields[field];
+    return misuse(
+        error, "--where %s: %s is not a number; compare text with = or !=", condition->text, own);
 }
 
 static gboolean check_condition(const Condition *condition, const NameKey *key,
@@ -84,16 +93,11 @@ static gboolean check_condition(const Condition *condition, const NameKey *key,
         return misuse(error, "--where %s: --key has no field %s; give %s", condition->text,
                       condition->subject, choices);
     }
-    for (guint i = 0; is_about_order(condition) && i <= operands->len; i++) {
-        const char *value =
-            i < operands->len ? RUN_OPERAND(operands, i)->fields[field] : condition->value;
-        if (isnan(field_number(value)))
-            return misuse(error, "--where %s: %s is not a number; compare text with = or !=",
-                          condition->text, value);
-    }
+    if (is_about_order(condition))
+        return check_order(condition, operands, field, key->kinds[field], error);
     g_auto(GStrv) values = g_strsplit(condition->value, ",", -1);
-    for (char **value = values; *value && !is_about_order(condition); value++)
-        if (!check_value(condition, g_strstrip(*value), operands, field, error))
+    for (char **value = values; *value; value++)
+        if (!check_value(condition, g_strstrip(*value), operands, field, key->kinds[field], error))
             return FALSE;
     return TRUE;
 }
@@ -132,8 +136,18 @@ static void give_names(GArray *operands, const GArray *labels, gboolean short_na
             labels->len == count ? g_array_index(labels, const char *, i) : names[i];
 }
 
-GArray *operands_choose(const Options *options, const NameKey *key, gboolean short_names,
-                        GError **error)
+/* From all the runs, so that --where does not change what a value means. */
+static void find_kinds(NameKey *key, const GArray *operands)
+{
+    g_autofree const char **values = g_new(const char *, operands->len);
+    for (unsigned field = 0; field < key->n_fields; field++) {
+        for (guint i = 0; i < operands->len; i++)
+            values[i] = RUN_OPERAND(operands, i)->fields[field];
+        key->kinds[field] = field_kind(key->fields[field], values, operands->len);
+    }
+}
+
+GArray *operands_choose(const Options *options, NameKey *key, gboolean short_names, GError **error)
 {
     g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(RunOperand));
     for (char **path = options->operands; *path; path++) {
@@ -145,6 +159,8 @@ GArray *operands_choose(const Options *options, const NameKey *key, gboolean sho
         }
         g_array_append_val(operands, operand);
     }
+    if (key)
+        find_kinds(key, operands);
     if (!keep_chosen(operands, key, options->where, error))
         return NULL;
     give_names(operands, options->picture.labels, short_names);

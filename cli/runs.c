@@ -141,10 +141,15 @@ gboolean runs_read_all(const Options *options, const GArray *operands, RunSet *s
         set->labels[i] = runs_label(options, operands, i / count, i % count);
     set->title = runs_title(options, operands);
     for (unsigned i = options->policies->len; i < set->n_runs; i += options->policies->len) {
-        g_autoptr(GPtrArray) warnings =
-            comparison_warnings(set->runs[0], set->labels[0], set->runs[i], set->labels[i]);
-        for (guint w = 0; w < warnings->len; w++)
-            console_warn("%s", (const char *)warnings->pdata[w]);
+        Problem first = run_problem(set->runs[0]), own = run_problem(set->runs[i]);
+        g_autofree char *of_problems =
+            comparison_warn_of_problems(&first, set->labels[0], &own, set->labels[i]);
+        g_autofree char *of_workers =
+            comparison_warn_of_workers(set->runs[0], set->labels[0], set->runs[i], set->labels[i]);
+        if (of_problems)
+            runs_warn(NULL, of_problems);
+        if (of_workers)
+            runs_warn(NULL, of_workers);
     }
     return TRUE;
 }

@@ -62,6 +62,12 @@ static const char *lacks_y_axis(const View *view, const RenderContext *context)
     return view_is_chart_only(view) ? NULL : "always shows loads and time";
 }
 
+static const char *lacks_axes(const View *view, const RenderContext *context)
+{
+    (void)context;
+    return view_is_chart_only(view) ? NULL : "has no axes to name";
+}
+
 static const struct {
     const char *flag;
     const char *(*lacks)(const View *view, const RenderContext *context);
@@ -74,7 +80,8 @@ static const struct {
     {"matrix", lacks_moments},  {"region", lacks_moments},
     {"transpose", lacks_grids}, {"memory-limit", lacks_gauges},
     {"workers", lacks_workers}, {"nodes", lacks_nodes},
-    {"y", lacks_y_axis},
+    {"y", lacks_y_axis},        {"x-title", lacks_axes},
+    {"y-title", lacks_axes},
 };
 
 void unused_flags_warn(const Options *options, const View *view, const RenderContext *context)

@@ -12,10 +12,10 @@
 void report_add_divergence(json_t *report, const Run *run, const Run *first,
                            const Divergence *found);
 
-/* JSON is printed a run at a time, so that no report is kept. The first of these prints the
- * campaign's latest run. `skipped` is an array of the runs that could not be read. */
-void report_comparison_json_run(const Campaign *campaign, json_t *report);
-void report_comparison_json_end(const json_t *skipped);
+/* `reports` has been written with the report of each run, in order. `skipped` is an array of the
+ * runs that could not be read. */
+gboolean report_comparison_json(const Campaign *campaign, FILE *reports, const json_t *skipped,
+                                GError **error);
 
 void report_comparison_csv(const Campaign *campaign, FILE *file);
 

@@ -1,5 +1,7 @@
 #include "cli/reports/comparison.h"
 
+#include "base/error.h"
+
 static json_t *task_json(const Run *run, uint32_t task)
 {
     if (task == run->n_tasks)
@@ -33,34 +35,46 @@ static void print_nested(const json_t *json, int depth)
             printf("%*s", 2 * depth, "");
 }
 
-void report_comparison_json_run(const Campaign *campaign, json_t *report)
+static void print_run(const Campaign *campaign, const RunFigures *run, json_t *report)
 {
-    const RunFigures *run = CAMPAIGN_RUN(campaign, campaign->runs->len - 1);
     json_t *fields = json_object(), *ratios = json_object();
     for (unsigned i = 0; i < campaign->n_fields; i++)
         json_object_set_new(fields, campaign->fields[i].name, json_string(run->fields[i]));
     for (Column column = 0; column < N_RATIOS; column++)
         json_object_set_new(ratios, column_table[column].key,
                             report_json_real(run->values[COLUMN_RATIOS + column]));
+    if (!run->divergence)
+        report_add_divergence(report, NULL, NULL, NULL);
     g_autoptr(json_t) whole =
-        json_pack("{ss so so}", "label", run->label, "fields", fields, "ratios", ratios);
+        json_pack("{ss so ss so}", "label", run->label, "fields", fields, "baseline",
+                  run_baseline(campaign, run)->label, "ratios", ratios);
     json_object_update_missing(whole, report);
-    fputs(campaign->runs->len == 1 ? "{\n  \"runs\": [\n    " : ",\n    ", stdout);
     print_nested(whole, 2);
 }
 
-void report_comparison_json_end(const json_t *skipped)
+gboolean report_comparison_json(const Campaign *campaign, FILE *reports, const json_t *skipped,
+                                GError **error)
 {
+    if (ferror(reports) || fseek(reports, 0, SEEK_SET) != 0)
+        return fail(error, "%s: cannot hold the runs' reports; set TMPDIR to a folder with room",
+                    g_get_tmp_dir());
+    for (guint i = 0; i < campaign->runs->len; i++) {
+        g_autoptr(json_t) report = json_loadf(reports, JSON_DISABLE_EOF_CHECK, NULL);
+        fputs(i == 0 ? "{\n  \"runs\": [\n    " : ",\n    ", stdout);
+        print_run(campaign, CAMPAIGN_RUN(campaign, i), report);
+    }
     fputs("\n  ],\n  \"skipped\": ", stdout);
     print_nested(skipped, 1);
     puts("\n}");
+    return TRUE;
 }
 
 static void add_field_cells(Table *table, const Campaign *campaign, const RunFigures *run,
                             unsigned first, unsigned end)
 {
     for (unsigned i = first; i < end; i++)
-        (campaign->fields[i].is_number ? table_number : table_text)(table, run->fields[i]);
+        (campaign->fields[i].kind == FIELD_NUMBER ? table_number : table_text)(table,
+                                                                               run->fields[i]);
 }
 
 /* The fields of --key come first. The policy, which is the only other, comes last, since scripts

@@ -171,6 +171,24 @@ static void append_block(GString *out, const Markup *markup, const GArray *shown
     }
 }
 
+/* Each problem is a block of its own. Rows that compete with none need no rule between them. */
+static void append_blocks(GString *out, const Markup *markup, const GArray *shown,
+                          const Campaign *campaign)
+{
+    g_autoptr(GArray) alike = groups_alike(campaign);
+    guint last_rows = 0;
+    for (guint a = 0; a < alike->len; a++) {
+        g_autoptr(GArray) blocks = groups_by_problem(RUN_GROUP(alike, a));
+        for (guint i = 0; i < blocks->len; i++) {
+            guint rows = RUN_GROUP(blocks, i)->runs->len;
+            if (last_rows > 0 && (i == 0 || MAX(rows, last_rows) > 1))
+                g_string_append(out, markup->between_blocks);
+            append_block(out, markup, shown, RUN_GROUP(blocks, i));
+            last_rows = rows;
+        }
+    }
+}
+
 /* Runs that the user labelled keep a row each. */
 static void print_table(const Campaign *all, gboolean labelled, const Markup *markup, FILE *file)
 {
@@ -178,23 +196,23 @@ static void print_table(const Campaign *all, gboolean labelled, const Markup *ma
     g_autoptr(Campaign) medians = labelled ? NULL : groups_merge_repeats(all, &most_repeats);
     const Campaign *campaign = medians ? medians : all;
     g_autoptr(GArray) shown = choose_columns(campaign, labelled);
-    g_autoptr(GArray) blocks = groups_alike(campaign);
     g_autoptr(GString) out = g_string_new(NULL);
     markup->append_head(out, shown);
-    for (guint i = 0; i < blocks->len; i++) {
-        g_string_append(out, i ? markup->between_blocks : "");
-        append_block(out, markup, shown, RUN_GROUP(blocks, i));
-    }
+    append_blocks(out, markup, shown, campaign);
     g_autofree char *note = table_note(campaign, most_repeats);
     markup->append_foot(out, note);
     fputs(out->str, file);
 }
 
-/* At the start of a row, [ and * would belong to the \\ before it. */
+/* At the start of a row, a [ or a * would belong to the \\ or the rule before it. The [ may be the
+ * text's own, or that of a character which LaTeX lacks. */
 static void append_latex_text(GString *out, const char *text)
 {
-    g_string_append(out, *text == '[' || *text == '*' ? "{}" : "");
+    gsize start = out->len;
     latex_append_text(out, text);
+    char first = out->str[start + strspn(out->str + start, " ")];
+    if (first == '[' || first == '*')
+        g_string_insert(out, (gssize)start, "{}");
 }
 
 static void append_latex_head(GString *out, const GArray *shown)

@@ -78,7 +78,8 @@ static void add_row(Table *table, const Campaign *campaign, const RunFigures *ru
                     const GArray *shown)
 {
     for (unsigned i = 0; campaign->n_key_fields > 0 && i < campaign->n_fields; i++)
-        (campaign->fields[i].is_number ? table_number : table_text)(table, run->fields[i]);
+        (variable_is_number(campaign, FIELD_VARIABLE(i)) ? table_number
+                                                         : table_text)(table, run->fields[i]);
     if (campaign->n_key_fields == 0)
         table_text(table, run->label);
     for (guint i = 0; i < shown->len; i++) {
@@ -161,8 +162,10 @@ void report_comparison_text(const Campaign *campaign)
     g_autoptr(GArray) groups = groups_alike(campaign);
     print_simulations(campaign);
     print_figures(campaign, groups);
-    /* Between runs of other sizes or memories, ratios and the first differing task mean nothing. */
-    if (groups->len == 1 && campaign->runs->len > 1) {
+    gboolean has_one_baseline = campaign->runs->len > 1;
+    for (guint i = 0; i < campaign->runs->len; i++)
+        has_one_baseline &= CAMPAIGN_RUN(campaign, i)->baseline == 0;
+    if (has_one_baseline) {
         print_ratios(campaign);
         print_divergences(campaign);
     }

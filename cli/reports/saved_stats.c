@@ -114,6 +114,12 @@ RunFigures saved_stats_figures(const json_t *report)
         run.values[column] = number_at(totals, column_table[column].key);
     if (!totals)
         add_up_nodes(report, run.values);
+    double n_nodes = json_is_array(nodes) ? (double)json_array_size(nodes) : NAN;
+    run.problem = (Problem){.tasks = run.values[COLUMN_TASKS],
+                            .reducing_tasks = number_at(report, "reducing_tasks"),
+                            .working_set_bytes = run.values[COLUMN_WORKING_SET],
+                            .flops = run.values[COLUMN_FLOPS],
+                            .nodes = isnan(run.values[COLUMN_TASKS]) ? n_nodes : 0};
     return run;
 }
 

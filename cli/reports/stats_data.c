@@ -1,5 +1,6 @@
 #include "cli/reports/stats.h"
 
+#include "replay/analyses/problem.h"
 #include "replay/analyses/tile_history.h"
 #include "replay/model/laws.h"
 
@@ -310,6 +311,9 @@ json_t *report_json(const Summary *summary)
                         run->simulation ? json_string(run->simulation) : json_null());
     unsigned part = scope_is_whole(summary->scope) ? 0 : CAVEAT_PART;
     json_object_set_new(report, "caveats", report_json_caveats(run_caveats(run).kinds | part));
+    double reducing = part ? NAN : run_problem(run).reducing_tasks;
+    json_object_set_new(report, "reducing_tasks",
+                        report_json_count(isnan(reducing) ? UNKNOWN : llround(reducing)));
     return report;
 }
 

@@ -80,8 +80,9 @@ typedef struct {
     CanvasSize size;
     double font_size; /* of the smallest text, in the size's unit; 0 suits the size */
     const char *font;
-    const char *view;  /* NULL: the best that the trace allows */
-    const char *title; /* NULL: the run's name */
+    const char *view;              /* NULL: the best that the trace allows */
+    const char *title;             /* NULL: the run's name */
+    const char *x_title, *y_title; /* of a chart's axes; NULL: the variable's */
     const char *tile;
     Orientation orientation;
     gboolean workers;

@@ -7,7 +7,10 @@ void run_set_select(RunSet *set, const Selection *selection)
 {
     for (unsigned i = 0; i < set->n_runs; i++) {
         const Run *run = set->runs[i];
-        set->mixes_problems |= i > 0 && !comparison_same_problem(set->runs[0], run);
+        if (i > 0) {
+            Problem first = run_problem(set->runs[0]), own = run_problem(run);
+            set->mixes_problems |= !problems_match(&first, &own);
+        }
         set->selected_tiles[i] = selection_tiles(selection, run);
         set->selected_nodes[i] = g_new(uint8_t, run->n_nodes + 1);
         for (uint32_t node = 0; node < run->n_nodes; node++)

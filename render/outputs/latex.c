@@ -28,6 +28,25 @@ gboolean latex_check_replaceable(const char *path, GError **error)
                 path);
 }
 
+/* The letter in math mode, as schedulers' parameters are named; or NULL if it is not Greek. */
+static const char *greek_letter(gunichar character)
+{
+    static const char *const small[] = {
+        "\\alpha",  "\\beta", "\\gamma", "\\delta",    "\\varepsilon", "\\zeta", "\\eta",
+        "\\theta",  "\\iota", "\\kappa", "\\lambda",   "\\mu",         "\\nu",   "\\xi",
+        "o",        "\\pi",   "\\rho",   "\\varsigma", "\\sigma",      "\\tau",  "\\upsilon",
+        "\\varphi", "\\chi",  "\\psi",   "\\omega"};
+    static const char *const capital[G_N_ELEMENTS(small)] = {
+        "A",       "B",        "\\Gamma",   "\\Delta", "E",    "Z",     "H",      "\\Theta", "I",
+        "K",       "\\Lambda", "M",         "N",       "\\Xi", "O",     "\\Pi",   "P",       NULL,
+        "\\Sigma", "T",        "\\Upsilon", "\\Phi",   "X",    "\\Psi", "\\Omega"};
+    const gunichar small_alpha = 0x3b1, capital_alpha = 0x391;
+    if (character - small_alpha < G_N_ELEMENTS(small))
+        return small[character - small_alpha];
+    return character - capital_alpha < G_N_ELEMENTS(capital) ? capital[character - capital_alpha]
+                                                             : NULL;
+}
+
 void latex_append_text(GString *latex, const char *text)
 {
     static const struct {
@@ -58,6 +77,8 @@ void latex_append_text(GString *latex, const char *text)
             character < 0x100 && g_unichar_decompose(character, &parts[0], &parts[1]);
         if (i < G_N_ELEMENTS(commands))
             g_string_append(latex, commands[i].command);
+        else if (greek_letter(character))
+            g_string_append_printf(latex, "\\ensuremath{%s}", greek_letter(character));
         else if (character >= 0x80 && !accented)
             g_string_append_printf(latex, "[U+%04X]", character);
         else if (strchr("#$%&_{}", *at))

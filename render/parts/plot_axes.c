@@ -1,5 +1,7 @@
 #include "render/parts/plot_axes.h"
 
+#include <string.h>
+
 /* A field with no more values than this has a tick at each. */
 #define MOST_OWN_TICKS 10
 
@@ -20,21 +22,41 @@ static const char *tick_label(double value)
     return text_intern_printf("%s%s", value < 0 ? "−" : "", text.text);
 }
 
+/* The column whose units the variable has, or NONE for a plain number. */
+static Column units_of(const Campaign *campaign, Variable variable)
+{
+    if (variable < N_COLUMNS)
+        return variable;
+    FieldKind kind = campaign->fields[variable - N_COLUMNS].kind;
+    return kind == FIELD_SIZE ? COLUMN_MOVED : kind == FIELD_TIME ? COLUMN_MAKESPAN : NONE;
+}
+
+/* `title` is the user's, or NULL. The unit is added only if the axis is in one of its own. */
+static const char *axis_title(const Campaign *campaign, Variable variable, const char *title,
+                              const PlotAxis *own)
+{
+    if (!title)
+        title = variable_title(campaign, variable);
+    const char *unit = own->unit_name, *scale = own->axis.logarithmic ? "log scale" : NULL;
+    if (unit && strstr(title, short_text("(%s)", unit).text))
+        unit = NULL;
+    if (!unit && !scale)
+        return text_intern(title);
+    return text_intern_printf("%s (%s%s%s)", title, unit ? unit : "", unit && scale ? ", " : "",
+                              scale ? scale : "");
+}
+
 static PlotAxis numeric_axis(const Campaign *campaign, Variable variable, ValueRange range,
                              int most_ticks, unsigned style)
 {
-    const char *unit_name = NULL;
-    gboolean is_column = variable < N_COLUMNS;
-    PlotAxis own = {.unit = is_column ? column_unit(variable, range.greatest, &unit_name) : 1};
-    style |= is_column && column_table[variable].quantity == QUANTITY_COUNT ? AXIS_WHOLE : 0;
+    Column units = units_of(campaign, variable);
+    PlotAxis own = {.unit = 1};
+    if (units != NONE)
+        own.unit = column_unit(units, range.greatest, &own.unit_name);
+    style |= units != NONE && column_table[units].quantity == QUANTITY_COUNT ? AXIS_WHOLE : 0;
     own.axis = axis_covering(range.least / own.unit, range.greatest / own.unit, most_ticks, style);
     for (unsigned i = 0; i < own.axis.n_ticks; i++)
         own.labels[i] = tick_label(own.axis.ticks[i]);
-    own.title = is_column ? column_table[variable].title : variable_name(campaign, variable);
-    if (unit_name || own.axis.logarithmic)
-        own.title = text_intern_printf("%s (%s%s%s)", own.title, unit_name ? unit_name : "",
-                                       unit_name && own.axis.logarithmic ? ", " : "",
-                                       own.axis.logarithmic ? "log scale" : "");
     return own;
 }
 
@@ -69,6 +91,8 @@ static void tick_own_values(PlotAxis *own, const GPtrArray *points, gboolean is_
     axis->low = axis->logarithmic ? first->x / 1.3 : first->x - margin;
     axis->high = last->x + (is_number && points->len > 1 ? 0 : margin);
     axis->n_ticks = 0;
+    own->unit = 1;
+    own->unit_name = NULL;
     for (guint i = 0; i < points->len; i += divide_up((int)points->len, MOST_TICKS)) {
         const ScalingPoint *point = points->pdata[i];
         own->labels[axis->n_ticks] = point->x_text;
@@ -133,9 +157,10 @@ int plot_axes_text_height(const Theme *theme)
     return height_above(theme) + height_below(theme);
 }
 
-PlotAxes plot_axes_fit(const Theme *theme, const Campaign *campaign, const Scaling *scaling,
-                       Rect box, int above, int beside)
+PlotAxes plot_axes_fit(const RenderContext *context, const Campaign *campaign,
+                       const Scaling *scaling, Rect box, int above, int beside)
 {
+    const Theme *theme = context->theme;
     PlotAxes axes = {.box = box, .plot = box};
     rect_take_top(&axes.plot, height_above(theme) + above);
     rect_take_bottom(&axes.plot, height_below(theme));
@@ -146,6 +171,8 @@ PlotAxes plot_axes_fit(const Theme *theme, const Campaign *campaign, const Scali
     rect_take_left(&axes.plot, numbers + theme->em / 2);
     rect_take_right(&axes.plot, beside);
     axes.x = fit_x(theme, campaign, scaling, axes.plot.width);
+    axes.x.title = axis_title(campaign, scaling->x, context->options->x_title, &axes.x);
+    axes.y.title = axis_title(campaign, scaling->y, context->options->y_title, &axes.y);
     return axes;
 }
 

@@ -3,12 +3,13 @@
 #pragma once
 
 #include "layouts/axis.h"
-#include "render/context/theme.h"
+#include "render/context/context.h"
 #include "replay/campaign/scaling.h"
 
 typedef struct {
     Axis axis;                              /* in `unit` */
     double unit;                            /* such as a MiB, in the variable's own */
+    const char *unit_name;                  /* or NULL */
     const char *title, *labels[MOST_TICKS]; /* interned */
 } PlotAxis;
 
@@ -20,8 +21,8 @@ typedef struct {
 
 /* Fits the axes into `box`. They leave `above` free between the upper title and the plot, and
  * `beside` on the plot's right. */
-PlotAxes plot_axes_fit(const Theme *theme, const Campaign *campaign, const Scaling *scaling,
-                       Rect box, int above, int beside);
+PlotAxes plot_axes_fit(const RenderContext *context, const Campaign *campaign,
+                       const Scaling *scaling, Rect box, int above, int beside);
 
 /* The height that their text takes. */
 int plot_axes_text_height(const Theme *theme);

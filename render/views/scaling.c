@@ -170,10 +170,11 @@ static const char *subject(const void *data)
 {
     const ScalingChart *self = data;
     const Campaign *campaign = self->campaign;
+    const PictureOptions *options = self->context->options;
     Variable x = self->scaling->x, y = self->scaling->y;
     return text_intern_printf("%s against %s",
-                              y < N_COLUMNS ? column_table[y].title : variable_name(campaign, y),
-                              variable_heading(campaign, x));
+                              options->y_title ? options->y_title : variable_title(campaign, y),
+                              options->x_title ? options->x_title : variable_heading(campaign, x));
 }
 
 /* From the longest form, which is 0. The shortest keeps what tells the marks apart. */
@@ -363,8 +364,8 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Fr
     const ScalingChart *self = data;
     const Theme *theme = self->context->theme;
     Rect box = layout_panel(layout, group->index, 0);
-    PlotAxes axes = plot_axes_fit(theme, self->campaign, self->scaling, box, marks_height(self),
-                                  labels_width(self, box.width));
+    PlotAxes axes = plot_axes_fit(self->context, self->campaign, self->scaling, box,
+                                  marks_height(self), labels_width(self, box.width));
     plot_axes_draw(scene, theme, &axes);
     draw_marks(scene, self, &axes);
     g_autoptr(GArray) labels = g_array_new(FALSE, FALSE, sizeof(EndLabel));

@@ -45,56 +45,6 @@ uint32_t comparison_node(const Run *run, uint32_t node, const Run *other)
     return same_id;
 }
 
-static char *describe_problem(const Run *run)
-{
-    GString *text = g_string_new(NULL);
-    for (uint32_t i = 0; i < run->n_matrices && i < 4; i++) {
-        const Matrix *matrix = &run->matrices[i];
-        g_string_append_printf(text, "%s %u×%u of %s tiles, ", matrix->name, matrix->columns,
-                               matrix->rows,
-                               format_bytes(run->tiles[matrix->first_tile].bytes).text);
-    }
-    if (run->knows & KNOWS_TASKS)
-        g_string_append_printf(text, "%s task%s", format_count(run->n_tasks).text,
-                               plural(run->n_tasks));
-    else
-        g_string_append(text, "tasks unknown");
-    return g_string_free(text, FALSE);
-}
-
-/* The same for the same coordinates, in whatever order. Each tile's are scrambled first, or columns
- * 0 and 30 would add up to the same as 10 and 20. */
-static uint64_t hash_coordinates(const Run *run, const Matrix *matrix)
-{
-    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
-    uint64_t sum = 0;
-    for (uint32_t i = matrix->first_tile; i < matrix->first_tile + matrix->n_tiles; i++) {
-        uint64_t bits =
-            ((uint64_t)(uint32_t)run->tiles[i].x << 32 | (uint32_t)run->tiles[i].y) + odd;
-        bits = (bits ^ bits >> 32) * odd;
-        sum += (bits ^ bits >> 32) * odd;
-    }
-    return sum;
-}
-
-gboolean comparison_same_problem(const Run *a, const Run *b)
-{
-    if (a->n_matrices != b->n_matrices ||
-        ((a->knows & b->knows & KNOWS_TASKS) && a->n_tasks != b->n_tasks))
-        return FALSE;
-    for (uint32_t i = 0; i < a->n_matrices; i++) {
-        uint32_t match = comparison_matrix(a, i, b);
-        if (match == NONE)
-            return FALSE;
-        const Matrix *left = &a->matrices[i], *right = &b->matrices[match];
-        if (left->n_tiles != right->n_tiles ||
-            a->tiles[left->first_tile].bytes != b->tiles[right->first_tile].bytes ||
-            hash_coordinates(a, left) != hash_coordinates(b, right))
-            return FALSE;
-    }
-    return TRUE;
-}
-
 static char *describe_workers(const Run *run)
 {
     static const char *const names[] = {"CPU", "GPU", "disk", "other"};
@@ -111,24 +61,26 @@ static char *describe_workers(const Run *run)
     return g_string_free(text, FALSE);
 }
 
-GPtrArray *comparison_warnings(const Run *a, const char *a_label, const Run *b, const char *b_label)
+char *comparison_warn_of_problems(const Problem *a, const char *a_label, const Problem *b,
+                                  const char *b_label)
 {
-    GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
-    if (!comparison_same_problem(a, b)) {
-        g_autofree char *first = describe_problem(a), *second = describe_problem(b);
-        g_ptr_array_add(
-            warnings,
-            g_strdup_printf("%s and %s are runs of different problems (%s; against "
-                            "%s), so their figures are not like for like",
-                            a_label, b_label, first,
-                            g_str_equal(first, second) ? "tiles at other coordinates" : second));
-    }
+    if (problems_match(a, b))
+        return NULL;
+    g_autofree char *contrast = problems_contrast(a, b);
+    return g_strdup_printf(
+        "%s and %s are runs of different problems (%s), so their figures are not like for like",
+        a_label, b_label, contrast);
+}
+
+char *comparison_warn_of_workers(const Run *a, const char *a_label, const Run *b,
+                                 const char *b_label)
+{
     g_autofree char *first = describe_workers(a), *second = describe_workers(b);
-    if (a->n_workers > 0 && b->n_workers > 0 && !g_str_equal(first, second))
-        g_ptr_array_add(warnings, g_strdup_printf("%s and %s have different workers (%s; against "
-                                                  "%s), so their figures are not like for like",
-                                                  a_label, b_label, first, second));
-    return warnings;
+    if (a->n_workers == 0 || b->n_workers == 0 || g_str_equal(first, second))
+        return NULL;
+    return g_strdup_printf(
+        "%s and %s have different workers (%s; against %s), so their figures are not like for like",
+        a_label, b_label, first, second);
 }
 
 static gboolean same_operands(const Run *a, const Task *task, const Run *b, const Task *other,

@@ -1,7 +1,7 @@
 /* How two runs correspond, and where they part. */
 #pragma once
 
-#include "replay/model/run.h"
+#include "replay/analyses/problem.h"
 
 /* The matrix of `other` with the same name and shape; failing that, with the same shape and place
  * among such matrices, since not every format has names. NONE if there is none. */
@@ -10,12 +10,11 @@ uint32_t comparison_matrix(const Run *run, uint32_t matrix, const Run *other);
 /* The node of `other` with the same name, or else the same id and kind, or NONE. */
 uint32_t comparison_node(const Run *run, uint32_t node, const Run *other);
 
-/* Whether the runs have the same tiles, and as many tasks. */
-gboolean comparison_same_problem(const Run *a, const Run *b);
-
-/* Why comparing the two may mislead: a line for each reason, perhaps none. */
-GPtrArray *comparison_warnings(const Run *a, const char *a_label, const Run *b,
-                               const char *b_label);
+/* Why comparing the two may mislead, or NULL if that is not so. */
+char *comparison_warn_of_problems(const Problem *a, const char *a_label, const Problem *b,
+                                  const char *b_label);
+char *comparison_warn_of_workers(const Run *a, const char *a_label, const Run *b,
+                                 const char *b_label);
 
 /* The first place, in order of starting, at which two runs differ in a task's kernel, its tiles or
  * its node. */

@@ -1,6 +1,7 @@
 #include "replay/analyses/summary.h"
 
 #include "replay/analyses/migrations.h"
+#include "replay/analyses/problem.h"
 #include "replay/analyses/time_account.h"
 #include "replay/model/laws.h"
 
@@ -290,21 +291,6 @@ static void count_migration_loads(Summary *summary)
         summary->nodes[i].migration_loads = MIN(counts[i], summary->nodes[i].choice_loads);
 }
 
-static int64_t find_working_set(const Run *run, Scope scope)
-{
-    g_autofree uint8_t *used = g_new0(uint8_t, run->n_tiles + 1);
-    uint64_t bytes = 0;
-    for (uint32_t i = 0; i < run->n_operands; i++) {
-        uint32_t tile = run->operands[i].tile;
-        if (!tile_is_selected(scope.selected_tiles, tile) ||
-            !scope_has_time(scope, run->tasks[run->operands[i].task].start))
-            continue;
-        bytes += used[tile] ? 0 : run->tiles[tile].most_bytes;
-        used[tile] = TRUE;
-    }
-    return summary_bytes(run, if_known(run->knows, KNOWS_OPERANDS, MIN(bytes, INT64_MAX)));
-}
-
 static gpointer summarise_whole(const Run *run)
 {
     return summary_new_within(run, WHOLE_RUN);
@@ -315,15 +301,27 @@ const Summary *run_summary(const Run *run)
     return run_analysis(run, summarise_whole, (GDestroyNotify)summary_free);
 }
 
+/* An interval that leaves out nothing that happened is no part, but the whole run. */
+static Interval whole_if_all_within(const Run *run, Interval interval)
+{
+    Interval all = run->window;
+    if (run->n_events > 0)
+        all = (Interval){MIN(all.start, run->events[0].time),
+                         MAX(all.end, run->events[run->n_events - 1].time)};
+    for (const Wait *wait = run->waits; wait < run->waits + run->n_waits; wait++)
+        all = (Interval){MIN(all.start, wait->start), MAX(all.end, wait->end)};
+    return interval.start <= all.start && interval.end >= MIN(all.end, run->end)
+               ? WHOLE_RUN.interval
+               : interval;
+}
+
 Summary *summary_new_within(const Run *run, Scope scope)
 {
     Summary *summary = g_new0(Summary, 1);
     summary->run = run;
+    scope.interval = whole_if_all_within(run, scope.interval);
     summary->scope = scope;
-    Time start = scope.interval.start == LONG_AGO ? MIN(run->window.start, scope.interval.end)
-                                                  : scope.interval.start;
-    summary->window = (Interval){start, scope.interval.end == NEVER ? MAX(run->window.end, start)
-                                                                    : scope.interval.end};
+    summary->window = interval_intersect(run->window, scope.interval);
     summary->end = cursor_new_selecting(run, scope.selected_tiles);
     cursor_seek(summary->end, scope.interval.start - 1);
     cursor_restart_counts(summary->end);
@@ -347,7 +345,7 @@ Summary *summary_new_within(const Run *run, Scope scope)
     time_account_links(summary);
     judge_evictions(summary);
     count_migration_loads(summary);
-    summary->working_set_bytes = find_working_set(run, scope);
+    summary->working_set_bytes = problem_working_set(run, scope);
     add_up(summary);
     if (summary->total.reloads != UNKNOWN) {
         find_most_reloaded(summary);

@@ -6,9 +6,6 @@
 #include "replay/analyses/worst.h"
 #include "replay/model/caveats.h"
 
-/* A number that the trace cannot tell. */
-#define UNKNOWN (-1)
-
 #define MOST_RELOADED 5
 
 /* Any number may be UNKNOWN. */
@@ -58,7 +55,7 @@ typedef struct {
 typedef struct {
     const Run *run;
     Scope scope;
-    Interval window; /* the run's, with the ends that the scope has instead */
+    Interval window; /* the part of the run's that lies in the scope */
     Cursor *end;     /* after the scope's last event, with the counts of the scope */
     double flops;    /* that the program stated */
     NodeSummary *nodes;

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/map.h"
-#include "replay/campaign/key.h"
+#include "replay/campaign/baselines.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,7 +10,9 @@
 RunFigures run_figures(const Run *run)
 {
     const Summary *summary = run_summary(run);
-    RunFigures figures = {.caveats = run_caveats(run), .knows_times = run_knows(run, KNOWS_TIMES)};
+    RunFigures figures = {.caveats = run_caveats(run),
+                          .problem = run_problem(run),
+                          .knows_times = run_knows(run, KNOWS_TIMES)};
     columns_of_summary(summary, figures.values);
     for (uint32_t i = 0; i < run->n_nodes; i++)
         figures.on_gpus |= run->nodes[i].kind == NODE_GPU && summary->nodes[i].tasks > 0;
@@ -56,9 +58,16 @@ const char *variable_heading(const Campaign *campaign, Variable variable)
                                 : variable_name(campaign, variable);
 }
 
+const char *variable_title(const Campaign *campaign, Variable variable)
+{
+    return variable < N_COLUMNS ? column_table[variable].title : variable_name(campaign, variable);
+}
+
 gboolean variable_is_number(const Campaign *campaign, Variable variable)
 {
-    return variable < N_COLUMNS || campaign->fields[variable - N_COLUMNS].is_number;
+    FieldKind kind =
+        variable < N_COLUMNS ? FIELD_NUMBER : campaign->fields[variable - N_COLUMNS].kind;
+    return kind != FIELD_TEXT && kind != FIELD_VERSION;
 }
 
 const char *variable_text(const RunFigures *run, Variable variable)
@@ -75,13 +84,13 @@ static Variable find_variable(const Campaign *campaign, const char *name)
     return NONE;
 }
 
-gboolean campaign_add_field(Campaign *campaign, const char *name, GError **error)
+gboolean campaign_add_field(Campaign *campaign, const char *name, FieldKind kind, GError **error)
 {
     if (find_variable(campaign, name) != NONE ||
         g_strv_contains((const char *const[]){"label", "simulated", "incomplete", NULL}, name))
         return misuse(
             error, "--key: the table has a column %s already; give the field another name", name);
-    campaign->fields[campaign->n_fields++] = (NameField){.name = text_intern(name)};
+    campaign->fields[campaign->n_fields++] = (NameField){text_intern(name), .kind = kind};
     return TRUE;
 }
 
@@ -124,27 +133,15 @@ static gboolean add_variables(const Campaign *campaign, const char *flag, const 
 gboolean campaign_set_roles(Campaign *campaign, const char *x, const GArray *y, const GArray *by,
                             GError **error)
 {
+    campaign->by_was_given = by->len > 0;
     campaign->x = x ? campaign_variable(campaign, "--x", x, error) : NONE;
     return (!x || campaign->x != NONE) && add_variables(campaign, "--y", y, campaign->y, error) &&
            add_variables(campaign, "--by", by, campaign->by, error);
 }
 
-const RunFigures *campaign_add_run(Campaign *campaign, const RunFigures *run)
-{
-    g_array_append_vals(campaign->runs, run, 1);
-    RunFigures *added = CAMPAIGN_RUN(campaign, campaign->runs->len - 1);
-    for (Column column = 0; column < N_RATIOS; column++) {
-        double value = run->values[column], base = CAMPAIGN_RUN(campaign, 0)->values[column];
-        added->values[COLUMN_RATIOS + column] = value == base ? 1 : base > 0 ? value / base : NAN;
-    }
-    return added;
-}
-
 static int by_numbers_within(gconstpointer a, gconstpointer b)
 {
-    g_autofree char *left = g_utf8_collate_key_for_filename(*(char *const *)a, -1);
-    g_autofree char *right = g_utf8_collate_key_for_filename(*(char *const *)b, -1);
-    return strcmp(left, right);
+    return field_collate(*(char *const *)a, *(char *const *)b);
 }
 
 /* Names keep the order in which the user gave them. But a shell lists n12 before n8, so values
@@ -174,32 +171,47 @@ static void place_texts(Campaign *campaign, unsigned field)
 static void order_field(Campaign *campaign, unsigned index)
 {
     NameField *field = &campaign->fields[index];
-    field->is_number = TRUE;
+    field->counts_repeats = field_is_named_for_repeats(field->name);
     for (guint i = 0; i < campaign->runs->len; i++) {
         RunFigures *run = CAMPAIGN_RUN(campaign, i);
-        run->values[FIELD_VARIABLE(index)] = field_number(run->fields[index]);
-        field->is_number &= !isnan(run->values[FIELD_VARIABLE(index)]);
-        field->varies |= run->fields[index] != CAMPAIGN_RUN(campaign, 0)->fields[index];
+        const char *value = run->fields[index], *first = CAMPAIGN_RUN(campaign, 0)->fields[index];
+        run->values[FIELD_VARIABLE(index)] = field_amount(field->kind, value);
+        field->varies |= value != first;
+        field->counts_repeats &= field_differs_only_in_digits(value, first);
     }
-    if (!field->is_number)
+    if (!variable_is_number(campaign, FIELD_VARIABLE(index)))
         place_texts(campaign, index);
+}
+
+/* A version such as 0.9 is written as a number, and is taken for a setting as numbers are. */
+static gboolean holds_text(const Campaign *campaign, Variable field)
+{
+    for (guint i = 0; i < campaign->runs->len && !variable_is_number(campaign, field); i++)
+        if (isnan(field_amount(FIELD_NUMBER, variable_text(CAMPAIGN_RUN(campaign, i), field))))
+            return TRUE;
+    return FALSE;
 }
 
 /* Where x is a field, each other setting makes a line. Where it is a column, numbers such as the
  * matrix's size are what moves a run along it. */
-void campaign_finish(Campaign *campaign)
+static void choose_by(Campaign *campaign)
 {
-    for (unsigned field = 0; field < campaign->n_fields; field++)
-        order_field(campaign, field);
-    if (campaign->by->len > 0)
-        return;
     gboolean x_is_field = campaign->x != NONE && campaign->x >= N_COLUMNS;
     g_autoptr(GArray) settings = campaign_settings(campaign, NULL);
     for (guint i = 0; i < settings->len; i++) {
         Variable setting = g_array_index(settings, Variable, i);
-        if (setting != campaign->x && (x_is_field || !variable_is_number(campaign, setting)))
+        if (setting != campaign->x && (x_is_field || holds_text(campaign, setting)))
             g_array_append_val(campaign->by, setting);
     }
+}
+
+void campaign_finish(Campaign *campaign)
+{
+    for (unsigned field = 0; field < campaign->n_fields; field++)
+        order_field(campaign, field);
+    if (!campaign->by_was_given)
+        choose_by(campaign);
+    baselines_assign(campaign);
 }
 
 gboolean campaign_knows(const Campaign *campaign, Column column)
@@ -210,20 +222,13 @@ gboolean campaign_knows(const Campaign *campaign, Column column)
     return FALSE;
 }
 
-static gboolean field_counts_repeats(const NameField *field)
-{
-    static const char *const names[] = {"rep", "repeat", "run", "seed", "trial", NULL};
-    return g_strv_contains(names, field->name);
-}
-
 GArray *campaign_settings(const Campaign *campaign, const GArray *except)
 {
     GArray *settings = variables_new();
     for (unsigned field = 0; field < campaign->n_fields; field++) {
         Variable variable = FIELD_VARIABLE(field);
-        gboolean counts =
-            campaign->fields[field].varies &&
-            (variable == campaign->x || !field_counts_repeats(&campaign->fields[field]));
+        gboolean counts = campaign->fields[field].varies &&
+                          (variable == campaign->x || !campaign->fields[field].counts_repeats);
         for (guint i = 0; except && i < except->len; i++)
             counts &= g_array_index(except, Variable, i) != variable;
         if (counts)

@@ -2,7 +2,9 @@
  * made from. All strings here are interned. */
 #pragma once
 
+#include "replay/analyses/problem.h"
 #include "replay/campaign/columns.h"
+#include "replay/campaign/field.h"
 
 /* What a chart can plot, or runs be grouped by: a Column or, from N_COLUMNS on, a field. */
 typedef unsigned Variable;
@@ -13,23 +15,27 @@ typedef unsigned Variable;
 typedef struct {
     const char *label;
     Caveats caveats;
+    Problem problem;
+    unsigned baseline; /* the index of the run that it is set against, which may be its own */
     const char *fields[MOST_FIELDS];
-    /* By Variable; NAN is unknown. For a field of text, the value's place among that field's. */
+    /* By Variable; NAN is unknown. For a field of text or of versions, the value's place among that
+     * field's. */
     double values[N_COLUMNS + MOST_FIELDS];
     gboolean on_gpus;                       /* GPUs did the work */
     gboolean knows_times;                   /* as in Knowledge */
     gboolean approximate, time_is_estimate; /* as in NodeSummary */
-    const char *divergence;  /* from the first run, in words; NULL for saved figures */
-    gboolean has_same_tasks; /* as the first run, so that it diverges at none */
+    const char *divergence;  /* from its baseline, in words; NULL if they were not compared */
+    gboolean has_same_tasks; /* as its baseline, so that it diverges at none */
 } RunFigures;
 
-/* All but the label, the fields, and what sets it against the first run. */
+/* All but the label, the fields, and what sets it against its baseline. */
 RunFigures run_figures(const Run *run);
 
 typedef struct {
     const char *name;
-    gboolean is_number; /* in every run */
+    FieldKind kind;
     gboolean varies;
+    gboolean counts_repeats; /* of one run, so that it tells no unlike runs apart */
 } NameField;
 
 typedef struct {
@@ -41,9 +47,18 @@ typedef struct {
 
     Variable x;     /* or NONE */
     GArray *y, *by; /* Variable */
+    gboolean by_was_given;
 } Campaign;
 
 #define CAMPAIGN_RUN(campaign, i) (&g_array_index((campaign)->runs, RunFigures, i))
+
+/* What stands between the words of a label. */
+#define LABEL_SEPARATORS "/-_=, "
+
+static inline const RunFigures *run_baseline(const Campaign *campaign, const RunFigures *run)
+{
+    return CAMPAIGN_RUN(campaign, run->baseline);
+}
 
 /* A campaign is given its fields, then the roles of its variables, then its runs, and is then
  * finished. */
@@ -52,7 +67,7 @@ void campaign_free(Campaign *campaign);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Campaign, campaign_free)
 
 /* An error if a column or another field has that name. */
-gboolean campaign_add_field(Campaign *campaign, const char *name, GError **error);
+gboolean campaign_add_field(Campaign *campaign, const char *name, FieldKind kind, GError **error);
 
 /* The field or column of that name; or NONE, with an error that names `flag`. */
 Variable campaign_variable(const Campaign *campaign, const char *flag, const char *name,
@@ -62,16 +77,16 @@ Variable campaign_variable(const Campaign *campaign, const char *flag, const cha
 gboolean campaign_set_roles(Campaign *campaign, const char *x, const GArray *y, const GArray *by,
                             GError **error);
 
-/* Adds a copy, with its ratios to the first run, and returns that. It lasts until the next call. */
-const RunFigures *campaign_add_run(Campaign *campaign, const RunFigures *run);
-
-/* Orders each field's values and, if --by named nothing, chooses `by`. */
+/* Orders each field's values, chooses `by` if --by named nothing, and gives each run its baseline.
+ */
 void campaign_finish(Campaign *campaign);
 
 /* As a user names it in a flag. */
 const char *variable_name(const Campaign *campaign, Variable variable);
 /* As a table for people names it. */
 const char *variable_heading(const Campaign *campaign, Variable variable);
+/* As the axis of a chart names it. */
+const char *variable_title(const Campaign *campaign, Variable variable);
 gboolean variable_is_number(const Campaign *campaign, Variable variable);
 /* Its value in the run, for people. */
 const char *variable_text(const RunFigures *run, Variable variable);

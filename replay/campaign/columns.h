@@ -13,7 +13,7 @@ typedef enum {
     COLUMN_EVICTIONS,
     COLUMN_ABOVE_OPTIMAL,
     COLUMN_TIMES_OPTIMAL,
-    COLUMN_RATIOS, /* N_RATIOS of them: each of the first columns, over the first run's */
+    COLUMN_RATIOS, /* N_RATIOS of them: each of the first columns, over the baseline's */
     COLUMN_DIVERGENCE = COLUMN_RATIOS + COLUMN_TIMES_OPTIMAL,
     COLUMN_FLOPS,
     COLUMN_GFLOPS,
@@ -63,7 +63,7 @@ typedef struct {
 
 extern const ColumnInfo column_table[N_COLUMNS];
 
-/* Whether the column sets a run against the first, and so is none of a lone run's. */
+/* Whether the column sets a run against its baseline, and so is none of a lone run's. */
 static inline gboolean column_is_relative(Column column)
 {
     return column >= COLUMN_RATIOS && column <= COLUMN_DIVERGENCE;

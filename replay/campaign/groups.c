@@ -32,7 +32,8 @@ static void append_setting(GString *text, const Campaign *campaign, const RunFig
     g_string_append(text, text->len ? ", " : "");
     if (variable < N_COLUMNS)
         g_string_append_printf(text, "%s ", column_table[variable].heading);
-    else if (variable_is_number(campaign, variable))
+    else if (campaign->fields[variable - N_COLUMNS].kind != FIELD_TEXT &&
+             g_ascii_tolower(*variable_text(run, variable)) != 'v')
         g_string_append_printf(text, "%s=", variable_name(campaign, variable));
     g_string_append(text, variable_text(run, variable));
 }
@@ -40,6 +41,13 @@ static void append_setting(GString *text, const Campaign *campaign, const RunFig
 static void clear_group(gpointer group)
 {
     g_ptr_array_unref(((RunGroup *)group)->runs);
+}
+
+static GArray *groups_new(void)
+{
+    GArray *groups = g_array_new(FALSE, FALSE, sizeof(RunGroup));
+    g_array_set_clear_func(groups, clear_group);
+    return groups;
 }
 
 GArray *groups_by(const Campaign *campaign, const RunGroup *within, const GArray *variables)
@@ -50,8 +58,7 @@ GArray *groups_by(const Campaign *campaign, const RunGroup *within, const GArray
         g_ptr_array_add(runs, CAMPAIGN_RUN(campaign, i));
     g_ptr_array_sort_with_data(runs, by_variables, (gpointer)variables);
 
-    GArray *groups = g_array_new(FALSE, FALSE, sizeof(RunGroup));
-    g_array_set_clear_func(groups, clear_group);
+    GArray *groups = groups_new();
     for (guint i = 0; i < runs->len; i++) {
         if (i == 0 ||
             by_variables(&runs->pdata[i - 1], &runs->pdata[i], (gpointer)variables) != 0) {
@@ -80,6 +87,26 @@ GArray *groups_alike(const Campaign *campaign)
     Variable x = campaign->x;
     if (x != NONE)
         g_array_sort_with_data(groups, by_median, &x);
+    return groups;
+}
+
+GArray *groups_by_problem(const RunGroup *within)
+{
+    GArray *groups = groups_new();
+    g_autofree Problem *problems = g_new(Problem, within->runs->len);
+    for (guint i = 0; i < within->runs->len; i++) {
+        const RunFigures *run = GROUP_RUN(within, i);
+        Problem own = run->caveats.kinds & CAVEATS_INCOMPLETE ? UNKNOWN_PROBLEM : run->problem;
+        guint place = 0;
+        while (place < groups->len && !problems_match(&problems[place], &own))
+            place++;
+        if (place == groups->len) {
+            problems[place] = own;
+            g_array_append_vals(groups, &(RunGroup){within->name, g_ptr_array_new()}, 1);
+        }
+        problem_complete(&problems[place], &own);
+        g_ptr_array_add(RUN_GROUP(groups, place)->runs, (gpointer)run);
+    }
     return groups;
 }
 
@@ -119,6 +146,12 @@ static RunFigures merge_runs(const RunGroup *repeats)
     RunFigures merged = *GROUP_RUN(repeats, 0);
     for (Column column = 0; column < N_COLUMNS; column++)
         merged.values[column] = group_median(repeats, column);
+    /* Each seed may give another problem. Two rows then match if their medians do. */
+    g_autoptr(GArray) problems = groups_by_problem(repeats);
+    if (problems->len > 1)
+        merged.problem =
+            (Problem){merged.values[COLUMN_TASKS], NAN, merged.values[COLUMN_WORKING_SET],
+                      merged.values[COLUMN_FLOPS], NAN, 0};
     for (guint i = 1; i < repeats->runs->len; i++) {
         const Caveats *own = &GROUP_RUN(repeats, i)->caveats;
         merged.caveats.kinds |= own->kinds;

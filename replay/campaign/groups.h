@@ -19,6 +19,10 @@ GArray *groups_by(const Campaign *campaign, const RunGroup *within, const GArray
  * order of `x`, if there is one. With no `by`, all runs are one group. */
 GArray *groups_alike(const Campaign *campaign);
 
+/* Splits a group by the runs' problems, in the order in which those first come. What problem an
+ * incomplete run had is unknown, so it joins the first. */
+GArray *groups_by_problem(const RunGroup *within);
+
 /* These pass over runs in which the variable is unknown. If it is in all, they give NAN and the
  * first run. Of two middle runs, the second function takes the lower. */
 double group_median(const RunGroup *group, Variable variable);

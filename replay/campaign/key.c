@@ -1,20 +1,11 @@
 #include "replay/campaign/key.h"
 
-#include "base/decimal.h"
 #include "base/error.h"
+#include "base/text.h"
 
-#include <math.h>
 #include <string.h>
 
 #define EXAMPLE "'{sched}-n{n}-m{mem}'"
-
-double field_number(const char *value)
-{
-    Decimal number;
-    gboolean is_number = decimal_scan(value, &number) && !*number.rest && number.mark != ',';
-    double parsed = is_number ? g_ascii_strtod(value, NULL) : NAN;
-    return isfinite(parsed) ? parsed : NAN;
-}
 
 /* `token` has its braces. */
 static gboolean add_field(NameKey *key, const char *token, GError **error)
@@ -92,7 +83,7 @@ static const char *last_parts(const char *path, unsigned count)
     return start;
 }
 
-/* Returns how many of the values are numbers, or -1 if the name does not fit. */
+/* Returns how many of the values are no mere text, or -1 if the name does not fit. */
 static int match(const NameKey *key, const GRegex *regex, const char *name, const char **values)
 {
     g_autoptr(GMatchInfo) found = NULL;
@@ -102,7 +93,7 @@ static int match(const NameKey *key, const GRegex *regex, const char *name, cons
     for (unsigned i = 0; i < key->n_fields; i++) {
         g_autofree char *value = g_match_info_fetch(found, (int)i + 1);
         values[i] = text_intern(value);
-        numbers += !isnan(field_number(value));
+        numbers += field_kind("", &values[i], 1) != FIELD_TEXT;
     }
     return numbers;
 }

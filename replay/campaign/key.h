@@ -2,12 +2,14 @@
 #pragma once
 
 #include "base/limits.h"
+#include "replay/campaign/field.h"
 
 #include <glib.h>
 
 typedef struct {
     const char *pattern;
     const char *fields[LIMIT_FIELDS]; /* their names, interned */
+    FieldKind kinds[LIMIT_FIELDS];    /* for the caller to set, once it has read all the names */
     unsigned n_fields;
     unsigned n_parts; /* how many of a path's last parts it covers */
     GRegex *shortest,
@@ -23,6 +25,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(NameKey, name_key_free)
  * to write one run's path, ended by NULL. An error shows the first. */
 gboolean name_key_read(const NameKey *key, const char *const *paths, const char **values,
                        GError **error);
-
-/* The number that a field's value is, or NAN if it is other text. */
-double field_number(const char *value);

@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+/* A number that the trace cannot tell. */
+#define UNKNOWN (-1)
+
 typedef struct {
     const char *name; /* unique in the run */
     uint32_t columns, rows;

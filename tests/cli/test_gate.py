@@ -28,7 +28,7 @@ def runs(tmp_path):
     ("makespan_ms>1.2s", "from 1.00 s in base to 1.25 s"),
     ("makespan_ms<1100", None),  # which holds only for the first run
     ("evictions>5", "new: evictions is 7, so evictions>5 holds"),
-    ("loads_ratio>1.1", "loads_ratio grew"),
+    ("loads_ratio>1.1", "loads grew from 20 in base to 23 (1.150×), so loads_ratio>1.1 holds"),
 ])
 def test_conditions(runs, condition, said):
     result = tilereel("compare", *runs, "--fail-if", condition, status=3 if said else 0)
