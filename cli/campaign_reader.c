@@ -3,9 +3,10 @@
 #include "cli/campaign_reader.h"
 
 #include "base/scratch.h"
-#include "cli/command.h"
 #include "cli/console.h"
+#include "cli/labels.h"
 #include "cli/operand_outcome.h"
+#include "cli/overwrite.h"
 #include "cli/reports/comparison.h"
 #include "cli/runs.h"
 
@@ -94,6 +95,8 @@ static void add_run(CampaignReader *self, unsigned index, unsigned policy,
     Campaign *campaign = self->campaign;
     RunFigures run = g_array_index(outcome->runs, RunFigures, policy);
     run.label = runs_label(self->options, self->operands, index, policy);
+    g_auto(GStrv) spellings = label_spellings(RUN_OPERAND(self->operands, index)->path);
+    run.path = text_intern_printf("%s/%s", spellings[0], runs_policy_name(self->options, policy));
     memcpy(run.fields, RUN_OPERAND(self->operands, index)->fields,
            campaign->n_key_fields * sizeof(char *));
     if (campaign->n_fields > campaign->n_key_fields)
@@ -254,5 +257,5 @@ gboolean campaign_read(Campaign *campaign, const Options *options, const GArray 
         return FALSE;
     if (self.reads_output)
         input_note_read(options->output);
-    return !options->output || command_spare_inputs(options->output, options, error);
+    return !options->output || overwrite_check(options->output, options, error);
 }

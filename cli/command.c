@@ -3,7 +3,6 @@
 #include "cli/console.h"
 #include "cli/options/preset_file.h"
 #include "cli/runs.h"
-#include "replay/readers/io/input.h"
 
 #include <string.h>
 
@@ -152,13 +151,4 @@ gboolean command_parse(const Command *command, char **arguments, Options *option
     if (options->json && options->csv)
         return misuse(error, "give --json or --csv, not both");
     return runs_settle_policies(options, command->audience == FOR_COMPARE, error);
-}
-
-gboolean command_spare_inputs(const char *path, const Options *options, GError **error)
-{
-    for (char **operand = options->operands; *operand; operand++)
-        input_note_read(*operand);
-    return !input_was_read(path) ||
-           fail(error, "%s: is one of the inputs, and is never overwritten; choose another name",
-                path);
 }

@@ -16,6 +16,3 @@ typedef struct {
 /* Fills in `options` from the default preset, the presets named and then the flags. `arguments`
  * start with the command's name. Prints the help and exits if asked to. */
 gboolean command_parse(const Command *command, char **arguments, Options *options, GError **error);
-
-/* An error unless `path` is free of the files that have been read, or that `options` names. */
-gboolean command_spare_inputs(const char *path, const Options *options, GError **error);

@@ -108,12 +108,36 @@ static void free_runs(RunSet *set)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunSet, free_runs)
 
+/* `why` and `stats` give times of the trace, which a user may well pass on to a comparison. */
+static void tell_of_clocks(const Options *options, const RunSet *set)
+{
+    const struct {
+        const char *flag;
+        When when;
+    } moments[] = {
+        {"at", options->picture.at}, {"from", options->picture.from}, {"to", options->picture.to}};
+    Time origin = set->runs[0]->window.start;
+    for (size_t i = 0;
+         i < G_N_ELEMENTS(moments) && origin > 0 && set->n_runs > 1 && !options->quiet; i++) {
+        Time time = moments[i].when.amount;
+        /* An earlier time would lie before the first task, and so is none that they gave. */
+        if (moments[i].when.kind == WHEN_TIME && time >= origin)
+            console_report(
+                "The clock of a comparison starts at the first task, %s ms into the trace of "
+                "%s. If %s ms is a time from `why` or `stats`, give --%s %sms.",
+                format_exact_ms(origin).text, set->labels[0], format_exact_ms(time).text,
+                moments[i].flag, format_exact_ms(time - origin).text);
+    }
+}
+
 static gboolean replay_runs(const Options *options, const GArray *operands, GError **error)
 {
     g_auto(RunSet) set = {.is_difference = options->diff};
     g_autoptr(RenderJob) job = render_job_open(options, error);
-    return job && runs_read_all(options, operands, &set, error) &&
-           render_job_write_runs(job, &set, error);
+    if (!job || !runs_read_all(options, operands, &set, error))
+        return FALSE;
+    tell_of_clocks(options, &set);
+    return render_job_write_runs(job, &set, error);
 }
 
 static gboolean draw_chart(RenderJob *job, const Campaign *campaign, const Options *options,
@@ -174,8 +198,7 @@ static gboolean run_compare(const Options *options, GError **error)
         g_prefix_error(error, "--key %s: ", options->key);
         return FALSE;
     }
-    g_autoptr(GArray) operands =
-        operands_choose(options, key, product_of(options) != MAKES_TABLE, error);
+    g_autoptr(GArray) operands = operands_choose(options, key, error);
     if (!operands || !check_count(options, operands->len * options->policies->len, error) ||
         !check_flags(options, error))
         return FALSE;

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/overwrite.h"
 #include "cli/runs.h"
 #include "replay/writers/writer.h"
 
@@ -13,8 +14,9 @@ static gboolean run_export(const Options *options, GError **error)
     Options for_log = *options;
     for_log.run.for_log = TRUE;
     g_autoptr(Run) run = runs_read_one(&for_log, error);
-    if (!run || !command_spare_inputs(options->output, options, error) ||
-        !writer_save(writer, run, options->output, error))
+    g_autoptr(Draft) draft = run ? draft_new(options->output, error) : NULL;
+    if (!draft || !writer_fill(writer, run, draft, error) ||
+        !overwrite_check_export(draft, writer, options, error) || !draft_commit(draft, error))
         return FALSE;
     if (!options->quiet)
         console_report("Wrote %s", options->output);

@@ -1,6 +1,5 @@
 #include "cli/labels.h"
 
-#include "base/limits.h"
 #include "base/text.h"
 #include "base/trim.h"
 #include "replay/campaign/campaign.h"
@@ -12,7 +11,6 @@
     "^(prof_file.*|paje\\.trace|(tasks|data|trace)\\.rec|(traces|eztrace_log)\\.otf2|tau.*\\.trc)" \
     "$"
 #define PACKING "(\\.tar)?\\.(gz|xz|zst|bz2|tgz|tar)$"
-#define LONG_LABEL 24
 
 static char *without(const char *pattern, const char *text)
 {
@@ -44,11 +42,31 @@ GStrv label_spellings(const char *path)
     return g_memdup2(spellings, sizeof spellings);
 }
 
+/* The parts of the telling path that a label may show, interned, from the last to the first. There
+ * is at least one. A home folder is none, and nor is a folder that has the user's name, unless that
+ * is the run itself as it was typed. */
+static GPtrArray *showable_parts(const char *path, gboolean keep_stock_name)
+{
+    g_autofree char *telling = telling_path(path, keep_stock_name);
+    g_autofree char *typed = g_path_get_basename(path);
+    GPtrArray *parts = g_ptr_array_new();
+    for (char *slash; (slash = strrchr(telling, '/')) && slash[1];) {
+        gboolean is_home = g_str_equal(telling, g_get_home_dir());
+        *slash = '\0';
+        gboolean is_users = g_str_equal(slash + 1, g_get_user_name()) &&
+                            (parts->len > 0 || !g_str_has_prefix(typed, slash + 1));
+        if (!is_home && !is_users && !g_str_equal(telling, "/home"))
+            g_ptr_array_add(parts, (gpointer)text_intern(slash + 1));
+    }
+    if (parts->len == 0)
+        g_ptr_array_add(parts, (gpointer)text_intern(g_str_equal(path, "-") ? telling : "run"));
+    return parts;
+}
+
 const char *label_of_path(const char *path)
 {
-    g_autofree char *telling = telling_path(path, FALSE);
-    g_autofree char *name = g_path_get_basename(telling);
-    return text_intern(name);
+    g_autoptr(GPtrArray) parts = showable_parts(path, FALSE);
+    return parts->pdata[0];
 }
 
 /* The set of the texts that occur more than once. It borrows them. */
@@ -62,44 +80,72 @@ static GHashTable *find_twins(char *const *texts, unsigned count)
     return twins;
 }
 
-static gboolean has_twins(char *const *texts, unsigned count)
+static const char *part_at(const GPtrArray *paths, unsigned index, guint level)
+{
+    const GPtrArray *parts = paths->pdata[index];
+    return level < parts->len ? parts->pdata[level] : NULL;
+}
+
+/* Puts the folder at that level before each label that it tells from an equal one. Other runs in
+ * the same folders get it too, so that the labels read alike: old/a, new/a, and so old/b. */
+static void add_folders(char **texts, const GPtrArray *paths, guint level)
+{
+    g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) telling = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < paths->len; i++) {
+        const char *own = part_at(paths, i, level);
+        gpointer other = NULL;
+        if (!g_hash_table_lookup_extended(firsts, texts[i], NULL, &other)) {
+            g_hash_table_insert(firsts, texts[i], (gpointer)own);
+        } else if (other != own) {
+            g_hash_table_add(telling, (gpointer)own);
+            g_hash_table_add(telling, other);
+        }
+    }
+    for (unsigned i = 0; i < paths->len; i++) {
+        const char *own = part_at(paths, i, level);
+        if (own && g_hash_table_contains(telling, own)) {
+            g_autofree char *shorter = texts[i];
+            texts[i] = g_strconcat(own, "/", shorter, NULL);
+        }
+    }
+}
+
+static GStrv shortest_names(const char *const *paths, unsigned count, gboolean keep_stock_names)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    GStrv texts = g_new0(char *, count + 1);
+    guint n_levels = 0;
+    for (unsigned i = 0; i < count; i++) {
+        GPtrArray *parts = showable_parts(paths[i], keep_stock_names);
+        g_ptr_array_add(all, parts);
+        texts[i] = g_strdup(parts->pdata[0]);
+        n_levels = MAX(n_levels, parts->len);
+    }
+    for (guint level = 1; level < n_levels; level++)
+        add_folders(texts, all, level);
+    return texts;
+}
+
+static guint count_twins(char *const *texts, unsigned count)
 {
     g_autoptr(GHashTable) twins = find_twins(texts, count);
-    return g_hash_table_size(twins) > 0;
+    return g_hash_table_size(twins);
 }
 
 void labels_of_paths(const char *const *paths, unsigned count, const char **labels)
 {
-    g_auto(GStrv) texts = g_new0(char *, count + 1);
-
+    g_auto(GStrv) plain = shortest_names(paths, count, FALSE);
+    g_auto(GStrv) of_files = count_twins(plain, count) ? shortest_names(paths, count, TRUE) : NULL;
+    char **texts = of_files && !count_twins(of_files, count) ? of_files : plain;
+    gboolean all_same = TRUE;
     for (unsigned i = 0; i < count; i++)
-        texts[i] = telling_path(paths[i], FALSE);
-    gboolean keep_stock_names = has_twins(texts, count), all_same = TRUE;
-    for (unsigned i = 0; i < count; i++) {
-        g_free(texts[i]);
-        texts[i] = telling_path(paths[i], keep_stock_names);
         all_same &= g_str_equal(texts[i], texts[0]);
-    }
-    trim_common_words(texts, count, LABEL_SEPARATORS);
+    if (!all_same)
+        trim_common_words(texts, count, LABEL_SEPARATORS);
     g_autoptr(GHashTable) twins = find_twins(texts, count);
-    for (unsigned i = 0; i < count; i++) {
-        const char *name = all_same ? label_of_path(paths[i]) : texts[i];
-        g_autofree char *label = g_hash_table_contains(twins, texts[i])
-                                     ? g_strdup_printf("%s (%u)", name, i + 1)
-                                     : g_strdup(name);
-        labels[i] = text_intern(label);
-    }
-}
-
-void labels_shorten(const char **labels, unsigned count)
-{
-    g_auto(GStrv) names = g_new0(char *, count + 1);
-    gboolean any_long = FALSE;
-    for (unsigned i = 0; i < count; i++) {
-        names[i] = g_path_get_basename(labels[i]);
-        any_long |= strlen(labels[i]) > LONG_LABEL;
-    }
-    gboolean twins = has_twins(names, count);
-    for (unsigned i = 0; i < count && any_long && !twins; i++)
-        labels[i] = text_intern(names[i]);
+    for (unsigned i = 0; i < count; i++)
+        labels[i] = g_hash_table_contains(twins, texts[i])
+                        ? text_intern_printf("%s (%u)", texts[i], i + 1)
+                        : text_intern(texts[i]);
 }

@@ -120,7 +120,7 @@ static gboolean keep_chosen(GArray *operands, const NameKey *key, const GArray *
     return kept > 0 || misuse(error, "no run meets all of --where; leave out a condition");
 }
 
-static void give_names(GArray *operands, const GArray *labels, gboolean short_names)
+static void give_names(GArray *operands, const GArray *labels)
 {
     guint count = operands->len;
     g_autofree const char **paths = g_new(const char *, count),
@@ -129,8 +129,6 @@ static void give_names(GArray *operands, const GArray *labels, gboolean short_na
         paths[i] = RUN_OPERAND(operands, i)->path;
     if (count > 1)
         labels_of_paths(paths, count, names);
-    if (count > 1 && short_names)
-        labels_shorten(names, count);
     for (guint i = 0; i < count; i++)
         RUN_OPERAND(operands, i)->name =
             labels->len == count ? g_array_index(labels, const char *, i) : names[i];
@@ -147,7 +145,7 @@ static void find_kinds(NameKey *key, const GArray *operands)
     }
 }
 
-GArray *operands_choose(const Options *options, NameKey *key, gboolean short_names, GError **error)
+GArray *operands_choose(const Options *options, NameKey *key, GError **error)
 {
     g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(RunOperand));
     for (char **path = options->operands; *path; path++) {
@@ -163,6 +161,6 @@ GArray *operands_choose(const Options *options, NameKey *key, gboolean short_nam
         find_kinds(key, operands);
     if (!keep_chosen(operands, key, options->where, error))
         return NULL;
-    give_names(operands, options->picture.labels, short_names);
+    give_names(operands, options->picture.labels);
     return g_steal_pointer(&operands);
 }

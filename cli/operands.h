@@ -15,5 +15,5 @@ typedef struct {
 #define RUN_OPERAND(operands, i) (&g_array_index(operands, RunOperand, i))
 
 /* An array of at least one RunOperand, which the caller owns. `key` may be NULL, and gets the kinds
- * of its fields. `short_names` is for a picture. */
-GArray *operands_choose(const Options *options, NameKey *key, gboolean short_names, GError **error);
+ * of its fields. */
+GArray *operands_choose(const Options *options, NameKey *key, GError **error);

@@ -1,8 +1,8 @@
 #include "cli/render_job.h"
 
-#include "cli/command.h"
 #include "cli/console.h"
 #include "cli/options/preset_file.h"
+#include "cli/overwrite.h"
 #include "cli/timing.h"
 #include "cli/unused_flags.h"
 #include "render/outputs/html.h"
@@ -54,6 +54,7 @@ static gboolean open_companions(RenderJob *job, GError **error)
         job->poster = target_open(poster, error);
         if (!job->poster || (needs_poster && !latex_check_name(poster, error)))
             return FALSE;
+        job->poster->is_poster = TRUE;
         const Output *output = job->poster->output;
         if (output->motion > MOTION_ON_REQUEST ||
             (needs_poster && output->inclusion != INCLUDE_GRAPHIC))
@@ -65,19 +66,21 @@ static gboolean open_companions(RenderJob *job, GError **error)
             return misuse(error, "%s: is the output too; give the poster another name", poster);
     }
     g_autofree char *snippet = beside(options->output, ".tex");
+    if (needs_poster && !options->poster && !overwrite_check_poster(poster, snippet, error))
+        return FALSE;
     return !options->latex ||
-           (latex_check_replaceable(snippet, error) && (job->snippet = draft_new(snippet, error)));
+           (overwrite_check_snippet(snippet, error) && (job->snippet = draft_new(snippet, error)));
 }
 
-static gboolean spare_inputs(const RenderJob *job, GError **error)
+static gboolean check_overwriting(const RenderJob *job, GError **error)
 {
     const Target *targets[] = {job->target, job->poster};
     for (size_t t = 0; t < G_N_ELEMENTS(targets); t++)
         for (guint i = 0; targets[t] && i < targets[t]->drafts->len; i++)
-            if (!command_spare_inputs(((Draft *)targets[t]->drafts->pdata[i])->path, job->options,
-                                      error))
+            if (!overwrite_check(((Draft *)targets[t]->drafts->pdata[i])->path, job->options,
+                                 error))
                 return FALSE;
-    return !job->snippet || command_spare_inputs(job->snippet->path, job->options, error);
+    return !job->snippet || overwrite_check(job->snippet->path, job->options, error);
 }
 
 RenderJob *render_job_open(const Options *options, GError **error)
@@ -95,7 +98,7 @@ RenderJob *render_job_open(const Options *options, GError **error)
         return NULL;
     if (!timing_choose_rate(options, output, &job->picture, error))
         return NULL;
-    if (!open_companions(job, error) || !spare_inputs(job, error))
+    if (!open_companions(job, error) || !check_overwriting(job, error))
         return NULL;
     return g_steal_pointer(&job);
 }
@@ -160,7 +163,13 @@ static gboolean write_companions(RenderJob *job, const FrameSource *frames, GErr
     g_autofree char *latex =
         latex_snippet(frames, target,
                       poster && target->output->inclusion != INCLUDE_GRAPHIC ? poster->path : NULL);
-    return draft_write(job->snippet, latex, strlen(latex), error);
+    if (!overwrite_would_lose_edits(job->snippet->path, latex))
+        return draft_write(job->snippet, latex, strlen(latex), error);
+    console_warn("%s: may have been edited, and is kept as it is; check its caption against the "
+                 "new picture, or remove it to get a new one",
+                 job->snippet->path);
+    g_clear_pointer(&job->snippet, draft_free);
+    return TRUE;
 }
 
 /* `what` describes the output. */
@@ -235,7 +244,7 @@ static Attempt write_picture(RenderJob *job, Picture *taken, GError **error)
         warn_of_picture(job, &frames);
     frames.quality_drop = job->quality_drop;
     frames.progress = job->options->quiet ? NULL : console_progress;
-    if (!target_prepare(target, frames.n_frames, error) || !spare_inputs(job, error))
+    if (!target_prepare(target, frames.n_frames, error) || !check_overwriting(job, error))
         return ATTEMPT_FAILED;
     gboolean written = target->output->write(&frames, target, error);
     console_clear_status();
@@ -267,7 +276,8 @@ static gboolean write_html(RenderJob *job, const Page *page, GPtrArray *omission
             return FALSE;
         settings.dark_colors = plain.picture.colors;
     }
-    if (!spare_inputs(job, error) || !html_write(page, &settings, TARGET_DRAFT(job->target), error))
+    if (!check_overwriting(job, error) ||
+        !html_write(page, &settings, TARGET_DRAFT(job->target), error))
         return FALSE;
     uint64_t bytes = target_bytes(job->target);
     if (settings.max_size && bytes > settings.max_size)

@@ -1,9 +1,8 @@
 #include "cli/table_file.h"
 
-#include "cli/command.h"
 #include "cli/console.h"
+#include "cli/overwrite.h"
 #include "cli/reports/comparison.h"
-#include "render/outputs/latex.h"
 
 #include <string.h>
 
@@ -21,9 +20,9 @@ TableFormat table_file_format(const char *path)
 Draft *table_file_open(const Options *options, GError **error)
 {
     const char *path = options->output;
-    if (!command_spare_inputs(path, options, error))
+    if (!overwrite_check(path, options, error))
         return NULL;
-    if (table_file_format(path) == TABLE_FILE_LATEX && !latex_check_replaceable(path, error))
+    if (table_file_format(path) == TABLE_FILE_LATEX && !overwrite_check_latex_table(path, error))
         return NULL;
     return draft_new(path, error);
 }

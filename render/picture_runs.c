@@ -86,12 +86,13 @@ static void add_notes(Picture *picture)
     for (unsigned i = 0; i < schedule->n_skips; i++)
         skipped += interval_length(schedule->skips[i]);
     if (skipped > 0 && !view->timeless)
-        text_list_add(notes, "%s %s of idle time",
+        text_list_add(notes, "%s %s %s",
                       options_show(picture->state.context.options, PART_TIMELINE) &&
                               set->n_runs == 1
                           ? "grey bands skip"
                           : "skips",
-                      format_span(skipped).text);
+                      format_span(skipped).text,
+                      run_set_knows(set) & KNOWS_TASKS ? "of idle time" : "between transfers");
     notes_add_doubts(&picture->state, notes);
 }
 

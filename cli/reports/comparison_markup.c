@@ -217,9 +217,9 @@ static void append_latex_text(GString *out, const char *text)
 
 static void append_latex_head(GString *out, const GArray *shown)
 {
-    g_string_append(out, LATEX_SIGNATURE " Needs \\usepackage{booktabs}.\n"
-                                         "% Bold is the best of a column between two rules.\n"
-                                         "\\begin{tabular}{");
+    g_string_append(out, LATEX_TABLE_SIGNATURE "\n"
+                                               "% Bold is the best of a column between two rules.\n"
+                                               "\\begin{tabular}{");
     gboolean has_units = FALSE;
     for (guint c = 0; c < shown->len; c++) {
         g_string_append_c(out, SHOWN(shown, c)->is_number ? 'r' : 'l');

@@ -1,6 +1,7 @@
 #include "cli/reports/saved_stats.h"
 
 #include "base/error.h"
+#include "replay/model/public_names.h"
 
 #include <math.h>
 #include <string.h>
@@ -183,12 +184,24 @@ static json_t *parse(Source *source, GError **error)
     return report;
 }
 
+static void remove_paths(json_t *warnings)
+{
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        const char *stored = json_string_value(json_array_get(warnings, i));
+        g_autofree char *text = stored ? public_stored_warning(stored) : NULL;
+        if (text)
+            json_array_set_new(warnings, i, json_string(text));
+    }
+}
+
 json_t *saved_stats_read(Source *source, GError **error)
 {
     g_autoptr(json_t) report = parse(source, error);
     if (!report || !check_report(report, source->label, error))
         return NULL;
     RunFigures figures = saved_stats_figures(report);
+    if (!json_object_get(report, "caveats"))
+        remove_paths(json_object_get(report, "warnings"));
     json_object_set_new(report, "totals", report_json_totals(figures.values));
     json_object_set_new(report, "caveats", report_json_caveats(figures.caveats.kinds));
     if (figures.caveats.kinds & CAVEAT_PART)

@@ -298,8 +298,8 @@ json_t *report_json(const Summary *summary)
         report_json_count(summary->total.loaded_bytes), "matrices", matrices_json(run), "nodes",
         nodes_json(summary), "links", links_json(summary), "workers", workers_json(summary),
         "most_reloaded", most_reloaded_json(summary), "worst", worst_json(summary), "notes",
-        report_json_lines(run->notes), "warnings", report_json_lines(run->warnings), "failed_laws",
-        failed_laws_json(run), "thrashing", thrashing_json(run));
+        report_json_lines(run->notes), "warnings", report_json_lines(run->public_warnings),
+        "failed_laws", failed_laws_json(run), "thrashing", thrashing_json(run));
     double figures[N_COLUMNS];
     columns_of_summary(summary, figures);
     json_t *totals = report_json_totals(figures);

@@ -49,9 +49,8 @@ static void print_failed_laws(const Run *run)
 
 static ShortText grid_of(const Matrix *matrix)
 {
-
     return matrix->transposed
-               ? short_text("transposed: drawn %u wide and %u high", matrix->rows, matrix->columns)
+               ? short_text("transposed: the first coordinate is the row")
                : short_text("%sfrom %s", matrix_grid_is_inferred(matrix) ? "inferred " : "",
                             grid_origin_name(matrix->origin));
 }
@@ -87,8 +86,8 @@ static void print_overview(const Summary *summary)
         for (uint32_t i = 0; i < matrix->n_tiles; i++)
             bytes += run->tiles[matrix->first_tile + i].most_bytes;
         table_text(table, matrix->name);
-        table_count(table, matrix->columns);
-        table_count(table, matrix->rows);
+        table_count(table, matrix->transposed ? matrix->rows : matrix->columns);
+        table_count(table, matrix->transposed ? matrix->columns : matrix->rows);
         table_count(table, matrix->n_tiles);
         table_bytes(table, bytes ? (int64_t)bytes : UNKNOWN);
         table_text(table, grid_of(matrix).text);

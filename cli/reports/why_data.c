@@ -76,7 +76,7 @@ void report_why_json(const Summary *summary, const Eviction *only)
     const Run *run = summary->run;
     const NodeSummary *total = &summary->total;
 
-    json_t *warnings = report_json_lines(run->warnings);
+    json_t *warnings = report_json_lines(run->public_warnings);
     if (!only && summary->hindsight && summary->hindsight->n_evictions > MOST_IN_JSON)
         json_array_append_new(
             warnings, json_sprintf("only the %s costliest evictions are listed; --csv lists all",

@@ -60,7 +60,7 @@ void report_why_text(const Summary *summary, const char *label, const char *argu
 void report_why_story(const EvictionStory *story)
 {
     report_simulation(story->summary->run);
-    prose_print("", "%s: an eviction at %s ms", story->title,
+    prose_print("", "%s: an eviction at %s ms of the trace", story->title,
                 format_exact_ms(story->eviction->time).text);
     for (StoryStep step = 0; step < N_STEPS; step++)
         prose_print(short_text(INDENT "%d. ", step + 1).text, "%s %s", story->headings[step],

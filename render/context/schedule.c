@@ -39,7 +39,15 @@ Time schedule_from_lead(const Schedule *schedule, const Run *run, Time time)
                : time - schedule->lead->window.start + run->window.start;
 }
 
-static gboolean find_divergence(const Schedule *schedule, Time *time, GError **error)
+/* When the run's task of that index ends, on the lead's clock; or 0 if it has none. */
+static Time end_of_task(const Schedule *schedule, const Run *run, uint32_t task)
+{
+    return task < run->n_tasks ? schedule_to_lead(schedule, run, run->tasks[task].end) : 0;
+}
+
+/* The moment is the start of the earlier of the two tasks, and its end that of the later. */
+static gboolean find_divergence(const Schedule *schedule, gboolean at_end, Time *time,
+                                GError **error)
 {
     const RunSet *set = schedule->set;
     if (!(run_set_knows(set) & KNOWS_TASKS))
@@ -50,6 +58,9 @@ static gboolean find_divergence(const Schedule *schedule, Time *time, GError **e
     Divergence found = run_set_divergence(set, &other);
     const Run *run = set->runs[other];
     *time = schedule_to_lead(schedule, run, run->window.start + found.time);
+    if (at_end)
+        *time = MAX(*time + 1, MAX(end_of_task(schedule, set->runs[0], found.task),
+                                   end_of_task(schedule, run, found.task)));
     return found.task != NONE ||
            fail(error, "diverge: the runs have the same tasks, in the same order "
                        "and on the same nodes; give a time");
@@ -59,7 +70,11 @@ gboolean schedule_resolve(const Schedule *schedule, When when, double part, Time
                           GError **error)
 {
     if (when.kind == WHEN_DIVERGE && schedule->set->n_runs > 1)
-        return find_divergence(schedule, time, error);
+        return find_divergence(schedule, part == 1, time, error);
+    if (when.kind == WHEN_SHARE && schedule->by_progress) {
+        *time = progress_time(schedule->lead, when.share);
+        return TRUE;
+    }
     gboolean of_first = when.kind == WHEN_WORST || when.kind == WHEN_ITERATION;
     const Run *run = of_first ? schedule->set->runs[0] : schedule->lead;
     if (!when_resolve(run, when, part, time, error))

@@ -83,7 +83,7 @@ Time schedule_from_lead(const Schedule *schedule, const Run *run, Time time);
 void schedule_end_on_totals(Schedule *schedule);
 
 /* As when_resolve(). In a comparison, times count from the first task and `worst` and
- * iterations are the first run's. */
+ * iterations are the first run's. Aligned by progress, a share is one of the tasks. */
 gboolean schedule_resolve(const Schedule *schedule, When when, double part, Time *time,
                           GError **error);
 

@@ -4,6 +4,7 @@
 
 #define WIDEST_COLUMN 400 /* points: a wider figure spans both columns */
 #define POINTS_PER_MM (72 / 25.4)
+#define CHECKSUM_LINE "% If you edit this file, tilereel keeps it. Checksum: "
 #define FIT_SLIDE "width=\\linewidth,height=0.9\\textheight,keepaspectratio"
 
 gboolean latex_check_name(const char *path, GError **error)
@@ -17,15 +18,33 @@ gboolean latex_check_name(const char *path, GError **error)
                   path);
 }
 
-gboolean latex_check_replaceable(const char *path, GError **error)
+static char *text_of(GBytes *content)
 {
-    g_autofree char *old = NULL;
-    return !g_file_get_contents(path, &old, NULL, NULL) || !*old ||
-           g_str_has_prefix(old, LATEX_SIGNATURE) ||
-           fail(error,
-                "%s: is not a snippet of tilereel's, so it is not replaced; give the output "
-                "another name",
-                path);
+    return g_strndup(g_bytes_get_data(content, NULL), g_bytes_get_size(content));
+}
+
+LatexKind latex_kind(GBytes *content)
+{
+    g_autofree char *text = text_of(content);
+    return g_str_has_prefix(text, LATEX_TABLE_SIGNATURE) ? LATEX_TABLE
+           : g_str_has_prefix(text, LATEX_SIGNATURE)     ? LATEX_SNIPPET
+                                                         : LATEX_FOREIGN;
+}
+
+/* Appends the last line of a snippet. */
+static char *with_checksum(const char *text)
+{
+    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    return g_strdup_printf("%s%s%.8s\n", text, CHECKSUM_LINE, sum);
+}
+
+gboolean latex_snippet_is_unedited(GBytes *old, const char *fresh)
+{
+    g_autofree char *text = text_of(old);
+    const char *line = g_strrstr(text, CHECKSUM_LINE);
+    g_autofree char *body = line ? g_strndup(text, line - text) : g_strdup(text);
+    g_autofree char *as_written = with_checksum(body);
+    return g_str_equal(as_written, line ? text : fresh);
 }
 
 /* The letter in math mode, as schedulers' parameters are named; or NULL if it is not Greek. */
@@ -141,7 +160,7 @@ char *latex_snippet(const FrameSource *frames, const Target *target, const char 
              animated = !poster && frames->n_frames > 1,
              floats = !movie && !is_slide(frames->context->options);
     const char *environment = size->physical && size->width > WIDEST_COLUMN ? "figure*" : "figure";
-    GString *latex = g_string_new(LATEX_SIGNATURE);
+    g_autoptr(GString) latex = g_string_new(LATEX_SIGNATURE);
     g_string_append_printf(latex, " Needs \\usepackage{%s}.\n",
                            movie      ? "multimedia"
                            : animated ? "graphicx,animate"
@@ -162,10 +181,10 @@ char *latex_snippet(const FrameSource *frames, const Target *target, const char 
     g_string_append(latex, floats ? "  \\caption{" : "  % ");
     latex_append_text(latex, description);
     if (!floats)
-        return g_string_free(g_string_append(latex, "\n  \\par\n\\endgroup\n"), FALSE);
+        return with_checksum(g_string_append(latex, "\n  \\par\n\\endgroup\n")->str);
     *strrchr(name, '.') = '\0';
     g_string_append_printf(latex, "}\n  \\label{fig:%s}\n\\end{%s}\n",
                            g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-'),
                            environment);
-    return g_string_free(latex, FALSE);
+    return with_checksum(latex->str);
 }

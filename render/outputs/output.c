@@ -84,7 +84,7 @@ Target *target_open(const char *path, GError **error)
     }
     g_autoptr(Target) target = g_new(Target, 1);
     *target = (Target){output, g_strdup(path),
-                       g_ptr_array_new_with_free_func((GDestroyNotify)draft_free)};
+                       .drafts = g_ptr_array_new_with_free_func((GDestroyNotify)draft_free)};
     return target_prepare(target, 1, error) ? g_steal_pointer(&target) : NULL;
 }
 

@@ -18,6 +18,10 @@ typedef enum {
     INCLUDE_MOVIE,
 } Inclusion;
 
+/* A PDF says these of itself, so that a later run can tell what it would replace. */
+#define PDF_CREATOR "tilereel "
+#define PDF_POSTER_SUBJECT "A poster"
+
 typedef struct Target Target;
 
 typedef struct {
@@ -44,7 +48,8 @@ typedef struct {
 struct Target {
     const Output *output;
     char *path;
-    GPtrArray *drafts; /* one, or one a frame */
+    GPtrArray *drafts;  /* one, or one a frame */
+    gboolean is_poster; /* a still beside another output */
 };
 
 #define TARGET_DRAFT(target) ((Draft *)(target)->drafts->pdata[0])

@@ -69,7 +69,9 @@ static gboolean write_pdf(FrameSource *frames, Target *target, GError **error)
     /* pdfTeX takes this version, and its pages are not hidden in compressed streams. */
     cairo_pdf_surface_restrict_to_version(surface, CAIRO_PDF_VERSION_1_4);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR,
-                                   "tilereel " TILEREEL_VERSION);
+                                   PDF_CREATOR TILEREEL_VERSION);
+    if (target->is_poster)
+        cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_SUBJECT, PDF_POSTER_SUBJECT);
     /* cairo would put in today's date, and a second run would give other bytes. */
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "1970-01-01T00:00:00Z");
     if (!paint_pages(frames, surface, page_scale(frames) * unit, draft, error))

@@ -104,6 +104,14 @@ gboolean view_check_difference(const View *view, GError **error)
                   choices);
 }
 
+static gboolean has_only_collectives(const Run *run)
+{
+    for (uint32_t i = 0; i < run->n_waits && run->n_copies + run->n_transfers == 0; i++)
+        if (run->waits[i].kind == WAIT_COLLECTIVE)
+            return TRUE;
+    return FALSE;
+}
+
 const View *view_choose(const RunSet *set, const char *name, GError **error)
 {
     const View *usual = default_view(set), *view = name ? view_named(name) : usual;
@@ -114,7 +122,12 @@ const View *view_choose(const RunSet *set, const char *name, GError **error)
     }
     for (unsigned i = 0; i < set->n_runs; i++) {
         const char *cause = lack(set->runs[i], view);
-        if (cause && set->runs[i]->knows == KNOWS_TIMES && set->runs[i]->warnings->len > 0)
+        if (cause && has_only_collectives(set->runs[i]))
+            (void)fail(error,
+                       "%s: holds only collectives, which name no peers, so there is no link to "
+                       "draw; `tilereel stats` gives each rank's time in them",
+                       set->labels[i]);
+        else if (cause && set->runs[i]->knows == KNOWS_TIMES && set->runs[i]->warnings->len > 0)
             (void)fail(error, "%s: %s; the warning above says how to record them", set->labels[i],
                        cause);
         else if (cause && lack(set->runs[i], usual))

@@ -231,16 +231,16 @@ static void tell_cost(EvictionStory *story)
 {
     const Eviction *eviction = story->eviction;
     if (eviction->stalled_several) {
-        story->title = text_intern_printf("Why tasks on %s waited %s", node_name(story),
+        story->title = text_intern_printf("Why tasks on %s waited %s in all", node_name(story),
                                           format_span(eviction->stall).text);
         story->headings[STEP_COST] = text_intern_printf(
             "The reload comes late: tasks wait %s in all.", format_span(eviction->stall).text);
     } else if (eviction->stall > 0) {
-        story->title = text_intern_printf("Why %s waited %s", story->worker_name,
-                                          format_span(eviction->stall).text);
-        story->headings[STEP_COST] =
-            text_intern_printf("The reload comes late: %s waits %s.", story->worker_name,
-                               format_span(eviction->stall).text);
+        ShortText stall = short_text("%s%s", format_span(eviction->stall).text,
+                                     eviction->n_waits > 1 ? " in all" : "");
+        story->title = text_intern_printf("Why %s waited %s", story->worker_name, stall.text);
+        story->headings[STEP_COST] = text_intern_printf("The reload comes late: %s waits %s.",
+                                                        story->worker_name, stall.text);
     } else {
         story->title =
             text_intern_printf("Why %s evicted %s", node_name(story), story->victim_name);

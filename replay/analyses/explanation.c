@@ -5,6 +5,7 @@
 #include "replay/analyses/bound.h"
 #include "replay/analyses/eviction_story.h"
 #include "replay/analyses/idle.h"
+#include "replay/analyses/time_account.h"
 
 #include <math.h>
 
@@ -88,9 +89,11 @@ static void tell_verdict(GArray *lines, const Summary *summary, const char *labe
             label);
     else if (run->n_tasks == 0 || interval_length(run->window) == 0)
         add_line(lines, LINE_STATEMENT,
-                 "%s took %s. The trace has no tasks that take time, so it cannot tell what "
+                 "%s took %s%s. The trace has no tasks that take time, so it cannot tell what "
                  "bounds the run, nor its floor.",
-                 label, makespan.text);
+                 label, makespan.text,
+                 run->n_tasks == 0 && run->n_transfers > 0 ? ", from its first transfer to its last"
+                                                           : "");
     else
         add_line(lines, LINE_STATEMENT,
                  "%s took %s. The trace records no waits, so it cannot tell whether transfers "
@@ -175,13 +178,12 @@ static void tell_time(GArray *lines, const Summary *summary)
 /* For a trace of messages, which has waits and no tasks. */
 static void tell_waits(GArray *lines, const Summary *summary)
 {
-    const NodeSummary *total = &summary->total;
-    if (total->in_collectives != UNKNOWN)
-        add_line(
-            lines, LINE_DETAIL,
-            "Its ranks spent %s of their time waiting for a late sender, and %s in collectives.",
-            percent(summary_time_share(summary, total->waited)).text,
-            percent(summary_time_share(summary, total->in_collectives)).text);
+    if (summary->total.in_collectives == UNKNOWN)
+        return;
+    RankShares shares = time_account_ranks(summary);
+    add_line(lines, LINE_DETAIL,
+             "Its ranks spent %s of their time waiting for a late sender, and %s in collectives.",
+             percent(shares.waiting).text, percent(shares.in_collectives).text);
 }
 
 static void tell_busiest_link(GArray *lines, const Summary *summary)
@@ -375,7 +377,10 @@ static void append_tile(GString *text, const char *before, const Run *run, uint3
 char *explanation_of_eviction(const Run *run, const Eviction *eviction)
 {
     GString *text = g_string_new(NULL);
-    if (eviction->stall > 0)
+    if (eviction->n_waits > 1)
+        g_string_printf(text, "%s stall, in %s waits: ", format_span(eviction->stall).text,
+                        format_count(eviction->n_waits).text);
+    else if (eviction->stall > 0)
         g_string_printf(text, "%s stall: ", format_span(eviction->stall).text);
     g_string_append(text, run->nodes[run->copies[eviction->victim].node].name);
     append_tile(text, " evicted ", run, eviction->victim, "");

@@ -11,6 +11,11 @@ const char *eviction_kind_name(EvictionKind kind)
 }
 
 typedef struct {
+    Time time;
+    uint32_t n_waits;
+} TaskLoading;
+
+typedef struct {
     GList link;         /* in `queue` */
     GQueue *queue;      /* one of its node's, or NULL */
     uint32_t eviction;  /* that ended its last stay, or NONE if something else did */
@@ -34,7 +39,7 @@ typedef struct {
     const Run *run;
     const Activities *activities;
     const NextUses *next_uses;
-    Time *loading; /* by task */
+    const TaskLoading *loading; /* by task */
     CopyRecord *copies;
     TileCopies *tiles;
     NodeRecord *nodes;
@@ -181,12 +186,13 @@ static void on_change(Judge *judge, const Event *event)
 static void on_task_start(Judge *judge, uint32_t task)
 {
     uint32_t late = judge->activities->last_to_arrive[task];
-    if (judge->loading[task] == 0 || late == NONE || judge->copies[late].eviction == NONE)
+    if (judge->loading[task].time == 0 || late == NONE || judge->copies[late].eviction == NONE)
         return;
     Eviction *eviction = EVICTION(judge, judge->copies[late].eviction);
     if (!eviction_costs_a_load(eviction))
         return;
-    eviction->stall += judge->loading[task];
+    eviction->stall += judge->loading[task].time;
+    eviction->n_waits += judge->loading[task].n_waits;
     eviction->stalled_several = eviction->stalled != NONE;
     eviction->stalled = MIN(eviction->stalled, task);
 }
@@ -221,11 +227,13 @@ static gpointer hindsight_new(const Run *run)
 {
     Hindsight *hindsight = g_new0(Hindsight, 1);
     const Activities *activities = run_activities(run);
-    g_autofree Time *loading = g_new0(Time, run->n_tasks + 1);
+    g_autofree TaskLoading *loading = g_new0(TaskLoading, run->n_tasks + 1);
     for (uint32_t i = 0; i < activities->n_spans; i++) {
         const ActivitySpan *span = &activities->spans[i];
-        if (span->activity == ACTIVITY_LOADING && span->task != NONE)
-            loading[span->task] += span->end - span->start;
+        if (span->activity == ACTIVITY_LOADING && span->task != NONE) {
+            loading[span->task].time += span->end - span->start;
+            loading[span->task].n_waits++;
+        }
     }
     g_autofree CopyRecord *copies = g_new0(CopyRecord, run->n_copies + 1);
     for (uint32_t i = 0; i < run->n_copies; i++)

@@ -30,8 +30,9 @@ typedef struct {
     /* If it was needless: the dead copy that has been so for longest, of those that no transfer is
      * reading. One that is not its tile's only copy is preferred. Otherwise NONE. */
     uint32_t better_victim;
-    uint32_t needed_by;          /* the victim's next use, or NONE */
-    uint32_t stalled;            /* the first task of the stall, or NONE */
+    uint32_t needed_by; /* the victim's next use, or NONE */
+    uint32_t stalled;   /* the first task of the stall, or NONE */
+    uint32_t n_waits;   /* of which the stall is the sum: making room can interrupt a task's wait */
     uint8_t stalled_several;     /* it held up other tasks too */
     uint8_t kind;                /* EvictionKind */
     uint8_t better_is_only_copy; /* so evicting that one would have taken a write-back */

@@ -33,7 +33,7 @@ static uint64_t scramble(uint64_t bits)
  * 30 would add up to the same as 10 and 20. Names are left out, since not every format has them. */
 static uint64_t hash_tiles(const Run *run)
 {
-    uint64_t all = 1;
+    uint64_t all = 0;
     for (const Matrix *matrix = run->matrices; matrix < run->matrices + run->n_matrices; matrix++) {
         uint64_t own = map_key(matrix->columns, matrix->rows);
         for (uint32_t i = matrix->first_tile; i < matrix->first_tile + matrix->n_tiles; i++)

@@ -128,3 +128,50 @@ void time_account_links(Summary *summary)
         summary->links[i] =
             (LinkSummary){sums[i].busy > 0 ? sums[i].busy : UNKNOWN, busy_time_rate(&sums[i])};
 }
+
+typedef struct {
+    uint32_t node;
+    Interval interval;
+} RankWait;
+
+static int by_node_and_start(gconstpointer left, gconstpointer right)
+{
+    const RankWait *a = left, *b = right;
+    return a->node != b->node ? COMPARE(a->node, b->node)
+                              : COMPARE(a->interval.start, b->interval.start);
+}
+
+/* Summed over the ranks: the time in which any thread is in a collective, or in any kind of wait.
+ */
+static double time_in_waits(const Summary *summary, gboolean only_collectives)
+{
+    const Run *run = summary->run;
+    g_autoptr(GArray) waits = g_array_new(FALSE, FALSE, sizeof(RankWait));
+    for (const Wait *wait = run->waits; wait < run->waits + run->n_waits; wait++) {
+        RankWait own = {run->workers[wait->worker].node,
+                        interval_intersect((Interval){wait->start, wait->end}, summary->window)};
+        if (!run->nodes[own.node].missing && (!only_collectives || wait->kind == WAIT_COLLECTIVE))
+            g_array_append_val(waits, own);
+    }
+    g_array_sort(waits, by_node_and_start);
+    g_autofree BusyTime *sums = g_new0(BusyTime, run->n_nodes + 1);
+    for (guint i = 0; i < waits->len; i++) {
+        const RankWait *wait = &g_array_index(waits, RankWait, i);
+        busy_time_add(&sums[wait->node], wait->interval, 0);
+    }
+    double all = 0;
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        all += (double)sums[i].busy;
+    return all;
+}
+
+RankShares time_account_ranks(const Summary *summary)
+{
+    uint32_t n_ranks = 0;
+    for (uint32_t i = 0; i < summary->run->n_nodes; i++)
+        n_ranks += !summary->run->nodes[i].missing;
+    double all = MAX(n_ranks, 1) * (double)MAX(interval_length(summary->window), 1),
+           in_collectives = time_in_waits(summary, TRUE);
+    return (RankShares){(time_in_waits(summary, FALSE) - in_collectives) / all,
+                        in_collectives / all};
+}

@@ -30,3 +30,12 @@ void busy_time_add(BusyTime *sum, Interval transfer, uint64_t bytes);
 
 /* In bytes a second; 0 if it was never busy. */
 double busy_time_rate(const BusyTime *sum);
+
+/* For a trace of messages: shares of its ranks' time within the window. A rank is in a collective
+ * while any of its threads is, and otherwise waits while any does. So the two add up to 1 at most.
+ */
+typedef struct {
+    double waiting, in_collectives;
+} RankShares;
+
+RankShares time_account_ranks(const Summary *summary);

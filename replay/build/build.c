@@ -227,6 +227,7 @@ Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error)
     run->knows = trace->knows | (trace->simulation ? 0 : KNOWS_TIMES);
     run->sizeless = trace->sizeless;
     run->warnings = g_ptr_array_ref(trace->warnings);
+    run->public_warnings = g_ptr_array_ref(trace->public_warnings);
     run->notes = g_ptr_array_ref(trace->notes);
     if (!check_ranges(trace, run, error))
         return NULL;
@@ -277,8 +278,10 @@ Run *run_derive(const Run *source, Trace *trace)
                  .operands = duplicate(source->operands, source->n_operands, sizeof(Operand)),
                  .n_operands = source->n_operands,
                  .warnings = g_ptr_array_ref(trace->warnings),
+                 .public_warnings = g_ptr_array_ref(trace->public_warnings),
                  .notes = g_ptr_array_ref(trace->notes)};
     text_list_add_all(run->warnings, source->warnings);
+    text_list_add_all(run->public_warnings, source->public_warnings);
     text_list_add_all(run->notes, source->notes);
     run->tasks = array_steal(trace->tasks, &run->n_tasks);
     run->states = array_steal(trace->states, &run->n_states);

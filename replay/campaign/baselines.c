@@ -92,7 +92,7 @@ gboolean *baselines_find_used(const Campaign *campaign)
     return used;
 }
 
-/* A run's name in parts: either its fields, or the words of its label. */
+/* A run's name in parts: either its fields, or the words of its path. */
 typedef GStrv (*NameSplitter)(const Campaign *campaign, const RunFigures *run);
 
 static GStrv split_fields(const Campaign *campaign, const RunFigures *run)
@@ -103,10 +103,10 @@ static GStrv split_fields(const Campaign *campaign, const RunFigures *run)
     return parts;
 }
 
-static GStrv split_label(const Campaign *campaign, const RunFigures *run)
+static GStrv split_path(const Campaign *campaign, const RunFigures *run)
 {
     (void)campaign;
-    return g_strsplit_set(run->label, LABEL_SEPARATORS, -1);
+    return g_strsplit_set(run->path, LABEL_SEPARATORS, -1);
 }
 
 /* Above 0 if the words call it a new run, and below 0 if they call it an old one. */
@@ -130,7 +130,7 @@ static gboolean is_named_newer(const Campaign *campaign, const RunFigures *a, co
     for (unsigned field = 0; field < campaign->n_fields; field++)
         if (campaign->fields[field].kind == FIELD_VERSION && a->fields[field] != b->fields[field])
             return field_compare(FIELD_VERSION, a->fields[field], b->fields[field]) > 0;
-    g_auto(GStrv) left = split_label(campaign, a), right = split_label(campaign, b);
+    g_auto(GStrv) left = split_path(campaign, a), right = split_path(campaign, b);
     for (unsigned i = 0; left[i] && right[i]; i++)
         if (!g_str_equal(left[i], right[i]) &&
             field_kind("", (const char *const[]){left[i], right[i]}, 2) == FIELD_VERSION)
@@ -213,6 +213,6 @@ GArray *baselines_find_overlooked(const Campaign *campaign)
     }
     if (campaign->n_key_fields > 0)
         pair_by_names(&search, split_fields);
-    pair_by_names(&search, split_label);
+    pair_by_names(&search, split_path);
     return search.pairs;
 }

@@ -14,6 +14,7 @@ typedef unsigned Variable;
 
 typedef struct {
     const char *label;
+    const char *path; /* with its policy; for telling which runs belong together, and never shown */
     Caveats caveats;
     Problem problem;
     unsigned baseline; /* the index of the run that it is set against, which may be its own */
@@ -28,7 +29,7 @@ typedef struct {
     gboolean has_same_tasks; /* as its baseline, so that it diverges at none */
 } RunFigures;
 
-/* All but the label, the fields, and what sets it against its baseline. */
+/* All but the label, the path, the fields, and what sets it against its baseline. */
 RunFigures run_figures(const Run *run);
 
 typedef struct {
@@ -52,7 +53,7 @@ typedef struct {
 
 #define CAMPAIGN_RUN(campaign, i) (&g_array_index((campaign)->runs, RunFigures, i))
 
-/* What stands between the words of a label. */
+/* What stands between the words of a label or a path. */
 #define LABEL_SEPARATORS "/-_=, "
 
 static inline const RunFigures *run_baseline(const Campaign *campaign, const RunFigures *run)

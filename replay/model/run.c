@@ -51,6 +51,7 @@ static void run_clear(gpointer data)
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
     g_ptr_array_unref(run->warnings);
+    g_ptr_array_unref(run->public_warnings);
     g_ptr_array_unref(run->notes);
 }
 

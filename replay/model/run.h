@@ -190,8 +190,8 @@ typedef struct {
     uint32_t *node_copies, *node_copies_from;
     uint32_t *tile_copies, *tile_copies_from; /* the same for the copies of each tile */
 
-    GPtrArray *warnings, *notes;
-    GArray *analyses; /* for run_analysis() */
+    GPtrArray *warnings, *public_warnings, *notes; /* as in Trace */
+    GArray *analyses;                              /* for run_analysis() */
 } Run;
 
 /* An empty one, for replay/build/ to fill. */

@@ -1,5 +1,7 @@
 #include "replay/model/trace.h"
 
+#include "replay/model/public_names.h"
+
 #include "base/text_list.h"
 
 #include <inttypes.h>
@@ -42,6 +44,7 @@ Trace *trace_new(void)
             g_array_new(FALSE, FALSE, arrays[i].element);
     trace->cut = NEVER;
     trace->warnings = text_list_new();
+    trace->public_warnings = text_list_new();
     trace->notes = text_list_new();
     trace->node_ids = map_new();
     return trace;
@@ -52,6 +55,7 @@ void trace_free(Trace *trace)
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(G_STRUCT_MEMBER(GArray *, trace, arrays[i].field));
     g_ptr_array_unref(trace->warnings);
+    g_ptr_array_unref(trace->public_warnings);
     g_ptr_array_unref(trace->notes);
     g_hash_table_unref(trace->node_ids);
     g_clear_error(&trace->error);
@@ -204,15 +208,27 @@ void trace_cut(Trace *trace, const char *label, const char *format, ...)
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     trace->is_cut = TRUE;
-    trace_warn(trace, "%s: the trace is incomplete: %s", label, cause);
+    trace_warn_of_file(trace, label, "the trace is incomplete: %s", cause);
 }
 
 void trace_warn(Trace *trace, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    text_list_add_valist(trace->warnings, format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    text_list_add(trace->warnings, "%s", text);
+    text_list_add(trace->public_warnings, "%s", text);
+}
+
+void trace_warn_of_file(Trace *trace, const char *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    text_list_add(trace->warnings, "%s: %s", label, text);
+    text_list_add(trace->public_warnings, "%s: %s", public_file_name(label).text, text);
 }
 
 void trace_note(Trace *trace, const char *format, ...)
@@ -250,8 +266,8 @@ void trace_report_faults(Trace *trace)
 {
     for (guint i = 0; i < trace->faults->len; i++) {
         const Fault *fault = &g_array_index(trace->faults, Fault, i);
-        trace_warn(trace, "%s: line %" PRIu64 ": %s (%" PRIu64 " time%s)", fault->file, fault->line,
-                   fault->what, fault->count, plural(fault->count));
+        trace_warn_of_file(trace, fault->file, "line %" PRIu64 ": %s (%" PRIu64 " time%s)",
+                           fault->line, fault->what, fault->count, plural(fault->count));
     }
     g_array_set_size(trace->faults, 0);
 }

@@ -284,11 +284,12 @@ typedef struct {
     Time cut; /* from when on some rank's events are lost, if a reader knows that; or NEVER */
     GArray *nodes, *workers, *handles, *changes, *transfers, *tasks, *operands, *waits;
     GArray *revisions, *team_members, *allocations, *states, *findings;
-    GArray *parts;       /* uint32_t: handles that are tiles */
-    GArray *exchanges;   /* HandlePair */
-    GArray *violations;  /* those that only a reader can see */
-    GPtrArray *warnings; /* for standard error: a cause and its cure */
-    GPtrArray *notes;    /* for `stats`: what was inferred or corrected */
+    GArray *parts;              /* uint32_t: handles that are tiles */
+    GArray *exchanges;          /* HandlePair */
+    GArray *violations;         /* those that only a reader can see */
+    GPtrArray *warnings;        /* for standard error: a cause and its cure */
+    GPtrArray *public_warnings; /* the same with no path, for what is stored or passed on */
+    GPtrArray *notes;           /* for `stats`: what was inferred or corrected */
 
     /* The first failure, such as a limit passed. From then on the trace is of no use, so a
      * reader's loop may stop; the indices that it was given stay valid. */
@@ -351,6 +352,9 @@ void trace_cut(Trace *trace, const char *label, const char *format, ...) G_GNUC_
 
 /* A warning or note that the trace already has is not repeated. */
 void trace_warn(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* A path may come into a warning only as this `label`. */
+void trace_warn_of_file(Trace *trace, const char *label, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 void trace_note(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void trace_fail(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -1,6 +1,8 @@
 #include "replay/readers/reader.h"
 
 #include "base/registry.h"
+#include "base/text_list.h"
+#include "replay/model/public_names.h"
 
 /* Best first: a folder is read by the first that takes any of its files. */
 /* clang-format off */
@@ -41,16 +43,18 @@ static gboolean is_trace(const Source *source)
     return reader_of(source) != NULL;
 }
 
-static gboolean is_recognised(const Source *source)
+gboolean reader_recognises(const Source *source)
 {
     return reader_of(source) || companion_of(source);
 }
 
-static gboolean has_companion(const GPtrArray *sources)
+static gboolean may_have_trace_beside(const GPtrArray *sources)
 {
-    for (guint i = 0; i < sources->len; i++)
-        if (companion_of(sources->pdata[i]))
+    for (guint i = 0; i < sources->len; i++) {
+        const Companion *kind = companion_of(sources->pdata[i]);
+        if (kind && !kind->stands_alone)
             return TRUE;
+    }
     return FALSE;
 }
 
@@ -111,8 +115,8 @@ static void look_beside(Input *input, const char *path, GPtrArray *all, Trace *t
     const Reader *reader = best_reader(beside, FALSE);
     if (!reader)
         return;
-    trace_warn(trace, "%s: is not the trace itself, so the %s trace beside it is read", path,
-               reader->name);
+    trace_warn_of_file(trace, path, "is not the trace itself, so the %s trace beside it is read",
+                       reader->name);
     g_ptr_array_set_size(all, 0);
     for (guint i = 0; i < beside->len; i++)
         if (reader->probe(beside->pdata[i]))
@@ -124,7 +128,7 @@ static GPtrArray *find_sources(Input *input, gboolean want_states, GError **erro
 {
     g_autoptr(GPtrArray) sources = input_sources(input, is_trace, error);
     if (sources && !best_reader(sources, want_states))
-        return input_sources(input, is_recognised, error);
+        return input_sources(input, reader_recognises, error);
     return g_steal_pointer(&sources);
 }
 
@@ -142,7 +146,7 @@ Trace *trace_read(Input *input, const char *const *paths, gboolean want_states, 
     if (!all)
         return NULL;
     g_autoptr(Trace) trace = trace_new();
-    if (!best_reader(all, want_states) && has_companion(all))
+    if (!best_reader(all, want_states) && may_have_trace_beside(all))
         look_beside(input, paths[0], all, trace);
     const Reader *reader = best_reader(all, want_states);
     if (!reader) {
@@ -154,11 +158,15 @@ Trace *trace_read(Input *input, const char *const *paths, gboolean want_states, 
     for (guint i = 0; i < all->len; i++) {
         Source *source = all->pdata[i];
         g_ptr_array_add(reader->probe(source) ? sources : others, source);
-        if (g_strv_contains(paths, source->label) && !is_recognised(source))
-            trace_warn(trace, "%s: is not a trace, and was passed over", source->label);
+        const Companion *kind = is_trace(source) ? NULL : companion_of(source);
+        if (g_strv_contains(paths, source->label) && !is_trace(source) &&
+            (!kind || kind->stands_alone))
+            trace_warn_of_file(trace, source->label, "is not a trace, and was passed over");
     }
-    if (input_unreadable(input))
-        trace_warn(trace, "a file was passed over: %s", input_unreadable(input));
+    if (input_unreadable(input)) {
+        text_list_add(trace->warnings, "a file was passed over: %s", input_unreadable(input));
+        text_list_add(trace->public_warnings, UNREADABLE_FILE);
+    }
     trace->format = reader->name;
     if (!reader->read(&(Reading){input, sources, others, want_states}, trace, error))
         return NULL;

@@ -16,8 +16,9 @@ typedef struct {
  * who names one gets the trace beside it, or else the advice. */
 typedef struct {
     gboolean (*probe)(const Source *source);
-    const char *advice;  /* follows the file's name in the error */
-    gboolean is_tarball; /* so `probe` may be shown its members, and the error names the whole */
+    const char *advice;    /* follows the file's name in the error */
+    gboolean is_tarball;   /* so `probe` may be shown its members, and the error names the whole */
+    gboolean stands_alone; /* a trace beside it may be of another run, and is not read for it */
 } Companion;
 
 typedef struct {
@@ -34,6 +35,10 @@ typedef struct {
 /* Reads one run from the input that was opened on `paths`, with the best reader for what is there.
  * The caller owns the trace. */
 Trace *trace_read(Input *input, const char *const *paths, gboolean want_states, GError **error);
+
+/* Whether the file is a trace, or a companion of one. */
+gboolean reader_recognises(const Source *source);
+
 /* What tilereel reads, for people: "paje.trace, OTF2 or TAU". The caller frees it. */
 char *reader_list_formats(void);
 

@@ -131,7 +131,7 @@ static void write_preface(LogExport *export)
         put_text(export, COLUMN_VALUE, run->simulation);
         end_row(export);
     }
-    write_lines(export, LOG_WARNING, run->warnings);
+    write_lines(export, LOG_WARNING, run->public_warnings);
     write_lines(export, LOG_NOTE, run->notes);
 }
 
@@ -424,4 +424,8 @@ static void write_log(const Run *run, FILE *out)
     write_appendix(&export);
 }
 
-const Writer log_writer = {".csv", "the event log", write_log};
+const Writer log_writer = {
+    ".csv", "the event log",
+    "\\Atime,event,node,matrix,x,y,end,from,bytes,kind,gain,worker,task,name,rank,value,"
+    "duration,order.*\n0,version,",
+    write_log};

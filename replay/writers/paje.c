@@ -1,5 +1,6 @@
 /* A Paje file of the workers, the transfers and the memory in use, in time order. Its aliases and
  * its unit, the millisecond, are StarPU's, so that what reads paje.trace reads this too. */
+#include "replay/model/caveats.h"
 #include "replay/model/cursor.h"
 #include "replay/readers/paje/paje_syntax.h"
 #include "replay/writers/writer.h"
@@ -56,7 +57,6 @@ static const struct {
     {LINK_TYPE, "F P Mm Mm \"Fetch\""},
     {LINK_TYPE, "PF P Mm Mm \"Prefetch\""},
     {LINK_TYPE, "MPIL MPIP MPICt MPICt \"Message\""},
-    {VALUE, "B WS \"Idle or overhead\" \"0.9 0.9 0.9\""},
     {VALUE, "Fi WS \"Waiting for data\" \"0.85 0.35 0.0\""},
     {VALUE, "Se WS \"Waiting for a sender\" \"0.85 0.35 0.0\""},
     {VALUE, "Co WS \"In a collective\" \"0.8 0.6 0.7\""},
@@ -86,7 +86,8 @@ typedef struct {
     const char *state;
 } Edge;
 
-static void write_definitions(FILE *out)
+/* Between its waits, the rank of an MPI program may well compute. */
+static void write_definitions(const Run *run, FILE *out)
 {
     for (int event = 0; event < (int)G_N_ELEMENTS(definitions); event++) {
         g_auto(GStrv) parts = g_strsplit(definitions[event], " ", -1);
@@ -101,6 +102,8 @@ static void write_definitions(FILE *out)
     }
     for (size_t i = 0; i < G_N_ELEMENTS(vocabulary); i++)
         fprintf(out, "%d %s\n", vocabulary[i].event, vocabulary[i].fields);
+    fprintf(out, "%d %s WS \"%s\" \"0.9 0.9 0.9\"\n", VALUE, idle,
+            run_knows(run, KNOWS_TASKS) ? "Idle or overhead" : "Not waiting");
 }
 
 /* Paje's quotation marks have no escapes. */
@@ -165,8 +168,11 @@ static void create(const PajeExport *export, ShortText alias, const char *type, 
 static void create_containers(const PajeExport *export)
 {
     const Run *run = export->run;
+    g_autofree char *description =
+        run->simulation ? g_strconcat(PAJE_SIMULATED, run->simulation, NULL) : g_strdup("run");
     create(export, short_text("MPIroot"), "MPIP", short_text("0"),
-           run->simulation ? PAJE_SIMULATED : "", run->simulation ? run->simulation : "run", "");
+           run_caveats(run).kinds & CAVEATS_TRACE_INCOMPLETE ? PAJE_INCOMPLETE : "", description,
+           "");
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         ShortText rank = rank_alias(run, i, "p"), node = node_alias(run, i, "mn");
         ShortText name = short_text("process %u", run->nodes[i].rank);
@@ -264,8 +270,10 @@ static void write_transfer(const PajeExport *export, const Event *event)
     uint32_t node = starts ? transfer->from : transfer->to;
     gboolean local = run->nodes[transfer->from].rank == run->nodes[transfer->to].rank;
     const char *type = !local ? "MPIL" : transfer->prefetch ? "PF" : "F";
-    fprintf(export->out, "%d %s %s %s %" PRIu64 " %s link%u\n", starts ? START_LINK : END_LINK,
-            time.text, type, local ? rank_alias(run, node, "p").text : "MPIroot", transfer->bytes,
+    ShortText size =
+        run->sizeless ? short_text("unknown") : short_text("%" PRIu64, transfer->bytes);
+    fprintf(export->out, "%d %s %s %s %s %s link%u\n", starts ? START_LINK : END_LINK, time.text,
+            type, local ? rank_alias(run, node, "p").text : "MPIroot", size.text,
             (local ? node_alias(run, node, "mm") : rank_alias(run, node, "mpict")).text,
             event->index);
 }
@@ -330,11 +338,11 @@ static void write_paje(const Run *run, FILE *out)
     g_autofree WorkerState *workers = g_new0(WorkerState, run->n_workers + 1);
     g_autoptr(GHashTable) kernels = map_new();
     PajeExport export = {run, out, cursor, workers, kernels};
-    write_definitions(out);
+    write_definitions(run, out);
     define_kernels(&export);
     create_containers(&export);
     write_events(&export);
     destroy_containers(&export);
 }
 
-const Writer paje_writer = {".trace", "a Paje file", write_paje};
+const Writer paje_writer = {".trace", "a Paje file", "^0 MPIP 0 \"Run\"$", write_paje};

@@ -1,7 +1,6 @@
 #include "replay/writers/writer.h"
 
 #include "base/registry.h"
-#include "base/scratch.h"
 
 #include <string.h>
 
@@ -26,17 +25,12 @@ const Writer *writer_for(const char *path, GError **error)
     return NULL;
 }
 
-gboolean writer_save(const Writer *writer, const Run *run, const char *path, GError **error)
+gboolean writer_fill(const Writer *writer, const Run *run, Draft *draft, GError **error)
 {
-    g_autoptr(Draft) draft = draft_new(path, error);
-    if (!draft)
-        return FALSE;
     FILE *out = fopen(draft->temporary, "wbe");
     if (!out)
         return draft_fail(draft, error);
     writer->write(run, out);
     gboolean written = !ferror(out);
-    if (fclose(out) != 0 || !written)
-        return draft_fail(draft, error);
-    return draft_commit(draft, error);
+    return (fclose(out) == 0 && written) || draft_fail(draft, error);
 }

@@ -1,6 +1,7 @@
 /* A format that `export` writes is one Writer, and one row of the table in writer.c. */
 #pragma once
 
+#include "base/scratch.h"
 #include "replay/model/run.h"
 
 #include <stdio.h>
@@ -8,6 +9,7 @@
 typedef struct {
     const char *extension; /* ".csv" */
     const char *purpose;   /* for the message that lists the formats */
+    const char *signature; /* a regular expression for the head of its files, of any release */
 
     /* The caller checks the stream for errors. */
     void (*write)(const Run *run, FILE *out);
@@ -16,5 +18,4 @@ typedef struct {
 /* By the path's extension, in any letter case. */
 const Writer *writer_for(const char *path, GError **error);
 
-/* The file appears whole or not at all. */
-gboolean writer_save(const Writer *writer, const Run *run, const char *path, GError **error);
+gboolean writer_fill(const Writer *writer, const Run *run, Draft *draft, GError **error);

@@ -13,7 +13,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!run)
         return 0;
     fuzz_replay(run);
-    writer_save(writer_for(path, NULL), run, path, &error);
+    g_autoptr(Draft) draft = draft_new(path, &error);
+    g_assert_true(draft && writer_fill(writer_for(path, NULL), run, draft, &error) &&
+                  draft_commit(draft, &error));
     g_assert_no_error(error);
     g_autoptr(Run) again = run_read(paths, &(RunOptions){0}, &error);
     g_assert_no_error(error);

@@ -321,7 +321,9 @@ static void test_export_changes_nothing(void)
     g_autofree char *path = g_build_filename(folder, "run.csv", NULL);
     for (uint32_t seed = 0; seed < RUNS; seed++) {
         g_autoptr(Run) run = random_run(seed);
-        writer_save(writer_for(path, NULL), run, path, &error);
+        g_autoptr(Draft) draft = draft_new(path, &error);
+        g_assert_true(draft && writer_fill(writer_for(path, NULL), run, draft, &error) &&
+                      draft_commit(draft, &error));
         g_assert_no_error(error);
         g_autoptr(Run) again =
             run_read((const char *const[]){path, NULL}, &(RunOptions){0}, &error);

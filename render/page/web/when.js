@@ -47,6 +47,17 @@ function afterTasks(count) {
 }
 
 /**
+ * That share of the window or, where runs are aligned by progress, of the tasks.
+ * @param {number} percent
+ * @returns {FoundMoment}
+ */
+function atPercent(percent) {
+  const {taskCount, window} = leadRun();
+  if (page.clock.byProgress && taskCount) return afterTasks(Math.ceil((percent * taskCount) / 100));
+  return {time: window.start + Math.round((percent / 100) * (window.end - window.start))};
+}
+
+/**
  * @param {string} name such as "7", "7.2" or "7#3"
  * @returns {FoundMoment}
  */
@@ -90,7 +101,6 @@ export function findMoment(typed) {
   const iteration = /^iteration:(\d+(?:\.\d+)?(?:#\d+)?)$/.exec(text);
   const percent = /^.+%$/.test(text) ? Number(text.slice(0, -1)) : NaN;
   const {divergence} = page.clock;
-  const {start, end} = leadRun().window;
   if (text === "worst") return worstMoment(page.runs[0]);
   if (text === "diverge") {
     return divergence.time === null
@@ -99,8 +109,7 @@ export function findMoment(typed) {
   }
   if (task) return inPage(afterTasks(Number(task[1])));
   if (iteration) return inPage(inIteration(iteration[1]));
-  if (percent >= 0 && percent <= 100)
-    return inPage({time: start + Math.round((percent / 100) * (end - start))});
+  if (percent >= 0 && percent <= 100) return inPage(atPercent(percent));
   return Number.isNaN(parseTime(text)) ? null : inPage({time: parseTime(text)});
 }
 

@@ -1,6 +1,7 @@
 #include "replay/readers/eventlog/log_declarations.h"
 
 #include "replay/model/caveats.h"
+#include "replay/model/public_names.h"
 
 #define FIRST_VERSION_WITH_CUT_ROW 4
 #define MOST_REMARKS 1000 /* notes, and warnings */
@@ -85,14 +86,17 @@ static void on_tile(Log *log)
 static void on_remark(Log *log)
 {
     g_autofree char *text = text_clean(csv_reader_text(log->csv, COLUMN_VALUE), -1);
+    gboolean is_old_warning =
+        log->event == LOG_WARNING && log->version < FIRST_VERSION_WITH_CUT_ROW;
+    g_autofree char *warning = is_old_warning ? public_stored_warning(text) : g_strdup(text);
     if (log->counts[log->event] > MOST_REMARKS)
         csv_reader_fail(log->csv, "is past the limit of %d %s rows", MOST_REMARKS,
                         log_events[log->event]);
     else if (log->event == LOG_NOTE)
         trace_note(log->trace, "%s", text);
     else
-        trace_warn(log->trace, "%s", text);
-    if (log->event == LOG_WARNING && log->version < FIRST_VERSION_WITH_CUT_ROW)
+        trace_warn(log->trace, "%s", warning);
+    if (is_old_warning)
         log->trace->is_cut |= caveat_of_stored_warning(text) == CAVEAT_CUT;
 }
 

@@ -54,7 +54,7 @@ gboolean input_was_read(const char *path)
     return id && files_read && g_hash_table_contains(files_read, id);
 }
 
-static void source_free(Source *source)
+void source_free(Source *source)
 {
     if (source->unpacked)
         unlink(source->unpacked);
@@ -65,7 +65,6 @@ static void source_free(Source *source)
     g_free(source->head);
     g_free(source);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 
 static Source *source_new(const char *path, const char *label, GError **error)
 {
@@ -81,6 +80,11 @@ static Source *source_new(const char *path, const char *label, GError **error)
         if (g_ascii_strcasecmp(ending, endings[i]) == 0)
             *ending = '\0';
     return g_steal_pointer(&source);
+}
+
+Source *source_peek(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? source_new(path, path, NULL) : NULL;
 }
 
 const char *source_unpack(Source *source, GError **error)

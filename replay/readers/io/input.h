@@ -18,6 +18,11 @@ typedef struct {
     char *unpacked;
 } Source;
 
+/* A file that is no input, for a look at its head. NULL unless it is a file that can be read. */
+Source *source_peek(const char *path);
+void source_free(Source *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
+
 /* Both look in the source's head. In `pattern`, a regular expression, ^ starts any line. */
 gboolean source_has_at(const Source *source, size_t offset, const char *text);
 gboolean source_matches(const Source *source, const char *pattern);

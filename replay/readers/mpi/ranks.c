@@ -112,10 +112,10 @@ void ranks_leave(Ranks *ranks, uint32_t worker, Time time, Call call)
         thread->called = NEVER;
         thread->call = CALL_NONE;
     }
-    if (call == CALL_COLLECTIVE) {
+    if (call == CALL_COLLECTIVE)
         trace_add_wait(ranks->trace, thread->collective, time, worker, WAIT_COLLECTIVE);
+    if (call == CALL_COLLECTIVE || call == CALL_SETUP)
         thread->collective = thread->probed = NEVER;
-    }
 }
 
 void ranks_meet(Ranks *ranks, uint32_t worker, Time time)

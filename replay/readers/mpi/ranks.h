@@ -10,6 +10,8 @@ typedef enum {
     CALL_PROBE, /* waits for the message that the next call receives */
     CALL_SENDRECV,
     CALL_COLLECTIVE,
+    /* Was entered as a collective, but only made or freed a handle, as MPI_Init does. */
+    CALL_SETUP,
 } Call;
 
 /* By a function's name, such as "MPI_Bcast()" or "mpi_recv_". */
@@ -17,7 +19,11 @@ Call call_named(const char *name);
 
 /* A warning. */
 #define ONLY_COLLECTIVES                                                                           \
-    "the trace holds collectives but no send or receive, so it shows the time in them and no link"
+    "the trace holds collectives but no send or receive, so it has no link; `stats` gives the "    \
+    "time in them"
+
+/* Adds a note on that many sends with no receive, if there are any. */
+void ranks_note_unreceived(Trace *trace, uint64_t sends);
 
 #define NO_REQUEST UINT64_MAX
 

@@ -38,16 +38,21 @@ static uint64_t count_lone(const GArray *ends, const Trace *trace)
     return count;
 }
 
-static void report_unpaired(const Ranks *ranks)
+void ranks_note_unreceived(Trace *trace, uint64_t sends)
 {
-    Trace *trace = ranks->trace;
-    uint64_t sends = count_lone(ranks->messages->sends, trace);
-    uint64_t receives = count_lone(ranks->messages->receives, trace);
     if (sends > 0)
         trace_note(
             trace,
             "no receive was recorded for %s message%s, so time in flight and any wait are left out",
             format_count(sends).text, plural(sends));
+}
+
+static void report_unpaired(const Ranks *ranks)
+{
+    Trace *trace = ranks->trace;
+    uint64_t sends = count_lone(ranks->messages->sends, trace);
+    uint64_t receives = count_lone(ranks->messages->receives, trace);
+    ranks_note_unreceived(trace, sends);
     if (receives > 0)
         trace_warn(trace,
                    "no send was recorded for %s receive%s, which the figures leave out; keep the "

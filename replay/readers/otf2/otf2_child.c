@@ -228,7 +228,9 @@ static OTF2_CallbackCode on_collective_end(EVENT, OTF2_CollectiveOp operation,
                           operation == OTF2_COLLECTIVE_OP_ALLTOALL;
     if (operation == OTF2_COLLECTIVE_OP_BARRIER || (all_to_all && received > 0))
         PUT(relay, RECORD_MEET, time, communicator);
-    return PUT(relay, RECORD_LEAVE, time, CALL_COLLECTIVE);
+    gboolean is_setup = operation >= OTF2_COLLECTIVE_OP_CREATE_HANDLE &&
+                        operation <= OTF2_COLLECTIVE_OP_DESTROY_HANDLE_AND_DEALLOCATE;
+    return PUT(relay, RECORD_LEAVE, time, is_setup ? CALL_SETUP : CALL_COLLECTIVE);
 }
 
 static OTF2_CallbackCode on_one_sided(EVENT, OTF2_RmaWinRef window, uint32_t remote, uint64_t bytes,

@@ -44,8 +44,8 @@ static int longest_first(gconstpointer a, gconstpointer b)
 gboolean scalasca_read(Source *source, Trace *trace, GError **error)
 {
     if (!scalasca_probe(source)) {
-        trace_warn(trace, "%s: lacks the heading of Scalasca's statistics, and was passed over",
-                   source->label);
+        trace_warn_of_file(trace, source->label,
+                           "lacks the heading of Scalasca's statistics, and was passed over");
         return TRUE;
     }
     g_autoptr(Lines) lines = lines_open(source, error);

@@ -4,6 +4,8 @@
 #include "replay/readers/paje/paje_workers.h"
 #include "replay/readers/rec/starpu_records.h"
 
+#include <string.h>
+
 static gboolean probe(const Source *source)
 {
     return head_has_line(source, "%EventDef") || head_has_line(source, "% EventDef");
@@ -45,10 +47,10 @@ static gboolean gather(PajeContent *content, PajeData *data, GError **error)
     if (!any && !file->trace->error)
         return refuse_eventless(file, error);
     if (!file->dialect->writer)
-        trace_warn(file->trace,
-                   "%s: Paje has no unit of time and this file's writer is unknown, so seconds are "
-                   "assumed; if it wrote milliseconds, every time here is 1,000 times too long",
-                   file->lines->label);
+        trace_warn_of_file(
+            file->trace, file->lines->label,
+            "Paje has no unit of time and this file's writer is unknown, so seconds are "
+            "assumed; if it wrote milliseconds, every time here is 1,000 times too long");
     file->trace->end = file->last;
     return TRUE;
 }
@@ -88,23 +90,24 @@ static void emit_events(StarpuLog *log, const char *label, gboolean cut)
         return;
     if (linkless) {
         trace->knows &= ~(KNOWS_RESIDENCY | KNOWS_TRANSFERS);
-        trace_warn(trace,
-                   "%s: has no links, so transfers, evictions and reloads are unknown; convert the "
-                   "FxT file again without -no-bus",
-                   label);
+        trace_warn_of_file(
+            trace, label,
+            "has no links, so transfers, evictions and reloads are unknown; convert the "
+            "FxT file again without -no-bus");
     } else if (!(trace->knows & KNOWS_RESIDENCY)) {
-        trace_warn(trace,
-                   "%s: residency was not recorded, so evictions and reloads%s are unknown; give "
-                   "the FxT file, or convert it with `starpu_fxt_tool -memory-states` (any "
-                   "STARPU_FXT_EVENTS must include DSM_VERBOSE)",
-                   label, trace->knows & KNOWS_TRANSFERS ? "" : ", like transfers,");
+        trace_warn_of_file(
+            trace, label,
+            "residency was not recorded, so evictions and reloads%s are unknown; give "
+            "the FxT file, or convert it with `starpu_fxt_tool -memory-states` (any "
+            "STARPU_FXT_EVENTS must include DSM_VERBOSE)",
+            trace->knows & KNOWS_TRANSFERS ? "" : ", like transfers,");
     } else {
         trace->knows |= KNOWS_TRANSFERS;
         if (inferred)
-            trace_warn(trace,
-                       "%s: does not say when tiles were unregistered, so peaks may be too high; "
-                       "convert the FxT file again without -no-events",
-                       label);
+            trace_warn_of_file(
+                trace, label,
+                "does not say when tiles were unregistered, so peaks may be too high; "
+                "convert the FxT file again without -no-events");
     }
 }
 
@@ -112,18 +115,18 @@ static void warn_of_missing_files(Trace *trace, const char *label, const RecordF
 {
     for (guint i = 0; i < trace->nodes->len; i++)
         if (TRACE_NODE(trace, i)->missing && trace->knows & KNOWS_TRANSFERS)
-            trace_warn(trace,
-                       "%s: has no messages to or from a missing rank, so the others' loads are "
-                       "too few; the FxT files of the same ranks do have them",
-                       label);
+            trace_warn_of_file(
+                trace, label,
+                "has no messages to or from a missing rank, so the others' loads are "
+                "too few; the FxT files of the same ranks do have them");
     if (trace->handles->len == 0 || (files->data && files->tasks))
         return;
-    trace_warn(trace, "%s: %s%s%s; put the .rec files that starpu_fxt_tool wrote beside it", label,
-               files->data
-                   ? ""
-                   : "without data.rec, only the tiles that links name have a place and a size",
-               files->data || files->tasks ? "" : ", and ",
-               files->tasks ? "" : "without tasks.rec, optimal loads are unknown");
+    trace_warn_of_file(
+        trace, label, "%s%s%s; put the .rec files that starpu_fxt_tool wrote beside it",
+        files->data ? ""
+                    : "without data.rec, only the tiles that links name have a place and a size",
+        files->data || files->tasks ? "" : ", and ",
+        files->tasks ? "" : "without tasks.rec, optimal loads are unknown");
 }
 
 /* What remains to be done once the file itself is closed. */
@@ -132,12 +135,19 @@ typedef struct {
     RecordFiles files;
 } Outcome;
 
-static void find_simulation(const PajeFile *file, Trace *trace)
+/* What `export` says of the run, in the name of its outermost container. */
+static void find_caveats(const PajeFile *file, Trace *trace)
 {
     for (guint i = 0; i < file->containers->len; i++) {
         const char *name = PAJE_ENTITY(file->containers, i)->name;
+        if (g_str_has_prefix(name, PAJE_INCOMPLETE)) {
+            name += strlen(PAJE_INCOMPLETE);
+            trace_cut(
+                trace, file->lines->label,
+                "it was exported from a trace that is cut or lacks a rank; export a whole one");
+        }
         if (g_str_has_prefix(name, PAJE_SIMULATED))
-            trace->simulation = trace_name(name + sizeof PAJE_SIMULATED - 1, -1);
+            trace->simulation = trace_name(name + strlen(PAJE_SIMULATED), -1);
     }
 }
 
@@ -155,7 +165,7 @@ static gboolean read_files(const Reading *reading, StarpuLog *log, Outcome *outc
         return FALSE;
     if (trace->error)
         return TRUE;
-    find_simulation(file, trace);
+    find_caveats(file, trace);
     outcome->cut = file->cut;
     outcome->is_starpu = paje_data_finish(data);
     if (!outcome->is_starpu) {

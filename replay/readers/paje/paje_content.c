@@ -1,5 +1,6 @@
 #include "replay/readers/paje/paje_content.h"
 
+#include <math.h>
 #include <string.h>
 
 static void clear_lane(gpointer lane)
@@ -15,7 +16,8 @@ PajeContent *paje_content_new(PajeFile *file)
                              .links = g_array_new(FALSE, FALSE, sizeof(PajeLink)),
                              .lane_ids = map_new(),
                              .first_open = map_new(),
-                             .last_open = map_new()};
+                             .last_open = map_new(),
+                             .keys = file->dialect->keys_name_ranks ? paje_keys_new() : NULL};
     g_array_set_clear_func(content->lanes, clear_lane);
     return content;
 }
@@ -28,6 +30,7 @@ void paje_content_free(PajeContent *content)
     g_hash_table_unref(content->lane_ids);
     g_hash_table_unref(content->first_open);
     g_hash_table_unref(content->last_open);
+    g_clear_pointer(&content->keys, paje_keys_free);
     g_free(content);
 }
 
@@ -45,8 +48,12 @@ void paje_add_state(PajeContent *content, const PajeEvent *event)
                             &(PajeLane){event->container, event->type, state_track_new()}, 1);
     }
     StateChange change = {.time = event->time, .action = (StateAction)event->kind};
-    if (event->kind == PAJE_SET_STATE || event->kind == PAJE_PUSH_STATE)
-        change.state = paje_value(content->file, event)->index;
+    const PajeEntity *value = event->kind == PAJE_SET_STATE || event->kind == PAJE_PUSH_STATE
+                                  ? paje_value(content->file, event)
+                                  : NULL;
+    change.state = value ? value->index : 0;
+    if (content->keys)
+        paje_keys_set_state(content->keys, event->container, value ? value->name : NULL);
     const char *job = event->fields[FIELD_JOB], *after_rank = job ? strchr(job, '_') : NULL;
     if (job && parse_integer(after_rank ? after_rank + 1 : job, 10, &change.job))
         change.job++;
@@ -88,6 +95,13 @@ static gboolean size_of_link(const PajeEvent *event, uint64_t *bytes)
         return FALSE;
     if (parse_integer(text, 10, bytes))
         return TRUE;
+    double real = 0; /* as in 1000.000000, or 1e+06 */
+    const char *rest = NULL;
+    if (event->fields[FIELD_SIZE] && parse_quantity(text, &real, &rest) && !*rest && real >= 0 &&
+        real < 0x1p63) {
+        *bytes = llround(real);
+        return TRUE;
+    }
     const char *length = strstr(text, " len=");
     char *end = NULL;
     if (length && g_ascii_isdigit(length[5]))
@@ -113,7 +127,10 @@ uint32_t paje_add_link_end(PajeContent *content, const PajeEvent *event)
     *(starts ? &link->from : &link->to) = event->peer->index;
 
     const char *message_type = content->file->dialect->message_type;
-    link->is_message = !message_type || g_str_equal(event->type->alias, message_type);
+    link->is_message = !message_type || g_str_equal(event->type->alias, message_type) ||
+                       g_str_equal(event->type->name, message_type);
+    if (content->keys)
+        paje_keys_add(content->keys, event, index);
     uint64_t bytes = 0;
     if ((starts || !link->sized) && size_of_link(event, &bytes)) {
         link->bytes = bytes;

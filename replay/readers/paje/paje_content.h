@@ -1,7 +1,7 @@
 /* The states and links of a Paje file, gathered for whichever reading of them fits its writer. */
 #pragma once
 
-#include "replay/readers/paje/paje_syntax.h"
+#include "replay/readers/paje/paje_keys.h"
 #include "replay/readers/states/state_track.h"
 
 /* The states of one type on one container. Its track's states index the file's values. */
@@ -24,6 +24,7 @@ typedef struct {
     PajeFile *file;
     GArray *lanes, *links;
     GHashTable *lane_ids, *first_open, *last_open;
+    PajeKeys *keys; /* NULL unless the writer's keys name the ranks */
 } PajeContent;
 
 #define PAJE_LANE(content, i) (&g_array_index((content)->lanes, PajeLane, i))

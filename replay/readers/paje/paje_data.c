@@ -312,7 +312,11 @@ gboolean paje_data_finish(PajeData *data)
         return FALSE;
     g_array_set_size(log->moves, content->links->len);
     g_autoptr(GHashTable) copy_index = map_new();
-    for (guint i = 0; i < content->links->len; i++)
+    gboolean any_sized = FALSE;
+    for (guint i = 0; i < content->links->len; i++) {
         finish_move(data, copy_index, i);
+        any_sized |= PAJE_LINK(content, i)->sized;
+    }
+    log->trace->sizeless = content->links->len > 0 && !any_sized;
     return TRUE;
 }

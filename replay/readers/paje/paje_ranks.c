@@ -16,11 +16,13 @@ typedef struct {
     uint32_t node;
 } World;
 
-/* "rank-3" from SimGrid, "rank3" from Akypuera, "P#3" from EZTrace. */
-static gboolean rank_in_name(const char *name, uint64_t *rank)
+/* "rank-3" from SimGrid, "rank3" from Akypuera, "P#3" from EZTrace, "M3" from PaRSEC. */
+static gboolean rank_in_name(const World *world, const char *name, uint64_t *rank)
 {
+    const char *own = world->content->file->dialect->rank_stem;
     size_t stem = g_ascii_strncasecmp(name, "rank", 4) == 0 ? 4 + strspn(name + 4, "-_ ")
                   : g_str_has_prefix(name, "P#")            ? 2
+                  : own && g_str_has_prefix(name, own)      ? strlen(own)
                                                             : 0;
     return stem > 0 && g_ascii_isdigit(name[stem]) && parse_integer(name + stem, 10, rank);
 }
@@ -34,7 +36,7 @@ static gboolean find_named_ranks(World *world)
         world->nodes[i] = NONE;
         for (int depth = 0; container && depth < PAJE_DEPTH && world->nodes[i] == NONE;
              depth++, container = container->parent)
-            if (rank_in_name(container->name, &rank))
+            if (rank_in_name(world, container->name, &rank))
                 world->nodes[i] = trace_node(world->trace, rank, 0);
     }
     return world->trace->nodes->len > 0;
@@ -73,6 +75,16 @@ static int by_arrival(gconstpointer left, gconstpointer right)
     return a->to != b->to ? COMPARE(a->to, b->to) : COMPARE(a->end, b->end);
 }
 
+static void pair_by_keys(const World *world)
+{
+    const PajeContent *content = world->content;
+    guint count = content->file->containers->len;
+    g_autofree uint32_t *ranks = g_new(uint32_t, count + 1);
+    for (guint i = 0; i < count; i++)
+        ranks[i] = world->nodes[i] == NONE ? NONE : TRACE_NODE(world->trace, world->nodes[i])->rank;
+    paje_keys_pair(content->keys, ranks, count, content->links);
+}
+
 static void add_transfers(World *world)
 {
     const PajeContent *content = world->content;
@@ -80,6 +92,7 @@ static void add_transfers(World *world)
     const char *no_size = text_intern_printf("a link has no size, so the bytes leave it out%s",
                                              content->file->dialect->cure_for_no_sizes);
     gboolean sized = FALSE;
+    uint64_t unreceived = 0;
     for (guint i = 0; i < content->links->len; i++) {
         const PajeLink *link = PAJE_LINK(content, i);
         if (!link->is_message || !paje_link_is_whole(content, link) || is_drawing(world, link))
@@ -102,9 +115,11 @@ static void add_transfers(World *world)
             trace_fault(world->trace, label, link->line,
                         "a link ends before it starts, and is shown as taking no time");
         sized |= link->sized;
+        unreceived += link->end == NEVER;
         trace_add_transfer(world->trace, transfer);
         world->trace->knows |= KNOWS_TRANSFERS;
     }
+    ranks_note_unreceived(world->trace, unreceived);
     world->trace->sizeless = !sized && world->trace->transfers->len > 0;
     g_free(g_array_steal(content->links, NULL));
     g_array_sort(world->trace->transfers, by_arrival);
@@ -157,7 +172,9 @@ static void read_states(World *world)
     const PajeContent *content = world->content;
     g_autoptr(GHashTable) workers = map_new();
     for (guint i = 0; i < content->file->values->len; i++)
-        world->waits[i] = wait_in(PAJE_ENTITY(content->file->values, i)->name);
+        world->waits[i] = content->file->dialect->states_are_tasks
+                              ? NONE
+                              : wait_in(PAJE_ENTITY(content->file->values, i)->name);
     for (guint i = 0; i < content->lanes->len; i++) {
         const PajeLane *lane = PAJE_LANE(content, i);
         world->node = world->nodes[lane->container->index];
@@ -165,7 +182,7 @@ static void read_states(World *world)
         if (world->worker == NONE && world->node != NONE) {
             uint64_t rank = 0;
             const char *name = lane->container->name;
-            if (rank_in_name(name, &rank))
+            if (rank_in_name(world, name, &rank))
                 name = text_intern_printf("rank %" PRIu64, rank);
             world->worker = trace_add_worker(world->trace, world->node, name);
             map_set(workers, lane->container->index, world->worker);
@@ -186,10 +203,10 @@ static void explain_no_messages(const World *world)
         trace->knows |= KNOWS_TRANSFERS;
         trace_warn(trace, ONLY_COLLECTIVES);
     } else if (!world->totals) {
-        trace_warn(trace,
-                   "%s: has no links between ranks, so what moved is unknown and only `stats "
-                   "--states` has anything to show%s",
-                   file->lines->label, file->dialect->cure_for_no_links);
+        trace_warn_of_file(trace, file->lines->label,
+                           "has no links between ranks, so what moved is unknown and only `stats "
+                           "--states` has anything to show%s",
+                           file->dialect->cure_for_no_links);
     }
 }
 
@@ -206,6 +223,8 @@ void paje_ranks_read(const PajeContent *content, Trace *trace, Totals *totals)
     World world = {content, trace, totals, nodes, waits, NONE, NONE};
     if (!find_named_ranks(&world))
         number_linked_containers(&world);
+    else if (content->keys)
+        pair_by_keys(&world);
     add_transfers(&world);
     read_states(&world);
     trace_retime(trace, since, &file->first);

@@ -58,6 +58,7 @@ static const struct {
     {"DestContainer", FIELD_PEER},
     {"Key", FIELD_KEY},
     {"Size", FIELD_SIZE},
+    {"Volume", FIELD_SIZE},
     {"Handle", FIELD_HANDLE},
     {"HName", FIELD_HANDLE_NAME},
     {"X", FIELD_X},
@@ -152,6 +153,9 @@ static void begin_definition(PajeFile *file, const char *name, const char *id)
 static void add_field(PajeFile *file, Definition *definition, const char *name)
 {
     PajeField field = N_FIELDS;
+    /* SimGrid once called the container to destroy its Container. */
+    if (definition->kind == PAJE_DESTROY_CONTAINER && g_ascii_strcasecmp(name, "Container") == 0)
+        name = "Name";
     for (size_t i = 0; i < G_N_ELEMENTS(field_names); i++)
         if (g_ascii_strcasecmp(name, field_names[i].name) == 0 &&
             !(definition->present & 1U << field_names[i].field))

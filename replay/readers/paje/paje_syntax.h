@@ -7,6 +7,8 @@
 
 /* `export` names the outermost container of a simulated run with this, and then its description. */
 #define PAJE_SIMULATED "tilereel simulated: "
+/* It starts that name with this if the trace is cut, or lacks a rank. */
+#define PAJE_INCOMPLETE "tilereel incomplete: "
 
 typedef enum {
     PAJE_SET_STATE, /* these four are in the order of StateAction */

@@ -62,10 +62,10 @@ gboolean records_read(Source *source, const char *const *keys, Trace *trace,
     for (unsigned i = 0; keys[i]; i++)
         g_string_free(texts[i], TRUE);
     if (lines->unterminated && !source->cut)
-        trace_warn(trace,
-                   "%s: line %" PRIu64
-                   ": the last line has no line end, and may be cut; copy the file again",
-                   source->label, lines->number);
+        trace_warn_of_file(trace, source->label,
+                           "line %" PRIu64
+                           ": the last line has no line end, and may be cut; copy the file again",
+                           lines->number);
     if (source->cut)
         trace_cut(trace, source->label, "the file is cut at line %" PRIu64 "; copy it again",
                   lines->number);

@@ -130,19 +130,19 @@ gboolean data_records_read(Source *source, StarpuLog *log, GError **error)
                    STARPU_LOG_ADDRESS(log, i)->description == NONE;
     }
     if (lacking > 0 && lacking == mentioned) {
-        trace_warn(log->trace,
-                   "%s: has none of the run's handles, and was passed over; give the data.rec that "
-                   "was written with the other files",
-                   source->label);
+        trace_warn_of_file(
+            log->trace, source->label,
+            "has none of the run's handles, and was passed over; give the data.rec that "
+            "was written with the other files");
         for (guint i = 0; i < log->addresses->len; i++)
             STARPU_LOG_ADDRESS(log, i)->description = STARPU_LOG_ADDRESS(log, i)->last_description =
                 NONE;
         g_array_set_size(log->descriptions, 0);
     } else if (lacking > 0) {
-        trace_warn(log->trace,
-                   "%s: lacks %s of the run's %s handles, which may be shown outside their "
-                   "matrices; copy it again",
-                   source->label, format_count(lacking).text, format_count(mentioned).text);
+        trace_warn_of_file(log->trace, source->label,
+                           "lacks %s of the run's %s handles, which may be shown outside their "
+                           "matrices; copy it again",
+                           format_count(lacking).text, format_count(mentioned).text);
     }
     return TRUE;
 }
@@ -307,10 +307,11 @@ gboolean task_records_read(Source *source, StarpuLog *log, GError **error)
         lacking += !STARPU_LOG_JOB(log, i)->listed;
     if (lacking == 0)
         return TRUE;
-    trace_warn(log->trace,
-               "%s: lacks %s of the run's %s tasks, so optimal loads are unknown; give the whole "
-               "tasks.rec that was written with paje.trace",
-               source->label, format_count(lacking).text, format_count(log->jobs->len).text);
+    trace_warn_of_file(
+        log->trace, source->label,
+        "lacks %s of the run's %s tasks, so optimal loads are unknown; give the whole "
+        "tasks.rec that was written with paje.trace",
+        format_count(lacking).text, format_count(log->jobs->len).text);
     for (guint i = 0; i < log->jobs->len; i++)
         STARPU_LOG_JOB(log, i)->n_uses = 0;
     return TRUE;

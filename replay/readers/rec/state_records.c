@@ -139,15 +139,14 @@ static gboolean read_states(const Reading *reading, Trace *trace, GError **error
                           totals_end(totals), take_stay, &states);
 
     if (!reading->want_states)
-        trace_warn(trace,
-                   "%s: holds only the workers' states, which `stats --states` lists; for the "
-                   "data, give the FxT file or paje.trace",
-                   source->label);
+        trace_warn_of_file(trace, source->label,
+                           "holds only the workers' states, which `stats --states` lists; for the "
+                           "data, give the FxT file or paje.trace");
     else if (states.has_drivers)
-        trace_warn(trace,
-                   "%s: a GPU's kernels are cut short by the states of the thread that drives it; "
-                   "for their whole time, give paje.trace",
-                   source->label);
+        trace_warn_of_file(
+            trace, source->label,
+            "a GPU's kernels are cut short by the states of the thread that drives it; "
+            "for their whole time, give paje.trace");
     return TRUE;
 }
 

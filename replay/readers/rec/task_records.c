@@ -25,10 +25,11 @@ static gboolean read_records(const Reading *reading, Trace *trace, GError **erro
                     files.tasks->label);
     starpu_log_infer_registrations(log);
     starpu_log_emit(log);
-    trace_warn(trace,
-               "%s: shows tasks only, so transfers and residency are unknown%s; give the FxT file, "
-               "or paje.trace from `starpu_fxt_tool -memory-states`",
-               files.tasks->label, files.data ? "" : ", and without data.rec so are the matrices");
+    trace_warn_of_file(
+        trace, files.tasks->label,
+        "shows tasks only, so transfers and residency are unknown%s; give the FxT file, "
+        "or paje.trace from `starpu_fxt_tool -memory-states`",
+        files.data ? "" : ", and without data.rec so are the matrices");
     return TRUE;
 }
 
