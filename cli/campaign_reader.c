@@ -82,10 +82,11 @@ static void warn_of_named_repeats(const Campaign *campaign)
 {
     for (unsigned i = 0; i < campaign->n_fields; i++) {
         const NameField *field = &campaign->fields[i];
-        if (field_is_named_for_repeats(field->name) && !field->counts_repeats)
-            console_warn("{%s} is for a count of repeats, but here it holds words, so each of "
-                         "these keeps its own row or line; for repeats, number the runs",
-                         field->name);
+        if (field_is_named_for_repeats(field->name) && field->varies && !field->counts_repeats)
+            console_warn(
+                "{%s} is for a count of repeats, but here it holds other values, so each of "
+                "these keeps its own row or line; for repeats, number the runs",
+                field->name);
     }
 }
 

@@ -173,10 +173,10 @@ static gboolean is_met(const Condition *condition, const Threshold *threshold,
 typedef enum {
     VERDICT_HOLDS = 1 << 0,
     VERDICT_UNJUDGED = 1 << 1,
-} Verdict;
+} GateVerdict;
 
-/* Returns a Verdict, or 0 for a pass. A condition that holds fails the run even against a baseline
- * of another problem, but only against one of its own problem can the run pass. */
+/* Returns a GateVerdict, or 0 for a pass. A condition that holds fails the run even against a
+ * baseline of another problem, but only against one of its own problem can the run pass. */
 static unsigned judge_condition(Gate *gate, guint index, const RunFigures *run,
                                 const RunFigures *baseline)
 {

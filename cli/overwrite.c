@@ -23,13 +23,17 @@ static gboolean content_has(GBytes *content, const char *text)
                              strlen(text)) != NULL;
 }
 
+static gboolean refuse_input(const char *path, GError **error)
+{
+    return fail(error, "%s: is one of the inputs, and is never overwritten; choose another name",
+                path);
+}
+
 static gboolean spare_inputs(const char *path, const Options *options, GError **error)
 {
     for (char **operand = options->operands; *operand; operand++)
         input_note_read(*operand);
-    return !input_was_read(path) ||
-           fail(error, "%s: is one of the inputs, and is never overwritten; choose another name",
-                path);
+    return !input_was_read(path) || refuse_input(path, error);
 }
 
 static gboolean refuse_trace(const char *path, GError **error)
@@ -45,7 +49,10 @@ gboolean overwrite_check(const char *path, const Options *options, GError **erro
     if (!spare_inputs(path, options, error))
         return FALSE;
     g_autoptr(Source) old = source_peek(path);
-    return !old || !reader_recognises(old) || refuse_trace(path, error);
+    if (!old || !reader_recognises(old))
+        return TRUE;
+    g_autofree char *folder = g_path_get_dirname(path);
+    return input_was_read(folder) ? refuse_input(path, error) : refuse_trace(path, error);
 }
 
 static gboolean is_export(const char *path, const Writer *writer)

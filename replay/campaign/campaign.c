@@ -171,13 +171,13 @@ static void place_texts(Campaign *campaign, unsigned field)
 static void order_field(Campaign *campaign, unsigned index)
 {
     NameField *field = &campaign->fields[index];
-    field->counts_repeats = field_is_named_for_repeats(field->name);
+    field->counts_repeats = field_is_named_for_repeats(field->name) && field->kind != FIELD_VERSION;
     for (guint i = 0; i < campaign->runs->len; i++) {
         RunFigures *run = CAMPAIGN_RUN(campaign, i);
         const char *value = run->fields[index], *first = CAMPAIGN_RUN(campaign, 0)->fields[index];
         run->values[FIELD_VARIABLE(index)] = field_amount(field->kind, value);
         field->varies |= value != first;
-        field->counts_repeats &= field_differs_only_in_digits(value, first);
+        field->counts_repeats &= field_differs_only_in_digits(value, first) && !strchr(value, '.');
     }
     if (!variable_is_number(campaign, FIELD_VARIABLE(index)))
         place_texts(campaign, index);

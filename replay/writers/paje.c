@@ -103,7 +103,7 @@ static void write_definitions(const Run *run, FILE *out)
     for (size_t i = 0; i < G_N_ELEMENTS(vocabulary); i++)
         fprintf(out, "%d %s\n", vocabulary[i].event, vocabulary[i].fields);
     fprintf(out, "%d %s WS \"%s\" \"0.9 0.9 0.9\"\n", VALUE, idle,
-            run_knows(run, KNOWS_TASKS) ? "Idle or overhead" : "Not waiting");
+            run_knows(run, KNOWS_TASKS) ? "Idle or overhead" : "Idle or computing");
 }
 
 /* Paje's quotation marks have no escapes. */

@@ -217,8 +217,12 @@ export function followAddress() {
   let timer = 0;
   let pending = ""; // an address that waits for the timer
   let reading = false;
+  let known = location.hash; // if the address differs, the reader changed it, and `read` is due
   const flush = () => {
-    if (pending) history.replaceState(null, "", pending);
+    if (pending && location.hash === known) {
+      history.replaceState(null, "", pending);
+      known = location.hash;
+    }
     timer = pending ? setTimeout(flush, REWRITE_EVERY_MS) : 0;
     pending = "";
   };
@@ -228,6 +232,7 @@ export function followAddress() {
     update({...closingStory(), ...placeOf(location.hash)});
     reading = false;
     if (!location.hash) history.replaceState(null, "", addressOf(state));
+    known = location.hash;
   };
   stateListeners.push((isJump) => {
     if (reading) return;
@@ -236,6 +241,7 @@ export function followAddress() {
       clearTimeout(timer);
       flush();
       history.pushState(null, "", address);
+      known = location.hash;
     } else {
       pending = address === location.hash ? "" : address;
       if (!timer) flush();
