@@ -13,7 +13,6 @@
 #include <string.h>
 
 #define MOST_REPEATS LIMIT_RUNS /* of one warning */
-#define MISMATCH "not like for like with the first"
 
 typedef struct CampaignReader CampaignReader;
 
@@ -60,22 +59,20 @@ static void print_unshown_warnings(const CampaignReader *self)
     }
 }
 
-/* Under --key runs are meant to differ. */
-static void warn_of_mismatches(CampaignReader *self, const OperandOutcome *outcome,
-                               const RunFigures *run)
+/* Under --key, the user may well mean to set other problems side by side with --by or --x. */
+static void warn_of_other_problems(CampaignReader *self)
 {
-    const RunFigures *first = CAMPAIGN_RUN(self->campaign, 0);
-    if (self->options->key)
+    Campaign *campaign = self->campaign;
+    if (self->options->key && (campaign->by_was_given || campaign->x != NONE))
         return;
-    g_autofree char *other_problem =
-        comparison_warn_of_problems(&first->problem, first->label, &run->problem, run->label);
-    self->campaign->mixes_problems |= other_problem != NULL;
-    if ((!other_problem && !outcome->other_workers) || !is_news(self, MISMATCH))
-        return;
-    if (other_problem)
-        runs_warn(NULL, other_problem);
-    if (outcome->other_workers)
-        runs_warn(NULL, outcome->other_workers);
+    for (guint i = 0; i < campaign->runs->len; i++) {
+        const RunFigures *run = CAMPAIGN_RUN(campaign, i), *baseline = run_baseline(campaign, run);
+        g_autofree char *warning = comparison_warn_of_problems(&baseline->problem, baseline->label,
+                                                               &run->problem, run->label);
+        campaign->mixes_problems |= warning && !self->options->key;
+        if (warning && is_news(self, "of another problem than the baseline"))
+            runs_warn(NULL, warning);
+    }
 }
 
 static void warn_of_named_repeats(const Campaign *campaign)
@@ -103,8 +100,6 @@ static void add_run(CampaignReader *self, unsigned index, unsigned policy,
     if (campaign->n_fields > campaign->n_key_fields)
         run.fields[campaign->n_key_fields] = text_intern(runs_policy_name(self->options, policy));
     g_array_append_val(campaign->runs, run);
-    if (policy == 0)
-        warn_of_mismatches(self, outcome, &run);
     if (self->reports)
         fprintf(self->reports, "%s\n", (const char *)outcome->reports->pdata[policy]);
 }
@@ -123,6 +118,9 @@ static void take_outcome(CampaignReader *self, unsigned index, const OperandOutc
     for (guint i = 0; i < outcome->warnings->len; i++)
         if (is_news(self, outcome->warnings->pdata[i]))
             runs_warn(operand->name, outcome->warnings->pdata[i]);
+    if (outcome->other_workers && !self->options->key &&
+        is_news(self, "with other workers than the first"))
+        runs_warn(NULL, outcome->other_workers);
     for (guint policy = 0; policy < self->options->policies->len; policy++)
         add_run(self, index, policy, outcome);
 }
@@ -250,10 +248,11 @@ gboolean campaign_read(Campaign *campaign, const Options *options, const GArray 
     if (!read_others(&self, error))
         return FALSE;
     skipped->count = json_array_size(self.skipped);
-    print_unshown_warnings(&self);
-    console_clear_status();
     campaign_finish(campaign);
     warn_of_named_repeats(campaign);
+    warn_of_other_problems(&self);
+    print_unshown_warnings(&self);
+    console_clear_status();
     if (options->json && !report_comparison_json(campaign, self.reports, self.skipped, error))
         return FALSE;
     if (self.reads_output)

@@ -238,9 +238,11 @@ def test_a_warning_that_many_runs_share_is_summed_up():
     assert "and for 14 more runs: " in warnings[-1]
 
 
-def test_runs_of_other_sizes_get_a_warning_only_without_a_key():
+def test_runs_of_other_sizes_get_a_warning_unless_a_field_tells_them_apart():
     assert "different problems" in tilereel("compare", *CAMPAIGN[:2]).stderr
     assert tilereel("compare", *CAMPAIGN[:2], *CAMPAIGN_KEY).stderr == ""
+    assert "different problems" in tilereel("compare", CAMPAIGN[0], CAMPAIGN[5], "--key",
+                                            "{sched}-n*").stderr
 
 
 def test_a_terminal_gets_a_progress_bar():

@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (Column column = 0; column < N_COLUMNS; column++)
         g_assert_cmpint(*column_format(column, run.values[column]).text, !=, '\0');
     g_autoptr(Campaign) campaign = campaign_new();
-    campaign_add_run(campaign, &run);
+    g_array_append_val(campaign->runs, run);
     campaign_finish(campaign);
     g_autoptr(Scaling) scaling = scaling_new(campaign, 0, &error);
     g_assert_true((scaling == NULL) == (error != NULL));
