@@ -5,6 +5,7 @@
 #include "cli/console.h"
 #include "replay/campaign/baselines.h"
 #include "replay/campaign/condition.h"
+#include "replay/campaign/name_pairs.h"
 
 #include <math.h>
 #include <string.h>
@@ -104,27 +105,35 @@ gboolean gate_check_conditions(const Campaign *campaign, const GArray *condition
     return TRUE;
 }
 
-/* `baseline` may be NULL. `ending` concludes the line. */
-static void print_change(Column column, const RunFigures *run, const RunFigures *baseline,
+/* `base` is the figure in `base_name`, or NAN. `ending` concludes the line. */
+static void print_change(Column column, const RunFigures *run, double base, const char *base_name,
                          const char *ending)
 {
-    double value = run->values[column], base = baseline ? baseline->values[column] : NAN;
+    double value = run->values[column];
     ShortText now = column_format(column, value), before = column_format(column, base);
-    if (g_str_equal(now.text, before.text)) {
+    if (value != base && g_str_equal(now.text, before.text)) {
         now = column_format_exact(column, value);
         before = column_format_exact(column, base);
     }
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "%s: %s ", run->label, column_table[column].key);
-    if (!baseline || isnan(base) || value == base)
+    if (isnan(base) || value == base)
         g_string_append_printf(line, "is %s", now.text);
     else
         g_string_append_printf(line, "%s from %s in %s to %s", value > base ? "grew" : "fell",
-                               before.text, baseline->label, now.text);
+                               before.text, base_name, now.text);
     if (base > 0 && value != base)
         g_string_append_printf(line, " (%.3f×)", value / base);
     g_string_append(line, ending);
     console_error(line->str);
+}
+
+static char *name_baseline(const Campaign *campaign, const RunFigures *run)
+{
+    const char *label = run_baseline(campaign, run)->label;
+    return run->baseline_runs > 1
+               ? g_strdup_printf("%s and its repeats (the median of %u)", label, run->baseline_runs)
+               : g_strdup(label);
 }
 
 static gboolean needs_baseline(const Threshold *threshold)
@@ -160,11 +169,10 @@ static char *find_mismatch(const RunFigures *run, const RunFigures *baseline)
 }
 
 static gboolean is_met(const Condition *condition, const Threshold *threshold,
-                       const RunFigures *run, const RunFigures *baseline)
+                       const RunFigures *run, double base)
 {
-    double value = run->values[threshold->column], limit = threshold->amount;
-    if (threshold->is_ratio && baseline)
-        limit *= baseline->values[threshold->column];
+    double value = run->values[threshold->column];
+    double limit = threshold->amount * (threshold->is_ratio ? base : 1);
     return !isnan(value) &&
            condition_holds(condition, fabs(value - limit) <= ROUNDING * limit ? limit : value,
                            limit);
@@ -186,9 +194,11 @@ static unsigned judge_condition(Gate *gate, guint index, const RunFigures *run,
     g_autofree char *obstacle = find_lack(threshold, run);
     if (!obstacle && is_relative && baseline)
         obstacle = find_lack(threshold, baseline);
-    if (!obstacle && (baseline || !is_relative) && is_met(condition, threshold, run, baseline)) {
+    double base = baseline ? run->baseline_values[threshold->column] : NAN;
+    if (!obstacle && (baseline || !is_relative) && is_met(condition, threshold, run, base)) {
+        g_autofree char *base_name = name_baseline(gate->campaign, run);
         g_autofree char *ending = g_strdup_printf(", so %s holds", condition->text);
-        print_change(threshold->column, run, baseline, ending);
+        print_change(threshold->column, run, base, base_name, ending);
         return VERDICT_HOLDS;
     }
     if (!obstacle && is_relative) {
@@ -216,25 +226,27 @@ static void judge_run(Gate *gate, const RunFigures *run, gboolean is_baseline)
     gate->n_unjudged += (verdicts & VERDICT_UNJUDGED) != 0;
 }
 
-/* Counts the ratios that hold between runs which the user may have meant to compare. */
+/* Counts the conditions that hold where the user may have meant them to be tested: ratios between
+ * runs that their names pair, and amounts on a new run that was taken for the baseline. */
 static unsigned judge_overlooked(const Gate *gate)
 {
-    g_autoptr(GArray) pairs = baselines_find_overlooked(gate->campaign);
+    g_autoptr(GArray) pairs = name_pairs_overlooked(gate->campaign);
     unsigned count = 0;
     for (guint p = 0; p < pairs->len; p++) {
         RunPair pair = g_array_index(pairs, RunPair, p);
         for (guint i = 0; i < gate->conditions->len; i++) {
             const Threshold *threshold = &gate->thresholds[i];
-            if (!threshold->is_ratio ||
+            double base = pair.older->values[threshold->column];
+            if (column_is_relative(threshold->column) ||
                 !is_met(&g_array_index(gate->conditions, Condition, i), threshold, pair.run,
-                        pair.older) ||
+                        base) ||
                 count++ >= LIMIT_RUNS)
                 continue;
             const RunFigures *baseline = run_baseline(gate->campaign, pair.run);
             g_autofree char *ending =
                 baseline == pair.run ? g_strdup(", but it was taken for a baseline")
                                      : g_strdup_printf(", but its baseline is %s", baseline->label);
-            print_change(threshold->column, pair.run, pair.older, ending);
+            print_change(threshold->column, pair.run, base, pair.older->label, ending);
         }
     }
     return count;
@@ -252,8 +264,11 @@ gboolean gate_judge(const Campaign *campaign, const GArray *conditions, GError *
     for (guint i = 0; i < campaign->runs->len; i++)
         judge_run(&gate, CAMPAIGN_RUN(campaign, i), is_baseline[i]);
     if (gate.n_failing > 0) {
-        g_set_error(error, TILEREEL_ERROR, ERROR_CONDITION, "--fail-if holds for %s run%s",
-                    format_count(gate.n_failing).text, plural(gate.n_failing));
+        gboolean compares_several = !campaign->by_was_given && campaign->by->len > 1;
+        g_set_error(error, TILEREEL_ERROR, ERROR_CONDITION, "--fail-if holds for %s run%s%s",
+                    format_count(gate.n_failing).text, plural(gate.n_failing),
+                    compares_several ? "; to compare along one field alone, name it with --by"
+                                     : "");
         return FALSE;
     }
     if (gate.n_unjudged > 0)

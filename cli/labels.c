@@ -55,7 +55,7 @@ static GPtrArray *showable_parts(const char *path, gboolean keep_stock_name)
         *slash = '\0';
         gboolean is_users = g_str_equal(slash + 1, g_get_user_name()) &&
                             (parts->len > 0 || !g_str_has_prefix(typed, slash + 1));
-        if (!is_home && !is_users && !g_str_equal(telling, "/home"))
+        if (!is_home && !is_users && !g_str_has_suffix(telling, "/home"))
             g_ptr_array_add(parts, (gpointer)text_intern(slash + 1));
     }
     if (parts->len == 0)

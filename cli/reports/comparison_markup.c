@@ -171,17 +171,31 @@ static void append_block(GString *out, const Markup *markup, const GArray *shown
     }
 }
 
+/* Where `by` is empty, the rows are in the order of their fields. One setting that varies is then
+ * what is compared. Of several nothing tells which is, and so no row competes with another. */
+static GArray *competing_rows(const Campaign *campaign)
+{
+    if (campaign->by->len > 0)
+        return groups_alike(campaign);
+    g_autoptr(GArray) settings = campaign_settings(campaign, NULL);
+    if (settings->len > 1)
+        return groups_by(campaign, NULL, settings);
+    GArray *all = groups_alike(campaign);
+    group_sort(RUN_GROUP(all, 0), settings);
+    return all;
+}
+
 /* Each problem is a block of its own. Rows that compete with none need no rule between them. */
 static void append_blocks(GString *out, const Markup *markup, const GArray *shown,
                           const Campaign *campaign)
 {
-    g_autoptr(GArray) alike = groups_alike(campaign);
+    g_autoptr(GArray) alike = competing_rows(campaign);
     guint last_rows = 0;
     for (guint a = 0; a < alike->len; a++) {
         g_autoptr(GArray) blocks = groups_by_problem(RUN_GROUP(alike, a));
         for (guint i = 0; i < blocks->len; i++) {
             guint rows = RUN_GROUP(blocks, i)->runs->len;
-            if (last_rows > 0 && (i == 0 || MAX(rows, last_rows) > 1))
+            if (last_rows > 0 && ((i == 0 && campaign->by->len > 0) || MAX(rows, last_rows) > 1))
                 g_string_append(out, markup->between_blocks);
             append_block(out, markup, shown, RUN_GROUP(blocks, i));
             last_rows = rows;

@@ -81,13 +81,22 @@ static GPtrArray *distinct_points(const Scaling *scaling)
     return points;
 }
 
+/* As 512 MB, 2 GB and 16 GB, whose first labels a linear axis would press together. */
+static gboolean grows_by_factors(const GPtrArray *points)
+{
+    const ScalingPoint *const *sorted = (const ScalingPoint *const *)points->pdata;
+    double first = sorted[0]->x, span = sorted[points->len - 1]->x - first;
+    return first > 0 && points->len > 2 && span > 9 * first &&
+           sorted[1]->x - first < span / (2 * points->len);
+}
+
 /* A field is shown as the user wrote it, and its axis ends a little beyond its values. */
 static void tick_own_values(PlotAxis *own, const GPtrArray *points, gboolean is_number)
 {
     Axis *axis = &own->axis;
     const ScalingPoint *first = points->pdata[0], *last = points->pdata[points->len - 1];
     double margin = !is_number || points->len == 1 ? 0.3 : (last->x - first->x) / 20;
-    axis->logarithmic &= is_number;
+    axis->logarithmic = is_number && (axis->logarithmic || grows_by_factors(points));
     axis->low = axis->logarithmic ? first->x / 1.3 : first->x - margin;
     axis->high = last->x + (is_number && points->len > 1 ? 0 : margin);
     axis->n_ticks = 0;

@@ -172,6 +172,8 @@ static void order_field(Campaign *campaign, unsigned index)
 {
     NameField *field = &campaign->fields[index];
     field->counts_repeats = field_is_named_for_repeats(field->name) && field->kind != FIELD_VERSION;
+    for (guint i = 0; i < campaign->by->len; i++)
+        field->counts_repeats &= g_array_index(campaign->by, Variable, i) != FIELD_VARIABLE(index);
     for (guint i = 0; i < campaign->runs->len; i++) {
         RunFigures *run = CAMPAIGN_RUN(campaign, i);
         const char *value = run->fields[index], *first = CAMPAIGN_RUN(campaign, 0)->fields[index];

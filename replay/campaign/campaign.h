@@ -18,6 +18,9 @@ typedef struct {
     Caveats caveats;
     Problem problem;
     unsigned baseline; /* the index of the run that it is set against, which may be its own */
+    /* The baseline's columns; or, if it has repeats, the medians of that many runs. */
+    double baseline_values[N_COLUMNS];
+    unsigned baseline_runs;
     const char *fields[MOST_FIELDS];
     /* By Variable; NAN is unknown. For a field of text or of versions, the value's place among that
      * field's. */

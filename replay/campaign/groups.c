@@ -25,6 +25,34 @@ static int by_variables(gconstpointer a, gconstpointer b, gpointer data)
     return order;
 }
 
+void group_sort(const RunGroup *group, const GArray *variables)
+{
+    g_ptr_array_sort_with_data(group->runs, by_variables, (gpointer)variables);
+}
+
+gboolean runs_agree_in(const RunFigures *a, const RunFigures *b, const GArray *variables)
+{
+    for (guint i = 0; i < variables->len; i++) {
+        Variable variable = g_array_index(variables, Variable, i);
+        if (variable_text(a, variable) != variable_text(b, variable))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean runs_are_repeats(const Campaign *campaign, const RunFigures *a, const RunFigures *b)
+{
+    gboolean differ = FALSE;
+    for (unsigned field = 0; field < campaign->n_fields; field++) {
+        if (a->fields[field] == b->fields[field])
+            continue;
+        if (!campaign->fields[field].counts_repeats)
+            return FALSE;
+        differ = TRUE;
+    }
+    return differ;
+}
+
 /* A number alone would not say what it counts. */
 static void append_setting(GString *text, const Campaign *campaign, const RunFigures *run,
                            Variable variable)

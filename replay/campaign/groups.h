@@ -11,6 +11,11 @@ typedef struct {
 #define RUN_GROUP(groups, i) (&g_array_index(groups, RunGroup, i))
 #define GROUP_RUN(group, i) ((const RunFigures *)(group)->runs->pdata[i])
 
+gboolean runs_agree_in(const RunFigures *a, const RunFigures *b, const GArray *variables);
+
+/* Whether they differ, and only in fields that count repeats. */
+gboolean runs_are_repeats(const Campaign *campaign, const RunFigures *a, const RunFigures *b);
+
 /* Splits `within`, or for NULL the whole campaign, into groups whose runs agree in each of
  * `variables`. Returns an array of RunGroup, sorted by those, which the caller owns. */
 GArray *groups_by(const Campaign *campaign, const RunGroup *within, const GArray *variables);
@@ -22,6 +27,8 @@ GArray *groups_alike(const Campaign *campaign);
 /* Splits a group by the runs' problems, in the order in which those first come. What problem an
  * incomplete run had is unknown, so it joins the first. */
 GArray *groups_by_problem(const RunGroup *within);
+
+void group_sort(const RunGroup *group, const GArray *variables);
 
 /* These pass over runs in which the variable is unknown. If it is in all, they give NAN and the
  * first run. Of two middle runs, the second function takes the lower. */

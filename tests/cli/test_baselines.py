@@ -111,7 +111,67 @@ def test_repeats_of_a_new_run_are_not_its_baseline(tmp_path):
             for name in ("old-a-1", "new-a-1", "new-b-1", "new-b-2")]
     flags = "--key", "{version}-{sched}-{rep}", "--by", "version", "--fail-if", "loads>1x"
     assert "new-b-1: no run is like for like" in tilereel("compare", *runs, *flags, status=1).stderr
-    tilereel("compare", *runs[2:], *flags)
+    tilereel("compare", *runs[2:], *flags, status=1)
+    tilereel("compare", *runs[2:], *flags[:2], *flags[4:])
+
+
+def save_moved(folder, **moved):
+    return [save_figures(folder / f"{name}.json", moved_bytes=amount).relative_to(folder)
+            for name, amount in moved.items()]
+
+
+@pytest.mark.parametrize("old, new, status", [((140, 100, 100), (130, 130, 130), 3),
+                                              ((100, 140, 100), (100, 101, 102), 0),
+                                              ((100, 100, 100), (100, 130, 100), 3)])
+def test_each_new_run_is_judged_against_the_median_of_the_old_repeats(tmp_path, old, new, status):
+    runs = save_moved(tmp_path, **{f"{version}-{i}": moved
+                                   for version, amounts in (("old", old), ("new", new))
+                                   for i, moved in enumerate(amounts)})
+    flags = "--key", "{version}-{rep}", "--csv", "--fail-if", GATES[0]
+    result = tilereel("compare", *runs, *flags, cwd=tmp_path, status=status)
+    assert [float(row["moved_bytes_ratio"]) for row in csv.DictReader(result.stdout.splitlines())
+            ] == [moved / 100 for moved in old + new]
+    assert ("from 100 B in old-0 and its repeats (the median of 3)" in result.stderr) == bool(status)
+    if status:
+        assert tilereel("compare", *sorted(runs), *flags, cwd=tmp_path, status=None).returncode
+
+
+@pytest.mark.parametrize("old, new", [("base/{}", "{}"), ("b3/{}/stats", "runs/{}"),
+                                      ("{}-baseline", "{}"), ("a/x/{}", "b/y/{}"),
+                                      ("{}", "new/{}")])
+def test_without_a_key_a_run_is_held_to_its_namesake_however_the_old_runs_are_kept(tmp_path, old, new):
+    for lws, status in (130, 1), (100, 0):
+        runs = save_moved(tmp_path, **{old.format("eager"): 200, old.format("lws"): 100,
+                                       new.format("eager"): 100, new.format("lws"): lws})
+        tilereel("compare", *runs, "--fail-if", GATES[0], cwd=tmp_path, status=status)
+
+
+@pytest.mark.parametrize("new, old", [("build-100", "build-99"), ("r100", "r99"), ("100", "99"),
+                                      ("nightly", "stable"), ("actual", "golden"),
+                                      ("feature", "main")])
+@pytest.mark.parametrize("gate", [GATES[0], "moved_bytes>120"])
+def test_a_new_run_that_a_shell_lists_first_does_not_pass(tmp_path, new, old, gate):
+    runs = save_moved(tmp_path, **{f"{new}/lws": 130, f"{old}/lws": 100})
+    assert "taken for a baseline" in tilereel("compare", *runs, "--fail-if", gate, cwd=tmp_path,
+                                              status=1).stderr
+
+
+@pytest.mark.parametrize("moved", [{"1.4/lws": 130, "master/lws": 100},
+                                   {"base": 200, "lws": 100, "lws-tuned": 130},
+                                   {"m300": 130, "m150": 100}, {"old-v2": 130, "new-v1": 100}])
+def test_runs_in_a_sound_order_pass_when_they_moved_less(tmp_path, moved):
+    tilereel("compare", *save_moved(tmp_path, **moved), "--fail-if", GATES[0], cwd=tmp_path)
+
+
+def test_with_only_numbers_for_fields_a_table_goes_by_them(tmp_path):
+    runs = save_moved(tmp_path, **{"1024-2": 10, "1024-4": 20, "256-2": 30, "256-4": 40})
+    tilereel("compare", *runs, "--key", "{mem}-{gpus}", "--y", "moved_bytes", "-o", "a.md",
+             cwd=tmp_path)
+    assert (tmp_path / "a.md").read_text().splitlines()[2:] == [
+        "| 256 | 2 | 30 |", "| 256 | 4 | 40 |", "| 1024 | 2 | 10 |", "| 1024 | 4 | 20 |"]
+    tilereel("compare", *runs[::2], "--key", "{mem}-{gpus}", "--y", "moved_bytes", "-o", "a.md",
+             cwd=tmp_path)
+    assert (tmp_path / "a.md").read_text().splitlines()[2:] == ["| 256 | 30 |", "| 1024 | **10** |"]
 
 
 def test_each_seed_may_be_a_problem_of_its_own(tmp_path):

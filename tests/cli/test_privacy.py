@@ -69,3 +69,11 @@ def test_a_run_in_the_home_folder_is_not_named_after_it(tmp_path):
         tilereel("render", operand, "-o", "a.svg", "--latex", cwd=home,
                  env={**os.environ, "HOME": str(home)})
         assert "alice" not in (home / "a.svg").read_text() + (home / "a.tex").read_text()
+
+
+def test_a_run_in_another_users_home_is_not_named_after_it(tmp_path):
+    home = tmp_path / "home" / "alice"
+    home.mkdir(parents=True)
+    shutil.copy(trace("gemm") / "prof_file_demo_0.xz", home / "prof_file_alice_0.xz")
+    tilereel("render", home / "prof_file_alice_0.xz", "-o", tmp_path / "a.svg", "--latex")
+    assert "alice" not in (tmp_path / "a.tex").read_text()
