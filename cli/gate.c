@@ -128,14 +128,6 @@ static void print_change(Column column, const RunFigures *run, double base, cons
     console_error(line->str);
 }
 
-static char *name_baseline(const Campaign *campaign, const RunFigures *run)
-{
-    const char *label = run_baseline(campaign, run)->label;
-    return run->baseline_runs > 1
-               ? g_strdup_printf("%s and its repeats (the median of %u)", label, run->baseline_runs)
-               : g_strdup(label);
-}
-
 static gboolean needs_baseline(const Threshold *threshold)
 {
     return threshold->is_ratio || column_is_relative(threshold->column);
@@ -196,7 +188,7 @@ static unsigned judge_condition(Gate *gate, guint index, const RunFigures *run,
         obstacle = find_lack(threshold, baseline);
     double base = baseline ? run->baseline_values[threshold->column] : NAN;
     if (!obstacle && (baseline || !is_relative) && is_met(condition, threshold, run, base)) {
-        g_autofree char *base_name = name_baseline(gate->campaign, run);
+        g_autofree char *base_name = baseline_name(gate->campaign, run);
         g_autofree char *ending = g_strdup_printf(", so %s holds", condition->text);
         print_change(threshold->column, run, base, base_name, ending);
         return VERDICT_HOLDS;

@@ -1,5 +1,6 @@
 #include "cli/reports/comparison.h"
 
+#include "replay/campaign/baselines.h"
 #include "replay/campaign/groups.h"
 
 #include <math.h>
@@ -129,14 +130,16 @@ static void print_ratios(const Campaign *campaign)
     g_autoptr(GString) headings = g_string_new("run");
     for (Column column = 0; column < N_RATIOS; column++)
         g_string_append_printf(headings, ",%s", column_table[column].heading);
-    printf("\nRatios to %s\n", first->label);
+    g_autofree char *baseline = baseline_name(campaign, first);
+    printf("\nRatios to %s\n", baseline);
     Table *table = table_new(FALSE, headings->str);
-    for (guint i = 1; i < campaign->runs->len; i++) {
+    for (guint i = first->baseline_runs > 1 ? 0 : 1; i < campaign->runs->len; i++) {
         const RunFigures *run = CAMPAIGN_RUN(campaign, i);
         table_text(table, run->label);
         for (Column column = 0; column < N_RATIOS; column++)
-            table_number(table, ratio_text(run, COLUMN_RATIOS + column,
-                                           !isnan(run->values[column] + first->values[column])));
+            table_number(table,
+                         ratio_text(run, COLUMN_RATIOS + column,
+                                    !isnan(run->values[column] + run->baseline_values[column])));
     }
     table_finish(table);
 }

@@ -103,3 +103,11 @@ gboolean *baselines_find_used(const Campaign *campaign)
     }
     return used;
 }
+
+char *baseline_name(const Campaign *campaign, const RunFigures *run)
+{
+    const char *label = run_baseline(campaign, run)->label;
+    return run->baseline_runs > 1
+               ? g_strdup_printf("%s and its repeats (the median of %u)", label, run->baseline_runs)
+               : g_strdup(label);
+}

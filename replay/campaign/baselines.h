@@ -10,3 +10,6 @@ void baselines_assign(Campaign *campaign);
 /* By run: whether it is the baseline, or a repeat of it, of a run that is neither. The caller frees
  * the array. */
 gboolean *baselines_find_used(const Campaign *campaign);
+
+/* What the run is set against, for people. The caller frees it. */
+char *baseline_name(const Campaign *campaign, const RunFigures *run);

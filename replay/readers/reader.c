@@ -99,9 +99,14 @@ static void refuse_unreadable(const char *path, const GPtrArray *sources, GError
         return;
     }
     g_autofree char *formats = reader_list_formats();
-    (void)fail(error, "%s: %s; give %s", g_str_equal(path, "-") ? "standard input" : path,
-               g_file_test(path, G_FILE_TEST_IS_DIR) ? "holds no trace" : "is not a trace",
-               formats);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        (void)fail(error,
+                   "%s: holds no trace; give %s, or to compare the runs that are saved in a "
+                   "folder, FOLDER/*",
+                   path, formats);
+    else
+        (void)fail(error, "%s: is not a trace; give %s",
+                   g_str_equal(path, "-") ? "standard input" : path, formats);
 }
 
 /* `path` is a companion. Replaces `all` with the files of the best trace in the same folder, if
