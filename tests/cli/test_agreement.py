@@ -52,7 +52,8 @@ def test_a_window_from_diverge_to_diverge_spans_the_two_tasks(tmp_path):
     assert {4, 8} <= {float(time) for time in re.findall(r"([\d.]+) ms", text)}
 
 
-@pytest.mark.parametrize("flags", [["--from", "0ms"], ["--to", "100s"], ["--from", "1us", "--to", "1min"]])
+@pytest.mark.parametrize("flags", [["--from", "0ms"], ["--to", "100s"],
+                                   ["--from", "1us", "--to", "1min"]])
 def test_a_window_that_holds_every_event_is_the_whole_run(flags):
     assert stats(trace("gemm"), *flags) == stats(trace("gemm"))
 

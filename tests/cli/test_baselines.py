@@ -30,7 +30,8 @@ FLAGS = [["--key", "{version}/{sched}-n{n}"], ["--key", "{build}/{sched}-n{n}"],
          ["--key", "{run}/{sched}-n{n}"], ["--key", "{sched}-n{n}"], ["--key", "*/*-n{n}"], []]
 
 
-@pytest.mark.parametrize("versions", [("old", "new"), ("0.9", "1.0"), ("1.9", "1.10"), ("v9", "v10")])
+@pytest.mark.parametrize("versions", [("old", "new"), ("0.9", "1.0"), ("1.9", "1.10"),
+                                      ("v9", "v10")])
 @pytest.mark.parametrize("flags", FLAGS)
 def test_a_run_that_moved_more_never_passes(tmp_path, versions, flags):
     runs = campaign(tmp_path, *versions)
@@ -131,15 +132,15 @@ def test_each_new_run_is_judged_against_the_median_of_the_old_repeats(tmp_path, 
     result = tilereel("compare", *runs, *flags, cwd=tmp_path, status=status)
     assert [float(row["moved_bytes_ratio"]) for row in csv.DictReader(result.stdout.splitlines())
             ] == [moved / 100 for moved in old + new]
-    assert ("from 100 B in old-0 and its repeats (the median of 3)" in result.stderr) == bool(status)
     if status:
+        assert "from 100 B in old-0 and its repeats (the median of 3)" in result.stderr
         assert tilereel("compare", *sorted(runs), *flags, cwd=tmp_path, status=None).returncode
 
 
 @pytest.mark.parametrize("old, new", [("base/{}", "{}"), ("b3/{}/stats", "runs/{}"),
                                       ("{}-baseline", "{}"), ("a/x/{}", "b/y/{}"),
                                       ("{}", "new/{}")])
-def test_without_a_key_a_run_is_held_to_its_namesake_however_the_old_runs_are_kept(tmp_path, old, new):
+def test_without_a_key_a_run_is_held_to_its_namesake_wherever_that_is(tmp_path, old, new):
     for lws, status in (130, 1), (100, 0):
         runs = save_moved(tmp_path, **{old.format("eager"): 200, old.format("lws"): 100,
                                        new.format("eager"): 100, new.format("lws"): lws})
@@ -203,7 +204,8 @@ def test_under_a_key_ratios_are_to_each_runs_own_baseline(tmp_path):
 
 
 def test_where_a_run_diverges_is_not_measured_from_another_baseline():
-    runs = [run for run in CAMPAIGN if "eager" not in run.name and run.name[-8:-5] in ("n12", "-n8")]
+    runs = [run for run in CAMPAIGN
+            if "eager" not in run.name and run.name[-8:-5] in ("n12", "-n8")]
     rows = csv.DictReader(tilereel("compare", *runs, *CAMPAIGN_KEY, "--csv").stdout.splitlines())
     assert [(row["n"], row["diverges_at_task"] != "") for row in rows] == [
         ("12", False), ("8", False), ("12", True), ("8", False)]

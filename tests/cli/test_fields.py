@@ -30,7 +30,8 @@ def test_values_are_in_their_own_order(tmp_path, field, values):
     runs, key = runs_of(tmp_path, values), f"{{s}}-{{{field}}}"
     shown = tilereel("compare", *runs, "--key", key, "--by", "s").stdout
     assert re.findall(r"^  a +(\S+)", shown, re.M) == values
-    assert column(field, *runs, "--key", key, "--where", f"{field}>={values[1]}") == sorted(values[1:])
+    where = f"{field}>={values[1]}"
+    assert column(field, *runs, "--key", key, "--where", where) == sorted(values[1:])
     assert column(field, *runs, "--key", key, "--where", f"{field}={values[0]}") == values[:1]
 
 

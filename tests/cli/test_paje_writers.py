@@ -7,7 +7,8 @@ import pytest
 from paje import DEFINITIONS, header
 from support import refusal, stats, tilereel, trace
 
-HEADER = header({**DEFINITIONS, 17: "PajeStartLink Time Type Container Value StartContainer Key Size"})
+HEADER = header({**DEFINITIONS,
+                 17: "PajeStartLink Time Type Container Value StartContainer Key Size"})
 
 
 def links(run):
@@ -39,7 +40,8 @@ class SimGrid:
         self.lines.append(f"12 {time} c{rank} S")
 
     def send(self, time, rank, peer, size, tag=0):
-        self.lines.append(f"17 {time} L 0 PTP c{rank} {self.key((rank + 1, peer, tag), True)} {size}")
+        key = self.key((rank + 1, peer, tag), True)
+        self.lines.append(f"17 {time} L 0 PTP c{rank} {key} {size}")
 
     def receive(self, time, rank, peer, tag=0):
         self.lines.append(f"19 {time} L 0 PTP c{rank} {self.key((peer, rank + 1, tag), False)}")

@@ -21,7 +21,8 @@ def faulty_paje(folder):
 
 
 def cut_log(folder):
-    (folder / "alice.csv").write_text("time,event,node,matrix,x,y\n0,start,,,,\n1,load,gpu0,A,0,0\n")
+    (folder / "alice.csv").write_text(
+        "time,event,node,matrix,x,y\n0,start,,,,\n1,load,gpu0,A,0,0\n")
 
 
 @pytest.mark.parametrize("make", [cut_fxt, faulty_paje, cut_log])

@@ -8,10 +8,10 @@ typedef struct {
     const char *writer;    /* NULL for the dialect of any writer that is not known */
     const char *signature; /* a regular expression that matches the head of its files */
     Time unit;
-    gboolean quotes_names;     /* always, so a further word on a line is no part of a name */
     const char *message_type;  /* the one type of link that is a message; NULL if all are */
-    gboolean keys_name_ranks;  /* see paje_keys.h */
     const char *rank_stem;     /* before the number in a rank's name, besides "rank" and "P#" */
+    gboolean quotes_names;     /* always, so a further word on a line is no part of a name */
+    gboolean keys_name_ranks;  /* see paje_keys.h */
     gboolean states_are_tasks; /* and not MPI's calls, so that none is a wait for a message */
 
     /* Advice that is appended to the warning about each lack. It starts with "; ", or is empty. */
