@@ -10,6 +10,7 @@
 #define LIMIT_MATRICES 256        /* that a run keeps apart */
 #define LIMIT_LOG_MATRICES 100000 /* that an event log names */
 #define LIMIT_EVENTS 400000000
+#define LIMIT_DEPENDENCIES 200000000
 #define LIMIT_OPERANDS 4096 /* of one task */
 #define LIMIT_COORDINATE 2000000000
 #define LIMIT_ITERATION 2000000000

@@ -3,9 +3,16 @@
 
 #include <glib.h>
 #include <stdint.h>
+#include <string.h>
 
 /* The index of nothing. */
 #define NONE UINT32_MAX
+
+/* An array of `count` elements that are made of indices, all NONE. The caller frees it. */
+static inline gpointer indices_new(size_t count, size_t size)
+{
+    return memset(g_malloc_n(count + 1, size), 0xff, (count + 1) * size);
+}
 
 _Static_assert(sizeof(gpointer) >= sizeof(uint64_t), "keys are stored in pointers");
 

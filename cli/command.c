@@ -69,11 +69,13 @@ static void G_GNUC_NORETURN print_help(const Command *command)
         if (option->audience & command->audience)
             print_option(option);
     printf("  %-29s %s\n", "--help", "This text");
-    if (option_find("at", command->audience, NULL))
-        printf(
-            "\nWHEN is 412.5ms, 1.2s, 80us, 40%% (of the run), task:300, iteration:7 or worst%s.\n"
-            "iteration:7.2 is a sub-iteration, and iteration:7#3 is in the loop's third run.\n",
-            command->audience == FOR_COMPARE ? "; or diverge, where the runs first differ" : "");
+    if (option_find("at", command->audience, NULL) || option_find("from", command->audience, NULL))
+        printf("\nWHEN is 412.5ms, 1.2s, 80us, 40%% (of the run), task:300, iteration:7 or worst.\n"
+               "iteration:7.2 is a sub-iteration, and iteration:7#3 is in the loop's third run.\n");
+    if (command->audience == FOR_COMPARE)
+        puts("diverge is where the runs first differ, and gap where the slowest loses most.");
+    else if (command->audience == FOR_WHY)
+        puts("With --against, gap is where the slower run loses most.");
     printf("\nExamples:\n%s", command->examples);
     exit(console_flush(NULL) ? 0 : ERROR_FAILED);
 }

@@ -67,11 +67,11 @@ static void add_run(const Run *run, void *data)
     Divergence divergence;
     const Divergence *found = NULL;
     if (first && run_knows(first, KNOWS_TASKS) && run_knows(run, KNOWS_TASKS)) {
-        divergence = comparison_divergence(first, run);
+        divergence = divergence_of(first, run);
         found = &divergence;
-        figures.has_same_tasks = divergence.task == NONE;
+        figures.has_same_tasks = !divergence.differs;
         if (!figures.has_same_tasks)
-            figures.values[COLUMN_DIVERGENCE] = divergence.task + 1;
+            figures.values[COLUMN_DIVERGENCE] = divergence.number;
     }
     figures.divergence = report_divergence_text(run, first, found);
     g_array_append_val(self->outcome->runs, figures);

@@ -100,6 +100,14 @@ Run *runs_read_one(const Options *options, GError **error)
     return run;
 }
 
+Run *runs_read_other(const char *path, const char *name, const Options *options, GError **error)
+{
+    RunSet set = {0};
+    if (!add_runs((const char *const[]){path, NULL}, name, options, &set, error))
+        return NULL;
+    return (Run *)set.runs[0];
+}
+
 const char *runs_label(const Options *options, const GArray *operands, unsigned operand,
                        unsigned policy)
 {

@@ -33,6 +33,9 @@ void runs_warn(const char *name, const char *warning);
 /* The one run that all operands make up. Prints its warnings. */
 Run *runs_read_one(const Options *options, GError **error);
 
+/* The run at that path, which is read like the others and has that name in warnings. */
+Run *runs_read_other(const char *path, const char *name, const Options *options, GError **error);
+
 /* `compare` has a run for each of its operands under each policy. This is the label of one. */
 const char *runs_label(const Options *options, const GArray *operands, unsigned operand,
                        unsigned policy);

@@ -28,24 +28,6 @@ static gboolean check_usage(const Options *options, GError **error)
     return TRUE;
 }
 
-/* An end that is not given is that of the trace. */
-static gboolean find_interval(const PictureOptions *picture, const Run *run, Interval *interval,
-                              GError **error)
-{
-    if ((picture->from.kind && !when_resolve(run, picture->from, 0, &interval->start, error)) ||
-        (picture->to.kind && !when_resolve(run, picture->to, 1, &interval->end, error)))
-        return FALSE;
-    if (picture->to.kind)
-        interval->end = MIN(interval->end, run->end);
-    return interval->start <= MIN(interval->end, run->end) ||
-           misuse(error,
-                  "the window from %s ms to %s ms is empty; give a --from before --to; the tasks "
-                  "run from %s ms to %s ms of the trace",
-                  format_exact_ms(interval->start).text,
-                  format_exact_ms(MIN(interval->end, run->end)).text,
-                  format_exact_ms(run->window.start).text, format_exact_ms(run->window.end).text);
-}
-
 static gboolean run_stats(const Options *options, GError **error)
 {
     gboolean follows = options->picture.tile != NULL;
@@ -66,7 +48,7 @@ static gboolean run_stats(const Options *options, GError **error)
 
     Scope scope = WHOLE_RUN;
     if (!selection_check(&options->picture.selection, (const Run *const[]){run}, 1, error) ||
-        !find_interval(&options->picture, run, &scope.interval, error))
+        !when_resolve_scope(run, options->picture.from, options->picture.to, &scope, error))
         return FALSE;
     g_autofree uint8_t *selected_tiles = selection_tiles(&options->picture.selection, run);
     scope.selected_tiles = selected_tiles;

@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     RunOptions run;
     PictureOptions picture;
-    const char *output, *poster;
+    const char *output, *poster, *against;
     uint64_t max_size;
     unsigned eviction; /* from 1; or 0 */
     GArray *presets;   /* const char * */

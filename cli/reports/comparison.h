@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/reports/stats.h"
-#include "replay/analyses/comparison.h"
+#include "replay/analyses/divergence.h"
 #include "replay/campaign/campaign.h"
 
 /* comparison_data.c: the names here are a contract. */

@@ -4,9 +4,9 @@
 
 static json_t *task_json(const Run *run, uint32_t task)
 {
-    if (task == run->n_tasks)
+    if (task == NONE)
         return json_null();
-    g_autofree char *description = comparison_describe_task(run, task);
+    g_autofree char *description = run_describe_task(run, task);
     return json_pack(
         "{so so ss}", "start_ms", report_json_time(comparison_clock(run, run->tasks[task].start)),
         "trace_start_ms", report_json_time(run->tasks[task].start), "description", description);
@@ -16,13 +16,13 @@ void report_add_divergence(json_t *report, const Run *run, const Run *first,
                            const Divergence *found)
 {
     json_t *place = json_null();
-    if (found && found->task != NONE)
-        place =
-            json_pack("{sI so so so ss}", "task", (json_int_t)found->task + 1, "in_this_run",
-                      task_json(run, found->task), "in_first_run", task_json(first, found->task),
-                      "time_ms", report_json_time(found->time), "differs", found->differs);
+    if (found && found->differs)
+        place = json_pack("{sI so so so ss}", "task", (json_int_t)found->number, "in_this_run",
+                          task_json(run, found->tasks[1]), "in_first_run",
+                          task_json(first, found->tasks[0]), "time_ms",
+                          report_json_time(found->time), "differs", found->differs);
     json_object_set_new(report, "diverges",
-                        found ? json_boolean(found->task != NONE) : json_null());
+                        found ? json_boolean(found->differs != NULL) : json_null());
     json_object_set_new(report, "divergence", place);
 }
 

@@ -5,23 +5,19 @@
 
 #include <math.h>
 
-static char *task_text(const Run *run, uint32_t task)
-{
-    return task < run->n_tasks ? comparison_describe_task(run, task) : g_strdup("no further task");
-}
-
 const char *report_divergence_text(const Run *run, const Run *first, const Divergence *found)
 {
     if (!found)
         return "unknown, as a trace records no tasks";
-    if (found->task == NONE)
+    if (!found->differs)
         return "nowhere";
-    g_autofree char *own = task_text(run, found->task), *other = task_text(first, found->task);
+    g_autofree char *own = run_describe_task(run, found->tasks[1]);
+    g_autofree char *other = run_describe_task(first, found->tasks[0]);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "at %s ms, task %s ", format_exact_ms(found->time).text,
-                    format_count(found->task + 1).text);
-    if (found->task == run->n_tasks || found->task == first->n_tasks)
-        g_string_append_printf(text, "is in one run alone: %s, against %s", own, other);
+                    format_count(found->number).text);
+    if (found->tasks[0] == NONE || found->tasks[1] == NONE)
+        g_string_append_printf(text, "is one more for its worker: %s, against %s", own, other);
     else if (g_str_equal(own, other)) /* in operands that the description leaves out */
         g_string_append_printf(text, "differs in its later %s: %s", found->differs, own);
     else
@@ -153,7 +149,7 @@ static void print_divergences(const Campaign *campaign)
         if (!run->divergence)
             continue;
         if (printed++ == 0)
-            printf("\nWhere the tasks, in order of starting, first differ from %s's (see it with "
+            printf("\nWhere a worker's tasks first differ from those in %s (see it with "
                    "--at diverge)\n",
                    first->label);
         printf("  %s: %s\n", run->label, run->divergence);

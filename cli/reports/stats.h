@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/reports/table.h"
+#include "replay/analyses/memory_use.h"
 #include "replay/campaign/columns.h"
 
 #include <jansson.h>
@@ -21,6 +22,9 @@ json_t *report_json_time(Time time);                     /* in milliseconds; nul
 json_t *report_json_real(double value);                  /* null if NAN */
 json_t *report_json_node(const Run *run, uint32_t node); /* its id; null for NONE */
 json_t *report_json_activities(const NodeSummary *node);
+json_t *report_json_memory(MemoryShares shares);
+json_t *report_json_scope(const Summary *summary); /* null for a whole run */
+extern const char *const report_activity_keys[N_ACTIVITIES];
 json_t *report_json_lines(const GPtrArray *lines);
 void report_print_json(const json_t *json);
 void report_nodes_csv(const Summary *summary);

@@ -53,15 +53,26 @@ json_t *report_json_real(double value)
     return isnan(value) ? json_null() : json_real(value);
 }
 
-static const char *const activity_keys[N_ACTIVITIES] = {"computing", "loading", "making_room",
+const char *const report_activity_keys[N_ACTIVITIES] = {"computing", "loading", "making_room",
                                                         "idle"};
 
 json_t *report_json_activities(const NodeSummary *node)
 {
     json_t *times = json_object();
     for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
-        json_object_set_new(times, activity_keys[activity], report_json_time(node->time[activity]));
+        json_object_set_new(times, report_activity_keys[activity],
+                            report_json_time(node->time[activity]));
     return times;
+}
+
+json_t *report_json_memory(MemoryShares shares)
+{
+    if (!memory_shares_are_known(shares))
+        return json_null();
+    json_t *uses = json_object();
+    for (MemoryUse use = 0; use < N_MEMORY_USES; use++)
+        json_object_set_new(uses, memory_use_name(use), json_real(shares.of[use]));
+    return uses;
 }
 
 json_t *report_json_node(const Run *run, uint32_t node)
@@ -71,6 +82,7 @@ json_t *report_json_node(const Run *run, uint32_t node)
 
 static json_t *nodes_json(const Summary *summary)
 {
+    g_autoptr(MemoryAccount) memory = memory_account_new(summary->run, summary->scope, 1);
     json_t *nodes = json_array();
     for (uint32_t i = 0; i < summary->run->n_nodes; i++) {
         const Node *node = &summary->run->nodes[i];
@@ -97,6 +109,8 @@ static json_t *nodes_json(const Summary *summary)
         json_object_set_new(object, "requested_evictions",
                             report_json_count(totals->requested_evictions));
         json_object_set_new(object, "migration_loads", report_json_count(totals->migration_loads));
+        json_object_set_new(object, "memory_use",
+                            report_json_memory(memory_account_shares(memory, i, NONE)));
         json_array_append_new(nodes, object);
     }
     return nodes;
@@ -251,7 +265,7 @@ json_t *report_json_lines(const GPtrArray *lines)
     return array;
 }
 
-static json_t *scope_json(const Summary *summary)
+json_t *report_json_scope(const Summary *summary)
 {
     Scope scope = summary->scope;
     if (scope_is_whole(scope))
@@ -304,7 +318,7 @@ json_t *report_json(const Summary *summary)
     columns_of_summary(summary, figures);
     json_t *totals = report_json_totals(figures);
     json_object_set(report, "flops", json_object_get(totals, "flops"));
-    json_object_set_new(report, "scope", scope_json(summary));
+    json_object_set_new(report, "scope", report_json_scope(summary));
     json_object_set_new(report, "working_set_bytes", report_json_count(summary->working_set_bytes));
     json_object_set_new(report, "totals", totals);
     json_object_set_new(report, "simulated",
@@ -363,7 +377,7 @@ void report_nodes_csv(const Summary *summary)
                                field == FIELDS_BEFORE_WAITS ? ",wait_ms,collective_ms" : "",
                                node_fields[field].key);
     for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
-        g_string_append_printf(headings, ",%s_ms", activity_keys[activity]);
+        g_string_append_printf(headings, ",%s_ms", report_activity_keys[activity]);
     Table *table = table_new(
         TRUE,
         g_string_append(headings, ",simulated,allocating_ms,requested_evictions,migration_loads")

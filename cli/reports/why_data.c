@@ -1,6 +1,6 @@
 #include "cli/reports/why.h"
 
-#include "replay/analyses/bound.h"
+#include "replay/analyses/floor.h"
 
 /* The JSON is built in memory, at about 2 kB an eviction. The CSV lists any number. */
 #define MOST_IN_JSON 15000
@@ -34,14 +34,19 @@ static json_t *eviction_json(const Summary *summary, const Eviction *eviction, g
                      report_json_time(stall_of(summary, eviction)));
 }
 
+static gboolean is_listed(const Summary *summary, const Eviction *eviction, const Eviction *only)
+{
+    return only ? eviction == only : summary_has_eviction(summary, eviction);
+}
+
 static json_t *evictions_json(const Summary *summary, const Eviction *only)
 {
     if (!summary->hindsight)
         return json_null();
     json_t *array = json_array();
     g_autoptr(GPtrArray) ranked = hindsight_rank(summary->hindsight, summary->run);
-    for (guint i = 0; i < ranked->len; i++)
-        if (only ? ranked->pdata[i] == only : i < MOST_IN_JSON)
+    for (guint i = 0; i < ranked->len && json_array_size(array) < MOST_IN_JSON; i++)
+        if (is_listed(summary, ranked->pdata[i], only))
             json_array_append_new(array, eviction_json(summary, ranked->pdata[i], i + 1));
     return array;
 }
@@ -60,9 +65,9 @@ static json_t *causes_json(const Summary *summary)
 static json_t *eviction_counts_json(const Summary *summary)
 {
     const NodeSummary *total = &summary->total;
-    const Hindsight *hindsight = summary->hindsight;
-    int64_t unjudged = hindsight ? (int64_t)hindsight->counts[EVICTION_UNJUDGED] : UNKNOWN;
-    int64_t forced = unjudged == 0 ? (int64_t)hindsight->counts[EVICTION_FORCED] : UNKNOWN;
+    const uint32_t *counts = summary->eviction_counts;
+    int64_t unjudged = summary->hindsight ? (int64_t)counts[EVICTION_UNJUDGED] : UNKNOWN;
+    int64_t forced = unjudged == 0 ? (int64_t)counts[EVICTION_FORCED] : UNKNOWN;
     return json_pack("{so so so so so so}", "total", report_json_count(total->evictions),
                      "harmless", report_json_count(total->harmless_evictions), "needless",
                      report_json_count(total->needless_evictions), "forced",
@@ -71,24 +76,28 @@ static json_t *eviction_counts_json(const Summary *summary)
                      report_json_count(unjudged));
 }
 
-void report_why_json(const Summary *summary, const Eviction *only)
+void report_why_json(const Summary *summary, const Eviction *only, const Gap *gap)
 {
     const Run *run = summary->run;
     const NodeSummary *total = &summary->total;
 
     json_t *warnings = report_json_lines(run->public_warnings);
-    if (!only && summary->hindsight && summary->hindsight->n_evictions > MOST_IN_JSON)
+    if (!only && summary->hindsight && total->evictions > MOST_IN_JSON)
         json_array_append_new(
             warnings, json_sprintf("only the %s costliest evictions are listed; --csv lists all",
                                    format_count(MOST_IN_JSON).text));
+    g_autoptr(PathTotals) path = path_totals_new(run, summary->window);
     g_autoptr(json_t) json = json_pack(
-        "{ss? so so so so sb so so ss? so so}", "bound_by", bound_name(bound_of(summary, 0)),
-        "makespan_ms", report_json_time(interval_length(run->window)), "floor_ms",
+        "{ss? so so so so sb so so ss? so so}", "bound_by", bound_name(path_bound(run, path)),
+        "makespan_ms", report_json_time(interval_length(summary->window)), "floor_ms",
         report_json_time(floor_of(summary).time), "time_ms", report_json_activities(total),
         "allocating_ms", report_json_time(total->allocating), "time_is_estimate",
         total->time_is_estimate, "loads", causes_json(summary), "eviction_counts",
-        eviction_counts_json(summary), "simulated", run->simulation, "warnings", warnings,
-        "evictions", evictions_json(summary, only));
+        eviction_counts_json(summary), "simulated", run->simulation, "warnings", warnings, "scope",
+        report_json_scope(summary));
+    report_add_time(json, summary, path);
+    json_object_set_new(json, "against", gap ? report_json_gap(gap) : json_null());
+    json_object_set_new(json, "evictions", evictions_json(summary, only));
     report_print_json(json);
 }
 
@@ -106,7 +115,7 @@ void report_why_csv(const Summary *summary, const Eviction *only)
         TRUE, "number,node,tile,time_ms,kind,made_room_for,better_victim,needed_after_ms,stall_ms");
     for (guint i = 0; i < ranked->len; i++) {
         const Eviction *eviction = ranked->pdata[i];
-        if (only && eviction != only)
+        if (!is_listed(summary, eviction, only))
             continue;
         table_count(table, i + 1);
         table_text(table, node_id(&run->nodes[run->copies[eviction->victim].node]).text);

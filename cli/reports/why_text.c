@@ -1,12 +1,16 @@
 #include "cli/reports/why.h"
 
 #include "cli/reports/prose.h"
-#include "replay/analyses/explanation.h"
+#include "replay/explanation/explanation.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#define EVICTIONS_SHOWN 3
+#define EVICTIONS_SHOWN 2
+/* One eviction matters from this share of the run on. */
+#define NOTABLE_STALL 0.01
+
+#define FIGURE_WIDTH 8
 #define INDENT "  "
 
 static void print_eviction(const Run *run, const Eviction *eviction, guint number,
@@ -19,42 +23,59 @@ static void print_eviction(const Run *run, const Eviction *eviction, guint numbe
            number);
 }
 
-/* The last place goes to the costliest needless eviction, if no other has. */
+/* Where none matters by itself, a line says so, and how to see one all the same. */
 static void print_costliest(const Summary *summary, const char *arguments)
 {
     g_autoptr(GPtrArray) ranked = hindsight_rank(summary->hindsight, summary->run);
-    gboolean owes_needless = summary->hindsight->counts[EVICTION_NEEDLESS] > 0;
     for (guint i = 0, shown = 0; i < ranked->len && shown < EVICTIONS_SHOWN; i++) {
         const Eviction *eviction = ranked->pdata[i];
-        owes_needless &= eviction->kind != EVICTION_NEEDLESS;
-        if (!eviction_costs_a_load(eviction) || (owes_needless && shown + 1 == EVICTIONS_SHOWN))
+        if (!summary_has_eviction(summary, eviction))
             continue;
+        if (!eviction_costs_a_load(eviction))
+            return;
+        if ((double)eviction->stall < NOTABLE_STALL * (double)interval_length(summary->window)) {
+            if (shown == 0 && eviction->stall > 0)
+                prose_print(INDENT, "None cost more than %s; --eviction %u tells of that one.",
+                            format_span(eviction->stall).text, i + 1);
+            return;
+        }
         if (shown++ == 0)
             printf("\n%s\n", explanation_of_ranking(summary));
-        if (i >= shown)
-            puts(INDENT "And the costliest that was needless:");
         print_eviction(summary->run, eviction, i + 1, arguments);
+    }
+}
+
+static void print_lines(const GArray *lines)
+{
+    for (guint i = 0; i < lines->len; i++) {
+        const ExplanationLine *line = &g_array_index(lines, ExplanationLine, i);
+        if (line->kind == LINE_STATEMENT && i > 0)
+            putchar('\n');
+        ShortText lead = short_text("%s", line->kind == LINE_DETAIL ? INDENT : "");
+        if (line->kind == LINE_ROW)
+            lead = short_text(INDENT "%*s%s  ",
+                              (int)MAX(FIGURE_WIDTH - g_utf8_strlen(line->figure.text, -1), 0), "",
+                              line->figure.text);
+        prose_print(lead.text, "%s", line->text);
     }
 }
 
 void report_why_text(const Summary *summary, const char *label, const char *arguments)
 {
     report_simulation(summary->run);
+    report_scope(summary);
     g_autoptr(GArray) lines = explanation_of_run(summary, label);
-    for (guint i = 0; i < lines->len; i++) {
-        const ExplanationLine *line = &g_array_index(lines, ExplanationLine, i);
-        if (line->kind == LINE_STATEMENT && i > 0)
-            putchar('\n');
-        ShortText count = short_text(INDENT "%7s  ", format_count(line->count).text);
-        prose_print(line->kind == LINE_COUNT    ? count.text
-                    : line->kind == LINE_DETAIL ? INDENT
-                                                : "",
-                    "%s", line->text);
-    }
+    print_lines(lines);
     if (summary->hindsight)
         print_costliest(summary, arguments);
-    if (explanation_caveat(summary))
-        printf("\n%s\n", explanation_caveat(summary));
+}
+
+void report_why_gap(const Gap *gap, const char *const labels[2], const char *arguments)
+{
+    g_autoptr(GArray) lines = explanation_of_gap(gap, labels);
+    print_lines(lines);
+    if (arguments && lines->len > 1)
+        printf(INDENT "tilereel compare %s --from gap --to gap --workers -o gap.mp4\n", arguments);
 }
 
 void report_why_story(const EvictionStory *story)

@@ -119,13 +119,26 @@ uint64_t run_set_moved(const RunSet *set, const NodeState *counts, unsigned run)
 
 Divergence run_set_divergence(const RunSet *set, unsigned *other)
 {
-    Divergence earliest = {.task = NONE};
+    Divergence earliest = {.time = NEVER};
     for (unsigned i = 1; i < set->n_runs; i++) {
-        Divergence found = comparison_divergence(set->runs[0], set->runs[i]);
-        if (found.task != NONE && (earliest.task == NONE || found.time < earliest.time)) {
+        Divergence found = divergence_of(set->runs[0], set->runs[i]);
+        if (found.time < earliest.time) {
             earliest = found;
             *other = i;
         }
     }
     return earliest;
+}
+
+GapStretch run_set_gap(const RunSet *set, unsigned *slowest, unsigned *fastest)
+{
+    *slowest = *fastest = 0;
+    for (unsigned i = 1; i < set->n_runs; i++) {
+        Time length = interval_length(set->runs[i]->window);
+        if (length > interval_length(set->runs[*slowest]->window))
+            *slowest = i;
+        if (length <= interval_length(set->runs[*fastest]->window))
+            *fastest = i;
+    }
+    return comparison_gap_opens(set->runs[*slowest], set->runs[*fastest], (GapStretch){0, 1, 0});
 }

@@ -1,7 +1,7 @@
 /* The runs that one picture shows, and what holds for all of them. */
 #pragma once
 
-#include "replay/analyses/comparison.h"
+#include "replay/analyses/divergence.h"
 #include "replay/analyses/summary.h"
 
 /* Borrows the runs. The labels are interned. */
@@ -61,6 +61,9 @@ gboolean run_set_has_owners(const RunSet *set);
 /* The earliest place at which a run's tasks differ from the first run's. That run goes in `other`.
  */
 Divergence run_set_divergence(const RunSet *set, unsigned *other);
+
+/* The twentieth of the tasks in which the slowest run loses most to the fastest. */
+GapStretch run_set_gap(const RunSet *set, unsigned *slowest, unsigned *fastest);
 
 /* Whether the event starts a load or a task, or evicts, and its node and tile are shown. */
 gboolean run_set_shows_event(const RunSet *set, unsigned run, const Event *event);

@@ -57,13 +57,30 @@ static gboolean find_divergence(const Schedule *schedule, gboolean at_end, Time 
     unsigned other = 0;
     Divergence found = run_set_divergence(set, &other);
     const Run *run = set->runs[other];
+    if (!found.differs)
+        return fail(error, "diverge: each worker has the same tasks, in the same order, in all "
+                           "runs; give a time");
     *time = schedule_to_lead(schedule, run, run->window.start + found.time);
     if (at_end)
-        *time = MAX(*time + 1, MAX(end_of_task(schedule, set->runs[0], found.task),
-                                   end_of_task(schedule, run, found.task)));
-    return found.task != NONE ||
-           fail(error, "diverge: the runs have the same tasks, in the same order "
-                       "and on the same nodes; give a time");
+        *time = MAX(*time + 1, MAX(end_of_task(schedule, set->runs[0], found.tasks[0]),
+                                   end_of_task(schedule, run, found.tasks[1])));
+    return TRUE;
+}
+
+static gboolean find_gap(const Schedule *schedule, double part, Time *time, GError **error)
+{
+    const RunSet *set = schedule->set;
+    if (!(run_set_knows(set) & KNOWS_TASKS) || set->mixes_problems)
+        return fail(error, "gap: the runs do not record the same tasks, so there is no gap between "
+                           "them; give a time");
+    unsigned slowest = 0, fastest = 0;
+    GapStretch gap = run_set_gap(set, &slowest, &fastest);
+    if (gap.growth <= 0 || !(run_set_knows(set) & KNOWS_TIMES))
+        return fail(error, "gap: no run ever falls behind another; give a time");
+    const Run *run = set->runs[slowest];
+    Interval times = {progress_time(run, gap.from), progress_time(run, gap.to)};
+    *time = schedule_to_lead(schedule, run, interval_at(times, part));
+    return TRUE;
 }
 
 gboolean schedule_resolve(const Schedule *schedule, When when, double part, Time *time,
@@ -71,6 +88,8 @@ gboolean schedule_resolve(const Schedule *schedule, When when, double part, Time
 {
     if (when.kind == WHEN_DIVERGE && schedule->set->n_runs > 1)
         return find_divergence(schedule, part == 1, time, error);
+    if (when.kind == WHEN_GAP && schedule->set->n_runs > 1)
+        return find_gap(schedule, part, time, error);
     if (when.kind == WHEN_SHARE && schedule->by_progress) {
         *time = progress_time(schedule->lead, when.share);
         return TRUE;

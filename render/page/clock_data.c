@@ -41,14 +41,15 @@ static json_t *captions_json(const PageExtent *extent)
 }
 
 /* Its time and its words; or no time, and why not. */
-static json_t *divergence_json(const PageExtent *extent)
+static json_t *moment_json(const PageExtent *extent, WhenKind kind,
+                           const char *(*describe)(const RunSet *set))
 {
     Time time = 0;
     g_autoptr(GError) error = NULL;
-    if (!schedule_resolve(&extent->schedule, (When){.kind = WHEN_DIVERGE}, 0.5, &time, &error))
+    if (!schedule_resolve(&extent->schedule, (When){.kind = kind}, 0.5, &time, &error))
         return json_pack("{sn ss}", "time", "text", error->message);
     return json_pack("{sI ss}", "time", (json_int_t)(time - extent->schedule.origin), "text",
-                     captions_describe_divergence(&extent->set));
+                     describe(&extent->set));
 }
 
 /* The middle of each, by every name that it has. */
@@ -123,12 +124,13 @@ json_t *page_clock_json(const PageExtent *extent)
     while (extent->set.runs[lead] != schedule->lead)
         lead++;
     gboolean counts_from = extent->page->state.context.options->from.kind;
-    return json_pack("{si sb sb so so sf sf si so so so so so}", "lead", lead, "byProgress",
+    return json_pack("{si sb sb so so sf sf si so so so so so so}", "lead", lead, "byProgress",
                      schedule->by_progress, "countsFromStart", counts_from, "range",
                      page_interval(extent->range, schedule->origin), "window",
                      page_interval(schedule->window, schedule->origin), "fps", extent->options.fps,
                      "fade", schedule->fade, "mostFollowed", MOST_FOLLOWED, "frames",
                      frames_json(extent), "captions", captions_json(extent), "divergence",
-                     divergence_json(extent), "iterations", iterations_json(extent), "scaleTimes",
-                     scale_times_json(extent));
+                     moment_json(extent, WHEN_DIVERGE, captions_describe_divergence), "gap",
+                     moment_json(extent, WHEN_GAP, captions_describe_gap), "iterations",
+                     iterations_json(extent), "scaleTimes", scale_times_json(extent));
 }

@@ -1,21 +1,21 @@
 /* What `why` says of a run, and the stories of its costliest evictions. */
 #include "render/page/page_private.h"
 
-#include "replay/analyses/explanation.h"
+#include "replay/explanation/explanation.h"
 
 #define EVICTIONS_TOLD 10
 
 static json_t *lines_json(const PageRun *self)
 {
     static const char *const kinds[] = {
-        [LINE_STATEMENT] = "statement", [LINE_DETAIL] = "detail", [LINE_COUNT] = "count"};
+        [LINE_STATEMENT] = "statement", [LINE_DETAIL] = "detail", [LINE_ROW] = "row"};
     g_autoptr(GArray) lines =
         explanation_of_run(self->whole, self->extent->set.labels[self->index]);
     json_t *list = json_array();
     for (guint i = 0; i < lines->len; i++) {
         const ExplanationLine *line = &g_array_index(lines, ExplanationLine, i);
-        json_array_append_new(list, json_pack("{ss sI ss}", "kind", kinds[line->kind], "count",
-                                              (json_int_t)line->count, "text", line->text));
+        json_array_append_new(list, json_pack("{ss ss ss}", "kind", kinds[line->kind], "figure",
+                                              line->figure.text, "text", line->text));
     }
     return list;
 }
@@ -107,7 +107,6 @@ static json_t *stories_json(const PageRun *self)
 
 json_t *page_why_json(const PageRun *self)
 {
-    return json_pack("{so ss ss? so}", "lines", lines_json(self), "ranking",
-                     explanation_of_ranking(self->whole), "caveat", explanation_caveat(self->whole),
-                     "stories", stories_json(self));
+    return json_pack("{so ss so}", "lines", lines_json(self), "ranking",
+                     explanation_of_ranking(self->whole), "stories", stories_json(self));
 }

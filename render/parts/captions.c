@@ -1,8 +1,8 @@
 #include "render/parts/captions.h"
 
 #include "render/parts/clock.h"
-#include "replay/analyses/comparison.h"
 #include "replay/analyses/tile_history.h"
+#include "replay/explanation/gap.h"
 
 #define MOST_LINES 4
 
@@ -30,29 +30,39 @@ const char *captions_describe_divergence(const RunSet *set)
     unsigned runs[] = {0, 0};
     Divergence found = run_set_divergence(set, &runs[1]);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "Task %s differs:", format_count(found.task + 1).text);
+    g_string_printf(text, "Task %s differs:", format_count(found.number).text);
     for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
-        const Run *run = set->runs[runs[i]];
-        g_autofree char *task = found.task < run->n_tasks
-                                    ? comparison_describe_task(run, found.task)
-                                    : g_strdup("no more tasks");
+        g_autofree char *task = run_describe_task(set->runs[runs[i]], found.tasks[i]);
         g_string_append_printf(text, "%s %s runs %s", i ? ", and" : "", set->labels[runs[i]], task);
     }
     return text_intern(text->str);
+}
+
+const char *captions_describe_gap(const RunSet *set)
+{
+    unsigned slowest = 0, fastest = 0;
+    GapStretch gap = run_set_gap(set, &slowest, &fastest);
+    return gap_describe_stretch(gap, set->labels[slowest], set->labels[fastest]);
+}
+
+/* If --at or --from is that moment, a caption says what happens there. */
+static void explain_moment(const RenderContext *context, WhenKind kind,
+                           const char *(*describe)(const RunSet *set), GArray *list)
+{
+    const PictureOptions *options = context->options;
+    if (options->captions->len > 0 || (options->at.kind != kind && options->from.kind != kind))
+        return;
+    TimedCaption timed = {.open_ended = TRUE, .text = describe(context->set)};
+    schedule_resolve(context->schedule, (When){.kind = kind}, 0, &timed.interval.start, NULL);
+    g_array_append_val(list, timed);
 }
 
 GArray *captions_list(const RenderContext *context, GError **error)
 {
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(TimedCaption));
     const PictureOptions *options = context->options;
-    if (options->captions->len == 0 &&
-        (options->at.kind == WHEN_DIVERGE || options->from.kind == WHEN_DIVERGE)) {
-        TimedCaption timed = {.open_ended = TRUE,
-                              .text = captions_describe_divergence(context->set)};
-        schedule_resolve(context->schedule, (When){.kind = WHEN_DIVERGE}, 0, &timed.interval.start,
-                         NULL);
-        g_array_append_val(list, timed);
-    }
+    explain_moment(context, WHEN_DIVERGE, captions_describe_divergence, list);
+    explain_moment(context, WHEN_GAP, captions_describe_gap, list);
     for (guint i = 0; i < options->captions->len; i++) {
         const Caption *caption = &g_array_index(options->captions, Caption, i);
         TimedCaption timed = {.open_ended = !caption->to.kind, .text = caption->text};
@@ -150,7 +160,7 @@ static void draw_tile_event(Scene *scene, const Captions *captions, Rect line, T
 static char *describe_event(const Run *run, const Event *event)
 {
     if (event->kind == EVENT_TASK_START) {
-        g_autofree char *task = comparison_describe_task(run, event->index);
+        g_autofree char *task = run_describe_task(run, event->index);
         return g_strconcat(task, " starts", NULL);
     }
     if (event->kind == EVENT_EVICT)

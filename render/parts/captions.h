@@ -16,6 +16,7 @@ GArray *captions_list(const RenderContext *context, GError **error);
 
 /* "Task 12 differs: …", interned. The runs must differ. */
 const char *captions_describe_divergence(const RunSet *set);
+const char *captions_describe_gap(const RunSet *set);
 
 typedef struct Captions Captions;
 

@@ -1,5 +1,7 @@
 #include "replay/analyses/comparison.h"
 
+#include "replay/analyses/when.h"
+
 static gboolean same_shape(const Matrix *a, const Matrix *b)
 {
     return a->columns == b->columns && a->rows == b->rows;
@@ -83,66 +85,37 @@ char *comparison_warn_of_workers(const Run *a, const char *a_label, const Run *b
         a_label, b_label, first, second);
 }
 
-static gboolean same_operands(const Run *a, const Task *task, const Run *b, const Task *other,
-                              const uint32_t *matrices)
+GapStretch comparison_gap(const Run *run, const Run *other, double from, double to)
 {
-    if (task->n_operands != other->n_operands)
-        return FALSE;
-    for (uint32_t i = 0; i < task->n_operands; i++) {
-        const Tile *left = &a->tiles[a->operands[task->first_operand + i].tile];
-        const Tile *right = &b->tiles[b->operands[other->first_operand + i].tile];
-        gboolean same_matrix = matrices[left->matrix] == right->matrix ||
-                               a->matrices[left->matrix].name == b->matrices[right->matrix].name;
-        if (!same_matrix || left->x != right->x || left->y != right->y)
-            return FALSE;
-    }
-    return TRUE;
+    Time own = progress_time(run, to) - progress_time(run, from);
+    return (GapStretch){from, to, own - (progress_time(other, to) - progress_time(other, from))};
 }
 
-static Divergence diverge_at(const Run *a, const Run *b, uint32_t task, const char *differs)
+/* Of the stretches of `n_parts` in a row, the one in which the gap grows most. */
+static GapStretch widest_gap(const Run *slower, const Run *faster, GapStretch whole, int n_parts)
 {
-    Time in_a = task < a->n_tasks ? comparison_clock(a, a->tasks[task].start) : NEVER,
-         in_b = task < b->n_tasks ? comparison_clock(b, b->tasks[task].start) : NEVER;
-    return (Divergence){task, MIN(in_a, in_b), differs};
+    double length = whole.to - whole.from;
+    GapStretch widest = {0};
+    for (int first = 0; first + n_parts <= GAP_PARTS; first++) {
+        GapStretch own = comparison_gap(slower, faster, whole.from + length * first / GAP_PARTS,
+                                        whole.from + length * (first + n_parts) / GAP_PARTS);
+        if (first == 0 || own.growth > widest.growth)
+            widest = own;
+    }
+    return widest;
 }
 
-Divergence comparison_divergence(const Run *a, const Run *b)
+GapStretch comparison_gap_opens(const Run *slower, const Run *faster, GapStretch whole)
 {
-    g_autofree uint32_t *matrices = g_new(uint32_t, a->n_matrices + 1);
-    g_autofree uint32_t *nodes = g_new(uint32_t, a->n_nodes + 1);
-    for (uint32_t i = 0; i < a->n_matrices; i++)
-        matrices[i] = comparison_matrix(a, i, b);
-    for (uint32_t i = 0; i < a->n_nodes; i++)
-        nodes[i] = comparison_node(a, i, b);
-
-    uint32_t common = MIN(a->n_tasks, b->n_tasks);
-    for (uint32_t i = 0; i < common; i++) {
-        const Task *task = &a->tasks[i], *other = &b->tasks[i];
-        if (task->name != other->name)
-            return diverge_at(a, b, i, "kernel");
-        if ((a->knows & b->knows & KNOWS_OPERANDS) && !same_operands(a, task, b, other, matrices))
-            return diverge_at(a, b, i, "tiles");
-        if (nodes[task_node(a, task)] != task_node(b, other))
-            return diverge_at(a, b, i, "node");
-    }
-    return a->n_tasks == b->n_tasks ? (Divergence){NONE, NEVER, NULL}
-                                    : diverge_at(a, b, common, "count");
+    return widest_gap(slower, faster, whole, 1);
 }
 
-char *comparison_describe_task(const Run *run, uint32_t task)
+GapStretch comparison_half_of_gap(const Run *slower, const Run *faster, GapStretch whole)
 {
-    if (task >= run->n_tasks)
-        return g_strdup("no further task");
-    const Task *found = &run->tasks[task];
-    GString *text = g_string_new(found->name);
-    for (uint32_t i = 0; i < found->n_operands && i < 6; i++) {
-        g_autofree char *name = run_tile_name(run, run->operands[found->first_operand + i].tile);
-        g_string_append_printf(text, "%c%s", i ? ' ' : '(', name);
+    for (int n_parts = 1; n_parts < GAP_PARTS; n_parts++) {
+        GapStretch widest = widest_gap(slower, faster, whole, n_parts);
+        if (2 * widest.growth >= whole.growth)
+            return widest;
     }
-    g_string_append_printf(text, "%s on %s",
-                           found->n_operands > 6 ? " …)"
-                           : found->n_operands   ? ")"
-                                                 : "",
-                           run->nodes[task_node(run, found)].name);
-    return g_string_free(text, FALSE);
+    return whole;
 }

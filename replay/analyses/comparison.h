@@ -1,4 +1,4 @@
-/* How two runs correspond, and where they part. */
+/* How two runs correspond, and the gap between them. */
 #pragma once
 
 #include "replay/analyses/problem.h"
@@ -16,21 +16,26 @@ char *comparison_warn_of_problems(const Problem *a, const char *a_label, const P
 char *comparison_warn_of_workers(const Run *a, const char *a_label, const Run *b,
                                  const char *b_label);
 
-/* The first place, in order of starting, at which two runs differ in a task's kernel, its tiles or
- * its node. */
-typedef struct {
-    uint32_t task; /* NONE if they never do. It may be one run's count of tasks */
-    Time time;     /* when the earlier of the two tasks starts, as comparison_clock() has it */
-    const char *differs; /* "kernel", "tiles" or "node"; or "count", if one run has no such task */
-} Divergence;
-
-Divergence comparison_divergence(const Run *a, const Run *b);
-
 /* A time of `run` on the clock that compared runs share, which starts at each one's first task. */
 static inline Time comparison_clock(const Run *run, Time time)
 {
     return MAX(time - run->window.start, 0);
 }
 
-/* "gemm(A:0,1 A:0,2 A:1,2) on GPU 0" */
-char *comparison_describe_task(const Run *run, uint32_t task);
+/* The gap between two runs is the difference in the times at which they had done the same share of
+ * their tasks. This is a stretch of those shares, and what the gap grows by in it. */
+typedef struct {
+    double from, to;
+    Time growth;
+} GapStretch;
+
+#define GAP_PARTS 20
+
+/* How much longer `run` takes than `other` between those two shares. */
+GapStretch comparison_gap(const Run *run, const Run *other, double from, double to);
+
+/* Of the GAP_PARTS equal parts of `whole`, the one in which `slower` loses most. */
+GapStretch comparison_gap_opens(const Run *slower, const Run *faster, GapStretch whole);
+
+/* The fewest of those parts in a row in which it loses half of `whole.growth`. */
+GapStretch comparison_half_of_gap(const Run *slower, const Run *faster, GapStretch whole);

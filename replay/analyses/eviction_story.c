@@ -33,10 +33,21 @@ static const Eviction *choose_eviction(const Summary *summary, unsigned number, 
                      format_count(ranked->len).text, plural(ranked->len));
         return NULL;
     }
-    for (guint i = 0; number == 0 && i < ranked->len; i++)
-        if (((const Eviction *)ranked->pdata[i])->kind == EVICTION_NEEDLESS)
-            return ranked->pdata[i];
-    return ranked->pdata[MAX(number, 1) - 1];
+    if (number > 0)
+        return ranked->pdata[number - 1];
+    const Eviction *costliest = NULL;
+    for (guint i = 0; i < ranked->len; i++) {
+        const Eviction *eviction = ranked->pdata[i];
+        if (!summary_has_eviction(summary, eviction))
+            continue;
+        if (eviction->kind == EVICTION_NEEDLESS)
+            return eviction;
+        if (!costliest)
+            costliest = eviction;
+    }
+    if (!costliest)
+        (void)fail(error, "evicted nothing between --from and --to; give a wider window");
+    return costliest;
 }
 
 static Interval find_reload(const Run *run, const Eviction *eviction)

@@ -269,9 +269,10 @@ static void judge_evictions(Summary *summary)
     for (uint32_t i = 0; i < hindsight->n_evictions; i++) {
         const Eviction *eviction = &hindsight->evictions[i];
         NodeSummary *node = &summary->nodes[run->copies[eviction->victim].node];
-        if (node->harmless_evictions == UNKNOWN ||
-            !scope_has_time(summary->scope, eviction->time) ||
-            !tile_is_selected(summary->scope.selected_tiles, run->copies[eviction->victim].tile))
+        if (!summary_has_eviction(summary, eviction))
+            continue;
+        summary->eviction_counts[eviction->kind]++;
+        if (node->harmless_evictions == UNKNOWN)
             continue;
         node->harmless_evictions += eviction->kind == EVICTION_HARMLESS;
         node->needless_evictions += eviction->kind == EVICTION_NEEDLESS;
@@ -368,6 +369,23 @@ double summary_time_share(const Summary *summary, Time time)
 {
     return (double)time / MAX(summary->n_working, 1) /
            (double)MAX(interval_length(summary->window), 1);
+}
+
+int64_t summary_of_working_nodes(const Summary *summary, size_t offset)
+{
+    const Run *run = summary->run;
+    int64_t sum = UNKNOWN;
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        if (node_kind_does_work(run->nodes[i].kind, run->busy_kinds))
+            summary_add(&sum, G_STRUCT_MEMBER(int64_t, &summary->nodes[i], offset));
+    return sum;
+}
+
+double summary_prefetched_share(const Summary *summary)
+{
+    int64_t loads = summary_of_working_nodes(summary, offsetof(NodeSummary, loads));
+    int64_t prefetches = summary_of_working_nodes(summary, offsetof(NodeSummary, prefetches));
+    return loads > 0 && prefetches != UNKNOWN ? (double)prefetches / (double)loads : NAN;
 }
 
 static void add_state(GArray *states, GHashTable *known, const char *name, const char *category,

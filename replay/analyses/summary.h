@@ -63,8 +63,9 @@ typedef struct {
     LinkSummary *links;
     /* NULL if the trace cannot tell, or a failed law puts it in doubt. */
     const Hindsight *hindsight;
-    gboolean has_unjudged_evictions; /* so the counts of the verdicts are unknown */
-    int64_t working_set_bytes;       /* of the tiles that tasks use */
+    gboolean has_unjudged_evictions;            /* so the counts of the verdicts are unknown */
+    uint32_t eviction_counts[N_EVICTION_KINDS]; /* by verdict, where there is `hindsight` */
+    int64_t working_set_bytes;                  /* of the tiles that tasks use */
 
     /* Sums over the nodes. Those of the optimum and of time, with `worked_loads`, cover the nodes
      * that ran tasks, and if GPUs did, those alone: the others' loads are mostly write-backs, which
@@ -99,6 +100,13 @@ static inline void summary_add(int64_t *sum, int64_t value)
         *sum = MIN(MAX(*sum, 0), INT64_MAX - value) + value;
 }
 
+static inline gboolean summary_has_eviction(const Summary *summary, const Eviction *eviction)
+{
+    return scope_has_time(summary->scope, eviction->time) &&
+           tile_is_selected(summary->scope.selected_tiles,
+                            summary->run->copies[eviction->victim].tile);
+}
+
 /* Whether an eviction's stall is known, as against 0 for want of waits or of arrivals. */
 static inline gboolean summary_knows_stalls(const Summary *summary)
 {
@@ -107,6 +115,13 @@ static inline gboolean summary_knows_stalls(const Summary *summary)
 
 /* One of `total.time`, as a share from 0 to 1 of all the time that those workers had. */
 double summary_time_share(const Summary *summary, Time time);
+
+/* The sum over the nodes that do the work of the count at that offset in a NodeSummary, or UNKNOWN.
+ */
+int64_t summary_of_working_nodes(const Summary *summary, size_t offset);
+
+/* Of those nodes' loads, from 0 to 1; NAN if there are none, or they are unknown. */
+double summary_prefetched_share(const Summary *summary);
 
 /* Both are NAN where there is none, as for a number that is UNKNOWN. Nothing is as much as nothing.
  */

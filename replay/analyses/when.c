@@ -21,6 +21,8 @@ gboolean when_parse(const char *text, When *when, GError **error)
         when->kind = WHEN_WORST;
     else if (g_ascii_strcasecmp(text, "diverge") == 0)
         when->kind = WHEN_DIVERGE;
+    else if (g_ascii_strcasecmp(text, "gap") == 0)
+        when->kind = WHEN_GAP;
     else if (g_ascii_string_to_signed(after(text, "task:"), 10, 0, INT32_MAX, &when->amount, NULL))
         when->kind = WHEN_TASK;
     else if (iteration_parse(after(text, "iteration:"), &when->iteration))
@@ -32,7 +34,7 @@ gboolean when_parse(const char *text, When *when, GError **error)
         when->kind = WHEN_TIME;
     return when->kind != WHEN_UNSET ||
            misuse(error, "give a moment such as 412.5ms, 1.2s, 80us, 40%%, task:300, iteration:7, "
-                         "worst or diverge; 0%% is the first task and 100%% the last");
+                         "worst, diverge or gap; 0%% is the first task and 100%% the last");
 }
 
 gboolean when_resolve(const Run *run, When when, double part, Time *time, GError **error)
@@ -66,9 +68,30 @@ gboolean when_resolve(const Run *run, When when, double part, Time *time, GError
     case WHEN_DIVERGE:
         return misuse(error, "diverge is the moment at which compared runs first differ, so it is "
                              "for `tilereel compare`");
+    case WHEN_GAP:
+        return misuse(error, "gap is where one run falls behind another fastest, so it is for "
+                             "`tilereel compare`, or for `tilereel why` with --against");
     }
     *time = interval_at(interval, part);
     return TRUE;
+}
+
+gboolean when_resolve_scope(const Run *run, When from, When to, Scope *scope, GError **error)
+{
+    Interval *interval = &scope->interval;
+    *scope = WHOLE_RUN;
+    if ((from.kind && !when_resolve(run, from, 0, &interval->start, error)) ||
+        (to.kind && !when_resolve(run, to, 1, &interval->end, error)))
+        return FALSE;
+    if (to.kind)
+        interval->end = MIN(interval->end, run->end);
+    return interval->start <= MIN(interval->end, run->end) ||
+           misuse(error,
+                  "the window from %s ms to %s ms is empty; give a --from before --to; the tasks "
+                  "run from %s ms to %s ms of the trace",
+                  format_exact_ms(interval->start).text,
+                  format_exact_ms(MIN(interval->end, run->end)).text,
+                  format_exact_ms(run->window.start).text, format_exact_ms(run->window.end).text);
 }
 
 static Time nth_end(const Run *run, uint32_t n)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/analyses/iterations.h"
+#include "replay/analyses/scope.h"
 
 typedef enum {
     WHEN_UNSET,
@@ -10,7 +11,9 @@ typedef enum {
     WHEN_TASK,  /* when that many tasks are done */
     WHEN_WORST,
     WHEN_ITERATION,
-    WHEN_DIVERGE, /* takes several runs: see schedule_resolve() */
+    /* These take several runs: see schedule_resolve(). */
+    WHEN_DIVERGE,
+    WHEN_GAP,
 } WhenKind;
 
 typedef struct {
@@ -25,6 +28,10 @@ gboolean when_parse(const char *text, When *when, GError **error);
 /* `part` picks from an interval such as `worst`: 0 its start, 1 its end. An unset When is that
  * part of the default window. */
 gboolean when_resolve(const Run *run, When when, double part, Time *time, GError **error);
+
+/* The part of the trace that --from and --to choose. An end that is not given is the trace's own.
+ */
+gboolean when_resolve_scope(const Run *run, When from, When to, Scope *scope, GError **error);
 
 /* The share of the tasks that are done, growing evenly between one's end and the next, and its
  * inverse. Both stay within the default window. A run with no tasks counts time. */

@@ -7,6 +7,7 @@
 #include "replay/build/law_check.h"
 #include "replay/build/matrices.h"
 #include "replay/build/nodes.h"
+#include "replay/build/stated_dependencies.h"
 #include "replay/build/waits.h"
 #include "replay/build/window.h"
 #include "replay/readers/reader.h"
@@ -92,6 +93,11 @@ static void take_tasks(Run *run, Trace *trace)
         task->end = task->end == NEVER ? run->end : MAX(task->end, task->start);
         task->name = task->name ? task->name : text_intern("task");
         task->first_operand = i;
+        /* The clock of a native run can step back. */
+        if (task->submitted != NEVER)
+            task->submitted = MIN(task->submitted, task->start);
+        if (task->ready != NEVER)
+            task->ready = MIN(task->ready, task->start);
     }
     sort_unless_sorted(trace->tasks, trace->task_order == TASKS_LAST_BY_WORKER
                                          ? by_start_and_worker
@@ -103,6 +109,7 @@ static void take_tasks(Run *run, Trace *trace)
     for (guint i = 0; i < trace->operands->len; i++)
         TRACE_OPERAND(trace, i)->task = renumbered[TRACE_OPERAND(trace, i)->task];
     take_team_members(run, trace, renumbered);
+    stated_dependencies_take(run, trace, renumbered);
 }
 
 static unsigned find_busy_kinds(const Run *run)
@@ -255,31 +262,34 @@ static gpointer duplicate(gconstpointer array, size_t count, size_t size)
 Run *run_derive(const Run *source, Trace *trace)
 {
     Run *run = run_new();
-    *run = (Run){.analyses = run->analyses,
-                 .format = source->format,
-                 .simulation = trace->simulation,
-                 .knows = trace->knows,
-                 .sizeless = source->sizeless,
-                 .n_ranks = source->n_ranks,
-                 .busy_kinds = source->busy_kinds,
-                 .end = trace->end,
-                 .cut = source->cut,
-                 .team_members =
-                     duplicate(source->team_members, source->n_team_members, sizeof(TeamMember)),
-                 .n_team_members = source->n_team_members,
-                 .nodes = duplicate(source->nodes, source->n_nodes, sizeof(Node)),
-                 .n_nodes = source->n_nodes,
-                 .workers = duplicate(source->workers, source->n_workers, sizeof(Worker)),
-                 .n_workers = source->n_workers,
-                 .matrices = duplicate(source->matrices, source->n_matrices, sizeof(Matrix)),
-                 .n_matrices = source->n_matrices,
-                 .tiles = duplicate(source->tiles, source->n_tiles, sizeof(Tile)),
-                 .n_tiles = source->n_tiles,
-                 .operands = duplicate(source->operands, source->n_operands, sizeof(Operand)),
-                 .n_operands = source->n_operands,
-                 .warnings = g_ptr_array_ref(trace->warnings),
-                 .public_warnings = g_ptr_array_ref(trace->public_warnings),
-                 .notes = g_ptr_array_ref(trace->notes)};
+    *run = (Run){
+        .analyses = run->analyses,
+        .format = source->format,
+        .simulation = trace->simulation,
+        .knows = trace->knows,
+        .sizeless = source->sizeless,
+        .n_ranks = source->n_ranks,
+        .busy_kinds = source->busy_kinds,
+        .end = trace->end,
+        .cut = source->cut,
+        .team_members = duplicate(source->team_members, source->n_team_members, sizeof(TeamMember)),
+        .n_team_members = source->n_team_members,
+        .dependencies = duplicate(source->dependencies, source->n_dependencies, sizeof(Dependency)),
+        .n_dependencies = source->n_dependencies,
+        .n_syncs = source->n_syncs,
+        .nodes = duplicate(source->nodes, source->n_nodes, sizeof(Node)),
+        .n_nodes = source->n_nodes,
+        .workers = duplicate(source->workers, source->n_workers, sizeof(Worker)),
+        .n_workers = source->n_workers,
+        .matrices = duplicate(source->matrices, source->n_matrices, sizeof(Matrix)),
+        .n_matrices = source->n_matrices,
+        .tiles = duplicate(source->tiles, source->n_tiles, sizeof(Tile)),
+        .n_tiles = source->n_tiles,
+        .operands = duplicate(source->operands, source->n_operands, sizeof(Operand)),
+        .n_operands = source->n_operands,
+        .warnings = g_ptr_array_ref(trace->warnings),
+        .public_warnings = g_ptr_array_ref(trace->public_warnings),
+        .notes = g_ptr_array_ref(trace->notes)};
     text_list_add_all(run->warnings, source->warnings);
     text_list_add_all(run->public_warnings, source->public_warnings);
     text_list_add_all(run->notes, source->notes);

@@ -1,6 +1,6 @@
 #include "replay/campaign/columns.h"
 
-#include "replay/analyses/bound.h"
+#include "replay/analyses/floor.h"
 
 #include <math.h>
 

@@ -41,13 +41,13 @@ static void run_clear(gpointer data)
     run_forget_analyses(run);
     g_array_unref(run->analyses);
     void *owned[] = {
-        run->nodes,           run->workers,      run->matrices,    run->tiles,
-        run->copies,          run->links,        run->transfers,   run->tasks,
-        run->operands,        run->waits,        run->events,      run->states,
-        run->findings,        run->task_ends,    run->node_copies, run->node_copies_from,
-        run->payload,         run->violations,   run->making_room, run->evicting,
-        run->allocations,     run->team_members, run->revisions,   run->tile_copies,
-        run->tile_copies_from};
+        run->nodes,       run->workers,         run->matrices,     run->tiles,
+        run->copies,      run->links,           run->transfers,    run->tasks,
+        run->operands,    run->waits,           run->events,       run->states,
+        run->findings,    run->task_ends,       run->node_copies,  run->node_copies_from,
+        run->payload,     run->violations,      run->making_room,  run->evicting,
+        run->allocations, run->team_members,    run->dependencies, run->revisions,
+        run->tile_copies, run->tile_copies_from};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
     g_ptr_array_unref(run->warnings);
@@ -242,4 +242,22 @@ Time *run_find_last_uses(const Run *run)
     for (const Operand *use = run->operands; use < run->operands + run->n_operands; use++)
         ends[use->tile] = MAX(ends[use->tile], run->tasks[use->task].end);
     return ends;
+}
+
+char *run_describe_task(const Run *run, uint32_t task)
+{
+    if (task == NONE)
+        return g_strdup("no further task");
+    const Task *found = &run->tasks[task];
+    GString *text = g_string_new(found->name);
+    for (uint32_t i = 0; i < found->n_operands && i < 6; i++) {
+        g_autofree char *name = run_tile_name(run, run->operands[found->first_operand + i].tile);
+        g_string_append_printf(text, "%c%s", i ? ' ' : '(', name);
+    }
+    g_string_append_printf(text, "%s on %s",
+                           found->n_operands > 6 ? " …)"
+                           : found->n_operands   ? ")"
+                                                 : "",
+                           run->nodes[task_node(run, found)].name);
+    return g_string_free(text, FALSE);
 }

@@ -176,6 +176,9 @@ typedef struct {
     Wait *making_room;        /* evicting or allocating, in the form of `evicting` */
     TeamMember *team_members; /* by task */
     Revision *revisions;      /* those that change something, in the order of their events */
+    /* Those that the trace states, in the order of dependencies_sort(). Syncs are numbered after
+     * the tasks. run_task_graph() adds those that follow from operands and messages. */
+    Dependency *dependencies;
     Event *events;
     StateTotal *states;
     Finding *findings;
@@ -183,6 +186,7 @@ typedef struct {
     uint32_t n_nodes, n_workers, n_matrices, n_tiles, n_copies, n_links, n_transfers, n_tasks;
     uint32_t n_operands, n_waits, n_events, n_states, n_findings, n_payload, n_violations;
     uint32_t n_evicting, n_allocations, n_making_room, n_team_members, n_revisions;
+    uint32_t n_dependencies, n_syncs;
 
     Time *task_ends; /* in order, and moved into `work` */
 
@@ -273,9 +277,24 @@ static inline uint32_t task_node(const Run *run, const Task *task)
     return run->workers[task->worker].node;
 }
 
+static inline uint32_t task_rank(const Run *run, const Task *task)
+{
+    return run->nodes[task_node(run, task)].rank;
+}
+
+/* A transfer from one rank to another. */
+static inline gboolean transfer_is_message(const Run *run, const Transfer *transfer)
+{
+    return transfer->from != NONE &&
+           run->nodes[transfer->from].rank != run->nodes[transfer->to].rank;
+}
+
 /* For a sentence: a GPU's only worker goes by the name of that GPU, and any other by its own,
  * with its rank if there are several. */
 const char *run_worker_name(const Run *run, uint32_t index);
 
 /* Those of all workers. The caller frees the array. */
 const char **run_worker_names(const Run *run);
+
+/* "gemm(A:0,1 A:0,2 A:1,2) on GPU 0"; for NONE, "no further task". The caller frees it. */
+char *run_describe_task(const Run *run, uint32_t task);

@@ -28,6 +28,7 @@ static const struct {
     {offsetof(Trace, revisions), sizeof(Revision)},
     {offsetof(Trace, team_members), sizeof(TeamMember)},
     {offsetof(Trace, allocations), sizeof(Allocation)},
+    {offsetof(Trace, dependencies), sizeof(Dependency)},
     {offsetof(Trace, states), sizeof(StateTotal)},
     {offsetof(Trace, findings), sizeof(Finding)},
     {offsetof(Trace, faults), sizeof(Fault)},
@@ -126,6 +127,8 @@ uint32_t trace_add_task(Trace *trace, Time start, Time end, uint32_t worker, con
 {
     Task task = {.start = start,
                  .end = end,
+                 .submitted = NEVER,
+                 .ready = NEVER,
                  .name = name,
                  .iteration = NO_ITERATION,
                  .worker = worker,
@@ -190,6 +193,17 @@ uint32_t trace_add_revision(Trace *trace, Time time, RevisionKind kind, uint32_t
 void trace_add_team_member(Trace *trace, TeamMember member)
 {
     add(trace, trace->team_members, &member, LIMIT_EVENTS / 8, "workers of parallel tasks");
+}
+
+uint32_t trace_add_sync(Trace *trace)
+{
+    return FIRST_TRACE_SYNC + trace->n_syncs++;
+}
+
+void trace_add_dependency(Trace *trace, uint32_t before, uint32_t after)
+{
+    add(trace, trace->dependencies, &(Dependency){before, after}, LIMIT_DEPENDENCIES,
+        "dependencies");
 }
 
 void trace_set_coordinates(Trace *trace, uint32_t handle, const int64_t *values, unsigned count)
@@ -286,6 +300,8 @@ void trace_retime(Trace *trace, Time (*clock)(Time time, const void *data), cons
     for (guint i = 0; i < trace->tasks->len; i++) {
         RETIME(TRACE_TASK(trace, i)->start);
         RETIME(TRACE_TASK(trace, i)->end);
+        RETIME(TRACE_TASK(trace, i)->submitted);
+        RETIME(TRACE_TASK(trace, i)->ready);
     }
     for (guint i = 0; i < trace->waits->len; i++) {
         RETIME(TRACE_WAIT(trace, i)->start);
@@ -311,7 +327,7 @@ static uint32_t shifted(uint32_t index, uint32_t by)
 
 /* Where the records of an appended process start. */
 typedef struct {
-    uint32_t nodes, workers, handles, tasks, order;
+    uint32_t nodes, workers, handles, tasks, syncs, order;
 } Offsets;
 
 static void append_handles(Trace *trace, const Trace *part, uint32_t rank, Offsets by)
@@ -368,6 +384,8 @@ static void append_work(Trace *trace, const Trace *part, Offsets by)
         const Task *task = TRACE_TASK(part, i);
         uint32_t index =
             trace_add_task(trace, task->start, task->end, task->worker + by.workers, task->name);
+        TRACE_TASK(trace, index)->submitted = task->submitted;
+        TRACE_TASK(trace, index)->ready = task->ready;
         TRACE_TASK(trace, index)->flops = task->flops;
         TRACE_TASK(trace, index)->iteration = task->iteration;
         TRACE_TASK(trace, index)->end_order = shifted(task->end_order, by.order);
@@ -396,6 +414,21 @@ static void append_work(Trace *trace, const Trace *part, Offsets by)
     }
 }
 
+static uint32_t shifted_job(uint32_t job, Offsets by)
+{
+    return job + (job >= FIRST_TRACE_SYNC ? by.syncs : by.tasks);
+}
+
+static void append_dependencies(Trace *trace, const Trace *part, Offsets by)
+{
+    for (guint i = 0; i < part->dependencies->len; i++) {
+        Dependency dependency = g_array_index(part->dependencies, Dependency, i);
+        trace_add_dependency(trace, shifted_job(dependency.before, by),
+                             shifted_job(dependency.after, by));
+    }
+    trace->n_syncs += part->n_syncs;
+}
+
 static void swap_arrays(GArray **a, GArray **b)
 {
     GArray *first = *a;
@@ -412,12 +445,13 @@ static void move_lists(Trace *trace, Trace *part)
     swap_arrays(&trace->operands, &part->operands);
     swap_arrays(&trace->waits, &part->waits);
     swap_arrays(&trace->allocations, &part->allocations);
+    swap_arrays(&trace->dependencies, &part->dependencies);
 }
 
 uint32_t trace_append_rank(Trace *trace, Trace *part, uint32_t rank)
 {
-    Offsets by = {trace->nodes->len, trace->workers->len, trace->handles->len, trace->tasks->len,
-                  trace->order};
+    Offsets by = {trace->nodes->len, trace->workers->len, trace->handles->len,
+                  trace->tasks->len, trace->n_syncs,      trace->order};
     if (by.nodes == 0)
         move_lists(trace, part);
     for (guint i = 0; i < part->nodes->len; i++) {
@@ -429,6 +463,7 @@ uint32_t trace_append_rank(Trace *trace, Trace *part, uint32_t rank)
     append_handles(trace, part, rank, by);
     append_data_events(trace, part, by);
     append_work(trace, part, by);
+    append_dependencies(trace, part, by);
     trace->knows |= part->knows;
     trace->end = MAX(trace->end, part->end);
     trace->cut = MIN(trace->cut, part->cut);

@@ -192,6 +192,9 @@ typedef struct {
 
 typedef struct {
     Time start, end;
+    /* When the program submitted it, and when the runtime found that it could run. Each is NEVER if
+     * the trace does not say. */
+    Time submitted, ready;
     const char *name;
     uint64_t flops; /* 0 if the program gave none */
     Iteration iteration;
@@ -203,6 +206,15 @@ typedef struct {
     uint32_t first_operand, n_operands; /* replay */
     uint8_t unlisted_data; /* it uses data that is no tile, or that the trace does not list */
 } Task;
+
+/* `after` could not start before `before` had ended. Each is a task, or a *sync*: a job that runs
+ * nowhere, and only passes dependencies on. With one, n tasks wait for m others by n + m
+ * dependencies and not n times m. A trace numbers its syncs from FIRST_TRACE_SYNC. */
+typedef struct {
+    uint32_t before, after;
+} Dependency;
+
+#define FIRST_TRACE_SYNC (UINT32_C(1) << 31)
 
 /* A further worker of a parallel task. It computes from `start` to the task's end. */
 typedef struct {
@@ -284,6 +296,7 @@ typedef struct {
     Time cut; /* from when on some rank's events are lost, if a reader knows that; or NEVER */
     GArray *nodes, *workers, *handles, *changes, *transfers, *tasks, *operands, *waits;
     GArray *revisions, *team_members, *allocations, *states, *findings;
+    GArray *dependencies;       /* all that there are within each rank, or else none */
     GArray *parts;              /* uint32_t: handles that are tiles */
     GArray *exchanges;          /* HandlePair */
     GArray *violations;         /* those that only a reader can see */
@@ -297,7 +310,7 @@ typedef struct {
 
     GHashTable *node_ids;
     GArray *faults;
-    uint32_t order;
+    uint32_t order, n_syncs;
 } Trace;
 
 #define TRACE_NODE(trace, i) (&g_array_index((trace)->nodes, Node, i))
@@ -331,7 +344,9 @@ uint32_t trace_add_operand(Trace *trace, uint32_t task, uint32_t handle, unsigne
 uint32_t trace_add_part(Trace *trace, uint32_t handle);
 uint32_t trace_add_revision(Trace *trace, Time time, RevisionKind kind, uint32_t handle,
                             uint64_t value);
+uint32_t trace_add_sync(Trace *trace);
 void trace_add_team_member(Trace *trace, TeamMember member);
+void trace_add_dependency(Trace *trace, uint32_t before, uint32_t after);
 
 /* Neither is added if it takes no time. */
 void trace_add_wait(Trace *trace, Time start, Time end, uint32_t worker, WaitKind kind);

@@ -1,6 +1,5 @@
 #include "replay/simulation/rooms.h"
 
-#include "replay/analyses/comparison.h"
 #include "replay/model/laws.h"
 
 #include <inttypes.h>
@@ -35,7 +34,7 @@ static gboolean refuse_room(const Run *run, const Demand *demand, uint32_t node,
     const Event *event = &run->events[index];
     g_autofree char *what =
         event->kind == EVENT_TASK_START
-            ? comparison_describe_task(run, event->index)
+            ? run_describe_task(run, event->index)
             : g_strdup(needed > tile ? "the load of a partitioned whole" : "one of its tiles");
     ShortText least = demand_has_mixed_sizes(demand, node)
                           ? short_text("%" PRIu64 "KiB", (needed + 1023) / 1024)

@@ -187,6 +187,25 @@ static void write_matrices(LogExport *export)
     }
 }
 
+/* Syncs are numbered after the tasks, so one rule gives the id of either. */
+static void write_dependencies(LogExport *export)
+{
+    const Run *run = export->run;
+    for (uint32_t i = 0; i < run->n_dependencies; i++) {
+        Dependency dependency = run->dependencies[i];
+        if (dependency.after >= run->n_tasks &&
+            (i == 0 || run->dependencies[i - 1].after != dependency.after)) {
+            start_row(export, run->end, LOG_SYNC, NONE);
+            put_number(export, COLUMN_TASK, dependency.after + 1);
+            end_row(export);
+        }
+        start_row(export, run->end, LOG_DEPEND, NONE);
+        put_number(export, COLUMN_TASK, dependency.after + 1);
+        put_number(export, COLUMN_VALUE, dependency.before + 1);
+        end_row(export);
+    }
+}
+
 static void write_appendix(LogExport *export)
 {
     const Run *run = export->run;
@@ -346,16 +365,22 @@ static void write_event(LogExport *export, const Event *event)
     }
 }
 
-/* A row about a worker, which is none of the run's events. */
+/* A row about a worker or a task, which is none of the run's events. */
 typedef struct {
     Interval interval;
-    uint32_t worker;
-    uint32_t detail; /* a wait's WaitKind, an allocation's node, or the task that it joins */
+    uint32_t worker; /* NONE in a row about a task alone */
+    uint32_t detail; /* a wait's WaitKind, an allocation's node, or else the task */
     LogEvent event;
-} WorkerRow;
+} SideRow;
 
-static void write_worker_row(LogExport *export, const WorkerRow *row)
+static void write_side_row(LogExport *export, const SideRow *row)
 {
+    if (row->worker == NONE) {
+        start_row(export, row->interval.start, row->event, NONE);
+        put_number(export, COLUMN_TASK, row->detail + 1);
+        end_row(export);
+        return;
+    }
     uint32_t own_node = export->run->workers[row->worker].node;
     uint32_t node = row->event == LOG_ALLOCATE ? row->detail : own_node;
     start_row(export, row->interval.start, row->event, node);
@@ -373,27 +398,34 @@ static void write_worker_row(LogExport *export, const WorkerRow *row)
 
 static int by_start(gconstpointer a, gconstpointer b)
 {
-    return COMPARE(((const WorkerRow *)a)->interval.start, ((const WorkerRow *)b)->interval.start);
+    return COMPARE(((const SideRow *)a)->interval.start, ((const SideRow *)b)->interval.start);
 }
 
-static void add_worker_row(GArray *rows, LogEvent event, Interval interval, uint32_t worker,
-                           uint32_t detail)
+static void add_side_row(GArray *rows, LogEvent event, Interval interval, uint32_t worker,
+                         uint32_t detail)
 {
-    g_array_append_vals(rows, &(WorkerRow){interval, worker, detail, event}, 1);
+    g_array_append_vals(rows, &(SideRow){interval, worker, detail, event}, 1);
 }
 
-static GArray *list_worker_rows(const Run *run)
+static GArray *list_side_rows(const Run *run)
 {
-    GArray *rows = g_array_new(FALSE, FALSE, sizeof(WorkerRow));
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(SideRow));
     for (const Wait *at = run->evicting; at < run->evicting + run->n_evicting; at++)
-        add_worker_row(rows, LOG_MAKE_ROOM, (Interval){at->start, at->end}, at->worker, 0);
+        add_side_row(rows, LOG_MAKE_ROOM, (Interval){at->start, at->end}, at->worker, 0);
     for (const Wait *at = run->waits; at < run->waits + run->n_waits; at++)
-        add_worker_row(rows, LOG_WAIT, (Interval){at->start, at->end}, at->worker, at->kind);
+        add_side_row(rows, LOG_WAIT, (Interval){at->start, at->end}, at->worker, at->kind);
     for (const Allocation *at = run->allocations; at < run->allocations + run->n_allocations; at++)
-        add_worker_row(rows, LOG_ALLOCATE, (Interval){at->start, at->end}, at->worker, at->node);
+        add_side_row(rows, LOG_ALLOCATE, (Interval){at->start, at->end}, at->worker, at->node);
     for (const TeamMember *at = run->team_members; at < run->team_members + run->n_team_members;
          at++)
-        add_worker_row(rows, LOG_JOIN, (Interval){at->start, at->start}, at->worker, at->task);
+        add_side_row(rows, LOG_JOIN, (Interval){at->start, at->start}, at->worker, at->task);
+    for (uint32_t i = 0; i < run->n_tasks; i++) {
+        const Task *task = &run->tasks[i];
+        if (task->submitted != NEVER)
+            add_side_row(rows, LOG_SUBMIT, (Interval){task->submitted, task->submitted}, NONE, i);
+        if (task->ready != NEVER)
+            add_side_row(rows, LOG_READY, (Interval){task->ready, task->ready}, NONE, i);
+    }
     g_array_sort(rows, by_start);
     return rows;
 }
@@ -401,11 +433,11 @@ static GArray *list_worker_rows(const Run *run)
 static void write_events(LogExport *export)
 {
     const Run *run = export->run;
-    g_autoptr(GArray) list = list_worker_rows(run);
-    const WorkerRow *rows = (const WorkerRow *)list->data;
+    g_autoptr(GArray) list = list_side_rows(run);
+    const SideRow *rows = (const SideRow *)list->data;
     for (uint32_t e = 0, r = 0; (e < run->n_events || r < list->len) && !ferror(export->out);) {
         if (e == run->n_events || (r < list->len && rows[r].interval.start < run->events[e].time))
-            write_worker_row(export, &rows[r++]);
+            write_side_row(export, &rows[r++]);
         else
             write_event(export, &run->events[e++]);
     }
@@ -421,6 +453,7 @@ static void write_log(const Run *run, FILE *out)
     write_workers(&export);
     write_matrices(&export);
     write_events(&export);
+    write_dependencies(&export);
     write_appendix(&export);
 }
 

@@ -1,6 +1,6 @@
 /* Random programs whose tiles differ in size, on one GPU. Simulations must keep within the room,
  * and the optimum and the floor are held against a search through every choice of tiles to keep. */
-#include "replay/analyses/bound.h"
+#include "replay/analyses/floor.h"
 #include "replay/build/build.h"
 #include "replay/model/laws.h"
 #include "replay/simulation/simulate.h"

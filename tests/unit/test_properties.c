@@ -1,7 +1,7 @@
 /* What must hold for any run, on seeded random ones. They are small and crowded: times collide,
  * changes repeat, and tiles are used before they are registered and after they are gone. */
 #include "cli/reports/stats.h"
-#include "replay/analyses/bound.h"
+#include "replay/analyses/floor.h"
 #include "replay/build/build.h"
 #include "replay/simulation/simulate.h"
 #include "replay/writers/writer.h"

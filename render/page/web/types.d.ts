@@ -135,9 +135,8 @@ interface Run {
   phrases: Phrase[];
   kernels: string[];
   why: {
-    lines: { kind: "statement" | "detail" | "count"; count: number; text: string }[];
+    lines: { kind: "statement" | "detail" | "row"; figure: string; text: string }[];
     ranking: string;
-    caveat: string | null;
     stories: Story[];
   };
   packedTables: PackedTable[];
@@ -237,6 +236,7 @@ interface Clock {
   captions: { text: string; shown: Interval }[];
   /** With no time, `text` says why there is none. */
   divergence: { time: number | null; text: string };
+  gap: { time: number | null; text: string };
   iterations: Record<string, number>;
   /** Those at which the top of a scale is looked for. */
   scaleTimes: number[];

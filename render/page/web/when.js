@@ -100,12 +100,12 @@ export function findMoment(typed) {
   const task = /^task:(\d+)$/.exec(text);
   const iteration = /^iteration:(\d+(?:\.\d+)?(?:#\d+)?)$/.exec(text);
   const percent = /^.+%$/.test(text) ? Number(text.slice(0, -1)) : NaN;
-  const {divergence} = page.clock;
   if (text === "worst") return worstMoment(page.runs[0]);
-  if (text === "diverge") {
-    return divergence.time === null
-      ? {problem: `${divergence.text}.`}
-      : inPage({time: divergence.time, message: `${divergence.text}.`});
+  if (text === "diverge" || text === "gap") {
+    const found = text === "gap" ? page.clock.gap : page.clock.divergence;
+    return found.time === null
+      ? {problem: `${found.text}.`}
+      : inPage({time: found.time, message: `${found.text}.`});
   }
   if (task) return inPage(afterTasks(Number(task[1])));
   if (iteration) return inPage(inIteration(iteration[1]));
@@ -113,4 +113,5 @@ export function findMoment(typed) {
   return Number.isNaN(parseTime(text)) ? null : inPage({time: parseTime(text)});
 }
 
-export const MOMENT_FORMS = "412.5ms, 1.2s, 80us, 40%, task:300, iteration:7, worst or diverge";
+export const MOMENT_FORMS =
+  "412.5ms, 1.2s, 80us, 40%, task:300, iteration:7, worst, diverge or gap";

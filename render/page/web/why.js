@@ -1,7 +1,6 @@
 // The panel of what `tilereel why` says, with a link to each moment that it speaks of.
 import {page} from "./load.js";
 import {add, byId, changeDetector} from "./dom.js";
-import {formatCount} from "./format.js";
 import {addPlaceLink} from "./address.js";
 import {tileChoice, tileName} from "./names.js";
 import {state} from "./state.js";
@@ -22,9 +21,9 @@ const storyChanged = changeDetector();
  */
 function addParagraphs(parent, {why: {lines}}, isFirst) {
   const second = lines.findIndex(({kind}, i) => i > 0 && kind === "statement");
-  for (const {kind, count, text} of isFirst ? lines.slice(0, second) : lines.slice(second)) {
+  for (const {kind, figure, text} of isFirst ? lines.slice(0, second) : lines.slice(second)) {
     const line = add(parent, "p", "", kind);
-    if (kind === "count") add(line, "b", `${formatCount(count)} `);
+    if (kind === "row") add(line, "b", `${figure} `);
     add(line, "span", text);
   }
 }
@@ -32,7 +31,7 @@ function addParagraphs(parent, {why: {lines}}, isFirst) {
 /** @param {Run} run */
 function addExplanation(run) {
   const section = add(byId("why"), "section");
-  const {stories, ranking, caveat} = run.why;
+  const {stories, ranking} = run.why;
   if (!run.isWhole) add(section, "p", "This is said of the whole run.", "note");
   addParagraphs(section, run, true);
   if (run.worst) {
@@ -51,7 +50,6 @@ function addExplanation(run) {
     return item;
   });
   addParagraphs(section, run, false);
-  if (caveat) add(section, "p", caveat, "note");
   return items;
 }
 

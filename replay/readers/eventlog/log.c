@@ -154,19 +154,26 @@ static Iteration iteration_of(Log *log)
     return iteration;
 }
 
-static void on_task(Log *log)
+/* Marks the present row as the one that defines the task. */
+static LogTask *define_task(Log *log, uint32_t number)
 {
-    LogStep step = row_interval(log);
-    step.worker = row_worker(log);
-    step.task = task_named(log, csv_unguard(log->csv->cells[COLUMN_TASK]));
-    LogTask *task = &g_array_index(log->timed.tasks, LogTask, step.task);
+    LogTask *task = &g_array_index(log->timed.tasks, LogTask, number);
     if (task->line > 0)
         csv_reader_fail(
             log->csv,
             "line %u has the same task; give each task its own, and put its kernel in the "
             "column \"name\"",
             task->line);
-    task->line = step.line;
+    task->line = log->csv->line;
+    return task;
+}
+
+static void on_task(Log *log)
+{
+    LogStep step = row_interval(log);
+    step.worker = row_worker(log);
+    step.task = task_named(log, csv_unguard(log->csv->cells[COLUMN_TASK]));
+    LogTask *task = define_task(log, step.task);
     task->name = row_has(log, COLUMN_NAME) ? row_name(log, COLUMN_NAME) : NULL;
     task->flops =
         optional_count(log, COLUMN_FLOPS, UINT64_MAX, 0,
@@ -186,6 +193,24 @@ static void on_use(Log *log)
             row_has(log, COLUMN_TIME) ? csv_reader_time(log->csv, COLUMN_TIME) : 0);
 }
 
+static void on_sync(Log *log)
+{
+    LogTask *sync = define_task(log, task_named(log, csv_reader_text(log->csv, COLUMN_TASK)));
+    sync->is_sync = TRUE;
+    sync->index = trace_add_sync(log->trace);
+}
+
+static void on_depend(Log *log)
+{
+    LogDependency dependency = {.line = log->csv->line};
+    dependency.after = task_named(log, csv_reader_text(log->csv, COLUMN_TASK));
+    dependency.before = task_named(log, csv_reader_text(log->csv, COLUMN_VALUE));
+    if (log->timed.dependencies->len >= LIMIT_DEPENDENCIES)
+        csv_reader_fail(log->csv, "is past the limit of %s dependencies",
+                        format_count(LIMIT_DEPENDENCIES).text);
+    g_array_append_val(log->timed.dependencies, dependency);
+}
+
 static void on_wait(Log *log)
 {
     if (!row_has(log, COLUMN_DURATION))
@@ -197,7 +222,7 @@ static void on_wait(Log *log)
     add_step(log, step);
 }
 
-static void on_join_or_finish(Log *log)
+static void on_moment_of_task(Log *log)
 {
     LogStep step = row_instant(log);
     if (log->event == LOG_JOIN)
@@ -225,14 +250,32 @@ static void on_start_or_stop(Log *log)
 }
 
 static void (*const handlers[LOG_EVENTS])(Log *log) = {
-    [LOG_LOAD] = on_load,         [LOG_EVICT] = on_change,        [LOG_GAIN] = on_change,
-    [LOG_INVALIDATE] = on_change, [LOG_REGISTER] = on_change,     [LOG_RELEASE] = on_change,
-    [LOG_UNREGISTER] = on_change, [LOG_TASK] = on_task,           [LOG_USE] = on_use,
-    [LOG_WAIT] = on_wait,         [LOG_START] = on_start_or_stop, [LOG_STOP] = on_start_or_stop,
-    [LOG_WRITE] = on_write,       [LOG_CARRY] = on_carry,         [LOG_VIOLATION] = on_violation,
-    [LOG_MAKE_ROOM] = on_wait,    [LOG_RESIZE] = on_resize,       [LOG_MIGRATE] = on_migrate,
-    [LOG_ALLOCATE] = on_allocate, [LOG_JOIN] = on_join_or_finish, [LOG_FINISH] = on_join_or_finish,
+    [LOG_LOAD] = on_load,
+    [LOG_EVICT] = on_change,
+    [LOG_GAIN] = on_change,
+    [LOG_INVALIDATE] = on_change,
+    [LOG_REGISTER] = on_change,
+    [LOG_RELEASE] = on_change,
+    [LOG_UNREGISTER] = on_change,
+    [LOG_TASK] = on_task,
+    [LOG_USE] = on_use,
+    [LOG_WAIT] = on_wait,
+    [LOG_START] = on_start_or_stop,
+    [LOG_STOP] = on_start_or_stop,
+    [LOG_WRITE] = on_write,
+    [LOG_CARRY] = on_carry,
+    [LOG_VIOLATION] = on_violation,
+    [LOG_MAKE_ROOM] = on_wait,
+    [LOG_RESIZE] = on_resize,
+    [LOG_MIGRATE] = on_migrate,
+    [LOG_ALLOCATE] = on_allocate,
+    [LOG_JOIN] = on_moment_of_task,
+    [LOG_FINISH] = on_moment_of_task,
     [LOG_CUT] = on_start_or_stop,
+    [LOG_SUBMIT] = on_moment_of_task,
+    [LOG_READY] = on_moment_of_task,
+    [LOG_DEPEND] = on_depend,
+    [LOG_SYNC] = on_sync,
 };
 
 /* Whatever else seemed wrong with such a log may be right in its own version. */
@@ -306,10 +349,11 @@ static gboolean read_log(const Reading *reading, Trace *trace, GError **error)
     g_autoptr(LogNames) names = log_names_new(trace);
     g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(LogStep));
     g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(LogTask));
+    g_autoptr(GArray) dependencies = g_array_new(FALSE, FALSE, sizeof(LogDependency));
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(LogPayload) payload = log_payload_new();
     trace->may_omit_homes = TRUE;
-    Log log = {.timed = {source->label, names, steps, tasks, payload, FALSE},
+    Log log = {.timed = {source->label, names, steps, tasks, dependencies, payload, FALSE},
                .names = names,
                .trace = trace,
                .task_numbers = numbers};

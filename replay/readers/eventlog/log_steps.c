@@ -322,24 +322,60 @@ static void add_team_member(const StepChecker *checker, const LogStep *step, uin
                                      LOG_NAME(checker->log->names->workers, step->worker)->index});
 }
 
+/* Of a submit or ready row. */
+static void set_moment_before_start(const StepChecker *checker, const LogStep *step, uint32_t index)
+{
+    Task *task = TRACE_TASK(checker->trace, index);
+    Time *moment = step->event == LOG_SUBMIT ? &task->submitted : &task->ready;
+    if (step->time > task->start)
+        trace_fail(checker->trace,
+                   "line %u: the task starts at %s ms; give its %s row a time no later than that",
+                   step->line, format_exact_ms(task->start).text, log_events[step->event]);
+    *moment = MIN(*moment, step->time);
+}
+
+static gboolean names_task(const LogStep *step)
+{
+    return step->event == LOG_USE || step->event == LOG_JOIN || step->event == LOG_FINISH ||
+           step->event == LOG_SUBMIT || step->event == LOG_READY;
+}
+
 /* These rows may stand before their task's own. */
 static void apply_rows_of_tasks(const StepChecker *checker)
 {
     const LogSteps *log = checker->log;
     for (const LogStep *step = STEP(log, 0);
          step < STEP(log, log->steps->len) && !checker->trace->error; step++) {
-        if (step->event != LOG_USE && step->event != LOG_JOIN && step->event != LOG_FINISH)
+        if (!names_task(step))
             continue;
-        uint32_t task = TASK(log, step->task)->index;
-        if (TASK(log, step->task)->line == 0)
+        const LogTask *task = TASK(log, step->task);
+        if (task->line == 0 || task->is_sync)
             trace_fail(checker->trace, "line %u: no task row has this row's task; add one",
                        step->line);
         else if (step->event == LOG_USE)
-            add_operand(checker, step, task);
+            add_operand(checker, step, task->index);
         else if (step->event == LOG_FINISH)
-            place_end(checker, step, task);
+            place_end(checker, step, task->index);
+        else if (step->event == LOG_JOIN)
+            add_team_member(checker, step, task->index);
         else
-            add_team_member(checker, step, task);
+            set_moment_before_start(checker, step, task->index);
+    }
+}
+
+static void add_dependencies(const LogSteps *log)
+{
+    Trace *trace = log->names->trace;
+    for (guint i = 0; i < log->dependencies->len && !trace->error; i++) {
+        const LogDependency *row = &g_array_index(log->dependencies, LogDependency, i);
+        const LogTask *before = TASK(log, row->before), *after = TASK(log, row->after);
+        if (before->line == 0 || after->line == 0)
+            trace_fail(trace,
+                       "line %u: no task row has this row's %s as its task; add one, or a sync row "
+                       "if it never runs, and give each dependency a row of its own",
+                       row->line, after->line == 0 ? "task" : "value");
+        else
+            trace_add_dependency(trace, before->index, after->index);
     }
 }
 
@@ -368,4 +404,5 @@ void log_steps_replay(LogSteps *log)
         replay_instant(&checker, first, end);
     }
     apply_rows_of_tasks(&checker);
+    add_dependencies(log);
 }

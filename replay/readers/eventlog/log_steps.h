@@ -30,16 +30,22 @@ typedef struct {
     const char *name;
     uint64_t flops;
     Iteration iteration;
-    uint32_t line;  /* of its task row, or 0 */
+    uint32_t line;  /* of its task row or its sync row, or 0 */
     uint32_t index; /* in the trace */
-    gboolean unlisted_data;
+    uint8_t unlisted_data, is_sync;
 } LogTask;
+
+/* A depend row. Both ends are in `tasks`. */
+typedef struct {
+    uint32_t before, after, line;
+} LogDependency;
 
 typedef struct {
     const char *label;
     LogNames *names;
-    GArray *steps; /* LogStep */
-    GArray *tasks; /* LogTask */
+    GArray *steps;        /* LogStep */
+    GArray *tasks;        /* LogTask */
+    GArray *dependencies; /* LogDependency */
     LogPayload *payload;
     gboolean ordered; /* the rows say in which order those of one instant happened */
 } LogSteps;

@@ -13,7 +13,8 @@ const char *const log_events[LOG_EVENTS + 1] = {
     "task",    "use",      "wait",   "start",      "stop",      "version",   "records",
     "node",    "worker",   "matrix", "tile",       "note",      "warning",   "finding",
     "total",   "write",    "carry",  "violation",  "make_room", "simulated", "resize",
-    "migrate", "allocate", "join",   "finish",     "cut"};
+    "migrate", "allocate", "join",   "finish",     "cut",       "submit",    "ready",
+    "depend",  "sync"};
 
 const char *const log_grid_kinds[] = {"coordinates", "partition", "names",      "tags",
                                       "order",       "chosen",    "transposed", NULL};

@@ -70,6 +70,10 @@ typedef enum {
     LOG_JOIN,
     LOG_FINISH,
     LOG_CUT,
+    LOG_SUBMIT,
+    LOG_READY,
+    LOG_DEPEND,
+    LOG_SYNC,
     LOG_EVENTS,
 } LogEvent;
 

@@ -1,5 +1,6 @@
 #include "replay/readers/fxt/fxt_events.h"
 
+#include "replay/readers/fxt/fxt_jobs.h"
 #include "replay/readers/fxt/fxt_text.h"
 #include "replay/readers/fxt/fxt_workers.h"
 
@@ -11,11 +12,11 @@ typedef struct FxtDecoder {
     Starpu *starpu;
     uint64_t origin;
     gboolean started, shut_down;
+    gboolean is_verbose;     /* it has events that STARPU_FXT_EVENTS drops without TASK_VERBOSE */
     unsigned register_words; /* before the description, in the last registration that had one */
     FxtWorkers *workers;
     GHashTable *running, *flying;
-    /* Of the jobs that have not started. */
-    GHashTable *job_names, *job_submissions, *job_iterations, *job_inner_iterations;
+    WaitingJobs *waiting;
     unsigned reclaiming[LIMIT_NODES_PER_PROCESS]; /* by node: how many threads reclaim its memory */
 } Decoder;
 
@@ -222,12 +223,11 @@ static void name_job(const FxtStep *step, gboolean replace)
     const char *name = fxt_text(step->event, fxt_text_start(step->event, 1));
     if (!name)
         return;
-    gpointer job = GSIZE_TO_POINTER(step->p[0]);
     uint32_t task = map_get(step->decoder->running, step->p[0]);
-    if (task != NONE && (replace || !TRACE_TASK(step->trace, task)->name))
-        TRACE_TASK(step->trace, task)->name = name;
-    else if (task == NONE && (replace || !g_hash_table_contains(step->decoder->job_names, job)))
-        g_hash_table_insert(step->decoder->job_names, job, (gpointer)name);
+    const char **known = task != NONE ? &TRACE_TASK(step->trace, task)->name
+                                      : &waiting_jobs_get(step->decoder->waiting, step->p[0])->name;
+    if (replace || !*known)
+        *known = name;
 }
 
 static void on_task_name(const FxtStep *step)
@@ -240,27 +240,59 @@ static void on_model_name(const FxtStep *step)
     name_job(step, FALSE);
 }
 
+/* Job, iteration, sub-iteration, and more. A task of no iteration has -1. */
 static void on_submission(const FxtStep *step)
 {
-    g_hash_table_insert(step->decoder->job_submissions, GSIZE_TO_POINTER(step->p[0]),
-                        GSIZE_TO_POINTER(step->time));
-    /* Job, iteration, sub-iteration, and more. A task of no iteration has -1. */
-    if (step->count > 3 && step->p[1] <= LIMIT_ITERATION)
-        map_set(step->decoder->job_iterations, step->p[0], (uint32_t)step->p[1]);
-    if (step->count > 3 && step->p[1] <= LIMIT_ITERATION && step->p[2] <= LIMIT_ITERATION)
-        map_set(step->decoder->job_inner_iterations, step->p[0], (uint32_t)step->p[2]);
+    WaitingJob *job = waiting_jobs_get(step->decoder->waiting, step->p[0]);
+    job->submitted = step->time;
+    if (step->count <= 3 || step->p[1] > LIMIT_ITERATION)
+        return;
+    job->iteration.number = (uint32_t)step->p[1];
+    if (step->p[2] <= LIMIT_ITERATION)
+        job->iteration.inner = (uint32_t)step->p[2];
+}
+
+/* A scheduler may push a task again, from one of its queues to another. */
+static void on_push(const FxtStep *step)
+{
+    if (map_get(step->decoder->running, step->p[0]) != NONE)
+        return;
+    WaitingJob *job = waiting_jobs_get(step->decoder->waiting, step->p[0]);
+    job->ready = MIN(job->ready, step->time);
+}
+
+/* The last event of every job, whether it ran or not. */
+static void on_job_done(const FxtStep *step)
+{
+    waiting_jobs_take(step->decoder->waiting, step->p[0]);
+}
+
+static void on_dependency(const FxtStep *step)
+{
+    job_graph_add(starpu_jobs(step->starpu), step->p[0], step->p[1]);
+}
+
+static void on_end_dependency(const FxtStep *step)
+{
+    job_graph_add_to_end(starpu_jobs(step->starpu), step->p[0], step->p[1]);
+}
+
+static void on_job_tag(const FxtStep *step)
+{
+    job_graph_tag_job(starpu_jobs(step->starpu), step->p[0], step->p[1]);
+}
+
+/* The tag that waits comes first. */
+static void on_tag_dependency(const FxtStep *step)
+{
+    job_graph_add_between_tags(starpu_jobs(step->starpu), step->p[1], step->p[0]);
 }
 
 /* Job, context, worker, node; then 1.3: 1, name; development: thread, 1 for an empty task. */
 static void on_task_start(const FxtStep *step)
 {
     const uint64_t *p = step->p;
-    gpointer name = NULL, submitted = NULL;
-    g_hash_table_steal_extended(step->decoder->job_submissions, GSIZE_TO_POINTER(p[0]), NULL,
-                                &submitted);
-    g_hash_table_steal_extended(step->decoder->job_names, GSIZE_TO_POINTER(p[0]), NULL, &name);
-    Iteration iteration = {map_take(step->decoder->job_iterations, p[0]),
-                           map_take(step->decoder->job_inner_iterations, p[0]), 0};
+    WaitingJob job = waiting_jobs_take(step->decoder->waiting, p[0]);
     gboolean empty = (int32_t)p[2] < 0 || (step->count == 6 && p[5] == 1);
     if (empty)
         return;
@@ -275,9 +307,11 @@ static void on_task_start(const FxtStep *step)
         return;
     }
     const char *own_name = step->count > 5 && p[4] == 1 ? fxt_text(step->event, 5) : NULL;
-    uint32_t task = starpu_task(step->starpu, (Time)GPOINTER_TO_SIZE(submitted), step->time, worker,
-                                own_name ? own_name : name);
-    TRACE_TASK(step->trace, task)->iteration = iteration;
+    uint32_t task =
+        starpu_task(step->starpu, p[0], step->time, worker, own_name ? own_name : job.name);
+    TRACE_TASK(step->trace, task)->submitted = job.submitted;
+    TRACE_TASK(step->trace, task)->ready = job.ready;
+    TRACE_TASK(step->trace, task)->iteration = job.iteration;
     map_set(step->decoder->running, p[0], task);
 }
 
@@ -292,6 +326,7 @@ static void on_operand(const FxtStep *step)
  * share. */
 static void on_task_details(const FxtStep *step)
 {
+    step->decoder->is_verbose = TRUE;
     uint32_t index = map_get(step->decoder->running, step->p[6]);
     Task *task = index == NONE ? NULL : TRACE_TASK(step->trace, index);
     if (task && step->p[3] <= (LIMIT_FLOPS - task->flops) / 1000)
@@ -386,7 +421,12 @@ static const struct {
     CODE(0x5100) = {on_worker, 5},
     CODE(0x5102) = {on_task_start, 4},
     CODE(0x5103) = {on_task_end, 1},
+    CODE(0x5104) = {on_push, 1},
     CODE(0x5108) = {on_wait_end, 2},
+    CODE(0x5111) = {on_job_tag, 2},
+    CODE(0x5112) = {on_tag_dependency, 2},
+    CODE(0x5113) = {on_dependency, 2},
+
     CODE(0x5116) = {on_shutdown, 0},
     CODE(0x5117) = {on_shutdown, 0},
     CODE(0x511a) = {on_submission, 1},
@@ -396,6 +436,7 @@ static const struct {
     CODE(0x511e) = {on_coordinates, 3},
     CODE(0x511f) = {on_unregister, 1},
     CODE(0x5122) = {on_node, 1},
+    CODE(0x5125) = {on_job_done, 1},
     CODE(0x5127) = {on_allocation_start, 2},
     CODE(0x5128) = {on_allocation_end, 2},
     CODE(0x512b) = {on_task_name, 2},
@@ -417,6 +458,7 @@ static const struct {
     CODE(0x5182) = {on_invalid, 2},
     CODE(0x5183) = {on_owner, 2},
     CODE(0x5184) = {on_shared, 2},
+    CODE(0x5188) = {on_end_dependency, 2},
     CODE(0x5189) = {on_recursive_task, 2},
     CODE(0x5201) = {on_mpi_start, 2},
     CODE(0x5203) = {on_barrier, 3},
@@ -448,6 +490,10 @@ void fxt_process_finish(FxtProcess *process, StarpuRemarks *remarks)
     Decoder *decoder = process->decoder;
     fxt_workers_finish(decoder->workers, decoder->register_words == 3, decoder->shut_down);
     process->killed = !decoder->shut_down && !starpu_stopped(decoder->starpu);
+    /* Such a trace lacks each dependency on a job that had already ended. */
+    if (!decoder->is_verbose)
+        job_graph_clear(starpu_jobs(decoder->starpu));
+    g_clear_pointer(&decoder->waiting, waiting_jobs_free);
     starpu_finish(decoder->starpu, remarks);
 }
 
@@ -461,10 +507,7 @@ FxtProcess *fxt_process_new(void)
     decoder->workers = fxt_workers_new(decoder->starpu, process->trace);
     decoder->running = map_new();
     decoder->flying = map_new();
-    decoder->job_submissions = map_new();
-    decoder->job_iterations = map_new();
-    decoder->job_inner_iterations = map_new();
-    decoder->job_names = map_new();
+    decoder->waiting = waiting_jobs_new();
     return process;
 }
 
@@ -475,10 +518,7 @@ void fxt_process_free(FxtProcess *process)
     fxt_workers_free(decoder->workers);
     g_hash_table_unref(decoder->running);
     g_hash_table_unref(decoder->flying);
-    g_hash_table_unref(decoder->job_submissions);
-    g_hash_table_unref(decoder->job_iterations);
-    g_hash_table_unref(decoder->job_inner_iterations);
-    g_hash_table_unref(decoder->job_names);
+    g_clear_pointer(&decoder->waiting, waiting_jobs_free);
     g_free(decoder);
     messages_free(process->messages);
     trace_free(process->trace);

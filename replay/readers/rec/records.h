@@ -4,7 +4,7 @@
 
 #include "replay/readers/io/lines.h"
 
-#define MOST_KEYS 16
+#define MOST_KEYS 20
 
 typedef struct {
     char *values[MOST_KEYS]; /* in the order of the keys; NULL if absent. They may be written in */

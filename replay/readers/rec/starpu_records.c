@@ -161,12 +161,17 @@ enum {
     SIZES,
     GIGAFLOPS,
     ITERATION,
-    RECURSIVE
+    RECURSIVE,
+    JOB,
+    READY,
+    DEPENDS_ON,
+    END_DEPENDS_ON
 };
-static const char *const task_keys[] = {"Name",      "Model",         "WorkerId",  "MemoryNode",
-                                        "MPIRank",   "SubmitTime",    "StartTime", "EndTime",
-                                        "Handles",   "Modes",         "Sizes",     "GFlop",
-                                        "Iteration", "RecursiveTask", NULL};
+static const char *const task_keys[] = {"Name",      "Model",           "WorkerId",  "MemoryNode",
+                                        "MPIRank",   "SubmitTime",      "StartTime", "EndTime",
+                                        "Handles",   "Modes",           "Sizes",     "GFlop",
+                                        "Iteration", "RecursiveTask",   "JobId",     "ReadyTime",
+                                        "DependsOn", "EndDependencies", NULL};
 
 typedef struct {
     StarpuLog *log;
@@ -265,11 +270,35 @@ static void mark_other_half(StarpuLog *log, StarpuJob *job)
             other->listed = other->recursive = TRUE;
 }
 
+/* Under MPI the number follows the rank, as in 2_115. In some lists a comma follows it. */
+static uint64_t job_number(Record *record, unsigned key, char *word)
+{
+    const char *bar = strchr(g_strchomp(g_strdelimit(word, ",", ' ')), '_');
+    uint64_t number = 0;
+    if (!parse_integer(bar ? bar + 1 : word, 10, &number))
+        record_refuse(record, key, word, "the number of a job");
+    return number;
+}
+
+static void take_dependencies(StarpuLog *log, Record *record, unsigned key, uint64_t job)
+{
+    for (char *word; !record->lines->error && (word = record_word(record, key));)
+        starpu_log_add_dependency(log, (JobDependency){job_number(record, key, word), job,
+                                                       site_of(log, record, RANK, 0).rank,
+                                                       key == END_DEPENDS_ON});
+}
+
 /* A record with no worker is of a task that never ran, or of a hint to the runtime. */
 static void take_task(Record *record, void *data)
 {
     const TaskReading *reading = data;
     StarpuLog *log = reading->log;
+    char *id = record_word(record, JOB);
+    uint64_t own_number = id ? job_number(record, JOB, id) : 0;
+    if (id) {
+        take_dependencies(log, record, DEPENDS_ON, own_number);
+        take_dependencies(log, record, END_DEPENDS_ON, own_number);
+    }
     int64_t number = record_integer(record, WORKER, 10, -1);
     if (number < 0)
         return;
@@ -286,7 +315,9 @@ static void take_task(Record *record, void *data)
     job->recursive = record_integer(record, RECURSIVE, 10, 0) == 1;
     if (job->recursive && !reading->adds_jobs)
         mark_other_half(log, job);
-    job->submitted = record_milliseconds(record, SUBMITTED, job->start);
+    job->number = own_number;
+    job->submitted = record_milliseconds(record, SUBMITTED, NEVER);
+    job->ready = record_milliseconds(record, READY, NEVER);
     job->end = record_milliseconds(record, END, job->end);
     job->flops = flops_of(record);
     job->iteration.number = next_loop_number(record);
@@ -314,5 +345,6 @@ gboolean task_records_read(Source *source, StarpuLog *log, GError **error)
         format_count(lacking).text, format_count(log->jobs->len).text);
     for (guint i = 0; i < log->jobs->len; i++)
         STARPU_LOG_JOB(log, i)->n_uses = 0;
+    g_array_set_size(log->dependencies, 0);
     return TRUE;
 }

@@ -18,7 +18,8 @@ Starpu *starpu_new(Trace *trace, Messages *messages, uint32_t rank)
                        .streams = map_new(),
                        .handles = g_array_new(FALSE, FALSE, sizeof(StarpuHandle)),
                        .events = g_array_new(FALSE, FALSE, sizeof(DataEvent)),
-                       .submissions = g_array_new(FALSE, FALSE, sizeof(Time)),
+                       .task_jobs = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
+                       .jobs = job_graph_new(trace),
                        .unregistered = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
                        .arrivals = g_array_new(FALSE, FALSE, sizeof(Arrival)),
                        .live = map_new(),
@@ -37,13 +38,14 @@ void starpu_free(Starpu *starpu)
 {
     GHashTable *maps[] = {starpu->workers, starpu->streams, starpu->live,
                           starpu->tags,    starpu->early,   starpu->recursive};
-    GArray *arrays[] = {starpu->handles,      starpu->events,   starpu->submissions,
+    GArray *arrays[] = {starpu->handles,      starpu->events,   starpu->task_jobs,
                         starpu->unregistered, starpu->arrivals, starpu->partitions,
                         starpu->members};
     for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
         g_hash_table_unref(maps[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
+    job_graph_free(starpu->jobs);
     g_free(starpu->first_partition);
     g_free(starpu);
 }
@@ -308,11 +310,16 @@ uint32_t starpu_transfer(Starpu *starpu, Time time, uint64_t address, uint64_t f
     return index;
 }
 
-uint32_t starpu_task(Starpu *starpu, Time submitted, Time start, uint32_t worker, const char *name)
+uint32_t starpu_task(Starpu *starpu, uint64_t job, Time start, uint32_t worker, const char *name)
 {
-    g_array_append_val(starpu->submissions, submitted);
+    g_array_append_val(starpu->task_jobs, job);
     starpu->trace->knows |= KNOWS_TASKS;
     return trace_add_task(starpu->trace, start, NEVER, worker, name);
+}
+
+JobGraph *starpu_jobs(Starpu *starpu)
+{
+    return starpu->jobs;
 }
 
 void starpu_task_is_recursive(Starpu *starpu, uint32_t task)
@@ -395,6 +402,7 @@ void starpu_finish(Starpu *starpu, StarpuRemarks *remarks)
         return;
     starpu_finish_nodes(starpu);
     starpu_drop_bookkeeping_tasks(starpu);
+    job_graph_finish(starpu->jobs, starpu->task_jobs, starpu->first_task);
     starpu_apply_pauses(starpu, remarks);
     starpu_follow_submissions(starpu);
     starpu_find_tiles(starpu, remarks);

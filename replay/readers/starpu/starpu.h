@@ -8,6 +8,7 @@
 #pragma once
 
 #include "replay/readers/mpi/messages.h"
+#include "replay/readers/starpu/job_graph.h"
 
 typedef struct Starpu Starpu;
 
@@ -98,9 +99,12 @@ void starpu_freed_without_need(Starpu *starpu, uint64_t address, uint64_t node);
 uint32_t starpu_transfer(Starpu *starpu, Time time, uint64_t address, uint64_t from, uint64_t to,
                          uint64_t bytes, gboolean prefetch);
 
-/* `submitted` is 0 if unknown. The task's end is NEVER until it is set. */
-uint32_t starpu_task(Starpu *starpu, Time submitted, Time start, uint32_t worker, const char *name);
+/* `job` is StarPU's number for it. The task's end is NEVER until it is set. */
+uint32_t starpu_task(Starpu *starpu, uint64_t job, Time start, uint32_t worker, const char *name);
 void starpu_task_ends(Starpu *starpu, Time time, uint32_t task);
+
+/* The process's dependencies, for the reader to add to. `starpu` owns them. */
+JobGraph *starpu_jobs(Starpu *starpu);
 
 /* It only submits other tasks, so it is left out of the trace, with its operands. */
 void starpu_task_is_recursive(Starpu *starpu, uint32_t task);

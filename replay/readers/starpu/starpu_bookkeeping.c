@@ -15,16 +15,16 @@ static uint32_t *drop_tasks(Starpu *starpu)
     Trace *trace = starpu->trace;
     uint32_t count = trace->tasks->len - starpu->first_task, kept = 0;
     uint32_t *renumbered = g_new0(uint32_t, count + 1);
-    Time *submitted = (Time *)starpu->submissions->data;
+    uint64_t *jobs = (uint64_t *)starpu->task_jobs->data;
     for (uint32_t i = 0; i < count; i++) {
         renumbered[i] = NONE;
         if (is_bookkeeping(starpu, starpu->first_task + i))
             continue;
-        submitted[kept] = submitted[i];
+        jobs[kept] = jobs[i];
         renumbered[i] = starpu->first_task + kept++;
         *TRACE_TASK(trace, renumbered[i]) = *TRACE_TASK(trace, starpu->first_task + i);
     }
-    g_array_set_size(starpu->submissions, kept);
+    g_array_set_size(starpu->task_jobs, kept);
     g_array_set_size(trace->tasks, starpu->first_task + kept);
     return renumbered;
 }

@@ -20,6 +20,7 @@ StarpuLog *starpu_log_new(Trace *trace)
                        .jobs = g_array_new(FALSE, FALSE, sizeof(StarpuJob)),
                        .uses = g_array_new(FALSE, FALSE, sizeof(JobOperand)),
                        .team_members = g_array_new(FALSE, FALSE, sizeof(JobTeamMember)),
+                       .dependencies = g_array_new(FALSE, FALSE, sizeof(JobDependency)),
                        .sites = g_array_new(FALSE, FALSE, sizeof(Site)),
                        .waits = g_array_new(FALSE, FALSE, sizeof(Wait)),
                        .address_ids = map_new(),
@@ -29,9 +30,9 @@ StarpuLog *starpu_log_new(Trace *trace)
 
 void starpu_log_free(StarpuLog *log)
 {
-    GArray *arrays[] = {log->addresses, log->descriptions, log->events, log->moves,
-                        log->workers,   log->jobs,         log->uses,   log->sites,
-                        log->waits,     log->team_members};
+    GArray *arrays[] = {log->addresses, log->descriptions, log->events,      log->moves,
+                        log->workers,   log->jobs,         log->uses,        log->sites,
+                        log->waits,     log->team_members, log->dependencies};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_hash_table_unref(log->address_ids);
@@ -95,6 +96,11 @@ void starpu_log_add_job(StarpuLog *log, StarpuJob job)
     add(log, log->jobs, &job, LIMIT_EVENTS / 8, "tasks");
 }
 
+void starpu_log_add_dependency(StarpuLog *log, JobDependency dependency)
+{
+    add(log, log->dependencies, &dependency, LIMIT_DEPENDENCIES, "dependencies");
+}
+
 void starpu_log_add_event(StarpuLog *log, Time time, StarpuEventKind kind, Site site,
                           uint32_t index)
 {
@@ -144,7 +150,8 @@ static GArray *find_pauses(const StarpuLog *log)
     for (guint i = 0; i < log->jobs->len; i++) {
         const StarpuJob *job = STARPU_LOG_JOB(log, i);
         for (uint32_t use = job->first_use; use < job->first_use + job->n_uses; use++) {
-            Span span = {job->submitted, job->end, STARPU_LOG_USE(log, use)->address};
+            Span span = {MIN(job->submitted, job->start), job->end,
+                         STARPU_LOG_USE(log, use)->address};
             if (is_reused(log, span.address))
                 g_array_append_val(busy, span);
         }

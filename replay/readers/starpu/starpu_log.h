@@ -87,16 +87,26 @@ typedef struct {
 } JobOperand;
 
 typedef struct {
-    Time submitted, start, end;
+    Time start, end;
     const char *name;
     uint64_t flops;
-    Iteration iteration; /* only a listed job has one */
-    uint32_t team;       /* 1 + its first further worker in `StarpuLog.team_members`, or 0 */
+    /* Only a listed job has the next four. The times are as in Task. */
+    Time submitted, ready;
+    uint64_t number; /* StarPU's */
+    Iteration iteration;
+    uint32_t team; /* 1 + its first further worker in `StarpuLog.team_members`, or 0 */
     uint32_t worker;
     uint32_t first_use, n_uses;
     gboolean listed; /* in tasks.rec */
     gboolean recursive;
 } StarpuJob;
+
+/* Between two jobs of one rank, by StarPU's numbers. */
+typedef struct {
+    uint64_t before, after;
+    uint32_t rank;
+    gboolean of_end; /* as for job_graph_add_to_end() */
+} JobDependency;
 
 /* A further worker of a parallel job. */
 typedef struct {
@@ -108,10 +118,11 @@ typedef struct {
 typedef struct {
     Trace *trace;
     GArray *addresses, *descriptions, *events, *moves, *workers, *jobs, *uses, *team_members;
-    GArray *sites;   /* Site: nodes that exist whether or not anything happens there */
-    GArray *waits;   /* Wait, whose workers index `workers` */
-    gboolean ranked; /* the files number their ranks */
-    gboolean cut;    /* the events stop before data.rec and tasks.rec do */
+    GArray *dependencies; /* JobDependency */
+    GArray *sites;        /* Site: nodes that exist whether or not anything happens there */
+    GArray *waits;        /* Wait, whose workers index `workers` */
+    gboolean ranked;      /* the files number their ranks */
+    gboolean cut;         /* the events stop before data.rec and tasks.rec do */
     GHashTable *address_ids, *worker_ids;
 } StarpuLog;
 
@@ -138,6 +149,7 @@ uint32_t starpu_log_worker(StarpuLog *log, Site site, uint64_t number);
 uint32_t starpu_log_find_worker(const StarpuLog *log, uint32_t rank, uint64_t number);
 
 void starpu_log_add_job(StarpuLog *log, StarpuJob job);
+void starpu_log_add_dependency(StarpuLog *log, JobDependency dependency);
 void starpu_log_add_event(StarpuLog *log, Time time, StarpuEventKind kind, Site site,
                           uint32_t index);
 

@@ -15,10 +15,10 @@ typedef struct {
     Starpu *starpu;
     uint32_t rank;
     Messages *messages;
-    GHashTable *placed;      /* the names whose links give coordinates, and not always 0, 0 */
-    guint event, job;        /* the next of each to emit */
-    GHashTable *undescribed; /* the handles that tasks use, and that data.rec lacks */
-    gboolean started;        /* the program has started the recording itself */
+    GHashTable *placed;           /* the names whose links give coordinates, and not always 0, 0 */
+    guint event, job, dependency; /* the next of each to emit */
+    GHashTable *undescribed;      /* the handles that tasks use, and that data.rec lacks */
+    gboolean started;             /* the program has started the recording itself */
 
     const GArray *workers;                   /* the rank's, as indices into the log's; or NULL */
     NodeWork nodes[LIMIT_NODES_PER_PROCESS]; /* the rank's */
@@ -251,12 +251,16 @@ static void emit_event(Emitter *emitter, const StarpuEvent *event)
 static void emit_job(Emitter *emitter, const StarpuJob *job)
 {
     uint32_t worker = STARPU_LOG_WORKER(emitter->log, job->worker)->index;
-    uint32_t task = starpu_task(emitter->starpu, job->submitted, job->start, worker, job->name);
+    uint32_t task = starpu_task(emitter->starpu, job->number, job->start, worker, job->name);
     if (job->recursive)
         starpu_task_is_recursive(emitter->starpu, task);
     TRACE_TASK(emitter->trace, task)->end = job->end;
     TRACE_TASK(emitter->trace, task)->flops = job->flops;
-    TRACE_TASK(emitter->trace, task)->iteration = job->listed ? job->iteration : NO_ITERATION;
+    if (job->listed) {
+        TRACE_TASK(emitter->trace, task)->iteration = job->iteration;
+        TRACE_TASK(emitter->trace, task)->submitted = job->submitted;
+        TRACE_TASK(emitter->trace, task)->ready = job->ready;
+    }
     STARPU_LOG_WORKER(emitter->log, job->worker)->task = task;
     for (uint32_t next = job->team; next != 0;) {
         JobTeamMember member = g_array_index(emitter->log->team_members, JobTeamMember, next - 1);
@@ -319,6 +323,19 @@ static void emit_events(Emitter *emitter)
     }
 }
 
+static void emit_dependencies(Emitter *emitter)
+{
+    const GArray *all = emitter->log->dependencies;
+    for (; emitter->dependency < all->len; emitter->dependency++) {
+        const JobDependency *at = &g_array_index(all, JobDependency, emitter->dependency);
+        if (at->rank > emitter->rank)
+            return;
+        if (at->rank == emitter->rank)
+            (at->of_end ? job_graph_add_to_end : job_graph_add)(starpu_jobs(emitter->starpu),
+                                                                at->before, at->after);
+    }
+}
+
 /* Lists of indices, one for each rank. */
 typedef struct {
     GArray *sites, *workers, *descriptions, *waits;
@@ -356,6 +373,7 @@ static void emit_rank(Emitter *emitter, const RankItems *rank, StarpuRemarks *re
             starpu_describe_worker(starpu, worker->index, worker->kind, worker->device);
     }
     emit_events(emitter);
+    emit_dependencies(emitter);
 
     /* A handle may have had its coordinates recorded, and nothing else. */
     for (guint i = 0; rank->descriptions && i < rank->descriptions->len && !log->cut; i++) {
@@ -450,6 +468,7 @@ gboolean starpu_log_emit(StarpuLog *log)
     Trace *trace = log->trace;
     sort_unless_sorted(log->events, by_rank_and_time);
     mark_superseded(log);
+    sort_by_key(log->dependencies, offsetof(JobDependency, rank), LIMIT_NODES);
     g_array_sort_with_data(log->jobs, by_rank_and_start, log);
     g_autoptr(Messages) messages = messages_new();
     g_autoptr(GHashTable) placed = map_new();

@@ -103,7 +103,7 @@ static void on_use(const BackwardWalk *walk, const DataEvent *event, Ahead *ahea
         return;
     if (!(ahead->absent & NODE_BIT(event->node)))
         must_be_on(ahead, event->node);
-    Time submitted = g_array_index(starpu->submissions, Time, operand->task - starpu->first_task);
+    Time submitted = starpu_submission_time(starpu, operand->task);
     set_next_use(ahead, reads, reads && (event->flags & FLAG_COMMUTES), writes ? submitted : NEVER);
 }
 

@@ -115,9 +115,10 @@ struct Starpu {
     GHashTable *workers; /* StarPU's number to the trace's */
     GHashTable *streams; /* kind and device to their count of workers */
 
-    GArray *handles;       /* StarpuHandle */
-    GArray *events;        /* DataEvent */
-    GArray *submissions;   /* Time, for each of the process's tasks */
+    GArray *handles;   /* StarpuHandle */
+    GArray *events;    /* DataEvent */
+    GArray *task_jobs; /* uint64_t: the job of each of the process's tasks */
+    JobGraph *jobs;
     GArray *unregistered;  /* uint32_t: the handles that were, since an unpartitioning began */
     GArray *arrivals;      /* Arrival */
     GHashTable *live;      /* address to handle */
@@ -150,6 +151,13 @@ DataEvent *starpu_record(Starpu *starpu, Time time, DataEventKind kind, uint32_t
 
 /* The trace's side of a handle. */
 #define STARPU_DESCRIPTION(starpu, i) TRACE_HANDLE((starpu)->trace, (starpu)->first_handle + (i))
+
+/* A task whose submission was not recorded is taken to be there from the start. */
+static inline Time starpu_submission_time(const Starpu *starpu, uint32_t task)
+{
+    Time time = TRACE_TASK(starpu->trace, task)->submitted;
+    return time == NEVER ? 0 : time;
+}
 
 /* The handle that the event is about, or NONE. */
 uint32_t starpu_handle_in(const Starpu *starpu, const DataEvent *event);

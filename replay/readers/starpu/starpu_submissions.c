@@ -50,10 +50,9 @@ static void find_batches(Starpu *starpu, const GArray *submissions)
 void starpu_follow_submissions(Starpu *starpu)
 {
     g_autoptr(GArray) submissions =
-        g_array_sized_new(FALSE, FALSE, sizeof(Submission), starpu->submissions->len);
-    for (guint i = 0; i < starpu->submissions->len; i++) {
-        Submission submission = {g_array_index(starpu->submissions, Time, i),
-                                 starpu->first_task + i};
+        g_array_sized_new(FALSE, FALSE, sizeof(Submission), starpu->task_jobs->len);
+    for (guint task = starpu->first_task; task < starpu->trace->tasks->len; task++) {
+        Submission submission = {starpu_submission_time(starpu, task), task};
         g_array_append_val(submissions, submission);
     }
     sort_unless_sorted(submissions, by_time);

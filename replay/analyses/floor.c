@@ -1,18 +1,6 @@
-#include "replay/analyses/bound.h"
+#include "replay/analyses/floor.h"
 
 #include "replay/analyses/time_account.h"
-
-/* With this share of computing, ridding a run of all else would shorten it by a quarter at most. */
-#define MOSTLY_COMPUTING 0.75
-
-/* One worker that computes for this share of the run sets its length, whatever the others do. */
-#define ALWAYS_COMPUTING 0.9
-
-const char *bound_name(Bound bound)
-{
-    static const char *const names[] = {NULL, "transfers", "computing", "idle"};
-    return names[bound];
-}
 
 static uint32_t busiest_worker(const Summary *summary)
 {
@@ -21,32 +9,6 @@ static uint32_t busiest_worker(const Summary *summary)
         if (busiest == NONE || summary->workers[i].computing > summary->workers[busiest].computing)
             busiest = i;
     return busiest;
-}
-
-uint32_t bound_by_one_worker(const Summary *summary, Time paused)
-{
-    uint32_t busiest = busiest_worker(summary);
-    double length = (double)(interval_length(summary->run->window) - paused);
-    return busiest != NONE && summary->total.time[ACTIVITY_COMPUTING] != UNKNOWN && length > 0 &&
-                   (double)summary->workers[busiest].computing >= ALWAYS_COMPUTING * length
-               ? busiest
-               : NONE;
-}
-
-Bound bound_of(const Summary *summary, Time paused)
-{
-    const Time *time = summary->total.time;
-    double length = (double)(interval_length(summary->run->window) - paused);
-    if (time[ACTIVITY_COMPUTING] == UNKNOWN || summary->run->n_tasks == 0 || length <= 0)
-        return BOUND_UNKNOWN;
-    if ((double)time[ACTIVITY_COMPUTING] >= MOSTLY_COMPUTING * length * summary->n_working ||
-        bound_by_one_worker(summary, paused) != NONE)
-        return BOUND_COMPUTING;
-    if (time[ACTIVITY_LOADING] == UNKNOWN)
-        return BOUND_UNKNOWN;
-    double moving = (double)time[ACTIVITY_LOADING] + (double)MAX(time[ACTIVITY_MAKING_ROOM], 0),
-           idle = (double)time[ACTIVITY_IDLE] - (double)paused * summary->n_working;
-    return moving >= idle ? BOUND_TRANSFERS : BOUND_IDLE;
 }
 
 /* A node's loads that lie within the window. */

@@ -1,0 +1,80 @@
+/* The paragraph on what memory held, and on fetching ahead. */
+#include "replay/explanation/paragraphs.h"
+
+#include "replay/analyses/memory_use.h"
+#include "replay/path/late_loading.h"
+
+/* From this share of the room on, tiles that no task is using are the finding. */
+#define MUCH_MEMORY 0.25
+
+/* Of the workers' time. */
+#define NOTABLE_LOADING 0.05
+
+static void tell_shares(GArray *lines, const Run *run, MemoryShares shares)
+{
+    double ahead = shares.of[MEMORY_EARLY] + shares.of[MEMORY_UNUSED];
+    const char *nodes = explanation_working_nodes(run, FALSE);
+    if (ahead >= MUCH_MEMORY && ahead >= shares.of[MEMORY_SPENT])
+        explanation_start(lines,
+                          "%s of the memory of %s holds tiles that came before their task needed "
+                          "them, or for nothing:",
+                          explanation_percent(ahead).text, nodes);
+    else if (shares.of[MEMORY_SPENT] >= MUCH_MEMORY)
+        explanation_start(lines,
+                          "%s of the memory of %s holds tiles that go without being used again:",
+                          explanation_percent(shares.of[MEMORY_SPENT]).text, nodes);
+    else
+        explanation_start(lines, "The memory of %s, over time:", nodes);
+    static const char *const meanings[N_MEMORY_USES] = {
+        "in use", "before the first use", "never used", "after the last use", "empty"};
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (MemoryUse use = 0; use < N_MEMORY_USES; use++)
+        if (shares.of[use] >= NOTABLE_SHARE)
+            g_string_append_printf(text, "%s%s %s", text->len ? ", " : "",
+                                   explanation_percent(shares.of[use]).text, meanings[use]);
+    explanation_add(lines, "%s.", text->str);
+}
+
+static void tell_prefetching(GArray *lines, const Summary *summary, MemoryShares shares)
+{
+    double prefetched = summary_prefetched_share(summary);
+    if (shares.of[MEMORY_EARLY] + shares.of[MEMORY_UNUSED] < MUCH_MEMORY || !(prefetched >= 0.5))
+        return;
+    int64_t wasted = summary_of_working_nodes(summary, offsetof(NodeSummary, wasted_prefetches));
+    explanation_add(lines,
+                    "%s of the loads were prefetches, and %s of those %s evicted before any use. "
+                    "In StarPU, STARPU_PREFETCH=0 tries the run without them.",
+                    explanation_percent(prefetched).text,
+                    wasted > 0 ? format_count(wasted).text : "none", wasted > 1 ? "were" : "was");
+}
+
+static void tell_late_loading(GArray *lines, const Summary *summary, gboolean starts)
+{
+    Time loading = summary->total.time[ACTIVITY_LOADING];
+    if (summary_time_share(summary, loading) < NOTABLE_LOADING)
+        return;
+    Time late = late_loading(summary);
+    if (late == UNKNOWN)
+        return;
+    double prefetched = summary_prefetched_share(summary);
+    (starts ? explanation_start : explanation_add)(
+        lines,
+        "Of %s of loading, %s was for tasks that had been ready long enough for their data to have "
+        "come.%s",
+        format_span(loading).text, explanation_percent((double)late / (double)loading).text,
+        prefetched == 0 ? " No load was a prefetch." : "");
+}
+
+void explain_memory(GArray *lines, const Summary *summary)
+{
+    guint before = lines->len;
+    if (summary_of_working_nodes(summary, offsetof(NodeSummary, evictions)) > 0) {
+        g_autoptr(MemoryAccount) account = memory_account_new(summary->run, summary->scope, 1);
+        MemoryShares shares = memory_account_shares(account, NONE, NONE);
+        if (memory_shares_are_known(shares)) {
+            tell_shares(lines, summary->run, shares);
+            tell_prefetching(lines, summary, shares);
+        }
+    }
+    tell_late_loading(lines, summary, lines->len == before);
+}
