@@ -8,7 +8,14 @@
 static const char *lacks_moments(const View *view, const RenderContext *context)
 {
     (void)context;
-    return view->timeless ? "is one figure of the whole run" : NULL;
+    if (!view->timeless)
+        return NULL;
+    return view->has_time_axis ? "is one figure" : "is one figure of the whole run";
+}
+
+static const char *lacks_window(const View *view, const RenderContext *context)
+{
+    return view->has_time_axis ? NULL : lacks_moments(view, context);
 }
 
 static const char *lacks_grids(const View *view, const RenderContext *context)
@@ -72,10 +79,10 @@ static const struct {
     const char *flag;
     const char *(*lacks)(const View *view, const RenderContext *context);
 } flags[] = {
-    {"from", lacks_moments},    {"to", lacks_moments},
+    {"from", lacks_window},     {"to", lacks_window},
     {"at", lacks_moments},      {"duration", lacks_moments},
     {"fps", lacks_moments},     {"frames", lacks_moments},
-    {"pace", lacks_moments},    {"align", lacks_moments},
+    {"pace", lacks_moments},    {"align", lacks_window},
     {"caption", lacks_moments}, {"tile", lacks_tile},
     {"matrix", lacks_moments},  {"region", lacks_moments},
     {"transpose", lacks_grids}, {"memory-limit", lacks_gauges},

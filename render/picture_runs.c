@@ -39,6 +39,8 @@ static gboolean choose_moments(Picture *picture, GError **error)
     Schedule *schedule = &picture->state.schedule;
     if (!schedule_init(schedule, &picture->state.set, options, error))
         return FALSE;
+    if (picture->view->timeless) /* whose axis, if it has one, is to scale */
+        schedule->n_skips = 0;
     if (picture->view->counts &&
         (picture->state.set.n_runs > 1 || (!options->to.kind && !options->at.kind)))
         schedule_end_on_totals(schedule);
@@ -166,7 +168,14 @@ static gboolean open_body(Picture *picture, GError **error)
     }
     add_notes(picture);
     picture->body = view->body->open(view, context, setup, &picture->content, error);
-    return picture->body != NULL;
+    if (!picture->body)
+        return FALSE;
+    const char *headline = NULL;
+    if (view->body->headline && *picture->header.title && !context->options->title)
+        headline = view->body->headline(picture->body, picture->header.box.width);
+    if (headline)
+        picture->header.title = headline;
+    return TRUE;
 }
 
 static gboolean open_parts(Picture *picture, GError **error)

@@ -215,9 +215,10 @@ gboolean set_parts(void *field, const char *value, GError **error)
 gboolean set_color(void *field, const char *value, GError **error)
 {
     static const char *const roles[N_COLORS] = {
-        "background", "text",     "muted",      "absent", "shared", "owner",  "load",
-        "reload",     "eviction", "dead",       "wait",   "room",   "follow", "first",
-        "second",     "heat",     "difference", "series", "runs"};
+        "background", "text",       "muted",      "absent",     "shared", "owner",
+        "load",       "reload",     "eviction",   "dead",       "wait",   "room",
+        "follow",     "message",    "dependency", "submission", "first",  "second",
+        "heat",       "difference", "series",     "runs",       "kernels"};
     g_auto(GStrv) parts = g_strsplit_set(value, "=,; ", -1);
     unsigned role = 0;
     if (!choose(parts[0] ? parts[0] : "", roles, N_COLORS, &role, error))

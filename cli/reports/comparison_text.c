@@ -18,11 +18,12 @@ const char *report_divergence_text(const Run *run, const Run *first, const Diver
                     format_count(found->number).text);
     if (found->tasks[0] == NONE || found->tasks[1] == NONE)
         g_string_append_printf(text, "is one more for its worker: %s, against %s", own, other);
-    else if (g_str_equal(own, other)) /* in operands that the description leaves out */
+    else if (g_str_equal(own, other) && g_str_equal(found->differs, "tiles")) /* too many to list */
         g_string_append_printf(text, "differs in its later %s: %s", found->differs, own);
     else
         g_string_append_printf(text, "differs in its %s: %s, against %s", found->differs, own,
                                other);
+    g_string_append(text, divergence_describe_match(found, first, run));
     return text_intern(text->str);
 }
 

@@ -49,7 +49,7 @@ static json_t *path_json(const Run *run, const PathTotals *path)
                      report_json_time(times[PATH_UNEXPLAINED]), "kernels",
                      shares_json(run, path->kernels), "links", shares_json(run, path->links),
                      "messages_ms", report_json_time(times[PATH_MESSAGE]), "messages",
-                     path->n_messages, "unrecorded", unrecorded_json(run));
+                     path->counts[PATH_MESSAGE], "unrecorded", unrecorded_json(run));
 }
 
 static json_t *graph_json(const Run *run)

@@ -19,15 +19,19 @@ typedef enum {
     COLOR_RELOAD,
     COLOR_EVICTION,
     COLOR_DEAD,
-    COLOR_WAIT,   /* a worker is waiting for data */
-    COLOR_ROOM,   /* a worker is making room */
-    COLOR_FOLLOW, /* the tile of --tile */
-    COLOR_FIRST,  /* the two runs of --diff; if unset, each has its own colour */
+    COLOR_WAIT,       /* a worker is waiting for data */
+    COLOR_ROOM,       /* a worker is making room */
+    COLOR_FOLLOW,     /* the tile of --tile */
+    COLOR_MESSAGE,    /* one between ranks, and the wait for it */
+    COLOR_DEPENDENCY, /* the wait for a task on another worker */
+    COLOR_SUBMISSION, /* the wait for the program to submit a task */
+    COLOR_FIRST,      /* the two runs of --diff; if unset, each has its own colour */
     COLOR_SECOND,
     COLOR_HEAT,       /* several: a scale from little to much */
     COLOR_DIFFERENCE, /* several: from more in the first run to more in the second; or unset */
     COLOR_SERIES,     /* several: nodes and ranks */
     COLOR_RUNS,       /* several: a run's name picks one; if unset, runs take the series */
+    COLOR_KERNELS,    /* several: the kernels that take the most time */
     N_COLORS,
 } ColorRole;
 

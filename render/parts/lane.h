@@ -32,6 +32,9 @@ void lane_draw_key(Scene *scene, const Theme *theme, Rect *title, Ink ink, const
 void lane_draw_tick(Scene *scene, const Theme *theme, Rect axis, double place, const char *label,
                     Rect *free);
 
+/* The schedule's axis, in times or in tasks done. Its labels stay within `free`. */
+void lane_draw_time_axis(Scene *scene, const RenderContext *context, Rect axis, Rect free);
+
 /* An axis of tasks done, between those two shares. */
 void lane_draw_progress_axis(Scene *scene, const RenderContext *context, Rect axis, double first,
                              double last);

@@ -1,6 +1,7 @@
 #include "render/parts/stacked_bars.h"
 
-#define GROUP_GAP 0.5 /* rows */
+#define GROUP_GAP 0.5      /* rows */
+#define LEAST_IN_KEY 0.002 /* of a bar: a smaller part cannot be seen */
 
 #define BAR(chart, i) (&g_array_index((chart)->bars, StackedBar, i))
 
@@ -21,7 +22,7 @@ static int draw_heading(Scene *scene, const BarChart *chart, const Theme *theme,
     for (int part = 0; part < MOST_BAR_PARTS; part++) {
         gboolean occurs = FALSE;
         for (guint i = 0; i < chart->bars->len; i++)
-            occurs |= BAR(chart, i)->parts[part] > 0;
+            occurs |= BAR(chart, i)->parts[part] > LEAST_IN_KEY * total_of(BAR(chart, i));
         if (occurs)
             legend_add(&key, (CellStyle){.fill = chart->inks[part]}, "%s", chart->part_names[part]);
     }

@@ -3,7 +3,7 @@
 
 #include "render/parts/legend.h"
 
-#define MOST_BAR_PARTS 5
+#define MOST_BAR_PARTS 6
 
 typedef struct {
     const char *name;

@@ -186,9 +186,8 @@ void lane_draw_progress_axis(Scene *scene, const RenderContext *context, Rect ax
                        &free);
 }
 
-static void draw_time_axis(Scene *scene, const Timeline *timeline, Rect axis, Rect free)
+void lane_draw_time_axis(Scene *scene, const RenderContext *context, Rect axis, Rect free)
 {
-    const RenderContext *context = timeline->context;
     const Schedule *schedule = context->schedule;
     double first = progress_at(schedule->lead, schedule->axis.start),
            last = progress_at(schedule->lead, schedule->axis.end);
@@ -237,8 +236,8 @@ void timeline_draw_static(Scene *scene, Timeline *timeline, PaletteBuilder *pale
         Rect line = rect_take_top(&box, line_height(timeline));
         scene_box(scene, (Rect){plot->x, line.y, plot->width, theme->hairline}, rule);
         if (!lanes[i]->has_own_axis)
-            draw_time_axis(scene, timeline, (Rect){plot->x, line.y, plot->width, line.height},
-                           line);
+            lane_draw_time_axis(scene, timeline->context,
+                                (Rect){plot->x, line.y, plot->width, line.height}, line);
     }
 }
 

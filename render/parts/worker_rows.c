@@ -1,17 +1,26 @@
 #include "render/parts/worker_rows.h"
 
-static char *name_row(const RunSet *set, unsigned index, uint32_t first, guint size)
+/* A worker that is alone on its node goes by the name of that, unless that is its rank's RAM. */
+static char *name_row(const WorkerRows *rows, const RunSet *set, unsigned index, uint32_t first,
+                      guint size)
 {
     const Run *run = set->runs[index];
     const Worker *worker = &run->workers[first];
     const Node *node = &run->nodes[worker->node];
     gboolean alone = (first == 0 || worker[-1].node != worker->node) &&
-                     (first + 1 == run->n_workers || worker[1].node != worker->node),
-             by_node = alone || !worker->name;
-    return g_strdup_printf(
-        "%s%s%s%s%s", set->n_runs > 1 ? set->labels[index] : "", set->n_runs > 1 ? " · " : "",
-        run->n_ranks > 1 && !by_node ? short_text("rank %u ", node->rank).text : "",
-        by_node ? node->name : worker->name, size > 1 ? short_text(" +%u", size - 1).text : "");
+                     (first + 1 == run->n_workers || worker[1].node != worker->node);
+    GString *name = g_string_new(NULL);
+    if (rows->names_runs)
+        g_string_printf(name, "%s · ", set->labels[index]);
+    if (!worker->name || (alone && (node->kind != NODE_RAM || run->n_tasks == 0)))
+        g_string_append(name, node->name);
+    else if (run->n_ranks > 1)
+        g_string_append_printf(name, "rank %u %s", node->rank, worker->name);
+    else
+        g_string_append(name, worker->name);
+    if (size > 1)
+        g_string_append_printf(name, " +%u", size - 1);
+    return g_string_free(name, FALSE);
 }
 
 /* Deals `workers` evenly to `count` new rows. */
@@ -23,7 +32,7 @@ static void add_rows(WorkerRows *rows, const RunSet *set, unsigned run, const GA
         for (guint i = first; i < first + size; i++)
             rows->row_of[run][g_array_index(workers, uint32_t, i)] = rows->names->len;
         g_ptr_array_add(rows->names,
-                        name_row(set, run, g_array_index(workers, uint32_t, first), size));
+                        name_row(rows, set, run, g_array_index(workers, uint32_t, first), size));
         g_array_append_val(rows->sizes, size);
     }
 }
@@ -53,11 +62,18 @@ static void add_run(WorkerRows *rows, const RunSet *set, unsigned index, guint m
     guint for_gpus = MIN(gpus->len, MAX(most - MIN(cpus->len, MAX(most / 4, 1)), 1));
     add_rows(rows, set, index, gpus, for_gpus);
     add_rows(rows, set, index, cpus, MIN(cpus->len, MAX(most - for_gpus, 1)));
+    rows->ends[index] = rows->names->len;
+    uint32_t *first = rows->first_of_rank[index] = indices_new(LIMIT_NODES, sizeof *first);
+    for (uint32_t i = 0; i < run->n_workers; i++) {
+        uint32_t rank = run->nodes[run->workers[i].node].rank;
+        first[rank] = MIN(first[rank], rows->row_of[index][i]);
+    }
 }
 
-WorkerRows *worker_rows_new(const RunSet *set, int most)
+WorkerRows *worker_rows_new(const RunSet *set, int most, gboolean names_runs)
 {
     WorkerRows *rows = g_new0(WorkerRows, 1);
+    rows->names_runs = names_runs && set->n_runs > 1;
     rows->names = g_ptr_array_new_with_free_func(g_free);
     rows->sizes = g_array_new(FALSE, FALSE, sizeof(guint));
     for (unsigned i = 0; i < set->n_runs; i++)
@@ -67,9 +83,30 @@ WorkerRows *worker_rows_new(const RunSet *set, int most)
 
 void worker_rows_free(WorkerRows *rows)
 {
-    for (unsigned i = 0; i < LIMIT_RUNS; i++)
+    for (unsigned i = 0; i < LIMIT_RUNS; i++) {
         g_free(rows->row_of[i]);
+        g_free(rows->first_of_rank[i]);
+    }
     g_ptr_array_unref(rows->names);
     g_array_unref(rows->sizes);
     g_free(rows);
+}
+
+int worker_rows_names_width(const WorkerRows *rows, Fonts *fonts, Face face)
+{
+    int width = 0;
+    for (guint i = 0; i < rows->names->len; i++)
+        width = MAX(width, fonts_width(fonts, face, rows->names->pdata[i]));
+    return width;
+}
+
+void worker_rows_fill(const WorkerRows *rows, const Schedule *schedule, TimeColumns *columns,
+                      unsigned run, uint32_t worker, Interval interval, int band)
+{
+    uint32_t row = worker == NONE ? NONE : rows->row_of[run][worker];
+    const Run *own = schedule->set->runs[run];
+    if (row != NONE)
+        time_columns_add(columns, row, band, schedule_place(schedule, own, interval.start),
+                         schedule_place(schedule, own, interval.end),
+                         1.0 / g_array_index(rows->sizes, guint, row));
 }

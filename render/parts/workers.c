@@ -1,26 +1,30 @@
-/* The lane of --workers: a row for each worker, with what it does at each time. Where a column of
- * pixels covers several activities, each has its share of the column's height. */
+/* The lane of --workers: a row for each worker, with what it does or waits for at each time. */
 #include "render/parts/lane.h"
 
-#include "render/parts/worker_rows.h"
+#include "render/parts/message_arrows.h"
+#include "replay/path/idle_causes.h"
 
 #include <stdlib.h>
 
 #define MOST_ROWS 16
-#define KERNELS 4 /* that have a shade of their own */
+#define KERNELS 4 /* that have a colour of their own */
 
-/* Bottom to top. */
+/* Bottom to top. Unexplained idle time is left blank. */
 enum {
     OTHER_TASKS = KERNELS,
     COLLECTIVES,
-    WAITS,
+    LOADING,
     MAKING_ROOM,
+    FOR_TASK, /* and then the other causes, in the order of IdleCause */
+    FOR_MESSAGE,
+    FOR_SUBMISSION,
     N_BANDS
 };
 
 typedef struct {
     const RenderContext *context;
     WorkerRows *rows;
+    MessageArrows messages;
     const char *kernels[KERNELS];
 } Workers;
 
@@ -61,13 +65,10 @@ static void find_kernels(Workers *self)
 
 static void close_workers(void *data)
 {
-    worker_rows_free(((Workers *)data)->rows);
-    g_free(data);
-}
-
-static int row_height(const Theme *theme)
-{
-    return even_up(theme_ems(theme, 1.1));
+    Workers *self = data;
+    worker_rows_free(self->rows);
+    g_array_unref(self->messages.arrows);
+    g_free(self);
 }
 
 static void *open_workers(const RenderContext *context, LaneNeeds *needs)
@@ -77,152 +78,154 @@ static void *open_workers(const RenderContext *context, LaneNeeds *needs)
         return NULL;
     Workers *self = g_new0(Workers, 1);
     self->context = context;
-    int most =
-        theme->size.height ? MIN(MOST_ROWS, theme->size.height / 5 / row_height(theme)) : MOST_ROWS;
-    self->rows = worker_rows_new(context->set, most);
-    if (self->rows->names->len == 0) {
+    int row_height = even_up(theme_ems(theme, 1.1));
+    int most = theme->size.height ? MIN(MOST_ROWS, theme->size.height / 5 / row_height) : MOST_ROWS;
+    self->rows = worker_rows_new(context->set, most, TRUE);
+    needs->left = worker_rows_names_width(self->rows, theme->fonts, FACE_SMALL) + theme->em / 2;
+    self->messages =
+        message_arrows_choose(context, self->rows, theme->size.width * 9 / 10 - needs->left, FALSE);
+    int n_rows = (int)self->rows->names->len;
+    if (n_rows == 0) {
+        *needs = (LaneNeeds){0};
         close_workers(self);
         return NULL;
     }
     find_kernels(self);
-    needs->height = self->rows->names->len * row_height(theme);
-    for (guint i = 0; i < self->rows->names->len; i++)
-        needs->left =
-            MAX(needs->left,
-                fonts_width(theme->fonts, FACE_SMALL, self->rows->names->pdata[i]) + theme->em / 2);
+    if (self->messages.arrows->len > 0) /* which need some length to be seen as arrows */
+        row_height = even_up(MIN(2 * row_height - 4, MAX(most, n_rows) * row_height / n_rows - 1));
+    needs->height = n_rows * row_height;
     return self;
-}
-
-typedef struct {
-    float bands[N_BANDS]; /* the share of the column's time */
-} PixelColumn;
-
-static void spend(const Workers *self, PixelColumn *columns, int width, unsigned run,
-                  uint32_t worker, Interval interval, int band)
-{
-    const RenderContext *context = self->context;
-    const RunSet *set = context->set;
-    uint32_t row = self->rows->row_of[run][worker];
-    double start = width * schedule_place(context->schedule, set->runs[run], interval.start),
-           end = width * schedule_place(context->schedule, set->runs[run], interval.end);
-    for (int x = CLAMP(start, 0, width); row != NONE && x < MIN(end, width); x++)
-        columns[row * width + x].bands[band] +=
-            (MIN(end, x + 1) - MAX(start, x)) / g_array_index(self->rows->sizes, guint, row);
 }
 
 static int band_of(const Workers *self, const Run *run, const ActivitySpan *span)
 {
-    if (span->activity != ACTIVITY_COMPUTING)
-        return span->activity == ACTIVITY_LOADING ? WAITS : MAKING_ROOM;
+    if (span->activity == ACTIVITY_MAKING_ROOM)
+        return MAKING_ROOM;
+    if (span->activity == ACTIVITY_LOADING) /* with no tasks, that is a wait for a sender */
+        return run->n_tasks > 0 || run->n_tiles > 0 ? LOADING : FOR_MESSAGE;
     int band = 0;
     while (band < KERNELS && self->kernels[band] != run->tasks[span->task].name)
         band++;
     return band;
 }
 
-static PixelColumn *add_up(const Workers *self, int width)
+static void fill_run(const Workers *self, TimeColumns *columns, unsigned index)
 {
-    const RunSet *set = self->context->set;
-    PixelColumn *columns = g_new0(PixelColumn, (size_t)self->rows->names->len * width);
-    for (unsigned r = 0; r < set->n_runs; r++) {
-        const Run *run = set->runs[r];
-        const Activities *activities = run_activities(run);
-        for (const ActivitySpan *span = activities->spans;
-             span < activities->spans + activities->n_spans; span++)
-            spend(self, columns, width, r, span->worker, (Interval){span->start, span->end},
-                  band_of(self, run, span));
-        for (const Wait *wait = run->waits; wait < run->waits + run->n_waits; wait++)
-            if (wait->kind == WAIT_COLLECTIVE)
-                spend(self, columns, width, r, wait->worker, (Interval){wait->start, wait->end},
-                      COLLECTIVES);
+    const Schedule *schedule = self->context->schedule;
+    const Run *run = self->context->set->runs[index];
+    const Activities *activities = run_activities(run);
+    for (const ActivitySpan *span = activities->spans;
+         span < activities->spans + activities->n_spans; span++)
+        worker_rows_fill(self->rows, schedule, columns, index, span->worker,
+                         (Interval){span->start, span->end}, band_of(self, run, span));
+    for (const Wait *wait = run->waits; wait < run->waits + run->n_waits; wait++)
+        if (wait->kind == WAIT_COLLECTIVE)
+            worker_rows_fill(self->rows, schedule, columns, index, wait->worker,
+                             (Interval){wait->start, wait->end}, COLLECTIVES);
+    const IdleCauses *idle = run_idle_causes(run);
+    for (uint32_t i = 0; idle && i < idle->n_spans; i++) {
+        const IdleSpan *span = &idle->spans[i];
+        if (span->cause != IDLE_UNEXPLAINED)
+            worker_rows_fill(self->rows, schedule, columns, index, span->worker,
+                             (Interval){span->start, span->end}, FOR_TASK + (int)span->cause);
     }
-    return columns;
 }
 
-/* The height that the bands up to this one reach. */
-static int reach(const PixelColumn *column, int band, int height)
+static const char *band_name(const Workers *self, int band, gboolean is_short)
 {
-    double share = 0;
-    for (int i = 0; i <= band; i++)
-        share += column->bands[i];
-    return lround(MIN(share, 1) * height);
+    static const char *const names[N_BANDS][2] = {
+        [OTHER_TASKS] = {"other tasks", "other"},
+        [COLLECTIVES] = {"in a collective", "collective"},
+        [LOADING] = {"loading", "loading"},
+        [MAKING_ROOM] = {"making room", "making room"},
+        [FOR_TASK] = {"waiting for a task", "dependency"},
+        [FOR_MESSAGE] = {"waiting for a message", "message"},
+        [FOR_SUBMISSION] = {"not yet submitted", "submission"}};
+    if (band == FOR_MESSAGE && self->context->set->runs[0]->n_tasks == 0)
+        return "waiting for a sender";
+    return band < KERNELS ? self->kernels[band] : names[band][is_short];
 }
 
-/* Returns the bands that it drew, as bits. */
-static unsigned draw_row(Scene *scene, const PixelColumn *columns, int step, Rect row,
-                         const Ink *inks)
+static int key_width(const Workers *self, unsigned drawn)
 {
-    unsigned drawn = 0;
-    for (int band = 0, count = row.width / step; band < N_BANDS; band++) {
-        for (int x = 0, next = 0; x < count; x = next) {
-            int low = reach(&columns[x], band - 1, row.height),
-                high = reach(&columns[x], band, row.height);
-            while (next < count && reach(&columns[next], band - 1, row.height) == low &&
-                   reach(&columns[next], band, row.height) == high)
-                next++;
-            if (high == low)
-                continue;
-            int left = x * row.width / count, right = next * row.width / count;
-            scene_box(scene,
-                      (Rect){row.x + left, rect_bottom(row) - high, right - left, high - low},
-                      inks[band]);
-            drawn |= 1U << band;
-        }
-    }
-    return drawn;
+    const Theme *theme = self->context->theme;
+    int width = 0;
+    for (int band = 0; band < N_BANDS; band++)
+        if (drawn & 1U << band)
+            width += fonts_width(theme->fonts, FACE_SMALL, band_name(self, band, FALSE)) +
+                     theme_ems(theme, 2.1);
+    return width;
+}
+
+/* At the end of the line, if there is room left. */
+static void draw_remark(Scene *scene, const Theme *theme, Rect *title, const char *text)
+{
+    if (fonts_width(theme->fonts, FACE_SMALL, text) <= title->width)
+        rect_take_right(
+            title, scene_text(scene, *title, TO_RIGHT, FACE_SMALL, theme->inks[COLOR_MUTED], text) +
+                       theme->em);
 }
 
 static void draw_key(Scene *scene, const Workers *self, Rect title, const Ink *inks, unsigned drawn)
 {
-    const RenderContext *context = self->context;
-    const Theme *theme = context->theme;
-    Ink muted = theme->inks[COLOR_MUTED];
-    rect_take_left(&title,
-                   scene_text(scene, title, TO_LEFT, FACE_SMALL, muted, "Workers") + theme->em);
+    const Theme *theme = self->context->theme;
+    rect_take_left(
+        &title, scene_text(scene, title, TO_LEFT, FACE_SMALL, theme->inks[COLOR_MUTED], "Workers") +
+                    theme->em);
+    gboolean is_short = key_width(self, drawn) > title.width;
     for (int i = 0; i < N_BANDS; i++) {
         int band = (i + COLLECTIVES) % N_BANDS; /* waits first */
-        const char *name = band < KERNELS                   ? self->kernels[band]
-                           : band == OTHER_TASKS            ? "other tasks"
-                           : band == COLLECTIVES            ? "in a collective"
-                           : band == MAKING_ROOM            ? activity_name(ACTIVITY_MAKING_ROOM)
-                           : context->set->runs[0]->n_tiles ? activity_name(ACTIVITY_LOADING)
-                                                            : "waiting for a sender";
         if (drawn & 1U << band)
-            lane_draw_key(scene, theme, &title, inks[band], name);
+            lane_draw_key(scene, theme, &title, inks[band], band_name(self, band, is_short));
     }
-    ShortText unused = short_text("%u unused worker%s not shown", self->rows->n_unused,
-                                  plural(self->rows->n_unused));
-    if (self->rows->n_unused > 0 &&
-        fonts_width(theme->fonts, FACE_SMALL, unused.text) <= title.width)
-        scene_text(scene, title, TO_RIGHT, FACE_SMALL, muted, unused.text);
+    if (run_idle_causes(self->context->set->runs[0]))
+        lane_draw_key(scene, theme, &title, theme->inks[COLOR_ABSENT], "unexplained");
+    if (self->messages.arrows->len > 0)
+        draw_remark(scene, theme, &title,
+                    self->messages.only_path ? "arrows: the path's messages" : "arrows: messages");
+    if (self->rows->n_unused > 0)
+        draw_remark(scene, theme, &title,
+                    short_text("%u unused worker%s not shown", self->rows->n_unused,
+                               plural(self->rows->n_unused))
+                        .text);
 }
 
 static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect title, Rect plot)
 {
     const Workers *self = data;
     const Theme *theme = self->context->theme;
-    Ink inks[N_BANDS] = {[OTHER_TASKS] = theme->inks[COLOR_TEXT],
-                         [COLLECTIVES] = theme->inks[COLOR_SHARED],
-                         [WAITS] = theme->inks[COLOR_WAIT],
-                         [MAKING_ROOM] = theme->inks[COLOR_ROOM]};
-    /* Kernels are greys, so that the waits stand out and the colours of nodes keep their meaning.
-     */
-    for (int i = 0; i < KERNELS; i++)
-        inks[i] = palette_add_blend(palette, theme->inks[COLOR_ABSENT], theme->inks[COLOR_MUTED],
-                                    0.25 * (i + 1));
+    /* The wait for a message is pale, so that the message itself shows on it. */
+    Ink message = theme->inks[COLOR_MESSAGE];
+    Ink inks[N_BANDS] = {
+        [OTHER_TASKS] = theme->inks[COLOR_MUTED],
+        [COLLECTIVES] = theme->inks[COLOR_SHARED],
+        [LOADING] = theme->inks[COLOR_WAIT],
+        [MAKING_ROOM] = theme->inks[COLOR_ROOM],
+        [FOR_TASK] = theme->inks[COLOR_DEPENDENCY],
+        [FOR_MESSAGE] = palette_add_blend(palette, theme->inks[COLOR_BACKGROUND], message, 0.4),
+        [FOR_SUBMISSION] = theme->inks[COLOR_SUBMISSION]};
+    const Color *kernels = &theme->colors[COLOR_KERNELS];
+    for (unsigned i = 0; i < KERNELS; i++)
+        inks[i] = palette_add(palette, kernels->stops[i % kernels->count]);
 
-    int step = theme->hairline, width = MAX(plot.width / step, 1);
-    g_autofree PixelColumn *columns = add_up(self, width);
+    guint n_rows = self->rows->names->len;
+    g_autoptr(TimeColumns) columns =
+        time_columns_new(n_rows, plot.width / theme->hairline, N_BANDS);
+    for (unsigned r = 0; r < self->context->set->n_runs; r++)
+        fill_run(self, columns, r);
+    g_autofree Rect *boxes = g_new0(Rect, n_rows + 1);
     unsigned drawn = 0;
-    int height = plot.height / (int)self->rows->names->len & ~1;
-    for (guint i = 0; i < self->rows->names->len; i++) {
+    int height = plot.height / (int)n_rows & ~1;
+    for (guint i = 0; i < n_rows; i++) {
         Rect row = rect_take_top(&plot, height);
         rect_take_bottom(&row, 2 * theme->hairline);
         scene_text(scene, (Rect){title.x, row.y, row.x - title.x - theme->em / 2, row.height},
                    TO_LEFT, FACE_SMALL, theme->inks[COLOR_MUTED], self->rows->names->pdata[i]);
         scene_box(scene, row, theme->inks[COLOR_ABSENT]);
-        drawn |= draw_row(scene, &columns[i * width], step, row, inks);
+        drawn |= time_columns_draw(scene, columns, i, row, inks);
+        boxes[i] = row;
     }
+    message_arrows_draw(scene, self->messages.arrows, boxes, 1.5 * theme->hairline, message);
     draw_key(scene, self, title, inks, drawn);
 }
 

@@ -17,6 +17,7 @@
     ROW(traffic_view), \
     ROW(sweep_view), \
     ROW(breakdown_view), \
+    ROW(path_view), \
     ROW(scaling_view)
 /* clang-format on */
 REGISTRY(View, views, VIEWS);
@@ -41,7 +42,7 @@ const View *view_named(const char *name)
 static const char *lack(const Run *run, const View *view)
 {
     unsigned missing = view->needs & ~run->knows;
-    if (run->n_copies == 0 && run->n_transfers == 0)
+    if (run->n_copies == 0 && run->n_transfers == 0 && !view->needs_no_data)
         return "has no data events: no tile, transfer or message to draw";
     if (view->needs_tiles && run->n_copies == 0)
         return "knows transfers but not which tiles they carry";
@@ -53,7 +54,7 @@ static const char *lack(const Run *run, const View *view)
         return "does not record transfers";
     if (missing)
         return missing & KNOWS_TASKS ? "does not record tasks" : "does not record waits";
-    if (!view->needs_tiles && run->n_links == 0)
+    if (!view->needs_tiles && !view->needs_no_data && run->n_links == 0)
         return "has no transfer from one node to another";
     return view->lacks ? view->lacks(run) : NULL;
 }

@@ -57,6 +57,9 @@ typedef struct {
                         LayoutContent *content, GError **error);
     /* If set, what a chart shows, to take the place of the view's `subject`. It is interned. */
     const char *(*subject)(const void *self);
+    /* If set, a finding to take the place of the run's name as the title, or NULL. It is interned,
+     * and no wider than `width`. */
+    const char *(*headline)(const void *self, int width);
     gboolean draws_tiles;
 } ViewBody;
 
@@ -67,8 +70,9 @@ struct View {
     const ViewBody *body;
     const void *data; /* for the body */
 
-    unsigned needs;       /* the Knowledge without which a run is refused */
-    gboolean needs_tiles; /* if set, a run with no tiles is refused; if not, one with no links */
+    unsigned needs;         /* the Knowledge without which a run is refused */
+    gboolean needs_tiles;   /* if set, a run with no tiles is refused; if not, one with no links */
+    gboolean needs_no_data; /* it can show a run with neither */
     /* Returns any other cause for refusing the run, such as "has no disk", or else NULL. */
     const char *(*lacks)(const Run *run);
     /* With no --view, of the views that can show the runs, the one with the highest rank is taken.
@@ -87,7 +91,8 @@ struct View {
     gboolean has_gauges;   /* of how full each node is */
     gboolean accumulates;  /* it adds up over time, so a still shows the end and not the middle */
     Count counts; /* if it counts something, its last frame has the totals that `stats` prints */
-    gboolean timeless; /* it is one figure of the whole run, with no frames */
+    gboolean timeless;      /* it is one figure of the whole run, with no frames */
+    gboolean has_time_axis; /* so, though it is timeless, --from and --to choose a part */
     /* Under --diff a group has both runs, and the view must draw the second less the first. For
      * tiles, see tally_value_of(). */
     gboolean draws_difference;

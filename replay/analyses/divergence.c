@@ -108,8 +108,8 @@ static void compared_run_clear(ComparedRun *self)
 typedef struct {
     ComparedRun runs[2];
     Divergence earliest;
-    unsigned earlier;      /* the run whose task starts first there */
-    uint32_t other_worker; /* the other run's there, or NONE */
+    unsigned earlier; /* the run whose task starts first there */
+
 } DivergenceSearch;
 
 /* Either may be NULL, for a worker that has no counterpart at work. */
@@ -120,6 +120,7 @@ static void compare_pair(DivergenceSearch *search, const TaskSequence *const pai
     unsigned earlier = 0;
     for (unsigned i = 0; i < 2; i++) {
         const Run *run = search->runs[i].run;
+        found.workers[i] = pair[i] ? pair[i]->worker : NONE;
         gboolean goes_on = pair[i] && in_common < pair[i]->count;
         found.tasks[i] = goes_on ? pair[i]->tasks[in_common] : NONE;
         Time time = goes_on ? comparison_clock(run, run->tasks[found.tasks[i]].start) : NEVER;
@@ -133,7 +134,6 @@ static void compare_pair(DivergenceSearch *search, const TaskSequence *const pai
         (found.time == search->earliest.time && found.number < search->earliest.number)) {
         search->earliest = found;
         search->earlier = earlier;
-        search->other_worker = pair[!earlier] ? pair[!earlier]->worker : NONE;
     }
 }
 
@@ -210,9 +210,10 @@ static void say_what_differs(DivergenceSearch *search, gboolean with_tiles)
     const Run *run = other->run;
     uint32_t task = found->tasks[search->earlier], instead = found->tasks[!search->earlier];
     uint32_t same = with_tiles ? counterpart(own, task, other) : NONE;
+    uint32_t worker = found->workers[!search->earlier];
     uint32_t node =
-        search->other_worker != NONE
-            ? run->workers[search->other_worker].node
+        worker != NONE
+            ? run->workers[worker].node
             : comparison_node(own->run, task_node(own->run, &own->run->tasks[task]), run);
     if (same != NONE && task_node(run, &run->tasks[same]) != node) {
         found->differs = "node";
@@ -229,11 +230,21 @@ Divergence divergence_of(const Run *a, const Run *b)
 {
     gboolean with_tiles = (a->knows & b->knows & KNOWS_OPERANDS) != 0;
     DivergenceSearch search = {{compared_run(a, b, with_tiles), compared_run(b, b, with_tiles)},
-                               .earliest = {NEVER, NULL, {NONE, NONE}, 0}};
+                               .earliest = {NEVER, NULL, {NONE, NONE}, {NONE, NONE}, 0}};
     match_workers(&search);
     if (search.earliest.time != NEVER)
         say_what_differs(&search, with_tiles);
     compared_run_clear(&search.runs[0]);
     compared_run_clear(&search.runs[1]);
     return search.earliest;
+}
+
+const char *divergence_describe_match(const Divergence *divergence, const Run *a, const Run *b)
+{
+    if (divergence->workers[0] == NONE || divergence->workers[1] == NONE)
+        return "";
+    const char *first = run_worker_name(a, divergence->workers[0]);
+    const char *second = run_worker_name(b, divergence->workers[1]);
+    return g_str_equal(first, second) ? ""
+                                      : text_intern_printf(" (%s stands for %s)", second, first);
 }

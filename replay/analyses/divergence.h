@@ -13,9 +13,14 @@ typedef struct {
      * run: `tasks` then has it in both. Otherwise they are what the two workers run next, and this
      * is "kernel" or "tiles"; or "count", if one runs nothing more. */
     const char *differs;
-    uint32_t tasks[2]; /* in each run, or NONE */
-    uint32_t number;   /* of the earlier task in its run's order of starting, from 1 */
+    uint32_t tasks[2];   /* in each run, or NONE */
+    uint32_t workers[2]; /* that were matched; NONE for one that has no counterpart at work */
+    uint32_t number;     /* of the earlier task in its run's order of starting, from 1 */
 
 } Divergence;
 
 Divergence divergence_of(const Run *a, const Run *b);
+
+/* If the two workers have different names, what says so: " (GPU 1 stands for GPU 0)", with `b`'s
+ * first. Otherwise "". It is interned. */
+const char *divergence_describe_match(const Divergence *divergence, const Run *a, const Run *b);

@@ -28,6 +28,13 @@ const char *memory_use_name(MemoryUse use)
     return names[use];
 }
 
+const char *memory_use_meaning(MemoryUse use)
+{
+    static const char *const meanings[N_MEMORY_USES] = {
+        "in use", "before the first use", "never used", "after the last use", "empty"};
+    return meanings[use];
+}
+
 static Interval slice_of(const MemoryAccount *account, unsigned slice)
 {
     return (Interval){interval_at(account->window, (double)slice / account->n_slices),

@@ -15,6 +15,9 @@ typedef enum {
 /* "working", "early", "unused", "spent" or "empty". */
 const char *memory_use_name(MemoryUse use);
 
+/* For people: "in use", "before the first use", and so on. */
+const char *memory_use_meaning(MemoryUse use);
+
 /* They add up to 1, or are all NAN where the trace cannot tell or the node held nothing. */
 typedef struct {
     double of[N_MEMORY_USES];

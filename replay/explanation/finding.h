@@ -1,8 +1,22 @@
-/* The one thing to take away from a run's path. */
+/* What to take away from a run's path and its memory, for `why` and for pictures. */
 #pragma once
 
+#include "replay/analyses/memory_use.h"
+#include "replay/analyses/summary.h"
 #include "replay/path/path.h"
 
-/* What most of the path is, to follow "80% of this run is": "18 messages, one after another". It
- * is interned. Its share goes in `share`. */
-const char *finding_of_path(const Run *run, const PathTotals *path, double *share);
+typedef struct {
+    double share;     /* of the path */
+    const char *what; /* interned. It follows "80% of it is": "18 messages, one after another" */
+} PathFinding;
+
+/* `path` is that of the summary's window, which must not be empty. */
+PathFinding finding_of_path(const Summary *summary, const PathTotals *path);
+
+/* Whether the unexplained time lies in many short gaps between still shorter tasks, where a
+ * runtime's own work for each task would. */
+gboolean finding_has_tiny_tasks(const PathTotals *path);
+
+/* Whether the use of memory is known and matters: the nodes that do the work evict, and their
+ * workers lose time to loading and making room. If so, it sets their `shares`. */
+gboolean finding_of_memory(const Summary *summary, MemoryShares *shares);

@@ -13,6 +13,9 @@
 #define LEAST_SIZE 0.1
 #define LEAST_OF_GAP 0.1
 
+/* Links that share a bus differ a little with their traffic alone. */
+#define SLOWER_LINKS 0.75
+
 #define COMPUTING (1U << ACTIVITY_COMPUTING)
 #define MOVING (1U << ACTIVITY_LOADING | 1U << ACTIVITY_MAKING_ROOM)
 #define IDLE (1U << ACTIVITY_IDLE)
@@ -161,6 +164,8 @@ static double share_of_gap(const Gap *gap, unsigned activities)
 static gboolean applies(const Gap *gap, GapMeasure index, const double *slower,
                         const double *faster)
 {
+    if (index == MEASURE_LINK_RATE)
+        return slower[index] < SLOWER_LINKS * faster[index];
     if (index == MEASURE_ROOM || index == MEASURE_EARLY_MEMORY)
         return of_working_nodes(gap->summaries[gap->slower], offsetof(NodeSummary, evictions)) > 0;
     return index != MEASURE_LOADS || isnan(slower[MEASURE_CHOICES] + faster[MEASURE_CHOICES]);

@@ -1,7 +1,7 @@
 /* The paragraph on what memory held, and on fetching ahead. */
 #include "replay/explanation/paragraphs.h"
 
-#include "replay/analyses/memory_use.h"
+#include "replay/explanation/finding.h"
 #include "replay/path/late_loading.h"
 
 /* From this share of the room on, tiles that no task is using are the finding. */
@@ -10,11 +10,16 @@
 /* Of the workers' time. */
 #define NOTABLE_LOADING 0.05
 
+static gboolean holds_much_ahead(MemoryShares shares)
+{
+    return shares.of[MEMORY_EARLY] + shares.of[MEMORY_UNUSED] >= MUCH_MEMORY;
+}
+
 static void tell_shares(GArray *lines, const Run *run, MemoryShares shares)
 {
     double ahead = shares.of[MEMORY_EARLY] + shares.of[MEMORY_UNUSED];
     const char *nodes = explanation_working_nodes(run, FALSE);
-    if (ahead >= MUCH_MEMORY && ahead >= shares.of[MEMORY_SPENT])
+    if (holds_much_ahead(shares) && ahead >= shares.of[MEMORY_SPENT])
         explanation_start(lines,
                           "%s of the memory of %s holds tiles that came before their task needed "
                           "them, or for nothing:",
@@ -25,21 +30,18 @@ static void tell_shares(GArray *lines, const Run *run, MemoryShares shares)
                           explanation_percent(shares.of[MEMORY_SPENT]).text, nodes);
     else
         explanation_start(lines, "The memory of %s, over time:", nodes);
-    static const char *const meanings[N_MEMORY_USES] = {
-        "in use", "before the first use", "never used", "after the last use", "empty"};
     g_autoptr(GString) text = g_string_new(NULL);
     for (MemoryUse use = 0; use < N_MEMORY_USES; use++)
         if (shares.of[use] >= NOTABLE_SHARE)
             g_string_append_printf(text, "%s%s %s", text->len ? ", " : "",
-                                   explanation_percent(shares.of[use]).text, meanings[use]);
+                                   explanation_percent(shares.of[use]).text,
+                                   memory_use_meaning(use));
     explanation_add(lines, "%s.", text->str);
 }
 
-static void tell_prefetching(GArray *lines, const Summary *summary, MemoryShares shares)
+static void tell_prefetching(GArray *lines, const Summary *summary)
 {
     double prefetched = summary_prefetched_share(summary);
-    if (shares.of[MEMORY_EARLY] + shares.of[MEMORY_UNUSED] < MUCH_MEMORY || !(prefetched >= 0.5))
-        return;
     int64_t wasted = summary_of_working_nodes(summary, offsetof(NodeSummary, wasted_prefetches));
     explanation_add(lines,
                     "%s of the loads were prefetches, and %s of those %s evicted before any use. "
@@ -67,14 +69,12 @@ static void tell_late_loading(GArray *lines, const Summary *summary, gboolean st
 
 void explain_memory(GArray *lines, const Summary *summary)
 {
-    guint before = lines->len;
-    if (summary_of_working_nodes(summary, offsetof(NodeSummary, evictions)) > 0) {
-        g_autoptr(MemoryAccount) account = memory_account_new(summary->run, summary->scope, 1);
-        MemoryShares shares = memory_account_shares(account, NONE, NONE);
-        if (memory_shares_are_known(shares)) {
-            tell_shares(lines, summary->run, shares);
-            tell_prefetching(lines, summary, shares);
-        }
-    }
-    tell_late_loading(lines, summary, lines->len == before);
+    MemoryShares shares = {0};
+    gboolean is_short = finding_of_memory(summary, &shares);
+    if (is_short)
+        tell_shares(lines, summary->run, shares);
+    if (is_short && holds_much_ahead(shares) && summary_prefetched_share(summary) >= 0.5)
+        tell_prefetching(lines, summary);
+    else
+        tell_late_loading(lines, summary, !is_short);
 }

@@ -2,10 +2,11 @@
 #include "replay/explanation/paragraphs.h"
 
 #include "replay/analyses/floor.h"
+#include "replay/explanation/finding.h"
 #include "replay/path/task_graph.h"
 
-/* From this share of the run on, one pause of the program divides it into parts worth a look. */
-#define NOTABLE_PAUSE 0.1
+/* A part of a run is worth a look of its own from this share on. */
+#define NOTABLE_PART 0.1
 
 /* What follows the name of a kind: the kernel or the link that leads it. It is interned. */
 static const char *describe_leader(const PathShare *leader, const char *name, Time all)
@@ -77,22 +78,54 @@ static void tell_kinds(GArray *lines, const Run *run, const PathTotals *path)
     }
 }
 
-/* The values for --from and --to are rounded into the pause, so that they cut no task. */
-static void tell_pause(GArray *lines, const Summary *summary, const PathTotals *path)
+static void tell_tiny_tasks(GArray *lines, const PathTotals *path)
 {
-    const PathStep *step = path->longest[PATH_SUBMISSION];
-    if (!step || step->start <= summary->window.start || step->end >= summary->window.end ||
-        (double)(step->end - step->start) < NOTABLE_PAUSE * (double)path->length)
+    if (!finding_has_tiny_tasks(path))
+        return;
+    explanation_add(
+        lines,
+        "Its tasks take %s on average, less than the %s of each of the %s gaps between them. The "
+        "runtime's own work for each task falls in those gaps.",
+        format_span(path->times[PATH_COMPUTING] / path->counts[PATH_COMPUTING]).text,
+        format_span(path->times[PATH_UNEXPLAINED] / path->counts[PATH_UNEXPLAINED]).text,
+        format_count(path->counts[PATH_UNEXPLAINED]).text);
+}
+
+/* The kernel that leads the path there, or NULL. */
+static const char *leading_kernel(const Run *run, Interval part)
+{
+    g_autoptr(PathTotals) path = path_totals_new(run, part);
+    return path->kernels->len > 0 ? g_array_index(path->kernels, PathShare, 0).kernel : NULL;
+}
+
+/* The program's longest pause divides the run, if it is long or other kernels follow it. The time
+ * that is given for it is a round one within it. */
+static void tell_parts(GArray *lines, const Summary *summary, const PathTotals *path)
+{
+    const PathStep *pause = path->longest[PATH_SUBMISSION];
+    if (!pause)
+        return;
+    Interval before = {summary->window.start, pause->start},
+             after = {pause->end, summary->window.end};
+    double least = NOTABLE_PART * (double)path->length;
+    Time length = pause->end - pause->start;
+    if ((double)MIN(interval_length(before), interval_length(after)) < least)
+        return;
+    const char *first = leading_kernel(summary->run, before);
+    const char *second = leading_kernel(summary->run, after);
+    if (!first || !second || (first == second && (double)length < least))
         return;
     Time unit = 1;
-    while (unit * 1000 < step->end - step->start)
+    while (unit * 100 < length)
         unit *= 10;
     explanation_add(lines,
-                    "One stretch of submitting takes %s. Add --to %sms for what comes before it, "
-                    "or --from %sms for what follows.",
-                    format_span(step->end - step->start).text,
-                    format_exact_ms((step->start + unit - 1) / unit * unit).text,
-                    format_exact_ms(step->end / unit * unit).text);
+                    "The program pauses for %s between two parts%s. For each alone, add --to %sms "
+                    "or --from %sms.",
+                    format_span(length).text,
+                    first == second ? ""
+                                    : text_intern_printf(", led by %s and by %s", first, second),
+                    format_exact_ms((pause->start + unit - 1) / unit * unit).text,
+                    format_exact_ms(pause->end / unit * unit).text);
 }
 
 static void tell_chain(GArray *lines, const Summary *summary)
@@ -129,7 +162,8 @@ void explain_path(GArray *lines, const Summary *summary, const PathTotals *path)
     explanation_start(lines,
                       "Its path, from the last task back through what each step waited for last:");
     tell_kinds(lines, summary->run, path);
-    tell_pause(lines, summary, path);
+    tell_tiny_tasks(lines, path);
     tell_chain(lines, summary);
     tell_floor(lines, summary);
+    tell_parts(lines, summary, path);
 }

@@ -101,14 +101,14 @@ void explain_verdict(GArray *lines, const Summary *summary, const PathTotals *pa
     if (bound == BOUND_UNKNOWN) {
         tell_unknown_verdict(lines, summary, subject);
     } else {
-        double share = 0;
-        const char *finding = finding_of_path(summary->run, path, &share);
+        PathFinding finding = finding_of_path(summary, path);
         explanation_start(lines, "%s took %s, and is bound by %s: %s of it is %s.", subject,
                           format_span(path->length).text, bounds[bound],
-                          explanation_percent(share).text, finding);
+                          explanation_percent(finding.share).text, finding.what);
     }
     tell_time(lines, summary);
-    tell_allocating(lines, summary);
+    if (bound == BOUND_TRANSFERS)
+        tell_allocating(lines, summary);
     tell_waits(lines, summary);
     if (bound == BOUND_TRANSFERS || bound == BOUND_UNKNOWN)
         tell_busiest_link(lines, summary);

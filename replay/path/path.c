@@ -127,14 +127,16 @@ PathTotals *path_totals_new(const Run *run, Interval window)
             continue;
         totals.length += time;
         totals.times[step->kind] += time;
-        totals.n_messages += step->kind == PATH_MESSAGE;
-        totals.n_loads += step->kind == PATH_LOAD;
+        totals.counts[step->kind]++;
         if (time > longest[step->kind]) {
             longest[step->kind] = time;
             totals.longest[step->kind] = step;
         }
         if (step->kind == PATH_COMPUTING) {
             const char *name = run->tasks[step->task].name;
+            if (!node_kind_does_work(run->nodes[run->workers[step->worker].node].kind,
+                                     run->busy_kinds))
+                totals.beside_gpus += time;
             add_share(totals.kernels, kernel_places, GPOINTER_TO_SIZE(name),
                       (PathShare){time, name, NONE, NONE});
         } else if (step->transfer != NONE) {
@@ -157,9 +159,8 @@ void path_totals_free(PathTotals *totals)
 
 gboolean path_kind_is_recorded(const Run *run, PathKind kind)
 {
-    /* A transfer is on the path only as that of some task's tile. */
-    gboolean follows_tiles = run_knows(run, KNOWS_TRANSFERS | KNOWS_OPERANDS) &&
-                             (run->n_payload > 0 || run->n_transfers == 0);
+    /* A transfer is on the path only as one that some task needs. */
+    gboolean follows_tiles = run_knows(run, KNOWS_TRANSFERS | KNOWS_OPERANDS);
     switch (kind) {
     case PATH_LOAD:
         return follows_tiles;

@@ -25,9 +25,10 @@ typedef struct {
 /* The path within a window, added up. */
 typedef struct {
     Time length;
-    Time times[N_PATH_KINDS]; /* which add up to `length` */
-    uint32_t n_messages, n_loads;
-    GArray *kernels, *links;               /* PathShare, longest first */
+    Time times[N_PATH_KINDS];      /* which add up to `length` */
+    Time beside_gpus;              /* the computing on CPUs, in a run that has GPUs at work */
+    uint32_t counts[N_PATH_KINDS]; /* of steps */
+    GArray *kernels, *links;       /* PathShare, longest first */
     const PathStep *longest[N_PATH_KINDS]; /* by its time within the window; or NULL */
 } PathTotals;
 

@@ -12,38 +12,62 @@
 typedef struct {
     GArray *tasks;       /* by worker */
     GArray *making_room; /* by worker */
-    GArray *loads;       /* by the node that they go to; only those that take time */
+    GArray *rank_tasks;  /* by rank; only where there are unnamed messages */
+    /* These have the events at which transfers end, and only of those that take time. */
+    GArray *loads;            /* by the node that they go to */
+    GArray *unnamed_loads;    /* those of them that carry no known tile */
+    GArray *unnamed_messages; /* likewise, by the rank that they go to */
 } RunEndings;
+
+static void add_transfer(const Run *run, const RunEndings *endings, uint32_t event)
+{
+    const Transfer *transfer = &run->transfers[run->events[event].index];
+    gboolean is_unnamed = transfer->n_payload == 0 && run_knows(run, KNOWS_OPERANDS);
+    if (transfer->end == transfer->start)
+        return;
+    if (!transfer_is_message(run, transfer)) {
+        endings_add(endings->loads, transfer->to, transfer->end, event);
+        if (is_unnamed)
+            endings_add(endings->unnamed_loads, transfer->to, transfer->end, event);
+    } else if (is_unnamed) {
+        endings_add(endings->unnamed_messages, run->nodes[transfer->to].rank, transfer->end, event);
+    }
+}
 
 static gpointer run_endings_new(const Run *run)
 {
-    RunEndings endings = {endings_new(), endings_new(), endings_new()};
-    for (uint32_t i = 0; i < run->n_tasks; i++)
-        endings_add(endings.tasks, run->tasks[i].worker, run->tasks[i].end, i);
+    RunEndings endings = {endings_new(), endings_new(), endings_new(),
+                          endings_new(), endings_new(), endings_new()};
+    for (uint32_t i = 0; i < run->n_making_room; i++)
+        endings_add(endings.making_room, run->making_room[i].worker, run->making_room[i].end, i);
+    for (uint32_t i = 0; i < run->n_events; i++)
+        if (run->events[i].kind == EVENT_LOAD_END)
+            add_transfer(run, &endings, i);
+    for (uint32_t i = 0; i < run->n_tasks; i++) {
+        const Task *task = &run->tasks[i];
+        endings_add(endings.tasks, task->worker, task->end, i);
+        if (endings.unnamed_messages->len > 0)
+            endings_add(endings.rank_tasks, task_rank(run, task), task->end, i);
+    }
     for (const TeamMember *at = run->team_members; at < run->team_members + run->n_team_members;
          at++)
         endings_add(endings.tasks, at->worker, run->tasks[at->task].end, at->task);
-    for (uint32_t i = 0; i < run->n_making_room; i++)
-        endings_add(endings.making_room, run->making_room[i].worker, run->making_room[i].end, i);
-    /* Transfers are numbered as the reader met them, so the number of the event orders a tie. */
-    for (uint32_t i = 0; i < run->n_events; i++) {
-        const Event *event = &run->events[i];
-        const Transfer *load = event->kind == EVENT_LOAD_END ? &run->transfers[event->index] : NULL;
-        if (load && load->end > load->start && !transfer_is_message(run, load))
-            endings_add(endings.loads, load->to, load->end, i);
-    }
     endings_sort(endings.tasks, run->n_workers);
     endings_sort(endings.making_room, run->n_workers);
+    endings_sort(endings.rank_tasks, LIMIT_NODES);
     endings_sort(endings.loads, run->n_nodes);
+    endings_sort(endings.unnamed_loads, run->n_nodes);
+    endings_sort(endings.unnamed_messages, LIMIT_NODES);
     return g_memdup2(&endings, sizeof endings);
 }
 
 static void run_endings_free(gpointer data)
 {
     RunEndings *endings = data;
-    g_array_unref(endings->tasks);
-    g_array_unref(endings->making_room);
-    g_array_unref(endings->loads);
+    GArray *lists[] = {endings->tasks, endings->making_room,   endings->rank_tasks,
+                       endings->loads, endings->unnamed_loads, endings->unnamed_messages};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_array_unref(lists[i]);
     g_free(endings);
 }
 
@@ -80,17 +104,39 @@ static void consider_task(WaitSearch *search, uint32_t task)
         consider(search, path_step_of_task(search->run, task));
 }
 
-/* A transfer is for the first task to read it, which need not be the one that waits. */
+/* A transfer is for the first task to read it. If there is none, or that had not been submitted
+ * yet, it is for the task that waits. */
 static void consider_transfer(WaitSearch *search, uint32_t index)
 {
     if (index == NONE)
         return;
     const Run *run = search->run;
     const Transfer *transfer = &run->transfers[index];
-    uint32_t reader = run_provenances(run)->transfers[index].reader;
-    consider(search, (PathStep){transfer->start, transfer->end, reader,
-                                reader == NONE ? search->worker : run->tasks[reader].worker, index,
+    uint32_t task = run_provenances(run)->transfers[index].reader;
+    if (task == NONE ||
+        (run->tasks[task].submitted != NEVER && run->tasks[task].submitted > transfer->start))
+        task = search->task;
+    consider(search, (PathStep){transfer->start, transfer->end, task,
+                                task == NONE ? search->worker : run->tasks[task].worker, index,
                                 transfer_is_message(run, transfer) ? PATH_MESSAGE : PATH_LOAD});
+}
+
+/* The last of that group in one of the lists of transfers. */
+static void consider_last_transfer(WaitSearch *search, GArray *endings, uint32_t group, Time by)
+{
+    uint32_t event = endings_last(endings, group, MIN(by, search->time), NONE);
+    if (event != NONE)
+        consider_transfer(search, search->run->events[event].index);
+}
+
+/* A message that names no tile, such as one of a reduction's buffer, may be for any task of its
+ * rank that was not ready yet. */
+static void consider_unnamed_messages(WaitSearch *search)
+{
+    const Run *run = search->run;
+    const Task *task = &run->tasks[search->task];
+    consider_last_transfer(search, run_endings(run)->unnamed_messages, task_rank(run, task),
+                           task->ready);
 }
 
 static void consider_worker(WaitSearch *search)
@@ -145,12 +191,43 @@ static void consider_causes_of_load(WaitSearch *search, const Transfer *load)
 {
     const Run *run = search->run;
     consider_worker(search);
-    uint32_t earlier = endings_last(run_endings(run)->loads, load->to, search->time, NONE);
-    if (earlier != NONE)
-        consider_transfer(search, run->events[earlier].index);
+    consider_last_transfer(search, run_endings(run)->loads, load->to, NEVER);
     if (search->task == NONE)
         return;
     consider_dependencies(search);
+    consider_unnamed_messages(search);
+    consider_submission(search);
+}
+
+static void consider_causes_of_transfer(WaitSearch *search, uint32_t index)
+{
+    const Run *run = search->run;
+    const Transfer *transfer = &run->transfers[index];
+    Provenance source = run_provenances(run)->transfers[index].source;
+    consider_task(search, source.writer);
+    consider_transfer(search, source.arrival);
+    if (!transfer_is_message(run, transfer)) {
+        consider_causes_of_load(search, transfer);
+    } else if (transfer->n_payload == 0) { /* its data may be whatever its sender had last */
+        consider_task(search,
+                      endings_last(run_endings(run)->rank_tasks, run->nodes[transfer->from].rank,
+                                   search->time, search->last_task));
+        consider_last_transfer(search, run_endings(run)->loads, transfer->from, NEVER);
+    }
+}
+
+/* Of a task's start, or of making room for it. */
+static void consider_causes_of_work(WaitSearch *search)
+{
+    const Run *run = search->run;
+    consider_worker(search);
+    if (search->task == NONE)
+        return;
+    consider_dependencies(search);
+    consider_operands(search, FALSE);
+    consider_last_transfer(search, run_endings(run)->unnamed_loads,
+                           task_node(run, &run->tasks[search->task]), NEVER);
+    consider_unnamed_messages(search);
     consider_submission(search);
 }
 
@@ -158,22 +235,12 @@ static PathStep find_step_before(const PathWalk *walk, PathStep step)
 {
     const Run *run = walk->run;
     WaitSearch search = {run, step.start, walk->last_task, step.task, step.worker, NO_STEP};
-    if (step.kind == PATH_SUBMISSION) {
+    if (step.kind == PATH_SUBMISSION)
         consider_task(&search, run_awaited_tasks(run)[step.task]);
-    } else if (step.transfer != NONE) {
-        Provenance source = run_provenances(run)->transfers[step.transfer].source;
-        consider_task(&search, source.writer);
-        consider_transfer(&search, source.arrival);
-        if (step.kind == PATH_LOAD)
-            consider_causes_of_load(&search, &run->transfers[step.transfer]);
-    } else {
-        consider_worker(&search);
-        if (step.task == NONE)
-            return search.latest;
-        consider_dependencies(&search);
-        consider_operands(&search, FALSE);
-        consider_submission(&search);
-    }
+    else if (step.transfer != NONE)
+        consider_causes_of_transfer(&search, step.transfer);
+    else
+        consider_causes_of_work(&search);
     return search.latest;
 }
 
@@ -182,6 +249,7 @@ PathStep path_step_before_ready(const Run *run, uint32_t task)
     WaitSearch search = {run, run->tasks[task].start, task, task, run->tasks[task].worker, NO_STEP};
     consider_dependencies(&search);
     consider_operands(&search, TRUE);
+    consider_unnamed_messages(&search);
     consider_submission(&search);
     return search.latest;
 }
