@@ -57,45 +57,67 @@ static uint32_t run_job(const Run *run, const uint32_t *renumbered, uint32_t job
     return job >= FIRST_TRACE_SYNC ? run->n_tasks + (job - FIRST_TRACE_SYNC) : renumbered[job];
 }
 
-static void warn_of_early_starts(Trace *trace, const Task *first, uint32_t count)
+/* Gives the trace's dependencies the run's numbers, and sorts them. Those between two tasks that
+ * the times deny go first, or they could close a cycle that a true one is then left out of. */
+static void renumber(const Run *run, Trace *trace, const uint32_t *renumbered,
+                     uint8_t *starts_early)
 {
-    trace_warn(trace,
-               "%s task%s started before a dependency had ended, first %s at %s ms, so those "
-               "dependencies are left out; check the times, and which task is said to wait for "
-               "which",
-               format_count(count).text, plural(count), first->name,
-               format_exact_ms(first->start).text);
+    guint kept = 0;
+    for (guint i = 0; i < trace->dependencies->len; i++) {
+        Dependency given = g_array_index(trace->dependencies, Dependency, i);
+        uint32_t before = run_job(run, renumbered, given.before);
+        uint32_t after = run_job(run, renumbered, given.after);
+        if (MAX(before, after) < run->n_tasks && run->tasks[before].end > run->tasks[after].start)
+            starts_early[after] = TRUE;
+        else
+            g_array_index(trace->dependencies, Dependency, kept++) = (Dependency){before, after};
+    }
+    g_array_set_size(trace->dependencies, kept);
+    dependencies_sort(trace->dependencies, run->n_tasks, run->n_tasks + trace->n_syncs);
 }
 
-void stated_dependencies_take(Run *run, Trace *trace, const uint32_t *renumbered)
+static GArray *keep_jobs(Run *run, Trace *trace, uint8_t *starts_early)
 {
-    for (guint i = 0; i < trace->dependencies->len; i++) {
-        Dependency *at = &g_array_index(trace->dependencies, Dependency, i);
-        *at =
-            (Dependency){run_job(run, renumbered, at->before), run_job(run, renumbered, at->after)};
-    }
-    dependencies_sort(trace->dependencies, run->n_tasks, run->n_tasks + trace->n_syncs);
-    uint32_t count = 0, n_early = 0, first_early = NONE;
+    uint32_t count = 0;
     g_autofree Dependency *given = array_steal(trace->dependencies, &count);
     g_autofree KeptJob *syncs = g_new(KeptJob, trace->n_syncs + 1);
     for (uint32_t i = 0; i <= trace->n_syncs; i++)
         syncs[i] = (KeptJob){0, NONE};
-
-    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(Dependency));
+    GArray *kept = g_array_new(FALSE, FALSE, sizeof(Dependency));
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         uint32_t job = given[first].after;
         while (end < count && given[end].after == job)
             end++;
-        if (job >= run->n_tasks) {
+        if (job >= run->n_tasks)
             syncs[job - run->n_tasks] = keep_sync(run, syncs, &given[first], end - first, kept);
-        } else if (keep_task(run, syncs, &given[first], end - first, kept)) {
-            first_early = MIN(first_early, job);
-            n_early++;
-        }
+        else
+            starts_early[job] |= keep_task(run, syncs, &given[first], end - first, kept);
     }
-    g_clear_pointer(&given, g_free);
+    return kept;
+}
+
+static void warn_of_early_starts(const Run *run, Trace *trace, const uint8_t *starts_early)
+{
+    const Task *first = NULL;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < run->n_tasks; i++)
+        if (starts_early[i] && count++ == 0)
+            first = &run->tasks[i];
+    if (first)
+        trace_warn(trace,
+                   "%s task%s started before a dependency had ended, first %s at %s ms, so those "
+                   "dependencies are left out; check the times, and which task is said to wait for "
+                   "which",
+                   format_count(count).text, plural(count), first->name,
+                   format_exact_ms(first->start).text);
+}
+
+void stated_dependencies_take(Run *run, Trace *trace, const uint32_t *renumbered)
+{
+    g_autofree uint8_t *starts_early = g_new0(uint8_t, run->n_tasks + 1);
+    renumber(run, trace, renumbered, starts_early);
+    g_autoptr(GArray) kept = keep_jobs(run, trace, starts_early);
     dependencies_sort(kept, run->n_tasks, run->n_tasks + run->n_syncs);
     run->dependencies = array_steal(kept, &run->n_dependencies);
-    if (n_early > 0)
-        warn_of_early_starts(trace, &run->tasks[first_early], n_early);
+    warn_of_early_starts(run, trace, starts_early);
 }

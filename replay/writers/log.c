@@ -11,6 +11,7 @@ typedef struct {
     GString *row;
     LogColumn column; /* that the row has reached: cells are added from left to right */
     uint32_t rows;
+    uint32_t dependencies; /* that have been written */
 } LogExport;
 
 static GString *cell(LogExport *export, LogColumn column)
@@ -187,25 +188,6 @@ static void write_matrices(LogExport *export)
     }
 }
 
-/* Syncs are numbered after the tasks, so one rule gives the id of either. */
-static void write_dependencies(LogExport *export)
-{
-    const Run *run = export->run;
-    for (uint32_t i = 0; i < run->n_dependencies; i++) {
-        Dependency dependency = run->dependencies[i];
-        if (dependency.after >= run->n_tasks &&
-            (i == 0 || run->dependencies[i - 1].after != dependency.after)) {
-            start_row(export, run->end, LOG_SYNC, NONE);
-            put_number(export, COLUMN_TASK, dependency.after + 1);
-            end_row(export);
-        }
-        start_row(export, run->end, LOG_DEPEND, NONE);
-        put_number(export, COLUMN_TASK, dependency.after + 1);
-        put_number(export, COLUMN_VALUE, dependency.before + 1);
-        end_row(export);
-    }
-}
-
 static void write_appendix(LogExport *export)
 {
     const Run *run = export->run;
@@ -263,6 +245,29 @@ static void write_load(LogExport *export, const Transfer *transfer)
         start_row(export, transfer->start, LOG_CARRY, transfer->to);
         put_tile(export, payload[i].tile);
         put_number(export, COLUMN_VALUE, id);
+        end_row(export);
+    }
+}
+
+/* Those up to the task's own, in the run's order. Syncs are numbered after the tasks, so one rule
+ * gives the id of either. */
+static void write_dependencies(LogExport *export, uint32_t task)
+{
+    const Run *run = export->run;
+    Time time = run->tasks[task].start;
+    for (; export->dependencies < run->n_dependencies; export->dependencies++) {
+        const Dependency *next = &run->dependencies[export->dependencies];
+        gboolean of_sync = next->after >= run->n_tasks;
+        if (!of_sync && next->after > task)
+            return;
+        if (of_sync && (next == run->dependencies || next[-1].after != next->after)) {
+            start_row(export, time, LOG_SYNC, NONE);
+            put_number(export, COLUMN_TASK, next->after + 1);
+            end_row(export);
+        }
+        start_row(export, time, LOG_DEPEND, NONE);
+        put_number(export, COLUMN_TASK, next->after + 1);
+        put_number(export, COLUMN_VALUE, next->before + 1);
         end_row(export);
     }
 }
@@ -350,6 +355,7 @@ static void write_event(LogExport *export, const Event *event)
         break;
     case EVENT_TASK_START:
         write_task(export, event->index);
+        write_dependencies(export, event->index);
         break;
     case EVENT_RESIZE:
     case EVENT_MIGRATE:
@@ -453,7 +459,7 @@ static void write_log(const Run *run, FILE *out)
     write_workers(&export);
     write_matrices(&export);
     write_events(&export);
-    write_dependencies(&export);
+
     write_appendix(&export);
 }
 

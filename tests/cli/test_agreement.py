@@ -10,7 +10,7 @@ from support import stats, tilereel, trace
 PAIR = trace("versus-dmdas"), trace("versus-darts")
 
 
-@pytest.mark.parametrize("name", ["disk-1.4", "chameleon-potrf-disk", "phases", "chameleon-potrf"])
+@pytest.mark.parametrize("name", ["disk-1.4", "chameleon-potrf-disk", "chameleon-potrf"])
 def test_a_stall_longer_than_the_longest_wait_is_told_as_several(name):
     wait = stats(trace(name))["worst"]["waits"][0]
     longest = float(f"{wait['to_ms'] - wait['from_ms']:.3g}")

@@ -121,7 +121,7 @@ def test_allocating_is_making_room():
     """487 of the 1,012 ms of write-backs are spent allocating in RAM."""
     explained = why(trace("mixed-precision"))
     assert explained["allocating_ms"] == pytest.approx(487, rel=0.05)
-    assert "by allocating memory" in tilereel("why", trace("mixed-precision")).stdout
+    assert "by allocating" in " ".join(tilereel("why", trace("mixed-precision")).stdout.split())
 
 
 def test_unnamed_data_is_grouped_by_its_place_among_the_operands():

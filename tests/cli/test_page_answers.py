@@ -184,7 +184,7 @@ def test_an_arrow_and_a_rank_answer(page):
 def test_the_verdict_and_the_evictions_are_those_of_why(page):
     page.make("render", trace(RUN))
     said, shown = tilereel("why", trace(RUN)).stdout, page.text("#why p")
-    for line in re.split(r"[.:] ", " ".join(said.split("\n\nThe costliest")[0].split())):
+    for line in re.split(r"[.:] ", " ".join(said.split("None cost more")[0].split())):
         assert line in shown
     evictions = table("why", trace(RUN))
     numbers = page.each(".stories > li", "e.value")

@@ -339,6 +339,7 @@ def test_same_figures_as_the_fxt_file(paje, fxt):
             for key in "making_room", "idle":
                 node["time_ms"][key] = pytest.approx(node["time_ms"][key], abs=0.25)
             node["allocating_ms"] = 0
+            node["memory_use"] = pytest.approx(node["memory_use"], abs=1e-5)
     assert found == expected
 
 

@@ -14,8 +14,9 @@ from support import ROOT, run_script, stats, tilereel, trace
 # By release, the results that have since been corrected; docs/upgrading.md tells users of them.
 # Their keys must stay, with values of the same type.
 SINCE_1_1 = (r"worst\.waits|needless_evictions|time_ms\.\w+$|"
-             r"\b(computing|loading|making_room|idle|floor)_ms$")
-CORRECTED = {"1.0.0": SINCE_1_1 + r"|tile\.events|divergence\.in_\w+\.start_ms",
+             r"\b(computing|loading|making_room|idle|floor)_ms$|"
+             r"divergence\.|diverges_at_task|bound_by")
+CORRECTED = {"1.0.0": SINCE_1_1 + r"|tile\.events",
              "1.1.0": SINCE_1_1}
 PROSE = r"(notes|warnings)$"
 

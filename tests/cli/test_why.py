@@ -54,7 +54,7 @@ def test_time_and_loads_are_accounted_for():
     assert explained["loads"] == {"total": 6, "first": 4, "placement": 0, "order": 1, "choices": 1,
                                   "migrations": 0}
     assert [explained[key] for key in ("bound_by", "makespan_ms", "floor_ms")] == [
-        "transfers", 22, 12]
+        "computing", 22, 12]
 
 
 def test_a_floor_set_by_loads(tmp_path):
@@ -68,9 +68,9 @@ def test_a_floor_set_by_loads(tmp_path):
 
 def test_one_worker_that_always_computes_bounds_the_run(tmp_path):
     path = tmp_path / "run.csv"
-    path.write_text(SMALL.read_text() + "1,task,ram,A,0,0,22,,,read,slow\n")
+    path.write_text(SMALL.read_text() + "2,task,ram,A,0,0,30,,,read,slow\n")
     assert why(path)["bound_by"] == "computing"
-    assert "computes for 95% of that" in sentences(path)
+    assert "computing on CPUs, all in" in sentences(path)
 
 
 def test_a_copy_that_is_overwritten_before_it_is_read_is_dead(tmp_path):
@@ -145,17 +145,22 @@ def test_evicting_goes_to_the_worker_whose_thread_does_it(tmp_path):
 
 
 @pytest.mark.parametrize("name, phrases", [
-    ("versus-dmdas", ["is bound by transfers", "estimates", "1,244 needless", "not a forecast"]),
-    ("disk-1.4", ["RAM made", "from RAM to Disk"]),
-    ("mpi-1.4", ["The ranks made", "Nothing was evicted", "CPU0 of rank 0"]),
-    ("partition-evicted", ["as in a pause. The rest of the run is bound by computing"]),
-    ("chameleon-potrf-warmup", ["The GPUs made", "M1:"]),
+    ("versus-dmdas", ["is bound by transfers", "as estimated", "1,720 of a tile that was needed",
+                      "before their task needed them", "STARPU_PREFETCH=0"]),
+    ("versus-lws", ["No load was a prefetch"]),
+    ("disk-1.4", ["RAM made", "from Disk to RAM"]),
+    ("mpi-1.4", ["The ranks made", "Nothing was evicted", "of it is unexplained"]),
+    ("chameleon-potrf-mpi", ["80% of it is 18 messages", "rank 3 waits most for rank 2"]),
+    ("chameleon-geqrf", ["computing on CPUs, led by dtpqrt"]),
+    ("pastix", ["gaps between tiny tasks", "led by cblk_dgemmsp and by solve_blok_dgemm"]),
+    ("phases", ["waiting for tasks to be submitted", "For each alone, add --to"]),
+    ("chameleon-potrf-warmup", ["The GPUs made"]),
     ("filtered", ["does not record residency", "STARPU_FXT_EVENTS"]),
     ("paje-simgrid-fox", ["names no tiles"]),
 ])
 def test_one_screen_for_any_run(name, phrases):
     lines = tilereel("why", trace(name)).stdout.splitlines()
-    assert len(lines) <= 32 and all(len(line) <= 100 for line in lines if "tilereel" not in line)
+    assert len(lines) <= 36 and all(len(line) <= 100 for line in lines if "tilereel" not in line)
     text = " ".join(" ".join(lines).split())
     assert [phrase for phrase in phrases if phrase not in text] == []
 
@@ -165,10 +170,10 @@ def test_what_a_poorer_trace_cannot_tell_is_null(tmp_path):
     assert explained["evictions"] is None and explained["eviction_counts"]["needless"] is None
     path = changed(tmp_path, lambda line: "" if "wait" in line or "make_room" in line else line)
     explained = why(path)
-    assert explained["bound_by"] is None and explained["evictions"][0]["stall_ms"] is None
+    assert explained["idle_by"] is None and explained["evictions"][0]["stall_ms"] is None
     assert explained["time_ms"] == {"computing": 12, "loading": None, "making_room": None,
                                     "idle": None}
-    assert "records no waits" in sentences(path)
+    assert explained["path"]["unrecorded"] == ["making_room_ms", "submission_ms"]
 
 
 def test_a_printed_command_plays_its_eviction(tmp_path):

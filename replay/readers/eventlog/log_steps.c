@@ -349,6 +349,9 @@ static void apply_rows_of_tasks(const StepChecker *checker)
         if (!names_task(step))
             continue;
         const LogTask *task = TASK(log, step->task);
+        if (task->line == 0 &&
+            checker->trace->is_cut) /* its row may be among those that are lost */
+            continue;
         if (task->line == 0 || task->is_sync)
             trace_fail(checker->trace, "line %u: no task row has this row's task; add one",
                        step->line);
@@ -369,13 +372,13 @@ static void add_dependencies(const LogSteps *log)
     for (guint i = 0; i < log->dependencies->len && !trace->error; i++) {
         const LogDependency *row = &g_array_index(log->dependencies, LogDependency, i);
         const LogTask *before = TASK(log, row->before), *after = TASK(log, row->after);
-        if (before->line == 0 || after->line == 0)
+        if (before->line > 0 && after->line > 0)
+            trace_add_dependency(trace, before->index, after->index);
+        else if (!trace->is_cut)
             trace_fail(trace,
                        "line %u: no task row has this row's %s as its task; add one, or a sync row "
                        "if it never runs, and give each dependency a row of its own",
                        row->line, after->line == 0 ? "task" : "value");
-        else
-            trace_add_dependency(trace, before->index, after->index);
     }
 }
 
