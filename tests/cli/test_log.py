@@ -262,6 +262,7 @@ def test_version_4_opens_whole():
     assert (run["nodes"][1]["allocating_ms"], run["nodes"][2]["optimal_loads"]) == (1, 0)
     assert pick(run["workers"][:2], "name", "busy_ms") == [("left", 3), ("right", 1)]
     assert [(law["law"], law["count"]) for law in run["failed_laws"]] == [(6, 2)]
+    assert why(path)["graph"] == {"from": "trace", "dependencies": 3, "depth": 2}
     assert "migrated" in [row["event"] for row in stats(path, "--tile", "A:0,0")["tile"]["events"]]
     for name, window in (("0", (1, 6)), ("0.1", (5, 6)), ("0#2", (8, 9))):
         found = stats(path, f"--from=iteration:{name}", f"--to=iteration:{name}")["window"]

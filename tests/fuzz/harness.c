@@ -1,7 +1,10 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "base/scratch.h"
-#include "replay/analyses/summary.h"
+#include "replay/explanation/explanation.h"
+#include "replay/path/idle_causes.h"
+#include "replay/path/path.h"
+#include "replay/path/task_graph.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -86,6 +89,22 @@ static void check_counts(const Cursor *cursor, Time time)
     }
 }
 
+static void check_time(const Summary *summary)
+{
+    const Run *run = summary->run;
+    g_array_unref(explanation_of_run(summary, "run"));
+    const Path *path = run_path(run);
+    if (!path)
+        return;
+    Time reached = run->window.start;
+    for (uint32_t i = 0; i < path->n_steps; reached = path->steps[i++].end)
+        g_assert_cmpint(path->steps[i].start, ==, reached);
+    g_assert_cmpint(reached, ==, run->window.end);
+    g_assert_cmpint(task_graph_longest_chain(run, run->window).time, <=,
+                    interval_length(run->window));
+    (void)run_idle_causes(run);
+}
+
 void fuzz_replay(const Run *run)
 {
     for (uint32_t i = 0; i < run->n_tiles; i++) {
@@ -105,4 +124,5 @@ void fuzz_replay(const Run *run)
         check_counts(cursor, moments[i]);
     }
     check_counts(summary->end, run->end);
+    check_time(summary);
 }
