@@ -23,7 +23,9 @@ const char *report_divergence_text(const Run *run, const Run *first, const Diver
     else
         g_string_append_printf(text, "differs in its %s: %s, against %s", found->differs, own,
                                other);
-    g_string_append(text, divergence_describe_match(found, first, run));
+    g_string_append(text,
+                    divergence_describe_match(found, (const Run *const[]){first, run},
+                                              (const char *const[]){"the first", "this run"}));
     return text_intern(text->str);
 }
 

@@ -4,45 +4,31 @@
 #include "replay/explanation/explanation.h"
 
 #include <stdio.h>
-#include <string.h>
 
-#define EVICTIONS_SHOWN 2
 /* One eviction matters from this share of the run on. */
 #define NOTABLE_STALL 0.01
 
 #define FIGURE_WIDTH 8
 #define INDENT "  "
 
-static void print_eviction(const Run *run, const Eviction *eviction, guint number,
-                           const char *arguments)
-{
-    g_autofree char *text = explanation_of_eviction(run, eviction);
-    ShortText lead = short_text(INDENT "%u. ", number);
-    prose_print(lead.text, "%s", text);
-    printf("%*stilereel why %s --eviction %u -o why.mp4\n", (int)strlen(lead.text), "", arguments,
-           number);
-}
-
-/* Where none matters by itself, a line says so, and how to see one all the same. */
+/* If it does not matter by itself, a line says so, and how to see it all the same. */
 static void print_costliest(const Summary *summary, const char *arguments)
 {
     g_autoptr(GPtrArray) ranked = hindsight_rank(summary->hindsight, summary->run);
-    for (guint i = 0, shown = 0; i < ranked->len && shown < EVICTIONS_SHOWN; i++) {
-        const Eviction *eviction = ranked->pdata[i];
-        if (!summary_has_eviction(summary, eviction))
-            continue;
-        if (!eviction_costs_a_load(eviction))
-            return;
-        if ((double)eviction->stall < NOTABLE_STALL * (double)interval_length(summary->window)) {
-            if (shown == 0 && eviction->stall > 0)
-                prose_print(INDENT, "None cost more than %s; --eviction %u tells of that one.",
-                            format_span(eviction->stall).text, i + 1);
-            return;
-        }
-        if (shown++ == 0)
-            printf("\n%s\n", explanation_of_ranking(summary));
-        print_eviction(summary->run, eviction, i + 1, arguments);
+    guint first = 0;
+    while (first < ranked->len && !summary_has_eviction(summary, ranked->pdata[first]))
+        first++;
+    const Eviction *eviction = first < ranked->len ? ranked->pdata[first] : NULL;
+    if (!eviction || !eviction_costs_a_load(eviction) || eviction->stall == 0)
+        return;
+    if ((double)eviction->stall < NOTABLE_STALL * (double)interval_length(summary->window)) {
+        prose_print(INDENT, "None cost more than %s; --eviction %u tells of that one.",
+                    format_span(eviction->stall).text, first + 1);
+        return;
     }
+    g_autofree char *text = explanation_of_eviction(summary->run, eviction);
+    prose_print(INDENT, "The costliest, a %s", text);
+    printf(INDENT "tilereel why %s --eviction %u -o why.mp4\n", arguments, first + 1);
 }
 
 static void print_lines(const GArray *lines)

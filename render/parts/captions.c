@@ -35,7 +35,9 @@ const char *captions_describe_divergence(const RunSet *set)
         g_autofree char *task = run_describe_task(set->runs[runs[i]], found.tasks[i]);
         g_string_append_printf(text, "%s %s runs %s", i ? ", and" : "", set->labels[runs[i]], task);
     }
-    g_string_append(text, divergence_describe_match(&found, set->runs[0], set->runs[runs[1]]));
+    g_string_append(text, divergence_describe_match(
+                              &found, (const Run *const[]){set->runs[0], set->runs[runs[1]]},
+                              (const char *const[]){set->labels[0], set->labels[runs[1]]}));
     return text_intern(text->str);
 }
 

@@ -24,7 +24,8 @@ static uint32_t row_of_end(const ArrowList *list, unsigned index, uint32_t node,
     return list->rows->first_of_rank[index][rank];
 }
 
-static void add_arrow(ArrowList *list, unsigned index, uint32_t transfer)
+/* `reader` is the task that the arrow points at, or NONE for the first to read the message. */
+static void add_arrow(ArrowList *list, unsigned index, uint32_t transfer, uint32_t reader)
 {
     const Schedule *schedule = list->context->schedule;
     const Run *run = list->context->set->runs[index];
@@ -35,9 +36,19 @@ static void add_arrow(ArrowList *list, unsigned index, uint32_t transfer)
         return;
     const TransferProvenance *provenance = &run_provenances(run)->transfers[transfer];
     arrow.from_row = row_of_end(list, index, message->from, provenance->source.writer);
-    arrow.to_row = row_of_end(list, index, message->to, provenance->reader);
+    arrow.to_row =
+        row_of_end(list, index, message->to, reader == NONE ? provenance->reader : reader);
     if (arrow.from_row != NONE && arrow.to_row != NONE && arrow.from_row != arrow.to_row)
         g_array_append_val(list->arrows, arrow);
+}
+
+/* The task of the next step that has a cause, or NONE. */
+static uint32_t task_after(const Path *path, uint32_t step)
+{
+    while (++step < path->n_steps)
+        if (path->steps[step].kind != PATH_UNEXPLAINED)
+            return path->steps[step].task;
+    return NONE;
 }
 
 /* Returns whether they are few enough. If not, it leaves the list empty. */
@@ -49,10 +60,10 @@ static gboolean list_arrows(ArrowList *list, gboolean only_path)
         const Path *path = only_path && run->n_ranks > 1 ? run_path(run) : NULL;
         for (uint32_t i = 0; path && i < path->n_steps; i++)
             if (path->steps[i].kind == PATH_MESSAGE)
-                add_arrow(list, r, path->steps[i].transfer);
+                add_arrow(list, r, path->steps[i].transfer, task_after(path, i));
         for (uint32_t i = 0; !only_path && i < run->n_transfers; i++)
             if (transfer_is_message(run, &run->transfers[i]))
-                add_arrow(list, r, i);
+                add_arrow(list, r, i, NONE);
     }
     if (list->arrows->len <= list->most)
         return TRUE;

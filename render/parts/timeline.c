@@ -78,7 +78,12 @@ void lane_draw_key(Scene *scene, const Theme *theme, Rect *title, Ink ink, const
     int width = MIN(fonts_width(theme->fonts, FACE_SMALL, name), theme_ems(theme, 14));
     if (title->width < size + theme->em / 3 + width)
         return;
-    scene_box(scene, (Rect){title->x, title->y + (title->height - size) / 2, size, size}, ink);
+    Rect swatch = {title->x, title->y + (title->height - size) / 2, size, size};
+    if (ink == theme->inks[COLOR_BACKGROUND])
+        scene_outline(scene, rect_grow(swatch, -theme->hairline), theme->hairline,
+                      theme->inks[COLOR_MUTED]);
+    else
+        scene_box(scene, swatch, ink);
     rect_take_left(title, size + theme->em / 3);
     Rect room = {title->x, title->y, MIN(title->width, theme_ems(theme, 14)), title->height};
     rect_take_left(title,

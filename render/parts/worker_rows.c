@@ -110,3 +110,15 @@ void worker_rows_fill(const WorkerRows *rows, const Schedule *schedule, TimeColu
                          schedule_place(schedule, own, interval.end),
                          1.0 / g_array_index(rows->sizes, guint, row));
 }
+
+Rect worker_rows_until_end(const WorkerRows *rows, const Schedule *schedule, guint row, Rect box)
+{
+    unsigned index = 0;
+    while (row >= rows->ends[index])
+        index++;
+    const Run *run = schedule->set->runs[index];
+    if (run != schedule->lead)
+        box.width =
+            (int)lround(box.width * CLAMP(schedule_place(schedule, run, run->window.end), 0, 1));
+    return box;
+}

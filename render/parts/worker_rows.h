@@ -27,3 +27,6 @@ int worker_rows_names_width(const WorkerRows *rows, Fonts *fonts, Face face);
  */
 void worker_rows_fill(const WorkerRows *rows, const Schedule *schedule, TimeColumns *columns,
                       unsigned run, uint32_t worker, Interval interval, int band);
+
+/* The part of the row's box that lies before its run has finished, where that is in a race. */
+Rect worker_rows_until_end(const WorkerRows *rows, const Schedule *schedule, guint row, Rect box);

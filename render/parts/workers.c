@@ -9,7 +9,8 @@
 #define MOST_ROWS 16
 #define KERNELS 4 /* that have a colour of their own */
 
-/* Bottom to top. Unexplained idle time is left blank. */
+/* Bottom to top. The causes of idle time are a thinner stripe, so that a worker that waits never
+ * looks busy, even in grey. Unexplained idle time is left blank. */
 enum {
     OTHER_TASKS = KERNELS,
     COLLECTIVES,
@@ -109,7 +110,8 @@ static int band_of(const Workers *self, const Run *run, const ActivitySpan *span
     return band;
 }
 
-static void fill_run(const Workers *self, TimeColumns *columns, unsigned index)
+static void fill_run(const Workers *self, TimeColumns *columns, TimeColumns *stripes,
+                     unsigned index)
 {
     const Schedule *schedule = self->context->schedule;
     const Run *run = self->context->set->runs[index];
@@ -126,7 +128,7 @@ static void fill_run(const Workers *self, TimeColumns *columns, unsigned index)
     for (uint32_t i = 0; idle && i < idle->n_spans; i++) {
         const IdleSpan *span = &idle->spans[i];
         if (span->cause != IDLE_UNEXPLAINED)
-            worker_rows_fill(self->rows, schedule, columns, index, span->worker,
+            worker_rows_fill(self->rows, schedule, stripes, index, span->worker,
                              (Interval){span->start, span->end}, FOR_TASK + (int)span->cause);
     }
 }
@@ -202,7 +204,7 @@ static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect 
         [LOADING] = theme->inks[COLOR_WAIT],
         [MAKING_ROOM] = theme->inks[COLOR_ROOM],
         [FOR_TASK] = theme->inks[COLOR_DEPENDENCY],
-        [FOR_MESSAGE] = palette_add_blend(palette, theme->inks[COLOR_BACKGROUND], message, 0.4),
+        [FOR_MESSAGE] = palette_add_blend(palette, theme->inks[COLOR_BACKGROUND], message, 0.5),
         [FOR_SUBMISSION] = theme->inks[COLOR_SUBMISSION]};
     const Color *kernels = &theme->colors[COLOR_KERNELS];
     for (unsigned i = 0; i < KERNELS; i++)
@@ -211,8 +213,10 @@ static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect 
     guint n_rows = self->rows->names->len;
     g_autoptr(TimeColumns) columns =
         time_columns_new(n_rows, plot.width / theme->hairline, N_BANDS);
+    g_autoptr(TimeColumns) stripes =
+        time_columns_new(n_rows, plot.width / theme->hairline, N_BANDS);
     for (unsigned r = 0; r < self->context->set->n_runs; r++)
-        fill_run(self, columns, r);
+        fill_run(self, columns, stripes, r);
     g_autofree Rect *boxes = g_new0(Rect, n_rows + 1);
     unsigned drawn = 0;
     int height = plot.height / (int)n_rows & ~1;
@@ -221,7 +225,12 @@ static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect 
         rect_take_bottom(&row, 2 * theme->hairline);
         scene_text(scene, (Rect){title.x, row.y, row.x - title.x - theme->em / 2, row.height},
                    TO_LEFT, FACE_SMALL, theme->inks[COLOR_MUTED], self->rows->names->pdata[i]);
-        scene_box(scene, row, theme->inks[COLOR_ABSENT]);
+        scene_box(scene, worker_rows_until_end(self->rows, self->context->schedule, i, row),
+                  theme->inks[COLOR_ABSENT]);
+        Rect stripe = row;
+        rect_take_top(&stripe, row.height * 3 / 10);
+        rect_take_bottom(&stripe, row.height * 3 / 10);
+        drawn |= time_columns_draw(scene, stripes, i, stripe, inks);
         drawn |= time_columns_draw(scene, columns, i, row, inks);
         boxes[i] = row;
     }

@@ -239,12 +239,15 @@ Divergence divergence_of(const Run *a, const Run *b)
     return search.earliest;
 }
 
-const char *divergence_describe_match(const Divergence *divergence, const Run *a, const Run *b)
+const char *divergence_describe_match(const Divergence *divergence, const Run *const runs[2],
+                                      const char *const labels[2])
 {
     if (divergence->workers[0] == NONE || divergence->workers[1] == NONE)
         return "";
-    const char *first = run_worker_name(a, divergence->workers[0]);
-    const char *second = run_worker_name(b, divergence->workers[1]);
-    return g_str_equal(first, second) ? ""
-                                      : text_intern_printf(" (%s stands for %s)", second, first);
+    const char *first = run_worker_name(runs[0], divergence->workers[0]);
+    const char *second = run_worker_name(runs[1], divergence->workers[1]);
+    if (g_str_equal(first, second))
+        return "";
+    return text_intern_printf(" (in %s, %s has the part that %s has in %s)", labels[1], second,
+                              first, labels[0]);
 }

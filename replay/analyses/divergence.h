@@ -21,6 +21,7 @@ typedef struct {
 
 Divergence divergence_of(const Run *a, const Run *b);
 
-/* If the two workers have different names, what says so: " (GPU 1 stands for GPU 0)", with `b`'s
- * first. Otherwise "". It is interned. */
-const char *divergence_describe_match(const Divergence *divergence, const Run *a, const Run *b);
+/* If the two workers have different names, what says so, and otherwise "": " (in darts, GPU 1 has
+ * the part that GPU 0 has in lws)". It is interned. */
+const char *divergence_describe_match(const Divergence *divergence, const Run *const runs[2],
+                                      const char *const labels[2]);

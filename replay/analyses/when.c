@@ -85,6 +85,10 @@ gboolean when_resolve_scope(const Run *run, When from, When to, Scope *scope, GE
         return FALSE;
     if (to.kind)
         interval->end = MIN(interval->end, run->end);
+    if (!to.kind && interval->start > run->end)
+        return misuse(
+            error, "--from is after the end of the trace; the tasks run from %s ms to %s ms",
+            format_exact_ms(run->window.start).text, format_exact_ms(run->window.end).text);
     return interval->start <= MIN(interval->end, run->end) ||
            misuse(error,
                   "the window from %s ms to %s ms is empty; give a --from before --to; the tasks "

@@ -36,7 +36,7 @@ char *explanation_of_eviction(const Run *run, const Eviction *eviction)
     g_string_append_printf(text, " and needed it %s later",
                            format_span(eviction_needed_after(run, eviction)).text);
     append_tile(text, "; ", run, eviction->better_victim, " was dead");
-    g_string_append(text, eviction->kind == EVICTION_FORCED ? "; it was forced." : ".");
+    g_string_append(text, eviction->kind == EVICTION_FORCED ? "; no dead tile could go." : ".");
     return g_string_free(text, FALSE);
 }
 

@@ -23,8 +23,9 @@ void explanation_add(GArray *lines, const char *format, ...) G_GNUC_PRINTF(2, 3)
 void explanation_add_row(GArray *lines, ShortText figure, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* Below this share of a run's time, a part of it is left out of a list. */
+/* Below these shares of its whole, a part is left out of a sentence, and gets no row of a list. */
 #define NOTABLE_SHARE 0.005
+#define NOTABLE_ROW 0.02
 
 /* "36%". It never rounds to nothing or to all what is not. */
 ShortText explanation_percent(double share);

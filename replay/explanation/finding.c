@@ -1,8 +1,11 @@
 #include "replay/explanation/finding.h"
 
-/* A runtime takes some microseconds to tens of them for each task. */
-#define SHORT_GAP (MILLISECOND / 10)
+#include "replay/explanation/explanation_lines.h"
+
 #define MANY_GAPS 100
+
+/* With this share of the path, one kind of step is the finding by itself. */
+#define LEADING_ALONE 0.4
 
 /* Of the workers' time. */
 #define NOTABLE_MOVING 0.1
@@ -24,10 +27,29 @@ static const char *describe_computing(const PathTotals *path)
 
 gboolean finding_has_tiny_tasks(const PathTotals *path)
 {
-    uint32_t gaps = path->counts[PATH_UNEXPLAINED];
-    return gaps >= MANY_GAPS && path->times[PATH_UNEXPLAINED] < gaps * SHORT_GAP &&
-           path->times[PATH_UNEXPLAINED] > path->times[PATH_COMPUTING] &&
+    return path->n_short_gaps >= MANY_GAPS && path->short_gaps > path->times[PATH_COMPUTING] &&
            path->counts[PATH_COMPUTING] > 0;
+}
+
+/* For a path whose transfers and making room are of several kinds, of which none has most of it. */
+static PathFinding finding_of_moving(const PathTotals *path)
+{
+    static const PathKind kinds[] = {PATH_LOAD, PATH_MESSAGE, PATH_MAKING_ROOM};
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    Time all = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        if (path_share(path, kinds[i]) < NOTABLE_ROW)
+            continue;
+        all += path->times[kinds[i]];
+        g_ptr_array_add(names, (gpointer)path_kind_name(kinds[i]));
+    }
+    PathFinding finding = {(double)all / (double)path->length, NULL};
+    if (names->len == 2)
+        finding.what =
+            text_intern_printf("%s and %s", (char *)names->pdata[0], (char *)names->pdata[1]);
+    else if (names->len == 3)
+        finding.what = "loads, messages and making room";
+    return finding;
 }
 
 static const char *describe(const Summary *summary, const PathTotals *path, PathKind kind)
@@ -54,9 +76,12 @@ static const char *describe(const Summary *summary, const PathTotals *path, Path
 
 PathFinding finding_of_path(const Summary *summary, const PathTotals *path)
 {
-    PathKind kind = path_leading_kind(path, path_bound(summary->run, path));
-    return (PathFinding){(double)path->times[kind] / (double)path->length,
-                         describe(summary, path, kind)};
+    Bound bound = path_bound(summary->run, path);
+    PathKind kind = path_leading_kind(path, bound);
+    if (bound == BOUND_TRANSFERS && path_share(path, kind) < LEADING_ALONE &&
+        finding_of_moving(path).what)
+        return finding_of_moving(path);
+    return (PathFinding){path_share(path, kind), describe(summary, path, kind)};
 }
 
 gboolean finding_of_memory(const Summary *summary, MemoryShares *shares)

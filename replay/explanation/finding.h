@@ -13,8 +13,8 @@ typedef struct {
 /* `path` is that of the summary's window, which must not be empty. */
 PathFinding finding_of_path(const Summary *summary, const PathTotals *path);
 
-/* Whether the unexplained time lies in many short gaps between still shorter tasks, where a
- * runtime's own work for each task would. */
+/* Whether the short unexplained gaps, where a runtime does its own work for each task, are many and
+ * take longer than the tasks between them. */
 gboolean finding_has_tiny_tasks(const PathTotals *path);
 
 /* Whether the use of memory is known and matters: the nodes that do the work evict, and their

@@ -17,7 +17,8 @@
 #define SLOWER_LINKS 0.75
 
 #define COMPUTING (1U << ACTIVITY_COMPUTING)
-#define MOVING (1U << ACTIVITY_LOADING | 1U << ACTIVITY_MAKING_ROOM)
+#define LOADING (1U << ACTIVITY_LOADING)
+#define MOVING (LOADING | 1U << ACTIVITY_MAKING_ROOM)
 #define IDLE (1U << ACTIVITY_IDLE)
 
 typedef enum {
@@ -80,11 +81,11 @@ static const struct {
     {"workers", "Workers", "at work", as_count, COMPUTING | MOVING, SCALE_OF_ITSELF, TRUE, TRUE},
     {"room_bytes", "Memory", "held at most", as_bytes, MOVING, SCALE_OF_ITSELF, TRUE, TRUE},
     {"bytes_per_second", "Links", "while busy", format_rate, MOVING | IDLE, SCALE_OF_ITSELF, TRUE, FALSE},
-    {"prefetched_share", "Prefetching", "of the loads are prefetches", as_share, MOVING, SCALE_OF_ONE, TRUE, FALSE},
+    {"prefetched_share", "Prefetching", "of the loads are prefetches", as_share, LOADING, SCALE_OF_ONE, TRUE, FALSE},
     {"early_memory_share", "Fetching early", "of the memory holds tiles before their first use, or for nothing,", as_share, MOVING, SCALE_OF_ITSELF, FALSE, FALSE},
-    {"write_backs", "Write-backs", "transfers back to the store", as_count, MOVING, SCALE_OF_LOADS, FALSE, FALSE},
+    {"write_backs", "Write-backs", "transfers back to RAM or disk", as_count, MOVING, SCALE_OF_LOADS, FALSE, FALSE},
     {"placement_loads", "Placement", "loads because a tile's tasks run on several nodes", as_count, MOVING | IDLE, SCALE_OF_LOADS, FALSE, FALSE},
-    {"order_loads", "Task order", "loads that even the best evictions would need", as_count, MOVING, SCALE_OF_LOADS, FALSE, FALSE},
+    {"order_loads", "Task order", "reloads that even the best evictions would leave", as_count, MOVING, SCALE_OF_LOADS, FALSE, FALSE},
     {"choice_loads", "Evictions and prefetches", "loads beyond the fewest for the task order", as_count, MOVING, SCALE_OF_LOADS, FALSE, FALSE},
     {"loads", "Loads", "loads", as_count, MOVING, SCALE_OF_LOADS, FALSE, FALSE},
     {"computing_ms", "Kernels", "of computing in all", as_span, COMPUTING, SCALE_OF_ITSELF, FALSE, FALSE},
@@ -159,13 +160,15 @@ static double share_of_gap(const Gap *gap, unsigned activities)
     return fmin(lost / (double)gap->whole.growth, 1);
 }
 
-/* What a run holds matters only if it has to evict, and all loads only if their causes are unknown.
- */
+/* A small share of memory does not matter, however many times another it is. What a run holds
+ * matters only if it has to evict, and all its loads only if their causes are unknown. */
 static gboolean applies(const Gap *gap, GapMeasure index, const double *slower,
                         const double *faster)
 {
     if (index == MEASURE_LINK_RATE)
         return slower[index] < SLOWER_LINKS * faster[index];
+    if (index == MEASURE_EARLY_MEMORY && slower[index] - faster[index] < LEAST_SIZE)
+        return FALSE;
     if (index == MEASURE_ROOM || index == MEASURE_EARLY_MEMORY)
         return of_working_nodes(gap->summaries[gap->slower], offsetof(NodeSummary, evictions)) > 0;
     return index != MEASURE_LOADS || isnan(slower[MEASURE_CHOICES] + faster[MEASURE_CHOICES]);

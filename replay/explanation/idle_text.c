@@ -58,19 +58,21 @@ void explain_idle_time(GArray *lines, const Summary *summary)
     g_autoptr(IdleTotals) idle = idle_totals_new(summary);
     if (!idle)
         return;
-    explanation_start(lines, "Its %sworkers were idle for %s of their time, %s in all:",
+    explanation_start(lines, "Its %s%s idle for %s of the time, %s in all:",
                       explanation_gpus_work(summary->run) ? "GPU " : "",
+                      summary->n_working == 1 ? "worker was" : "workers were",
                       explanation_percent(summary_time_share(summary, all)).text,
                       format_span(all).text);
     IdleCause causes[N_IDLE_CAUSES] = {IDLE_FOR_TASK, IDLE_FOR_MESSAGE, IDLE_FOR_SUBMISSION,
                                        IDLE_UNEXPLAINED};
     g_qsort_with_data(causes, N_IDLE_CAUSES, sizeof *causes, longest_first, idle->times);
     for (const IdleCause *cause = causes; cause < causes + N_IDLE_CAUSES; cause++)
-        if ((double)idle->times[*cause] >= NOTABLE_SHARE * (double)all)
+        if ((double)idle->times[*cause] >= NOTABLE_ROW * (double)all)
             explanation_add_row(lines, format_span(idle->times[*cause]), "%s", meanings[*cause]);
-    IdleCause for_others = idle->times[IDLE_FOR_MESSAGE] > idle->times[IDLE_FOR_TASK]
-                               ? IDLE_FOR_MESSAGE
-                               : IDLE_FOR_TASK;
-    if (summary_time_share(summary, idle->times[for_others]) >= NOTABLE_IDLE)
-        tell_pairs(lines, summary->run, idle, for_others);
+    /* Among many workers, which one ran the awaited task is chance. */
+    if (summary_time_share(summary, idle->times[IDLE_FOR_MESSAGE]) >= NOTABLE_IDLE)
+        tell_pairs(lines, summary->run, idle, IDLE_FOR_MESSAGE);
+    else if (summary_time_share(summary, idle->times[IDLE_FOR_TASK]) >= NOTABLE_IDLE &&
+             summary->n_working <= PAIRS_TOLD)
+        tell_pairs(lines, summary->run, idle, IDLE_FOR_TASK);
 }

@@ -43,11 +43,12 @@ static void tell_prefetching(GArray *lines, const Summary *summary)
 {
     double prefetched = summary_prefetched_share(summary);
     int64_t wasted = summary_of_working_nodes(summary, offsetof(NodeSummary, wasted_prefetches));
-    explanation_add(lines,
-                    "%s of the loads were prefetches, and %s of those %s evicted before any use. "
-                    "In StarPU, STARPU_PREFETCH=0 tries the run without them.",
-                    explanation_percent(prefetched).text,
-                    wasted > 0 ? format_count(wasted).text : "none", wasted > 1 ? "were" : "was");
+    explanation_add(
+        lines,
+        "%s of the loads were prefetches, and %s prefetched tile%s evicted before any use. "
+        "In StarPU, STARPU_PREFETCH=0 tries the run without them.",
+        explanation_percent(prefetched).text, wasted > 0 ? format_count(wasted).text : "no",
+        wasted > 1 ? "s were" : " was");
 }
 
 static void tell_late_loading(GArray *lines, const Summary *summary, gboolean starts)
@@ -61,8 +62,8 @@ static void tell_late_loading(GArray *lines, const Summary *summary, gboolean st
     double prefetched = summary_prefetched_share(summary);
     (starts ? explanation_start : explanation_add)(
         lines,
-        "Of %s of loading, %s was for tasks that had been ready long enough for their data to have "
-        "come.%s",
+        "Of %s of loading, %s was for tasks that had been ready for longer than their loads "
+        "take.%s",
         format_span(loading).text, explanation_percent((double)late / (double)loading).text,
         prefetched == 0 ? " No load was a prefetch." : "");
 }

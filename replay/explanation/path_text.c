@@ -8,6 +8,9 @@
 /* A part of a run is worth a look of its own from this share on. */
 #define NOTABLE_PART 0.1
 
+/* Of the path. */
+#define NOTABLE_STALLS 0.25
+
 /* What follows the name of a kind: the kernel or the link that leads it. It is interned. */
 static const char *describe_leader(const PathShare *leader, const char *name, Time all)
 {
@@ -42,13 +45,27 @@ static const char *describe_unexplained(const Run *run)
     return text_intern_printf(": this may be %s, which the trace does not show", choices);
 }
 
-static const char *describe_kind(const Run *run, const PathTotals *path, PathKind kind)
+/* Whether the path has far more loading than a worker, which needs a word of explanation. */
+static gboolean loads_overlap_tasks(const Summary *summary, const PathTotals *path)
 {
+    Time loading = summary->total.time[ACTIVITY_LOADING];
+    return loading != UNKNOWN &&
+           path_share(path, PATH_LOAD) > summary_time_share(summary, loading) + NOTABLE_PART &&
+           summary_time_share(summary, summary->total.time[ACTIVITY_COMPUTING]) >
+               path_share(path, PATH_COMPUTING);
+}
+
+static const char *describe_kind(const Summary *summary, const PathTotals *path, PathKind kind)
+{
+    const Run *run = summary->run;
     const PathShare *kernel = (const PathShare *)path->kernels->data;
     switch (kind) {
     case PATH_COMPUTING:
         return describe_leader(kernel, kernel->kernel, path->times[kind]);
     case PATH_LOAD:
+        return text_intern_printf(
+            "%s%s", loads_overlap_tasks(summary, path) ? ", partly while earlier tasks run" : "",
+            describe_links(run, path, kind));
     case PATH_MESSAGE:
         return describe_links(run, path, kind);
     case PATH_SUBMISSION:
@@ -60,7 +77,7 @@ static const char *describe_kind(const Run *run, const PathTotals *path, PathKin
     }
 }
 
-static void tell_kinds(GArray *lines, const Run *run, const PathTotals *path)
+static void tell_kinds(GArray *lines, const Summary *summary, const PathTotals *path)
 {
     gboolean told[N_PATH_KINDS] = {FALSE};
     for (int row = 0; row < N_PATH_KINDS; row++) {
@@ -69,26 +86,36 @@ static void tell_kinds(GArray *lines, const Run *run, const PathTotals *path)
             if (!told[kind] &&
                 (longest == N_PATH_KINDS || path->times[kind] > path->times[longest]))
                 longest = kind;
-        if (longest == N_PATH_KINDS ||
-            (double)path->times[longest] < NOTABLE_SHARE * (double)path->length)
+        if (longest == N_PATH_KINDS || path_share(path, longest) < NOTABLE_ROW)
             return;
         told[longest] = TRUE;
         explanation_add_row(lines, format_span(path->times[longest]), "%s%s",
-                            path_kind_name(longest), describe_kind(run, path, longest));
+                            path_kind_name(longest), describe_kind(summary, path, longest));
     }
 }
 
-static void tell_tiny_tasks(GArray *lines, const PathTotals *path)
+static void tell_gaps(GArray *lines, const PathTotals *path)
 {
-    if (!finding_has_tiny_tasks(path))
+    Time stalls = path->times[PATH_UNEXPLAINED] - path->short_gaps;
+    uint32_t n_stalls = path->counts[PATH_UNEXPLAINED] - path->n_short_gaps;
+    if (finding_has_tiny_tasks(path))
+        explanation_add(
+            lines,
+            "%s of the unexplained time is %s gaps of under %s, where the runtime does its own "
+            "work "
+            "for each task. The tasks between them take only %s on average.",
+            format_span(path->short_gaps).text, format_count(path->n_short_gaps).text,
+            format_span(SHORT_GAP).text,
+            format_span(path->times[PATH_COMPUTING] / path->counts[PATH_COMPUTING]).text);
+    if ((double)stalls < NOTABLE_STALLS * (double)path->length)
         return;
-    explanation_add(
-        lines,
-        "Its tasks take %s on average, less than the %s of each of the %s gaps between them. The "
-        "runtime's own work for each task falls in those gaps.",
-        format_span(path->times[PATH_COMPUTING] / path->counts[PATH_COMPUTING]).text,
-        format_span(path->times[PATH_UNEXPLAINED] / path->counts[PATH_UNEXPLAINED]).text,
-        format_count(path->counts[PATH_UNEXPLAINED]).text);
+    const PathStep *longest = path->longest[PATH_UNEXPLAINED];
+    explanation_add(lines, "%s of %s is %s stall%s, the longest of %s, at %s ms of the trace.",
+                    format_span(stalls).text,
+                    finding_has_tiny_tasks(path) ? "it" : "the unexplained time",
+                    format_count(n_stalls).text, plural(n_stalls),
+                    format_span(longest->end - longest->start).text,
+                    format_decimal((double)longest->start / MILLISECOND, 1).text);
 }
 
 /* The kernel that leads the path there, or NULL. */
@@ -116,16 +143,16 @@ static void tell_parts(GArray *lines, const Summary *summary, const PathTotals *
     if (!first || !second || (first == second && (double)length < least))
         return;
     Time unit = 1;
-    while (unit * 100 < length)
+    while (unit * 1000 < length)
         unit *= 10;
-    explanation_add(lines,
-                    "The program pauses for %s between two parts%s. For each alone, add --to %sms "
-                    "or --from %sms.",
-                    format_span(length).text,
-                    first == second ? ""
-                                    : text_intern_printf(", led by %s and by %s", first, second),
-                    format_exact_ms((pause->start + unit - 1) / unit * unit).text,
-                    format_exact_ms(pause->end / unit * unit).text);
+    explanation_add(
+        lines,
+        "The program's longest pause, of %s, divides it%s. For either side alone, add --to %sms or "
+        "--from %sms.",
+        format_span(length).text,
+        first == second ? "" : text_intern_printf(" into parts led by %s and by %s", first, second),
+        format_exact_ms((pause->start + unit - 1) / unit * unit).text,
+        format_exact_ms(pause->end / unit * unit).text);
 }
 
 static void tell_chain(GArray *lines, const Summary *summary)
@@ -143,7 +170,8 @@ static void tell_floor(GArray *lines, const Summary *summary)
 {
     const Run *run = summary->run;
     Floor floor = floor_of(summary);
-    if (floor.time <= 0 || summary->total.evictions <= 0)
+    /* A floor far below the run's time is not what holds it. */
+    if (floor.time < interval_length(summary->window) / 3 || summary->total.evictions <= 0)
         return;
     if (floor.worker != NONE)
         explanation_add(lines, "No choice of evictions can beat %s, for which %s computes.",
@@ -159,10 +187,10 @@ void explain_path(GArray *lines, const Summary *summary, const PathTotals *path)
 {
     if (!path || path->length == 0)
         return;
-    explanation_start(lines,
-                      "Its path, from the last task back through what each step waited for last:");
-    tell_kinds(lines, summary->run, path);
-    tell_tiny_tasks(lines, path);
+    explanation_start(
+        lines, "The path goes from the last task back, through what each step waited for last:");
+    tell_kinds(lines, summary, path);
+    tell_gaps(lines, path);
     tell_chain(lines, summary);
     tell_floor(lines, summary);
     tell_parts(lines, summary, path);

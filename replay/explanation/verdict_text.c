@@ -4,6 +4,9 @@
 #include "replay/analyses/time_account.h"
 #include "replay/explanation/finding.h"
 
+/* Of the path. */
+#define NOTABLE_MAKING_ROOM 0.1
+
 static void tell_unknown_verdict(GArray *lines, const Summary *summary, const char *subject)
 {
     const Run *run = summary->run;
@@ -89,12 +92,17 @@ static void tell_busiest_link(GArray *lines, const Summary *summary)
                     link->rate > 0 ? format_rate(link->rate).text : "");
 }
 
+/* Making room counts among the transfers, though it may move nothing. */
+static const char *describe_bound(const PathTotals *path, Bound bound)
+{
+    if (path_leading_kind(path, bound) == PATH_MAKING_ROOM)
+        return "its memory";
+    return bound == BOUND_IDLE ? "idle time" : bound_name(bound);
+}
+
 void explain_verdict(GArray *lines, const Summary *summary, const PathTotals *path,
                      const char *label)
 {
-    static const char *const bounds[] = {[BOUND_TRANSFERS] = "transfers",
-                                         [BOUND_COMPUTING] = "computing",
-                                         [BOUND_IDLE] = "idle time"};
     g_autofree char *subject =
         g_strconcat(scope_is_whole(summary->scope) ? "" : "This part of ", label, NULL);
     Bound bound = path_bound(summary->run, path);
@@ -102,14 +110,15 @@ void explain_verdict(GArray *lines, const Summary *summary, const PathTotals *pa
         tell_unknown_verdict(lines, summary, subject);
     } else {
         PathFinding finding = finding_of_path(summary, path);
-        explanation_start(lines, "%s took %s, and is bound by %s: %s of it is %s.", subject,
-                          format_span(path->length).text, bounds[bound],
+        explanation_start(lines, "%s took %s, and is bound by %s: %s of its path is %s.", subject,
+                          format_span(path->length).text, describe_bound(path, bound),
                           explanation_percent(finding.share).text, finding.what);
     }
     tell_time(lines, summary);
-    if (bound == BOUND_TRANSFERS)
+    if (bound == BOUND_TRANSFERS && path_share(path, PATH_MAKING_ROOM) >= NOTABLE_MAKING_ROOM)
         tell_allocating(lines, summary);
     tell_waits(lines, summary);
-    if (bound == BOUND_TRANSFERS || bound == BOUND_UNKNOWN)
+    if (bound == BOUND_UNKNOWN ||
+        path_share(path, PATH_LOAD) + path_share(path, PATH_MESSAGE) > 0.5)
         tell_busiest_link(lines, summary);
 }

@@ -47,6 +47,9 @@ static void explain_stretch(const Run *run, GArray *spans, uint32_t worker, Inte
     PathWalk walk = path_walk_new(run, stretch, awaited);
     PathStep step;
     for (unsigned n = 0; n < MOST_STEPS_BACK && path_walk_next(&walk, &step); n++) {
+        /* A task that is submitted late may be so because the program waits for another. */
+        if (direct.cause == IDLE_FOR_SUBMISSION && step.kind == PATH_COMPUTING)
+            direct = waiting_for(run, worker, &step);
         IdleSpan span = direct;
         if (step.kind == PATH_SUBMISSION || step.kind == PATH_UNEXPLAINED)
             span = waiting_for(run, worker, &step);

@@ -128,6 +128,10 @@ PathTotals *path_totals_new(const Run *run, Interval window)
         totals.length += time;
         totals.times[step->kind] += time;
         totals.counts[step->kind]++;
+        if (step->kind == PATH_UNEXPLAINED && step->end - step->start < SHORT_GAP) {
+            totals.n_short_gaps++;
+            totals.short_gaps += time;
+        }
         if (time > longest[step->kind]) {
             longest[step->kind] = time;
             totals.longest[step->kind] = step;

@@ -22,13 +22,18 @@ typedef struct {
     uint32_t from, to;  /* the nodes of a link; `from` may be NONE */
 } PathShare;
 
+/* A runtime takes some microseconds, or tens of them, for each task. A longer gap is a stall. */
+#define SHORT_GAP (MILLISECOND / 10)
+
 /* The path within a window, added up. */
 typedef struct {
     Time length;
     Time times[N_PATH_KINDS];      /* which add up to `length` */
     Time beside_gpus;              /* the computing on CPUs, in a run that has GPUs at work */
     uint32_t counts[N_PATH_KINDS]; /* of steps */
-    GArray *kernels, *links;       /* PathShare, longest first */
+    uint32_t n_short_gaps;         /* the unexplained steps that are shorter than SHORT_GAP */
+    Time short_gaps;
+    GArray *kernels, *links;               /* PathShare, longest first */
     const PathStep *longest[N_PATH_KINDS]; /* by its time within the window; or NULL */
 } PathTotals;
 
@@ -36,6 +41,12 @@ typedef struct {
 PathTotals *path_totals_new(const Run *run, Interval window);
 void path_totals_free(PathTotals *totals);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PathTotals, path_totals_free)
+
+/* From 0 to 1. The window must not be empty. */
+static inline double path_share(const PathTotals *totals, PathKind kind)
+{
+    return (double)totals->times[kind] / (double)totals->length;
+}
 
 /* Whether the trace records steps of that kind. If not, their time hides in the others. */
 gboolean path_kind_is_recorded(const Run *run, PathKind kind);

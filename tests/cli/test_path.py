@@ -82,6 +82,19 @@ def test_a_program_that_waits_for_each_task_is_not_blamed_for_them(tmp_path):
     assert parts(why(write(tmp_path, HEADER + submitted_every(4, 3, 10, 2)))) == [30, 0, 0, 9, 0]
 
 
+def test_a_worker_waits_for_the_task_that_the_program_waits_for(tmp_path):
+    """Worker q's second task is submitted 1 ms after p's long one has ended."""
+    explained = why(write(tmp_path, HEADER + """0,records,,,,,,,,waits
+0,task,ram,,,,10,,,,p,a
+0,task,ram,,,,2,,,,q,b
+11,task,ram,,,,12,,,,q,c
+0,submit,,,,,,,,,,a
+0,submit,,,,,,,,,,b
+11,submit,,,,,,,,,,c
+"""))
+    assert [explained["idle_by"][key] for key in ("task_ms", "submission_ms")] == [8 + 1, 1 + 1]
+
+
 def test_a_load_waits_for_room_and_for_the_load_before_it(tmp_path):
     explained = why(write(tmp_path, HEADER + """0,task,gpu0,A,0,0,1,,100,write
 1,make_room,gpu0,,,,4

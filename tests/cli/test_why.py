@@ -149,18 +149,20 @@ def test_evicting_goes_to_the_worker_whose_thread_does_it(tmp_path):
                       "before their task needed them", "STARPU_PREFETCH=0"]),
     ("versus-lws", ["No load was a prefetch"]),
     ("disk-1.4", ["RAM made", "from Disk to RAM"]),
-    ("mpi-1.4", ["The ranks made", "Nothing was evicted", "of it is unexplained"]),
-    ("chameleon-potrf-mpi", ["80% of it is 18 messages", "rank 3 waits most for rank 2"]),
+    ("mpi-1.4", ["The ranks made", "Nothing was evicted", "of its path is unexplained"]),
+    ("chameleon-potrf-mpi", ["80% of its path is 18 messages", "rank 3 waits most for rank 2"]),
     ("chameleon-geqrf", ["computing on CPUs, led by dtpqrt"]),
     ("pastix", ["gaps between tiny tasks", "led by cblk_dgemmsp and by solve_blok_dgemm"]),
-    ("phases", ["waiting for tasks to be submitted", "For each alone, add --to"]),
+    ("phases", ["waiting for tasks to be submitted", "For either side alone, add --to"]),
     ("chameleon-potrf-warmup", ["The GPUs made"]),
+    ("plu-outofcore", ["55% of its path is loads, messages and making room", "The costliest"]),
+    ("stencil-gpu", ["bound by its memory", "mostly by allocating"]),
     ("filtered", ["does not record residency", "STARPU_FXT_EVENTS"]),
     ("paje-simgrid-fox", ["names no tiles"]),
 ])
 def test_one_screen_for_any_run(name, phrases):
     lines = tilereel("why", trace(name)).stdout.splitlines()
-    assert len(lines) <= 36 and all(len(line) <= 100 for line in lines if "tilereel" not in line)
+    assert len(lines) <= 32 and all(len(line) <= 100 for line in lines if "tilereel" not in line)
     text = " ".join(" ".join(lines).split())
     assert [phrase for phrase in phrases if phrase not in text] == []
 
@@ -178,10 +180,10 @@ def test_what_a_poorer_trace_cannot_tell_is_null(tmp_path):
 
 def test_a_printed_command_plays_its_eviction(tmp_path):
     path = changed(tmp_path, str).rename(tmp_path / "it's a run.csv")
-    [_, command] = [shlex.split(line) for line in tilereel("why", path).stdout.splitlines()
+    [command] = [shlex.split(line) for line in tilereel("why", path).stdout.splitlines()
                     if line.strip().startswith("tilereel why")]
     assert command[-2:] == ["-o", "why.mp4"]
-    assert "A:2,0 is evicted, though sixth needs it here in 5.00 ms" in sentences(*command[2:-2])
+    assert "A:1,0 is evicted, though fourth needs it here in 7.00 ms" in sentences(*command[2:-2])
 
 
 def test_the_movie_tells_its_steps_in_turn(tmp_path):

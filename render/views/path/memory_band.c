@@ -25,16 +25,26 @@ static ShortText name_share(MemoryShares shares, MemoryUse use, gboolean is_shor
                       is_short ? memory_use_name(use) : memory_use_meaning(use));
 }
 
+static int key_width(const Theme *theme, MemoryShares shares, gboolean is_short, double least)
+{
+    int width = -theme->em;
+    for (MemoryUse use = 0; use < N_MEMORY_USES; use++)
+        if (shares.of[use] >= least)
+            width += fonts_width(theme->fonts, FACE_SMALL, name_share(shares, use, is_short).text) +
+                     theme_ems(theme, 2.15);
+    return width;
+}
+
+/* Where room is short, the names are too, and then the smallest shares are left out. */
 static void draw_key(Scene *scene, const Theme *theme, MemoryShares shares, Rect key,
                      const MemoryInks *inks)
 {
-    int width = 0;
+    double least = NOTABLE_SHARE;
+    gboolean is_short = key_width(theme, shares, FALSE, least) > key.width;
+    while (least < 1 && key_width(theme, shares, is_short, least) > key.width)
+        least += 0.01;
     for (MemoryUse use = 0; use < N_MEMORY_USES; use++)
-        width += fonts_width(theme->fonts, FACE_SMALL, name_share(shares, use, FALSE).text) +
-                 theme_ems(theme, 2.1);
-    gboolean is_short = width > key.width;
-    for (MemoryUse use = 0; use < N_MEMORY_USES; use++)
-        if (shares.of[use] >= NOTABLE_SHARE)
+        if (shares.of[use] >= least)
             lane_draw_key(scene, theme, &key, inks->of[use],
                           name_share(shares, use, is_short).text);
 }

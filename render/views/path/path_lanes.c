@@ -18,6 +18,11 @@ PathInks path_inks_add(const Theme *theme, PaletteBuilder *palette)
                                [PATH_SUBMISSION] = theme->inks[COLOR_SUBMISSION],
                                [PATH_UNEXPLAINED] = theme->inks[COLOR_ABSENT]},
                      .lane = palette_add_blend(palette, paper, theme->inks[COLOR_ABSENT], 0.55)};
+    /* Where loading is as dark as the text, as in grey, it is the tasks that give way. */
+    if (theme->inks[COLOR_WAIT] == theme->inks[COLOR_TEXT]) {
+        inks.kinds[PATH_COMPUTING] = theme->inks[COLOR_OWNER];
+        inks.kinds[PATH_SUBMISSION] = theme->inks[COLOR_DEPENDENCY];
+    }
     for (int i = 0; i < TASK_SHADES; i++)
         inks.tasks[i] = palette_add_blend(palette, inks.lane, theme->inks[COLOR_MUTED],
                                           0.36 * (i + 1) / TASK_SHADES);
@@ -69,7 +74,7 @@ static void draw_steps(Scene *scene, const RenderContext *context, const WorkerR
 
 /* Where the path has few tasks, each must be seen, however short it is. */
 static void mark_tasks(Scene *scene, const RenderContext *context, const WorkerRows *rows,
-                       const Rect *boxes, unsigned index)
+                       const Rect *boxes, unsigned index, Ink ink)
 {
     const Theme *theme = context->theme;
     const Run *run = context->set->runs[index];
@@ -88,7 +93,7 @@ static void mark_tasks(Scene *scene, const RenderContext *context, const WorkerR
     if (!are_few(theme, marks->len, boxes->width))
         return;
     for (guint i = 0; i < marks->len; i++)
-        scene_box(scene, g_array_index(marks, Rect, i), theme->inks[COLOR_TEXT]);
+        scene_box(scene, g_array_index(marks, Rect, i), ink);
 }
 
 /* An array of Points in pairs: the ends of a line for each move to another row with no message. */
@@ -133,14 +138,15 @@ void path_lanes_draw(Scene *scene, const RenderContext *context, const WorkerRow
 {
     const Theme *theme = context->theme;
     for (guint row = 0; row < rows->names->len; row++)
-        scene_box(scene, boxes[row], inks->lane);
+        scene_box(scene, worker_rows_until_end(rows, context->schedule, row, boxes[row]),
+                  inks->lane);
     draw_all_tasks(scene, context, rows, boxes, inks->tasks);
     draw_steps(scene, context, rows, boxes, inks->kinds);
     for (unsigned r = 0; r < context->set->n_runs; r++)
-        mark_tasks(scene, context, rows, boxes, r);
+        mark_tasks(scene, context, rows, boxes, r, inks->kinds[PATH_COMPUTING]);
     draw_moves(scene, context, rows, boxes);
     g_autoptr(GArray) arrows = message_arrows_choose(context, rows, boxes->width, TRUE).arrows;
-    double pen = CLAMP(boxes->height / 14.0, 1.2 * theme->hairline, theme->em / 4.0);
+    double pen = CLAMP(boxes->height / 14.0, theme->em / 7.0, theme->em / 4.0);
     message_arrows_draw(scene, arrows, boxes, pen, inks->kinds[PATH_MESSAGE]);
 }
 

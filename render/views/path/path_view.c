@@ -101,6 +101,8 @@ static int fixed_height(const PathView *self, int width, PathParts parts)
         height += gap_height(theme) + small_line(theme);
     if (parts.bars)
         height += gap_height(theme) + bar_chart_height(&self->bars, theme, width, bar_height(self));
+    else
+        height += small_line(theme); /* for a key */
     return height;
 }
 
@@ -185,9 +187,9 @@ static void draw_heading(Scene *scene, const PathView *self, unsigned run, Rect 
     const char *choices[] = {
         text_intern_printf("%.*s: %s.", (int)strlen(took) - 1, took, finding ? finding : ""),
         text_intern_printf("%s Its path is what each step waited for last; tasks off the path "
-                           "are grey.",
+                           "are pale.",
                            took),
-        text_intern_printf("%s Tasks off the path are grey.", took), took};
+        text_intern_printf("%s Tasks off the path are pale.", took), took};
     size_t choice = finding ? 0 : 1;
     while (choice + 1 < G_N_ELEMENTS(choices) &&
            fonts_width(theme->fonts, FACE_BODY, choices[choice]) > line.width)
@@ -268,6 +270,20 @@ static void draw_runs(Scene *scene, const PathView *self, const PathLayout *layo
         path_lanes_draw(scene, context, rows, boxes, &self->inks);
 }
 
+/* In the place of the bars, which have their own. */
+static void draw_key(Scene *scene, const PathView *self, Rect line)
+{
+    for (PathKind kind = 0; kind < N_PATH_KINDS; kind++) {
+        gboolean occurs = FALSE;
+        for (unsigned i = 0; i < self->context->set->n_runs; i++)
+            occurs |= (double)self->paths[i]->times[kind] >
+                      NOTABLE_SHARE * (double)self->paths[i]->length;
+        if (occurs)
+            lane_draw_key(scene, self->context->theme, &line, self->inks.kinds[kind],
+                          path_kind_name(kind));
+    }
+}
+
 static void draw_static(Scene *scene, void *data, const Layout *panels, const FrameGroup *group)
 {
     const PathView *self = data;
@@ -280,7 +296,7 @@ static void draw_static(Scene *scene, void *data, const Layout *panels, const Fr
     if (layout.parts.memory) {
         rect_take_top(&box, gap_height(theme));
         Rect key = rect_take_top(&box, small_line(theme));
-        rect_take_left(&key, layout.names_width);
+        rect_take_left(&key, theme->roominess > 0.5 ? layout.names_width : 0);
         Rect band = rect_take_top(&box, (int)(MEMORY_ROWS * layout.row_height));
         memory_band_draw(scene, context, self->summaries[0], key,
                          name_row(scene, self, &layout, band, layout.face + 1, "Memory"),
@@ -293,6 +309,8 @@ static void draw_static(Scene *scene, void *data, const Layout *panels, const Fr
         rect_take_top(&box, gap_height(theme) + layout.spare / 3);
         box.height = bar_chart_height(&self->bars, theme, box.width, bar_height(self));
         bar_chart_draw(scene, &self->bars, theme, box, bar_height(self), context->set->n_runs > 1);
+    } else {
+        draw_key(scene, self, rect_take_top(&box, small_line(theme)));
     }
     worker_rows_free(layout.rows);
 }

@@ -107,10 +107,10 @@ static gboolean check_one_run(const FxtFile *files, size_t count, GError **error
             if (runs[i] == run)
                 g_string_append_printf(list, " %s", files[i].source->label);
     }
-    return fail(
-        error,
-        "these files are from %zu runs: %s; name the files of one run, or use `tilereel compare`",
-        n_runs, list->str);
+    return fail(error,
+                "these files are from %zu runs: %s; name the files of one run, or use `tilereel "
+                "compare` or `why --against`",
+                n_runs, list->str);
 }
 
 static gboolean check_file(const FxtFile *file, GError **error)
