@@ -102,8 +102,8 @@ static int band_of(const Workers *self, const Run *run, const ActivitySpan *span
 {
     if (span->activity == ACTIVITY_MAKING_ROOM)
         return MAKING_ROOM;
-    if (span->activity == ACTIVITY_LOADING) /* with no tasks, that is a wait for a sender */
-        return run->n_tasks > 0 || run->n_tiles > 0 ? LOADING : FOR_MESSAGE;
+    if (span->activity == ACTIVITY_LOADING)
+        return LOADING;
     int band = 0;
     while (band < KERNELS && self->kernels[band] != run->tasks[span->task].name)
         band++;
@@ -143,7 +143,7 @@ static const char *band_name(const Workers *self, int band, gboolean is_short)
         [FOR_TASK] = {"waiting for a task", "dependency"},
         [FOR_MESSAGE] = {"waiting for a message", "message"},
         [FOR_SUBMISSION] = {"not yet submitted", "submission"}};
-    if (band == FOR_MESSAGE && self->context->set->runs[0]->n_tasks == 0)
+    if (band == LOADING && self->context->set->runs[0]->n_tiles == 0)
         return "waiting for a sender";
     return band < KERNELS ? self->kernels[band] : names[band][is_short];
 }

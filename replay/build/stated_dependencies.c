@@ -80,7 +80,7 @@ static GArray *keep_jobs(Run *run, Trace *trace, uint8_t *starts_early)
 {
     uint32_t count = 0;
     g_autofree Dependency *given = array_steal(trace->dependencies, &count);
-    g_autofree KeptJob *syncs = g_new(KeptJob, trace->n_syncs + 1);
+    g_autofree KeptJob *syncs = g_new0(KeptJob, trace->n_syncs + 1);
     for (uint32_t i = 0; i <= trace->n_syncs; i++)
         syncs[i] = (KeptJob){0, NONE};
     GArray *kept = g_array_new(FALSE, FALSE, sizeof(Dependency));

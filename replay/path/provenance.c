@@ -89,8 +89,8 @@ static void start_task(ProvenanceWalk *walk, uint32_t index)
 static gpointer provenances_new(const Run *run)
 {
     Provenances *found = g_new(Provenances, 1);
-    found->operands = g_new(Provenance, run->n_operands + 1);
-    found->transfers = g_new(TransferProvenance, run->n_transfers + 1);
+    found->operands = g_new0(Provenance, run->n_operands + 1);
+    found->transfers = g_new0(TransferProvenance, run->n_transfers + 1);
     g_autofree Provenance *copies = indices_new(run->n_copies, sizeof *copies);
     g_autofree uint32_t *last_writers = indices_new(run->n_tiles, sizeof *last_writers);
     g_autofree uint32_t *carried = indices_new(run->n_payload, sizeof *carried);

@@ -202,7 +202,7 @@ def test_the_view_is_to_scale_and_says_its_finding(tmp_path):
     flags = ["render", write(tmp_path, TWO_RANKS), "--view", "path"]
     picture = still(tmp_path, *flags, "--color=message=#ff0000", "--color=submission=#00ff00",
                     "--color=wait=#0000ff")
-    assert widest(picture, "#ff0000") / widest(picture, "#00ff00") == pytest.approx(10 / 4, rel=0.05)
+    assert widest(picture, "#ff0000") / widest(picture, "#00ff00") == pytest.approx(2.5, rel=0.05)
     assert widest(picture, "#00ff00") / widest(picture, "#0000ff") == pytest.approx(2, rel=0.05)
     assert "42% of this run is one message" in text_of(tmp_path, *flags)
     assert "50% of this part is waiting for tasks" in text_of(tmp_path, *flags, "--from", "16ms")
@@ -215,7 +215,7 @@ def test_the_workers_waits_have_the_colours_of_their_causes(tmp_path):
     picture = still(tmp_path, "render", write(tmp_path, TWO_RANKS), "--workers", "--from", "0%",
                     "--color=dependency=#ff0000", "--color=submission=#00ff00",
                     "--color=message=#0000ff", "--color=kernels=#ff00ff,#00ffff")
-    assert widest(picture, "#ff0000") / widest(picture, "#00ff00") == pytest.approx(15 / 4, rel=0.05)
+    assert widest(picture, "#ff0000") / widest(picture, "#00ff00") == pytest.approx(3.75, rel=0.05)
     arrow = (picture == ImageColor.getrgb("#0000ff")).all(-1).any(0).nonzero()[0]
     assert (arrow.max() - arrow.min()) / widest(picture, "#00ff00") == pytest.approx(2.5, rel=0.15)
     assert widest(picture, "#ff00ff") / widest(picture, "#00ffff") == pytest.approx(4 / 3, rel=0.05)

@@ -181,7 +181,7 @@ def test_what_a_poorer_trace_cannot_tell_is_null(tmp_path):
 def test_a_printed_command_plays_its_eviction(tmp_path):
     path = changed(tmp_path, str).rename(tmp_path / "it's a run.csv")
     [command] = [shlex.split(line) for line in tilereel("why", path).stdout.splitlines()
-                    if line.strip().startswith("tilereel why")]
+                 if line.strip().startswith("tilereel why")]
     assert command[-2:] == ["-o", "why.mp4"]
     assert "A:1,0 is evicted, though fourth needs it here in 7.00 ms" in sentences(*command[2:-2])
 
