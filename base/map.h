@@ -26,12 +26,6 @@ static inline GHashTable *map_new(void)
     return g_hash_table_new(map_hash, NULL);
 }
 
-/* For keys that count up, such as the numbers of jobs: neighbours then lie near each other. */
-static inline GHashTable *map_new_for_counter(void)
-{
-    return g_hash_table_new(NULL, NULL);
-}
-
 /* The key of a pair, such as a tile and a node. */
 static inline uint64_t map_key(uint32_t first, uint32_t second)
 {

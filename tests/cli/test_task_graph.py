@@ -166,6 +166,12 @@ def test_a_log_states_its_graph_in_any_order(tmp_path):
     assert (explained["graph"]["depth"], explained["longest_chain_ms"]) == (2, 6)
 
 
+def test_a_column_of_tasks_may_have_been_saved_as_real_numbers(tmp_path):
+    rows = ("0,task,ram,,,,2,,p,1.0\n2,task,ram,,,,5,,q,1e+05\n5,task,ram,,,,6,,p,3.0\n"
+            ",depend,,,,,,,,1e+05,1\n,depend,,,,,,,,3.0,100000\n")
+    assert why(write(tmp_path, rows))["longest_chain_ms"] == 6
+
+
 def test_a_dependency_that_the_times_deny_is_left_out(tmp_path):
     path = write(tmp_path, TASKS + ",depend,,,,,,,,b,a\n,depend,,,,,,,,d,a\n")
     result = tilereel("why", path, "--json")

@@ -3,6 +3,7 @@
 #include "replay/readers/reader.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static unsigned kind_of(Log *log, const char *const *kinds)
 {
@@ -313,6 +314,39 @@ static void on_row(CsvReader *csv, void *data)
         log_read_declaration(log);
 }
 
+/* The whole number that the text is, or NONE. */
+static uint32_t as_whole_number(const char *text)
+{
+    double number = 0;
+    const char *unit = NULL;
+    gboolean is_number = parse_quantity(text, &number, &unit) && !*unit;
+    return is_number && number >= 0 && number < NONE && number == floor(number) ? (uint32_t)number
+                                                                                : NONE;
+}
+
+/* pandas and R write a column of numbers as 3.0 or 1e+05, and leave one that also holds text as it
+ * was. So a depend row's `value` that names no task stands for the task of the same number. */
+static void match_numbered_tasks(Log *log)
+{
+    g_autoptr(GHashTable) defined = map_new(), undefined = map_new();
+    GHashTableIter each;
+    gpointer text = NULL, entry = NULL;
+    g_hash_table_iter_init(&each, log->task_numbers);
+    while (log->timed.dependencies->len > 0 && g_hash_table_iter_next(&each, &text, &entry)) {
+        uint32_t task = GPOINTER_TO_UINT(entry) - 1, number = as_whole_number(text);
+        if (number != NONE && g_array_index(log->timed.tasks, LogTask, task).line > 0)
+            map_set(defined, number, task);
+        else if (number != NONE)
+            map_set(undefined, task, number);
+    }
+    for (guint i = 0; i < log->timed.dependencies->len; i++) {
+        LogDependency *row = &g_array_index(log->timed.dependencies, LogDependency, i);
+        uint32_t same = map_get(defined, map_get(undefined, row->before));
+        if (same != NONE)
+            row->before = same;
+    }
+}
+
 /* A log that says what it records has chosen what to leave out, and needs no advice. */
 static void settle_knowledge(Log *log)
 {
@@ -369,6 +403,7 @@ static gboolean read_log(const Reading *reading, Trace *trace, GError **error)
                   "it has a start row and no stop row, so the run was "
                   "killed or the file cut; the figures stop with its last row");
     settle_knowledge(&log);
+    match_numbered_tasks(&log);
     if (!trace->error)
         log_names_place(names);
     if (!trace->error)

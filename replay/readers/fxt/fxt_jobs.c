@@ -11,7 +11,7 @@ struct WaitingJobs {
 
 WaitingJobs *waiting_jobs_new(void)
 {
-    WaitingJobs jobs = {map_new_for_counter(), g_array_new(FALSE, FALSE, sizeof(WaitingJob)),
+    WaitingJobs jobs = {map_new(), g_array_new(FALSE, FALSE, sizeof(WaitingJob)),
                         g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     return g_memdup2(&jobs, sizeof jobs);
 }

@@ -110,7 +110,7 @@ static uint32_t number_in_trace(Trace *trace, GHashTable *numbers, uint32_t job)
 void job_graph_finish(JobGraph *graph, const GArray *jobs, uint32_t first_task)
 {
     Trace *trace = graph->trace;
-    g_autoptr(GHashTable) numbers = map_new_for_counter();
+    g_autoptr(GHashTable) numbers = map_new();
     /* A job that runs again and again waited for its dependencies the first time. */
     for (guint i = jobs->len; i-- > 0 && graph->dependencies->len > 0;)
         map_set(numbers, g_array_index(jobs, uint64_t, i) & JOB_MASK, first_task + i);
