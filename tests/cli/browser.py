@@ -106,7 +106,14 @@ class Browser:
                   viewport={"width": width, "height": height})
 
     def go(self, address):
-        self.call("browsingContext.navigate", context=self.context, url=address, wait="complete")
+        try:
+            self.call("browsingContext.navigate", context=self.context, url=address,
+                      wait="complete")
+        except self.websocket.WebSocketTimeoutException:
+            # On a busy machine Firefox now and then sends no reply, so the document is asked.
+            # One that hangs, or has not loaded, still fails.
+            assert self.run("[location.href.split('#')[0], document.readyState]") == [
+                address.split("#")[0], "complete"]
 
     def back(self):
         self.call("browsingContext.traverseHistory", context=self.context, delta=-1)
