@@ -14,6 +14,9 @@ void heap_free(Heap *heap);
 /* The item with the lowest key, or NONE if the heap is empty. */
 uint32_t heap_first(const Heap *heap);
 
+/* That key. The heap must not be empty. */
+uint64_t heap_first_key(const Heap *heap);
+
 gboolean heap_has(const Heap *heap, uint32_t item);
 
 /* Adds the item, or changes its key. */

@@ -259,3 +259,11 @@ const char *text_intern_printf(const char *format, ...)
     va_end(arguments);
     return text_intern(text);
 }
+
+char *text_shell_word(const char *word)
+{
+    g_autofree char *clean = text_clean(word, -1);
+    gboolean plain =
+        *clean && !clean[strspn(clean, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "/._-+=:,@")];
+    return plain ? g_steal_pointer(&clean) : g_shell_quote(clean);
+}

@@ -37,6 +37,9 @@ const char *plural(uint64_t count);
 /* Valid UTF-8 with no control or direction-changing characters. `length` may be -1. */
 char *text_clean(const char *text, gssize length);
 
+/* The word as a shell needs it, with no control characters. The caller frees it. */
+char *text_shell_word(const char *word);
+
 /* One lasting copy of each text, so that equal texts are equal pointers. Unlike g_intern_string, it
  * leaks nothing as it grows. */
 const char *text_intern(const char *text);

@@ -87,21 +87,21 @@ static void warn_of_named_repeats(const Campaign *campaign)
     }
 }
 
-static void add_run(CampaignReader *self, unsigned index, unsigned policy,
+static void add_run(CampaignReader *self, unsigned index, unsigned variant,
                     const OperandOutcome *outcome)
 {
     Campaign *campaign = self->campaign;
-    RunFigures run = g_array_index(outcome->runs, RunFigures, policy);
-    run.label = runs_label(self->options, self->operands, index, policy);
+    RunFigures run = g_array_index(outcome->runs, RunFigures, variant);
+    run.label = runs_label(self->options, self->operands, index, variant);
     g_auto(GStrv) spellings = label_spellings(RUN_OPERAND(self->operands, index)->path);
-    run.path = text_intern_printf("%s/%s", spellings[0], runs_policy_name(self->options, policy));
+    run.path = text_intern_printf("%s/%s", spellings[0], VARIANT(self->options, variant)->name);
     memcpy(run.fields, RUN_OPERAND(self->operands, index)->fields,
            campaign->n_key_fields * sizeof(char *));
     if (campaign->n_fields > campaign->n_key_fields)
-        run.fields[campaign->n_key_fields] = text_intern(runs_policy_name(self->options, policy));
+        run.fields[campaign->n_key_fields] = text_intern(VARIANT(self->options, variant)->name);
     g_array_append_val(campaign->runs, run);
     if (self->reports)
-        fprintf(self->reports, "%s\n", (const char *)outcome->reports->pdata[policy]);
+        fprintf(self->reports, "%s\n", (const char *)outcome->reports->pdata[variant]);
 }
 
 static void take_outcome(CampaignReader *self, unsigned index, const OperandOutcome *outcome)
@@ -121,8 +121,8 @@ static void take_outcome(CampaignReader *self, unsigned index, const OperandOutc
     if (outcome->other_workers && !self->options->key &&
         is_news(self, "with other workers than the first"))
         runs_warn(NULL, outcome->other_workers);
-    for (guint policy = 0; policy < self->options->policies->len; policy++)
-        add_run(self, index, policy, outcome);
+    for (guint variant = 0; variant < self->options->variants->len; variant++)
+        add_run(self, index, variant, outcome);
 }
 
 static void show_progress(const CampaignReader *self)
@@ -221,7 +221,7 @@ Campaign *campaign_plan(const Options *options, const NameKey *key, GError **err
         if (!campaign_add_field(campaign, key->fields[i], key->kinds[i], error))
             return NULL;
     campaign->n_key_fields = campaign->n_fields;
-    if (options->policies->len > 1 && !campaign_add_field(campaign, "policy", FIELD_TEXT, error))
+    if (options->variants->len > 1 && !campaign_add_field(campaign, "policy", FIELD_TEXT, error))
         return NULL;
     if (!campaign_set_roles(campaign, options->x, options->y, options->by, error))
         return NULL;

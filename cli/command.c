@@ -152,5 +152,5 @@ gboolean command_parse(const Command *command, char **arguments, Options *option
         return FALSE;
     if (options->json && options->csv)
         return misuse(error, "give --json or --csv, not both");
-    return runs_settle_policies(options, command->audience == FOR_COMPARE, error);
+    return runs_settle_variants(options, command->audience == FOR_COMPARE, error);
 }

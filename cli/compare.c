@@ -34,11 +34,12 @@ static gboolean check_extension(const char *path, GError **error)
 static gboolean check_count(const Options *options, unsigned n_runs, GError **error)
 {
     const GArray *labels = options->picture.labels;
-    const char *each = options->policies->len > 1 ? ", one for each --policy of each RUN" : "";
+    const char *each =
+        options->variants->len > 1 ? ", one for each --policy and --what-if of each RUN" : "";
     if (n_runs < 2 && !options->key && options->fail_if->len == 0)
         return misuse(error,
                       "another run is needed: tilereel compare RUN RUN..., or FOLDER/* for the "
-                      "runs in a folder, or RUN --policy recorded --policy optimal");
+                      "runs in a folder, or RUN --what-if room=2x");
     if (n_runs > LIMIT_CAMPAIGN)
         return misuse(error,
                       "that is %s runs%s, and `tilereel compare` takes at most %s; name fewer, "
@@ -199,7 +200,7 @@ static gboolean run_compare(const Options *options, GError **error)
         return FALSE;
     }
     g_autoptr(GArray) operands = operands_choose(options, key, error);
-    if (!operands || !check_count(options, operands->len * options->policies->len, error) ||
+    if (!operands || !check_count(options, operands->len * options->variants->len, error) ||
         !check_flags(options, error))
         return FALSE;
     return product_of(options) == MAKES_REPLAY ? replay_runs(options, operands, error)
@@ -216,6 +217,7 @@ const Command compare_command = {
         "  tilereel compare dmdas/ lws/ -o diff.gif --diff --align progress\n"
         "  tilereel compare dmdas/ lws/ -o fig.pdf --strip 4 --preset ieee-wide\n"
         "  tilereel compare dmdas/ --policy recorded --policy optimal -o ideal.gif\n"
+        "  tilereel compare dmdas/ --what-if room=2x --what-if bandwidth=2x\n"
         "  tilereel compare runs/* --key '{sched}-n{n}-m{mem}' -o table.tex\n"
         "  tilereel compare runs/* --key '{sched}-n{n}' --view scaling --y gflops -o fig.pdf\n"
         "  tilereel compare base.json new/ --fail-if 'moved_bytes>1.05x'\n"

@@ -34,7 +34,7 @@ void outcome_free(OperandOutcome *outcome)
 
 static gboolean add_saved(const Reduction *self, Source *source, GError **error)
 {
-    if (self->options->policies->len > 1 || POLICY(self->options, 0))
+    if (!runs_are_recordings(self->options))
         return fail(error,
                     "%s: holds saved figures, and a simulation needs the tasks; give the trace",
                     source->label);
@@ -92,8 +92,8 @@ static gboolean reduce(Reduction *self, GError **error)
         return add_saved(self, input_json_file(input), error);
     g_autoptr(Run) recording = run_read_input(input, paths, &self->options->run, error);
     return recording &&
-           runs_apply_policies(recording, self->path, self->options,
-                               (RunReceiver){add_run, self, self->outcome->warnings}, error);
+           runs_make_variants(recording, self->path, self->options,
+                              (RunReceiver){add_run, self, self->outcome->warnings}, error);
 }
 
 OperandOutcome *outcome_of_operand(const Options *options, const GArray *operands, unsigned index,

@@ -65,7 +65,8 @@ static gboolean is_export(const char *path, const Writer *writer)
 static gboolean only_copies(const Writer *writer, const Options *options)
 {
     return is_export(options->operands[0], writer) && !options_given(options, "policy") &&
-           options->rooms->len + options->run.grids->len + options->run.renamings->len == 0;
+           !what_if_changes_anything(&options->changes) &&
+           options->run.grids->len + options->run.renamings->len == 0;
 }
 
 gboolean overwrite_check_export(const Draft *draft, const Writer *writer, const Options *options,

@@ -11,49 +11,90 @@ static gboolean check_rooms(const GArray *rooms, GError **error)
     for (guint i = 0; i < rooms->len; i++)
         for_all += g_array_index(rooms, NodeSize, i).node == NULL;
     return for_all < 2 ||
-           misuse(error,
-                  "--room was given twice for all nodes; to compare two sizes, write each run "
-                  "with `tilereel export --room`, and compare those");
+           misuse(error, "--room was given twice for all nodes; to compare two sizes, use "
+                         "`tilereel compare` with a --what-if for each, as in --what-if room=2x");
 }
 
-gboolean runs_settle_policies(Options *options, gboolean compares, GError **error)
+static gboolean add_variant(Options *options, Variant variant, GError **error)
 {
-    GArray *policies = options->policies;
-    if (policies->len == 0) {
-        const Policy *implied = options->rooms->len > 0 ? policy_named("starpu") : NULL;
-        g_array_append_val(policies, implied);
-    }
+    for (guint i = 0; i < options->variants->len; i++)
+        if (VARIANT(options, i)->name == variant.name)
+            return misuse(error, "the same --policy or --what-if was given twice; give each once");
+    g_array_append_val(options->variants, variant);
+    return !variant.what_if.rooms || check_rooms(variant.what_if.rooms, error);
+}
+
+/* A run of --policy goes by that name, whatever its room. */
+static Variant variant_of_policy(const Options *options, const Policy *policy)
+{
+    WhatIf what_if = options->changes;
+    what_if.policy = policy;
+    WhatIf named = what_if;
+    named.rooms = NULL;
+    return (Variant){what_if, what_if_name(&named)};
+}
+
+/* What it does not change itself is as the other flags say. */
+static Variant variant_of_what_if(const Options *options, WhatIf own)
+{
+    const WhatIf *flags = &options->changes;
+    own.rooms = what_if_sets_rooms(&own) ? own.rooms : flags->rooms;
+    own.bandwidth = own.bandwidth > 0 ? own.bandwidth : flags->bandwidth;
+    own.gpu_speed = own.gpu_speed > 0 ? own.gpu_speed : flags->gpu_speed;
+    own.lookahead = own.sets_lookahead ? own.lookahead : flags->lookahead;
+    own.sets_lookahead |= flags->sets_lookahead;
+    return (Variant){own, what_if_name(&own)};
+}
+
+gboolean runs_settle_variants(Options *options, gboolean compares, GError **error)
+{
+    const GArray *policies = options->policies;
     if (policies->len > 1 && !compares)
         return misuse(error,
                       "--policy was given %u times; `tilereel compare` sets policies side by side",
                       policies->len);
-    if (!check_rooms(options->rooms, error))
-        return FALSE;
-    gboolean simulates = FALSE;
-    for (guint i = 0; i < policies->len; i++) {
-        simulates |= POLICY(options, i) != NULL;
-        for (guint j = 0; j < i; j++)
-            if (POLICY(options, i) == POLICY(options, j))
-                return misuse(error, "the same --policy was given twice; give each once");
+    const Policy *implied = what_if_sets_rooms(&options->changes) ? policy_named("starpu") : NULL;
+    gboolean valid =
+        policies->len > 0 || add_variant(options, variant_of_policy(options, implied), error);
+    for (guint i = 0; i < policies->len && valid; i++) {
+        const Policy *policy = g_array_index(policies, const Policy *, i);
+        valid = add_variant(options,
+                            policy ? variant_of_policy(options, policy)
+                                   : (Variant){.name = text_intern("recorded")},
+                            error);
     }
-    return simulates || options->rooms->len == 0 ||
-           misuse(error, "--room is for a simulated run, and --policy recorded is the run as it "
-                         "was; give another --policy");
+    for (guint i = 0; i < options->what_ifs->len && valid; i++)
+        valid = add_variant(
+            options, variant_of_what_if(options, g_array_index(options->what_ifs, WhatIf, i)),
+            error);
+    if (!valid || !runs_are_recordings(options) || !what_if_changes_anything(&options->changes))
+        return valid;
+    const char *flags = what_if_flags(&options->changes);
+    return misuse(error,
+                  "%.*s is for a simulated run, and --policy recorded is the run as it was; give "
+                  "another --policy, or none",
+                  (int)strcspn(flags, " "), flags);
 }
 
-gboolean runs_apply_policies(const Run *recording, const char *path, const Options *options,
-                             RunReceiver receiver, GError **error)
+gboolean runs_make_variants(const Run *recording, const char *path, const Options *options,
+                            RunReceiver receiver, GError **error)
 {
     text_list_add_all(receiver.warnings, recording->warnings);
-    for (guint i = 0; i < options->policies->len; i++) {
-        const Policy *policy = POLICY(options, i);
-        g_autoptr(Run) run =
-            policy ? simulate(recording, policy, options->rooms, error) : run_ref(recording);
+    for (guint i = 0; i < options->variants->len; i++) {
+        const WhatIf *what_if = &VARIANT(options, i)->what_if;
+        g_autoptr(Run) run = what_if_changes_anything(what_if) ? simulate(recording, what_if, error)
+                                                               : run_ref(recording);
         if (!run) {
             g_prefix_error(error, "%s: ", path);
             return FALSE;
         }
         text_list_add_all(receiver.warnings, run->warnings);
+        /* A report in text says it in its own heading. */
+        if (run->no_forecast && (options->output || options->json || options->csv))
+            text_list_add(receiver.warnings,
+                          "there is no forecast of time, as %s; the simulated tasks keep their "
+                          "recorded times",
+                          run->no_forecast);
         receiver.take(run, receiver.data);
     }
     return TRUE;
@@ -65,7 +106,7 @@ static void add_to_set(const Run *run, void *data)
     set->runs[set->n_runs++] = run_ref(run);
 }
 
-/* Adds the run under each policy, and prints the warnings. `name` may be NULL. */
+/* Adds each variant of the run, and prints the warnings. `name` may be NULL. */
 static gboolean add_runs(const char *const *paths, const char *name, const Options *options,
                          RunSet *set, GError **error)
 {
@@ -76,8 +117,8 @@ static gboolean add_runs(const char *const *paths, const char *name, const Optio
     if (!recording)
         return FALSE;
     g_autoptr(GPtrArray) warnings = text_list_new();
-    gboolean added = runs_apply_policies(recording, paths[0], options,
-                                         (RunReceiver){add_to_set, set, warnings}, error);
+    gboolean added = runs_make_variants(recording, paths[0], options,
+                                        (RunReceiver){add_to_set, set, warnings}, error);
     for (guint i = 0; i < warnings->len; i++)
         runs_warn(name, warnings->pdata[i]);
     return added;
@@ -109,22 +150,23 @@ Run *runs_read_other(const char *path, const char *name, const Options *options,
 }
 
 const char *runs_label(const Options *options, const GArray *operands, unsigned operand,
-                       unsigned policy)
+                       unsigned variant)
 {
     const GArray *given = options->picture.labels;
     const RunOperand *own = RUN_OPERAND(operands, operand);
-    const Policy *simulated = POLICY(options, policy);
-    if (options->policies->len > 1 && given->len > 0)
-        return g_array_index(given, const char *, operand * options->policies->len + policy);
-    if (!own->name && options->policies->len > 1)
-        return simulated ? text_intern_printf("simulated %s", simulated->name) : "recorded";
+    const Variant *kind = VARIANT(options, variant);
+    gboolean is_simulated = what_if_changes_anything(&kind->what_if);
+    if (options->variants->len > 1 && given->len > 0)
+        return g_array_index(given, const char *, operand * options->variants->len + variant);
+    if (!own->name && options->variants->len > 1)
+        return is_simulated ? text_intern_printf("simulated %s", kind->name) : kind->name;
     const char *name = own->name ? own->name : label_of_path(own->path);
-    return simulated ? text_intern_printf("%s, simulated %s", name, simulated->name) : name;
+    return is_simulated ? text_intern_printf("%s, simulated %s", name, kind->name) : name;
 }
 
 const char *runs_title(const Options *options, const GArray *operands)
 {
-    if (options->policies->len == 1 && !POLICY(options, 0))
+    if (runs_are_recordings(options))
         return NULL;
     g_autoptr(GString) title = g_string_new(NULL);
     for (guint i = 0; i < operands->len; i++) {
@@ -132,8 +174,8 @@ const char *runs_title(const Options *options, const GArray *operands)
         g_string_append_printf(title, "%s%s", i ? " vs " : "",
                                operand->name ? operand->name : label_of_path(operand->path));
     }
-    for (guint i = 0; i < options->policies->len; i++)
-        g_string_append_printf(title, "%s%s", i ? " vs " : ": ", runs_policy_name(options, i));
+    for (guint i = 0; i < options->variants->len; i++)
+        g_string_append_printf(title, "%s%s", i ? " vs " : ": ", VARIANT(options, i)->name);
     return text_intern(title->str);
 }
 
@@ -145,10 +187,10 @@ gboolean runs_read_all(const Options *options, const GArray *operands, RunSet *s
                       error))
             return FALSE;
     }
-    for (unsigned i = 0, count = options->policies->len; i < set->n_runs; i++)
+    for (unsigned i = 0, count = options->variants->len; i < set->n_runs; i++)
         set->labels[i] = runs_label(options, operands, i / count, i % count);
     set->title = runs_title(options, operands);
-    for (unsigned i = options->policies->len; i < set->n_runs; i += options->policies->len) {
+    for (unsigned i = options->variants->len; i < set->n_runs; i += options->variants->len) {
         Problem first = run_problem(set->runs[0]), own = run_problem(set->runs[i]);
         g_autofree char *of_problems =
             comparison_warn_of_problems(&first, set->labels[0], &own, set->labels[i]);

@@ -4,12 +4,11 @@
 #include "cli/render_job.h"
 #include "cli/reports/prose.h"
 #include "cli/runs.h"
-#include "replay/simulation/simulate.h"
 
 static void append_path(GString *text, const char *path)
 {
     g_autofree char *no_flag = g_strconcat(*path == '-' && path[1] ? "./" : "", path, NULL);
-    g_autofree char *word = prose_shell_word(no_flag);
+    g_autofree char *word = text_shell_word(no_flag);
     g_string_append_printf(text, "%s%s", text->len ? " " : "", word);
 }
 
@@ -19,17 +18,8 @@ static char *run_arguments(const Options *options)
     GString *text = g_string_new(NULL);
     for (char **operand = options->operands; *operand; operand++)
         append_path(text, *operand);
-    const Policy *policy = g_array_index(options->policies, const Policy *, 0);
-    if (policy)
-        g_string_append_printf(text, " --policy %s", policy->name);
-    for (guint i = 0; i < options->rooms->len; i++) {
-        const NodeSize *room = &g_array_index(options->rooms, NodeSize, i);
-        g_autofree char *value =
-            g_strdup_printf("%s%s%" G_GUINT64_FORMAT "%s", room->node ? room->node : "",
-                            room->node ? "=" : "", room->amount, room->in_tiles ? "tiles" : "B");
-        g_autofree char *word = prose_shell_word(value);
-        g_string_append_printf(text, " --room %s", word);
-    }
+    if (!runs_are_recordings(options))
+        g_string_append_printf(text, " %s", what_if_flags(&VARIANT(options, 0)->what_if));
     return g_string_free(text, FALSE);
 }
 

@@ -1,9 +1,9 @@
 #include "cli/options/options.h"
 
 #include "cli/options/values.h"
+#include "cli/options/what_if_values.h"
 #include "render/views/view.h"
 #include "replay/campaign/condition.h"
-#include "replay/simulation/rooms.h"
 
 #include <stddef.h>
 
@@ -103,8 +103,16 @@ const Option option_table[] = {
      .help = "Name a matrix (M1=A); may be repeated", .element = sizeof(Renaming)},
     {"policy", "NAME", READING, add_policy, AT(policies),
      .help = "Simulate the same tasks with other evictions:", .element = sizeof(gpointer), .choices = policy_choices},
-    {"room", "[NODE=]SIZE", READING, add_rooms, AT(rooms),
-     .help = "Simulate with this memory: 200MiB or 54tiles (the peak; alone, --policy starpu)", .element = sizeof(NodeSize)},
+    {"room", "[NODE=]SIZE", READING, add_rooms, AT(changes.rooms),
+     .help = "Simulate with this memory: 2x, 200MiB or 54tiles (the peak)", .element = sizeof(NodeSize)},
+    {"bandwidth", "FACTOR", READING, set_factor, AT(changes.bandwidth),
+     .help = "Simulate with every link this much faster, as in 2x"},
+    {"gpu-speed", "FACTOR", READING, set_factor, AT(changes.gpu_speed),
+     .help = "Simulate with the GPUs' kernels this much faster, as in 2x"},
+    {"lookahead", "N", READING, set_lookahead, AT(changes),
+     .help = "Simulate workers that fetch for their next N tasks, and for none beyond"},
+    {"what-if", "CHANGES", FOR_COMPARE, add_what_if, AT(what_ifs),
+     .help = "One more run beside the recorded one (room=2x,policy=optimal); may be repeated", .element = sizeof(WhatIf)},
     {"quiet", NULL, READING, set_switch, AT(quiet), .help = "No progress or reports; warnings stay"},
     {0},
 };
@@ -112,7 +120,8 @@ const Option option_table[] = {
 
 void options_init(Options *options)
 {
-    *options = (Options){.set_by = g_hash_table_new(g_str_hash, g_str_equal)};
+    *options = (Options){.set_by = g_hash_table_new(g_str_hash, g_str_equal),
+                         .variants = g_array_new(FALSE, FALSE, sizeof(Variant))};
     for (const Option *option = option_table; option->name; option++)
         if (option->element)
             G_STRUCT_MEMBER(GArray *, options, option->offset) =
@@ -124,6 +133,7 @@ void options_clear(Options *options)
     for (const Option *option = option_table; option->name; option++)
         if (option->element)
             g_array_unref(G_STRUCT_MEMBER(GArray *, options, option->offset));
+    g_array_unref(options->variants);
     g_hash_table_unref(options->set_by);
     g_strfreev(options->operands);
 }

@@ -3,6 +3,7 @@
 
 #include "render/context/options.h"
 #include "replay/build/build.h"
+#include "replay/simulation/what_if.h"
 
 typedef enum {
     FOR_RENDER = 1 << 0,
@@ -15,6 +16,12 @@ typedef enum {
     IN_PRESET = 1 << 7, /* may be a key in a preset file */
 } Audience;
 
+/* One of the runs that each operand stands for: the recording, or a simulation of it. */
+typedef struct {
+    WhatIf what_if;
+    const char *name; /* "recorded", "optimal" or "2× the room" */
+} Variant;
+
 typedef struct {
     RunOptions run;
     PictureOptions picture;
@@ -23,7 +30,9 @@ typedef struct {
     unsigned eviction; /* from 1; or 0 */
     GArray *presets;   /* const char * */
     GArray *policies;  /* const Policy *; NULL stands for the recording itself */
-    GArray *rooms;     /* NodeSize */
+    WhatIf changes;    /* --room, --bandwidth, --gpu-speed and --lookahead */
+    GArray *what_ifs;  /* WhatIf */
+    GArray *variants;  /* Variant; runs_settle_variants() makes them of the last three */
     const char *key, *x;
     GArray *where, *fail_if; /* Condition */
     GArray *y, *by;          /* const char * */

@@ -5,7 +5,6 @@
 #include "render/views/view.h"
 #include "replay/build/build.h"
 #include "replay/campaign/condition.h"
-#include "replay/simulation/simulate.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,8 +13,8 @@
 #define SMALLEST_PAGE 72    /* points */
 #define LARGEST_PAGE 2000
 
-static gboolean choose(const char *value, const char *const *names, size_t count, unsigned *choice,
-                       GError **error)
+gboolean choose_value(const char *value, const char *const *names, size_t count, unsigned *choice,
+                      GError **error)
 {
     for (*choice = 0; *choice < count; ++*choice)
         if (g_ascii_strcasecmp(value, names[*choice]) == 0)
@@ -37,7 +36,7 @@ gboolean set_switch(void *field, const char *value, GError **error)
 {
     static const char *const names[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
     unsigned choice = 0;
-    if (!choose(value, names, G_N_ELEMENTS(names), &choice, NULL))
+    if (!choose_value(value, names, G_N_ELEMENTS(names), &choice, NULL))
         return misuse(error, "give true or false");
     *(gboolean *)field = choice % 2 == 1;
     return TRUE;
@@ -125,19 +124,19 @@ gboolean set_eviction(void *field, const char *value, GError **error)
 
 gboolean set_pace(void *field, const char *value, GError **error)
 {
-    return choose(value, (const char *const[]){"time", "tasks", "events"}, 3, field, error);
+    return choose_value(value, (const char *const[]){"time", "tasks", "events"}, 3, field, error);
 }
 
 gboolean set_align(void *field, const char *value, GError **error)
 {
-    return choose(value, (const char *const[]){"time", "progress"}, 2, field, error);
+    return choose_value(value, (const char *const[]){"time", "progress"}, 2, field, error);
 }
 
 gboolean set_view(void *field, const char *value, GError **error)
 {
     g_autoptr(GPtrArray) names = view_names();
     unsigned choice = 0;
-    if (!choose(value, (const char *const *)names->pdata, names->len, &choice, error))
+    if (!choose_value(value, (const char *const *)names->pdata, names->len, &choice, error))
         return FALSE;
     *(const char **)field = names->pdata[choice];
     return TRUE;
@@ -205,7 +204,7 @@ gboolean set_parts(void *field, const char *value, GError **error)
         unsigned choice = 0;
         if (!**part)
             continue;
-        if (!choose(*part, names, G_N_ELEMENTS(names), &choice, error))
+        if (!choose_value(*part, names, G_N_ELEMENTS(names), &choice, error))
             return FALSE;
         *(unsigned *)field |= choice + 1 < G_N_ELEMENTS(names) ? 1U << choice : 0;
     }
@@ -221,7 +220,7 @@ gboolean set_color(void *field, const char *value, GError **error)
         "heat",       "difference", "series",     "runs",       "kernels"};
     g_auto(GStrv) parts = g_strsplit_set(value, "=,; ", -1);
     unsigned role = 0;
-    if (!choose(parts[0] ? parts[0] : "", roles, N_COLORS, &role, error))
+    if (!choose_value(parts[0] ? parts[0] : "", roles, N_COLORS, &role, error))
         return FALSE;
     Color color = {0};
     gboolean several = role >= COLOR_HEAT, valid = TRUE;
@@ -285,72 +284,11 @@ gboolean add_preset(void *field, const char *value, GError **error)
     return g_array_append_val((GArray *)field, path) != NULL;
 }
 
-/* Splits "NAME=REST" at its last '='. The name is NULL if there is none. */
-static const char *after_name(const char *value, const char **name)
+const char *value_after_name(const char *value, const char **name)
 {
     const char *equals = strrchr(value, '=');
     *name = equals ? interned(value, equals - value) : NULL;
     return equals ? equals + 1 : value;
-}
-
-/* A small bare number is refused: StarPU's own limits count MiB, and "1,5GB" is not two sizes. */
-static gboolean parse_memory(const char *size, uint64_t *bytes)
-{
-    return parse_bytes(size, bytes) &&
-           (!g_ascii_isdigit(size[strlen(size) - 1]) || *bytes >= 1 << 20);
-}
-
-static gboolean parse_tiles(const char *size, uint64_t *tiles)
-{
-    const char *unit = "";
-    double count = 0;
-    if (!parse_quantity(size, &count, &unit) || count < 0 || count != floor(count))
-        return FALSE;
-    *tiles = (uint64_t)MIN(count, LIMIT_TILES);
-    return g_ascii_strcasecmp(unit, "tiles") == 0 || g_ascii_strcasecmp(unit, "tile") == 0;
-}
-
-static gboolean add_node_sizes(GArray *sizes, const char *value, gboolean takes_tiles)
-{
-    g_auto(GStrv) parts = g_strsplit(value, ",", -1);
-    for (char **part = parts; *part; part++) {
-        NodeSize size = {0};
-        const char *amount = after_name(g_strstrip(*part), &size.node);
-        size.in_tiles = takes_tiles && parse_tiles(amount, &size.amount);
-        if (!size.in_tiles && !parse_memory(amount, &size.amount))
-            return FALSE;
-        g_array_append_val(sizes, size);
-    }
-    return parts[0] != NULL;
-}
-
-gboolean add_limits(void *field, const char *value, GError **error)
-{
-    return add_node_sizes(field, value, FALSE) ||
-           misuse(error, "give a size with its unit, such as 120MiB or gpu0=1.5GiB");
-}
-
-gboolean add_rooms(void *field, const char *value, GError **error)
-{
-    return add_node_sizes(field, value, TRUE) ||
-           misuse(error, "give a size with its unit, such as 200MiB, 54tiles or gpu0=1.5GiB");
-}
-
-GPtrArray *policy_choices(void)
-{
-    GPtrArray *names = policy_names();
-    g_ptr_array_add(names, (gpointer) "recorded");
-    return names;
-}
-
-gboolean add_policy(void *field, const char *value, GError **error)
-{
-    g_autoptr(GPtrArray) names = policy_choices();
-    unsigned choice = 0;
-    if (!choose(value, (const char *const *)names->pdata, names->len, &choice, error))
-        return FALSE;
-    const Policy *policy = policy_named(names->pdata[choice]);
-    return g_array_append_val((GArray *)field, policy) != NULL;
 }
 
 gboolean add_caption(void *field, const char *value, GError **error)
@@ -370,7 +308,7 @@ gboolean add_caption(void *field, const char *value, GError **error)
 gboolean add_grid(void *field, const char *value, GError **error)
 {
     GridChoice grid = {0};
-    g_auto(GStrv) sides = g_strsplit_set(after_name(value, &grid.matrix), "xX", 2);
+    g_auto(GStrv) sides = g_strsplit_set(value_after_name(value, &grid.matrix), "xX", 2);
     if (!sides[0] || !sides[1] ||
         !set_count(&grid.columns, g_strstrip(sides[0]), LIMIT_TILES, NULL) ||
         !set_count(&grid.rows, g_strstrip(sides[1]), LIMIT_TILES, NULL))
@@ -408,7 +346,7 @@ gboolean add_region(void *field, const char *value, GError **error)
 gboolean add_renaming(void *field, const char *value, GError **error)
 {
     Renaming renaming = {0};
-    renaming.to = trace_name(after_name(value, &renaming.from), -1);
+    renaming.to = trace_name(value_after_name(value, &renaming.from), -1);
     if (!renaming.from || !renaming.to)
         return misuse(error, "give the old name and the new, such as M1=A");
     return g_array_append_val((GArray *)field, renaming) != NULL;

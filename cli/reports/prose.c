@@ -1,9 +1,6 @@
 #include "cli/reports/prose.h"
 
-#include "base/text.h"
-
 #include <stdio.h>
-#include <string.h>
 
 #define COLUMNS 100
 
@@ -28,12 +25,4 @@ void prose_print(const char *lead, const char *format, ...)
         column += (column > indent) + width;
     }
     putchar('\n');
-}
-
-char *prose_shell_word(const char *word)
-{
-    g_autofree char *clean = text_clean(word, -1);
-    gboolean plain =
-        *clean && !clean[strspn(clean, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "/._-+=:,@")];
-    return plain ? g_steal_pointer(&clean) : g_shell_quote(clean);
 }

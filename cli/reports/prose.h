@@ -5,6 +5,3 @@
 
 /* Prints the text after `lead`, which may be blanks, and indents further lines as far. */
 void prose_print(const char *lead, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-/* The word as a shell needs it, with no control characters. The caller frees it. */
-char *prose_shell_word(const char *word);

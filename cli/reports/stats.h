@@ -30,7 +30,12 @@ void report_print_json(const json_t *json);
 void report_nodes_csv(const Summary *summary);
 
 /* stats_text.c */
-/* For a simulated run, a line that says so. */
+/* null for a simulated run that has no forecast. */
+json_t *report_json_makespan(const Summary *summary);
+/* Adds the keys `forecast` and `no_forecast`. */
+void report_add_forecast(json_t *report, const Run *run);
+
+/* For a simulated run, lines that say so, and how far its times can be trusted. */
 void report_simulation(const Run *run);
 /* For a part of a run, a line that says which. */
 void report_scope(const Summary *summary);

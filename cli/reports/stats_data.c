@@ -301,6 +301,25 @@ json_t *report_json_caveats(unsigned kinds)
     return names;
 }
 
+json_t *report_json_makespan(const Summary *summary)
+{
+    return report_json_time(run_knows(summary->run, KNOWS_TIMES) ? interval_length(summary->window)
+                                                                 : UNKNOWN);
+}
+
+void report_add_forecast(json_t *report, const Run *run)
+{
+    Forecast forecast = run->forecast;
+    json_object_set_new(report, "forecast",
+                        forecast_exists(forecast)
+                            ? json_pack("{so so so}", "low_ms", report_json_time(forecast.low),
+                                        "high_ms", report_json_time(forecast.high), "replay_error",
+                                        report_json_real(forecast.replay_error))
+                            : json_null());
+    json_object_set_new(report, "no_forecast",
+                        run->no_forecast ? json_string(run->no_forecast) : json_null());
+}
+
 json_t *report_json(const Summary *summary)
 {
     const Run *run = summary->run;
@@ -308,7 +327,7 @@ json_t *report_json(const Summary *summary)
         "{ss so so so so so so so so so so so so so so}", "format", run->format, "tasks",
         report_json_count(summary->total.tasks), "window",
         interval_json(summary->window.start, summary->window.end), "makespan_ms",
-        report_json_time(interval_length(summary->window)), "moved_bytes",
+        report_json_makespan(summary), "moved_bytes",
         report_json_count(summary->total.loaded_bytes), "matrices", matrices_json(run), "nodes",
         nodes_json(summary), "links", links_json(summary), "workers", workers_json(summary),
         "most_reloaded", most_reloaded_json(summary), "worst", worst_json(summary), "notes",
@@ -328,6 +347,7 @@ json_t *report_json(const Summary *summary)
     double reducing = part ? NAN : run_problem(run).reducing_tasks;
     json_object_set_new(report, "reducing_tasks",
                         report_json_count(isnan(reducing) ? UNKNOWN : llround(reducing)));
+    report_add_forecast(report, run);
     return report;
 }
 

@@ -89,7 +89,7 @@ void report_why_json(const Summary *summary, const Eviction *only, const Gap *ga
     g_autoptr(PathTotals) path = path_totals_new(run, summary->window);
     g_autoptr(json_t) json = json_pack(
         "{ss? so so so so sb so so ss? so so}", "bound_by", bound_name(path_bound(run, path)),
-        "makespan_ms", report_json_time(interval_length(summary->window)), "floor_ms",
+        "makespan_ms", report_json_makespan(summary), "floor_ms",
         report_json_time(floor_of(summary).time), "time_ms", report_json_activities(total),
         "allocating_ms", report_json_time(total->allocating), "time_is_estimate",
         total->time_is_estimate, "loads", causes_json(summary), "eviction_counts",

@@ -114,3 +114,29 @@ Time *kernel_time_estimate(const Run *run, const uint32_t *by_worker)
     }
     return until;
 }
+
+static uint32_t *list_by_worker(const Run *run)
+{
+    g_autofree uint32_t *next = g_new0(uint32_t, run->n_workers + 1);
+    for (uint32_t i = 0; i < run->n_tasks; i++)
+        next[run->tasks[i].worker + 1]++;
+    for (uint32_t i = 1; i < run->n_workers; i++)
+        next[i] += next[i - 1];
+    uint32_t *by_worker = g_new0(uint32_t, run->n_tasks + 1);
+    for (uint32_t i = 0; i < run->n_tasks; i++)
+        by_worker[next[run->tasks[i].worker]++] = i;
+    return by_worker;
+}
+
+Time *kernel_time_lengths(const Run *run)
+{
+    g_autofree uint32_t *by_worker = list_by_worker(run);
+    g_autofree uint8_t *timings = g_new0(uint8_t, run->n_tasks + 1);
+    g_autoptr(GArray) samples = take_samples(run, by_worker, timings);
+    Time *lengths = find_usual_lengths(run, samples);
+    g_autofree uint8_t *late_starts = find_late_starts(run, by_worker, timings, lengths);
+    for (uint32_t i = 0; i < run->n_tasks; i++)
+        if (lengths[i] == 0 || (timings[i] == TIMING_EXACT && !late_starts[i]))
+            lengths[i] = run->tasks[i].end - run->tasks[i].start;
+    return lengths;
+}

@@ -12,3 +12,7 @@
  * is 0 where there is no such estimate. `by_worker` lists all tasks by worker, and then start. The
  * caller frees the result. */
 Time *kernel_time_estimate(const Run *run, const uint32_t *by_worker);
+
+/* By task: how long its kernel took. That is its recorded length, unless that hides it. The caller
+ * frees the result. */
+Time *kernel_time_lengths(const Run *run);

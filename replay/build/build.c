@@ -214,12 +214,31 @@ static void keep_teams_within_tasks(Run *run)
             CLAMP(member->start, run->tasks[member->task].start, run->tasks[member->task].end);
 }
 
+static int hints_by_time(gconstpointer a, gconstpointer b)
+{
+    return COMPARE(((const Hint *)a)->time, ((const Hint *)b)->time);
+}
+
+/* Those of a whole are left out. */
+static void take_hints(Run *run, Trace *trace, const uint32_t *tile_of)
+{
+    guint kept = 0;
+    for (guint i = 0; i < trace->hints->len; i++) {
+        Hint hint = *TRACE_HINT(trace, i);
+        if ((hint.handle = tile_of[hint.handle]) != NONE)
+            *TRACE_HINT(trace, kept++) = hint;
+    }
+    sort_unless_sorted(g_array_set_size(trace->hints, kept), hints_by_time);
+    run->hints = array_steal(trace->hints, &run->n_hints);
+}
+
 /* The steps that follow once the run has its nodes, tiles, tasks and operands. */
 static void take_events(Run *run, Trace *trace, const uint32_t *tile_of)
 {
     keep_teams_within_tasks(run);
     take_transfers(run, trace);
     take_payload(run, trace, tile_of);
+    take_hints(run, trace, tile_of);
     waits_take(run, trace);
     events_build(run, trace, tile_of);
     window_find(run, trace);
@@ -231,7 +250,10 @@ Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error)
     g_autoptr(Run) run = run_new();
     run->format = trace->format;
     run->simulation = trace->simulation;
-    run->knows = trace->knows | (trace->simulation ? 0 : KNOWS_TIMES);
+    run->forecast = trace->forecast;
+    run->no_forecast = trace->no_forecast;
+    run->knows =
+        trace->knows | (trace->simulation && !forecast_exists(trace->forecast) ? 0 : KNOWS_TIMES);
     run->sizeless = trace->sizeless;
     run->warnings = g_ptr_array_ref(trace->warnings);
     run->public_warnings = g_ptr_array_ref(trace->public_warnings);
@@ -259,46 +281,67 @@ static gpointer duplicate(gconstpointer array, size_t count, size_t size)
     return count ? g_memdup2(array, count * size) : g_malloc0(size);
 }
 
+/* Gives the trace the source's dependencies and teams, in the form in which a reader would. */
+static void restate_tasks(const Run *source, Trace *trace)
+{
+    trace->n_syncs = source->n_syncs;
+    g_array_append_vals(trace->dependencies, source->dependencies, source->n_dependencies);
+    for (uint32_t i = 0; i < source->n_dependencies; i++) {
+        Dependency *own = &g_array_index(trace->dependencies, Dependency, i);
+        own->before += own->before < source->n_tasks ? 0 : FIRST_TRACE_SYNC - source->n_tasks;
+        own->after += own->after < source->n_tasks ? 0 : FIRST_TRACE_SYNC - source->n_tasks;
+    }
+    for (uint32_t i = 0; i < source->n_team_members; i++) {
+        TeamMember member = source->team_members[i];
+        member.start += TRACE_TASK(trace, member.task)->start - source->tasks[member.task].start;
+        trace_add_team_member(trace, member);
+    }
+    g_array_set_size(trace->operands, source->n_operands);
+    for (uint32_t i = 0; i < source->n_operands; i++) {
+        const Operand *operand = &source->operands[i];
+        *TRACE_OPERAND(trace, i) =
+            (TraceOperand){operand->task, operand->tile, operand->node, operand->access};
+    }
+    for (uint32_t i = 0; i < source->n_tasks; i++)
+        TRACE_TASK(trace, i)->end_order = NONE;
+}
+
 Run *run_derive(const Run *source, Trace *trace)
 {
     Run *run = run_new();
-    *run = (Run){
-        .analyses = run->analyses,
-        .format = source->format,
-        .simulation = trace->simulation,
-        .knows = trace->knows,
-        .sizeless = source->sizeless,
-        .n_ranks = source->n_ranks,
-        .busy_kinds = source->busy_kinds,
-        .end = trace->end,
-        .cut = source->cut,
-        .team_members = duplicate(source->team_members, source->n_team_members, sizeof(TeamMember)),
-        .n_team_members = source->n_team_members,
-        .dependencies = duplicate(source->dependencies, source->n_dependencies, sizeof(Dependency)),
-        .n_dependencies = source->n_dependencies,
-        .n_syncs = source->n_syncs,
-        .nodes = duplicate(source->nodes, source->n_nodes, sizeof(Node)),
-        .n_nodes = source->n_nodes,
-        .workers = duplicate(source->workers, source->n_workers, sizeof(Worker)),
-        .n_workers = source->n_workers,
-        .matrices = duplicate(source->matrices, source->n_matrices, sizeof(Matrix)),
-        .n_matrices = source->n_matrices,
-        .tiles = duplicate(source->tiles, source->n_tiles, sizeof(Tile)),
-        .n_tiles = source->n_tiles,
-        .operands = duplicate(source->operands, source->n_operands, sizeof(Operand)),
-        .n_operands = source->n_operands,
-        .warnings = g_ptr_array_ref(trace->warnings),
-        .public_warnings = g_ptr_array_ref(trace->public_warnings),
-        .notes = g_ptr_array_ref(trace->notes)};
+    *run = (Run){.analyses = run->analyses,
+                 .format = source->format,
+                 .simulation = trace->simulation,
+                 .forecast = trace->forecast,
+                 .no_forecast = trace->no_forecast,
+                 .knows = trace->knows,
+                 .sizeless = source->sizeless,
+                 .n_ranks = source->n_ranks,
+                 .busy_kinds = source->busy_kinds,
+                 .end = trace->end,
+                 .cut = source->cut,
+                 .nodes = duplicate(source->nodes, source->n_nodes, sizeof(Node)),
+                 .n_nodes = source->n_nodes,
+                 .workers = duplicate(source->workers, source->n_workers, sizeof(Worker)),
+                 .n_workers = source->n_workers,
+                 .matrices = duplicate(source->matrices, source->n_matrices, sizeof(Matrix)),
+                 .n_matrices = source->n_matrices,
+                 .tiles = duplicate(source->tiles, source->n_tiles, sizeof(Tile)),
+                 .n_tiles = source->n_tiles,
+                 .warnings = g_ptr_array_ref(trace->warnings),
+                 .public_warnings = g_ptr_array_ref(trace->public_warnings),
+                 .notes = g_ptr_array_ref(trace->notes)};
     text_list_add_all(run->warnings, source->warnings);
     text_list_add_all(run->public_warnings, source->public_warnings);
     text_list_add_all(run->notes, source->notes);
-    run->tasks = array_steal(trace->tasks, &run->n_tasks);
     run->states = array_steal(trace->states, &run->n_states);
     run->findings = array_steal(trace->findings, &run->n_findings);
     g_autofree uint32_t *tile_of = g_new(uint32_t, trace->handles->len + 1);
     for (guint i = 0; i < trace->handles->len; i++)
         tile_of[i] = i < run->n_tiles ? i : NONE;
+    restate_tasks(source, trace);
+    take_tasks(run, trace);
+    take_operands(run, trace, tile_of);
     take_events(run, trace, tile_of);
     return run;
 }

@@ -32,7 +32,7 @@ Run *run_read_input(Input *input, const char *const *paths, const RunOptions *op
 /* Takes what it needs out of `trace`, which is then good only for freeing. */
 Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error);
 
-/* A run with the nodes, workers, tiles and operands of `source`, whose data moves as `trace` says.
- * That trace numbers nodes as `source` does, has all of its tasks in their order, and has a handle
- * for each tile before any other. It is then good only for freeing. */
+/* A run with the nodes, workers, tiles and operands of `source`, whose tasks run and whose data
+ * moves as `trace` says. That trace numbers nodes and tasks as `source` does, and has a handle for
+ * each tile before any other. It is then good only for freeing. */
 Run *run_derive(const Run *source, Trace *trace);

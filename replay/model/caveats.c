@@ -7,7 +7,7 @@ const char *const caveat_names[] = {"cut",       "ranks_missing", "part", "simul
 
 Caveats run_caveats(const Run *run)
 {
-    Caveats caveats = {.simulation = run->simulation};
+    Caveats caveats = {.simulation = run->simulation, .forecast = run->forecast};
     if (run->cut != NEVER)
         caveats.kinds |= CAVEAT_CUT;
     for (uint32_t i = 0; i < run->n_nodes; i++)

@@ -23,7 +23,8 @@ extern const char *const caveat_names[];
 typedef struct {
     unsigned kinds;         /* Caveat */
     const char *simulation; /* as in Run */
-    unsigned failed_law;    /* the number of the first, or 0 */
+    Forecast forecast;
+    unsigned failed_law; /* the number of the first, or 0 */
 } Caveats;
 
 Caveats run_caveats(const Run *run);

@@ -7,6 +7,7 @@ typedef struct {
     const char *node; /* NULL for the nodes that do the work */
     uint64_t amount;
     gboolean in_tiles; /* and not in bytes */
+    double factor;     /* if more than 0, the size is instead this many times the node's peak */
 } NodeSize;
 
 /* The one of `sizes` that holds for the node, or NULL. One that names the node beats one that names

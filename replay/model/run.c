@@ -40,14 +40,20 @@ static void run_clear(gpointer data)
     Run *run = data;
     run_forget_analyses(run);
     g_array_unref(run->analyses);
-    void *owned[] = {
-        run->nodes,       run->workers,         run->matrices,     run->tiles,
-        run->copies,      run->links,           run->transfers,    run->tasks,
-        run->operands,    run->waits,           run->events,       run->states,
-        run->findings,    run->task_ends,       run->node_copies,  run->node_copies_from,
-        run->payload,     run->violations,      run->making_room,  run->evicting,
-        run->allocations, run->team_members,    run->dependencies, run->revisions,
-        run->tile_copies, run->tile_copies_from};
+    void *owned[] = {run->nodes,        run->workers,
+                     run->matrices,     run->tiles,
+                     run->copies,       run->links,
+                     run->transfers,    run->tasks,
+                     run->operands,     run->waits,
+                     run->events,       run->states,
+                     run->findings,     run->task_ends,
+                     run->node_copies,  run->node_copies_from,
+                     run->payload,      run->violations,
+                     run->making_room,  run->evicting,
+                     run->allocations,  run->team_members,
+                     run->dependencies, run->revisions,
+                     run->tile_copies,  run->tile_copies_from,
+                     run->hints};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
     g_ptr_array_unref(run->warnings);

@@ -147,6 +147,9 @@ typedef struct {
     const char *format;
     /* NULL for a recording. For a simulated run, its rules: "lru policy, room for 54 tiles". */
     const char *simulation;
+    Forecast forecast;
+    /* Why a simulated run has no forecast, as in "the trace is incomplete"; or NULL. */
+    const char *no_forecast;
     unsigned knows;    /* Knowledge */
     gboolean sizeless; /* every count of bytes is 0, and means unknown */
     uint32_t n_ranks;
@@ -179,6 +182,7 @@ typedef struct {
     /* Those that the trace states, in the order of dependencies_sort(). Syncs are numbered after
      * the tasks. run_task_graph() adds those that follow from operands and messages. */
     Dependency *dependencies;
+    Hint *hints; /* by time */
     Event *events;
     StateTotal *states;
     Finding *findings;
@@ -186,7 +190,7 @@ typedef struct {
     uint32_t n_nodes, n_workers, n_matrices, n_tiles, n_copies, n_links, n_transfers, n_tasks;
     uint32_t n_operands, n_waits, n_events, n_states, n_findings, n_payload, n_violations;
     uint32_t n_evicting, n_allocations, n_making_room, n_team_members, n_revisions;
-    uint32_t n_dependencies, n_syncs;
+    uint32_t n_dependencies, n_syncs, n_hints;
 
     Time *task_ends; /* in order, and moved into `work` */
 

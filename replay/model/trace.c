@@ -29,6 +29,7 @@ static const struct {
     {offsetof(Trace, team_members), sizeof(TeamMember)},
     {offsetof(Trace, allocations), sizeof(Allocation)},
     {offsetof(Trace, dependencies), sizeof(Dependency)},
+    {offsetof(Trace, hints), sizeof(Hint)},
     {offsetof(Trace, states), sizeof(StateTotal)},
     {offsetof(Trace, findings), sizeof(Finding)},
     {offsetof(Trace, faults), sizeof(Fault)},
@@ -183,6 +184,11 @@ void trace_add_allocation(Trace *trace, Allocation allocation)
         add(trace, trace->allocations, &allocation, LIMIT_EVENTS / 8, "allocations");
 }
 
+void trace_add_hint(Trace *trace, Hint hint)
+{
+    add(trace, trace->hints, &hint, LIMIT_EVENTS / 8, "hints that a tile will not be used");
+}
+
 uint32_t trace_add_revision(Trace *trace, Time time, RevisionKind kind, uint32_t handle,
                             uint64_t value)
 {
@@ -317,6 +323,8 @@ void trace_retime(Trace *trace, Time (*clock)(Time time, const void *data), cons
         RETIME(TRACE_TEAM_MEMBER(trace, i)->start);
     for (guint i = 0; i < trace->violations->len; i++)
         RETIME(g_array_index(trace->violations, TraceViolation, i).time);
+    for (guint i = 0; i < trace->hints->len; i++)
+        RETIME(TRACE_HINT(trace, i)->time);
 #undef RETIME
 }
 
@@ -462,6 +470,9 @@ uint32_t trace_append_rank(Trace *trace, Trace *part, uint32_t rank)
     }
     append_handles(trace, part, rank, by);
     append_data_events(trace, part, by);
+    for (guint i = 0; i < part->hints->len; i++)
+        trace_add_hint(trace, (Hint){TRACE_HINT(part, i)->time,
+                                     TRACE_HINT(part, i)->handle + by.handles, rank});
     append_work(trace, part, by);
     append_dependencies(trace, part, by);
     trace->knows |= part->knows;

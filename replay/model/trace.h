@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "replay/model/forecast.h"
 
 /* The end of a task or transfer that the trace does not show. */
 #define NEVER INT64_MAX
@@ -21,7 +22,7 @@ typedef enum {
     KNOWS_WAITS = 1 << 4,       /* when workers waited */
     KNOWS_MAKING_ROOM = 1 << 5, /* when each worker's thread was evicting */
     /* Its tasks' times are those that its loads and evictions led to. No reader sets this: it holds
-     * for every recording. A simulation that keeps the recorded times lacks it. */
+     * for every recording, and for a simulation that has a forecast. */
     KNOWS_TIMES = 1 << 7,
 } Knowledge;
 
@@ -136,6 +137,14 @@ typedef struct {
     uint32_t tile; /* filled in when the trace becomes a run */
     RevisionKind kind;
 } Revision;
+
+/* The program says that a rank will not use a tile soon, as with starpu_data_wont_use(). It changes
+ * nothing by itself, so it is no event of a run. */
+typedef struct {
+    Time time;
+    uint32_t handle; /* in a run, the tile */
+    uint32_t rank;
+} Hint;
 
 /* Fields marked "replay" are filled in when the trace becomes a run. */
 typedef struct {
@@ -285,8 +294,9 @@ typedef enum {
 } TaskOrder;
 
 typedef struct {
-    const char *format;      /* for people: "FxT" */
-    const char *simulation;  /* as in Run */
+    const char *format;                   /* for people: "FxT" */
+    const char *simulation, *no_forecast; /* as in Run */
+    Forecast forecast;
     unsigned knows;          /* Knowledge */
     gboolean sizeless;       /* it gives no sizes: every count of bytes is 0, and means unknown */
     gboolean may_omit_homes; /* a tile with no home may start, unsaid, on any node but a GPU */
@@ -295,7 +305,7 @@ typedef struct {
     gboolean is_cut;
     Time cut; /* from when on some rank's events are lost, if a reader knows that; or NEVER */
     GArray *nodes, *workers, *handles, *changes, *transfers, *tasks, *operands, *waits;
-    GArray *revisions, *team_members, *allocations, *states, *findings;
+    GArray *revisions, *team_members, *allocations, *states, *findings, *hints;
     GArray *dependencies;       /* all that there are within each rank, or else none */
     GArray *parts;              /* uint32_t: handles that are tiles */
     GArray *exchanges;          /* HandlePair */
@@ -323,6 +333,7 @@ typedef struct {
 #define TRACE_WAIT(trace, i) (&g_array_index((trace)->waits, Wait, i))
 #define TRACE_REVISION(trace, i) (&g_array_index((trace)->revisions, Revision, i))
 #define TRACE_TEAM_MEMBER(trace, i) (&g_array_index((trace)->team_members, TeamMember, i))
+#define TRACE_HINT(trace, i) (&g_array_index((trace)->hints, Hint, i))
 #define TRACE_ALLOCATION(trace, i) (&g_array_index((trace)->allocations, Allocation, i))
 
 Trace *trace_new(void);
@@ -345,6 +356,7 @@ uint32_t trace_add_part(Trace *trace, uint32_t handle);
 uint32_t trace_add_revision(Trace *trace, Time time, RevisionKind kind, uint32_t handle,
                             uint64_t value);
 uint32_t trace_add_sync(Trace *trace);
+void trace_add_hint(Trace *trace, Hint hint);
 void trace_add_team_member(Trace *trace, TeamMember member);
 void trace_add_dependency(Trace *trace, uint32_t before, uint32_t after);
 

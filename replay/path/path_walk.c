@@ -254,6 +254,11 @@ PathStep path_step_before_ready(const Run *run, uint32_t task)
     return search.latest;
 }
 
+PathStep path_step_before_task(const Run *run, uint32_t task)
+{
+    return find_step_before(&(PathWalk){run, .last_task = task}, path_step_of_task(run, task));
+}
+
 PathWalk path_walk_new(const Run *run, Interval interval, PathStep last)
 {
     return (PathWalk){run, interval, last, NONE};

@@ -29,6 +29,9 @@ PathStep path_step_of_task(const Run *run, uint32_t task);
  * is an unexplained step that ends LONG_AGO if the trace shows none. Its `start` is not set. */
 PathStep path_step_before_ready(const Run *run, uint32_t task);
 
+/* What the task waited for last before it started, in the same form. */
+PathStep path_step_before_task(const Run *run, uint32_t task);
+
 typedef struct {
     const Run *run;
     Interval left; /* the time that is still to be walked through */

@@ -1,196 +1,154 @@
-#include "replay/simulation/memories.h"
+/* Which node of a simulated run holds which tile. Every change is added to the trace. */
+#include "replay/simulation/simulation_private.h"
 
-#include <string.h>
+#include "base/array.h"
 
-static uint32_t add_copy(Memories *memories, uint32_t tile, uint32_t node)
+/* The tile's copy on the node, which is made if it is new. NONE for no node. */
+static uint32_t copy_on(Simulation *simulation, GArray *copies, uint32_t tile, uint32_t node)
 {
-    SimulatedCopy copy = {tile, node, .facts.next_use = NONE, .task_started = -1};
-    map_set(memories->copy_numbers, map_key(tile, node), memories->copies->len);
-    return g_array_append_val(memories->copies, copy)->len - 1;
+    uint32_t known = node == NONE ? NONE : map_get(simulation->copy_numbers, map_key(tile, node));
+    if (node == NONE || known != NONE)
+        return known;
+    SimulatedCopy copy = {tile, node, .room = MAX(simulation->run->tiles[tile].most_bytes, 1),
+                          .first_waiter = NONE, .first_relayed = NONE};
+    map_set(simulation->copy_numbers, map_key(tile, node), copies->len);
+    return g_array_append_val(copies, copy)->len - 1;
 }
 
-Memories *memories_new(const Run *run, const Policy *policy, const NodeRoom *rooms, Trace *trace)
+void memories_init(Simulation *simulation)
 {
-    Memories *memories = g_new(Memories, 1);
-    *memories =
-        (Memories){run,
-                   policy,
-                   rooms,
-                   trace,
-                   .copies = g_array_sized_new(FALSE, FALSE, sizeof(SimulatedCopy), run->n_copies),
-                   .tiles = g_new0(SimulatedTile, run->n_tiles + 1),
-                   .nodes = g_new0(Memory, run->n_nodes + 1),
-                   .heap_places = g_new(uint32_t, run->n_copies + 1),
-                   .copy_numbers = map_new(),
-                   .links = map_new()};
-    memset(memories->heap_places, 0xff, run->n_copies * sizeof(uint32_t));
+    const Run *run = simulation->run;
+    simulation->tiles = simulation_own(simulation, g_new(SimulatedTile, run->n_tiles + 1));
     for (uint32_t i = 0; i < run->n_tiles; i++)
-        memories->tiles[i] = (SimulatedTile){.bytes = run->tiles[i].bytes, .home = NONE};
+        simulation->tiles[i] =
+            (SimulatedTile){run->tiles[i].bytes, .home = NONE, .first_holder = NONE,
+                            .last_holder = NONE, .waiting_writer = NONE};
+    g_autoptr(GArray) copies =
+        g_array_sized_new(FALSE, FALSE, sizeof(SimulatedCopy), run->n_copies);
     for (uint32_t i = 0; i < run->n_copies; i++)
-        add_copy(memories, run->copies[i].tile, run->copies[i].node);
-    for (uint32_t i = 0; i < run->n_nodes; i++) {
-        memories->nodes[i].sources = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-        if (rooms[i].room != UNLIMITED)
-            memories->nodes[i].victims = heap_new(memories->heap_places);
+        copy_on(simulation, copies, run->copies[i].tile, run->copies[i].node);
+    for (guint i = 0; i < copies->len; i++) {
+        SimulatedCopy copy = g_array_index(copies, SimulatedCopy, i);
+        copy.store =
+            copy_on(simulation, copies, copy.tile, simulation->setup->rooms[copy.node].store);
+        copy.ram = copy_on(simulation, copies, copy.tile, simulation->setup->rooms[copy.node].ram);
+        g_array_index(copies, SimulatedCopy, i) = copy;
     }
-    for (uint32_t i = 0; i < run->n_links; i++) {
-        map_set(memories->links, link_key(run->links[i].from, run->links[i].to), i);
-        g_array_append_val(memories->nodes[run->links[i].to].sources, run->links[i].from);
-    }
-    return memories;
+    simulation->copies = simulation_own(simulation, array_steal(copies, &simulation->n_copies));
 }
 
-void memories_free(Memories *memories)
+uint32_t memories_valid_copy(const Simulation *simulation, uint32_t tile, uint32_t node)
 {
-    for (uint32_t i = 0; i < memories->run->n_nodes; i++) {
-        g_clear_pointer(&memories->nodes[i].victims, heap_free);
-        g_array_unref(memories->nodes[i].sources);
-    }
-    for (uint32_t i = 0; i < memories->run->n_tiles; i++)
-        tile_holders_clear(&memories->tiles[i].holders);
-    g_hash_table_unref(memories->copy_numbers);
-    g_array_unref(memories->copies);
-    g_hash_table_unref(memories->links);
-    g_free(memories->tiles);
-    g_free(memories->nodes);
-    g_free(memories->heap_places);
-    g_free(memories);
+    uint32_t copy = map_get(simulation->copy_numbers, map_key(tile, node));
+    return copy != NONE && simulation->copies[copy].is_valid ? copy : NONE;
 }
 
-uint32_t memories_copy(Memories *memories, uint32_t tile, uint32_t node)
+gboolean memories_is_mapped(const Simulation *simulation, uint32_t copy)
 {
-    uint32_t copy = map_get(memories->copy_numbers, map_key(tile, node));
-    return copy == NONE ? add_copy(memories, tile, node) : copy;
+    return copy < simulation->run->n_copies && simulation->run->copies[copy].mapped;
 }
 
-uint32_t memories_resident_copy(const Memories *memories, uint32_t tile, uint32_t node)
+void memories_set_buffer(Simulation *simulation, uint32_t index, uint64_t bytes)
 {
-    uint32_t copy = map_get(memories->copy_numbers, map_key(tile, node));
-    return copy != NONE && SIMULATED_COPY(memories, copy)->resident ? copy : NONE;
-}
-
-TileHolder memories_holder(const Memories *memories, uint32_t copy)
-{
-    const SimulatedCopy *state = SIMULATED_COPY(memories, copy);
-    const Node *node = &memories->run->nodes[state->node];
-    gboolean is_owner = node->rank == memories->run->tiles[state->tile].owner;
-    return (TileHolder){copy, node->rank, 2 * (node->kind == NODE_RAM) + is_owner};
-}
-
-void memories_set_evictable(Memories *memories, uint32_t copy, gboolean evictable)
-{
-    const SimulatedCopy *state = SIMULATED_COPY(memories, copy);
-    Heap *victims = memories->nodes[state->node].victims;
-    if (victims && evictable && state->resident)
-        heap_set(victims, copy, memories->policy->priority(&state->facts));
-    else if (victims)
-        heap_remove(victims, copy);
-}
-
-/* If the tile has one holder, sets whether that counts as its only copy. */
-static void mark_only_copy(Memories *memories, const SimulatedTile *tile, gboolean is_only)
-{
-    if (tile->holders.count != 1)
-        return;
-    HolderWalk walk = tile_holders_walk(&tile->holders, ALL_RANKS);
-    uint32_t copy = holder_walk_next(&walk);
-    SimulatedCopy *state = SIMULATED_COPY(memories, copy);
-    Memory *node = &memories->nodes[state->node];
-    state->facts.is_only_copy = is_only;
-    node->only_copies += is_only ? 1 : -1;
-    if (node->victims && heap_has(node->victims, copy))
-        memories_set_evictable(memories, copy, TRUE);
-}
-
-/* Adds the copy to its tile's holders or takes it from them, as it is now resident or not. */
-static void update_holders(Memories *memories, uint32_t copy)
-{
-    const SimulatedCopy *state = SIMULATED_COPY(memories, copy);
-    SimulatedTile *tile = &memories->tiles[state->tile];
-    mark_only_copy(memories, tile, FALSE);
-    if (state->resident)
-        tile_holders_add(&tile->holders, memories_holder(memories, copy));
+    SimulatedCopy *copy = &simulation->copies[index];
+    SimulatedNode *node = &simulation->nodes[copy->node];
+    gboolean is_new = copy->buffer == 0 && bytes > 0;
+    node->taken += bytes - copy->buffer;
+    node->most_taken = MAX(node->most_taken, node->taken);
+    node->n_buffers += (bytes > 0) - (copy->buffer > 0);
+    copy->buffer = bytes;
+    if (bytes == 0 && simulation->plan)
+        copy->n_reservations = 0;
+    if (bytes == 0 || is_new)
+        victims_mark_tidy(simulation, index, is_new);
+    if (is_new)
+        victims_touch(simulation, index);
     else
-        tile_holders_remove(&tile->holders, memories_holder(memories, copy));
-    mark_only_copy(memories, tile, TRUE);
+        victims_update(simulation, index);
 }
 
-void memories_gain(Memories *memories, uint32_t copy, ChangeKind kind)
+static void record_change(const Simulation *simulation, uint32_t copy, ChangeKind kind)
 {
-    SimulatedCopy *state = SIMULATED_COPY(memories, copy);
-    SimulatedTile *tile = &memories->tiles[state->tile];
-    if (state->resident)
+    if (simulation->trace)
+        trace_add_change(simulation->trace, simulation->now, kind, simulation->copies[copy].tile,
+                         simulation->copies[copy].node);
+}
+
+void memories_gain(Simulation *simulation, uint32_t index, ChangeKind kind)
+{
+    SimulatedCopy *copy = &simulation->copies[index];
+    SimulatedTile *tile = &simulation->tiles[copy->tile];
+    if (copy->is_valid)
         return;
-    state->resident = tile->ever_held = TRUE;
+    copy->is_valid = TRUE;
+    copy->previous_holder = tile->last_holder;
+    copy->next_holder = NONE;
+    *(tile->last_holder == NONE ? &tile->first_holder
+                                : &simulation->copies[tile->last_holder].next_holder) = index;
+    tile->last_holder = index;
+    tile->ever_held = TRUE;
     if (kind == CHANGE_HOME)
-        tile->home = copy;
-    memories->nodes[state->node].held++;
-    memories->nodes[state->node].room_taken += state->room;
-    update_holders(memories, copy);
-    trace_add_change(memories->trace, memories->now, kind, state->tile, state->node);
+        tile->home = index;
+    if (++tile->n_holders == 2)
+        victims_update(simulation, tile->first_holder);
+    memories_set_buffer(simulation, index, copy->buffer > 0 ? copy->buffer : copy->room);
+    record_change(simulation, index, kind);
 }
 
-void memories_lose(Memories *memories, uint32_t copy, ChangeKind kind)
+static void leave_holders(Simulation *simulation, const SimulatedCopy *copy)
 {
-    SimulatedCopy *state = SIMULATED_COPY(memories, copy);
-    if (!state->resident)
-        return;
-    /* At one instant a run has its changes before its tasks, so the task would lack this copy. */
-    if (state->task_started == memories->now)
-        memories->now++;
-    memories_set_evictable(memories, copy, FALSE);
-    state->resident = FALSE;
-    memories->nodes[state->node].held--;
-    memories->nodes[state->node].room_taken -= state->room;
-    update_holders(memories, copy);
-    trace_add_change(memories->trace, memories->now, kind, state->tile, state->node);
+    SimulatedTile *tile = &simulation->tiles[copy->tile];
+    uint32_t previous = copy->previous_holder, next = copy->next_holder;
+    *(previous == NONE ? &tile->first_holder : &simulation->copies[previous].next_holder) = next;
+    *(next == NONE ? &tile->last_holder : &simulation->copies[next].previous_holder) = previous;
+    if (--tile->n_holders == 1)
+        victims_update(simulation, tile->first_holder);
 }
 
-void memories_set_room(Memories *memories, uint32_t copy, uint64_t room)
+void memories_lose(Simulation *simulation, uint32_t index, ChangeKind kind)
 {
-    SimulatedCopy *state = SIMULATED_COPY(memories, copy);
-    if (state->resident)
-        memories->nodes[state->node].room_taken += room - state->room;
-    state->room = room;
-}
-
-static int latest_first(gconstpointer a, gconstpointer b)
-{
-    return COMPARE(*(const uint32_t *)b, *(const uint32_t *)a);
-}
-
-/* As uint32_t. Unlike a walk, the list outlasts their loss. */
-static GArray *list_holders(const SimulatedTile *tile)
-{
-    GArray *copies = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), tile->holders.count);
-    HolderWalk walk = tile_holders_walk(&tile->holders, ALL_RANKS);
-    for (uint32_t copy; (copy = holder_walk_next(&walk)) != NONE;)
-        g_array_append_val(copies, copy);
-    g_array_sort(copies, latest_first);
-    return copies;
-}
-
-void memories_lose_tile(Memories *memories, uint32_t tile, ChangeKind kind)
-{
-    g_autoptr(GArray) holders = list_holders(&memories->tiles[tile]);
-    for (guint i = 0; i < holders->len; i++)
-        memories_lose(memories, g_array_index(holders, uint32_t, i), kind);
-}
-
-gboolean memories_is_mapped(const Memories *memories, uint32_t copy)
-{
-    return copy < memories->run->n_copies && memories->run->copies[copy].mapped;
-}
-
-void memories_write(Memories *memories, uint32_t copy)
-{
-    const SimulatedTile *tile = &memories->tiles[SIMULATED_COPY(memories, copy)->tile];
-    gboolean writes_home = copy == tile->home || memories_is_mapped(memories, copy);
-    g_autoptr(GArray) holders = list_holders(tile);
-    for (guint i = 0; i < holders->len; i++) {
-        uint32_t other = g_array_index(holders, uint32_t, i);
-        gboolean is_home = other == tile->home || memories_is_mapped(memories, other);
-        if (other != copy && !(writes_home && is_home))
-            memories_lose(memories, other, CHANGE_INVALIDATE);
+    SimulatedCopy *copy = &simulation->copies[index];
+    if (copy->is_valid) {
+        copy->is_valid = FALSE;
+        leave_holders(simulation, copy);
+        record_change(simulation, index, kind);
     }
+    /* A plan counts on the room of an invalid copy. */
+    gboolean keeps_buffer =
+        kind == CHANGE_INVALIDATE && !(simulation->plan && node_evicts(simulation, copy->node));
+    memories_set_buffer(simulation, index, keeps_buffer ? copy->buffer : 0);
+    if (node_evicts(simulation, copy->node))
+        simulation_wake_node(simulation, copy->node, simulation->now);
+}
+
+/* Content that is about to go or to change is not written back. */
+static void cancel_write_back(Simulation *simulation, uint32_t copy)
+{
+    if (simulation->copies[copy].store != NONE)
+        requests_cancel(simulation, simulation->copies[copy].store);
+    if (simulation->nodes[simulation->copies[copy].node].writing_back == copy)
+        simulation_wake_node(simulation, simulation->copies[copy].node, simulation->now);
+}
+
+void memories_lose_tile(Simulation *simulation, uint32_t tile, ChangeKind kind)
+{
+    for (uint32_t copy; (copy = simulation->tiles[tile].last_holder) != NONE;) {
+        cancel_write_back(simulation, copy);
+        memories_lose(simulation, copy, kind);
+    }
+}
+
+/* A tile's home and the copies that map it are one memory, so a write to one spares the others. */
+void memories_write(Simulation *simulation, uint32_t copy)
+{
+    const SimulatedTile *tile = &simulation->tiles[simulation->copies[copy].tile];
+    gboolean writes_home = copy == tile->home || memories_is_mapped(simulation, copy);
+    for (uint32_t other = tile->first_holder, next = NONE; other != NONE; other = next) {
+        next = simulation->copies[other].next_holder;
+        cancel_write_back(simulation, other);
+        gboolean is_home = other == tile->home || memories_is_mapped(simulation, other);
+        if (other != copy && !(writes_home && is_home))
+            memories_lose(simulation, other, CHANGE_INVALIDATE);
+    }
+    victims_mark_tidy(simulation, copy, FALSE);
 }

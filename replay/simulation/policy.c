@@ -23,18 +23,11 @@ static uint64_t first_to_arrive(const CopyFacts *copy)
     return copy->arrived;
 }
 
-static uint64_t clean_first(const CopyFacts *copy)
-{
-    return (copy->is_only_copy ? LATER : 0) + copy->used;
-}
-
 static const Policy policies[] = {
     {"optimal", .priority = needed_last, .follows_optimum = TRUE},
     {"lru", .priority = least_recently_used},
     {"fifo", .priority = first_to_arrive},
-    /* StarPU 1.4's defaults. Once it has to write back, it frees twice the room that it needs. */
-    {"starpu", .priority = clean_first, .reclaim_factor = 2, .min_clean_share = 5,
-     .target_clean_share = 10},
+    {"starpu", .priority = NULL},
 };
 
 GPtrArray *policy_names(void)

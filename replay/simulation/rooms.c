@@ -47,10 +47,11 @@ static gboolean refuse_room(const Run *run, const Demand *demand, uint32_t node,
 static gboolean choose_room(const Run *run, const Demand *demand, uint32_t node,
                             const NodeSize *choice, uint64_t *room, GError **error)
 {
-    if (!choice) {
+    if (!choice || choice->factor > 0) {
         const char *doubt = !(run->knows & KNOWS_RESIDENCY)          ? "does not record residency"
                             : !(laws_trust(run, node) & TRUST_PEAKS) ? "fails a law"
                                                                      : NULL;
+        *room = (uint64_t)MIN((double)*room * (choice ? choice->factor : 1), 0x1p63);
         return !doubt || !demand_exists(demand, node) ||
                fail(error,
                     "%s, so the room that %s had is unknown; give --room, as in --room 200MiB or "
@@ -59,10 +60,10 @@ static gboolean choose_room(const Run *run, const Demand *demand, uint32_t node,
     }
     if (!choice->in_tiles && run->sizeless)
         return fail(error, "gives no sizes, so --room must count tiles, as in --room 54tiles");
-    *room = choice->amount;
+    *room = MIN(choice->amount, AMPLE_ROOM);
     if (choice->in_tiles &&
         !g_uint64_checked_mul(room, choice->amount, demand_largest_tile(demand, node)))
-        *room = UNLIMITED - 1;
+        *room = AMPLE_ROOM;
     return TRUE;
 }
 
@@ -106,25 +107,50 @@ static gboolean check_choice(const Run *run, const NodeRoom *rooms, const NodeSi
                      "has no GPU at work and no disk, so nothing can be evicted; leave out --room");
 }
 
-NodeRoom *rooms_choose(const Run *run, const Demand *demand, const GArray *choices, GError **error)
+static gpointer find_final_nodes(const Run *run)
 {
     g_autoptr(Cursor) end = cursor_new(run);
     cursor_seek(end, run->end);
+    return g_memdup2(end->nodes, run->n_nodes * sizeof *end->nodes);
+}
+
+const NodeState *run_final_nodes(const Run *run)
+{
+    return run_analysis(run, find_final_nodes, g_free);
+}
+
+gboolean rooms_any_evicts(const Run *run, const NodeRoom *rooms)
+{
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        if (rooms[i].room != UNLIMITED && demand_exists(run_demand(run), i))
+            return TRUE;
+    return FALSE;
+}
+
+NodeRoom *rooms_choose(const Run *run, const WhatIf *what_if, GError **error)
+{
+    const Demand *demand = run_demand(run);
+    const NodeState *ends = run_final_nodes(run);
+    const GArray *choices = what_if->rooms;
     g_autofree NodeRoom *rooms = g_new0(NodeRoom, run->n_nodes + 1);
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         NodeKind kind = run->nodes[i].kind;
         uint32_t ram = first_of_kind(run, i, NODE_RAM);
         rooms[i] =
             (NodeRoom){UNLIMITED, kind == NODE_RAM ? first_of_kind(run, i, NODE_DISK) : ram, ram};
-        gboolean can_evict = kind == NODE_RAM
-                                 ? rooms[i].store != NONE || end->nodes[i].evictions > 0
-                                 : kind != NODE_DISK;
+        gboolean can_evict =
+            kind == NODE_RAM ? rooms[i].store != NONE || ends[i].evictions > 0 : kind != NODE_DISK;
         if (!can_evict || !node_kind_does_work(kind, run->busy_kinds))
             continue;
-        rooms[i].room = demand_room_at_peak(demand, i, &end->nodes[i]);
-        if (!choose_room(run, demand, i, node_size_for(choices, &run->nodes[i], run->busy_kinds),
-                         &rooms[i].room, error))
+        rooms[i].room = demand_room_at_peak(demand, i, &ends[i]);
+        const NodeSize *choice = node_size_for(choices, &run->nodes[i], run->busy_kinds);
+        if (!choose_room(run, demand, i, choice, &rooms[i].room, error))
             return NULL;
+        /* StarPU's invalid copies keep their buffers, so the peak of valid ones would be too
+         * little. */
+        if (!choice && ends[i].evictions == ends[i].requested_evictions &&
+            !what_if_has_plan(what_if))
+            rooms[i].room = AMPLE_ROOM;
     }
     if (!check_fits(run, demand, choices, rooms, error))
         return NULL;
@@ -145,12 +171,13 @@ static ShortText describe_range(ShortText least, ShortText most, const char *uni
     return short_text("room for %s to %s%s", least.text, most.text, unit);
 }
 
-ShortText rooms_describe(const Run *run, const Demand *demand, const NodeRoom *rooms)
+ShortText rooms_describe(const Run *run, const NodeRoom *rooms)
 {
+    const Demand *demand = run_demand(run);
     uint64_t least = UNLIMITED, most = 0, least_tiles = UNLIMITED, most_tiles = 0;
     gboolean mixed = FALSE;
     for (uint32_t i = 0; i < run->n_nodes; i++) {
-        if (rooms[i].room == UNLIMITED || !demand_exists(demand, i))
+        if (rooms[i].room >= AMPLE_ROOM || !demand_exists(demand, i))
             continue;
         uint64_t tiles = rooms[i].room / demand_largest_tile(demand, i);
         least = MIN(least, rooms[i].room);

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "replay/analyses/optimal.h"
-#include "replay/model/node_size.h"
+#include "replay/simulation/what_if.h"
+
+/* The room of a node that could evict, but has more than it needs. */
+#define AMPLE_ROOM (UNLIMITED - 1)
 
 typedef struct {
     uint64_t room;  /* as in demand.h; UNLIMITED for a node that never evicts */
@@ -11,9 +14,15 @@ typedef struct {
 } NodeRoom;
 
 /* By node. The nodes that do the work evict, except for RAM that has no disk and evicted nothing in
- * the recording. Each has room for its peak, unless one of `choices`, an array of NodeSize
- * or NULL, says otherwise. NULL if a task would not fit. */
-NodeRoom *rooms_choose(const Run *run, const Demand *demand, const GArray *choices, GError **error);
+ * the recording. Each has room for its peak, unless `what_if` says otherwise. Under StarPU's
+ * policy, one that never evicted has ample room. NULL if a task would not fit. */
+NodeRoom *rooms_choose(const Run *run, const WhatIf *what_if, GError **error);
 
-/* "room for 49 to 54 tiles", or with mixed sizes "room for 80.0 MiB"; empty if no node evicts. */
-ShortText rooms_describe(const Run *run, const Demand *demand, const NodeRoom *rooms);
+gboolean rooms_any_evicts(const Run *run, const NodeRoom *rooms);
+
+/* By node: its state at the end of the run, with its peaks. */
+const NodeState *run_final_nodes(const Run *run);
+
+/* "room for 49 to 54 tiles", or with mixed sizes "room for 80.0 MiB"; empty if no node is short of
+ * room. */
+ShortText rooms_describe(const Run *run, const NodeRoom *rooms);

@@ -113,6 +113,37 @@ static void write_lines(LogExport *export, LogEvent event, const GPtrArray *line
     }
 }
 
+static void start_forecast_row(LogExport *export, LogForecastKind kind)
+{
+    start_row(export, 0, LOG_FORECAST, NONE);
+    put_text(export, COLUMN_KIND, log_forecast_kinds[kind]);
+}
+
+static void write_simulation(LogExport *export)
+{
+    const Run *run = export->run;
+    start_row(export, 0, LOG_SIMULATED, NONE);
+    put_text(export, COLUMN_VALUE, run->simulation);
+    end_row(export);
+    if (run->no_forecast) {
+        start_forecast_row(export, LOG_FORECAST_WITHHELD);
+        put_text(export, COLUMN_VALUE, run->no_forecast);
+        end_row(export);
+    }
+    if (!forecast_exists(run->forecast))
+        return;
+    for (LogForecastKind kind = LOG_FORECAST_LOW; kind <= LOG_FORECAST_HIGH; kind++) {
+        start_forecast_row(export, kind);
+        put_time(export, COLUMN_DURATION,
+                 kind == LOG_FORECAST_LOW ? run->forecast.low : run->forecast.high);
+        end_row(export);
+    }
+    start_forecast_row(export, LOG_FORECAST_ERROR);
+    g_string_printf(cell(export, COLUMN_VALUE), "%.0f",
+                    run->forecast.replay_error * LOG_ERROR_SCALE);
+    end_row(export);
+}
+
 static void write_preface(LogExport *export)
 {
     const Run *run = export->run;
@@ -124,14 +155,11 @@ static void write_preface(LogExport *export)
     start_row(export, 0, LOG_START, NONE);
     end_row(export);
     start_row(export, 0, LOG_RECORDS, NONE);
-    unsigned knows = run->knows & ~KNOWS_TIMES; /* which follows from the `simulated` row */
+    unsigned knows = run->knows & ~KNOWS_TIMES; /* which follows from the rows of a simulation */
     put_kinds(export, knows | (run->sizeless ? 0 : LOG_KNOWS_BYTES), log_knowledge);
     end_row(export);
-    if (run->simulation) {
-        start_row(export, 0, LOG_SIMULATED, NONE);
-        put_text(export, COLUMN_VALUE, run->simulation);
-        end_row(export);
-    }
+    if (run->simulation)
+        write_simulation(export);
     write_lines(export, LOG_WARNING, run->public_warnings);
     write_lines(export, LOG_NOTE, run->notes);
 }
@@ -198,6 +226,12 @@ static void write_appendix(LogExport *export)
         put_text(export, COLUMN_NAME, total->name);
         put_number(export, COLUMN_VALUE, (int64_t)total->count);
         put_time(export, COLUMN_DURATION, total->duration);
+        end_row(export);
+    }
+    for (const Hint *hint = run->hints; hint < run->hints + run->n_hints; hint++) {
+        start_row(export, hint->time, LOG_WONT_USE, NONE);
+        put_tile(export, hint->handle);
+        put_rank(export, hint->rank);
         end_row(export);
     }
     for (uint32_t i = 0; i < run->n_findings; i++) {

@@ -235,7 +235,7 @@ static void test_chart(gconstpointer settings)
     globfree(&paths);
     options.key = "{sched}-n{n}-m{mem}";
     g_autoptr(NameKey) key = name_key_new(options.key, NULL);
-    g_assert_true(runs_settle_policies(&options, TRUE, NULL));
+    g_assert_true(runs_settle_variants(&options, TRUE, NULL));
     g_autoptr(GArray) operands = operands_choose(&options, key, NULL);
     g_autoptr(Campaign) campaign = campaign_plan(&options, key, NULL);
     g_autoptr(Run) first = read_or_skip(options.operands[0], &options);

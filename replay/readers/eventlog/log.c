@@ -93,6 +93,16 @@ static void on_migrate(Log *log)
     add_step(log, step);
 }
 
+static void on_wont_use(Log *log)
+{
+    LogStep step = row_instant(log);
+    step.tile = row_tile(log);
+    step.bytes = row_has(log, COLUMN_RANK)
+                     ? csv_reader_integer(log->csv, COLUMN_RANK, 0, LIMIT_NODES - 1)
+                     : 0;
+    add_step(log, step);
+}
+
 static void on_write(Log *log)
 {
     LogStep step = row_instant(log);
@@ -277,6 +287,7 @@ static void (*const handlers[LOG_EVENTS])(Log *log) = {
     [LOG_READY] = on_moment_of_task,
     [LOG_DEPEND] = on_depend,
     [LOG_SYNC] = on_sync,
+    [LOG_WONT_USE] = on_wont_use,
 };
 
 /* Whatever else seemed wrong with such a log may be right in its own version. */

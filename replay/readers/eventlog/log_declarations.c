@@ -125,6 +125,24 @@ static void on_simulated(Log *log)
     log->trace->simulation = row_name(log, COLUMN_VALUE);
 }
 
+static void on_forecast(Log *log)
+{
+    Trace *trace = log->trace;
+    LogForecastKind kind = csv_reader_word(log->csv, COLUMN_KIND, log_forecast_kinds);
+    if (!trace->simulation)
+        csv_reader_fail(log->csv,
+                        "is of a run that is not simulated; put a `simulated` row before it");
+    else if (kind == LOG_FORECAST_WITHHELD)
+        trace->no_forecast = row_name(log, COLUMN_VALUE);
+    else if (kind == LOG_FORECAST_ERROR)
+        trace->forecast.replay_error =
+            (double)csv_reader_integer(log->csv, COLUMN_VALUE, -LOG_ERROR_SCALE, LOG_ERROR_SCALE) /
+            LOG_ERROR_SCALE;
+    else
+        *(kind == LOG_FORECAST_LOW ? &trace->forecast.low : &trace->forecast.high) =
+            duration_of(log);
+}
+
 static void on_version(Log *log)
 {
     log->version = csv_reader_integer(log->csv, COLUMN_VALUE, 1, LOG_VERSION);
@@ -133,10 +151,12 @@ static void on_version(Log *log)
 void log_read_declaration(Log *log)
 {
     static void (*const handlers[LOG_EVENTS])(Log * log) = {
-        [LOG_VERSION_ROW] = on_version, [LOG_RECORDS] = on_records,     [LOG_NODE] = on_node,
-        [LOG_WORKER] = on_worker,       [LOG_MATRIX] = on_matrix,       [LOG_TILE] = on_tile,
-        [LOG_NOTE] = on_remark,         [LOG_WARNING] = on_remark,      [LOG_FINDING] = on_finding,
-        [LOG_TOTAL] = on_total,         [LOG_SIMULATED] = on_simulated,
+        [LOG_VERSION_ROW] = on_version, [LOG_RECORDS] = on_records,
+        [LOG_NODE] = on_node,           [LOG_WORKER] = on_worker,
+        [LOG_MATRIX] = on_matrix,       [LOG_TILE] = on_tile,
+        [LOG_NOTE] = on_remark,         [LOG_WARNING] = on_remark,
+        [LOG_FINDING] = on_finding,     [LOG_TOTAL] = on_total,
+        [LOG_SIMULATED] = on_simulated, [LOG_FORECAST] = on_forecast,
     };
     handlers[log->event](log);
 }

@@ -256,6 +256,9 @@ static void apply(StepChecker *checker, LogStep *step)
     case LOG_MIGRATE:
         add_revision(checker, step, REVISION_OWNER);
         break;
+    case LOG_WONT_USE:
+        trace_add_hint(trace, (Hint){step->time, tile_index(checker, step->tile), step->bytes});
+        break;
     case LOG_FINISH:
         step->order = trace->order++;
         break;

@@ -74,6 +74,8 @@ typedef enum {
     LOG_READY,
     LOG_DEPEND,
     LOG_SYNC,
+    LOG_FORECAST,
+    LOG_WONT_USE,
     LOG_EVENTS,
 } LogEvent;
 
@@ -103,3 +105,15 @@ extern const char *const log_node_kinds[]; /* one NodeKind, and LOG_NODE_MISSING
  * were. */
 #define LOG_REQUESTED "requested" /* of an eviction */
 #define LOG_MAPPED "mapped"       /* of a gain */
+
+/* What a `forecast` row gives. Its error is in thousandths. */
+typedef enum {
+    LOG_FORECAST_LOW,
+    LOG_FORECAST_HIGH,
+    LOG_FORECAST_ERROR,
+    LOG_FORECAST_WITHHELD,
+} LogForecastKind;
+
+#define LOG_ERROR_SCALE 1000
+
+extern const char *const log_forecast_kinds[];

@@ -124,6 +124,14 @@ static void on_tag(const FxtStep *step)
     starpu_set_tag(step->starpu, handle_of(step), (int64_t)step->p[1]);
 }
 
+/* It comes once the tasks that were submitted before the hint have ended. */
+static void on_wont_use(const FxtStep *step)
+{
+    uint32_t handle = starpu_find_handle(step->starpu, step->p[0]);
+    if (handle != NONE)
+        trace_add_hint(step->trace, (Hint){step->time, handle, 0});
+}
+
 static void on_invalid(const FxtStep *step)
 {
     starpu_invalid(step->starpu, step->time, step->p[0], step->p[1]);
@@ -440,6 +448,7 @@ static const struct {
     CODE(0x5127) = {on_allocation_start, 2},
     CODE(0x5128) = {on_allocation_end, 2},
     CODE(0x512b) = {on_task_name, 2},
+    CODE(0x512e) = {on_wont_use, 1},
     CODE(0x5131) = {on_reclaim_start, 1},
     CODE(0x5132) = {on_reclaim_end, 1},
     CODE(0x5133) = {on_transfer_start, 4},

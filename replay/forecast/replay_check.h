@@ -1,0 +1,23 @@
+/* Before any forecast, the recording is simulated with nothing changed. How far that misses decides
+ * whether there is a forecast, and how wide its range is. docs/what-if.md has the rules. */
+#pragma once
+
+#include "replay/simulation/simulation.h"
+
+typedef struct {
+    const char *obstacle; /* why there is no forecast, as in "the trace is incomplete"; or NULL */
+    Time replayed;        /* the makespan of that simulation */
+    gboolean limits_prefetch; /* as in SimulationSetup: whichever came closer */
+} ReplayCheck;
+
+const ReplayCheck *run_replay_check(const Run *run);
+
+/* For a forecast. The check must have found no obstacle. */
+SimulationSetup replay_check_setup(const Run *recording, const WhatIf *what_if,
+                                   const NodeRoom *rooms);
+
+/* Why the outcome of a timed simulation is no forecast, though the check found nothing; or NULL. */
+const char *replay_check_outcome(const SimulationOutcome *outcome);
+
+/* For a simulation of the recording that took `makespan`. The check must have found no obstacle. */
+Forecast replay_check_forecast(const Run *recording, Time makespan);

@@ -1,0 +1,31 @@
+/* What a recording shows of its kernels and of its runtime: all that a simulation takes from it,
+ * but for the links and the jobs. */
+#pragma once
+
+#include "replay/model/run.h"
+
+typedef struct {
+    Time kernel; /* how long it computes: see kernel_time.h */
+    Time delay;  /* the runtime's own, from the last thing that it waited for to its start */
+} TaskCost;
+
+/* Counts of a worker's tasks, past the one that it runs. */
+typedef struct {
+    uint32_t lookahead; /* for how many it fetches, one after another, and holds what came */
+    uint32_t prefetch;  /* for how many the scheduler asks for data, as soon as each is ready */
+} FetchDepth;
+
+/* In nanoseconds. */
+typedef struct {
+    double per_new_byte; /* that the node had never had allocated at once before */
+    double
+        per_reclaim; /* for freeing a buffer that cannot be reused as it is, and getting another */
+} AllocationCost;
+
+typedef struct {
+    TaskCost *tasks;
+    FetchDepth depths[NODE_OTHER + 1]; /* by the kind of the worker's node */
+    AllocationCost *allocations;       /* by node */
+} RuntimeModel;
+
+const RuntimeModel *run_runtime_model(const Run *run);

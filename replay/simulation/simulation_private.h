@@ -1,0 +1,278 @@
+/* The state of one simulation, and the parts that work on it:
+ *
+ *   memories.c   which node holds which tile
+ *   victims.c    which buffer a node gives up next
+ *   room.c       getting a buffer: evicting, writing back, allocating
+ *   requests.c   getting a tile: where it comes from, and the queues of the links
+ * prefetch.c   getting tiles for the tasks that are ready
+ *   admission.c  getting and holding all the tiles of a job
+ *   workers.c    when each job is ready, starts and ends
+ *   program.c    what the program does to its tiles itself
+ *
+ * One part does not call back into another that called it. It *wakes* a node, a worker or a job
+ * instead, which simulation.c then attends to at the same instant. */
+#pragma once
+
+#include "base/heap.h"
+#include "replay/simulation/eviction_plan.h"
+#include "replay/simulation/runtime_model.h"
+#include "replay/simulation/simulation.h"
+#include "replay/simulation/traffic.h"
+
+/* StarPU's three kinds of request, from the most urgent. */
+typedef enum {
+    URGENCY_DEMAND,
+    URGENCY_PREFETCH,
+    URGENCY_IDLE,
+    N_URGENCIES,
+} Urgency;
+
+typedef enum {
+    REQUEST_NONE,
+    REQUEST_RELAYED, /* it waits for its source to get the tile */
+    REQUEST_QUEUED,
+    REQUEST_MOVING,
+    REQUEST_PART, /* of a whole, which the request of its first part stands for */
+} RequestState;
+
+/* For a copy. Each copy has at most one. */
+typedef struct {
+    uint32_t priority;     /* within its urgency; the lowest goes first */
+    uint32_t worker;       /* that it is for, or NONE */
+    uint32_t source;       /* a copy, or NONE */
+    uint32_t link;         /* while it is queued or moving */
+    uint32_t next_part;    /* the next copy of its whole, or NONE */
+    uint32_t next_relayed; /* the next copy whose request waits for the same source, or NONE */
+    uint32_t transfer;     /* in the trace */
+    uint8_t state;         /* RequestState */
+    uint8_t urgency;       /* Urgency */
+    uint8_t needs_content; /* or else only a buffer */
+    uint8_t is_for_writer;
+} Request;
+
+/* The buffers that a node may give up fall into these, by who has a claim on them. */
+typedef enum {
+    CLAIM_NONE,
+    CLAIM_RESERVED, /* it was prefetched for a task, or the plan keeps it */
+    CLAIM_SOURCE,   /* a queued request is to read it */
+    N_CLAIMS,
+} Claim;
+
+/* The clean buffers of one size on one node, least recently used first. */
+typedef struct {
+    Heap *by_claim[CLAIM_SOURCE];
+} ReusableBuffers;
+
+/* The first are the recording's copies, with their numbers. */
+typedef struct {
+    uint32_t tile, node;
+    uint32_t store, ram; /* the tile's copies on those nodes of NodeRoom, or NONE */
+    uint32_t previous_holder, next_holder; /* among the tile's valid copies */
+    uint64_t room;                         /* that it is to have: see Use */
+    uint64_t buffer;                       /* the room that it has; an invalid copy keeps that */
+    uint64_t committed;                    /* its part of its node's */
+    uint64_t age;                          /* the lowest is evicted first */
+    uint32_t n_jobs, n_transfers;          /* that hold it now */
+    uint32_t n_reservations, n_readers;    /* see Claim */
+    uint32_t first_waiter;                 /* a need, or NONE */
+    uint32_t first_relayed;                /* a copy, or NONE */
+    Request request;
+    ReusableBuffers *reusable;            /* NULL unless StarPU's policy evicts on its node */
+    Heap *among_victims, *among_reusable; /* the heaps that it is in, or NULL */
+    uint8_t is_valid;
+    uint8_t is_tidy; /* it was not written since it came, or since room_tidy() passed it */
+} SimulatedCopy;
+
+typedef struct {
+    uint64_t bytes;
+    Time registered;
+    uint32_t home; /* the copy that it was registered with, or NONE */
+    uint32_t first_holder, last_holder, n_holders;
+    uint32_t n_moving;       /* transfers */
+    uint32_t waiting_writer; /* a job that waits for those to end, or NONE */
+    gboolean ever_held;
+} SimulatedTile;
+
+typedef struct {
+    uint64_t room, taken, most_taken;
+    uint64_t committed; /* to the copies that jobs hold or that the plan keeps */
+    uint32_t n_jobs;    /* the needs of those jobs */
+    uint32_t turn;      /* as in Need: the next to be admitted under a plan */
+    Heap *victims[N_CLAIMS];
+    Heap *untidy; /* the buffers that are not `is_tidy`, by age */
+    uint32_t n_buffers, n_tidy;
+
+    /* The thread that makes its room. On a GPU it also starts and ends the tasks. */
+    uint32_t writing_back;    /* the victim that it waits for, or NONE */
+    uint32_t making_room_for; /* a copy, or NONE */
+    uint32_t worker;          /* that this is for, or NONE */
+    Time since, allocating_until;
+    uint64_t to_reclaim; /* bytes that it goes on to free, beyond what it needs */
+
+    /* The needs whose copies had a request already when their tasks were prefetched, by priority.
+     */
+    Heap *later_prefetches;
+    GArray *busy_links; /* uint32_t: those to it that have queued requests */
+    GArray *stalled;    /* uint32_t: the jobs that wait for it to change */
+    gboolean is_awake;
+} SimulatedNode;
+
+typedef struct {
+    Link ends; /* from a node to itself for the requests that need only a buffer */
+    LinkFacts facts;
+    Heap *queue;
+    uint32_t n_moving;
+    gboolean is_busy; /* it is among its node's `busy_links` */
+} SimulatedLink;
+
+typedef enum {
+    JOB_BLOCKED,
+    JOB_READY,
+    JOB_ADMITTED, /* it holds its copies, which may have yet to arrive */
+    JOB_LAUNCHED,
+    JOB_ENDED,
+} JobStage;
+
+typedef struct {
+    Time time;           /* of a launched task, when its kernel starts; of an ended job, its end */
+    uint32_t n_missing;  /* predecessors while it is blocked, and then copies */
+    uint32_t place;      /* of a task, among its worker's */
+    uint32_t stalled_on; /* 1 + a node, or 0 */
+    uint8_t stage;       /* JobStage */
+    uint8_t is_prefetched, is_awake;
+} SimulatedJob;
+
+typedef struct {
+    uint32_t *tasks;
+    uint32_t n_tasks, n_admitted, n_launched, n_ended;
+    FetchDepth depth;
+    Time kernels_end; /* of those that it has launched */
+    Time last_end;
+    Time wants_since; /* when its next task to launch was first ready and in reach; or NEVER */
+} SimulatedWorker;
+
+typedef struct {
+    const SimulationSetup *setup;
+    const Run *run; /* the recording */
+    const Jobs *graph;
+    const RuntimeModel *runtime; /* NULL if the tasks keep their recorded times */
+    const uint32_t *plan;        /* see eviction_plan.h; NULL under StarPU's policy */
+    Trace *trace;                /* as run_derive() takes it; or NULL */
+    SimulationOutcome outcome;
+    Time now;
+    uint64_t clock; /* counts uses and requests, for their order */
+
+    SimulatedCopy *copies;
+    SimulatedTile *tiles;
+    SimulatedNode *nodes;
+    SimulatedJob *jobs;
+    SimulatedWorker *workers;
+    GPtrArray *links; /* SimulatedLink */
+    Traffic *traffic;
+    uint32_t n_copies;
+    uint32_t *next_waiters; /* by need: the next that waits for the same copy */
+    uint8_t *holds;         /* by need: its job holds the copy */
+
+    Heap *timers;                     /* of the jobs, and after those of the nodes */
+    GArray *awake_jobs, *awake_nodes; /* uint32_t */
+    GHashTable *copy_numbers;         /* by tile and node */
+    GHashTable *link_numbers;         /* by link_key() */
+    GPtrArray *owned;                 /* arrays and records that only need g_free() */
+    GPtrArray *heaps;                 /* all of them */
+    uint32_t *victim_places, *reusable_places, *untidy_places, *request_places;
+} Simulation;
+
+static inline gboolean node_evicts(const Simulation *simulation, uint32_t node)
+{
+    return simulation->nodes[node].room != UNLIMITED;
+}
+
+static inline gboolean is_only_copy(const Simulation *simulation, uint32_t copy)
+{
+    return simulation->copies[copy].is_valid &&
+           simulation->tiles[simulation->copies[copy].tile].n_holders == 1;
+}
+
+/* simulation.c. The simulation owns what the first two give. */
+gpointer simulation_own(Simulation *simulation, gpointer memory);
+Heap *simulation_new_heap(Simulation *simulation, uint32_t *places);
+void simulation_wake_job(Simulation *simulation, uint32_t job, Time when);
+void simulation_wake_node(Simulation *simulation, uint32_t node, Time when);
+/* Wakes the job when the node next changes. */
+void simulation_stall(Simulation *simulation, uint32_t job, uint32_t node);
+
+/* memories.c */
+void memories_init(Simulation *simulation);
+/* The copy of the tile on the node if that is valid, and else NONE. */
+uint32_t memories_valid_copy(const Simulation *simulation, uint32_t tile, uint32_t node);
+/* Both do nothing to a copy that is so already. Only an invalidation leaves it its buffer. */
+void memories_gain(Simulation *simulation, uint32_t copy, ChangeKind kind);
+void memories_lose(Simulation *simulation, uint32_t copy, ChangeKind kind);
+void memories_lose_tile(Simulation *simulation, uint32_t tile, ChangeKind kind);
+/* Invalidates the tile's other copies. No transfer of the tile may be under way. */
+void memories_write(Simulation *simulation, uint32_t copy);
+void memories_set_buffer(Simulation *simulation, uint32_t copy, uint64_t bytes);
+gboolean memories_is_mapped(const Simulation *simulation, uint32_t copy);
+
+/* victims.c */
+void victims_init(Simulation *simulation);
+/* Call it after any change to a copy's buffer, validity, age, holders or claims. */
+void victims_update(Simulation *simulation, uint32_t copy);
+/* These make it the most recently used, and the least. */
+void victims_touch(Simulation *simulation, uint32_t copy);
+void victims_put_first(Simulation *simulation, uint32_t copy);
+/* Each gives NONE if there is none. The first is a clean buffer of that copy's size. */
+uint32_t victims_first_reusable(const Simulation *simulation, uint32_t copy, Urgency urgency);
+uint32_t victims_first(const Simulation *simulation, uint32_t node, Urgency urgency);
+void victims_mark_tidy(Simulation *simulation, uint32_t copy, gboolean is_tidy);
+
+/* room.c */
+gboolean room_is_being_made(const Simulation *simulation, uint32_t node);
+/* Gives the copy, which has a request, a buffer of its `room`. If that takes time or has to wait,
+ * it returns FALSE, and the node is woken later. */
+gboolean room_allocate(Simulation *simulation, uint32_t copy);
+/* Ends the node's write-back, if that has arrived. */
+void room_resume(Simulation *simulation, uint32_t node);
+/* Evicts a copy that is valid; or if that has to wait, returns FALSE and wakes its node later. */
+gboolean room_evict(Simulation *simulation, uint32_t copy, uint32_t worker);
+/* Writes back ahead of need, under StarPU's policy. */
+void room_tidy(Simulation *simulation, uint32_t node);
+
+/* requests.c */
+/* `wanted` gives the priority, worker, next part, urgency and purpose. If the copy has a request
+ * already, that only becomes as urgent. */
+void requests_make(Simulation *simulation, uint32_t copy, Request wanted);
+/* For the write-back of a copy, which must have a store. */
+void requests_write_back(Simulation *simulation, uint32_t copy, Urgency urgency, uint32_t worker);
+/* Does nothing unless the copy's request is queued. */
+void requests_cancel(Simulation *simulation, uint32_t copy);
+/* Starts that request if it is queued. FALSE if it finds no room. */
+gboolean requests_start(Simulation *simulation, uint32_t copy);
+/* Starts those to the node that can start. */
+void requests_serve(Simulation *simulation, uint32_t node);
+/* The transfer to that copy has ended. */
+void requests_arrive(Simulation *simulation, uint32_t copy);
+
+/* admission.c */
+/* Lets a ready job hold its copies, and asks for those that are absent. FALSE if it is stalled. */
+gboolean admission_admit(Simulation *simulation, uint32_t job);
+/* Makes an admitted job the owner of what it writes. FALSE if it has to wait, until it is woken. */
+gboolean admission_complete(Simulation *simulation, uint32_t job);
+void admission_release(Simulation *simulation, uint32_t job);
+
+/* prefetch.c */
+void prefetch_task(Simulation *simulation, uint32_t task);
+/* Serves the node's first later prefetch, if it goes before that priority. */
+gboolean prefetch_serve_later(Simulation *simulation, uint32_t node, uint32_t priority);
+/* For each need of a job: as it is admitted, and as it is launched. */
+void prefetch_overtake(Simulation *simulation, const Need *need);
+void prefetch_end(Simulation *simulation, const Need *need);
+
+/* workers.c */
+void workers_init(Simulation *simulation);
+/* Takes the job, and for a task its worker, as far as they can go now. */
+void workers_attend(Simulation *simulation, uint32_t job);
+
+/* program.c, for a job that is no task. If the first says no, the job is woken later. */
+gboolean program_may_proceed(Simulation *simulation, uint32_t job);
+void program_proceed(Simulation *simulation, uint32_t job);
