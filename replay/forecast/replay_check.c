@@ -5,10 +5,12 @@
 
 /* Past these shares, of the makespan and of the path, there is no forecast. */
 #define MOST_REPLAY_ERROR 0.15
-#define MOST_UNEXPLAINED 0.25
+#define MOST_UNEXPLAINED (1.0 / 3)
 
-/* A replay that misses by less than this is not tried another way. */
+/* Past the first error a replay is tried with shallow prefetches too, and past the second with
+ * plain LRU evictions. */
 #define GOOD_REPLAY_ERROR 0.02
+#define POOR_REPLAY_ERROR 0.1
 
 /* A range reaches this share of the forecast to each side, plus the replay's error, plus a share of
  * the change that is forecast: the more changes, the more a scheduler would decide otherwise. */
@@ -49,12 +51,11 @@ static double replay_error(const Run *run, Time replayed)
     return (double)replayed / (double)interval_length(run->window) - 1;
 }
 
-static ReplayCheck replay(SimulationSetup setup, gboolean limits_prefetch)
+static ReplayCheck replay(SimulationSetup setup, unsigned habits)
 {
-    setup.limits_prefetch = limits_prefetch;
+    setup.habits = habits;
     SimulationOutcome outcome = simulation_run(&setup, NULL);
-    return (ReplayCheck){replay_check_outcome(&outcome), interval_length(outcome.work),
-                         limits_prefetch};
+    return (ReplayCheck){replay_check_outcome(&outcome), interval_length(outcome.work), habits};
 }
 
 static gboolean prefetches(const RuntimeModel *runtime)
@@ -75,13 +76,17 @@ static ReplayCheck check_replay(const Run *run)
     if (!rooms)
         return (ReplayCheck){.obstacle = "the trace does not show how much room the run had"};
     SimulationSetup setup = simulation_setup(run, &nothing, rooms, TRUE);
-    ReplayCheck check = replay(setup, FALSE);
-    if (fabs(replay_error(run, check.replayed)) > GOOD_REPLAY_ERROR && prefetches(setup.runtime)) {
-        ReplayCheck other = replay(setup, TRUE);
-        if (fabs(replay_error(run, other.replayed)) < fabs(replay_error(run, check.replayed)))
-            check = other;
-    }
+    ReplayCheck check = replay(setup, 0);
     double error = replay_error(run, check.replayed);
+    for (unsigned habits = 1; habits <= ALL_HABITS; habits++) {
+        if (fabs(error) <= (habits & HABIT_PLAIN_LRU ? POOR_REPLAY_ERROR : GOOD_REPLAY_ERROR) ||
+            ((habits & HABIT_SHALLOW_PREFETCH) && !prefetches(setup.runtime)))
+            continue;
+        ReplayCheck other = replay(setup, habits);
+        if (fabs(replay_error(run, other.replayed)) < fabs(error))
+            check = other;
+        error = replay_error(run, check.replayed);
+    }
     if (!check.obstacle && fabs(error) > MOST_REPLAY_ERROR)
         check.obstacle = text_intern_printf(
             "simulated with nothing changed, the run takes %.0f%% %s than it did",
@@ -104,7 +109,7 @@ SimulationSetup replay_check_setup(const Run *recording, const WhatIf *what_if,
                                    const NodeRoom *rooms)
 {
     SimulationSetup setup = simulation_setup(recording, what_if, rooms, TRUE);
-    setup.limits_prefetch = run_replay_check(recording)->limits_prefetch;
+    setup.habits = run_replay_check(recording)->habits;
     return setup;
 }
 

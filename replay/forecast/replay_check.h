@@ -7,7 +7,7 @@
 typedef struct {
     const char *obstacle; /* why there is no forecast, as in "the trace is incomplete"; or NULL */
     Time replayed;        /* the makespan of that simulation */
-    gboolean limits_prefetch; /* as in SimulationSetup: whichever came closer */
+    unsigned habits;      /* Habit: those under which it came closest */
 } ReplayCheck;
 
 const ReplayCheck *run_replay_check(const Run *run);

@@ -33,8 +33,11 @@ static gboolean is_held_above(const Simulation *simulation, uint32_t store)
 static gboolean lapses(const Simulation *simulation, const Need *need)
 {
     const SimulatedCopy *copy = &simulation->copies[need->copy];
-    return need->use == NONE && (node_evicts(simulation, copy->node) || copy->is_valid ||
-                                 (need->only_from_gpu && !is_held_above(simulation, need->copy)));
+    if (need->use != NONE)
+        return FALSE;
+    if (copy->is_valid || (simulation->plan && node_evicts(simulation, copy->node)))
+        return TRUE;
+    return need->only_from_gpu && !is_held_above(simulation, need->copy);
 }
 
 static gboolean is_planned(const Simulation *simulation, const Need *need)
@@ -51,7 +54,7 @@ static uint32_t find_full_node(const Simulation *simulation, NeedRange needs)
     for (const Need *need = needs.first; need < needs.end; need++) {
         const SimulatedCopy *copy = &simulation->copies[need->copy];
         const SimulatedNode *node = &simulation->nodes[copy->node];
-        if (need->use == NONE || !node_evicts(simulation, copy->node))
+        if (!node_evicts(simulation, copy->node) || lapses(simulation, need))
             continue;
         if (need > needs.first && simulation->copies[need[-1].copy].node != copy->node)
             more = 0;
@@ -75,6 +78,15 @@ static uint32_t evict_unplanned(Simulation *simulation, NeedRange needs)
             return copy->node;
     }
     return NONE;
+}
+
+/* Here both reads get the newer content, which the recording sent in a second message. */
+static void drop_if_stale(Simulation *simulation, const Need *need)
+{
+    const SimulatedCopy *copy = &simulation->copies[need->copy];
+    if (need->follows_stale_read && copy->is_valid && copy->n_jobs + copy->n_transfers == 0 &&
+        simulation->tiles[copy->tile].n_holders > 1)
+        memories_lose(simulation, need->copy, CHANGE_INVALIDATE);
 }
 
 static void hold(Simulation *simulation, const Need *need)
@@ -112,6 +124,8 @@ static void demand(Simulation *simulation, const Need *need, uint32_t *whole)
                        .urgency = URGENCY_DEMAND,
                        .needs_content = need->needs_content,
                        .is_for_writer = need->writes};
+    const Job *job = &simulation->graph->jobs[need->job];
+    request.message = job->kind == JOB_RECEIVE ? job->subject + 1 : 0;
     if (!need->came_with_whole || !need->needs_content || copy->is_valid ||
         copy->request.state != REQUEST_NONE ||
         (*whole != NONE && simulation->copies[*whole].node != copy->node)) {
@@ -137,6 +151,7 @@ gboolean admission_admit(Simulation *simulation, uint32_t job)
     for (const Need *need = needs.first; need < needs.end; need++) {
         if (lapses(simulation, need))
             continue;
+        drop_if_stale(simulation, need);
         prefetch_overtake(simulation, need);
         hold(simulation, need);
         demand(simulation, need, &whole);
@@ -151,7 +166,7 @@ gboolean admission_admit(Simulation *simulation, uint32_t job)
 static ChangeKind kind_of_gain(const Simulation *simulation, const Need *need)
 {
     const Job *job = &simulation->graph->jobs[need->job];
-    if (job->kind == JOB_EVENT && simulation->run->events[job->event].kind == EVENT_HOME)
+    if (job->kind == JOB_EVENT && simulation->run->events[job->subject].kind == EVENT_HOME)
         return CHANGE_HOME;
     return memories_is_mapped(simulation, need->copy) ? CHANGE_MAP : CHANGE_GAIN;
 }

@@ -118,7 +118,7 @@ static void meet_needs(const EvictionPlanner *planner, const Job *job)
 
 static void follow_program(const EvictionPlanner *planner, const Job *job)
 {
-    const Event *event = &planner->run->events[job->event];
+    const Event *event = &planner->run->events[job->subject];
     if (event->kind == EVENT_UNREGISTER)
         drop_tile(planner, event->index, NONE);
     else if (event->kind == EVENT_INVALIDATE)
@@ -153,7 +153,7 @@ uint32_t *eviction_plan_new(const Run *run, const Jobs *jobs, const Demand *dema
     for (; planner.event < run->n_events; planner.event++) {
         while (next < end && next->kind != JOB_EVENT)
             next++;
-        if (next < end && next->event == planner.event)
+        if (next < end && next->subject == planner.event)
             follow_program(&planner, next++);
         else if (run->events[planner.event].kind == EVENT_TASK_START)
             meet_needs(&planner, &jobs->jobs[run->events[planner.event].index]);

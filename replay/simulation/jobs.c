@@ -1,6 +1,7 @@
 #include "replay/simulation/jobs.h"
 
 #include "base/array.h"
+#include "replay/path/provenance.h"
 #include "replay/path/submission.h"
 #include "replay/simulation/discards.h"
 
@@ -117,6 +118,26 @@ static void add_need_in_ram(const JobBuilder *builder, uint32_t job, uint32_t co
     order_on_tile(builder, job, tile, FALSE);
 }
 
+/* A message leaves as long after its tile was written as it did in the recording, less the time for
+ * which it waited for a load on its own rank. */
+static Job receive_job(const JobBuilder *builder, uint32_t reader, const Operand *operand)
+{
+    const Run *run = builder->run;
+    const Provenances *provenances = run_provenances(run);
+    uint32_t arrival = provenances->operands[operand - run->operands].arrival;
+    uint32_t message = arrival == NONE ? NONE : provenances->transfers[arrival].message;
+    uint32_t writer = builder->tiles[operand->tile].writer;
+    const Job *task = JOB(builder, reader);
+    if (message == NONE || writer == NONE)
+        return (Job){task->recorded, task->pause, task->awaited, NONE, .kind = JOB_RECEIVE};
+    Time written = writer < run->n_tasks ? run->tasks[writer].end : JOB(builder, writer)->recorded;
+    uint32_t load = provenances->transfers[message].source.arrival;
+    if (load != NONE && !transfer_is_message(run, &run->transfers[load]))
+        written = MAX(written, run->transfers[load].end);
+    return (Job){task->recorded, MAX(run->transfers[message].start - written, 0), writer, message,
+                 .kind = JOB_RECEIVE};
+}
+
 /* A task that reads another rank's content is ready only once its own rank has received that. */
 static void await_message(const JobBuilder *builder, uint32_t task, const Operand *operand)
 {
@@ -129,9 +150,7 @@ static void await_message(const JobBuilder *builder, uint32_t task, const Operan
         return;
     CopyOrder *order = &builder->copies[copy];
     if (order->receive == NONE || order->received_from != tile->writer) {
-        const Job *reader = JOB(builder, task);
-        order->receive = add_job(
-            builder, (Job){reader->recorded, reader->pause, reader->awaited, .kind = JOB_RECEIVE});
+        order->receive = add_job(builder, receive_job(builder, task, operand));
         order->received_from = tile->writer;
         add_need_in_ram(builder, order->receive, copy);
     }

@@ -20,7 +20,8 @@ typedef enum {
 typedef struct {
     uint64_t room; /* as in Use */
     uint32_t job, copy;
-    /* Its number among its node's uses. With NONE, the need lapses on a node that evicts. */
+    /* Its number among its node's uses. With NONE, it lapses where a plan says what the node holds.
+     */
     uint32_t use;
     uint32_t turn; /* how many earlier jobs have uses on that node */
     uint8_t needs_content : 1;
@@ -36,7 +37,8 @@ typedef struct {
      * after the start of the trace. */
     Time pause;
     uint32_t awaited;
-    uint32_t event; /* of a JOB_EVENT; or the number of a JOB_HINT's hint */
+    uint32_t subject; /* the event of a JOB_EVENT; the hint of a JOB_HINT; the message of a
+                         JOB_RECEIVE, or NONE */
     uint32_t first_need, n_needs;
     uint32_t n_predecessors;
     uint8_t kind;    /* JobKind */

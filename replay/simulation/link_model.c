@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
     Link ends;
     CostSums sums;
-    gboolean beats_ram;
+    /* How often it was used for a tile that RAM held too, less how often RAM was used instead. */
+    int64_t preference;
 } RecordedLink;
 
 struct LinkModel {
@@ -30,6 +31,7 @@ struct LinkModel {
     GArray *links;       /* RecordedLink: the run's, and then those from no named node */
     GHashTable *numbers; /* of those, by link_key() */
     CostSums kinds[N_LINK_KINDS];
+    float *weights; /* by transfer, with 0 for 1; NULL in a run of one rank */
 };
 
 #define RECORDED_LINK(model, i) (&g_array_index((model)->links, RecordedLink, i))
@@ -38,7 +40,7 @@ struct LinkModel {
 typedef struct {
     Interval moving;
     uint64_t bytes;
-    uint32_t link;
+    uint32_t link, transfer;
     double alone; /* how long it would have taken with the bus to itself */
 } TransferSample;
 
@@ -129,19 +131,39 @@ static Interval pass_channel(ChannelTimes *taken, LinkFacts facts, uint32_t link
     return (Interval){MIN(start, transfer->end), transfer->end};
 }
 
+static void count_preference(const LinkModel *model, const Transfer *load, const uint8_t *resident)
+{
+    const Run *run = model->run;
+    if (load->n_payload == 0 || load->from == NONE || run->nodes[load->to].kind != NODE_GPU)
+        return;
+    uint32_t tile = run->payload[load->first_payload].tile;
+    uint32_t first = run->tile_copies_from[tile], end = run->tile_copies_from[tile + 1];
+    for (uint32_t i = first; i < end && end - first <= LIMIT_NODES_PER_PROCESS; i++) {
+        uint32_t other = run->copies[run->tile_copies[i]].node;
+        if (!resident[run->tile_copies[i]] || run->nodes[other].rank != run->nodes[load->to].rank)
+            continue;
+        gboolean from_ram = run->nodes[load->from].kind == NODE_RAM;
+        Link peer = {from_ram ? other : load->from, load->to};
+        if (link_kind(run, peer) != LINK_PEER || (!from_ram && run->nodes[other].kind != NODE_RAM))
+            continue;
+        uint32_t link = map_get(model->numbers, link_key(peer.from, peer.to));
+        if (link != NONE)
+            RECORDED_LINK(model, link)->preference += from_ram ? -1 : 1;
+    }
+}
+
 static GArray *take_samples(LinkModel *model)
 {
     const Run *run = model->run;
     g_autofree Time *links = g_new0(Time, run->n_links + run->n_nodes + 1);
     g_autofree Time *nodes = g_new0(Time, 2 * run->n_nodes + 1);
-    g_autofree uint32_t *held_in_ram = g_new0(uint32_t, run->n_tiles + 1);
+    g_autofree uint8_t *resident = g_new0(uint8_t, run->n_copies + 1);
     ChannelTimes taken = {links, nodes, nodes + run->n_nodes};
     GArray *samples = g_array_new(FALSE, FALSE, sizeof(TransferSample));
     uint32_t stride = run->n_transfers / MOST_SAMPLES + 1, count = 0;
     for (const Event *event = run->events; event < run->events + run->n_events; event++) {
-        const Copy *copy = event_changes_residency(event->kind) ? &run->copies[event->index] : NULL;
-        if (copy && run->nodes[copy->node].kind == NODE_RAM)
-            held_in_ram[copy->tile] += event_gains_copy(event->kind) ? 1 : -1;
+        if (event_changes_residency(event->kind))
+            resident[event->index] = event_gains_copy(event->kind);
         const Transfer *transfer = event_started_load(run, event);
         if (!transfer)
             continue;
@@ -149,11 +171,10 @@ static GArray *take_samples(LinkModel *model)
         uint32_t link = transfer->link == NONE ? number_link(model, ends) : transfer->link;
         Interval moving =
             pass_channel(&taken, place_link(run, &model->sharing, ends), link, transfer);
-        if (link_kind(run, ends) == LINK_PEER && transfer->n_payload > 0 && run->n_ranks == 1)
-            RECORDED_LINK(model, link)->beats_ram |=
-                held_in_ram[run->payload[transfer->first_payload].tile] > 0;
+        count_preference(model, transfer, resident);
         if (count++ / SAMPLE_BLOCK % stride == 0 && transfer->end > transfer->start)
-            g_array_append_vals(samples, &(TransferSample){moving, transfer->bytes, link, 0}, 1);
+            g_array_append_vals(
+                samples, &(TransferSample){moving, transfer->bytes, link, event->index, 0}, 1);
     }
     return samples;
 }
@@ -244,6 +265,18 @@ static BusSharing find_sharing(LinkModel *model, GArray *samples, const GArray *
     return best;
 }
 
+static float *find_weights(const LinkModel *model, const GArray *samples)
+{
+    float *weights = g_new0(float, model->run->n_transfers + 1);
+    for (guint i = 0; i < samples->len; i++) {
+        const TransferSample *sample = &g_array_index(samples, TransferSample, i);
+        double cost =
+            link_cost_of(fit_cost(&RECORDED_LINK(model, sample->link)->sums), sample->bytes);
+        weights[sample->transfer] = cost > 0 ? (float)(MAX(sample->alone, 1) / cost) : 1;
+    }
+    return weights;
+}
+
 static gpointer link_model_new(const Run *run)
 {
     LinkModel *model = g_new0(LinkModel, 1);
@@ -256,6 +289,7 @@ static gpointer link_model_new(const Run *run)
     g_autoptr(GArray) edges = list_edges(samples);
     model->sharing = find_sharing(model, samples, edges);
     discount_sharing(model, samples, edges);
+    model->weights = run->n_ranks > 1 ? find_weights(model, samples) : NULL;
     return model;
 }
 
@@ -264,6 +298,7 @@ static void link_model_free(gpointer data)
     LinkModel *model = data;
     g_array_unref(model->links);
     g_hash_table_unref(model->numbers);
+    g_free(model->weights);
     g_free(model);
 }
 
@@ -280,10 +315,15 @@ LinkFacts link_model_facts(const LinkModel *model, uint32_t from, uint32_t to)
     if (number != NONE) {
         const RecordedLink *link = RECORDED_LINK(model, number);
         facts.is_recorded = TRUE;
-        facts.beats_ram = link->beats_ram;
+        facts.beats_ram = link->preference > 0;
         sums = link->sums.time > 0 ? &link->sums : sums;
     }
     facts.is_timed = sums->time > 0;
     facts.cost = fit_cost(sums);
     return facts;
+}
+
+double link_model_weight(const LinkModel *model, uint32_t transfer)
+{
+    return model->weights && model->weights[transfer] > 0 ? model->weights[transfer] : 1;
 }

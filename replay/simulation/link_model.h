@@ -44,6 +44,10 @@ const LinkModel *run_link_model(const Run *run);
 /* Of any two nodes. `from` is NONE for a load whose source the trace does not name. */
 LinkFacts link_model_facts(const LinkModel *model, uint32_t from, uint32_t to);
 
+/* How many times its link's cost that recorded transfer took. The times of messages vary far more
+ * than their sizes tell, so each keeps its own. It is 1 where that was not measured. */
+double link_model_weight(const LinkModel *model, uint32_t transfer);
+
 /* A tile of no stated size counts as one byte. */
 static inline double link_cost_of(LinkCost cost, uint64_t bytes)
 {

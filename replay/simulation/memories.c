@@ -89,20 +89,27 @@ void memories_gain(Simulation *simulation, uint32_t index, ChangeKind kind)
     tile->ever_held = TRUE;
     if (kind == CHANGE_HOME)
         tile->home = index;
-    if (++tile->n_holders == 2)
-        victims_update(simulation, tile->first_holder);
+    tile->n_holders++;
+    SimulatedCopy *rank = rank_record(simulation, index);
+    if (++rank->n_on_rank == 2)
+        victims_update(simulation, rank->on_rank);
+    rank->on_rank ^= index;
     memories_set_buffer(simulation, index, copy->buffer > 0 ? copy->buffer : copy->room);
     record_change(simulation, index, kind);
 }
 
-static void leave_holders(Simulation *simulation, const SimulatedCopy *copy)
+static void leave_holders(Simulation *simulation, uint32_t index)
 {
+    const SimulatedCopy *copy = &simulation->copies[index];
     SimulatedTile *tile = &simulation->tiles[copy->tile];
     uint32_t previous = copy->previous_holder, next = copy->next_holder;
     *(previous == NONE ? &tile->first_holder : &simulation->copies[previous].next_holder) = next;
     *(next == NONE ? &tile->last_holder : &simulation->copies[next].previous_holder) = previous;
-    if (--tile->n_holders == 1)
-        victims_update(simulation, tile->first_holder);
+    tile->n_holders--;
+    SimulatedCopy *rank = rank_record(simulation, index);
+    rank->on_rank ^= index;
+    if (--rank->n_on_rank == 1)
+        victims_update(simulation, rank->on_rank);
 }
 
 void memories_lose(Simulation *simulation, uint32_t index, ChangeKind kind)
@@ -110,7 +117,7 @@ void memories_lose(Simulation *simulation, uint32_t index, ChangeKind kind)
     SimulatedCopy *copy = &simulation->copies[index];
     if (copy->is_valid) {
         copy->is_valid = FALSE;
-        leave_holders(simulation, copy);
+        leave_holders(simulation, index);
         record_change(simulation, index, kind);
     }
     /* A plan counts on the room of an invalid copy. */
@@ -126,8 +133,6 @@ static void cancel_write_back(Simulation *simulation, uint32_t copy)
 {
     if (simulation->copies[copy].store != NONE)
         requests_cancel(simulation, simulation->copies[copy].store);
-    if (simulation->nodes[simulation->copies[copy].node].writing_back == copy)
-        simulation_wake_node(simulation, simulation->copies[copy].node, simulation->now);
 }
 
 void memories_lose_tile(Simulation *simulation, uint32_t tile, ChangeKind kind)

@@ -4,7 +4,7 @@
 static const Event *event_of(const Simulation *simulation, uint32_t job)
 {
     const Job *own = &simulation->graph->jobs[job];
-    return own->kind == JOB_EVENT ? &simulation->run->events[own->event] : NULL;
+    return own->kind == JOB_EVENT ? &simulation->run->events[own->subject] : NULL;
 }
 
 /* The tile whose content the event ends, or NONE. */
@@ -28,7 +28,8 @@ gboolean program_may_proceed(Simulation *simulation, uint32_t job)
 static void release(Simulation *simulation, uint32_t job, uint32_t index)
 {
     const SimulatedCopy *copy = &simulation->copies[index];
-    if (simulation->graph->jobs[job].is_dead && !is_only_copy(simulation, index) &&
+    if (simulation->graph->jobs[job].is_dead &&
+        (!copy->is_valid || simulation->tiles[copy->tile].n_holders > 1) &&
         copy->n_jobs + copy->n_transfers + copy->n_reservations == 0)
         memories_lose(simulation, index, CHANGE_RELEASE);
 }
@@ -69,7 +70,7 @@ static void take_hint(Simulation *simulation, const Hint *hint)
 void program_proceed(Simulation *simulation, uint32_t job)
 {
     if (simulation->graph->jobs[job].kind == JOB_HINT)
-        take_hint(simulation, &simulation->run->hints[simulation->graph->jobs[job].event]);
+        take_hint(simulation, &simulation->run->hints[simulation->graph->jobs[job].subject]);
     const Event *event = event_of(simulation, job);
     if (!event)
         return;

@@ -51,6 +51,12 @@ static uint32_t best_source(Simulation *simulation, uint32_t index)
     const SimulatedTile *tile = &simulation->tiles[copy->tile];
     if (tile->n_holders <= 1)
         return tile->first_holder;
+    uint32_t message = copy->request.message;
+    uint32_t sender = message ? memories_valid_copy(simulation, copy->tile,
+                                                    simulation->run->transfers[message - 1].from)
+                              : NONE;
+    if (sender != NONE)
+        return sender;
     uint32_t best = copy->ram != NONE && simulation->copies[copy->ram].is_valid ? copy->ram : NONE;
     unsigned most = best == NONE ? 0 : source_merit(simulation, best, index);
     uint32_t holder = tile->first_holder;
@@ -117,12 +123,21 @@ static void dequeue(Simulation *simulation, uint32_t copy)
     request->state = REQUEST_NONE;
 }
 
+static void close_request(Simulation *simulation, Request *request)
+{
+    request->state = REQUEST_NONE;
+    if (request->evictor)
+        simulation_wake_node(simulation, request->evictor - 1, simulation->now);
+}
+
 void requests_cancel(Simulation *simulation, uint32_t index)
 {
-    const SimulatedCopy *copy = &simulation->copies[index];
-    if (copy->request.state == REQUEST_QUEUED && copy->first_waiter == NONE &&
-        copy->first_relayed == NONE)
-        dequeue(simulation, index);
+    SimulatedCopy *copy = &simulation->copies[index];
+    if (copy->request.state != REQUEST_QUEUED || copy->first_waiter != NONE ||
+        copy->first_relayed != NONE)
+        return;
+    dequeue(simulation, index);
+    close_request(simulation, &copy->request);
 }
 
 /* Has the copy wait for `stop` to get the tile, and returns `stop` if that needs a route in turn.
@@ -237,7 +252,7 @@ void requests_write_back(Simulation *simulation, uint32_t copy, Urgency urgency,
 static void fulfil(Simulation *simulation, uint32_t index)
 {
     SimulatedCopy *copy = &simulation->copies[index];
-    copy->request.state = REQUEST_NONE;
+    close_request(simulation, &copy->request);
     for (uint32_t need = copy->first_waiter; need != NONE; need = simulation->next_waiters[need]) {
         uint32_t job = simulation->graph->needs[need].job;
         if (--simulation->jobs[job].n_missing == 0)
@@ -309,8 +324,10 @@ static void start_transfer(Simulation *simulation, uint32_t first)
     }
     request->state = REQUEST_MOVING;
     link->n_moving++;
+    double weight =
+        request->message ? link_model_weight(simulation->setup->links, request->message - 1) : 1;
     traffic_start(simulation->traffic, simulation->now, first, request->link, &link->facts,
-                  time_alone(simulation, &link->facts, bytes));
+                  weight * time_alone(simulation, &link->facts, bytes));
     if (simulation->trace)
         request->transfer = trace_add_transfer(
             simulation->trace,

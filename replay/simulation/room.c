@@ -15,17 +15,18 @@ gboolean room_is_being_made(const Simulation *simulation, uint32_t node)
            simulation->nodes[node].allocating_until > simulation->now;
 }
 
-static void spend_on_allocating(Simulation *simulation, uint32_t index, double cost)
+/* The thread of that node allocates on the node `place`, once it has done what it is doing. */
+static void spend_on_allocating(Simulation *simulation, uint32_t index, uint32_t place, double cost)
 {
     SimulatedNode *node = &simulation->nodes[index];
-    if (cost < 1)
+    Time start = MAX(simulation->now, node->allocating_until);
+    if (cost < 1 || start > LIMIT_TIME)
         return;
-    node->allocating_until = simulation->now + llround(MIN(cost, (double)LIMIT_TIME));
+    node->allocating_until = start + llround(MIN(cost, (double)LIMIT_TIME));
     simulation_wake_node(simulation, index, node->allocating_until);
     if (simulation->trace && node->worker != NONE)
-        trace_add_allocation(
-            simulation->trace,
-            (Allocation){simulation->now, node->allocating_until, node->worker, index});
+        trace_add_allocation(simulation->trace,
+                             (Allocation){start, node->allocating_until, node->worker, place});
 }
 
 static AllocationCost cost_on(const Simulation *simulation, uint32_t node)
@@ -35,7 +36,7 @@ static AllocationCost cost_on(const Simulation *simulation, uint32_t node)
 
 static gboolean needs_write_back(const Simulation *simulation, uint32_t copy)
 {
-    return is_only_copy(simulation, copy) && simulation->copies[copy].store != NONE;
+    return is_alone_on_rank(simulation, copy) && simulation->copies[copy].store != NONE;
 }
 
 static gboolean is_held(const SimulatedCopy *copy)
@@ -43,13 +44,15 @@ static gboolean is_held(const SimulatedCopy *copy)
     return copy->n_jobs > 0 || copy->n_transfers > 0;
 }
 
-/* Frees the victim's buffer, where another could not simply take it over. */
-static void reclaim(Simulation *simulation, uint32_t victim)
+static void evict(Simulation *simulation, uint32_t victim, gboolean was_written_back)
 {
-    uint32_t index = simulation->copies[victim].node;
-    SimulatedNode *node = &simulation->nodes[index];
-    node->to_reclaim -= MIN(node->to_reclaim, simulation->copies[victim].buffer);
+    const SimulatedCopy *copy = &simulation->copies[victim];
+    SimulatedNode *node = &simulation->nodes[copy->node];
+    AllocationCost cost = copy->is_valid ? cost_on(simulation, copy->node) : (AllocationCost){0};
+    node->to_reclaim -= MIN(node->to_reclaim, copy->buffer);
     memories_lose(simulation, victim, CHANGE_EVICT);
+    spend_on_allocating(simulation, copy->node, copy->node,
+                        cost.per_eviction + (was_written_back ? cost.per_write_back : 0));
 }
 
 static void start_write_back(Simulation *simulation, uint32_t victim)
@@ -58,6 +61,8 @@ static void start_write_back(Simulation *simulation, uint32_t victim)
     node->writing_back = victim;
     node->since = simulation->now;
     requests_write_back(simulation, victim, URGENCY_DEMAND, node->worker);
+    simulation->copies[simulation->copies[victim].store].request.evictor =
+        simulation->copies[victim].node + 1;
 }
 
 void room_resume(Simulation *simulation, uint32_t index)
@@ -72,10 +77,11 @@ void room_resume(Simulation *simulation, uint32_t index)
         trace_add_wait(simulation->trace, node->since, simulation->now, node->worker,
                        WAIT_MAKING_ROOM);
     const SimulatedCopy *copy = &simulation->copies[victim];
-    if (is_held(copy) || needs_write_back(simulation, victim))
-        return;
-    reclaim(simulation, victim);
-    spend_on_allocating(simulation, index, cost_on(simulation, index).per_reclaim);
+    spend_on_allocating(simulation, index, simulation->copies[copy->store].node,
+                        node->store_allocation);
+    node->store_allocation = 0;
+    if (!is_held(copy) && !needs_write_back(simulation, victim))
+        evict(simulation, victim, TRUE);
 }
 
 gboolean room_evict(Simulation *simulation, uint32_t copy, uint32_t worker)
@@ -113,21 +119,45 @@ static gboolean make_room(Simulation *simulation, uint32_t copy, uint64_t bytes,
             return FALSE;
         uint32_t reusable =
             node->to_reclaim == 0 ? victims_first_reusable(simulation, copy, urgency) : NONE;
-        if (reusable != NONE) {
-            memories_lose(simulation, reusable, CHANGE_EVICT);
-            continue;
-        }
-        if (node->to_reclaim == 0 && !simulation->plan)
+        if (reusable != NONE)
+            victim = reusable;
+        else if (node->to_reclaim == 0 && !simulation->plan &&
+                 !(simulation->setup->habits & HABIT_PLAIN_LRU))
             node->to_reclaim = RECLAIM_FACTOR * bytes;
-        if (needs_write_back(simulation, victim)) {
+        if (needs_write_back(simulation, victim))
             start_write_back(simulation, victim);
-            continue;
-        }
-        gboolean fits = simulation->copies[victim].buffer == bytes;
-        reclaim(simulation, victim);
-        spend_on_allocating(simulation, index, fits ? 0 : cost_on(simulation, index).per_reclaim);
+        else
+            evict(simulation, victim, FALSE);
     }
     return FALSE;
+}
+
+/* A CPU's thread makes room only between its tasks. It may do so for another worker of its node. */
+static uint32_t find_thread(const Simulation *simulation, const SimulatedCopy *copy)
+{
+    const Run *run = simulation->run;
+    uint32_t worker = copy->request.worker;
+    if (worker == NONE || run->nodes[run->workers[worker].node].kind == NODE_GPU ||
+        !worker_is_running(&simulation->workers[worker]))
+        return worker;
+    worker = simulation->nodes[copy->node].first_worker;
+    while (worker != NONE && worker_is_running(&simulation->workers[worker]))
+        worker = simulation->workers[worker].next_on_node;
+    return worker;
+}
+
+/* The buffer for a victim's write-back is allocated by the thread that evicts it. So several GPUs
+ * can allocate in RAM at once. Here each does so after the transfer, which takes as long in all. */
+static void pay_for_buffer(Simulation *simulation, uint32_t index, double cost)
+{
+    const SimulatedCopy *copy = &simulation->copies[index];
+    uint32_t source = copy->request.source;
+    SimulatedNode *sender =
+        source == NONE ? NULL : &simulation->nodes[simulation->copies[source].node];
+    if (sender && sender->writing_back == source && simulation->copies[source].store == index)
+        sender->store_allocation += cost;
+    else
+        spend_on_allocating(simulation, copy->node, copy->node, cost);
 }
 
 gboolean room_allocate(Simulation *simulation, uint32_t index)
@@ -138,14 +168,16 @@ gboolean room_allocate(Simulation *simulation, uint32_t index)
         return TRUE;
     if (room_is_being_made(simulation, copy->node))
         return FALSE;
-    node->worker = copy->request.worker;
+    node->worker = find_thread(simulation, copy);
     uint64_t bytes = copy->room - copy->buffer;
+    if (node->worker == NONE && copy->request.urgency == URGENCY_PREFETCH &&
+        node->taken + bytes > node->room)
+        return FALSE;
     gboolean has_it = make_room(simulation, index, bytes, copy->request.urgency);
     if (has_it && node->taken + bytes > node->most_taken) {
         double new_bytes = (double)(node->taken + bytes - node->most_taken);
         node->most_taken = node->taken + bytes;
-        spend_on_allocating(simulation, copy->node,
-                            new_bytes * cost_on(simulation, copy->node).per_new_byte);
+        pay_for_buffer(simulation, index, new_bytes * cost_on(simulation, copy->node).per_new_byte);
     }
     if (room_is_being_made(simulation, copy->node))
         node->making_room_for = index;

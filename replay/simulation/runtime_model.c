@@ -8,13 +8,41 @@
 /* A depth is the greatest that loads reach, but for this share of them. */
 #define RARE 0.01
 
+/* By worker: the first of its times of making room. The caller frees the array. */
+static uint32_t *index_making_room(const Run *run)
+{
+    uint32_t *first = indices_new(run->n_workers, sizeof *first);
+    for (uint32_t i = run->n_making_room; i-- > 0;)
+        first[run->making_room[i].worker] = i;
+    return first;
+}
+
+/* The part of the interval in which the worker did not make room. `*next` moves on through that
+ * worker's times of doing so. */
+static Time time_without_making_room(const Run *run, uint32_t worker, Interval interval,
+                                     uint32_t *next)
+{
+    Time time = interval_length(interval);
+    for (; *next < run->n_making_room && run->making_room[*next].worker == worker; ++*next) {
+        const Wait *room = &run->making_room[*next];
+        time -= interval_length(interval_intersect(interval, (Interval){room->start, room->end}));
+        if (room->end > interval.end)
+            break;
+    }
+    return time;
+}
+
 static TaskCost *find_task_costs(const Run *run)
 {
     TaskCost *costs = g_new(TaskCost, run->n_tasks + 1);
     g_autofree Time *kernels = kernel_time_lengths(run);
+    g_autofree uint32_t *next_room = index_making_room(run);
     for (uint32_t i = 0; i < run->n_tasks; i++) {
-        Time start = run->tasks[i].start, cause = path_step_before_task(run, i).end;
-        costs[i] = (TaskCost){kernels[i], start - CLAMP(cause, MIN(run->work.start, start), start)};
+        const Task *task = &run->tasks[i];
+        Time cause = path_step_before_task(run, i).end;
+        Interval gap = {CLAMP(cause, MIN(run->work.start, task->start), task->start), task->start};
+        costs[i] = (TaskCost){
+            kernels[i], time_without_making_room(run, task->worker, gap, &next_room[task->worker])};
     }
     return costs;
 }
@@ -157,7 +185,9 @@ static AllocationCost *find_allocation_costs(const Run *run)
         if (at->start >= run->work.end)
             continue;
         if (at->start >= node->first_eviction && node->reclaims > 0)
-            costs[at->node].per_reclaim += time / (double)node->reclaims;
+            *(demand_has_mixed_sizes(run_demand(run), at->node)
+                  ? &costs[at->node].per_eviction
+                  : &costs[at->node].per_write_back) += time / (double)node->reclaims;
         else if (node->most_bytes > 0)
             costs[at->node].per_new_byte += time / (double)node->most_bytes;
     }

@@ -18,8 +18,9 @@ typedef struct {
 /* In nanoseconds. */
 typedef struct {
     double per_new_byte; /* that the node had never had allocated at once before */
-    double
-        per_reclaim; /* for freeing a buffer that cannot be reused as it is, and getting another */
+    /* For freeing a buffer and getting another. Where tiles are alike, StarPU does so only after a
+     * write-back, and otherwise reuses the buffer. So one of these is 0. */
+    double per_write_back, per_eviction;
 } AllocationCost;
 
 typedef struct {

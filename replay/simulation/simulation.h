@@ -6,6 +6,17 @@
 #include "replay/simulation/rooms.h"
 #include "replay/simulation/runtime_model.h"
 
+/* Ways of the runtime that a trace does not state. replay_check.c finds those that fit. */
+typedef enum {
+    /* A scheduler that prefetches goes only as deep as the recording's loads did, as DARTS does.
+     * Otherwise it prefetches for every ready task, as dmda does. */
+    HABIT_SHALLOW_PREFETCH = 1 << 0,
+    /* The oldest buffer goes, dirty or not, and no other with it. A program can bring that about
+     * with a victim selector, or by having most buffers cleaned ahead of need. */
+    HABIT_PLAIN_LRU = 1 << 1,
+    ALL_HABITS = HABIT_SHALLOW_PREFETCH | HABIT_PLAIN_LRU,
+} Habit;
+
 /* A simulation asks the recording for no analysis, so several may run at once. */
 typedef struct {
     const Run *recording;
@@ -16,9 +27,7 @@ typedef struct {
     const RuntimeModel *runtime;
     const WhatIf *what_if;
     const NodeRoom *rooms;
-    /* A scheduler that prefetches does so for every ready task, as dmda does, unless this is set.
-     * It then goes only as deep as the recording's loads did. */
-    gboolean limits_prefetch;
+    unsigned habits; /* Habit */
 } SimulationSetup;
 
 typedef struct {

@@ -44,6 +44,8 @@ typedef struct {
     uint32_t next_part;    /* the next copy of its whole, or NONE */
     uint32_t next_relayed; /* the next copy whose request waits for the same source, or NONE */
     uint32_t transfer;     /* in the trace */
+    uint32_t evictor;      /* 1 + the node whose thread waits for it, or 0 */
+    uint32_t message;      /* 1 + the recorded one that it stands for, or 0 */
     uint8_t state;         /* RequestState */
     uint8_t urgency;       /* Urgency */
     uint8_t needs_content; /* or else only a buffer */
@@ -76,6 +78,9 @@ typedef struct {
     uint32_t n_reservations, n_readers;    /* see Claim */
     uint32_t first_waiter;                 /* a need, or NONE */
     uint32_t first_relayed;                /* a copy, or NONE */
+    /* Only in the copy that rank_record() gives: how many of the tile's valid copies are on this
+     * rank, and the exclusive or of their numbers, which names the last one. */
+    uint32_t n_on_rank, on_rank;
     Request request;
     ReusableBuffers *reusable;            /* NULL unless StarPU's policy evicts on its node */
     Heap *among_victims, *among_reusable; /* the heaps that it is in, or NULL */
@@ -95,9 +100,10 @@ typedef struct {
 
 typedef struct {
     uint64_t room, taken, most_taken;
-    uint64_t committed; /* to the copies that jobs hold or that the plan keeps */
-    uint32_t n_jobs;    /* the needs of those jobs */
-    uint32_t turn;      /* as in Need: the next to be admitted under a plan */
+    uint64_t committed;    /* to the copies that jobs hold or that the plan keeps */
+    uint32_t n_jobs;       /* the needs of those jobs */
+    uint32_t first_worker; /* or NONE */
+    uint32_t turn;         /* as in Need: the next to be admitted under a plan */
     Heap *victims[N_CLAIMS];
     Heap *untidy; /* the buffers that are not `is_tidy`, by age */
     uint32_t n_buffers, n_tidy;
@@ -107,7 +113,8 @@ typedef struct {
     uint32_t making_room_for; /* a copy, or NONE */
     uint32_t worker;          /* that this is for, or NONE */
     Time since, allocating_until;
-    uint64_t to_reclaim; /* bytes that it goes on to free, beyond what it needs */
+    double store_allocation; /* the time that it is to spend on the victim's buffer in the store */
+    uint64_t to_reclaim;     /* bytes that it goes on to free, beyond what it needs */
 
     /* The needs whose copies had a request already when their tasks were prefetched, by priority.
      */
@@ -145,6 +152,7 @@ typedef struct {
 typedef struct {
     uint32_t *tasks;
     uint32_t n_tasks, n_admitted, n_launched, n_ended;
+    uint32_t next_on_node; /* a worker, or NONE */
     FetchDepth depth;
     Time kernels_end; /* of those that it has launched */
     Time last_end;
@@ -187,10 +195,21 @@ static inline gboolean node_evicts(const Simulation *simulation, uint32_t node)
     return simulation->nodes[node].room != UNLIMITED;
 }
 
-static inline gboolean is_only_copy(const Simulation *simulation, uint32_t copy)
+static inline SimulatedCopy *rank_record(const Simulation *simulation, uint32_t copy)
 {
-    return simulation->copies[copy].is_valid &&
-           simulation->tiles[simulation->copies[copy].tile].n_holders == 1;
+    return &simulation->copies[simulation->copies[copy].ram == NONE ? copy
+                                                                    : simulation->copies[copy].ram];
+}
+
+/* Such a copy is *dirty*, and all others are *clean*: a rank cannot count on another's. */
+static inline gboolean is_alone_on_rank(const Simulation *simulation, uint32_t copy)
+{
+    return simulation->copies[copy].is_valid && rank_record(simulation, copy)->n_on_rank == 1;
+}
+
+static inline gboolean worker_is_running(const SimulatedWorker *worker)
+{
+    return worker->n_ended < worker->n_launched;
 }
 
 /* simulation.c. The simulation owns what the first two give. */

@@ -16,7 +16,8 @@ static void group_by_size(Simulation *simulation)
     g_autoptr(GHashTable) groups = g_hash_table_new(map_hash, NULL);
     for (SimulatedCopy *copy = simulation->copies; copy < simulation->copies + simulation->n_copies;
          copy++) {
-        if (!follows_starpu(simulation, copy->node))
+        if (!follows_starpu(simulation, copy->node) ||
+            (simulation->setup->habits & HABIT_PLAIN_LRU))
             continue;
         gpointer key = GSIZE_TO_POINTER(copy->room * LIMIT_NODES + copy->node);
         if ((copy->reusable = g_hash_table_lookup(groups, key)))
@@ -71,7 +72,7 @@ void victims_update(Simulation *simulation, uint32_t index)
                                                   : CLAIM_NONE;
     gboolean may_go = copy->buffer > 0 && copy->n_jobs == 0 && copy->n_transfers == 0;
     gboolean is_reusable =
-        may_go && copy->reusable && claim != CLAIM_SOURCE && !is_only_copy(simulation, index);
+        may_go && copy->reusable && claim != CLAIM_SOURCE && !is_alone_on_rank(simulation, index);
     move_to(&copy->among_victims, may_go ? node->victims[claim] : NULL, index, copy->age);
     move_to(&copy->among_reusable, is_reusable ? copy->reusable->by_claim[claim] : NULL, index,
             copy->age);

@@ -19,7 +19,7 @@ static FetchDepth choose_depth(const Simulation *simulation, uint32_t node)
     /* A plan fetches in the order of the tasks, as far ahead as the recording did in any way. */
     if (simulation->plan && node_evicts(simulation, node))
         return (FetchDepth){MAX(depth.lookahead, depth.prefetch), 0};
-    if (depth.prefetch > 0 && !simulation->setup->limits_prefetch)
+    if (depth.prefetch > 0 && !(simulation->setup->habits & HABIT_SHALLOW_PREFETCH))
         depth.prefetch = NONE;
     return depth;
 }
@@ -36,6 +36,8 @@ void workers_init(Simulation *simulation)
         workers[i].tasks = tasks;
         workers[i].depth = choose_depth(simulation, run->workers[i].node);
         workers[i].wants_since = NEVER;
+        workers[i].next_on_node = simulation->nodes[run->workers[i].node].first_worker;
+        simulation->nodes[run->workers[i].node].first_worker = i;
     }
     for (uint32_t i = 0; i < run->n_tasks; i++)
         workers[run->tasks[i].worker].tasks[simulation->jobs[i].place] = i;
@@ -111,6 +113,9 @@ static gboolean end_task(Simulation *simulation, SimulatedWorker *worker)
     worker->last_end = simulation->now;
     worker->n_ended++;
     admission_release(simulation, task);
+    uint32_t node = task_node(simulation->run, &simulation->run->tasks[task]);
+    if (node_evicts(simulation, node))
+        simulation_wake_node(simulation, node, simulation->now);
     end_job(simulation, task);
     return TRUE;
 }
@@ -166,7 +171,9 @@ static void attend_worker(Simulation *simulation, uint32_t index)
     SimulatedWorker *worker = &simulation->workers[index];
     uint32_t node = simulation->run->workers[index].node;
     while (worker->n_ended < worker->n_tasks) {
-        if (simulation->run->nodes[node].kind == NODE_GPU && room_is_being_made(simulation, node)) {
+        if (room_is_being_made(simulation, node) &&
+            (simulation->run->nodes[node].kind == NODE_GPU ||
+             simulation->nodes[node].worker == index)) {
             simulation_stall(simulation, worker->tasks[worker->n_ended], node);
             return;
         }
