@@ -140,6 +140,9 @@ static char *find_lack(const Threshold *threshold, const RunFigures *run)
         return g_strdup_printf("%s: its figures are of a part of the run", run->label);
     if (run->caveats.kinds & CAVEATS_INCOMPLETE)
         return g_strdup_printf("%s: its trace is incomplete", run->label);
+    if (run_figure_is_forecast(run, threshold->column))
+        return g_strdup_printf("%s: it is simulated, and its %s is no measurement", run->label,
+                               column_table[threshold->column].key);
     if (isnan(run->values[threshold->column]) &&
         !(threshold->column == COLUMN_DIVERGENCE && run->has_same_tasks))
         return g_strdup_printf("%s: %s is unknown", run->label,
@@ -230,6 +233,8 @@ static unsigned judge_overlooked(const Gate *gate)
             const Threshold *threshold = &gate->thresholds[i];
             double base = pair.older->values[threshold->column];
             if (column_is_relative(threshold->column) ||
+                run_figure_is_forecast(pair.run, threshold->column) ||
+                run_figure_is_forecast(pair.older, threshold->column) ||
                 !is_met(&g_array_index(gate->conditions, Condition, i), threshold, pair.run,
                         base) ||
                 count++ >= LIMIT_RUNS)
@@ -268,7 +273,7 @@ gboolean gate_judge(const Campaign *campaign, const GArray *conditions, GError *
                     format_count(gate.n_unjudged).text, plural(gate.n_unjudged),
                     gate.needs_pairing
                         ? "give each a baseline of the same problem, and " HOW_TO_PAIR
-                        : "give whole runs that have those figures");
+                        : "give whole runs in which those figures were measured");
     return judge_overlooked(&gate) == 0 ||
            fail(error, "--fail-if cannot tell which runs you mean to compare; give the old runs "
                        "first, and " HOW_TO_PAIR);

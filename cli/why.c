@@ -55,7 +55,8 @@ static gboolean print_report(const Options *options, const Summary *summary,
     else if (story)
         report_why_story(story);
     else
-        report_why_text(summary, label_of_path(path), arguments);
+        report_why_text(summary, label_of_path(path),
+                        (RunArguments){arguments, !options->operands[1]});
     return TRUE;
 }
 
@@ -122,7 +123,8 @@ static gboolean explain_gap(const Options *options, const Run *run, GError **err
         return TRUE;
     }
     /* `compare` takes one path for each run, and its `gap` is that of whole runs. */
-    gboolean suggests = !options->operands[1] && scope_is_whole(summary->scope);
+    gboolean suggests =
+        !options->operands[1] && runs_are_recordings(options) && scope_is_whole(summary->scope);
     g_autoptr(GString) arguments = g_string_new(NULL);
     append_path(arguments, paths[0]);
     append_path(arguments, paths[1]);
@@ -162,7 +164,7 @@ static gboolean run_why(const Options *options, GError **error)
 const Command why_command = {
     .name = "why",
     .operands = "TRACE... [--against TRACE] [-o OUT]",
-    .summary = "Say where a run's time went, or why it loses to another",
+    .summary = "Say where a run's time went, and what would save it",
     .examples = "  tilereel why prof_file_me_0\n"
                 "  tilereel why lws/ --against darts/\n"
                 "  tilereel why run/ --from 40% --to 60% --json\n"

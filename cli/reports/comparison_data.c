@@ -77,8 +77,8 @@ static void add_field_cells(Table *table, const Campaign *campaign, const RunFig
                                                                                run->fields[i]);
 }
 
-/* The fields of --key come first. The policy, which is the only other, comes last, since scripts
- * may count on the places of the columns before it. */
+/* The fields of --key come first. The policy, which is the only other, comes after the columns,
+ * since scripts may count on the places of the columns before it. */
 void report_comparison_csv(const Campaign *campaign, FILE *file)
 {
     g_autoptr(GString) headings = g_string_new(NULL);
@@ -92,6 +92,8 @@ void report_comparison_csv(const Campaign *campaign, FILE *file)
     for (unsigned i = campaign->n_key_fields; i < campaign->n_fields; i++)
         g_string_append_printf(headings, ",%s", campaign->fields[i].name);
 
+    g_string_append(headings, ",forecast_low_ms,forecast_high_ms");
+
     Table *table = table_new_in(file, TRUE, headings->str);
     for (guint i = 0; i < campaign->runs->len; i++) {
         const RunFigures *run = CAMPAIGN_RUN(campaign, i);
@@ -104,6 +106,9 @@ void report_comparison_csv(const Campaign *campaign, FILE *file)
         }
         table_number(table, run->caveats.kinds & CAVEATS_INCOMPLETE ? "1" : "0");
         add_field_cells(table, campaign, run, campaign->n_key_fields, campaign->n_fields);
+        Forecast forecast = run->caveats.forecast;
+        table_span(table, forecast_exists(forecast) ? forecast.low : UNKNOWN);
+        table_span(table, forecast_exists(forecast) ? forecast.high : UNKNOWN);
     }
     table_finish(table);
 }

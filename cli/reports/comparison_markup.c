@@ -2,6 +2,7 @@
  * like, with the best of each column in a block marked. */
 #include "cli/reports/comparison.h"
 
+#include "base/text_list.h"
 #include "render/outputs/latex.h"
 #include "replay/campaign/groups.h"
 
@@ -90,14 +91,29 @@ static ShortText number_text(const MarkupColumn *column, double value)
     return format_decimal(amount, column->decimals);
 }
 
+/* It has only the decimals that its two digits need. */
+static ShortText forecast_text(const MarkupColumn *column, double value)
+{
+    MarkupColumn coarser = *column;
+    double rounded = forecast_round(value / column->unit);
+    if (rounded > 0)
+        coarser.decimals = (int)CLAMP(1 - floor(log10(rounded)), 0, column->decimals);
+    return number_text(&coarser, rounded * column->unit);
+}
+
+static gboolean competes(const RunFigures *run)
+{
+    return !(run->caveats.kinds & (CAVEATS_INCOMPLETE | CAVEAT_SIMULATED));
+}
+
 /* As it is printed, so that two values which look the same are marked alike. Empty if the column
- * has no best, or all the block's runs tie. An incomplete run does not compete. */
+ * has no best, or all the block's runs tie. Only whole, recorded runs compete. */
 static ShortText best_text(const MarkupColumn *column, const RunGroup *block)
 {
     Best best = column->variable < N_COLUMNS ? column_table[column->variable].best : BEST_NONE;
     double least = NAN, greatest = NAN;
     for (guint i = 0; best != BEST_NONE && i < block->runs->len; i++) {
-        if (GROUP_RUN(block, i)->caveats.kinds & CAVEATS_INCOMPLETE)
+        if (!competes(GROUP_RUN(block, i)))
             continue;
         least = fmin(least, GROUP_RUN(block, i)->values[column->variable]);
         greatest = fmax(greatest, GROUP_RUN(block, i)->values[column->variable]);
@@ -118,9 +134,11 @@ static void append_cell(GString *out, const Markup *markup, const MarkupColumn *
     } else if (isnan(run->values[column->variable])) {
         g_string_append(out, markup->unknown);
     } else {
-        ShortText number = number_text(column, run->values[column->variable]);
-        gboolean bold =
-            g_str_equal(number.text, best) && !(run->caveats.kinds & CAVEATS_INCOMPLETE);
+        double value = run->values[column->variable];
+        ShortText number = run_figure_is_forecast(run, column->variable)
+                               ? forecast_text(column, value)
+                               : number_text(column, value);
+        gboolean bold = g_str_equal(number.text, best) && competes(run);
         g_string_append_printf(out, "%s%s%s", bold ? markup->bold_start : "", number.text,
                                bold ? markup->bold_end : "");
     }
@@ -130,10 +148,24 @@ static void append_cell(GString *out, const Markup *markup, const MarkupColumn *
 static const struct {
     unsigned caveats;
     const char *sign, *text;
-} footnotes[] = {{CAVEAT_SIMULATED, "*", "Simulated, with the recorded times."},
+} footnotes[] = {{CAVEAT_SIMULATED, "*", "Simulated, and not measured; any times are forecasts."},
                  {CAVEAT_FAILS_LAW, "†", "Fails a check of the trace."},
                  {CAVEATS_TRACE_INCOMPLETE, "‡", "The trace is incomplete."},
                  {CAVEAT_PART, "§", "Only a part of the run."}};
+
+/* "Changed: optimal policy, room for 54 tiles. " It is interned, and empty if they are too many. */
+static const char *list_simulations(const Campaign *campaign)
+{
+    g_autoptr(GPtrArray) changes = text_list_new();
+    for (guint i = 0; i < campaign->runs->len && changes->len <= LIMIT_RUNS; i++)
+        if (CAMPAIGN_RUN(campaign, i)->caveats.simulation)
+            text_list_add(changes, "%s", CAMPAIGN_RUN(campaign, i)->caveats.simulation);
+    if (changes->len == 0 || changes->len > LIMIT_RUNS)
+        return "";
+    g_ptr_array_add(changes, NULL);
+    g_autofree char *list = g_strjoinv("; ", (char **)changes->pdata);
+    return text_intern_printf("Changed: %s. ", list);
+}
 
 static char *table_note(const Campaign *campaign, unsigned most_repeats)
 {
@@ -145,7 +177,9 @@ static char *table_note(const Campaign *campaign, unsigned most_repeats)
         needed |= CAMPAIGN_RUN(campaign, i)->caveats.kinds;
     for (size_t i = 0; i < G_N_ELEMENTS(footnotes); i++)
         if (needed & footnotes[i].caveats)
-            g_string_append_printf(note, "%s %s ", footnotes[i].sign, footnotes[i].text);
+            g_string_append_printf(
+                note, "%s %s %s", footnotes[i].sign, footnotes[i].text,
+                footnotes[i].caveats == CAVEAT_SIMULATED ? list_simulations(campaign) : "");
     return g_strchomp(g_string_free(note, FALSE));
 }
 

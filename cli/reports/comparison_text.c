@@ -61,8 +61,13 @@ static void print_simulations(const Campaign *campaign)
         if (!run->caveats.simulation)
             continue;
         if (printed++ == 0)
-            puts("Simulated runs, whose tasks keep their recorded times");
-        printf("  %s: %s\n", run->label, run->caveats.simulation);
+            puts("Simulated runs, whose times are forecasts (~)");
+        printf("  %s: %s; ", run->label, run->caveats.simulation);
+        if (forecast_exists(run->caveats.forecast))
+            printf("a real run should take %s\n",
+                   forecast_format_range(run->caveats.forecast).text);
+        else
+            puts("no forecast, for a reason that `tilereel stats` gives");
     }
     if (printed > 0)
         putchar('\n');

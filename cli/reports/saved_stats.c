@@ -93,6 +93,11 @@ static Caveats read_caveats(const json_t *report)
         g_autofree char *clean = text_clean(simulation, -1);
         caveats.simulation = text_intern(clean);
     }
+    const json_t *forecast = json_object_get(report, "forecast");
+    double low = number_at(forecast, "low_ms"), high = number_at(forecast, "high_ms");
+    if (simulation && low >= 0 && high >= low && high < LIMIT_TIME / MILLISECOND)
+        caveats.forecast = (Forecast){llround(low * MILLISECOND), llround(high * MILLISECOND),
+                                      number_at(forecast, "replay_error")};
     double law = number_at(json_array_get(json_object_get(report, "failed_laws"), 0), "law");
     if (law >= 1 && law <= G_MAXUINT8)
         caveats.failed_law = (unsigned)law;
@@ -104,7 +109,7 @@ RunFigures saved_stats_figures(const json_t *report)
     const json_t *totals = json_object_get(report, "totals"),
                  *nodes = json_object_get(report, "nodes");
     RunFigures run = {.caveats = read_caveats(report), .on_gpus = gpus_did_work(nodes)};
-    run.knows_times = !run.caveats.simulation;
+    run.knows_times = !run.caveats.simulation || forecast_exists(run.caveats.forecast);
     for (size_t i = 0; i < json_array_size(nodes); i++) {
         const json_t *node = json_array_get(nodes, i);
         run.approximate |= json_is_true(json_object_get(node, "optimal_is_approximate"));
@@ -115,6 +120,10 @@ RunFigures saved_stats_figures(const json_t *report)
         run.values[column] = number_at(totals, column_table[column].key);
     if (!totals)
         add_up_nodes(report, run.values);
+    /* Release 1.1 gave a simulated run the times of its recording. */
+    for (Column column = 0; column < N_COLUMNS; column++)
+        if (!run.knows_times && column_is_timed(column))
+            run.values[column] = NAN;
     double n_nodes = json_is_array(nodes) ? (double)json_array_size(nodes) : NAN;
     run.problem = (Problem){.tasks = run.values[COLUMN_TASKS],
                             .reducing_tasks = number_at(report, "reducing_tasks"),

@@ -1,6 +1,8 @@
 #include "cli/reports/stats.h"
 
+#include "cli/reports/prose.h"
 #include "replay/analyses/tile_history.h"
+#include "replay/explanation/lever_text.h"
 #include "replay/model/laws.h"
 
 #include <stdio.h>
@@ -18,8 +20,14 @@ static ShortText size_of(const Run *run, uint64_t bytes)
 
 void report_simulation(const Run *run)
 {
-    if (run->simulation)
-        printf("Simulated run: %s. Its tasks keep their recorded times.\n", run->simulation);
+    if (forecast_exists(run->forecast))
+        prose_print("",
+                    "Simulated run: %s. Its times are a forecast: a real run should take %s; %s.",
+                    run->simulation, forecast_format_range(run->forecast).text,
+                    explanation_of_replay_error(run->forecast.replay_error));
+    else if (run->simulation)
+        prose_print("", "Simulated run: %s. There is no forecast of time%s%s.", run->simulation,
+                    run->no_forecast ? ", as " : "", run->no_forecast ? run->no_forecast : "");
 }
 
 void report_scope(const Summary *summary)
@@ -70,8 +78,12 @@ static void print_overview(const Summary *summary)
         printf("no task or transfer recorded");
     else
         printf("%s transfer%s", format_count(transfers).text, plural(transfers));
-    printf(" in %s, from %s ms to %s ms", format_span(interval_length(summary->window)).text,
-           format_exact_ms(summary->window.start).text, format_exact_ms(summary->window.end).text);
+    if (run_knows(run, KNOWS_TIMES))
+        printf(" in %s",
+               forecast_format_span(run->forecast, interval_length(summary->window)).text);
+    if (!run->simulation)
+        printf(", from %s ms to %s ms", format_exact_ms(summary->window.start).text,
+               format_exact_ms(summary->window.end).text);
     if (summary->total.loaded_bytes != UNKNOWN)
         printf("; %s moved", format_bytes(summary->total.loaded_bytes).text);
     putchar('\n');

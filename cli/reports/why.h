@@ -4,11 +4,24 @@
 #include "cli/reports/stats.h"
 #include "replay/analyses/eviction_story.h"
 #include "replay/explanation/gap.h"
+#include "replay/explanation/lever_text.h"
 #include "replay/path/path.h"
 
-/* why_text.c: one screen of sentences. `arguments` name the run in the commands that it
- * suggests. */
-void report_why_text(const Summary *summary, const char *label, const char *arguments);
+/* What names the run in the commands that `why` suggests. */
+typedef struct {
+    const char *words;
+    gboolean is_one_path;
+} RunArguments;
+
+/* Whether `why` says what would help, or why it cannot: for a whole recording that has a path. */
+static inline gboolean report_has_levers(const Summary *summary)
+{
+    return scope_is_whole(summary->scope) && !summary->run->simulation &&
+           path_is_known(summary->run);
+}
+
+/* why_text.c: sentences. */
+void report_why_text(const Summary *summary, const char *label, RunArguments arguments);
 /* `arguments` name both runs in the command that it suggests; with NULL it suggests none. */
 void report_why_gap(const Gap *gap, const char *const labels[2], const char *arguments);
 void report_why_story(const EvictionStory *story);
@@ -21,3 +34,7 @@ void report_why_csv(const Summary *summary, const Eviction *only);
 /* why_time_data.c: adds the keys on where the time went. */
 void report_add_time(json_t *report, const Summary *summary, const PathTotals *path);
 json_t *report_json_gap(const Gap *gap);
+
+/* why_forecast_data.c: each adds the keys on what would help, to a run's report or to a gap's. */
+void report_add_levers(json_t *report, const Summary *summary);
+void report_add_levers_of_gap(json_t *against, const Gap *gap);

@@ -96,7 +96,11 @@ void report_why_json(const Summary *summary, const Eviction *only, const Gap *ga
         eviction_counts_json(summary), "simulated", run->simulation, "warnings", warnings, "scope",
         report_json_scope(summary));
     report_add_time(json, summary, path);
-    json_object_set_new(json, "against", gap ? report_json_gap(gap) : json_null());
+    report_add_levers(json, summary);
+    json_t *against = gap ? report_json_gap(gap) : json_null();
+    if (gap)
+        report_add_levers_of_gap(against, gap);
+    json_object_set_new(json, "against", against);
     json_object_set_new(json, "evictions", evictions_json(summary, only));
     report_print_json(json);
 }

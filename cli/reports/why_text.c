@@ -35,6 +35,10 @@ static void print_lines(const GArray *lines)
 {
     for (guint i = 0; i < lines->len; i++) {
         const ExplanationLine *line = &g_array_index(lines, ExplanationLine, i);
+        if (line->kind == LINE_COMMAND) {
+            printf(INDENT "%*s  %s\n", FIGURE_WIDTH, "", line->text);
+            continue;
+        }
         if (line->kind == LINE_STATEMENT && i > 0)
             putchar('\n');
         ShortText lead = short_text("%s", line->kind == LINE_DETAIL ? INDENT : "");
@@ -46,22 +50,50 @@ static void print_lines(const GArray *lines)
     }
 }
 
-void report_why_text(const Summary *summary, const char *label, const char *arguments)
+/* `compare` takes one path for each run. A run of several files is played by itself. */
+static const char *command_for(const Lever *lever, const void *data)
+{
+    const RunArguments *arguments = data;
+    if (arguments->is_one_path)
+        return text_intern_printf("tilereel compare %s --what-if %s -o race.mp4", arguments->words,
+                                  trial_settings(&lever->trial));
+    return text_intern_printf("tilereel render %s %s -o what-if.mp4", arguments->words,
+                              trial_flags(&lever->trial));
+}
+
+void report_why_text(const Summary *summary, const char *label, RunArguments arguments)
 {
     report_simulation(summary->run);
     report_scope(summary);
     g_autoptr(GArray) lines = explanation_of_run(summary, label);
     print_lines(lines);
     if (summary->hindsight)
-        print_costliest(summary, arguments);
+        print_costliest(summary, arguments.words);
+    if (!report_has_levers(summary))
+        return;
+    g_autoptr(GArray) advice = explanation_new();
+    explain_levers(advice, summary->run, command_for, &arguments);
+    putchar('\n');
+    print_lines(advice);
 }
 
 void report_why_gap(const Gap *gap, const char *const labels[2], const char *arguments)
 {
+    for (unsigned i = 0; i < 2; i++)
+        report_simulation(gap->summaries[i]->run);
     g_autoptr(GArray) lines = explanation_of_gap(gap, labels);
     print_lines(lines);
-    if (arguments && lines->len > 1)
+    if (lines->len == 1)
+        return;
+    if (arguments)
         printf(INDENT "tilereel compare %s --from gap --to gap --workers -o gap.mp4\n", arguments);
+    if (!gap_has_levers(gap))
+        return;
+    g_autoptr(GArray) advice = explanation_new();
+    explain_levers_of_gap(advice, gap->summaries[gap->slower]->run, labels[gap->slower],
+                          gap->whole.growth);
+    putchar('\n');
+    print_lines(advice);
 }
 
 void report_why_story(const EvictionStory *story)

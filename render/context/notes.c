@@ -3,26 +3,50 @@
 #include <string.h>
 
 #define MOST_NAMED 6 /* runs */
+#define MOST_DESCRIBED 1
 #define DOUBTS (CAVEATS_INCOMPLETE | CAVEAT_THRASHES | CAVEAT_FAILS_LAW)
+
+/* What was changed, if the runs' labels say which of them are simulated; and else their labels. */
+static const char *name_simulations(const RenderState *state)
+{
+    const LabelledCaveats *runs = (const LabelledCaveats *)state->caveats->data,
+                          *end = runs + state->caveats->len;
+    gboolean are_marked = TRUE, are_alike = TRUE; /* the descriptions are interned */
+    for (const LabelledCaveats *run = runs; run < end; run++) {
+        are_marked &= !run->caveats.simulation || strstr(run->label, "simulated");
+        are_alike &= run->caveats.simulation == runs->caveats.simulation;
+    }
+    g_autoptr(GPtrArray) names = text_list_new();
+    for (const LabelledCaveats *run = runs; run < end && names->len <= MOST_NAMED; run++) {
+        if (run->caveats.simulation && (are_marked || are_alike))
+            text_list_add(names, "%s", run->caveats.simulation);
+        else if (run->caveats.simulation)
+            text_list_add(names, "%s (%s)", run->label, run->caveats.simulation);
+    }
+    if (names->len > MOST_DESCRIBED && are_marked)
+        return "changed as their names say";
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < names->len; i++)
+        g_string_append_printf(text, "%s%s", i ? "; " : "",
+                               i < MOST_NAMED ? (char *)names->pdata[i] : "and more");
+    return text_intern(text->str);
+}
 
 const char *notes_of_simulation(const RenderState *state)
 {
-    const LabelledCaveats *runs = (const LabelledCaveats *)state->caveats->data;
-    const char *first = runs->caveats.simulation;
-    gboolean alike = TRUE; /* the descriptions are interned */
-    g_autoptr(GString) names = g_string_new(NULL);
-    unsigned count = 0;
-    for (const LabelledCaveats *run = runs; run < runs + state->caveats->len; run++) {
-        alike &= run->caveats.simulation == first;
-        if (run->caveats.simulation && !strstr(run->label, "simulated") && count++ <= MOST_NAMED)
-            g_string_append_printf(names, "%s%s", count > 1 ? ", " : "",
-                                   count > MOST_NAMED ? "and more" : run->label);
+    unsigned simulated = 0, forecast = 0;
+    for (guint i = 0; i < state->caveats->len; i++) {
+        const Caveats *caveats = &g_array_index(state->caveats, LabelledCaveats, i).caveats;
+        simulated += caveats->simulation != NULL;
+        forecast += forecast_exists(caveats->forecast);
     }
-    if (alike)
-        return first ? text_intern_printf("simulated: %s", first) : NULL;
-    if (count == 0)
-        return "simulated tasks keep their recorded times";
-    return text_intern_printf("simulated: %s", names->str);
+    if (simulated == 0)
+        return NULL;
+    return text_intern_printf("%s: %s",
+                              forecast == simulated ? "simulated forecast"
+                              : forecast > 0        ? "simulated, some at the recorded times"
+                                                    : "simulated, at the recorded times",
+                              name_simulations(state));
 }
 
 char *notes_end_description(const RenderState *state, GString *text)

@@ -54,7 +54,8 @@ static const Wording wordings[] = {
     {NULL, "%", NULL},
 };
 
-/* "1st " for the shortest run. Empty where runs tie, as simulations do, or do different work. */
+/* "1st " for the shortest run. Empty where runs tie, do different work, or have no times of their
+ * own. */
 static const char *place_of(const RenderContext *context, unsigned run)
 {
     static const char *const places[LIMIT_RUNS] = {"1st ", "2nd ", "3rd ", "4th ", "5th ", "6th "};
@@ -66,17 +67,19 @@ static const char *place_of(const RenderContext *context, unsigned run)
             return "";
         shorter += lead > 0;
     }
-    return set->mixes_problems ? "" : places[shorter];
+    return set->mixes_problems || !(run_set_knows(set) & KNOWS_TIMES) ? "" : places[shorter];
 }
 
 static Readout readout_finished(const RenderContext *context, const Wording *wording,
-                                const char *place, Time elapsed)
+                                const Run *run, const char *place, Time elapsed)
 {
-    ShortText text = !wording->finished
+    ShortText time = forecast_exists(run->forecast)
+                         ? short_text("~%s", forecast_format_time(elapsed).text)
+                         : schedule_clock(context->schedule, elapsed);
+    ShortText text = !wording->finished || !run_knows(run, KNOWS_TIMES)
                          ? short_text("%.4s", *place ? place : "done")
                          : short_text("%s%s%s%s", wording->finished, place,
-                                      *wording->finished || *place ? "in " : "took ",
-                                      schedule_clock(context->schedule, elapsed).text);
+                                      *wording->finished || *place ? "in " : "took ", time.text);
     return (Readout){.value = text, .widest = text};
 }
 
@@ -88,7 +91,7 @@ static Readout readout_status(const RenderContext *context, const Wording *wordi
     const Run *run = context->set->runs[group->run];
     Time time = group->moment->time[group->run];
     if (group->moment->finished[group->run])
-        return readout_finished(context, wording, place_of(context, group->run),
+        return readout_finished(context, wording, run, place_of(context, group->run),
                                 interval_length(run->window));
     if (schedule->by_progress)
         return readout_time(context, time - run_set_origin(context->set, run),
@@ -107,9 +110,9 @@ static int draw_run_readouts(Scene *scene, const RenderContext *context, Rect bo
     for (const Wording *wording = wordings;; wording++) {
         if (wording->moved && !with_moved)
             continue;
-        Readout finished =
-                    readout_finished(context, wording, *place_of(context, group->run) ? "2nd " : "",
-                                     interval_length(context->schedule->lead->window)),
+        Readout finished = readout_finished(
+                    context, wording, run, *place_of(context, group->run) ? "2nd " : "",
+                    interval_length((run->simulation ? run : context->schedule->lead)->window)),
                 done = readout_count(99, 99, wording->done),
                 status = readout_status(context, wording, group),
                 moved = readout_moved(context, group->moment, group->run,

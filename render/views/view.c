@@ -18,6 +18,7 @@
     ROW(sweep_view), \
     ROW(breakdown_view), \
     ROW(path_view), \
+    ROW(forecast_view), \
     ROW(scaling_view)
 /* clang-format on */
 REGISTRY(View, views, VIEWS);

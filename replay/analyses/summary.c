@@ -438,7 +438,8 @@ double summary_flop_rate(const Summary *summary)
         all += time;
         unstated += task->flops ? 0 : time;
     }
-    return summary->flops > 0 && seconds > 0 && unstated <= MOST_TIME_WITHOUT_FLOPS * all
+    return summary->flops > 0 && run_knows(run, KNOWS_TIMES) && seconds > 0 &&
+                   unstated <= MOST_TIME_WITHOUT_FLOPS * all
                ? summary->flops / seconds
                : NAN;
 }

@@ -72,8 +72,12 @@ gboolean variable_is_number(const Campaign *campaign, Variable variable)
 
 const char *variable_text(const RunFigures *run, Variable variable)
 {
-    return variable < N_COLUMNS ? text_intern(column_format(variable, run->values[variable]).text)
-                                : run->fields[variable - N_COLUMNS];
+    if (variable >= N_COLUMNS)
+        return run->fields[variable - N_COLUMNS];
+    return text_intern((run_figure_is_forecast(run, variable)
+                            ? column_format_forecast
+                            : column_format)(variable, run->values[variable])
+                           .text);
 }
 
 static Variable find_variable(const Campaign *campaign, const char *name)

@@ -35,6 +35,11 @@ typedef struct {
 /* All but the label, the path, the fields, and what sets it against its baseline. */
 RunFigures run_figures(const Run *run);
 
+static inline gboolean run_figure_is_forecast(const RunFigures *run, Column column)
+{
+    return (run->caveats.kinds & CAVEAT_SIMULATED) && column_is_timed(column);
+}
+
 typedef struct {
     const char *name;
     FieldKind kind;

@@ -120,7 +120,8 @@ void columns_of_summary(const Summary *summary, double figures[N_COLUMNS])
     const NodeSummary *total = &summary->total;
     for (Column column = 0; column < N_COLUMNS; column++)
         figures[column] = NAN;
-    figures[COLUMN_MAKESPAN] = in_milliseconds(interval_length(summary->window));
+    if (run_knows(summary->run, KNOWS_TIMES))
+        figures[COLUMN_MAKESPAN] = in_milliseconds(interval_length(summary->window));
     figures[COLUMN_MOVED] = summary_real(total->loaded_bytes);
     figures[COLUMN_LOADS] = summary_real(total->loads);
     figures[COLUMN_RELOADS] = summary_real(total->reloads);
@@ -165,6 +166,15 @@ ShortText column_format(Column column, double value)
     if (value >= 0x1p63 || (quantity == QUANTITY_REAL && value < 100))
         return short_text("%.3g", value);
     return quantity == BYTES ? format_bytes(llround(value)) : format_count(llround(value));
+}
+
+ShortText column_format_forecast(Column column, double value)
+{
+    if (!(value > 0))
+        return column_format(column, value);
+    return short_text("~%s", column_table[column].quantity == TIME
+                                 ? forecast_format_time(as_time(value)).text
+                                 : column_format(column, forecast_round(value)).text);
 }
 
 ShortText column_format_exact(Column column, double value)

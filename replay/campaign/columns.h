@@ -69,11 +69,21 @@ static inline gboolean column_is_relative(Column column)
     return column >= COLUMN_RATIOS && column <= COLUMN_DIVERGENCE;
 }
 
+/* Whether the column is a time, or follows from one: of a simulated run it is then a forecast. */
+static inline gboolean column_is_timed(Column column)
+{
+    return column == COLUMN_MAKESPAN || column == COLUMN_RATIOS + COLUMN_MAKESPAN ||
+           column == COLUMN_GFLOPS || (column >= COLUMN_TIMES && column <= COLUMN_FLOOR);
+}
+
 /* Fills in every column: with NAN where it is unknown or relative. */
 void columns_of_summary(const Summary *summary, double figures[N_COLUMNS]);
 
 /* For people, as in "9.06 GiB"; "?" for NAN. */
 ShortText column_format(Column column, double value);
+
+/* The same for a timed column of a simulated run, as in "~580 ms". */
+ShortText column_format_forecast(Column column, double value);
 
 /* For programs, with no unit; empty for NAN. */
 ShortText column_format_exact(Column column, double value);

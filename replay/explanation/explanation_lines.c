@@ -43,6 +43,11 @@ void explanation_add_row(GArray *lines, ShortText figure, const char *format, ..
     va_end(arguments);
 }
 
+void explanation_add_command(GArray *lines, const char *command)
+{
+    g_array_append_vals(lines, &(ExplanationLine){g_strdup(command), .kind = LINE_COMMAND}, 1);
+}
+
 ShortText explanation_percent(double share)
 {
     if (share > 0 && share < 0.005)

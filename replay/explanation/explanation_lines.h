@@ -6,7 +6,8 @@
 typedef enum {
     LINE_STATEMENT, /* starts a paragraph */
     LINE_DETAIL,
-    LINE_ROW, /* of a list; its text follows its `figure` */
+    LINE_ROW,     /* of a list; its text follows its `figure` */
+    LINE_COMMAND, /* under a row; it is never wrapped */
 } ExplanationLineKind;
 
 typedef struct {
@@ -22,6 +23,8 @@ void explanation_start(GArray *lines, const char *format, ...) G_GNUC_PRINTF(2, 
 void explanation_add(GArray *lines, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void explanation_add_row(GArray *lines, ShortText figure, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+
+void explanation_add_command(GArray *lines, const char *command);
 
 /* Below these shares of its whole, a part is left out of a sentence, and gets no row of a list. */
 #define NOTABLE_SHARE 0.005

@@ -9,8 +9,8 @@ gboolean gap_check(const Run *const runs[2], const char *const labels[2], GError
         const char *lack = caveats_describe_lack(run_caveats(runs[i]));
         if (!run_knows(runs[i], KNOWS_TIMES))
             return fail(error,
-                        "%s: is simulated, and has only the times of its recording, so there is no "
-                        "gap to explain; give recorded runs",
+                        "%s: is simulated, and has no forecast of time, so there is no gap to "
+                        "explain; give recorded runs",
                         labels[i]);
         if (!path_is_known(runs[i]))
             return fail(error,

@@ -37,6 +37,13 @@ Scope gap_scope(const Summary *summary, const Run *other);
 /* The second summary has the scope that gap_scope() gives. Both must outlive the result. */
 Gap gap_of(const Summary *summary, const Summary *other);
 
+/* Whether it is between whole recordings, so that the slower one's levers apply to it. */
+static inline gboolean gap_has_levers(const Gap *gap)
+{
+    return scope_is_whole(gap->summaries[0]->scope) && !gap->summaries[0]->run->simulation &&
+           !gap->summaries[1]->run->simulation;
+}
+
 /* gap_differences.c: the last step of gap_of(). */
 void gap_find_differences(Gap *gap);
 

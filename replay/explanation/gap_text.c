@@ -80,22 +80,26 @@ GArray *explanation_of_gap(const Gap *gap, const char *const labels[2])
     const char *slower = labels[gap->slower], *faster = labels[!gap->slower];
     Time longer = interval_length(gap->summaries[gap->slower]->window),
          shorter = interval_length(gap->summaries[!gap->slower]->window);
+    const ShortText took[] = {
+        forecast_format_span(gap->summaries[gap->slower]->run->forecast, longer),
+        forecast_format_span(gap->summaries[!gap->slower]->run->forecast, shorter)};
     g_autofree char *part = scope_is_whole(gap->summaries[0]->scope)
                                 ? g_strdup("")
                                 : g_strconcat(" ", describe_shares(gap->whole).text, NULL);
     if ((double)gap->whole.growth <= LEAST_GAP * (double)longer) {
         explanation_start(lines, "%s and %s are within 1%% of each other%s: %s against %s.", slower,
-                          faster, part, format_span(longer).text, format_span(shorter).text);
+                          faster, part, took[0].text, took[1].text);
         return lines;
     }
     explanation_start(lines, "%s loses %s to %s%s: it took %s against %s.", slower,
-                      format_span(gap->whole.growth).text, faster, part, format_span(longer).text,
-                      format_span(shorter).text);
+                      format_span(gap->whole.growth).text, faster, part, took[0].text,
+                      took[1].text);
     tell_division(lines, gap);
     tell_differences(lines, gap, slower, faster);
     explanation_start(lines, "The gap opens fastest %s, by %s.", describe_shares(gap->opens).text,
                       format_span(gap->opens.growth).text);
     if (gap->half.to - gap->half.from > 1.5 * (gap->opens.to - gap->opens.from))
         explanation_add(lines, "Half of it opens %s.", describe_shares(gap->half).text);
+
     return lines;
 }

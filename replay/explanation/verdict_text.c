@@ -44,11 +44,14 @@ static void tell_time(GArray *lines, const Summary *summary)
                                    explanation_percent(share).text, activity_name(activity));
     }
     if (shares->len > 0)
-        explanation_add(
-            lines, "Its %s %sworker%s, %s: %s.",
-            summary->n_working == 1 ? "one" : format_count(summary->n_working).text,
-            explanation_gpus_work(summary->run) ? "GPU " : "", plural(summary->n_working),
-            summary->total.time_is_estimate ? "as estimated" : "as recorded", shares->str);
+        explanation_add(lines, "Its %s %sworker%s, %s: %s.",
+                        summary->n_working == 1 ? "one" : format_count(summary->n_working).text,
+                        explanation_gpus_work(summary->run) ? "GPU " : "",
+                        plural(summary->n_working),
+                        summary->run->simulation          ? "as simulated"
+                        : summary->total.time_is_estimate ? "as estimated"
+                                                          : "as recorded",
+                        shares->str);
 }
 
 static void tell_allocating(GArray *lines, const Summary *summary)
@@ -110,8 +113,11 @@ void explain_verdict(GArray *lines, const Summary *summary, const PathTotals *pa
         tell_unknown_verdict(lines, summary, subject);
     } else {
         PathFinding finding = finding_of_path(summary, path);
-        explanation_start(lines, "%s took %s, and is bound by %s: %s of its path is %s.", subject,
-                          format_span(path->length).text, describe_bound(path, bound),
+        gboolean is_forecast = forecast_exists(summary->run->forecast);
+        explanation_start(lines, "%s %s %s, and %s bound by %s: %s of its path is %s.", subject,
+                          is_forecast ? "would take" : "took",
+                          forecast_format_span(summary->run->forecast, path->length).text,
+                          is_forecast ? "be" : "is", describe_bound(path, bound),
                           explanation_percent(finding.share).text, finding.what);
     }
     tell_time(lines, summary);

@@ -34,3 +34,9 @@ ShortText forecast_format_range(Forecast forecast)
     return short_text("%s to %s %s", format_in(unit, forecast.low).text,
                       format_in(unit, forecast.high).text, unit);
 }
+
+ShortText forecast_format_span(Forecast forecast, Time time)
+{
+    return forecast_exists(forecast) ? short_text("about %s", forecast_format_time(time).text)
+                                     : format_span(time);
+}

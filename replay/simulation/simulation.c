@@ -199,29 +199,10 @@ SimulationOutcome simulation_run(const SimulationSetup *setup, Trace *trace)
     while (!(trace && trace->error) && step(&simulation));
     if (trace)
         trace->end = setup->runtime ? simulation.now : MAX(run->end, simulation.now);
-    if (getenv("DBG") && simulation.outcome.tasks_left) {
-        for (uint32_t j = 0, k = 0; j < setup->jobs->n_jobs && k < 12; j++) {
-            SimulatedJob *b = &simulation.jobs[j];
-            if (b->stage != JOB_BLOCKED && b->stage != JOB_ENDED) {
-                k++;
-                const Job *J = &setup->jobs->jobs[j];
-                g_printerr("job %u kind %d stage %d missing %u stalled %u:", j, J->kind, b->stage,
-                           b->n_missing, b->stalled_on);
-                for (uint32_t n = 0; n < J->n_needs; n++) {
-                    const Need *N = &setup->jobs->needs[J->first_need + n];
-                    SimulatedCopy *c = &simulation.copies[N->copy];
-                    g_printerr(" [c%u turn %u v%d req%d res%u jobs%u]", N->copy, N->turn,
-                               c->is_valid, c->request.state, c->n_reservations, c->n_jobs);
-                }
-                g_printerr("\n");
-            }
-        }
-        for (uint32_t n = 0; n < run->n_nodes; n++) {
-            SimulatedNode *N = &simulation.nodes[n];
-            g_printerr("node room %lu taken %lu comm %lu turn %u wb %u jobs %u\n", N->room,
-                       N->taken, N->committed, N->turn, N->writing_back, N->n_jobs);
-        }
-    } /*DBG*/
+    for (uint32_t i = 0; i < run->n_nodes; i++)
+        if (node_evicts(&simulation, i))
+            simulation.outcome.most_taken =
+                MAX(simulation.outcome.most_taken, simulation.nodes[i].most_taken);
     clear(&simulation);
     return simulation.outcome;
 }

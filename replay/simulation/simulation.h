@@ -32,6 +32,7 @@ typedef struct {
 
 typedef struct {
     Interval work;              /* as in Run */
+    uint64_t most_taken;        /* the most room that any node which may evict had in use */
     uint32_t tasks_left;        /* more than 0 if the run would be longer than LIMIT_TIME */
     gboolean used_untimed_link; /* before the last task ended: see LinkFacts */
 } SimulationOutcome;

@@ -182,8 +182,9 @@ static void draw_heading(Scene *scene, const PathView *self, unsigned run, Rect 
                        headline(self, line.width);
     const char *finding = is_told ? NULL : finding_of(self, run, "it");
     const char *took = text_intern_printf(
-        "%s%s took %s.", schedule_is_zoomed(context->schedule) ? "This part of " : "",
-        context->set->labels[run], format_span(self->paths[run]->length).text);
+        "%s%s %s %s.", schedule_is_zoomed(context->schedule) ? "This part of " : "",
+        context->set->labels[run], context->set->runs[run]->simulation ? "would take" : "took",
+        forecast_format_span(context->set->runs[run]->forecast, self->paths[run]->length).text);
     const char *choices[] = {
         text_intern_printf("%.*s: %s.", (int)strlen(took) - 1, took, finding ? finding : ""),
         text_intern_printf("%s Its path is what each step waited for last; tasks off the path "
@@ -318,7 +319,7 @@ static void draw_static(Scene *scene, void *data, const Layout *panels, const Fr
 static const char *lacks_path(const Run *run)
 {
     if (!run_knows(run, KNOWS_TIMES))
-        return "is simulated, and has no times of its own";
+        return "is simulated, and has no forecast of time";
     return path_is_known(run) ? NULL : "has no tasks that take time";
 }
 

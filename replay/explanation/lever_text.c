@@ -1,0 +1,153 @@
+#include "replay/explanation/lever_text.h"
+
+const char *lever_name(const Lever *lever, gboolean starts_sentence)
+{
+    static const char *const names[N_LEVER_KINDS] = {[LEVER_ROOM] = "twice the memory",
+                                                     [LEVER_BANDWIDTH] = "links twice as fast",
+                                                     [LEVER_EVICTIONS] = "optimal evictions",
+                                                     [LEVER_LOOKAHEAD] = "fetching nothing ahead",
+                                                     [LEVER_GPU_SPEED] = "GPUs twice as fast"};
+    unsigned ahead = lever->trial.what_if.lookahead;
+    const char *name =
+        ahead > 0 ? text_intern_printf("fetching just %u task%s ahead", ahead, plural(ahead))
+                  : names[lever->kind];
+    return starts_sentence ? text_intern_printf("%c%s", g_ascii_toupper(*name), name + 1) : name;
+}
+
+const char *lever_starpu_setting(const Run *run, const Lever *lever)
+{
+    gboolean on_gpus = explanation_gpus_work(run);
+    if (lever->kind == LEVER_ROOM)
+        return on_gpus ? "twice the STARPU_LIMIT_CUDA_MEM" : "twice the STARPU_LIMIT_CPU_MEM";
+    if (lever->kind != LEVER_LOOKAHEAD)
+        return NULL;
+    return on_gpus ? text_intern_printf("STARPU_PREFETCH=0 STARPU_CUDA_PIPELINE=%u",
+                                        lever->trial.what_if.lookahead + 1)
+                   : "STARPU_PREFETCH=0";
+}
+
+const char *explanation_of_replay_error(double error)
+{
+    return text_intern_printf("replayed unchanged, the run is off by %s",
+                              fabs(error) < 0.01 ? "under 1%"
+                                                 : explanation_percent(fabs(error)).text);
+}
+
+static void tell_lever(GArray *lines, const Run *run, const Lever *lever)
+{
+    const char *setting = lever_starpu_setting(run, lever);
+    explanation_add_row(lines, forecast_format_time(lever->trial.makespan), "(%s) %s%s%s",
+                        forecast_format_range(lever->trial.forecast).text, lever_name(lever, FALSE),
+                        setting ? ": " : "", setting ? setting : "");
+}
+
+static void tell_of_no_help(GArray *lines, const Levers *levers, gboolean is_alone)
+{
+    const char *names[N_LEVER_KINDS];
+    unsigned count = 0;
+    for (unsigned i = levers->n_helpful; i < levers->count; i++)
+        names[count++] = lever_name(&levers->all[i], FALSE);
+    g_autofree char *list = text_join_choices(names, count);
+    ShortText least = explanation_percent(LEAST_SAVING);
+    if (is_alone && count == 0)
+        explanation_start(lines, "Nothing that a forecast can change would help: the run moves no "
+                                 "data, and has no GPU at work.");
+    else if (is_alone)
+        explanation_start(lines,
+                          "Nothing would help while the tasks keep their workers and their order. "
+                          "By forecast, under %s would come from %s.",
+                          least.text, list);
+    else if (count > 0)
+        explanation_add(lines, "Under %s would come from %s.", least.text, list);
+}
+
+static void tell_enough_room(GArray *lines, const Run *run)
+{
+    const EnoughRoom *room = run_enough_room(run);
+    if (!room)
+        return;
+    uint64_t enough = room->enough.room.amount;
+    explanation_add(
+        lines,
+        "Enough memory for %s is %s%s, against %s %s: that is within %s of the time with no limit.",
+        explanation_gpus_work(run) ? "a GPU" : "RAM", enough_room_format(room, enough).text,
+        room->tile ? short_text(" (%s)", format_bytes(enough).text).text : "",
+        room->evicted ? "the run's" : "a peak of", enough_room_format(room, room->recorded).text,
+        explanation_percent(ENOUGH_WITHIN).text);
+}
+
+void explain_levers(GArray *lines, const Run *run, LeverCommand *command, const void *data)
+{
+    const Levers *levers = run_levers(run);
+    if (!levers) {
+        explanation_start(lines, "There is no forecast of what would help, as %s.",
+                          run_replay_check(run)->obstacle);
+        return;
+    }
+    if (levers->n_helpful > 0)
+        explanation_start(lines, "What would help, by forecast (%s):",
+                          explanation_of_replay_error(levers->all[0].trial.forecast.replay_error));
+    for (const Lever *lever = levers->all; lever < levers->all + levers->n_helpful; lever++) {
+        tell_lever(lines, run, lever);
+        explanation_add_command(lines, command(lever, data));
+    }
+    tell_of_no_help(lines, levers, levers->n_helpful == 0);
+    tell_enough_room(lines, run);
+}
+
+double lever_closes(const Lever *lever, const Run *slower, Time gap)
+{
+    double saved = (double)(interval_length(slower->window) - lever->trial.makespan);
+    return lever->helps && gap > 0 ? MIN(saved / (double)gap, 1) : 0;
+}
+
+Time levers_leave(const Run *slower, Time gap)
+{
+    const Levers *levers = run_levers(slower);
+    double most = 0;
+    for (const Lever *lever = levers->all; lever < levers->all + levers->count; lever++)
+        if (lever->kind == LEVER_EVICTIONS || lever->kind == LEVER_LOOKAHEAD)
+            most = MAX(most, lever_closes(lever, slower, gap));
+    return llround((1 - most) * (double)gap);
+}
+
+void explain_levers_of_gap(GArray *lines, const Run *slower, const char *label, Time gap)
+{
+    const Levers *levers = run_levers(slower);
+    if (!levers) {
+        explanation_start(lines, "There is no forecast of what would close the gap, as for %s %s.",
+                          label, run_replay_check(slower)->obstacle);
+        return;
+    }
+    if (levers->n_helpful == 0) {
+        explanation_start(
+            lines,
+            "By forecast, no change of memory, links, evictions, fetching or GPUs would save %s %s "
+            "of its time. That leaves the order and placement of its tasks.",
+            label, explanation_percent(LEAST_SAVING).text);
+        return;
+    }
+    explanation_start(lines,
+                      "How much of the gap one change to %s would close, by forecast:", label);
+    for (const Lever *lever = levers->all; lever < levers->all + levers->n_helpful; lever++) {
+        double share = lever_closes(lever, slower, gap);
+        /* The range is wider than a tenth of most gaps. */
+        explanation_add_row(lines,
+                            share < 1 ? short_text("%.0f%%", CLAMP(round(10 * share), 1, 9) * 10)
+                                      : short_text("all"),
+                            "with %s: %s (%s), by %s", lever_name(lever, FALSE),
+                            forecast_format_time(lever->trial.makespan).text,
+                            forecast_format_range(lever->trial.forecast).text,
+                            trial_flags(&lever->trial));
+    }
+    Time rest = levers_leave(slower, gap);
+    if (rest == 0)
+        explanation_add(
+            lines,
+            "Evictions or fetching alone would close it, with the same order and placement.");
+    else
+        explanation_add(lines,
+                        "Better evictions or fetching would leave about %s of it. On the same "
+                        "machine, that rest is the order and placement of the tasks.",
+                        forecast_format_time(rest).text);
+}
