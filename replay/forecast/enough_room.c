@@ -1,7 +1,7 @@
 #include "replay/forecast/enough_room.h"
 
 /* The search ends within one tile, or within this share of the room. */
-#define PRECISION 0.03
+#define PRECISION 0.05
 
 #define CURVE_POINTS 12
 
@@ -43,21 +43,20 @@ static gboolean is_enough(const EnoughRoom *room, const Trial *trial)
 }
 
 /* Time falls with room, by and large. So each round tries two rooms between one that is too little
- * and one that is enough. The first round tries the recorded room and its double. */
-static void search(const Run *run, EnoughRoom *room)
+ * and one that is enough. Where those are far apart, it tries small ones. */
+static void search(const Run *run, EnoughRoom *room, uint64_t too_little)
 {
-    uint64_t unit = MAX(room->tile, 1), too_little = room->least - unit;
-    for (gboolean is_first = TRUE;; is_first = FALSE) {
+    uint64_t unit = MAX(room->tile, 1);
+    for (;;) {
         uint64_t enough = room->enough.room.amount;
         if (enough <= too_little + MAX(unit, (uint64_t)(PRECISION * (double)enough)))
             return;
-        double low = (double)MAX(too_little, unit), ratio = cbrt((double)enough / low);
+        double low = (double)too_little, third = (double)(enough - too_little) / 3;
+        double step = too_little >= room->recorded ? MIN(third, low) : third;
         Trial trials[2];
-        for (int i = 0; i < 2; i++) {
-            double wanted = is_first ? (double)room->recorded * (i + 1) : low * pow(ratio, i + 1);
-            trials[i] =
-                with_room(CLAMP(in_whole_tiles(room, wanted), too_little + unit, enough - unit));
-        }
+        for (int i = 0; i < 2; i++)
+            trials[i] = with_room(CLAMP(in_whole_tiles(room, low + step * (i + 1)),
+                                        too_little + unit, enough - unit));
         trials_run(run, trials, 2);
         int first = is_enough(room, &trials[0]) ? 0 : is_enough(room, &trials[1]) ? 1 : 2;
         if (first < 2)
@@ -69,15 +68,20 @@ static void search(const Run *run, EnoughRoom *room)
 
 static gpointer enough_room_new(const Run *run)
 {
-    EnoughRoom room = {.unlimited = with_room(AMPLE_ROOM)};
+    EnoughRoom room = {0};
     if (!measure_nodes(run, &room) || run->sizeless)
         return NULL;
-    trials_run(run, &room.unlimited, 1);
-    if (room.unlimited.makespan == UNKNOWN)
+    room.recorded = MAX(room.recorded, room.least);
+    Trial first[] = {with_room(AMPLE_ROOM), with_room(room.recorded)};
+    trials_run(run, first, 2);
+    if (first[0].makespan == UNKNOWN)
         return NULL;
-    room.unlimited.room.amount = MAX(room.unlimited.most_taken, room.least);
-    room.enough = room.unlimited;
-    search(run, &room);
+    room.unlimited = first[0];
+    room.unlimited.room.amount = MAX(first[0].most_taken, room.least);
+    gboolean had_enough = is_enough(&room, &first[1]);
+    room.enough =
+        had_enough && room.recorded < room.unlimited.room.amount ? first[1] : room.unlimited;
+    search(run, &room, had_enough ? room.least - MAX(room.tile, 1) : room.recorded);
     return g_memdup2(&room, sizeof room);
 }
 

@@ -17,7 +17,7 @@
 #define LEAST_MARGIN 0.04
 #define MARGIN_PER_CHANGE 0.15
 
-static const char *find_lack(const Run *run)
+const char *replay_check_lack(const Run *run)
 {
     const char *lack = caveats_describe_lack(run_caveats(run));
     if (lack)
@@ -30,11 +30,16 @@ static const char *find_lack(const Run *run)
         return "the trace does not say which tiles each task used and loaded";
     if (run->n_violations > 0)
         return "the run fails a law";
-    g_autoptr(PathTotals) path = path_totals_new(run, run->work);
-    if (path->length > 0 && path_share(path, PATH_UNEXPLAINED) > MOST_UNEXPLAINED)
-        return text_intern_printf("%.0f%% of the recording's path is unexplained",
-                                  100 * path_share(path, PATH_UNEXPLAINED));
     return run->thrashing_reloads > 0 ? "the run ends in thrashing" : NULL;
+}
+
+static const char *find_unexplained(const Run *run)
+{
+    g_autoptr(PathTotals) path = path_totals_new(run, run->window);
+    double share = path_share(path, PATH_UNEXPLAINED);
+    return share > MOST_UNEXPLAINED
+               ? text_intern_printf("%.0f%% of the recording's path is unexplained", 100 * share)
+               : NULL;
 }
 
 const char *replay_check_outcome(const SimulationOutcome *outcome)
@@ -68,8 +73,8 @@ static gboolean prefetches(const RuntimeModel *runtime)
 
 static ReplayCheck check_replay(const Run *run)
 {
-    const char *lack = find_lack(run);
-    if (lack)
+    const char *lack = replay_check_lack(run);
+    if (lack || (lack = find_unexplained(run)))
         return (ReplayCheck){.obstacle = lack};
     WhatIf nothing = {0};
     g_autofree NodeRoom *rooms = rooms_choose(run, &nothing, NULL);
@@ -103,14 +108,6 @@ static gpointer replay_check_new(const Run *run)
 const ReplayCheck *run_replay_check(const Run *run)
 {
     return run_analysis(run, replay_check_new, g_free);
-}
-
-SimulationSetup replay_check_setup(const Run *recording, const WhatIf *what_if,
-                                   const NodeRoom *rooms)
-{
-    SimulationSetup setup = simulation_setup(recording, what_if, rooms, TRUE);
-    setup.habits = run_replay_check(recording)->habits;
-    return setup;
 }
 
 Forecast replay_check_forecast(const Run *recording, Time makespan)

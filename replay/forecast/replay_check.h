@@ -12,9 +12,8 @@ typedef struct {
 
 const ReplayCheck *run_replay_check(const Run *run);
 
-/* For a forecast. The check must have found no obstacle. */
-SimulationSetup replay_check_setup(const Run *recording, const WhatIf *what_if,
-                                   const NodeRoom *rooms);
+/* The obstacle, if it is one that shows at once; or NULL. */
+const char *replay_check_lack(const Run *run);
 
 /* Why the outcome of a timed simulation is no forecast, though the check found nothing; or NULL. */
 const char *replay_check_outcome(const SimulationOutcome *outcome);

@@ -33,20 +33,45 @@ static void describe(Trace *trace, const Run *recording, const WhatIf *what_if,
                           "policy gives the same loads");
 }
 
-/* The trace of a simulation with times of its own; or NULL, with the reason in `*obstacle`. */
+typedef struct {
+    SimulationSetup setup;
+    Trace *trace;
+    SimulationOutcome outcome;
+} TracedSimulation;
+
+static gpointer run_traced(gpointer data)
+{
+    TracedSimulation *simulation = data;
+    simulation->trace = trace_new();
+    simulation->outcome = simulation_run(&simulation->setup, simulation->trace);
+    return NULL;
+}
+
+/* The trace of a simulation with times of its own; or NULL, with the reason in `*obstacle`. It runs
+ * beside the replay check, and once more in the rare case that this finds the runtime unusual. */
 static Trace *forecast(const Run *recording, const WhatIf *what_if, const NodeRoom *rooms,
                        const char **obstacle)
 {
-    if ((*obstacle = run_replay_check(recording)->obstacle))
+    if ((*obstacle = replay_check_lack(recording)))
         return NULL;
-    g_autoptr(Trace) trace = trace_new();
-    SimulationSetup setup = replay_check_setup(recording, what_if, rooms);
-    SimulationOutcome outcome = simulation_run(&setup, trace);
-    if (!trace->error && (*obstacle = replay_check_outcome(&outcome)))
+    TracedSimulation simulation = {.setup = simulation_setup(recording, what_if, rooms, TRUE)};
+    GThread *thread = g_thread_try_new("forecast", run_traced, &simulation, NULL);
+    const ReplayCheck *check = run_replay_check(recording);
+    if (thread)
+        g_thread_join(thread);
+    if (!check->obstacle && (!thread || check->habits != simulation.setup.habits)) {
+        g_clear_pointer(&simulation.trace, trace_free);
+        simulation.setup.habits = check->habits;
+        run_traced(&simulation);
+    }
+    g_autoptr(Trace) trace = simulation.trace;
+    if ((*obstacle = check->obstacle) ||
+        (!trace->error && (*obstacle = replay_check_outcome(&simulation.outcome))))
         return NULL;
     describe(trace, recording, what_if, rooms);
     trace->knows |= KNOWS_WAITS | KNOWS_MAKING_ROOM | KNOWS_TIMES;
-    trace->forecast = replay_check_forecast(recording, MAX(interval_length(outcome.work), 1));
+    trace->forecast =
+        replay_check_forecast(recording, MAX(interval_length(simulation.outcome.work), 1));
     return g_steal_pointer(&trace);
 }
 

@@ -36,7 +36,8 @@ void trials_run(const Run *run, Trial *trials, unsigned count)
     for (unsigned i = 0; i < count; i++) {
         WhatIf changes = changes_of(&trials[i]);
         works[i].setup =
-            replay_check_setup(run, &trials[i].what_if, rooms_choose(run, &changes, NULL));
+            simulation_setup(run, &trials[i].what_if, rooms_choose(run, &changes, NULL), TRUE);
+        works[i].setup.habits = run_replay_check(run)->habits;
         g_array_unref(changes.rooms);
     }
     TrialQueue queue = {works, (int)count, 0};

@@ -17,11 +17,6 @@ static uint32_t number_of(const Simulation *simulation, const Need *need)
     return need - simulation->graph->needs;
 }
 
-static uint32_t worker_of(const Simulation *simulation, uint32_t job)
-{
-    return job < simulation->run->n_tasks ? simulation->run->tasks[job].worker : NONE;
-}
-
 static gboolean is_held_above(const Simulation *simulation, uint32_t store)
 {
     uint32_t copy = simulation->tiles[simulation->copies[store].tile].first_holder;
@@ -74,7 +69,7 @@ static uint32_t evict_unplanned(Simulation *simulation, NeedRange needs)
         const SimulatedCopy *copy = &simulation->copies[need->copy];
         if (is_planned(simulation, need) && need->needs_content && copy->is_valid &&
             copy->n_reservations == 0 &&
-            !room_evict(simulation, need->copy, worker_of(simulation, need->job)))
+            !room_evict(simulation, need->copy, simulation->jobs[need->job].worker))
             return copy->node;
     }
     return NONE;
@@ -119,7 +114,7 @@ static void demand(Simulation *simulation, const Need *need, uint32_t *whole)
     copy->first_waiter = number_of(simulation, need);
     simulation->jobs[need->job].n_missing++;
     Request request = {(uint32_t)++simulation->clock,
-                       worker_of(simulation, need->job),
+                       simulation->jobs[need->job].worker,
                        .next_part = NONE,
                        .urgency = URGENCY_DEMAND,
                        .needs_content = need->needs_content,

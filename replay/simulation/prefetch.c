@@ -24,7 +24,7 @@ static void serve(Simulation *simulation, const Need *need)
     if (copy->n_jobs == 0 && copy->request.state == REQUEST_NONE)
         copy->room = MAX(need->room, copy->buffer);
     requests_make(simulation, need->copy,
-                  (Request){need->job, simulation->run->tasks[need->job].worker, .next_part = NONE,
+                  (Request){need->job, simulation->jobs[need->job].worker, .next_part = NONE,
                             .urgency = URGENCY_PREFETCH, .needs_content = TRUE,
                             .is_for_writer = need->writes});
 }

@@ -140,7 +140,7 @@ static void init(Simulation *simulation)
         simulation->plan =
             simulation_own(simulation, eviction_plan_new(simulation->run, graph, setup->demand,
                                                          setup->what_if->policy, setup->rooms));
-    simulation->jobs = simulation_own(simulation, g_new0(SimulatedJob, graph->n_jobs + 1));
+    simulation->jobs = simulation_own(simulation, g_new(SimulatedJob, graph->n_jobs + 1));
     simulation->next_waiters = simulation_own(simulation, g_new(uint32_t, graph->n_needs + 1));
     simulation->holds = simulation_own(simulation, g_new0(uint8_t, graph->n_needs + 1));
     uint32_t *places =

@@ -143,10 +143,12 @@ typedef enum {
 typedef struct {
     Time time;           /* of a launched task, when its kernel starts; of an ended job, its end */
     uint32_t n_missing;  /* predecessors while it is blocked, and then copies */
+    uint32_t worker;     /* of a task, and else NONE */
     uint32_t place;      /* of a task, among its worker's */
     uint32_t stalled_on; /* 1 + a node, or 0 */
     uint8_t stage;       /* JobStage */
     uint8_t is_prefetched, is_awake;
+    uint8_t is_work; /* a task within the recording's `work` */
 } SimulatedJob;
 
 typedef struct {
@@ -154,6 +156,7 @@ typedef struct {
     uint32_t n_tasks, n_admitted, n_launched, n_ended;
     uint32_t next_on_node; /* a worker, or NONE */
     FetchDepth depth;
+    double speed;     /* of its kernels, against the recording's */
     Time kernels_end; /* of those that it has launched */
     Time last_end;
     Time wants_since; /* when its next task to launch was first ready and in reach; or NEVER */

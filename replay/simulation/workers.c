@@ -30,20 +30,29 @@ void workers_init(Simulation *simulation)
     SimulatedWorker *workers = simulation->workers =
         simulation_own(simulation, g_new0(SimulatedWorker, run->n_workers + 1));
     uint32_t *tasks = simulation_own(simulation, g_new(uint32_t, run->n_tasks + 1));
-    for (uint32_t i = 0; i < run->n_tasks; i++)
-        simulation->jobs[i].place = workers[run->tasks[i].worker].n_tasks++;
+    for (uint32_t i = 0; i < simulation->graph->n_jobs; i++) {
+        SimulatedJob *job = &simulation->jobs[i];
+        const Task *task = i < run->n_tasks ? &run->tasks[i] : NULL;
+        *job = (SimulatedJob){.n_missing = simulation->graph->jobs[i].n_predecessors,
+                              .worker = task ? task->worker : NONE,
+                              .place = task ? workers[task->worker].n_tasks++ : NONE,
+                              .is_work = task && task->start >= run->work.start &&
+                                         task->end <= run->work.end};
+        if (job->n_missing == 0)
+            simulation_wake_job(simulation, i, 0);
+    }
     for (uint32_t i = 0; i < run->n_workers; tasks += workers[i++].n_tasks) {
         workers[i].tasks = tasks;
         workers[i].depth = choose_depth(simulation, run->workers[i].node);
         workers[i].wants_since = NEVER;
+        double gpu_speed = simulation->setup->what_if->gpu_speed;
+        workers[i].speed =
+            gpu_speed > 0 && run->nodes[run->workers[i].node].kind == NODE_GPU ? gpu_speed : 1;
         workers[i].next_on_node = simulation->nodes[run->workers[i].node].first_worker;
         simulation->nodes[run->workers[i].node].first_worker = i;
     }
     for (uint32_t i = 0; i < run->n_tasks; i++)
-        workers[run->tasks[i].worker].tasks[simulation->jobs[i].place] = i;
-    for (uint32_t i = 0; i < simulation->graph->n_jobs; i++)
-        if ((simulation->jobs[i].n_missing = simulation->graph->jobs[i].n_predecessors) == 0)
-            simulation_wake_job(simulation, i, 0);
+        workers[simulation->jobs[i].worker].tasks[simulation->jobs[i].place] = i;
 }
 
 /* When the program gets to the job. Its predecessors have ended. */
@@ -69,10 +78,9 @@ static void end_job(Simulation *simulation, uint32_t job)
  */
 static Time kernel_length(const Simulation *simulation, uint32_t task)
 {
-    const Run *run = simulation->run;
-    double speed = simulation->setup->what_if->gpu_speed;
+    double speed = simulation->workers[simulation->jobs[task].worker].speed;
     Time length = simulation->runtime ? simulation->runtime->tasks[task].kernel : 0;
-    if (speed > 0 && run->nodes[task_node(run, &run->tasks[task])].kind == NODE_GPU)
+    if (speed != 1)
         length = llround(MIN((double)length / speed, (double)LIMIT_TIME));
     return MAX(length, 1);
 }
@@ -85,17 +93,16 @@ static Time task_start(const Simulation *simulation, const SimulatedWorker *work
 
 static void record_task(Simulation *simulation, uint32_t index, Time start)
 {
-    const Task *recorded = &simulation->run->tasks[index];
+
     Interval *work = &simulation->outcome.work;
     simulation->outcome.tasks_left--;
-    if (recorded->start >= simulation->run->work.start &&
-        recorded->end <= simulation->run->work.end)
+    if (simulation->jobs[index].is_work)
         *work = (Interval){MIN(work->start, start), simulation->now};
     if (!simulation->trace)
         return;
     Task *task = TRACE_TASK(simulation->trace, index);
     task->start = start;
-    task->end = simulation->runtime ? simulation->now : MAX(recorded->end, start);
+    task->end = simulation->runtime ? simulation->now : MAX(task->end, start);
 }
 
 static gboolean end_task(Simulation *simulation, SimulatedWorker *worker)
@@ -113,7 +120,7 @@ static gboolean end_task(Simulation *simulation, SimulatedWorker *worker)
     worker->last_end = simulation->now;
     worker->n_ended++;
     admission_release(simulation, task);
-    uint32_t node = task_node(simulation->run, &simulation->run->tasks[task]);
+    uint32_t node = simulation->run->workers[simulation->jobs[task].worker].node;
     if (node_evicts(simulation, node))
         simulation_wake_node(simulation, node, simulation->now);
     end_job(simulation, task);
@@ -129,7 +136,7 @@ static gboolean launch_task(Simulation *simulation, SimulatedWorker *worker)
         return FALSE;
     if (simulation->trace && simulation->runtime && worker->n_ended == worker->n_launched)
         trace_add_wait(simulation->trace, MAX(worker->wants_since, worker->last_end),
-                       simulation->now, simulation->run->tasks[task].worker, WAIT_DATA);
+                       simulation->now, simulation->jobs[task].worker, WAIT_DATA);
     Time delay = simulation->runtime ? simulation->runtime->tasks[task].delay : 0;
     Time start = MIN(MAX(simulation->now, worker->kernels_end) + delay, 2 * LIMIT_TIME);
     simulation->jobs[task].time = start;
@@ -187,7 +194,7 @@ static void attend_worker(Simulation *simulation, uint32_t index)
 
 static void make_task_ready(Simulation *simulation, uint32_t index)
 {
-    prefetch_if_in_reach(simulation, &simulation->workers[simulation->run->tasks[index].worker],
+    prefetch_if_in_reach(simulation, &simulation->workers[simulation->jobs[index].worker],
                          simulation->jobs[index].place);
     if (!simulation->trace || !simulation->runtime)
         return;
@@ -212,7 +219,7 @@ void workers_attend(Simulation *simulation, uint32_t index)
             make_task_ready(simulation, index);
     }
     if (is_task) {
-        attend_worker(simulation, simulation->run->tasks[index].worker);
+        attend_worker(simulation, simulation->jobs[index].worker);
         return;
     }
     if (job->stage == JOB_READY)
