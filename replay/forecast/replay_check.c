@@ -45,7 +45,7 @@ static const char *find_unexplained(const Run *run)
 const char *replay_check_outcome(const SimulationOutcome *outcome)
 {
     if (outcome->tasks_left > 0)
-        return "the run would take more than a year";
+        return "its simulation does not end within a year";
     return outcome->used_untimed_link
                ? "the trace does not show how long a transfer takes on each kind of link"
                : NULL;

@@ -82,7 +82,7 @@ static Trace *keep_times(const Run *recording, const WhatIf *what_if, const Node
     WhatIf of_memory = {what_if->policy, .rooms = what_if->rooms};
     SimulationSetup setup = simulation_setup(recording, &of_memory, rooms, FALSE);
     if (simulation_run(&setup, trace).tasks_left > 0)
-        trace_fail(trace, "would take more than a year, which is the limit");
+        trace_fail(trace, "does not end within a year, which is the limit");
     describe(trace, recording, &of_memory, rooms);
     trace->no_forecast = obstacle;
     return trace;

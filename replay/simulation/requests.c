@@ -157,7 +157,8 @@ static uint32_t relay(Simulation *simulation, uint32_t copy, uint32_t stop)
 }
 
 /* The parts of a whole come in one transfer from a node that holds them all. Where none does, they
- * are gathered in the store first. Returns as relay() does, or NONE. */
+ * are gathered in the store of a node that evicts, and go one by one to any other. Returns as
+ * relay() does, or NONE. */
 static uint32_t route_whole(Simulation *simulation, uint32_t first, uint32_t source)
 {
     uint32_t from = source == NONE ? NONE : simulation->copies[source].node;
@@ -170,10 +171,15 @@ static uint32_t route_whole(Simulation *simulation, uint32_t first, uint32_t sou
         if (store != NONE && !simulation->copies[copy->store].is_valid)
             lacking = copy->store;
     }
-    if (!holds_all && lacking != NONE)
+    uint32_t to = simulation->copies[first].node;
+    if (holds_all)
+        enqueue(simulation, first, source, from);
+    else if (store == NONE || !node_evicts(simulation, to))
+        enqueue(simulation, first, NONE, to); /* requests_start() then routes each part alone */
+    else if (lacking == NONE)
+        enqueue(simulation, first, store, simulation->copies[store].node);
+    else
         return relay(simulation, first, lacking);
-    source = holds_all ? source : store;
-    enqueue(simulation, first, source, source == NONE ? NONE : simulation->copies[source].node);
     return NONE;
 }
 
@@ -367,12 +373,15 @@ gboolean requests_start(Simulation *simulation, uint32_t copy)
         start_transfer(simulation, copy);
         return TRUE;
     }
-    for (uint32_t part = request->next_part, next = NONE; part != NONE; part = next) {
-        next = simulation->copies[part].request.next_part;
-        simulation->copies[part].request.next_part = NONE;
-        route_again(simulation, part);
+    for (uint32_t part = copy, next = NONE; part != NONE; part = next) {
+        SimulatedCopy *own = &simulation->copies[part];
+        next = own->request.next_part;
+        own->request.next_part = NONE;
+        if (own->request.needs_content && !own->is_valid)
+            route_again(simulation, part);
+        else
+            fulfil(simulation, part);
     }
-    fulfil(simulation, copy);
     return TRUE;
 }
 

@@ -69,9 +69,13 @@ void room_resume(Simulation *simulation, uint32_t index)
 {
     SimulatedNode *node = &simulation->nodes[index];
     uint32_t victim = node->writing_back;
-    if (victim == NONE ||
-        simulation->copies[simulation->copies[victim].store].request.state != REQUEST_NONE)
+    if (victim == NONE)
         return;
+    Request *request = &simulation->copies[simulation->copies[victim].store].request;
+    if (request->state != REQUEST_NONE && needs_write_back(simulation, victim)) {
+        request->evictor = index + 1; /* it may be a later request than the node's own */
+        return;
+    }
     node->writing_back = NONE;
     if (simulation->trace && simulation->runtime && node->worker != NONE)
         trace_add_wait(simulation->trace, node->since, simulation->now, node->worker,
@@ -84,6 +88,19 @@ void room_resume(Simulation *simulation, uint32_t index)
         evict(simulation, victim, TRUE);
 }
 
+/* A CPU's thread makes room only between its tasks. It may do so for another worker of its node. */
+static uint32_t find_thread(const Simulation *simulation, uint32_t node, uint32_t worker)
+{
+    const Run *run = simulation->run;
+    if (worker == NONE || run->nodes[run->workers[worker].node].kind == NODE_GPU ||
+        !worker_is_running(&simulation->workers[worker]))
+        return worker;
+    worker = simulation->nodes[node].first_worker;
+    while (worker != NONE && worker_is_running(&simulation->workers[worker]))
+        worker = simulation->workers[worker].next_on_node;
+    return worker;
+}
+
 gboolean room_evict(Simulation *simulation, uint32_t copy, uint32_t worker)
 {
     uint32_t node = simulation->copies[copy].node;
@@ -93,7 +110,7 @@ gboolean room_evict(Simulation *simulation, uint32_t copy, uint32_t worker)
         memories_lose(simulation, copy, CHANGE_EVICT);
         return TRUE;
     }
-    simulation->nodes[node].worker = worker;
+    simulation->nodes[node].worker = find_thread(simulation, node, worker);
     start_write_back(simulation, copy);
     return FALSE;
 }
@@ -132,20 +149,6 @@ static gboolean make_room(Simulation *simulation, uint32_t copy, uint64_t bytes,
     return FALSE;
 }
 
-/* A CPU's thread makes room only between its tasks. It may do so for another worker of its node. */
-static uint32_t find_thread(const Simulation *simulation, const SimulatedCopy *copy)
-{
-    const Run *run = simulation->run;
-    uint32_t worker = copy->request.worker;
-    if (worker == NONE || run->nodes[run->workers[worker].node].kind == NODE_GPU ||
-        !worker_is_running(&simulation->workers[worker]))
-        return worker;
-    worker = simulation->nodes[copy->node].first_worker;
-    while (worker != NONE && worker_is_running(&simulation->workers[worker]))
-        worker = simulation->workers[worker].next_on_node;
-    return worker;
-}
-
 /* The buffer for a victim's write-back is allocated by the thread that evicts it. So several GPUs
  * can allocate in RAM at once. Here each does so after the transfer, which takes as long in all. */
 static void pay_for_buffer(Simulation *simulation, uint32_t index, double cost)
@@ -168,7 +171,7 @@ gboolean room_allocate(Simulation *simulation, uint32_t index)
         return TRUE;
     if (room_is_being_made(simulation, copy->node))
         return FALSE;
-    node->worker = find_thread(simulation, copy);
+    node->worker = find_thread(simulation, copy->node, copy->request.worker);
     uint64_t bytes = copy->room - copy->buffer;
     if (node->worker == NONE && copy->request.urgency == URGENCY_PREFETCH &&
         node->taken + bytes > node->room)

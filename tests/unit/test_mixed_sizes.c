@@ -2,8 +2,8 @@
  * and the optimum and the floor are held against a search through every choice of tiles to keep. */
 #include "replay/analyses/floor.h"
 #include "replay/build/build.h"
+#include "replay/forecast/simulate.h"
 #include "replay/model/laws.h"
-#include "replay/simulation/simulate.h"
 
 #define RUNS 400
 #define TILES 7
@@ -152,8 +152,8 @@ static void test_simulations_keep_within_the_room(void)
         uint64_t fewest = search(&program, program.room, FALSE);
         for (guint i = 0; i < policies->len; i++) {
             g_autoptr(GError) error = NULL;
-            g_autoptr(Run) run =
-                simulate(recording, policy_named(policies->pdata[i]), rooms, &error);
+            g_autoptr(Run) run = simulate(
+                recording, &(WhatIf){policy_named(policies->pdata[i]), .rooms = rooms}, &error);
             g_assert_no_error(error);
             const Summary *summary = run_summary(run);
             g_assert_cmpuint(run->n_violations, ==, 0);

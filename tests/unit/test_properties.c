@@ -3,7 +3,8 @@
 #include "cli/reports/stats.h"
 #include "replay/analyses/floor.h"
 #include "replay/build/build.h"
-#include "replay/simulation/simulate.h"
+#include "replay/forecast/simulate.h"
+#include "replay/simulation/simulation.h"
 #include "replay/writers/writer.h"
 
 #include <glib/gstdio.h>
@@ -373,11 +374,24 @@ static void test_simulations_obey_the_laws(void)
         g_autoptr(Run) recording = make_run(seed, TRUE);
         const Policy *policy = policy_named(policies->pdata[seed % policies->len]);
         g_autoptr(GError) error = NULL;
-        g_autoptr(Run) run = simulate(recording, policy, rooms, &error);
+        WhatIf what_if = {policy, rooms, .sets_lookahead = seed % 3 == 0, .lookahead = seed % 5};
+        g_autofree NodeRoom *chosen = rooms_choose(recording, &what_if, NULL);
+        g_autoptr(Run) run = simulate(recording, &what_if, &error);
         g_assert_true((run == NULL) == (error != NULL));
-        for (uint32_t i = 0; run && i < run->n_violations; i++)
+        g_assert_true(run || !strstr(error->message, "its simulation"));
+        if (!run)
+            continue;
+        /* Few of these recordings allow a forecast, so times of its own are forced on each. */
+        g_autoptr(Trace) trace = trace_new();
+        SimulationSetup setup = simulation_setup(recording, &what_if, chosen, TRUE);
+        g_assert_cmpuint(simulation_run(&setup, trace).tasks_left, ==, 0);
+        trace->knows = run->knows;
+        g_autoptr(Run) timed = run_derive(recording, trace);
+        for (uint32_t i = 0; i < run->n_violations; i++)
             g_assert_cmpint(run->violations[i].law, ==, LAW_LOAD_BOUNDS);
-        simulated += run != NULL;
+        for (uint32_t i = 0; i < timed->n_violations; i++)
+            g_assert_cmpint(timed->violations[i].law, ==, LAW_LOAD_BOUNDS);
+        simulated++;
     }
     g_assert_cmpuint(simulated, >, RUNS / 10);
 }

@@ -3,7 +3,7 @@
  * the program itself. */
 #include "replay/analyses/summary.h"
 #include "replay/build/build.h"
-#include "replay/simulation/simulate.h"
+#include "replay/forecast/simulate.h"
 
 #define RUNS 300
 #define TILES 10
@@ -81,7 +81,7 @@ static Run *simulate_with_room(const Run *recording, const char *policy, uint32_
     g_autoptr(GArray) rooms = g_array_new(FALSE, FALSE, sizeof(NodeSize));
     g_array_append_vals(rooms, &(NodeSize){.amount = room, .in_tiles = TRUE}, 1);
     g_autoptr(GError) error = NULL;
-    Run *run = simulate(recording, policy_named(policy), rooms, &error);
+    Run *run = simulate(recording, &(WhatIf){policy_named(policy), .rooms = rooms}, &error);
     g_assert_no_error(error);
     return run;
 }
