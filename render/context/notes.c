@@ -44,8 +44,8 @@ const char *notes_of_simulation(const RenderState *state)
         return NULL;
     return text_intern_printf("%s: %s",
                               forecast == simulated ? "simulated forecast"
-                              : forecast > 0        ? "simulated, some at the recorded times"
-                                                    : "simulated, at the recorded times",
+                              : forecast > 0        ? "simulated, some with no forecast of time"
+                                                    : "simulated, with no forecast of time",
                               name_simulations(state));
 }
 

@@ -3,16 +3,16 @@
 #include "replay/simulation/simulation_private.h"
 
 typedef struct {
-    const Need *first, *end;
+    const JobNeed *first, *end;
 } NeedRange;
 
 static NeedRange needs_of(const Simulation *simulation, uint32_t job)
 {
-    const Need *first = &simulation->graph->needs[simulation->graph->jobs[job].first_need];
+    const JobNeed *first = &simulation->graph->needs[simulation->graph->jobs[job].first_need];
     return (NeedRange){first, first + simulation->graph->jobs[job].n_needs};
 }
 
-static uint32_t number_of(const Simulation *simulation, const Need *need)
+static uint32_t number_of(const Simulation *simulation, const JobNeed *need)
 {
     return need - simulation->graph->needs;
 }
@@ -25,7 +25,7 @@ static gboolean is_held_above(const Simulation *simulation, uint32_t store)
     return copy != NONE;
 }
 
-static gboolean lapses(const Simulation *simulation, const Need *need)
+static gboolean lapses(const Simulation *simulation, const JobNeed *need)
 {
     const SimulatedCopy *copy = &simulation->copies[need->copy];
     if (need->use != NONE)
@@ -35,7 +35,7 @@ static gboolean lapses(const Simulation *simulation, const Need *need)
     return need->only_from_gpu && !is_held_above(simulation, need->copy);
 }
 
-static gboolean is_planned(const Simulation *simulation, const Need *need)
+static gboolean is_planned(const Simulation *simulation, const JobNeed *need)
 {
     return simulation->plan && need->use != NONE &&
            node_evicts(simulation, simulation->copies[need->copy].node);
@@ -46,7 +46,7 @@ static gboolean is_planned(const Simulation *simulation, const Need *need)
 static uint32_t find_full_node(const Simulation *simulation, NeedRange needs)
 {
     uint64_t more = 0;
-    for (const Need *need = needs.first; need < needs.end; need++) {
+    for (const JobNeed *need = needs.first; need < needs.end; need++) {
         const SimulatedCopy *copy = &simulation->copies[need->copy];
         const SimulatedNode *node = &simulation->nodes[copy->node];
         if (!node_evicts(simulation, copy->node) || lapses(simulation, need))
@@ -65,7 +65,7 @@ static uint32_t find_full_node(const Simulation *simulation, NeedRange needs)
  * Returns a node on which that has to wait, or NONE. */
 static uint32_t evict_unplanned(Simulation *simulation, NeedRange needs)
 {
-    for (const Need *need = needs.first; need < needs.end; need++) {
+    for (const JobNeed *need = needs.first; need < needs.end; need++) {
         const SimulatedCopy *copy = &simulation->copies[need->copy];
         if (is_planned(simulation, need) && need->needs_content && copy->is_valid &&
             copy->n_reservations == 0 &&
@@ -76,7 +76,7 @@ static uint32_t evict_unplanned(Simulation *simulation, NeedRange needs)
 }
 
 /* Here both reads get the newer content, which the recording sent in a second message. */
-static void drop_if_stale(Simulation *simulation, const Need *need)
+static void drop_if_stale(Simulation *simulation, const JobNeed *need)
 {
     const SimulatedCopy *copy = &simulation->copies[need->copy];
     if (need->follows_stale_read && copy->is_valid && copy->n_jobs + copy->n_transfers == 0 &&
@@ -84,7 +84,7 @@ static void drop_if_stale(Simulation *simulation, const Need *need)
         memories_lose(simulation, need->copy, CHANGE_INVALIDATE);
 }
 
-static void hold(Simulation *simulation, const Need *need)
+static void hold(Simulation *simulation, const JobNeed *need)
 {
     SimulatedCopy *copy = &simulation->copies[need->copy];
     SimulatedNode *node = &simulation->nodes[copy->node];
@@ -105,7 +105,7 @@ static void hold(Simulation *simulation, const Need *need)
 
 /* `*whole` is the first of the job's parts that are to come together, or NONE. Its request is left
  * to the caller. */
-static void demand(Simulation *simulation, const Need *need, uint32_t *whole)
+static void demand(Simulation *simulation, const JobNeed *need, uint32_t *whole)
 {
     SimulatedCopy *copy = &simulation->copies[need->copy];
     if ((copy->is_valid || !need->needs_content) && copy->buffer >= copy->room)
@@ -113,12 +113,12 @@ static void demand(Simulation *simulation, const Need *need, uint32_t *whole)
     simulation->next_waiters[number_of(simulation, need)] = copy->first_waiter;
     copy->first_waiter = number_of(simulation, need);
     simulation->jobs[need->job].n_missing++;
-    Request request = {(uint32_t)++simulation->clock,
-                       simulation->jobs[need->job].worker,
-                       .next_part = NONE,
-                       .urgency = URGENCY_DEMAND,
-                       .needs_content = need->needs_content,
-                       .is_for_writer = need->writes};
+    TileRequest request = {(uint32_t)++simulation->clock,
+                           simulation->jobs[need->job].worker,
+                           .next_part = NONE,
+                           .urgency = URGENCY_DEMAND,
+                           .needs_content = need->needs_content,
+                           .is_for_writer = need->writes};
     const Job *job = &simulation->graph->jobs[need->job];
     request.message = job->kind == JOB_RECEIVE ? job->subject + 1 : 0;
     if (!need->came_with_whole || !need->needs_content || copy->is_valid ||
@@ -143,7 +143,7 @@ gboolean admission_admit(Simulation *simulation, uint32_t job)
     }
     simulation->jobs[job].stage = JOB_ADMITTED;
     uint32_t whole = NONE;
-    for (const Need *need = needs.first; need < needs.end; need++) {
+    for (const JobNeed *need = needs.first; need < needs.end; need++) {
         if (lapses(simulation, need))
             continue;
         drop_if_stale(simulation, need);
@@ -158,7 +158,7 @@ gboolean admission_admit(Simulation *simulation, uint32_t job)
     return TRUE;
 }
 
-static ChangeKind kind_of_gain(const Simulation *simulation, const Need *need)
+static ChangeKind kind_of_gain(const Simulation *simulation, const JobNeed *need)
 {
     const Job *job = &simulation->graph->jobs[need->job];
     if (job->kind == JOB_EVENT && simulation->run->events[job->subject].kind == EVENT_HOME)
@@ -171,14 +171,14 @@ gboolean admission_complete(Simulation *simulation, uint32_t job)
     if (simulation->jobs[job].n_missing > 0)
         return FALSE;
     NeedRange needs = needs_of(simulation, job);
-    for (const Need *need = needs.first; need < needs.end; need++) {
+    for (const JobNeed *need = needs.first; need < needs.end; need++) {
         SimulatedTile *tile = &simulation->tiles[simulation->copies[need->copy].tile];
         if (need->writes && tile->n_moving > 0) {
             tile->waiting_writer = job;
             return FALSE;
         }
     }
-    for (const Need *need = needs.first; need < needs.end; need++) {
+    for (const JobNeed *need = needs.first; need < needs.end; need++) {
         if (!need->needs_content)
             memories_gain(simulation, need->copy, kind_of_gain(simulation, need));
         if (need->writes)
@@ -191,7 +191,7 @@ gboolean admission_complete(Simulation *simulation, uint32_t job)
 void admission_release(Simulation *simulation, uint32_t job)
 {
     NeedRange needs = needs_of(simulation, job);
-    for (const Need *need = needs.first; need < needs.end; need++) {
+    for (const JobNeed *need = needs.first; need < needs.end; need++) {
         SimulatedCopy *copy = &simulation->copies[need->copy];
         if (!simulation->holds[number_of(simulation, need)])
             continue;

@@ -73,7 +73,7 @@ static void drop_tile(const EvictionPlanner *planner, uint32_t tile, uint32_t sp
 /* Makes the copy resident, whatever the room, and no victim for now. */
 static void take_in(const EvictionPlanner *planner, uint32_t index)
 {
-    const Need *need = &planner->jobs->needs[index];
+    const JobNeed *need = &planner->jobs->needs[index];
     PlannedCopy *copy = &planner->copies[need->copy];
     PlannedNode *node = node_of(planner, need->copy);
     gboolean stayed = copy->need != NONE && !need->follows_stale_read;
@@ -91,18 +91,18 @@ static void take_in(const EvictionPlanner *planner, uint32_t index)
     list_copy(planner, need->copy);
 }
 
-static gboolean is_planned(const EvictionPlanner *planner, const Need *need)
+static gboolean is_planned(const EvictionPlanner *planner, const JobNeed *need)
 {
     return need->use != NONE && node_of(planner, need->copy)->victims;
 }
 
 static void meet_needs(const EvictionPlanner *planner, const Job *job)
 {
-    const Need *first = &planner->jobs->needs[job->first_need], *end = first + job->n_needs;
-    for (const Need *need = first; need < end; need++)
+    const JobNeed *first = &planner->jobs->needs[job->first_need], *end = first + job->n_needs;
+    for (const JobNeed *need = first; need < end; need++)
         if (is_planned(planner, need))
             take_in(planner, need - planner->jobs->needs);
-    for (const Need *need = first; need < end; need++) {
+    for (const JobNeed *need = first; need < end; need++) {
         const Copy *place = &planner->run->copies[need->copy];
         const PlannedNode *node = &planner->nodes[place->node];
         while (node->taken > planner->rooms[place->node].room && heap_first(node->victims) != NONE)
@@ -110,7 +110,7 @@ static void meet_needs(const EvictionPlanner *planner, const Job *job)
         if (need->writes)
             drop_tile(planner, place->tile, need->copy);
     }
-    for (const Need *need = first; need < end; need++)
+    for (const JobNeed *need = first; need < end; need++)
         if (is_planned(planner, need))
             heap_set(node_of(planner, need->copy)->victims, need->copy,
                      planner->policy->priority(&planner->copies[need->copy].facts));

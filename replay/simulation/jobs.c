@@ -8,7 +8,7 @@
 /* An entry in a tile's list of readers. */
 typedef struct {
     uint32_t job, earlier;
-} Reading;
+} TileReading;
 
 typedef struct {
     uint32_t writer;  /* the last job to write it, or NONE */
@@ -54,7 +54,7 @@ static uint32_t add_job(const JobBuilder *builder, Job job)
     return g_array_append_val(builder->jobs, job)->len - 1;
 }
 
-static void add_need(const JobBuilder *builder, Need need)
+static void add_need(const JobBuilder *builder, JobNeed need)
 {
     if (JOB(builder, need.job)->n_needs++ == 0)
         JOB(builder, need.job)->first_need = builder->needs->len;
@@ -67,12 +67,12 @@ static void order_on_tile(const JobBuilder *builder, uint32_t job, uint32_t tile
     if (!writes || order->reading == NONE)
         depend(builder, order->writer, job);
     if (!writes) {
-        g_array_append_vals(builder->readings, &(Reading){job, order->reading}, 1);
+        g_array_append_vals(builder->readings, &(TileReading){job, order->reading}, 1);
         order->reading = builder->readings->len - 1;
         return;
     }
     while (order->reading != NONE) {
-        Reading reading = g_array_index(builder->readings, Reading, order->reading);
+        TileReading reading = g_array_index(builder->readings, TileReading, order->reading);
         depend(builder, reading.job, job);
         order->reading = reading.earlier;
     }
@@ -94,9 +94,9 @@ static void add_step(const JobBuilder *builder, uint32_t job, uint32_t node, uin
         const Use *use = &uses[*next];
         if (use->needs_content && !use_needs_load(use))
             continue;
-        add_need(builder,
-                 (Need){use->room, job, use->copy, *next, builder->turns[node], use->needs_content,
-                        use->writes, use->came_with_whole, use->follows_stale_read, FALSE});
+        add_need(builder, (JobNeed){use->room, job, use->copy, *next, builder->turns[node],
+                                    use->needs_content, use->writes, use->came_with_whole,
+                                    use->follows_stale_read, FALSE});
         builder->copies[use->copy].job = job;
         builder->copies[use->copy].next_use = use->next;
         uint32_t tile = run->copies[use->copy].tile;
@@ -112,9 +112,9 @@ static void add_need_in_ram(const JobBuilder *builder, uint32_t job, uint32_t co
     const Run *run = builder->run;
     uint32_t tile = run->copies[copy].tile;
     if (run->nodes[run->copies[copy].node].kind == NODE_RAM)
-        add_need(builder, (Need){MAX(run->tiles[tile].most_bytes, 1), job, copy, NONE, NONE,
-                                 .needs_content = TRUE,
-                                 .only_from_gpu = JOB(builder, job)->kind != JOB_RECEIVE});
+        add_need(builder, (JobNeed){MAX(run->tiles[tile].most_bytes, 1), job, copy, NONE, NONE,
+                                    .needs_content = TRUE,
+                                    .only_from_gpu = JOB(builder, job)->kind != JOB_RECEIVE});
     order_on_tile(builder, job, tile, FALSE);
 }
 
@@ -346,9 +346,9 @@ static GHashTable *index_ram_copies(const Run *run)
 static gpointer jobs_new(const Run *run)
 {
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Job));
-    g_autoptr(GArray) needs = g_array_sized_new(FALSE, FALSE, sizeof(Need), run->n_operands);
+    g_autoptr(GArray) needs = g_array_sized_new(FALSE, FALSE, sizeof(JobNeed), run->n_operands);
     g_autoptr(GArray) dependencies = g_array_new(FALSE, FALSE, sizeof(Dependency));
-    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
+    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(TileReading));
     g_autofree TileOrder *tiles = indices_new(run->n_tiles, sizeof *tiles);
     g_autofree CopyOrder *copies = indices_new(run->n_copies, sizeof *copies);
     g_autofree uint32_t *next_uses = g_new0(uint32_t, run->n_nodes + 1);

@@ -29,7 +29,7 @@ typedef struct {
     uint8_t came_with_whole : 1;
     uint8_t follows_stale_read : 1;
     uint8_t only_from_gpu : 1; /* it lapses unless one of the rank's GPUs holds the tile */
-} Need;
+} JobNeed;
 
 typedef struct {
     Time recorded; /* when it started */
@@ -47,7 +47,7 @@ typedef struct {
 
 typedef struct {
     Job *jobs; /* the run's tasks and syncs, with their numbers; and then the others */
-    Need *needs;
+    JobNeed *needs;
     /* Those of job j are successors[successors_from[j]] up to those of job j + 1. */
     uint32_t *successors, *successors_from;
     uint8_t *discards; /* by event: see discards.h */

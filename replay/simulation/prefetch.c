@@ -4,14 +4,14 @@
  * tasks started. */
 #include "replay/simulation/simulation_private.h"
 
-static gboolean is_prefetched(const Simulation *simulation, const Need *need)
+static gboolean is_prefetched(const Simulation *simulation, const JobNeed *need)
 {
     return simulation->jobs[need->job].is_prefetched && need->needs_content &&
            !need->came_with_whole &&
            !(simulation->plan && node_evicts(simulation, simulation->copies[need->copy].node));
 }
 
-static void serve(Simulation *simulation, const Need *need)
+static void serve(Simulation *simulation, const JobNeed *need)
 {
     SimulatedCopy *copy = &simulation->copies[need->copy];
     copy->n_reservations++;
@@ -24,9 +24,9 @@ static void serve(Simulation *simulation, const Need *need)
     if (copy->n_jobs == 0 && copy->request.state == REQUEST_NONE)
         copy->room = MAX(need->room, copy->buffer);
     requests_make(simulation, need->copy,
-                  (Request){need->job, simulation->jobs[need->job].worker, .next_part = NONE,
-                            .urgency = URGENCY_PREFETCH, .needs_content = TRUE,
-                            .is_for_writer = need->writes});
+                  (TileRequest){need->job, simulation->jobs[need->job].worker, .next_part = NONE,
+                                .urgency = URGENCY_PREFETCH, .needs_content = TRUE,
+                                .is_for_writer = need->writes});
 }
 
 void prefetch_task(Simulation *simulation, uint32_t task)
@@ -34,7 +34,7 @@ void prefetch_task(Simulation *simulation, uint32_t task)
     const Job *job = &simulation->graph->jobs[task];
     simulation->jobs[task].is_prefetched = TRUE;
     for (uint32_t i = job->first_need; i < job->first_need + job->n_needs; i++) {
-        const Need *need = &simulation->graph->needs[i];
+        const JobNeed *need = &simulation->graph->needs[i];
         const SimulatedCopy *copy = &simulation->copies[need->copy];
         if (!is_prefetched(simulation, need))
             continue;
@@ -59,7 +59,7 @@ gboolean prefetch_serve_later(Simulation *simulation, uint32_t node, uint32_t pr
     return TRUE;
 }
 
-void prefetch_overtake(Simulation *simulation, const Need *need)
+void prefetch_overtake(Simulation *simulation, const JobNeed *need)
 {
     SimulatedCopy *copy = &simulation->copies[need->copy];
     Heap *later = simulation->nodes[copy->node].later_prefetches;
@@ -70,7 +70,7 @@ void prefetch_overtake(Simulation *simulation, const Need *need)
     copy->n_reservations += !copy->is_valid;
 }
 
-void prefetch_end(Simulation *simulation, const Need *need)
+void prefetch_end(Simulation *simulation, const JobNeed *need)
 {
     SimulatedCopy *copy = &simulation->copies[need->copy];
     if (is_prefetched(simulation, need) && copy->n_reservations > 0)

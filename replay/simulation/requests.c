@@ -96,7 +96,7 @@ static void count_reader(Simulation *simulation, uint32_t source, int change)
 
 static void place_in_queue(Simulation *simulation, uint32_t copy)
 {
-    const Request *request = &simulation->copies[copy].request;
+    const TileRequest *request = &simulation->copies[copy].request;
     SimulatedLink *link = LINK(simulation, request->link);
     heap_set(link->queue, copy, map_key(request->urgency, request->priority));
     if (!link->is_busy)
@@ -107,7 +107,7 @@ static void place_in_queue(Simulation *simulation, uint32_t copy)
 
 static void enqueue(Simulation *simulation, uint32_t copy, uint32_t source, uint32_t from)
 {
-    Request *request = &simulation->copies[copy].request;
+    TileRequest *request = &simulation->copies[copy].request;
     request->state = REQUEST_QUEUED;
     request->source = source;
     request->link = link_between(simulation, from, simulation->copies[copy].node);
@@ -117,13 +117,13 @@ static void enqueue(Simulation *simulation, uint32_t copy, uint32_t source, uint
 
 static void dequeue(Simulation *simulation, uint32_t copy)
 {
-    Request *request = &simulation->copies[copy].request;
+    TileRequest *request = &simulation->copies[copy].request;
     heap_remove(LINK(simulation, request->link)->queue, copy);
     count_reader(simulation, request->source, -1);
     request->state = REQUEST_NONE;
 }
 
-static void close_request(Simulation *simulation, Request *request)
+static void close_request(Simulation *simulation, TileRequest *request)
 {
     request->state = REQUEST_NONE;
     if (request->evictor)
@@ -144,15 +144,15 @@ void requests_cancel(Simulation *simulation, uint32_t index)
  */
 static uint32_t relay(Simulation *simulation, uint32_t copy, uint32_t stop)
 {
-    Request *request = &simulation->copies[copy].request,
-            *onward = &simulation->copies[stop].request;
+    TileRequest *request = &simulation->copies[copy].request,
+                *onward = &simulation->copies[stop].request;
     request->state = REQUEST_RELAYED;
     request->source = stop;
     request->next_relayed = simulation->copies[stop].first_relayed;
     simulation->copies[stop].first_relayed = copy;
     if (onward->state == REQUEST_NONE)
-        *onward = (Request){request->priority, request->worker, .next_part = NONE,
-                            .urgency = request->urgency, .needs_content = TRUE};
+        *onward = (TileRequest){request->priority, request->worker, .next_part = NONE,
+                                .urgency = request->urgency, .needs_content = TRUE};
     return stop;
 }
 
@@ -215,7 +215,7 @@ static uint32_t route_once(Simulation *simulation, uint32_t index)
 static void route(Simulation *simulation, uint32_t copy, Urgency urgency, uint32_t priority)
 {
     while (copy != NONE) {
-        Request *request = &simulation->copies[copy].request;
+        TileRequest *request = &simulation->copies[copy].request;
         if (map_key(urgency, priority) < map_key(request->urgency, request->priority)) {
             request->urgency = urgency;
             request->priority = priority;
@@ -231,14 +231,14 @@ static void route(Simulation *simulation, uint32_t copy, Urgency urgency, uint32
 
 static void route_again(Simulation *simulation, uint32_t copy)
 {
-    Request *request = &simulation->copies[copy].request;
+    TileRequest *request = &simulation->copies[copy].request;
     request->state = REQUEST_NONE;
     route(simulation, copy, request->urgency, request->priority);
 }
 
-void requests_make(Simulation *simulation, uint32_t copy, Request wanted)
+void requests_make(Simulation *simulation, uint32_t copy, TileRequest wanted)
 {
-    Request *request = &simulation->copies[copy].request;
+    TileRequest *request = &simulation->copies[copy].request;
     if (request->state == REQUEST_NONE)
         *request = wanted;
     request->is_for_writer |= wanted.is_for_writer;
@@ -250,8 +250,8 @@ void requests_make(Simulation *simulation, uint32_t copy, Request wanted)
 void requests_write_back(Simulation *simulation, uint32_t copy, Urgency urgency, uint32_t worker)
 {
     requests_make(simulation, simulation->copies[copy].store,
-                  (Request){(uint32_t)++simulation->clock, worker, .next_part = NONE,
-                            .urgency = urgency, .needs_content = TRUE});
+                  (TileRequest){(uint32_t)++simulation->clock, worker, .next_part = NONE,
+                                .urgency = urgency, .needs_content = TRUE});
 }
 
 /* Tells those who waited for the copy. */
@@ -315,7 +315,7 @@ static double time_alone(Simulation *simulation, const LinkFacts *link, uint64_t
 
 static void start_transfer(Simulation *simulation, uint32_t first)
 {
-    Request *request = &simulation->copies[first].request;
+    TileRequest *request = &simulation->copies[first].request;
     SimulatedLink *link = LINK(simulation, request->link);
     uint64_t bytes = 0;
     for (uint32_t part = first; part != NONE; part = simulation->copies[part].request.next_part) {
@@ -344,7 +344,7 @@ static void start_transfer(Simulation *simulation, uint32_t first)
 
 static gboolean source_still_holds(const Simulation *simulation, uint32_t first)
 {
-    const Request *request = &simulation->copies[first].request;
+    const TileRequest *request = &simulation->copies[first].request;
     if (request->source == NONE)
         return TRUE;
     const SimulatedCopy *source = &simulation->copies[request->source];
@@ -357,7 +357,7 @@ static gboolean source_still_holds(const Simulation *simulation, uint32_t first)
 
 gboolean requests_start(Simulation *simulation, uint32_t copy)
 {
-    const Request *request = &simulation->copies[copy].request;
+    const TileRequest *request = &simulation->copies[copy].request;
     if (request->state != REQUEST_QUEUED)
         return TRUE;
     if (!source_still_holds(simulation, copy)) {
@@ -401,7 +401,7 @@ static uint32_t next_request(Simulation *simulation, uint32_t node, uint32_t *fi
             g_array_remove_index_fast(links, i);
             continue;
         }
-        const Request *request = &simulation->copies[copy].request;
+        const TileRequest *request = &simulation->copies[copy].request;
         if (request->urgency <= URGENCY_PREFETCH)
             *first_prefetch =
                 MIN(*first_prefetch, request->urgency == URGENCY_DEMAND ? 0 : request->priority);
@@ -427,7 +427,7 @@ void requests_serve(Simulation *simulation, uint32_t node)
 /* As in StarPU, a tile that is fetched to be written is the only copy from its arrival on. */
 void requests_arrive(Simulation *simulation, uint32_t first)
 {
-    const Request *request = &simulation->copies[first].request;
+    const TileRequest *request = &simulation->copies[first].request;
     LINK(simulation, request->link)->n_moving--;
     if (simulation->trace && !simulation->trace->error)
         TRACE_TRANSFER(simulation->trace, request->transfer)->end = simulation->now;

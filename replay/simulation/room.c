@@ -71,7 +71,7 @@ void room_resume(Simulation *simulation, uint32_t index)
     uint32_t victim = node->writing_back;
     if (victim == NONE)
         return;
-    Request *request = &simulation->copies[simulation->copies[victim].store].request;
+    TileRequest *request = &simulation->copies[simulation->copies[victim].store].request;
     if (request->state != REQUEST_NONE && needs_write_back(simulation, victim)) {
         request->evictor = index + 1; /* it may be a later request than the node's own */
         return;

@@ -50,7 +50,7 @@ typedef struct {
     uint8_t urgency;       /* Urgency */
     uint8_t needs_content; /* or else only a buffer */
     uint8_t is_for_writer;
-} Request;
+} TileRequest;
 
 /* The buffers that a node may give up fall into these, by who has a claim on them. */
 typedef enum {
@@ -81,7 +81,7 @@ typedef struct {
     /* Only in the copy that rank_record() gives: how many of the tile's valid copies are on this
      * rank, and the exclusive or of their numbers, which names the last one. */
     uint32_t n_on_rank, on_rank;
-    Request request;
+    TileRequest request;
     ReusableBuffers *reusable;            /* NULL unless StarPU's policy evicts on its node */
     Heap *among_victims, *among_reusable; /* the heaps that it is in, or NULL */
     uint8_t is_valid;
@@ -103,7 +103,7 @@ typedef struct {
     uint64_t committed;    /* to the copies that jobs hold or that the plan keeps */
     uint32_t n_jobs;       /* the needs of those jobs */
     uint32_t first_worker; /* or NONE */
-    uint32_t turn;         /* as in Need: the next to be admitted under a plan */
+    uint32_t turn;         /* as in JobNeed: the next to be admitted under a plan */
     Heap *victims[N_CLAIMS];
     Heap *untidy; /* the buffers that are not `is_tidy`, by age */
     uint32_t n_buffers, n_tidy;
@@ -179,7 +179,7 @@ typedef struct {
     SimulatedJob *jobs;
     SimulatedWorker *workers;
     GPtrArray *links; /* SimulatedLink */
-    Traffic *traffic;
+    LinkTraffic *traffic;
     uint32_t n_copies;
     uint32_t *next_waiters; /* by need: the next that waits for the same copy */
     uint8_t *holds;         /* by need: its job holds the copy */
@@ -263,7 +263,7 @@ void room_tidy(Simulation *simulation, uint32_t node);
 /* requests.c */
 /* `wanted` gives the priority, worker, next part, urgency and purpose. If the copy has a request
  * already, that only becomes as urgent. */
-void requests_make(Simulation *simulation, uint32_t copy, Request wanted);
+void requests_make(Simulation *simulation, uint32_t copy, TileRequest wanted);
 /* For the write-back of a copy, which must have a store. */
 void requests_write_back(Simulation *simulation, uint32_t copy, Urgency urgency, uint32_t worker);
 /* Does nothing unless the copy's request is queued. */
@@ -287,8 +287,8 @@ void prefetch_task(Simulation *simulation, uint32_t task);
 /* Serves the node's first later prefetch, if it goes before that priority. */
 gboolean prefetch_serve_later(Simulation *simulation, uint32_t node, uint32_t priority);
 /* For each need of a job: as it is admitted, and as it is launched. */
-void prefetch_overtake(Simulation *simulation, const Need *need);
-void prefetch_end(Simulation *simulation, const Need *need);
+void prefetch_overtake(Simulation *simulation, const JobNeed *need);
+void prefetch_end(Simulation *simulation, const JobNeed *need);
 
 /* workers.c */
 void workers_init(Simulation *simulation);

@@ -18,7 +18,7 @@ typedef struct {
     uint32_t blockers;    /* earlier transfers that it still waits for */
 } Flight;
 
-struct Traffic {
+struct LinkTraffic {
     Flight *flights;
     Bus *buses;
     /* The nodes' channels, and then the links'. Each is NULL, or lists as uint32_t the transfers
@@ -28,16 +28,17 @@ struct Traffic {
     uint32_t *flight_places, *bus_places;
 };
 
-Traffic *traffic_new(uint32_t n_numbers)
+LinkTraffic *traffic_new(uint32_t n_numbers)
 {
-    Traffic traffic = {g_new(Flight, n_numbers + 1), g_new0(Bus, (size_t)N_BUSES),
-                       g_ptr_array_new(), .flight_places = indices_new(n_numbers, sizeof(uint32_t)),
-                       .bus_places = indices_new((size_t)N_BUSES, sizeof(uint32_t))};
+    LinkTraffic traffic = {g_new(Flight, n_numbers + 1), g_new0(Bus, (size_t)N_BUSES),
+                           g_ptr_array_new(),
+                           .flight_places = indices_new(n_numbers, sizeof(uint32_t)),
+                           .bus_places = indices_new((size_t)N_BUSES, sizeof(uint32_t))};
     traffic.next_ends = heap_new(traffic.bus_places);
     return g_memdup2(&traffic, sizeof traffic);
 }
 
-void traffic_free(Traffic *traffic)
+void traffic_free(LinkTraffic *traffic)
 {
     for (uint32_t i = 0; i < N_BUSES; i++)
         g_clear_pointer(&traffic->buses[i].moving, heap_free);
@@ -52,7 +53,7 @@ void traffic_free(Traffic *traffic)
     g_free(traffic);
 }
 
-static GArray *channel_queue(Traffic *traffic, uint32_t channel)
+static GArray *channel_queue(LinkTraffic *traffic, uint32_t channel)
 {
     if (channel >= traffic->channels->len)
         g_ptr_array_set_size(traffic->channels, (int)channel + 1);
@@ -75,7 +76,7 @@ static Time bounded(double time)
     return llround(CLAMP(time, 0, 2.0 * LIMIT_TIME));
 }
 
-static void schedule(Traffic *traffic, uint32_t number)
+static void schedule(LinkTraffic *traffic, uint32_t number)
 {
     const Bus *bus = &traffic->buses[number];
     if (bus->n_moving == 0) {
@@ -87,7 +88,7 @@ static void schedule(Traffic *traffic, uint32_t number)
              bus->time + bounded(left * bus_slowdown(bus->n_moving, bus->capacity)));
 }
 
-static void start_moving(Traffic *traffic, Time now, uint32_t transfer)
+static void start_moving(LinkTraffic *traffic, Time now, uint32_t transfer)
 {
     Flight *flight = &traffic->flights[transfer];
     Bus *bus = &traffic->buses[flight->bus];
@@ -107,7 +108,7 @@ static gboolean conflict(const Flight *a, const Flight *b, uint32_t channel)
     return a->channels[0] == channel || b->channels[0] == channel;
 }
 
-void traffic_start(Traffic *traffic, Time now, uint32_t transfer, uint32_t link,
+void traffic_start(LinkTraffic *traffic, Time now, uint32_t transfer, uint32_t link,
                    const LinkFacts *facts, double alone)
 {
     Flight *flight = &traffic->flights[transfer];
@@ -125,13 +126,13 @@ void traffic_start(Traffic *traffic, Time now, uint32_t transfer, uint32_t link,
         start_moving(traffic, now, transfer);
 }
 
-Time traffic_next_end(const Traffic *traffic)
+Time traffic_next_end(const LinkTraffic *traffic)
 {
     return heap_first(traffic->next_ends) == NONE ? NEVER
                                                   : (Time)heap_first_key(traffic->next_ends);
 }
 
-static void leave_channel(Traffic *traffic, Time now, uint32_t transfer, uint32_t channel)
+static void leave_channel(LinkTraffic *traffic, Time now, uint32_t transfer, uint32_t channel)
 {
     GArray *queue = channel_queue(traffic, channel);
     guint place = 0;
@@ -146,7 +147,7 @@ static void leave_channel(Traffic *traffic, Time now, uint32_t transfer, uint32_
     }
 }
 
-uint32_t traffic_end_next(Traffic *traffic)
+uint32_t traffic_end_next(LinkTraffic *traffic)
 {
     Time now = traffic_next_end(traffic);
     uint32_t number = heap_first(traffic->next_ends);

@@ -4,18 +4,18 @@
 
 #include "replay/simulation/link_model.h"
 
-typedef struct Traffic Traffic;
+typedef struct LinkTraffic LinkTraffic;
 
-Traffic *traffic_new(uint32_t n_numbers);
-void traffic_free(Traffic *traffic);
+LinkTraffic *traffic_new(uint32_t n_numbers);
+void traffic_free(LinkTraffic *traffic);
 
 /* `link` is any number that only this link has. `alone` is how long the transfer takes when
  * nothing else moves. */
-void traffic_start(Traffic *traffic, Time now, uint32_t transfer, uint32_t link,
+void traffic_start(LinkTraffic *traffic, Time now, uint32_t transfer, uint32_t link,
                    const LinkFacts *facts, double alone);
 
 /* When the next one ends, if no other starts before; or NEVER. */
-Time traffic_next_end(const Traffic *traffic);
+Time traffic_next_end(const LinkTraffic *traffic);
 
 /* Ends that one, and gives its number. */
-uint32_t traffic_end_next(Traffic *traffic);
+uint32_t traffic_end_next(LinkTraffic *traffic);

@@ -139,8 +139,7 @@ static void write_simulation(LogExport *export)
         end_row(export);
     }
     start_forecast_row(export, LOG_FORECAST_ERROR);
-    g_string_printf(cell(export, COLUMN_VALUE), "%.0f",
-                    run->forecast.replay_error * LOG_ERROR_SCALE);
+    put_number(export, COLUMN_VALUE, llround(run->forecast.replay_error * LOG_ERROR_SCALE));
     end_row(export);
 }
 

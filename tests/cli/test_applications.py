@@ -62,10 +62,19 @@ def test_the_optimum_fits_in_the_bytes_of_the_recording(name, reference):
 
 
 @pytest.mark.parametrize("policy", ["optimal", "starpu"])
-def test_a_simulation_discards_what_the_program_does(policy):
-    """The program invalidates this activation at 173.9 ms, and writes it anew in the next batch."""
-    table = tilereel("state", trace("nntile-train"), "--policy", policy, "--at", "174ms", "--csv")
-    assert ",layer1.relu,0,0," not in table.stdout and ",layer1.weight,0,0," in table.stdout
+def test_a_simulation_discards_what_the_program_does(tmp_path, policy):
+    """The program invalidates this activation in each batch, and writes it anew in the next."""
+    def discards(*flags):
+        tilereel("export", trace("nntile-train"), *flags, "-o", tmp_path / "run.csv")
+        with open(tmp_path / "run.csv", encoding="utf-8") as log:
+            rows = [row for row in csv.DictReader(log)
+                    if (row["matrix"], row["x"], row["y"]) == ("layer1.relu", "0", "0")]
+        held, count = 0, 0
+        for row in rows:
+            held += (row["event"] == "gain") - (row["event"] in ("evict", "invalidate", "release"))
+            count += row["event"] == "invalidate" and held == 0
+        return count
+    assert discards("--policy", policy) == discards() > 0
 
 
 def test_the_room_that_a_refusal_advises_does_for_every_node():

@@ -83,7 +83,7 @@ def test_a_gap_is_not_divided_where_one_trace_tells_less(pair):
 @pytest.mark.parametrize("other, flags, status, cause", [
     ("gemm", [], 1, "different problems"),
     ("otf2-pdgemm-4", [], 1, "has no tasks"),
-    ("versus-darts", ["--policy", "lru"], 1, "is simulated"),
+    ("mpi-1.4", ["--policy", "lru"], 1, "has no forecast of time"),
     ("versus-darts", ["--csv"], 2, "leave out --csv"),
 ])
 def test_refusals(other, flags, status, cause):

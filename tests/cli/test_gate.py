@@ -132,7 +132,7 @@ def test_less_than_a_whole_run_passes_no_gate_in_any_form(tmp_path, make, caveat
         result = tilereel("compare", trace(name), form, "--csv", "--fail-if", "moved_bytes>1.05x",
                           status=1)
         assert "cannot be judged" in result.stderr
-        assert [row[-1] for row in result.stdout.splitlines()[1:]] == ["0", "1"]
+        assert [row.split(",")[-3] for row in result.stdout.splitlines()[1:]] == ["0", "1"]
     said = "only a part of the run" if caveat == "part" else "the trace is incomplete"
     assert f"  reworded: {said}." in tilereel("compare", trace(name), forms[0], "--label", "whole",
                                               "--label", "reworded").stdout

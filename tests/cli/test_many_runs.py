@@ -71,10 +71,10 @@ def test_the_fields_come_first_and_the_released_columns_keep_their_order():
         "sched,n,mem," + RELEASED_COLUMNS)
 
 
-def test_policies_are_a_last_field():
+def test_policies_are_a_field_after_the_columns():
     rows = table(trace("versus-dmdas"), trace("versus-darts"), "--policy", "recorded", "--policy",
                  "lru")
-    assert [list(row.items())[-1] for row in rows] == [
+    assert [list(row.items())[-3] for row in rows] == [
         ("policy", "recorded"), ("policy", "lru")] * 2
     nodes = hindsight("versus-darts")
     assert int(rows[3]["loads"]) - int(rows[3]["other_loads"]) == sum(

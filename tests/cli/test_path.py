@@ -223,7 +223,7 @@ def test_the_workers_waits_have_the_colours_of_their_causes(tmp_path):
 
 @pytest.mark.parametrize("name, flags, cause", [
     ("otf2-pdgemm-4", [], "does not record tasks"),
-    ("gemm", ["--policy", "lru"], "is simulated"),
+    ("mpi-1.4", ["--policy", "lru"], "has no forecast of time"),
 ])
 def test_a_run_with_no_path_is_refused_by_the_view(tmp_path, name, flags, cause):
     assert cause in refusal("render", trace(name), "--view", "path", *flags, "-o",

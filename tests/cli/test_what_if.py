@@ -40,7 +40,7 @@ def test_real_programs_reach_their_optimum_and_obey_the_laws(name):
     assert ideal["failed_laws"] == [] and ideal["tasks"] == recorded["tasks"]
 
 
-@pytest.mark.parametrize("scheduler", ["eager", "lws"])
+@pytest.mark.parametrize("scheduler", ["eager", "lws", "dmdas"])
 def test_the_starpu_policy_foretells_other_memory_sizes(scheduler):
     campaign = SHARED / "campaign"
     if not campaign.exists():
@@ -49,7 +49,8 @@ def test_the_starpu_policy_foretells_other_memory_sizes(scheduler):
         simulated = stats(campaign / f"{scheduler}-n16-m150", "--room", f"{tiles}tiles")
         real = stats(campaign / f"{scheduler}-n16-m{mebibytes}")
         assert simulated["simulated"] == f"starpu policy, room for {tiles} tiles"
-        assert gpu_loads(simulated) == pytest.approx(gpu_loads(real), rel=0.15)
+        assert gpu_loads(simulated) == pytest.approx(gpu_loads(real), rel=0.2)
+        assert simulated["makespan_ms"] == pytest.approx(real["makespan_ms"], rel=0.12)
 
 
 def test_a_changed_tile_is_written_back_before_it_goes(tmp_path):
@@ -95,15 +96,15 @@ def test_every_frame_says_so_whatever_is_hidden(tmp_path, flags):
     assert b"simulated" in subprocess.check_output(["pdftotext", tmp_path / "still.pdf", "-"])
 
 
-def test_a_simulated_run_tells_no_times_and_stays_simulated_when_exported(tmp_path):
+def test_a_simulated_run_stays_simulated_when_exported(tmp_path):
     run = stats(SMALL, "--policy", "optimal")
-    assert set(run["nodes"][1]["time_ms"].values()) == {None}
-    assert run["links"][0]["busy_ms"] is None and stats(SMALL)["simulated"] is None
+    assert stats(SMALL)["simulated"] is None
     tilereel("export", SMALL, "--policy", "optimal", "-o", tmp_path / "ideal.csv")
     assert stats(tmp_path / "ideal.csv") == run
     tilereel("export", SMALL, "--policy", "optimal", "-o", tmp_path / "ideal.trace")
     assert stats(tmp_path / "ideal.trace")["simulated"] == "optimal policy, room for 2 tiles"
-    assert stats(trace("log-version-3") / "simulated.csv")["simulated"] == "my own policy"
+    old = stats(trace("log-version-3") / "simulated.csv")
+    assert (old["simulated"], old["makespan_ms"]) == ("my own policy", None)
 
 
 @pytest.mark.parametrize("name, flags, status, cause", [

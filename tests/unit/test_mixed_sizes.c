@@ -202,7 +202,7 @@ static void test_law_6_catches_a_handle_of_another_size(void)
     uint32_t handle = trace_add_handle(trace, 0);
     TRACE_HANDLE(trace, handle)->bytes = source->tiles[0].bytes + 1;
     trace_add_change(trace, 0, CHANGE_HOME, handle, 0);
-    source->n_operands = 0; /* the trace has no tasks */
+    source->n_tasks = source->n_operands = 0; /* the trace has none */
     g_autoptr(Run) run = run_derive(source, trace);
     g_assert_cmpuint(law_violations(run, LAW_ONE_SIZE).count, ==, 1);
     g_assert_false(laws_trust(run, 0) & TRUST_PEAKS);

@@ -129,10 +129,9 @@ static void on_forecast(Log *log)
 {
     Trace *trace = log->trace;
     LogForecastKind kind = csv_reader_word(log->csv, COLUMN_KIND, log_forecast_kinds);
-    if (!trace->simulation)
-        csv_reader_fail(log->csv,
-                        "is of a run that is not simulated; put a `simulated` row before it");
-    else if (kind == LOG_FORECAST_WITHHELD)
+    if (!trace->simulation) /* until a `simulated` row describes it */
+        trace->simulation = text_intern("undescribed changes");
+    if (kind == LOG_FORECAST_WITHHELD)
         trace->no_forecast = row_name(log, COLUMN_VALUE);
     else if (kind == LOG_FORECAST_ERROR)
         trace->forecast.replay_error =
