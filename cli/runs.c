@@ -54,14 +54,15 @@ gboolean runs_settle_variants(Options *options, gboolean compares, GError **erro
                       "--policy was given %u times; `tilereel compare` sets policies side by side",
                       policies->len);
     const Policy *implied = what_if_sets_rooms(&options->changes) ? policy_named("starpu") : NULL;
+    const Variant recorded = {.name = text_intern("recorded")};
     gboolean valid =
-        policies->len > 0 || add_variant(options, variant_of_policy(options, implied), error);
+        policies->len > 0 ||
+        add_variant(options,
+                    options->what_ifs->len > 0 ? recorded : variant_of_policy(options, implied),
+                    error);
     for (guint i = 0; i < policies->len && valid; i++) {
         const Policy *policy = g_array_index(policies, const Policy *, i);
-        valid = add_variant(options,
-                            policy ? variant_of_policy(options, policy)
-                                   : (Variant){.name = text_intern("recorded")},
-                            error);
+        valid = add_variant(options, policy ? variant_of_policy(options, policy) : recorded, error);
     }
     for (guint i = 0; i < options->what_ifs->len && valid; i++)
         valid = add_variant(

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     const char *row_start, *between, *row_end;
     const char *bold_start, *bold_end, *unknown;
+    const char *about; /* before a forecast */
     const char *between_blocks;
     void (*append_text)(GString *out, const char *text);
     void (*append_head)(GString *out, const GArray *shown);
@@ -138,6 +139,8 @@ static void append_cell(GString *out, const Markup *markup, const MarkupColumn *
         ShortText number = run_figure_is_forecast(run, column->variable)
                                ? forecast_text(column, value)
                                : number_text(column, value);
+        if (run_figure_is_forecast(run, column->variable))
+            g_string_append(out, markup->about);
         gboolean bold = g_str_equal(number.text, best) && competes(run);
         g_string_append_printf(out, "%s%s%s", bold ? markup->bold_start : "", number.text,
                                bold ? markup->bold_end : "");
@@ -295,9 +298,17 @@ static void append_latex_foot(GString *out, const char *note)
 
 void report_comparison_latex(const Campaign *campaign, gboolean labelled, FILE *file)
 {
-    static const Markup latex = {
-        "",   " & ",         " \\\\\n",         "\\textbf{",       "}",
-        "--", "\\midrule\n", append_latex_text, append_latex_head, append_latex_foot};
+    static const Markup latex = {"",
+                                 " & ",
+                                 " \\\\\n",
+                                 "\\textbf{",
+                                 "}",
+                                 "--",
+                                 "$\\sim$",
+                                 "\\midrule\n",
+                                 append_latex_text,
+                                 append_latex_head,
+                                 append_latex_foot};
     print_table(campaign, labelled, &latex, file);
 }
 
@@ -343,6 +354,7 @@ void report_comparison_markdown(const Campaign *campaign, gboolean labelled, FIL
                                     "**",
                                     "**",
                                     "–",
+                                    "\\~",
                                     "",
                                     append_markdown_text,
                                     append_markdown_head,

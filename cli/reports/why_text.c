@@ -79,8 +79,12 @@ void report_why_text(const Summary *summary, const char *label, RunArguments arg
 
 void report_why_gap(const Gap *gap, const char *const labels[2], const char *arguments)
 {
-    for (unsigned i = 0; i < 2; i++)
-        report_simulation(gap->summaries[i]->run);
+    for (unsigned i = 0; i < 2; i++) {
+        const Run *run = gap->summaries[i]->run;
+        if (run->simulation)
+            prose_print("", "%s is simulated: %s. A real run should take %s.", labels[i],
+                        run->simulation, forecast_format_range(run->forecast).text);
+    }
     g_autoptr(GArray) lines = explanation_of_gap(gap, labels);
     print_lines(lines);
     if (lines->len == 1)

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #define MOST_NAMED 6 /* runs */
-#define MOST_DESCRIBED 1
+#define MOST_DESCRIBED 3
 #define DOUBTS (CAVEATS_INCOMPLETE | CAVEAT_THRASHES | CAVEAT_FAILS_LAW)
 
-/* What was changed, if the runs' labels say which of them are simulated; and else their labels. */
+/* What was changed; and in which runs, unless their labels say that. */
 static const char *name_simulations(const RenderState *state)
 {
     const LabelledCaveats *runs = (const LabelledCaveats *)state->caveats->data,
@@ -17,18 +17,16 @@ static const char *name_simulations(const RenderState *state)
         are_alike &= run->caveats.simulation == runs->caveats.simulation;
     }
     g_autoptr(GPtrArray) names = text_list_new();
-    for (const LabelledCaveats *run = runs; run < end && names->len <= MOST_NAMED; run++) {
+    for (const LabelledCaveats *run = runs; run < end && names->len <= MOST_DESCRIBED; run++) {
         if (run->caveats.simulation && (are_marked || are_alike))
             text_list_add(names, "%s", run->caveats.simulation);
         else if (run->caveats.simulation)
             text_list_add(names, "%s (%s)", run->label, run->caveats.simulation);
     }
-    if (names->len > MOST_DESCRIBED && are_marked)
-        return "changed as their names say";
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < names->len; i++)
         g_string_append_printf(text, "%s%s", i ? "; " : "",
-                               i < MOST_NAMED ? (char *)names->pdata[i] : "and more");
+                               i < MOST_DESCRIBED ? (char *)names->pdata[i] : "and more");
     return text_intern(text->str);
 }
 

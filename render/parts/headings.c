@@ -73,9 +73,8 @@ static const char *place_of(const RenderContext *context, unsigned run)
 static Readout readout_finished(const RenderContext *context, const Wording *wording,
                                 const Run *run, const char *place, Time elapsed)
 {
-    ShortText time = forecast_exists(run->forecast)
-                         ? short_text("~%s", forecast_format_time(elapsed).text)
-                         : schedule_clock(context->schedule, elapsed);
+    ShortText time = forecast_exists(run->forecast) ? forecast_format_mark((double)elapsed)
+                                                    : schedule_clock(context->schedule, elapsed);
     ShortText text = !wording->finished || !run_knows(run, KNOWS_TIMES)
                          ? short_text("%.4s", *place ? place : "done")
                          : short_text("%s%s%s%s", wording->finished, place,

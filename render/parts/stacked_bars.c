@@ -90,6 +90,11 @@ int bar_chart_names_width(const BarChart *chart, const Theme *theme, int width, 
     return groups + MIN(widest_name(chart, theme, FALSE, roomy), width * 2 / 5 - groups / 2);
 }
 
+static ShortText format_for(const BarChart *chart, const StackedBar *bar, double value)
+{
+    return (bar->format ? bar->format : chart->format)(value);
+}
+
 static gboolean fits(const Theme *theme, Face face, const char *text, Rect box)
 {
     return fonts_width(theme->fonts, face, text) + theme->em / 5 <= box.width &&
@@ -112,7 +117,7 @@ static int draw_bar(Scene *scene, const BarChart *chart, const Theme *theme, con
         if (rect_is_empty(piece))
             continue;
         scene_box(scene, piece, chart->inks[part]);
-        ShortText number = chart->format(bar->parts[part]);
+        ShortText number = format_for(chart, bar, bar->parts[part]);
         Face fitting = fits(theme, face, number.text, piece) ? face : FACE_SMALL;
         if (fits(theme, fitting, number.text, piece))
             scene_text(scene, piece, TO_CENTRE, fitting, theme_ink_on(theme, chart->inks[part]),
@@ -133,7 +138,7 @@ void bar_chart_draw(Scene *scene, const BarChart *chart, const Theme *theme, Rec
         double total = total_of(BAR(chart, i));
         longest = MAX(longest, total);
         totals_width = MAX(totals_width, fonts_width(theme->fonts, face_of(BAR(chart, i), roomy),
-                                                     chart->format(total).text));
+                                                     format_for(chart, BAR(chart, i), total).text));
     }
     int groups_width = named ? width_of_groups(chart, theme, box.width, roomy) : 0,
         names_width = named ? bar_chart_names_width(chart, theme, box.width, row_height) : 0;
@@ -162,6 +167,6 @@ void bar_chart_draw(Scene *scene, const BarChart *chart, const Theme *theme, Rec
         rect_take_left(
             &row, draw_bar(scene, chart, theme, bar, row, scale, roomy ? FACE_BODY : FACE_SMALL) -
                       row.x + gap);
-        scene_text(scene, row, TO_LEFT, face, ink, chart->format(total_of(bar)).text);
+        scene_text(scene, row, TO_LEFT, face, ink, format_for(chart, bar, total_of(bar)).text);
     }
 }

@@ -10,8 +10,9 @@ typedef struct {
     const char *group;     /* if set, the name of its group, or a line of that name */
     gboolean starts_group; /* and so follows a gap */
     gboolean minor; /* it is a part of the bar above, or of a group, and is named less boldly */
-    double parts[MOST_BAR_PARTS]; /* 0 for one that is absent */
-    const char *missing;          /* if set, there is no bar, and this says why */
+    double parts[MOST_BAR_PARTS];      /* 0 for one that is absent */
+    ShortText (*format)(double value); /* if set, in the place of the chart's */
+    const char *missing;               /* if set, there is no bar, and this says why */
 } StackedBar;
 
 typedef struct {

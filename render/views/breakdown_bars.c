@@ -18,7 +18,7 @@ typedef struct {
     double loads; /* of the working nodes */
     double first_loads, placement_loads, order_loads, choice_loads, evictions;
     double time[N_ACTIVITIES], makespan; /* in nanoseconds */
-    gboolean knows_times, approximate, time_is_estimate;
+    gboolean knows_times, is_simulated, approximate, time_is_estimate;
 } BarFigures;
 
 static ShortText format_loads(double loads)
@@ -53,7 +53,7 @@ static StackedBar time_bar(const BarFigures *figures)
 {
     if (isnan(figures->time[ACTIVITY_IDLE]))
         return (StackedBar){.missing = "unknown: no waits were recorded"};
-    StackedBar bar = {0};
+    StackedBar bar = {.format = figures->is_simulated ? forecast_format_mark : NULL};
     double all = 0;
     for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
         all += fmax(figures->time[activity], 0);
@@ -92,6 +92,7 @@ static BarFigures figures_of_nodes(const Run *run, const NodeSummary *sums, int6
                           .evictions = summary_real(sums->evictions),
                           .makespan = (double)interval_length(run->window),
                           .knows_times = run_knows(run, KNOWS_TIMES),
+                          .is_simulated = run->simulation != NULL,
                           .approximate = sums->approximate,
                           .time_is_estimate = sums->time_is_estimate};
     for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
@@ -149,6 +150,7 @@ static BarFigures figures_of_repeats(const RunGroup *repeats)
                           .evictions = loads[COLUMN_EVICTIONS],
                           .makespan = by_time->values[COLUMN_MAKESPAN] * MILLISECOND,
                           .knows_times = by_time->knows_times,
+                          .is_simulated = by_time->caveats.simulation != NULL,
                           .approximate = by_loads->approximate,
                           .time_is_estimate = by_time->time_is_estimate};
     for (Activity activity = 0; activity < N_ACTIVITIES; activity++)

@@ -30,6 +30,22 @@ static int most_lost_first(gconstpointer a, gconstpointer b, gpointer gap)
     return COMPARE(time_lost(gap, *(const Activity *)b), time_lost(gap, *(const Activity *)a));
 }
 
+static gboolean has_forecast(const Gap *gap)
+{
+    return gap->summaries[0]->run->simulation || gap->summaries[1]->run->simulation;
+}
+
+/* Whether either run's time lies within the range of the other's forecast. */
+static gboolean is_within_ranges(const Gap *gap)
+{
+    const Run *slower = gap->summaries[gap->slower]->run,
+              *faster = gap->summaries[!gap->slower]->run;
+    return scope_is_whole(gap->summaries[0]->scope) &&
+           (interval_length(slower->window) <= faster->forecast.high ||
+            (forecast_exists(slower->forecast) &&
+             interval_length(faster->window) >= slower->forecast.low));
+}
+
 static void tell_division(GArray *lines, const Gap *gap)
 {
     if (isnan(gap->times[0][ACTIVITY_COMPUTING])) {
@@ -42,7 +58,9 @@ static void tell_division(GArray *lines, const Gap *gap)
         gap->summaries[0]->total.time_is_estimate || gap->summaries[1]->total.time_is_estimate;
     explanation_start(lines, "How the gap divides, for the average %sworker, as %s:",
                       explanation_gpus_work(gap->summaries[gap->slower]->run) ? "GPU " : "",
-                      estimated ? "estimated" : "recorded");
+                      has_forecast(gap) ? "simulated"
+                      : estimated       ? "estimated"
+                                        : "recorded");
     Activity order[N_ACTIVITIES] = {ACTIVITY_COMPUTING, ACTIVITY_LOADING, ACTIVITY_MAKING_ROOM,
                                     ACTIVITY_IDLE};
     g_qsort_with_data(order, N_ACTIVITIES, sizeof *order, most_lost_first, (gpointer)gap);
@@ -67,7 +85,8 @@ static void tell_differences(GArray *lines, const Gap *gap, const char *slower, 
                           slower);
         return;
     }
-    explanation_start(lines, "What goes with the gap, as measured in both runs:");
+    explanation_start(lines, "What goes with the gap, as %s:",
+                      has_forecast(gap) ? "simulated" : "measured in both runs");
     for (const Difference *at = gap->differences; at < gap->differences + gap->n_differences; at++)
         explanation_add(lines, "%s: %s %s in %s, against %s in %s.", at->subject,
                         at->format(at->values[gap->slower]).text, at->meaning, slower,
@@ -91,9 +110,17 @@ GArray *explanation_of_gap(const Gap *gap, const char *const labels[2])
                           faster, part, took[0].text, took[1].text);
         return lines;
     }
-    explanation_start(lines, "%s loses %s to %s%s: it took %s against %s.", slower,
-                      format_span(gap->whole.growth).text, faster, part, took[0].text,
-                      took[1].text);
+    if (is_within_ranges(gap)) {
+        explanation_start(lines,
+                          "%s and %s are too close for a forecast to tell apart: %s against %s.",
+                          slower, faster, took[0].text, took[1].text);
+        return lines;
+    }
+    explanation_start(
+        lines, "%s %s %s to %s%s: it %s %s against %s.", slower,
+        has_forecast(gap) ? "would lose about" : "loses",
+        (has_forecast(gap) ? forecast_format_time : format_span)(gap->whole.growth).text, faster,
+        part, has_forecast(gap) ? "would take" : "took", took[0].text, took[1].text);
     tell_division(lines, gap);
     tell_differences(lines, gap, slower, faster);
     explanation_start(lines, "The gap opens fastest %s, by %s.", describe_shares(gap->opens).text,

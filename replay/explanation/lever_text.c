@@ -48,17 +48,17 @@ static void tell_of_no_help(GArray *lines, const Levers *levers, gboolean is_alo
     for (unsigned i = levers->n_helpful; i < levers->count; i++)
         names[count++] = lever_name(&levers->all[i], FALSE);
     g_autofree char *list = text_join_choices(names, count);
-    ShortText least = explanation_percent(LEAST_SAVING);
     if (is_alone && count == 0)
         explanation_start(lines, "Nothing that a forecast can change would help: the run moves no "
                                  "data, and has no GPU at work.");
     else if (is_alone)
         explanation_start(lines,
                           "Nothing would help while the tasks keep their workers and their order. "
-                          "By forecast, under %s would come from %s.",
-                          least.text, list);
+                          "By forecast (%s), no clear gain would come from %s.",
+                          explanation_of_replay_error(levers->all[0].trial.forecast.replay_error),
+                          list);
     else if (count > 0)
-        explanation_add(lines, "Under %s would come from %s.", least.text, list);
+        explanation_add(lines, "No clear gain would come from %s.", list);
 }
 
 static void tell_enough_room(GArray *lines, const Run *run)
@@ -67,13 +67,14 @@ static void tell_enough_room(GArray *lines, const Run *run)
     if (!room)
         return;
     uint64_t enough = room->enough.room.amount;
-    explanation_add(
-        lines,
-        "Enough memory for %s is %s%s, against %s %s: that is within %s of the time with no limit.",
-        explanation_gpus_work(run) ? "a GPU" : "RAM", enough_room_format(room, enough).text,
-        room->tile ? short_text(" (%s)", format_bytes(enough).text).text : "",
-        room->evicted ? "the run's" : "a peak of", enough_room_format(room, room->recorded).text,
-        explanation_percent(ENOUGH_WITHIN).text);
+    explanation_add(lines,
+                    "Enough memory for %s, to come within %s of the time with no limit, is %s%s. "
+                    "The run %s %s.",
+                    explanation_gpus_work(run) ? "a GPU" : "RAM",
+                    explanation_percent(ENOUGH_WITHIN).text, enough_room_format(room, enough).text,
+                    room->tile ? short_text(" (%s)", format_bytes(enough).text).text : "",
+                    room->evicted ? "had" : "used up to",
+                    enough_room_format(room, room->recorded).text);
 }
 
 void explain_levers(GArray *lines, const Run *run, LeverCommand *command, const void *data)
@@ -93,6 +94,9 @@ void explain_levers(GArray *lines, const Run *run, LeverCommand *command, const 
     }
     tell_of_no_help(lines, levers, levers->n_helpful == 0);
     tell_enough_room(lines, run);
+    if (levers->n_helpful > 0 && (run->n_ranks > 1 || !explanation_gpus_work(run)))
+        explanation_add(
+            lines, "Forecasts for a disk or for messages have not been checked against real runs.");
 }
 
 double lever_closes(const Lever *lever, const Run *slower, Time gap)
@@ -122,9 +126,9 @@ void explain_levers_of_gap(GArray *lines, const Run *slower, const char *label, 
     if (levers->n_helpful == 0) {
         explanation_start(
             lines,
-            "By forecast, no change of memory, links, evictions, fetching or GPUs would save %s %s "
-            "of its time. That leaves the order and placement of its tasks.",
-            label, explanation_percent(LEAST_SAVING).text);
+            "By forecast, no change of memory, links, evictions, fetching or GPUs would clearly "
+            "help %s. That leaves the order and placement of its tasks.",
+            label);
         return;
     }
     explanation_start(lines,

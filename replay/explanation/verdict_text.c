@@ -14,7 +14,7 @@ static void tell_unknown_verdict(GArray *lines, const Summary *summary, const ch
     if (!run_knows(run, KNOWS_TIMES))
         explanation_start(
             lines,
-            "%s: only its loads and evictions are simulated, so what would bound it is unknown.",
+            "%s is simulated and has no forecast of time, so what would bound it is unknown.",
             subject);
     else if (run->n_tasks == 0 || interval_length(summary->window) == 0)
         explanation_start(lines,

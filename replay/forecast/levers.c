@@ -77,7 +77,7 @@ static gpointer levers_new(const Run *run)
         if (!best)
             continue;
         Lever lever = {kind, *best, 1 - (double)best->makespan / recorded,
-                       (double)best->makespan <= to_beat};
+                       (double)best->makespan <= to_beat && (double)best->forecast.high < recorded};
         levers->all[levers->count++] = lever;
         levers->n_helpful += lever.helps;
     }

@@ -12,7 +12,8 @@ typedef enum {
     N_LEVER_KINDS,
 } LeverKind;
 
-/* A lever helps if it saves this share, both of the recorded time and of its replay's. */
+/* A lever helps if it saves this share, both of the recorded time and of its replay's, and if its
+ * whole range lies below the recorded time. */
 #define LEAST_SAVING 0.05
 
 typedef struct {

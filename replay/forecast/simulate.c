@@ -20,11 +20,14 @@ static gboolean check_recording(const Run *run, GError **error)
 static void describe(Trace *trace, const Run *recording, const WhatIf *what_if,
                      const NodeRoom *rooms)
 {
-    ShortText room = rooms_describe(recording, rooms);
+    ShortText sizes = rooms_describe(recording, rooms);
+    const char *room = *sizes.text ? sizes.text : "unlimited room";
+    if (what_if_sets_rooms(what_if) && g_array_index(what_if->rooms, NodeSize, 0).factor > 0)
+        room = what_if_name(&(WhatIf){.rooms = what_if->rooms});
     g_autoptr(GString) text = g_string_new(NULL);
     if (what_if_changes_memory(what_if))
         g_string_printf(text, "%s policy, %s", what_if->policy ? what_if->policy->name : "starpu",
-                        *room.text ? room.text : "unlimited room");
+                        room);
     what_if_append_speeds(what_if, text);
     trace->simulation = text_intern(text->str);
     trace->knows = KNOWS_TASKS | KNOWS_OPERANDS | KNOWS_TRANSFERS | KNOWS_RESIDENCY;
@@ -79,11 +82,10 @@ static Trace *keep_times(const Run *recording, const WhatIf *what_if, const Node
                          const char *obstacle)
 {
     Trace *trace = trace_new();
-    WhatIf of_memory = {what_if->policy, .rooms = what_if->rooms};
-    SimulationSetup setup = simulation_setup(recording, &of_memory, rooms, FALSE);
+    SimulationSetup setup = simulation_setup(recording, what_if, rooms, FALSE);
     if (simulation_run(&setup, trace).tasks_left > 0)
         trace_fail(trace, "does not end within a year, which is the limit");
-    describe(trace, recording, &of_memory, rooms);
+    describe(trace, recording, what_if, rooms);
     trace->no_forecast = obstacle;
     return trace;
 }
@@ -102,10 +104,11 @@ Run *simulate(const Run *recording, const WhatIf *what_if, GError **error)
         return NULL;
     const char *obstacle = NULL;
     g_autoptr(Trace) trace = forecast(recording, what_if, rooms, &obstacle);
-    if (!trace && !what_if_changes_memory(what_if)) {
-        (void)fail(error,
-                   "there is no forecast, as %s; --policy and --room can still give its loads",
-                   obstacle);
+    if (!trace && what_if_changes_speeds(what_if)) {
+        (void)fail(
+            error,
+            "there is no forecast, as %s; --policy and --room alone can still give its loads",
+            obstacle);
         return NULL;
     }
     if (!trace)

@@ -5,7 +5,7 @@
 #include "replay/simulation/rooms.h"
 
 /* Where the recording allows a forecast, the result has times of its own. Otherwise its tasks keep
- * their recorded times, and it is an error if `what_if` changes only speeds.
+ * their recorded times, and it is an error if `what_if` changes any speed.
  *
  * The result shares nothing with `recording`, and the caller owns it. An error says what the run
  * lacks, but does not name it. */

@@ -40,3 +40,8 @@ ShortText forecast_format_span(Forecast forecast, Time time)
     return forecast_exists(forecast) ? short_text("about %s", forecast_format_time(time).text)
                                      : format_span(time);
 }
+
+ShortText forecast_format_mark(double nanoseconds)
+{
+    return short_text("~%s", forecast_format_time(llround(fmin(nanoseconds, 0x1p62))).text);
+}

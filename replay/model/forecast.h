@@ -24,3 +24,6 @@ ShortText forecast_format_range(Forecast forecast); /* 520 to 640 ms */
 /* A time of a run, which may be a recording: "about 580 ms" if it is forecast, and else "579 ms".
  */
 ShortText forecast_format_span(Forecast forecast, Time time);
+
+/* For a table or a picture: "~580 ms". */
+ShortText forecast_format_mark(double nanoseconds);

@@ -36,6 +36,7 @@ typedef struct {
     uint32_t *last_tasks;        /* by worker, or NONE */
     uint8_t *was_in_team;        /* by worker: that task was another worker's */
     uint32_t next_member;        /* of the run's `team_members` */
+    uint32_t n_ended, all_ended; /* tasks so far; and the sync that follows all tasks */
     GHashTable *ram_copies;      /* by tile and rank, if there are several ranks */
 } JobBuilder;
 
@@ -202,14 +203,17 @@ static void add_task(JobBuilder *builder, uint32_t index, uint32_t event)
     }
 }
 
-/* The program does its own work when the last task of that rank before it has ended. */
+/* The program does its own work when the last task of that rank before it has ended. What followed
+ * all tasks still does. */
 static uint32_t add_event_job(const JobBuilder *builder, uint32_t number, uint32_t rank)
 {
     const Run *run = builder->run;
     const Event *event = &run->events[number];
     uint32_t awaited = rank == NONE ? NONE : builder->last_ended[rank];
     Time pause = 0;
-    if (awaited == NONE)
+    if (run->n_tasks > 0 && builder->n_ended == run->n_tasks)
+        awaited = builder->all_ended;
+    else if (awaited == NONE)
         pause = rank == NONE ? MIN(event->time, run->work.start) : event->time;
     else if (event->kind == EVENT_WRITE)
         pause = event->time - run->tasks[awaited].end;
@@ -284,6 +288,7 @@ static void add_event(JobBuilder *builder, uint32_t number, gboolean discards)
         break;
     case EVENT_TASK_END:
         builder->last_ended[task_rank(run, &run->tasks[index])] = index;
+        builder->n_ended++;
         break;
     default: /* the recording's own choices */
         break;
@@ -310,7 +315,7 @@ static void add_stated_dependencies(const JobBuilder *builder)
 static void add_results(const JobBuilder *builder, const uint8_t *resident)
 {
     const Run *run = builder->run;
-    uint32_t all_ended = add_job(builder, (Job){run->end, .awaited = NONE, .kind = JOB_SYNC});
+    uint32_t all_ended = builder->all_ended;
     for (uint32_t i = 0; i < run->n_workers; i++)
         depend(builder, builder->last_tasks[i], all_ended);
     for (uint32_t i = 0; i < run->n_copies; i++)
@@ -362,11 +367,11 @@ static gpointer jobs_new(const Run *run)
                           list,       needs,           dependencies,
                           readings,   tiles,           copies,
                           next_uses,  turns,           last_ended,
-                          last_tasks, was_in_team,     0,
-                          ram_copies};
+                          last_tasks, was_in_team,     .ram_copies = ram_copies};
     Jobs jobs = {.discards = discards_find(run)};
     while (list->len < run->n_tasks + run->n_syncs)
         add_job(&builder, (Job){.awaited = NONE, .kind = JOB_SYNC});
+    builder.all_ended = add_job(&builder, (Job){.awaited = NONE, .kind = JOB_SYNC});
     add_stated_dependencies(&builder);
     for (uint32_t i = 0, hint = 0; i < run->n_events; i++) {
         for (; hint < run->n_hints && run->hints[hint].time <= run->events[i].time; hint++)

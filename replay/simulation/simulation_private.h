@@ -228,37 +228,37 @@ void memories_init(Simulation *simulation);
 /* The copy of the tile on the node if that is valid, and else NONE. */
 uint32_t memories_valid_copy(const Simulation *simulation, uint32_t tile, uint32_t node);
 /* Both do nothing to a copy that is so already. Only an invalidation leaves it its buffer. */
-void memories_gain(Simulation *simulation, uint32_t copy, ChangeKind kind);
-void memories_lose(Simulation *simulation, uint32_t copy, ChangeKind kind);
+void memories_gain(Simulation *simulation, uint32_t index, ChangeKind kind);
+void memories_lose(Simulation *simulation, uint32_t index, ChangeKind kind);
 void memories_lose_tile(Simulation *simulation, uint32_t tile, ChangeKind kind);
 /* Invalidates the tile's other copies. No transfer of the tile may be under way. */
 void memories_write(Simulation *simulation, uint32_t copy);
-void memories_set_buffer(Simulation *simulation, uint32_t copy, uint64_t bytes);
+void memories_set_buffer(Simulation *simulation, uint32_t index, uint64_t bytes);
 gboolean memories_is_mapped(const Simulation *simulation, uint32_t copy);
 
 /* victims.c */
 void victims_init(Simulation *simulation);
 /* Call it after any change to a copy's buffer, validity, age, holders or claims. */
-void victims_update(Simulation *simulation, uint32_t copy);
+void victims_update(Simulation *simulation, uint32_t index);
 /* These make it the most recently used, and the least. */
-void victims_touch(Simulation *simulation, uint32_t copy);
+void victims_touch(Simulation *simulation, uint32_t index);
 void victims_put_first(Simulation *simulation, uint32_t copy);
 /* Each gives NONE if there is none. The first is a clean buffer of that copy's size. */
 uint32_t victims_first_reusable(const Simulation *simulation, uint32_t copy, Urgency urgency);
-uint32_t victims_first(const Simulation *simulation, uint32_t node, Urgency urgency);
-void victims_mark_tidy(Simulation *simulation, uint32_t copy, gboolean is_tidy);
+uint32_t victims_first(const Simulation *simulation, uint32_t index, Urgency urgency);
+void victims_mark_tidy(Simulation *simulation, uint32_t index, gboolean is_tidy);
 
 /* room.c */
 gboolean room_is_being_made(const Simulation *simulation, uint32_t node);
 /* Gives the copy, which has a request, a buffer of its `room`. If that takes time or has to wait,
  * it returns FALSE, and the node is woken later. */
-gboolean room_allocate(Simulation *simulation, uint32_t copy);
+gboolean room_allocate(Simulation *simulation, uint32_t index);
 /* Ends the node's write-back, if that has arrived. */
-void room_resume(Simulation *simulation, uint32_t node);
+void room_resume(Simulation *simulation, uint32_t index);
 /* Evicts a copy that is valid; or if that has to wait, returns FALSE and wakes its node later. */
 gboolean room_evict(Simulation *simulation, uint32_t copy, uint32_t worker);
 /* Writes back ahead of need, under StarPU's policy. */
-void room_tidy(Simulation *simulation, uint32_t node);
+void room_tidy(Simulation *simulation, uint32_t index);
 
 /* requests.c */
 /* `wanted` gives the priority, worker, next part, urgency and purpose. If the copy has a request
@@ -267,13 +267,13 @@ void requests_make(Simulation *simulation, uint32_t copy, TileRequest wanted);
 /* For the write-back of a copy, which must have a store. */
 void requests_write_back(Simulation *simulation, uint32_t copy, Urgency urgency, uint32_t worker);
 /* Does nothing unless the copy's request is queued. */
-void requests_cancel(Simulation *simulation, uint32_t copy);
+void requests_cancel(Simulation *simulation, uint32_t index);
 /* Starts that request if it is queued. FALSE if it finds no room. */
 gboolean requests_start(Simulation *simulation, uint32_t copy);
 /* Starts those to the node that can start. */
 void requests_serve(Simulation *simulation, uint32_t node);
 /* The transfer to that copy has ended. */
-void requests_arrive(Simulation *simulation, uint32_t copy);
+void requests_arrive(Simulation *simulation, uint32_t first);
 
 /* admission.c */
 /* Lets a ready job hold its copies, and asks for those that are absent. FALSE if it is stalled. */
@@ -293,7 +293,7 @@ void prefetch_end(Simulation *simulation, const JobNeed *need);
 /* workers.c */
 void workers_init(Simulation *simulation);
 /* Takes the job, and for a task its worker, as far as they can go now. */
-void workers_attend(Simulation *simulation, uint32_t job);
+void workers_attend(Simulation *simulation, uint32_t index);
 
 /* program.c, for a job that is no task. If the first says no, the job is woken later. */
 gboolean program_may_proceed(Simulation *simulation, uint32_t job);

@@ -4,8 +4,7 @@
 
 gboolean what_if_changes_anything(const WhatIf *what_if)
 {
-    return what_if_changes_memory(what_if) || what_if->bandwidth > 0 || what_if->gpu_speed > 0 ||
-           what_if->sets_lookahead;
+    return what_if_changes_memory(what_if) || what_if_changes_speeds(what_if);
 }
 
 static ShortText format_factor(double factor, const char *sign)

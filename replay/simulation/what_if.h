@@ -24,10 +24,15 @@ static inline gboolean what_if_sets_rooms(const WhatIf *what_if)
     return what_if->rooms && what_if->rooms->len > 0;
 }
 
-/* Whether it changes loads whatever the times are, so that it tells something with no forecast. */
 static inline gboolean what_if_changes_memory(const WhatIf *what_if)
 {
     return what_if->policy || what_if_sets_rooms(what_if);
+}
+
+/* Whether it changes something that shows only in the times, and so needs a forecast. */
+static inline gboolean what_if_changes_speeds(const WhatIf *what_if)
+{
+    return what_if->bandwidth > 0 || what_if->gpu_speed > 0 || what_if->sets_lookahead;
 }
 
 /* Whether its policy's evictions are planned ahead: see eviction_plan.h. */

@@ -9,8 +9,8 @@ import sys
 
 import pytest
 
-from support import (SHARED, THOROUGH, TILEREEL, need, refusal, save_figures, stats, tilereel,
-                     trace, why)
+from support import (CAMPAIGN, CAMPAIGN_KEY, SHARED, THOROUGH, TILEREEL, need, refusal,
+                     save_figures, stats, tilereel, trace, why)
 
 # A load takes 2 ms and a task 3 ms. The GPU has room for two tiles, and fetches nothing ahead.
 THREE_TASKS = """time,event,node,matrix,x,y,end,from,bytes,kind
@@ -154,7 +154,7 @@ def test_the_real_families():
 def test_a_forecast_is_a_whole_run_that_survives_export(tmp_path):
     flags = ["--room", "2x", "--bandwidth", "2x"]
     run, report = stats(trace("cholesky-dmdas"), *flags), why(trace("cholesky-dmdas"), *flags)
-    assert run["simulated"] == "starpu policy, room for 54 tiles, links 2× as fast"
+    assert run["simulated"] == "starpu policy, 2× the room, links 2× as fast"
     assert sum(run["nodes"][1]["time_ms"].values()) == pytest.approx(run["makespan_ms"])
     assert report["path"]["unexplained_ms"] < run["makespan_ms"] / 10
     assert (report["forecast"], report["levers"]) == (run["forecast"], None)
@@ -203,7 +203,7 @@ def test_tables_round_a_forecast_and_never_make_it_bold(tmp_path):
     tilereel("compare", *runs, "-o", tmp_path / "table.md")
     *rows, _, note = (tmp_path / "table.md").read_text().splitlines()[2:]
     assert ["**" in row for row in rows] == [False, False, True, False]
-    assert "| 610 |" in rows[1] and "Changed\\: links 2× as fast" in note
+    assert "| \\~610 |" in rows[1] and "Changed\\: links 2× as fast" in note
     assert "~610 ms" in tilereel("compare", *runs).stdout
     table = list(csv.DictReader(io.StringIO(tilereel("compare", *runs, "--csv").stdout)))
     assert [bool(row["forecast_low_ms"]) for row in table] == [False, True, False, True]
@@ -265,3 +265,33 @@ def test_the_figure(tmp_path):
     assert "unexplained" in refusal("render", trace("mpi-1.4"), "--view", "forecast",
                                     "-o", tmp_path / "none.png")
     assert "no GPU at work" in refusal("stats", trace("disk-1.4"), "--gpu-speed", "2x")
+
+
+def test_tiles_that_outlived_all_tasks_still_do():
+    table = tilereel("state", trace("versus-dmdas"), "--room", "2x", "--at", "100%", "--csv").stdout
+    assert len({tuple(row.split(",")[1:4]) for row in table.splitlines()[1:]}) == 210
+
+
+def test_two_forecasts_that_overlap_are_not_told_apart():
+    text = tilereel("why", trace("versus-lws"), "--against", trace("versus-darts"),
+                    "--room", "2x").stdout
+    assert "lws is simulated" in text and "too close for a forecast" in text
+
+
+def test_a_speed_is_not_dropped_where_there_is_no_forecast():
+    assert "no forecast" in refusal("stats", trace("mpi-1.4"), "--policy", "lru",
+                                    "--bandwidth", "2x")
+
+
+def test_other_flags_leave_the_recorded_run_of_a_what_if_alone(three_tasks):
+    runs = json.loads(tilereel("compare", three_tasks, "--json", "--room", "3tiles",
+                               "--what-if", "lookahead=1").stdout)["runs"]
+    assert [run["makespan_ms"] for run in runs] == [13, 9]
+
+
+def test_a_chart_of_many_forecasts_says_what_was_changed(tmp_path):
+    need("pdftotext")
+    tilereel("compare", *CAMPAIGN, *CAMPAIGN_KEY, "--room", "2x", "--view", "scaling",
+             "-o", tmp_path / "chart.pdf")
+    assert "2× the room" in subprocess.check_output(["pdftotext", tmp_path / "chart.pdf", "-"],
+                                                    text=True)

@@ -4,7 +4,7 @@
 
 /* In ems. */
 #define LEAST_BAR_LENGTH 6
-#define GREATEST_ROW 7
+#define GREATEST_ROW 14
 
 typedef struct {
     Face face;
@@ -13,14 +13,14 @@ typedef struct {
 
 static ShortText change_text(const Lever *lever)
 {
-    return lever->helps || lever->saving <= -LEAST_SAVING
-               ? format_signed(short_text("%.0f%%", -100 * lever->saving).text)
-               : short_text("no gain");
+    if (lever->helps || lever->saving <= -LEAST_SAVING)
+        return format_signed(short_text("%.0f%%", -100 * lever->saving).text);
+    return short_text(lever->saving < LEAST_SAVING ? "no gain" : "unsure");
 }
 
 static ShortText time_text(const Lever *lever)
 {
-    return short_text("~%s", forecast_format_time(lever->trial.makespan).text);
+    return forecast_format_mark((double)lever->trial.makespan);
 }
 
 static LeverColumns measure(const Theme *theme, const Levers *levers, Face face)
@@ -105,6 +105,7 @@ void lever_bars_draw(Scene *scene, const Theme *theme, const ForecastInks *inks,
         longest = MAX(longest, levers->all[i].trial.forecast.high);
     double scale = MAX(box.width - columns.names - columns.figures, 1) / (double)longest;
 
+    rect_take_top(&box, (box.height - n_rows * height) / 3);
     Rect row = rect_take_top(&box, height);
     Rect bar = start_row(scene, theme, &row, columns.names, columns.face + 1, RECORDED,
                          scale * (double)recorded);

@@ -23,6 +23,9 @@ static void draw_title(Scene *scene, const Theme *theme, const Run *run, Rect li
     Face face = FACE_LARGE_BOLD;
     while (face > FACE_SMALL_BOLD && fonts_width(theme->fonts, face, title) > line.width)
         face -= 2;
+    if (fonts_width(theme->fonts, face, title) > line.width)
+        title = text_intern_printf("Enough: %s",
+                                   enough_room_format(room, room->enough.room.amount).text);
     scene_text(scene, line, TO_LEFT, face, theme->inks[COLOR_TEXT], title);
 }
 

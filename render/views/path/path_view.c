@@ -55,7 +55,8 @@ static void add_run(PathView *self, unsigned index)
                                     schedule_from_lead(schedule, run, schedule->axis.end)};
     self->summaries[index] = summary_new_within(run, scope);
     self->paths[index] = path_totals_new(run, self->summaries[index]->window);
-    StackedBar bar = {.name = set->n_runs > 1 ? set->labels[index] : ""};
+    StackedBar bar = {.name = set->n_runs > 1 ? set->labels[index] : "",
+                      .format = run->simulation ? forecast_format_mark : NULL};
     for (PathKind kind = 0; kind < N_PATH_KINDS; kind++)
         bar.parts[kind] = (double)self->paths[index]->times[kind];
     g_array_append_val(self->bars.bars, bar);
