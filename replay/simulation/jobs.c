@@ -211,12 +211,14 @@ static uint32_t add_event_job(const JobBuilder *builder, uint32_t number, uint32
     const Event *event = &run->events[number];
     uint32_t awaited = rank == NONE ? NONE : builder->last_ended[rank];
     Time pause = 0;
-    if (run->n_tasks > 0 && builder->n_ended == run->n_tasks)
-        awaited = builder->all_ended;
-    else if (awaited == NONE)
+    if (awaited == NONE)
         pause = rank == NONE ? MIN(event->time, run->work.start) : event->time;
     else if (event->kind == EVENT_WRITE)
         pause = event->time - run->tasks[awaited].end;
+    if (run->n_tasks > 0 && builder->n_ended == run->n_tasks) {
+        awaited = builder->all_ended;
+        pause = MAX(event->time - run->work.end, 0);
+    }
     return add_job(builder, (Job){event->time, pause, awaited, number, .kind = JOB_EVENT});
 }
 
