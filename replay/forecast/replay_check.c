@@ -4,7 +4,7 @@
 #include "replay/path/path.h"
 
 /* Past these shares, of the makespan and of the path, there is no forecast. */
-#define MOST_REPLAY_ERROR 0.15
+#define MOST_REPLAY_ERROR 0.2
 #define MOST_UNEXPLAINED (1.0 / 3)
 
 /* Past the first error a replay is tried with shallow prefetches too, and past the second with

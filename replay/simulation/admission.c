@@ -103,6 +103,14 @@ static void hold(Simulation *simulation, const JobNeed *need)
     victims_touch(simulation, need->copy);
 }
 
+static ChangeKind kind_of_gain(const Simulation *simulation, const JobNeed *need)
+{
+    const Job *job = &simulation->graph->jobs[need->job];
+    if (job->kind == JOB_EVENT && simulation->run->events[job->subject].kind == EVENT_HOME)
+        return CHANGE_HOME;
+    return memories_is_mapped(simulation, need->copy) ? CHANGE_MAP : CHANGE_GAIN;
+}
+
 /* `*whole` is the first of the job's parts that are to come together, or NONE. Its request is left
  * to the caller. */
 static void demand(Simulation *simulation, const JobNeed *need, uint32_t *whole)
@@ -118,7 +126,9 @@ static void demand(Simulation *simulation, const JobNeed *need, uint32_t *whole)
                            .next_part = NONE,
                            .urgency = URGENCY_DEMAND,
                            .needs_content = need->needs_content,
-                           .is_for_writer = need->writes};
+                           .is_for_writer = need->writes,
+                           .is_for_home = !need->needs_content &&
+                                          kind_of_gain(simulation, need) == CHANGE_HOME};
     const Job *job = &simulation->graph->jobs[need->job];
     request.message = job->kind == JOB_RECEIVE ? job->subject + 1 : 0;
     if (!need->came_with_whole || !need->needs_content || copy->is_valid ||
@@ -156,14 +166,6 @@ gboolean admission_admit(Simulation *simulation, uint32_t job)
         requests_make(simulation, whole, simulation->copies[whole].request);
     }
     return TRUE;
-}
-
-static ChangeKind kind_of_gain(const Simulation *simulation, const JobNeed *need)
-{
-    const Job *job = &simulation->graph->jobs[need->job];
-    if (job->kind == JOB_EVENT && simulation->run->events[job->subject].kind == EVENT_HOME)
-        return CHANGE_HOME;
-    return memories_is_mapped(simulation, need->copy) ? CHANGE_MAP : CHANGE_GAIN;
 }
 
 gboolean admission_complete(Simulation *simulation, uint32_t job)

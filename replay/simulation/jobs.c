@@ -1,6 +1,7 @@
 #include "replay/simulation/jobs.h"
 
 #include "base/array.h"
+#include "replay/path/path_walk.h"
 #include "replay/path/provenance.h"
 #include "replay/path/submission.h"
 #include "replay/simulation/discards.h"
@@ -36,6 +37,7 @@ typedef struct {
     uint32_t *last_tasks;        /* by worker, or NONE */
     uint8_t *was_in_team;        /* by worker: that task was another worker's */
     uint32_t next_member;        /* of the run's `team_members` */
+    GHashTable *message_jobs;    /* by transfer */
     uint32_t n_ended, all_ended; /* tasks so far; and the sync that follows all tasks */
     GHashTable *ram_copies;      /* by tile and rank, if there are several ranks */
 } JobBuilder;
@@ -158,6 +160,28 @@ static void await_message(const JobBuilder *builder, uint32_t task, const Operan
     depend(builder, order->receive, task);
 }
 
+/* As on the path, it holds whatever its sender did last, and is for any task that it held up. */
+static void add_unnamed_message(const JobBuilder *builder, uint32_t index)
+{
+    const Run *run = builder->run;
+    const Transfer *message = &run->transfers[index];
+    if (message->n_payload > 0 || !transfer_is_message(run, message))
+        return;
+    uint32_t sender = builder->last_ended[run->nodes[message->from].rank];
+    Time pause = message->start - (sender == NONE ? 0 : run->tasks[sender].end);
+    map_set(builder->message_jobs, index,
+            add_job(builder, (Job){message->start, pause, sender, index, .kind = JOB_MESSAGE}));
+}
+
+static void await_unnamed_message(const JobBuilder *builder, uint32_t task)
+{
+    uint32_t transfer = g_hash_table_size(builder->message_jobs) > 0
+                            ? path_step_before_ready(builder->run, task).transfer
+                            : NONE;
+    if (transfer != NONE)
+        depend(builder, map_get(builder->message_jobs, transfer), task);
+}
+
 /* A worker runs its own tasks in order by itself. Those that it joins take dependencies. */
 static void order_on_workers(JobBuilder *builder, uint32_t task)
 {
@@ -193,6 +217,7 @@ static void add_task(JobBuilder *builder, uint32_t index, uint32_t event)
               awaited, .kind = JOB_TASK};
     depend(builder, awaited, index);
     order_on_workers(builder, index);
+    await_unnamed_message(builder, index);
     const Operand *operands = &run->operands[task->first_operand];
     for (uint32_t i = 0; i < task->n_operands && run->n_ranks > 1; i++)
         await_message(builder, index, &operands[i]);
@@ -280,6 +305,7 @@ static void add_event(JobBuilder *builder, uint32_t number, gboolean discards)
         add_step_event(builder, number, run->copies[index].node);
         break;
     case EVENT_LOAD_START:
+        add_unnamed_message(builder, index);
         add_step_event(builder, number, run->transfers[index].to);
         break;
     case EVENT_RELEASE:
@@ -365,11 +391,23 @@ static gpointer jobs_new(const Run *run)
     g_autofree uint8_t *was_in_team = g_new0(uint8_t, run->n_workers + 1);
     g_autofree uint8_t *resident = g_new0(uint8_t, run->n_copies + 1);
     g_autoptr(GHashTable) ram_copies = index_ram_copies(run);
-    JobBuilder builder = {run,        run_demand(run), run_awaited_tasks(run),
-                          list,       needs,           dependencies,
-                          readings,   tiles,           copies,
-                          next_uses,  turns,           last_ended,
-                          last_tasks, was_in_team,     .ram_copies = ram_copies};
+    g_autoptr(GHashTable) message_jobs = map_new();
+    JobBuilder builder = {run,
+                          run_demand(run),
+                          run_awaited_tasks(run),
+                          list,
+                          needs,
+                          dependencies,
+                          readings,
+                          tiles,
+                          copies,
+                          next_uses,
+                          turns,
+                          last_ended,
+                          last_tasks,
+                          was_in_team,
+                          .message_jobs = message_jobs,
+                          .ram_copies = ram_copies};
     Jobs jobs = {.discards = discards_find(run)};
     while (list->len < run->n_tasks + run->n_syncs)
         add_job(&builder, (Job){.awaited = NONE, .kind = JOB_SYNC});

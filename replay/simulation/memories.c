@@ -56,6 +56,8 @@ void memories_set_buffer(Simulation *simulation, uint32_t index, uint64_t bytes)
     node->taken += bytes - copy->buffer;
     node->most_taken = MAX(node->most_taken, node->taken);
     node->n_buffers += (bytes > 0) - (copy->buffer > 0);
+    node->most_units = MAX(node->most_units, allocation_units(&simulation->run->nodes[copy->node],
+                                                              node->n_buffers, node->taken));
     copy->buffer = bytes;
     if (bytes == 0 && simulation->plan)
         copy->n_reservations = 0;

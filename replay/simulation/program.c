@@ -15,8 +15,28 @@ static uint32_t tile_lost(const Simulation *simulation, const Event *event)
     return event && event->kind == EVENT_UNREGISTER ? event->index : NONE;
 }
 
+/* Returns when it arrives. A plan's loads are those of tiles alone, so there it leaves no trace. */
+static Time send_message(Simulation *simulation, uint32_t job)
+{
+    Transfer message = simulation->run->transfers[simulation->graph->jobs[job].subject];
+    double factor = simulation->setup->what_if->bandwidth;
+    double length =
+        simulation->runtime ? (double)(message.end - message.start) / (factor > 0 ? factor : 1) : 0;
+    Time end = simulation->now + llround(MIN(length, (double)LIMIT_TIME));
+    if (simulation->trace && !simulation->plan && end <= LIMIT_TIME)
+        trace_add_transfer(simulation->trace, (Transfer){simulation->now, end, message.bytes, NONE,
+                                                         message.from, .to = message.to});
+    return end;
+}
+
 gboolean program_may_proceed(Simulation *simulation, uint32_t job)
 {
+    SimulatedJob *own = &simulation->jobs[job];
+    if (simulation->graph->jobs[job].kind == JOB_MESSAGE && !own->is_sent) {
+        own->is_sent = TRUE;
+        simulation_wake_job(simulation, job, send_message(simulation, job));
+        return FALSE;
+    }
     uint32_t tile = tile_lost(simulation, event_of(simulation, job));
     if (tile == NONE || simulation->tiles[tile].n_moving == 0)
         return TRUE;

@@ -6,84 +6,6 @@
  * StarPU's, from src/datawizard/data_request.h. */
 static const uint32_t most_moving[N_URGENCIES] = {5, 2, 1};
 
-/* Of a tile's holders, only so many are considered as a source, or a broadcast to thousands of
- * ranks would take quadratic time. */
-#define MOST_SOURCES 16
-
-#define LINK(simulation, i) ((SimulatedLink *)(simulation)->links->pdata[i])
-
-static uint32_t link_between(Simulation *simulation, uint32_t from, uint32_t to)
-{
-    uint32_t number = map_get(simulation->link_numbers, link_key(from, to));
-    if (number != NONE)
-        return number;
-    SimulatedLink link = {{from, to},
-                          link_model_facts(simulation->setup->links, from, to),
-                          .queue = simulation_new_heap(simulation, simulation->request_places)};
-    map_set(simulation->link_numbers, link_key(from, to), simulation->links->len);
-    g_ptr_array_add(simulation->links, g_memdup2(&link, sizeof link));
-    return simulation->links->len - 1;
-}
-
-static const LinkFacts *facts_between(Simulation *simulation, uint32_t source, uint32_t copy)
-{
-    uint32_t link =
-        link_between(simulation, simulation->copies[source].node, simulation->copies[copy].node);
-    return &LINK(simulation, link)->facts;
-}
-
-/* The greater, the better the source: of the same rank, else over a link that the recording used,
- * else RAM or a GPU that the runtime preferred to it, else on the tile's owning rank. */
-static unsigned source_merit(Simulation *simulation, uint32_t source, uint32_t copy)
-{
-    const Run *run = simulation->run;
-    const Node *from = &run->nodes[simulation->copies[source].node];
-    const LinkFacts *link = facts_between(simulation, source, copy);
-    return 1 + 16 * (from->rank == run->nodes[simulation->copies[copy].node].rank) +
-           8 * link->is_recorded + 4 * link->beats_ram + 2 * (from->kind == NODE_RAM) +
-           (from->rank == run->tiles[simulation->copies[copy].tile].owner);
-}
-
-/* NONE if no node holds the tile. */
-static uint32_t best_source(Simulation *simulation, uint32_t index)
-{
-    const SimulatedCopy *copy = &simulation->copies[index];
-    const SimulatedTile *tile = &simulation->tiles[copy->tile];
-    if (tile->n_holders <= 1)
-        return tile->first_holder;
-    uint32_t message = copy->request.message;
-    uint32_t sender = message ? memories_valid_copy(simulation, copy->tile,
-                                                    simulation->run->transfers[message - 1].from)
-                              : NONE;
-    if (sender != NONE)
-        return sender;
-    uint32_t best = copy->ram != NONE && simulation->copies[copy->ram].is_valid ? copy->ram : NONE;
-    unsigned most = best == NONE ? 0 : source_merit(simulation, best, index);
-    uint32_t holder = tile->first_holder;
-    for (int i = 0; i < MOST_SOURCES && holder != NONE;
-         i++, holder = simulation->copies[holder].next_holder) {
-        unsigned merit = holder == best ? 0 : source_merit(simulation, holder, index);
-        if (merit > most) {
-            best = holder;
-            most = merit;
-        }
-    }
-    return best;
-}
-
-/* A trace may not say where a tile starts. It is then taken to have been there all along. */
-static void assume_home(Simulation *simulation, uint32_t reader)
-{
-    const SimulatedCopy *copy = &simulation->copies[reader];
-    uint32_t home = node_evicts(simulation, copy->node) ? copy->store : reader;
-    if (simulation->tiles[copy->tile].ever_held || home == NONE)
-        return;
-    Time now = simulation->now;
-    simulation->now = simulation->tiles[copy->tile].registered;
-    memories_gain(simulation, home, CHANGE_HOME);
-    simulation->now = now;
-}
-
 static void count_reader(Simulation *simulation, uint32_t source, int change)
 {
     if (source == NONE)
@@ -110,7 +32,7 @@ static void enqueue(Simulation *simulation, uint32_t copy, uint32_t source, uint
     TileRequest *request = &simulation->copies[copy].request;
     request->state = REQUEST_QUEUED;
     request->source = source;
-    request->link = link_between(simulation, from, simulation->copies[copy].node);
+    request->link = routes_link(simulation, from, simulation->copies[copy].node);
     count_reader(simulation, source, 1);
     place_in_queue(simulation, copy);
 }
@@ -140,7 +62,7 @@ void requests_cancel(Simulation *simulation, uint32_t index)
     close_request(simulation, &copy->request);
 }
 
-/* Has the copy wait for `stop` to get the tile, and returns `stop` if that needs a route in turn.
+/* Has the copy wait for `stop` to get the tile, and returns `stop`, which may need a route in turn.
  */
 static uint32_t relay(Simulation *simulation, uint32_t copy, uint32_t stop)
 {
@@ -156,58 +78,13 @@ static uint32_t relay(Simulation *simulation, uint32_t copy, uint32_t stop)
     return stop;
 }
 
-/* The parts of a whole come in one transfer from a node that holds them all. Where none does, they
- * are gathered in the store of a node that evicts, and go one by one to any other. Returns as
- * relay() does, or NONE. */
-static uint32_t route_whole(Simulation *simulation, uint32_t first, uint32_t source)
+/* Returns as relay() does, or NONE if the request is queued. */
+static uint32_t route_once(Simulation *simulation, uint32_t copy)
 {
-    uint32_t from = source == NONE ? NONE : simulation->copies[source].node;
-    uint32_t store = simulation->copies[first].store, lacking = NONE;
-    gboolean holds_all = from != NONE;
-    for (uint32_t part = first; part != NONE; part = simulation->copies[part].request.next_part) {
-        const SimulatedCopy *copy = &simulation->copies[part];
-        assume_home(simulation, part);
-        holds_all = holds_all && memories_valid_copy(simulation, copy->tile, from) != NONE;
-        if (store != NONE && !simulation->copies[copy->store].is_valid)
-            lacking = copy->store;
-    }
-    uint32_t to = simulation->copies[first].node;
-    if (holds_all)
-        enqueue(simulation, first, source, from);
-    else if (store == NONE || !node_evicts(simulation, to))
-        enqueue(simulation, first, NONE, to); /* requests_start() then routes each part alone */
-    else if (lacking == NONE)
-        enqueue(simulation, first, store, simulation->copies[store].node);
-    else
-        return relay(simulation, first, lacking);
-    return NONE;
-}
-
-/* Queues the copy's request on a link that the recording used. With no such link the tile passes
- * through RAM. Returns as relay() does, or NONE. */
-static uint32_t route_once(Simulation *simulation, uint32_t index)
-{
-    const SimulatedCopy *copy = &simulation->copies[index];
-    if (copy->request.needs_content)
-        assume_home(simulation, index);
-    if (!copy->request.needs_content || copy->is_valid) {
-        enqueue(simulation, index, NONE, copy->node);
-        return NONE;
-    }
-    uint32_t source = best_source(simulation, index);
-    if (copy->request.next_part != NONE)
-        return route_whole(simulation, index, source);
-    const uint32_t stops[] = {source == NONE ? NONE : simulation->copies[source].ram, copy->ram};
-    for (int i = 0;
-         i < 2 && source != NONE && !facts_between(simulation, source, index)->is_recorded; i++) {
-        if (stops[i] == NONE || stops[i] == index ||
-            node_evicts(simulation, simulation->copies[stops[i]].node))
-            continue;
-        if (!simulation->copies[stops[i]].is_valid)
-            return relay(simulation, index, stops[i]);
-        source = stops[i];
-    }
-    enqueue(simulation, index, source, source == NONE ? NONE : simulation->copies[source].node);
+    TileRoute chosen = routes_choose(simulation, copy);
+    if (chosen.is_relayed)
+        return relay(simulation, copy, chosen.source);
+    enqueue(simulation, copy, chosen.source, chosen.from);
     return NONE;
 }
 

@@ -177,10 +177,13 @@ gboolean room_allocate(Simulation *simulation, uint32_t index)
         node->taken + bytes > node->room)
         return FALSE;
     gboolean has_it = make_room(simulation, index, bytes, copy->request.urgency);
-    if (has_it && node->taken + bytes > node->most_taken) {
-        double new_bytes = (double)(node->taken + bytes - node->most_taken);
-        node->most_taken = node->taken + bytes;
-        pay_for_buffer(simulation, index, new_bytes * cost_on(simulation, copy->node).per_new_byte);
+    uint64_t units = allocation_units(&simulation->run->nodes[copy->node],
+                                      node->n_buffers + (copy->buffer == 0), node->taken + bytes);
+    if (has_it && !copy->request.is_for_home && units > node->most_units) {
+        pay_for_buffer(simulation, index,
+                       (double)(units - node->most_units) *
+                           cost_on(simulation, copy->node).per_new_unit);
+        node->most_units = units;
     }
     if (room_is_being_made(simulation, copy->node))
         node->making_room_for = index;

@@ -111,13 +111,13 @@ static void find_depths(const Run *run, FetchDepth *depths)
 }
 
 typedef struct {
-    uint64_t bytes, most_bytes; /* of the buffers that the runtime allocated */
+    uint64_t units, most_units; /* of the buffers that the runtime allocated */
     uint64_t reclaims;
     Time first_eviction; /* or NEVER */
 } NodeBuffers;
 
 typedef struct {
-    uint64_t bytes; /* of its buffer, if the runtime allocated one */
+    uint64_t units; /* of its buffer, if the runtime allocated one */
     gboolean is_home;
     gboolean was_sent; /* on demand and as its tile's only copy, with no use or transfer since */
 } CopyBuffer;
@@ -135,13 +135,14 @@ static void count_change(const Run *run, const BufferCount *count, const Event *
     CopyBuffer *copy = &count->copies[event->index];
     count->holders[place->tile] += event_gains_copy(event->kind) ? 1 : -1;
     copy->is_home |= event->kind == EVENT_HOME;
-    if (event->kind == EVENT_GAIN && !copy->is_home && copy->bytes == 0) {
-        copy->bytes = MAX(run->tiles[place->tile].most_bytes, 1);
-        node->bytes += copy->bytes;
-        node->most_bytes = MAX(node->most_bytes, node->bytes);
+    if (event->kind == EVENT_GAIN && !copy->is_home && copy->units == 0) {
+        copy->units = allocation_units(&run->nodes[place->node], 1,
+                                       MAX(run->tiles[place->tile].most_bytes, 1));
+        node->units += copy->units;
+        node->most_units = MAX(node->most_units, node->units);
     } else if (event->kind == EVENT_EVICT || event->kind == EVENT_RELEASE) {
-        node->bytes -= copy->bytes;
-        copy->bytes = 0;
+        node->units -= copy->units;
+        copy->units = 0;
     }
     if (event->kind == EVENT_EVICT) {
         node->first_eviction = MIN(node->first_eviction, event->time);
@@ -188,8 +189,8 @@ static AllocationCost *find_allocation_costs(const Run *run)
             *(demand_has_mixed_sizes(run_demand(run), at->node)
                   ? &costs[at->node].per_eviction
                   : &costs[at->node].per_write_back) += time / (double)node->reclaims;
-        else if (node->most_bytes > 0)
-            costs[at->node].per_new_byte += time / (double)node->most_bytes;
+        else if (node->most_units > 0)
+            costs[at->node].per_new_unit += time / (double)node->most_units;
     }
     return costs;
 }

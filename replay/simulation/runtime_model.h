@@ -17,7 +17,9 @@ typedef struct {
 
 /* In nanoseconds. */
 typedef struct {
-    double per_new_byte; /* that the node had never had allocated at once before */
+    /* For more than the node ever had allocated at once: a GPU pays for each further buffer, and
+     * RAM, which has to be pinned, for each further byte. allocation_units() counts those. */
+    double per_new_unit;
     /* For freeing a buffer and getting another. Where tiles are alike, StarPU does so only after a
      * write-back, and otherwise reuses the buffer. So one of these is 0. */
     double per_write_back, per_eviction;
@@ -30,3 +32,8 @@ typedef struct {
 } RuntimeModel;
 
 const RuntimeModel *run_runtime_model(const Run *run);
+
+static inline uint64_t allocation_units(const Node *node, uint64_t n_buffers, uint64_t bytes)
+{
+    return node->kind == NODE_GPU ? n_buffers : bytes;
+}

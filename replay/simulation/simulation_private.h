@@ -3,14 +3,15 @@
  *   memories.c   which node holds which tile
  *   victims.c    which buffer a node gives up next
  *   room.c       getting a buffer: evicting, writing back, allocating
- *   requests.c   getting a tile: where it comes from, and the queues of the links
- * prefetch.c   getting tiles for the tasks that are ready
+ *   routes.c     where a tile comes from
+ *   requests.c   getting it: the queues of the links, and the transfers
+ *   prefetch.c   getting tiles for the tasks that are ready
  *   admission.c  getting and holding all the tiles of a job
  *   workers.c    when each job is ready, starts and ends
  *   program.c    what the program does to its tiles itself
  *
- * One part does not call back into another that called it. It *wakes* a node, a worker or a job
- * instead, which simulation.c then attends to at the same instant. */
+ * A part that ends what a node or a job is waiting for only *wakes* it. simulation.c then attends
+ * to it at the same instant, once the state is whole again. */
 #pragma once
 
 #include "base/heap.h"
@@ -50,6 +51,7 @@ typedef struct {
     uint8_t urgency;       /* Urgency */
     uint8_t needs_content; /* or else only a buffer */
     uint8_t is_for_writer;
+    uint8_t is_for_home; /* whose buffer the program brings, so that allocating it takes no time */
 } TileRequest;
 
 /* The buffers that a node may give up fall into these, by who has a claim on them. */
@@ -100,6 +102,7 @@ typedef struct {
 
 typedef struct {
     uint64_t room, taken, most_taken;
+    uint64_t most_units;   /* that it has had allocated at once: see allocation_units() */
     uint64_t committed;    /* to the copies that jobs hold or that the plan keeps */
     uint32_t n_jobs;       /* the needs of those jobs */
     uint32_t first_worker; /* or NONE */
@@ -147,7 +150,7 @@ typedef struct {
     uint32_t place;      /* of a task, among its worker's */
     uint32_t stalled_on; /* 1 + a node, or 0 */
     uint8_t stage;       /* JobStage */
-    uint8_t is_prefetched, is_awake;
+    uint8_t is_prefetched, is_sent, is_awake;
     uint8_t is_work; /* a task within the recording's `work` */
 } SimulatedJob;
 
@@ -192,6 +195,8 @@ typedef struct {
     GPtrArray *heaps;                 /* all of them */
     uint32_t *victim_places, *reusable_places, *untidy_places, *request_places;
 } Simulation;
+
+#define LINK(simulation, i) ((SimulatedLink *)(simulation)->links->pdata[i])
 
 static inline gboolean node_evicts(const Simulation *simulation, uint32_t node)
 {
@@ -259,6 +264,18 @@ void room_resume(Simulation *simulation, uint32_t index);
 gboolean room_evict(Simulation *simulation, uint32_t copy, uint32_t worker);
 /* Writes back ahead of need, under StarPU's policy. */
 void room_tidy(Simulation *simulation, uint32_t index);
+
+/* routes.c */
+typedef struct {
+    uint32_t source;     /* a copy, or NONE */
+    uint32_t from;       /* its node; the request's own if only a buffer is needed; or NONE */
+    gboolean is_relayed; /* the source has yet to get the tile */
+} TileRoute;
+
+/* The number of the link, which is made if it is new. */
+uint32_t routes_link(Simulation *simulation, uint32_t from, uint32_t to);
+/* For the copy's request: over a link that the recording used, or else through RAM. */
+TileRoute routes_choose(Simulation *simulation, uint32_t index);
 
 /* requests.c */
 /* `wanted` gives the priority, worker, next part, urgency and purpose. If the copy has a request

@@ -144,6 +144,24 @@ def test_the_starpu_policy_makes_the_recorded_loads(name):
         assert replayed["loads"] == pytest.approx(real["loads"], rel=0.05)
 
 
+@pytest.mark.parametrize("name", ["stock-mpi-reduction", "chameleon-potrf-mpi"])
+def test_messages_replay_at_their_own_times(name):
+    """Those of the first carry a reduction's buffers, which are no tiles."""
+    assert stats(trace(name), "--bandwidth", "1x")["makespan_ms"] == pytest.approx(
+        stats(trace(name))["makespan_ms"], rel=0.05)
+
+
+def test_only_the_runtime_s_own_buffers_take_time_to_allocate(three_tasks):
+    """A write-back had RAM allocate for 2 ms. Twenty more tiles at home add nothing to that."""
+    three_tasks.write_text(
+        THREE_TASKS + "".join(f"0,register,ram,B,{x},0,,,1000\n" for x in range(20))
+        + "0,make_room,gpu0,,,,0.001\n7,gain,gpu0,C,0,0,,,1000\n7,task,gpu0,C,0,0,7,,,write\n"
+        "7,allocate,ram,,,,9,gpu0\n9,load,ram,C,0,0,10,gpu0\n")
+    rows = exported_rows(three_tasks, "--room", "9tiles")
+    assert [row["time"] for row in rows if row["event"] == "task"][0] == "2"
+    assert "low" in [row["kind"] for row in rows if row["event"] == "forecast"]
+
+
 def test_the_real_families():
     if not (SHARED / "forecast").exists() or not THOROUGH:
         pytest.skip("it takes the thorough tests, and the real runs in ../shared")
@@ -185,7 +203,7 @@ def test_no_forecast_where_the_replay_misses(three_tasks):
     """This runtime evicts a tile that the next task needs, which no simulation does."""
     three_tasks.write_text(THREE_TASKS + "".join(
         f"{at},evict,gpu0,A,2,0\n{at},load,gpu0,A,2,0,{at + 2},ram\n"
-        f"{at + 2},task,gpu0,A,2,0,{at + 3},,,read\n" for at in (15, 18, 21)))
+        f"{at + 2},task,gpu0,A,2,0,{at + 3},,,read\n" for at in range(15, 45, 3)))
     assert "with nothing changed" in stats(three_tasks, "--room", "2x")["no_forecast"]
 
 
