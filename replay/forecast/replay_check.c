@@ -17,6 +17,15 @@
 #define LEAST_MARGIN 0.04
 #define MARGIN_PER_CHANGE 0.15
 
+static const char *find_unexplained(const Run *run)
+{
+    g_autoptr(PathTotals) path = path_totals_new(run, run->window);
+    double share = path_share(path, PATH_UNEXPLAINED);
+    return share > MOST_UNEXPLAINED
+               ? text_intern_printf("%.0f%% of the recording's path is unexplained", 100 * share)
+               : NULL;
+}
+
 const char *replay_check_lack(const Run *run)
 {
     const char *lack = caveats_describe_lack(run_caveats(run));
@@ -30,16 +39,7 @@ const char *replay_check_lack(const Run *run)
         return "the trace does not say which tiles each task used and loaded";
     if (run->n_violations > 0)
         return "the run fails a law";
-    return run->thrashing_reloads > 0 ? "the run ends in thrashing" : NULL;
-}
-
-static const char *find_unexplained(const Run *run)
-{
-    g_autoptr(PathTotals) path = path_totals_new(run, run->window);
-    double share = path_share(path, PATH_UNEXPLAINED);
-    return share > MOST_UNEXPLAINED
-               ? text_intern_printf("%.0f%% of the recording's path is unexplained", 100 * share)
-               : NULL;
+    return run->thrashing_reloads > 0 ? "the run ends in thrashing" : find_unexplained(run);
 }
 
 const char *replay_check_outcome(const SimulationOutcome *outcome)
@@ -74,7 +74,7 @@ static gboolean prefetches(const RuntimeModel *runtime)
 static ReplayCheck check_replay(const Run *run)
 {
     const char *lack = replay_check_lack(run);
-    if (lack || (lack = find_unexplained(run)))
+    if (lack)
         return (ReplayCheck){.obstacle = lack};
     WhatIf nothing = {0};
     g_autofree NodeRoom *rooms = rooms_choose(run, &nothing, NULL);

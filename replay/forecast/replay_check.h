@@ -12,7 +12,7 @@ typedef struct {
 
 const ReplayCheck *run_replay_check(const Run *run);
 
-/* The obstacle, if it is one that shows at once; or NULL. */
+/* The obstacle, if it is one that shows with no simulation; or NULL. */
 const char *replay_check_lack(const Run *run);
 
 /* Why the outcome of a timed simulation is no forecast, though the check found nothing; or NULL. */

@@ -151,15 +151,14 @@ def test_messages_replay_at_their_own_times(name):
         stats(trace(name))["makespan_ms"], rel=0.05)
 
 
-def test_only_the_runtime_s_own_buffers_take_time_to_allocate(three_tasks):
-    """A write-back had RAM allocate for 2 ms. Twenty more tiles at home add nothing to that."""
-    three_tasks.write_text(
-        THREE_TASKS + "".join(f"0,register,ram,B,{x},0,,,1000\n" for x in range(20))
-        + "0,make_room,gpu0,,,,0.001\n7,gain,gpu0,C,0,0,,,1000\n7,task,gpu0,C,0,0,7,,,write\n"
-        "7,allocate,ram,,,,9,gpu0\n9,load,ram,C,0,0,10,gpu0\n")
-    rows = exported_rows(three_tasks, "--room", "9tiles")
-    assert [row["time"] for row in rows if row["event"] == "task"][0] == "2"
-    assert "low" in [row["kind"] for row in rows if row["event"] == "forecast"]
+def test_only_the_buffers_of_the_runtime_take_time_to_allocate(tmp_path):
+    """RAM takes 2 ms to get a buffer for the GPU's result, and none for the tiles at home."""
+    (tmp_path / "run.csv").write_text(
+        "time,event,node,matrix,x,y,end,from,bytes,kind\n"
+        + "".join(f"0,register,ram,B,{x},0,,,1000\n" for x in range(20))
+        + "0,gain,gpu0,C,0,0,,,1000\n0,task,gpu0,C,0,0,1,,,write\n1,allocate,ram,,,,3\n"
+        "3,load,ram,C,0,0,4,gpu0\n4,task,ram,C,0,0,5,,,read\n")
+    assert stats(tmp_path / "run.csv", "--bandwidth", "2x")["makespan_ms"] == 1 + 2 + 0.5 + 1
 
 
 def test_the_real_families():
