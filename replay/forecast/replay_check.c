@@ -93,9 +93,9 @@ static ReplayCheck check_replay(const Run *run)
         error = replay_error(run, check.replayed);
     }
     if (!check.obstacle && fabs(error) > MOST_REPLAY_ERROR)
-        check.obstacle = text_intern_printf(
-            "simulated with nothing changed, the run takes %.0f%% %s than it did",
-            100 * fabs(error), error > 0 ? "longer" : "less time");
+        check.obstacle =
+            text_intern_printf("a replay with nothing changed takes %.0f%% %s than the run did",
+                               100 * fabs(error), error > 0 ? "longer" : "less time");
     return check;
 }
 
