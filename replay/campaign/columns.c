@@ -172,9 +172,9 @@ ShortText column_format_forecast(Column column, double value)
 {
     if (!(value > 0))
         return column_format(column, value);
-    return short_text("~%s", column_table[column].quantity == TIME
-                                 ? forecast_format_time(as_time(value)).text
-                                 : column_format(column, forecast_round(value)).text);
+    if (column_table[column].quantity == TIME)
+        return forecast_format_mark(value * MILLISECOND);
+    return short_text("~%s", column_format(column, forecast_round(value)).text);
 }
 
 ShortText column_format_exact(Column column, double value)

@@ -118,5 +118,5 @@ Forecast replay_check_forecast(const Run *recording, Time makespan)
     double margin = LEAST_MARGIN + fabs(error) + MARGIN_PER_CHANGE * change;
     return (Forecast){llround((double)makespan * (1 - margin)),
                       llround(ceil((double)makespan * (1 + margin))),
-                      round(error * 1000) / 1000 + 0};
+                      (double)llround(error * 1000) / 1000};
 }

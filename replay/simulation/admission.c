@@ -75,11 +75,13 @@ static uint32_t evict_unplanned(Simulation *simulation, NeedRange needs)
     return NONE;
 }
 
-/* Here both reads get the newer content, which the recording sent in a second message. */
+/* In the recording, this rank read an old content of the tile, and then got the new one in a second
+ * message. In a simulation the first read has the new content already. Dropping it keeps that
+ * message. */
 static void drop_if_stale(Simulation *simulation, const JobNeed *need)
 {
     const SimulatedCopy *copy = &simulation->copies[need->copy];
-    if (need->follows_stale_read && copy->is_valid && copy->n_jobs + copy->n_transfers == 0 &&
+    if (need->follows_stale_read && copy->is_valid && !copy_is_held(copy) &&
         simulation->tiles[copy->tile].n_holders > 1)
         memories_lose(simulation, need->copy, CHANGE_INVALIDATE);
 }
@@ -89,7 +91,7 @@ static void hold(Simulation *simulation, const JobNeed *need)
     SimulatedCopy *copy = &simulation->copies[need->copy];
     SimulatedNode *node = &simulation->nodes[copy->node];
     simulation->holds[number_of(simulation, need)] = TRUE;
-    copy->room = copy->n_jobs + copy->n_transfers > 0 ? MAX(copy->room, need->room) : need->room;
+    copy->room = copy_is_held(copy) ? MAX(copy->room, need->room) : need->room;
     copy->n_jobs++;
     node->n_jobs++;
     if (is_planned(simulation, need)) {

@@ -408,7 +408,8 @@ static gpointer jobs_new(const Run *run)
                           was_in_team,
                           .message_jobs = message_jobs,
                           .ram_copies = ram_copies};
-    Jobs jobs = {.discards = discards_find(run)};
+    g_autofree uint8_t *discards = discards_find(run);
+    Jobs jobs = {0};
     while (list->len < run->n_tasks + run->n_syncs)
         add_job(&builder, (Job){.awaited = NONE, .kind = JOB_SYNC});
     builder.all_ended = add_job(&builder, (Job){.awaited = NONE, .kind = JOB_SYNC});
@@ -418,7 +419,7 @@ static gpointer jobs_new(const Run *run)
             add_hint(&builder, hint);
         if (event_changes_residency(run->events[i].kind))
             resident[run->events[i].index] = event_gains_copy(run->events[i].kind);
-        add_event(&builder, i, jobs.discards[i]);
+        add_event(&builder, i, discards[i]);
     }
     add_results(&builder, resident);
     jobs.jobs = array_steal(list, &jobs.n_jobs);
@@ -434,7 +435,6 @@ static void jobs_free(gpointer data)
     g_free(jobs->needs);
     g_free(jobs->successors);
     g_free(jobs->successors_from);
-    g_free(jobs->discards);
     g_free(jobs);
 }
 

@@ -51,7 +51,6 @@ typedef struct {
     JobNeed *needs;
     /* Those of job j are successors[successors_from[j]] up to those of job j + 1. */
     uint32_t *successors, *successors_from;
-    uint8_t *discards; /* by event: see discards.h */
     uint32_t n_jobs, n_needs;
 } Jobs;
 

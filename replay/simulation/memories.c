@@ -69,11 +69,10 @@ void memories_set_buffer(Simulation *simulation, uint32_t index, uint64_t bytes)
         victims_update(simulation, index);
 }
 
-static void record_change(const Simulation *simulation, uint32_t copy, ChangeKind kind)
+void memories_record(const Simulation *simulation, ChangeKind kind, uint32_t tile, uint32_t node)
 {
     if (simulation->trace)
-        trace_add_change(simulation->trace, simulation->now, kind, simulation->copies[copy].tile,
-                         simulation->copies[copy].node);
+        trace_add_change(simulation->trace, simulation->now, kind, tile, node);
 }
 
 void memories_gain(Simulation *simulation, uint32_t index, ChangeKind kind)
@@ -97,7 +96,7 @@ void memories_gain(Simulation *simulation, uint32_t index, ChangeKind kind)
         victims_update(simulation, rank->on_rank);
     rank->on_rank ^= index;
     memories_set_buffer(simulation, index, copy->buffer > 0 ? copy->buffer : copy->room);
-    record_change(simulation, index, kind);
+    memories_record(simulation, kind, copy->tile, copy->node);
 }
 
 static void leave_holders(Simulation *simulation, uint32_t index)
@@ -120,7 +119,7 @@ void memories_lose(Simulation *simulation, uint32_t index, ChangeKind kind)
     if (copy->is_valid) {
         copy->is_valid = FALSE;
         leave_holders(simulation, index);
-        record_change(simulation, index, kind);
+        memories_record(simulation, kind, copy->tile, copy->node);
     }
     /* A plan counts on the room of an invalid copy. */
     gboolean keeps_buffer =

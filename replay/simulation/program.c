@@ -49,8 +49,8 @@ static void release(Simulation *simulation, uint32_t job, uint32_t index)
 {
     const SimulatedCopy *copy = &simulation->copies[index];
     if (simulation->graph->jobs[job].is_dead &&
-        (!copy->is_valid || simulation->tiles[copy->tile].n_holders > 1) &&
-        copy->n_jobs + copy->n_transfers + copy->n_reservations == 0)
+        (!copy->is_valid || simulation->tiles[copy->tile].n_holders > 1) && !copy_is_held(copy) &&
+        copy->n_reservations == 0)
         memories_lose(simulation, index, CHANGE_RELEASE);
 }
 
@@ -61,12 +61,6 @@ static void revise(Simulation *simulation, const Revision *revision)
     if (simulation->trace)
         trace_add_revision(simulation->trace, simulation->now, revision->kind, revision->tile,
                            revision->value);
-}
-
-static void record(const Simulation *simulation, ChangeKind kind, uint32_t tile, uint32_t node)
-{
-    if (simulation->trace)
-        trace_add_change(simulation->trace, simulation->now, kind, tile, node);
 }
 
 /* StarPU writes the tile back when its link is idle, and evicts it first. A plan knows better. */
@@ -98,18 +92,18 @@ void program_proceed(Simulation *simulation, uint32_t job)
     switch (event->kind) {
     case EVENT_REGISTER:
         simulation->tiles[index].registered = simulation->now;
-        record(simulation, CHANGE_REGISTER, index, NONE);
+        memories_record(simulation, CHANGE_REGISTER, index, NONE);
         break;
     case EVENT_UNREGISTER:
         memories_lose_tile(simulation, index, CHANGE_RELEASE);
-        record(simulation, CHANGE_UNREGISTER, index, NONE);
+        memories_record(simulation, CHANGE_UNREGISTER, index, NONE);
         break;
     case EVENT_INVALIDATE:
         memories_lose_tile(simulation, simulation->copies[index].tile, CHANGE_INVALIDATE);
         break;
     case EVENT_WRITE:
-        record(simulation, CHANGE_WRITE, simulation->copies[index].tile,
-               simulation->copies[index].node);
+        memories_record(simulation, CHANGE_WRITE, simulation->copies[index].tile,
+                        simulation->copies[index].node);
         break;
     case EVENT_RELEASE:
         release(simulation, job, index);

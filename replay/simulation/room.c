@@ -39,11 +39,6 @@ static gboolean needs_write_back(const Simulation *simulation, uint32_t copy)
     return is_alone_on_rank(simulation, copy) && simulation->copies[copy].store != NONE;
 }
 
-static gboolean is_held(const SimulatedCopy *copy)
-{
-    return copy->n_jobs > 0 || copy->n_transfers > 0;
-}
-
 static void evict(Simulation *simulation, uint32_t victim, gboolean was_written_back)
 {
     const SimulatedCopy *copy = &simulation->copies[victim];
@@ -84,7 +79,7 @@ void room_resume(Simulation *simulation, uint32_t index)
     spend_on_allocating(simulation, index, simulation->copies[copy->store].node,
                         node->store_allocation);
     node->store_allocation = 0;
-    if (!is_held(copy) && !needs_write_back(simulation, victim))
+    if (!copy_is_held(copy) && !needs_write_back(simulation, victim))
         evict(simulation, victim, TRUE);
 }
 
@@ -104,7 +99,7 @@ static uint32_t find_thread(const Simulation *simulation, uint32_t node, uint32_
 gboolean room_evict(Simulation *simulation, uint32_t copy, uint32_t worker)
 {
     uint32_t node = simulation->copies[copy].node;
-    if (is_held(&simulation->copies[copy]) || room_is_being_made(simulation, node))
+    if (copy_is_held(&simulation->copies[copy]) || room_is_being_made(simulation, node))
         return FALSE;
     if (!needs_write_back(simulation, copy)) {
         memories_lose(simulation, copy, CHANGE_EVICT);

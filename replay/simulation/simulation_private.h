@@ -215,6 +215,12 @@ static inline gboolean is_alone_on_rank(const Simulation *simulation, uint32_t c
     return simulation->copies[copy].is_valid && rank_record(simulation, copy)->n_on_rank == 1;
 }
 
+/* By a job or a transfer, so that it cannot go. */
+static inline gboolean copy_is_held(const SimulatedCopy *copy)
+{
+    return copy->n_jobs > 0 || copy->n_transfers > 0;
+}
+
 static inline gboolean worker_is_running(const SimulatedWorker *worker)
 {
     return worker->n_ended < worker->n_launched;
@@ -230,6 +236,8 @@ void simulation_stall(Simulation *simulation, uint32_t job, uint32_t node);
 
 /* memories.c */
 void memories_init(Simulation *simulation);
+/* Adds the change to the trace, if there is one. */
+void memories_record(const Simulation *simulation, ChangeKind kind, uint32_t tile, uint32_t node);
 /* The copy of the tile on the node if that is valid, and else NONE. */
 uint32_t memories_valid_copy(const Simulation *simulation, uint32_t tile, uint32_t node);
 /* Both do nothing to a copy that is so already. Only an invalidation leaves it its buffer. */

@@ -70,7 +70,7 @@ void victims_update(Simulation *simulation, uint32_t index)
     Claim claim = copy->n_readers > 0 && !is_kept ? CLAIM_SOURCE
                   : copy->n_reservations > 0      ? CLAIM_RESERVED
                                                   : CLAIM_NONE;
-    gboolean may_go = copy->buffer > 0 && copy->n_jobs == 0 && copy->n_transfers == 0;
+    gboolean may_go = copy->buffer > 0 && !copy_is_held(copy);
     gboolean is_reusable =
         may_go && copy->reusable && claim != CLAIM_SOURCE && !is_alone_on_rank(simulation, index);
     move_to(&copy->among_victims, may_go ? node->victims[claim] : NULL, index, copy->age);
