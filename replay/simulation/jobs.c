@@ -271,6 +271,19 @@ static void add_release(const JobBuilder *builder, uint32_t number, uint32_t cop
     add_need_in_ram(builder, job, copy);
 }
 
+/* It does nothing for a copy on the rank that wrote the tile, which only a write invalidates. */
+static void add_flush(const JobBuilder *builder, uint32_t copy, Time time)
+{
+    const Run *run = builder->run;
+    uint32_t tile = run->copies[copy].tile, source = builder->tiles[tile].rank;
+    CopyOrder *order = &builder->copies[copy];
+    if (source == NONE || source == rank_of_copy(run, copy) || order->job == NONE)
+        return;
+    uint32_t job = add_job(builder, (Job){time, 0, order->job, copy, .kind = JOB_FLUSH,
+                                          .is_dead = order->next_use == NONE});
+    order_on_tile(builder, job, tile, FALSE);
+}
+
 static void add_hint(const JobBuilder *builder, uint32_t number)
 {
     const Run *run = builder->run;
@@ -295,6 +308,8 @@ static void add_event(JobBuilder *builder, uint32_t number, gboolean discards)
     case EVENT_INVALIDATE:
         if (discards)
             add_tile_event(builder, number, run->copies[index].tile);
+        else
+            add_flush(builder, index, run->events[number].time);
         break;
     case EVENT_RESIZE:
     case EVENT_MIGRATE:

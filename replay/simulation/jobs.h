@@ -14,6 +14,7 @@ typedef enum {
     JOB_HINT,    /* one of the run's `hints` */
     JOB_RECEIVE, /* a rank gets a tile from another, as soon as it is written and asked for */
     JOB_MESSAGE, /* one that names no tile, such as a reduction's. It takes its recorded time */
+    JOB_FLUSH,   /* a rank drops a copy that it had received */
     JOB_RESULT,  /* the program gets a tile back in RAM, at the end */
 } JobKind;
 
@@ -38,8 +39,8 @@ typedef struct {
      * after the start of the trace. */
     Time pause;
     uint32_t awaited;
-    uint32_t subject; /* the event of a JOB_EVENT; the hint of a JOB_HINT; the transfer of a
-                         JOB_MESSAGE, and that of a JOB_RECEIVE or NONE */
+    uint32_t subject; /* the event of a JOB_EVENT; the hint of a JOB_HINT; the copy of a JOB_FLUSH;
+                         the transfer of a JOB_MESSAGE, and that of a JOB_RECEIVE or NONE */
     uint32_t first_need, n_needs;
     uint32_t n_predecessors;
     uint8_t kind;    /* JobKind */

@@ -44,14 +44,15 @@ gboolean program_may_proceed(Simulation *simulation, uint32_t job)
     return FALSE;
 }
 
-/* A rank unregisters its handle, or the copy went in a pause. It stays if it would be missed. */
-static void release(Simulation *simulation, uint32_t job, uint32_t index)
+/* A rank unregisters its handle or flushes what it received, or the copy went in a pause. It stays
+ * if it would be missed. */
+static void release(Simulation *simulation, uint32_t job, uint32_t index, ChangeKind kind)
 {
     const SimulatedCopy *copy = &simulation->copies[index];
     if (simulation->graph->jobs[job].is_dead &&
         (!copy->is_valid || simulation->tiles[copy->tile].n_holders > 1) && !copy_is_held(copy) &&
         copy->n_reservations == 0)
-        memories_lose(simulation, index, CHANGE_RELEASE);
+        memories_lose(simulation, index, kind);
 }
 
 static void revise(Simulation *simulation, const Revision *revision)
@@ -83,8 +84,11 @@ static void take_hint(Simulation *simulation, const Hint *hint)
 
 void program_proceed(Simulation *simulation, uint32_t job)
 {
-    if (simulation->graph->jobs[job].kind == JOB_HINT)
-        take_hint(simulation, &simulation->run->hints[simulation->graph->jobs[job].subject]);
+    const Job *own = &simulation->graph->jobs[job];
+    if (own->kind == JOB_HINT)
+        take_hint(simulation, &simulation->run->hints[own->subject]);
+    else if (own->kind == JOB_FLUSH && !simulation->plan) /* a plan says itself what stays */
+        release(simulation, job, own->subject, CHANGE_INVALIDATE);
     const Event *event = event_of(simulation, job);
     if (!event)
         return;
@@ -106,7 +110,7 @@ void program_proceed(Simulation *simulation, uint32_t job)
                         simulation->copies[index].node);
         break;
     case EVENT_RELEASE:
-        release(simulation, job, index);
+        release(simulation, job, index, CHANGE_RELEASE);
         break;
     case EVENT_RESIZE:
     case EVENT_MIGRATE:

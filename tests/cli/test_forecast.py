@@ -312,3 +312,13 @@ def test_a_chart_of_many_forecasts_says_what_was_changed(tmp_path):
              "-o", tmp_path / "chart.pdf")
     assert "2× the room" in subprocess.check_output(["pdftotext", tmp_path / "chart.pdf", "-"],
                                                     text=True)
+
+
+def test_ranks_drop_what_they_received_as_they_did():
+    """Chameleon flushes each tile that a rank received. Kept, they would double the peaks."""
+    for real, replayed in zip(stats(trace("chameleon-potrf-mpi"))["nodes"],
+                              stats(trace("chameleon-potrf-mpi"), "--bandwidth", "1x")["nodes"],
+                              strict=True):
+        assert (replayed["loads"], replayed["invalidations"]) == (
+            real["loads"], real["invalidations"])
+        assert replayed["peak_tiles"] == pytest.approx(real["peak_tiles"], abs=3)
