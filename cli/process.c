@@ -5,6 +5,7 @@
 #include "base/shortage.h"
 #include "cli/console.h"
 
+#include <errno.h>
 #include <jansson.h>
 #include <malloc.h>
 #include <signal.h>
@@ -24,8 +25,12 @@ static void give_up(int cause)
 
 static void sweep_and_die(int number)
 {
-    if (number == SIGSEGV || number == SIGABRT || number == SIGTRAP)
+    if (number == SIGSEGV || number == SIGABRT || number == SIGTRAP) {
         shortage_check();
+        /* A library may crash long after the allocation that failed, when errno no longer tells. */
+        if (shortage_memory_is_low())
+            give_up(ENOMEM);
+    }
     scratch_sweep();
     signal(number, SIG_DFL);
     raise(number);

@@ -175,6 +175,21 @@ def test_lack_of_memory_is_told_and_changes_no_output(day):
     assert day.outputs() == good and (refusals or day.name == "a.csv")
 
 
+@pytest.mark.parametrize(("spare_mib", "status"), [(16, 1), (1024, -signal.SIGABRT)])
+def test_late_crash_is_blamed_on_memory_only_when_little_is_left(tmp_path, spare_mib, status):
+    """Fontconfig aborts some calls after the one that ran out, when errno has changed."""
+    if SANITIZED:
+        pytest.skip("a sanitizer reserves terabytes")
+    limit = capping(resource.RLIMIT_AS, (least_address_space() + spare_mib) << 20)
+    with subprocess.Popen([TILEREEL, "stats", "-"], stdin=subprocess.PIPE, stderr=subprocess.PIPE,
+                          env=os.environ | {"TMPDIR": str(tmp_path)}, text=True, **limit) as process:
+        while process.poll() is None and not any(tmp_path.iterdir()):
+            time.sleep(0.001)
+        process.send_signal(signal.SIGABRT)
+        assert process.wait(60) == status
+        assert ("out of memory" in process.stderr.read()) == (status == 1)
+
+
 @pytest.mark.parametrize("name", ["otf2-pdgemm-16", "mpi-1.4", "paje-phases"])
 def test_lack_of_memory_in_a_reader_is_not_damage(name):
     assert list(rising_limits("stats", trace(name)))
