@@ -32,6 +32,7 @@
 #define LIMIT_LINES 12       /* of --view scaling */
 #define LIMIT_SAVED_STATS (256 << 20) /* bytes */
 #define LIMIT_STRIP 24
+#define LIMIT_SCENES 100 /* of a storyboard */
 
 /* Over all runs of a web page, which leaves out what is past these. */
 #define LIMIT_PAGE_EVENTS 4000000

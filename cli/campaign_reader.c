@@ -9,6 +9,7 @@
 #include "cli/overwrite.h"
 #include "cli/reports/comparison.h"
 #include "cli/runs.h"
+#include "replay/campaign/groups.h"
 
 #include <string.h>
 
@@ -258,4 +259,11 @@ gboolean campaign_read(Campaign *campaign, const Options *options, const GArray 
     if (self.reads_output)
         input_note_read(options->output);
     return !options->output || overwrite_check(options->output, options, error);
+}
+
+const char *campaign_title(const Campaign *campaign, const Options *options, const GArray *operands)
+{
+    const char *title =
+        !options->key && campaign->runs->len <= LIMIT_RUNS ? runs_title(options, operands) : NULL;
+    return title ? title : groups_title(campaign);
 }

@@ -17,3 +17,7 @@ Campaign *campaign_plan(const Options *options, const NameKey *key, GError **err
  * only if none is left. */
 gboolean campaign_read(Campaign *campaign, const Options *options, const GArray *operands,
                        SkippedRuns *skipped, GError **error);
+
+/* For its chart. It is interned. */
+const char *campaign_title(const Campaign *campaign, const Options *options,
+                           const GArray *operands);

@@ -6,11 +6,6 @@
 
 #include <string.h>
 
-typedef struct {
-    const Option *option;
-    const char *value;
-} Flag;
-
 static gboolean collect(const char *name, const char *value, gpointer flags, GError **error)
 {
     (void)error;
@@ -112,7 +107,9 @@ static gboolean take_operands(const Command *command, char **rest, Options *opti
         return misuse(error, "`tilereel %s` takes at most %u, and was given %u: tilereel %s %s",
                       command->name, command->most, count, command->name, command->operands);
     return count >= command->least ||
-           misuse(error, "no trace was given: tilereel %s %s", command->name, command->operands);
+           misuse(error, "no %s was given: tilereel %s %s",
+                  command->audience == FOR_STORYBOARD ? "storyboard" : "trace", command->name,
+                  command->operands);
 }
 
 /* Applies either the flags that name presets, or all the others. */
@@ -131,9 +128,26 @@ static gboolean apply_flags(Options *options, const GArray *flags, gboolean nami
     return TRUE;
 }
 
+gboolean command_apply_defaults(Options *options, GError **error)
+{
+    gboolean applied = preset_apply(options, "default", error);
+    options->default_layer = options->layer;
+    return applied;
+}
+
+gboolean command_apply_flags(Options *options, const GArray *flags, GError **error)
+{
+    if (!apply_flags(options, flags, TRUE, error))
+        return FALSE;
+    for (guint i = 0; i < options->presets->len; i++)
+        if (!preset_apply(options, g_array_index(options->presets, const char *, i), error))
+            return FALSE;
+    return apply_flags(options, flags, FALSE, error);
+}
+
 gboolean command_parse(const Command *command, char **arguments, Options *options, GError **error)
 {
-    g_autoptr(GArray) flags = g_array_new(FALSE, FALSE, sizeof(Flag));
+    GArray *flags = options->flags;
     g_autoptr(GOptionContext) context = context_for(command, flags);
     g_auto(GStrv) rest = g_strdupv(arguments);
     g_autoptr(GError) problem = NULL;
@@ -142,13 +156,7 @@ gboolean command_parse(const Command *command, char **arguments, Options *option
     if (!take_operands(command, rest + 1, options, error))
         return FALSE;
 
-    if (!apply_flags(options, flags, TRUE, error) || !preset_apply(options, "default", error))
-        return FALSE;
-    options->default_layer = options->layer;
-    for (guint i = 0; i < options->presets->len; i++)
-        if (!preset_apply(options, g_array_index(options->presets, const char *, i), error))
-            return FALSE;
-    if (!apply_flags(options, flags, FALSE, error))
+    if (!command_apply_defaults(options, error) || !command_apply_flags(options, flags, error))
         return FALSE;
     if (options->json && options->csv)
         return misuse(error, "give --json or --csv, not both");

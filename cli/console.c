@@ -9,7 +9,12 @@
 #define BAR_WIDTH 30
 #define STATUS_WIDTH 60
 
-static gboolean status_shown;
+static gboolean status_shown, is_silent;
+
+void console_set_silent(gboolean silent)
+{
+    is_silent = silent;
+}
 
 void console_clear_status(void)
 {
@@ -49,6 +54,8 @@ void console_progress(const char *unit, unsigned done, unsigned total)
 
 static void print_line(const char *prefix, const char *message)
 {
+    if (is_silent)
+        return;
     g_autofree char *clean = text_clean(message, -1);
     console_clear_status();
     fprintf(stderr, "%s%s\n", prefix, clean);
@@ -56,6 +63,8 @@ static void print_line(const char *prefix, const char *message)
 
 void console_error(const char *message)
 {
+    if (is_silent)
+        return;
     g_autofree char *clean = text_clean(message, -1);
     console_plain_error(clean);
 }

@@ -9,6 +9,9 @@ void console_plain_error(const char *message); /* of clean text; it allocates no
 void console_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void console_report(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* While it is silent, errors, warnings and reports are dropped. */
+void console_set_silent(gboolean silent);
+
 void console_status(const char *doing, const char *what);
 void console_progress(const char *unit, unsigned done, unsigned total); /* "frame 3 of 375" */
 void console_clear_status(void);

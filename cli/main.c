@@ -10,6 +10,7 @@
     ROW(render_command), \
     ROW(compare_command), \
     ROW(why_command), \
+    ROW(storyboard_command), \
     ROW(stats_command), \
     ROW(state_command), \
     ROW(export_command), \
@@ -21,7 +22,8 @@ static void print_help(void)
 {
     printf("tilereel turns the trace of a task-based run into a movie of its data.\n\nUsage:\n");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        printf("  tilereel %-8s%-27s %s\n", commands[i]->name, commands[i]->operands,
+        printf("  tilereel %-39s  %s\n",
+               short_text("%s %s", commands[i]->name, commands[i]->operands).text,
                commands[i]->summary);
     g_autofree char *formats = reader_list_formats();
     printf("  tilereel COMMAND --help\n  tilereel --version\n\n"

@@ -85,12 +85,15 @@ static void add_run(const Run *run, void *data)
 static gboolean reduce(Reduction *self, GError **error)
 {
     const char *const paths[] = {self->path, NULL};
-    g_autoptr(Input) input = input_open(paths, error);
-    if (!input)
-        return FALSE;
-    if (input_json_file(input))
-        return add_saved(self, input_json_file(input), error);
-    g_autoptr(Run) recording = run_read_input(input, paths, &self->options->run, error);
+    g_autoptr(Run) recording = runs_cache_find(self->options->run_cache, self->path);
+    if (!recording) {
+        g_autoptr(Input) input = input_open(paths, error);
+        if (!input)
+            return FALSE;
+        if (input_json_file(input))
+            return add_saved(self, input_json_file(input), error);
+        recording = run_read_input(input, paths, &self->options->run, error);
+    }
     return recording &&
            runs_make_variants(recording, self->path, self->options,
                               (RunReceiver){add_run, self, self->outcome->warnings}, error);

@@ -1,5 +1,7 @@
 #include "cli/overwrite.h"
 
+#include "base/checksum.h"
+
 #include "render/outputs/latex.h"
 #include "replay/readers/reader.h"
 
@@ -123,4 +125,18 @@ gboolean overwrite_would_lose_edits(const char *path, const char *latex)
 {
     g_autoptr(GBytes) old = content_of(path);
     return old && !latex_snippet_is_unedited(old, latex);
+}
+
+gboolean overwrite_check_storyboard(const char *path, const Options *options, GError **error)
+{
+    g_autoptr(GBytes) old = content_of(path);
+    g_autofree char *text =
+        old ? g_strndup(g_bytes_get_data(old, NULL), g_bytes_get_size(old)) : NULL;
+    if (!overwrite_check(path, options, error))
+        return FALSE;
+    return !text || checksum_holds(text, '#') ||
+           fail(error,
+                "%s: is not as `tilereel why` wrote it, so it is not replaced; remove it, or give "
+                "-o another name",
+                path);
 }

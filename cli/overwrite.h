@@ -1,6 +1,7 @@
 /* Which existing files an output may replace. The rules, which docs/limits.md gives too:
  * - never an input, nor any other trace, except that `export` replaces an earlier export;
  * - a .tex file only if tilereel wrote it as the same kind of thing, a table or a snippet;
+ * - a storyboard only if tilereel wrote it, and it was not edited;
  * - a file that the command does not name only if tilereel wrote it so, and it was not edited. */
 #pragma once
 
@@ -15,6 +16,7 @@ gboolean overwrite_check(const char *path, const Options *options, GError **erro
 
 gboolean overwrite_check_latex_table(const char *path, GError **error);
 gboolean overwrite_check_snippet(const char *path, GError **error);
+gboolean overwrite_check_storyboard(const char *path, const Options *options, GError **error);
 
 /* For the poster that --latex needs, if --poster named none. `snippet` is the path of the snippet
  * that goes with it. */

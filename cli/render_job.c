@@ -3,8 +3,10 @@
 #include "cli/console.h"
 #include "cli/options/preset_file.h"
 #include "cli/overwrite.h"
+
 #include "cli/timing.h"
 #include "cli/unused_flags.h"
+#include "render/movie/run_movie.h"
 #include "render/outputs/html.h"
 #include "render/outputs/latex.h"
 
@@ -21,7 +23,7 @@
 struct RenderJob {
     const Options *options;
     PictureOptions picture; /* as it is drawn */
-    gboolean still;
+    FrameChoice choice;
     unsigned quality_drop;
     ShortText first_attempt; /* its size and rate, once one has been too large */
     Target *target, *poster;
@@ -83,24 +85,48 @@ static gboolean check_overwriting(const RenderJob *job, GError **error)
     return !job->snippet || overwrite_check(job->snippet->path, job->options, error);
 }
 
-RenderJob *render_job_open(const Options *options, GError **error)
+static RenderJob *job_new(const Options *options, GError **error)
 {
     g_autoptr(RenderJob) job = g_new(RenderJob, 1);
-    *job = (RenderJob){.options = options, .picture = options->picture};
-    /* A preset hides the title that nobody asked for, and not one that is given after it. */
-    if (options_layer(options, "title") > options_layer(options, "hide"))
-        job->picture.hidden &= ~(unsigned)PART_TITLE;
+    *job = (RenderJob){.options = options, .picture = options_picture(options)};
     job->target = target_open(options->output, error);
-    if (!job->target)
+    return job->target ? g_steal_pointer(&job) : NULL;
+}
+
+static gboolean finish_opening(RenderJob *job, GError **error)
+{
+    return timing_choose_rate(job->options, job->target->output, &job->picture, error) &&
+           open_companions(job, error) && check_overwriting(job, error);
+}
+
+RenderJob *render_job_open(const Options *options, GError **error)
+{
+    g_autoptr(RenderJob) job = job_new(options, error);
+    gboolean is_still = FALSE;
+    if (!job || !timing_is_still(options, job->target->output, &is_still, error))
+        return NULL;
+    job->choice = is_still ? TAKE_POSTER : TAKE_FRAMES;
+    return finish_opening(job, error) ? g_steal_pointer(&job) : NULL;
+}
+
+RenderJob *render_job_open_storyboard(const Options *options, gboolean wants_frames, GError **error)
+{
+    g_autoptr(RenderJob) job = job_new(options, error);
+    if (!job)
         return NULL;
     const Output *output = job->target->output;
-    if (!timing_is_still(options, output, &job->still, error))
+    if (output->motion == MOTION_NEVER) {
+        (void)misuse(error,
+                     "%s: holds one picture, and this is a series of scenes; write a movie, or for "
+                     "slides a .pdf or slides/%%02d.png",
+                     options->output);
         return NULL;
-    if (!timing_choose_rate(options, output, &job->picture, error))
-        return NULL;
-    if (!open_companions(job, error) || !check_overwriting(job, error))
-        return NULL;
-    return g_steal_pointer(&job);
+    }
+    job->choice = output->inclusion == INCLUDE_MOVIE || wants_frames ? TAKE_FRAMES : TAKE_SLIDES;
+    job->picture.pace = PACE_TIME; /* which is for the scenes, and must not set the rate */
+    if (!job->picture.size.height)
+        job->picture.size.height = round(job->picture.size.width * 9 / 16);
+    return finish_opening(job, error) ? g_steal_pointer(&job) : NULL;
 }
 
 /* Rates that GIF can hold exactly, from the fastest. */
@@ -126,7 +152,7 @@ static gboolean reduce_size(RenderJob *job, double share)
     gboolean can_shrink =
         has_pixels && size->width > NARROWEST && (!size->height || size->height > NARROWEST / 2);
     double slowest = can_shrink ? SMOOTH_FPS : SLOWEST_FPS;
-    if (!job->still && picture->fps > slowest) {
+    if (job->choice == TAKE_FRAMES && picture->fps > slowest) {
         double fps = slower(picture->fps, picture->fps * share, slowest);
         picture->frames = ceil(picture->frames * fps / picture->fps);
         picture->fps = fps;
@@ -146,6 +172,8 @@ static ShortText describe_frames(const FrameSource *frames)
                                       frames->size.height * frames->context->options->size.width /
                                           frames->size.width)
                          : short_text("%d×%d", frames->size.width, frames->size.height);
+    if (frames->choice == TAKE_SLIDES)
+        return short_text("%s, %u slide%s", size.text, frames->n_frames, plural(frames->n_frames));
     return frames->n_frames > 1
                ? short_text("%s, %u frames at %.3g fps", size.text, frames->n_frames, frames->fps)
                : size;
@@ -155,7 +183,7 @@ static ShortText describe_frames(const FrameSource *frames)
 static gboolean write_companions(RenderJob *job, const FrameSource *frames, GError **error)
 {
     Target *target = job->target, *poster = job->poster;
-    g_auto(FrameSource) still = frame_source_of(frames->picture, TRUE);
+    g_auto(FrameSource) still = frame_source_of(frames->movie, TAKE_POSTER);
     if (poster && !poster->output->write(&still, poster, error))
         return FALSE;
     if (!job->snippet)
@@ -198,12 +226,17 @@ static void print_warnings(const GPtrArray *warnings)
         console_warn("%s", (const char *)warnings->pdata[i]);
 }
 
-static void warn_of_picture(const RenderJob *job, const FrameSource *frames)
+static void warn_of_picture(const RenderJob *job, const Picture *picture)
 {
-    print_warnings(picture_warnings(frames->picture));
-    unused_flags_warn(job->options, picture_view(frames->picture), frames->context);
-    if (!job->still)
-        timing_warn_of_steps(frames->context->schedule, frames->fps);
+    const RenderContext *context = picture_context(picture);
+    print_warnings(picture_warnings(picture));
+    unused_flags_warn(job->options, picture_view(picture), context);
+    if (job->choice == TAKE_FRAMES)
+        timing_warn_of_steps(context->schedule, context->options->fps);
+}
+
+static void warn_of_size(const RenderJob *job, const FrameSource *frames)
+{
     const Output *output = job->target->output;
     const char *excess = output->excess ? output->excess(frames->size) : NULL;
     if (excess)
@@ -231,17 +264,13 @@ static Attempt lower_for_size(RenderJob *job, ShortText made, uint64_t bytes, GE
     return ATTEMPT_FAILED;
 }
 
-/* Takes over `taken`, which is NULL if making it has set the error. */
-static Attempt write_picture(RenderJob *job, Picture *taken, GError **error)
+static Attempt write_movie(RenderJob *job, Movie *movie, GError **error)
 {
-    g_autoptr(Picture) picture = taken;
-    if (!picture)
-        return ATTEMPT_FAILED;
     Target *target = job->target;
     gboolean is_retry = *job->first_attempt.text != '\0';
-    g_auto(FrameSource) frames = frame_source_of(picture, job->still);
+    g_auto(FrameSource) frames = frame_source_of(movie, job->choice);
     if (!is_retry)
-        warn_of_picture(job, &frames);
+        warn_of_size(job, &frames);
     frames.quality_drop = job->quality_drop;
     frames.progress = job->options->quiet ? NULL : console_progress;
     if (!target_prepare(target, frames.n_frames, error) || !check_overwriting(job, error))
@@ -261,6 +290,55 @@ static Attempt write_picture(RenderJob *job, Picture *taken, GError **error)
     if (!write_companions(job, &frames, error) || !commit(job, made.text, error))
         return ATTEMPT_FAILED;
     return ATTEMPT_DONE;
+}
+
+/* What one picture is of: runs, with a story or not; or else a campaign, with its title. */
+typedef struct {
+    const RenderJob *job;
+    const RunSet *set;
+    const EvictionStory *story;
+    const Campaign *campaign;
+    const char *title;
+} Subject;
+
+static gboolean add_picture(Movie *movie, const PictureOptions *options, const Subject *subject,
+                            GError **error)
+{
+    if (!subject->story && !subject->campaign)
+        return run_movie_add(movie, subject->set, options, subject->job->choice != TAKE_FRAMES,
+                             error);
+    Picture *picture = subject->story ? picture_of_story(subject->set, subject->story, options,
+                                                         movie_palette(movie), error)
+                                      : picture_of_chart(subject->campaign, subject->title, options,
+                                                         movie_palette(movie), error);
+    if (picture)
+        movie_add(movie, picture,
+                  (ShotLength){subject->story ? (unsigned)options_frames(options) : 1, 0});
+    return picture != NULL;
+}
+
+gboolean render_job_write(RenderJob *job, ShotMaker *make, void *data, GError **error)
+{
+    Attempt attempt = ATTEMPT_TOO_LARGE;
+    while (attempt == ATTEMPT_TOO_LARGE) {
+        g_autoptr(Movie) movie = movie_new();
+        if (!make(movie, &job->picture, data, error))
+            return FALSE;
+        movie_finish(movie);
+        attempt = write_movie(job, movie, error);
+    }
+    return attempt == ATTEMPT_DONE;
+}
+
+static gboolean add_picture_and_warn(Movie *movie, const PictureOptions *options, void *data,
+                                     GError **error)
+{
+    const Subject *subject = data;
+    if (!add_picture(movie, options, subject, error))
+        return FALSE;
+    if (!*subject->job->first_attempt.text)
+        warn_of_picture(subject->job, movie_picture(movie, 0));
+    return TRUE;
 }
 
 /* Unless a preset or a flag chose colours, a page follows its reader's choice of light or dark. */
@@ -301,11 +379,11 @@ static gboolean write_page(RenderJob *job, const RunSet *set, const EvictionStor
     if (!write_html(job, page, omissions, error))
         return FALSE;
     if (job->poster) {
-        g_autoptr(Picture) picture = story ? picture_of_story(set, story, &job->picture, error)
-                                           : picture_of_runs(set, page->view, &job->picture, error);
-        if (!picture)
+        g_autoptr(Movie) movie = movie_new();
+        if (!add_picture(movie, &job->picture, &(Subject){job, .set = set, .story = story}, error))
             return FALSE;
-        g_auto(FrameSource) frames = frame_source_of(picture, job->still);
+        movie_finish(movie);
+        g_auto(FrameSource) frames = frame_source_of(movie, TAKE_POSTER);
         if (!write_companions(job, &frames, error))
             return FALSE;
     }
@@ -329,10 +407,7 @@ gboolean render_job_write_runs(RenderJob *job, const RunSet *set, GError **error
     /* Checking the laws has left each run's Demand, which is large, and which no movie needs. */
     for (unsigned i = 0; i < set->n_runs; i++)
         run_forget_analyses(set->runs[i]);
-    Attempt attempt = ATTEMPT_TOO_LARGE;
-    while (attempt == ATTEMPT_TOO_LARGE)
-        attempt = write_picture(job, picture_of_runs(set, NULL, &job->picture, error), error);
-    return attempt == ATTEMPT_DONE;
+    return render_job_write(job, add_picture_and_warn, &(Subject){job, .set = set}, error);
 }
 
 gboolean render_job_write_story(RenderJob *job, const RunSet *set, const EvictionStory *story,
@@ -340,10 +415,8 @@ gboolean render_job_write_story(RenderJob *job, const RunSet *set, const Evictio
 {
     if (job->target->output->is_page)
         return write_page(job, set, story, error);
-    Attempt attempt = ATTEMPT_TOO_LARGE;
-    while (attempt == ATTEMPT_TOO_LARGE)
-        attempt = write_picture(job, picture_of_story(set, story, &job->picture, error), error);
-    return attempt == ATTEMPT_DONE;
+    return render_job_write(job, add_picture_and_warn, &(Subject){job, .set = set, .story = story},
+                            error);
 }
 
 gboolean render_job_write_chart(RenderJob *job, const Campaign *campaign, const char *title,
@@ -352,9 +425,6 @@ gboolean render_job_write_chart(RenderJob *job, const Campaign *campaign, const 
     gboolean has_bar_for_each_run = !view_is_chart_only(view_named(job->picture.view));
     if (has_bar_for_each_run && campaign->runs->len > MOST_RUNS_ON_A_SCREEN)
         fit_height_to_content(job);
-    Attempt attempt = ATTEMPT_TOO_LARGE;
-    while (attempt == ATTEMPT_TOO_LARGE)
-        attempt =
-            write_picture(job, picture_of_chart(campaign, title, &job->picture, error), error);
-    return attempt == ATTEMPT_DONE;
+    return render_job_write(job, add_picture_and_warn,
+                            &(Subject){job, .campaign = campaign, .title = title}, error);
 }

@@ -4,6 +4,8 @@
 #include "cli/console.h"
 #include "cli/labels.h"
 
+#include <stdlib.h>
+
 /* The second would silently win, where the user may have meant to compare the two. */
 static gboolean check_rooms(const GArray *rooms, GError **error)
 {
@@ -77,14 +79,64 @@ gboolean runs_settle_variants(Options *options, gboolean compares, GError **erro
                   (int)strcspn(flags, " "), flags);
 }
 
+GHashTable *runs_cache_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)run_unref);
+}
+
+/* Two paths to one file or folder have one key. */
+static char *key_of_path(const char *path)
+{
+    char *real = realpath(path, NULL);
+    return real ? real : g_canonicalize_filename(path, NULL);
+}
+
+/* A new reference, or NULL. */
+static Run *look_up(GHashTable *cache, const char *key)
+{
+    const Run *run = cache ? g_hash_table_lookup(cache, key) : NULL;
+    return run ? run_ref(run) : NULL;
+}
+
+static void keep(GHashTable *cache, const char *key, const Run *run)
+{
+    if (cache && run)
+        g_hash_table_insert(cache, g_strdup(key), run_ref(run));
+}
+
+Run *runs_cache_find(GHashTable *cache, const char *path)
+{
+    g_autofree char *key = key_of_path(path);
+    return look_up(cache, key);
+}
+
+void runs_cache_add(GHashTable *cache, const char *path, const Run *recording)
+{
+    g_autofree char *key = key_of_path(path);
+    keep(cache, key, recording);
+}
+
+static Run *simulate_once(const Run *recording, const WhatIf *what_if, GHashTable *cache,
+                          GError **error)
+{
+    g_autofree char *key =
+        g_strdup_printf("%p %s", (const void *)recording, what_if_flags(what_if));
+    Run *run = look_up(cache, key);
+    if (!run)
+        run = simulate(recording, what_if, error);
+    keep(cache, key, run);
+    return run;
+}
+
 gboolean runs_make_variants(const Run *recording, const char *path, const Options *options,
                             RunReceiver receiver, GError **error)
 {
     text_list_add_all(receiver.warnings, recording->warnings);
     for (guint i = 0; i < options->variants->len; i++) {
         const WhatIf *what_if = &VARIANT(options, i)->what_if;
-        g_autoptr(Run) run = what_if_changes_anything(what_if) ? simulate(recording, what_if, error)
-                                                               : run_ref(recording);
+        g_autoptr(Run) run = what_if_changes_anything(what_if)
+                                 ? simulate_once(recording, what_if, options->run_cache, error)
+                                 : run_ref(recording);
         if (!run) {
             g_prefix_error(error, "%s: ", path);
             return FALSE;
@@ -113,14 +165,19 @@ static gboolean add_runs(const char *const *paths, const char *name, const Optio
 {
     if (!options->quiet)
         console_status("Reading", paths[0]);
-    g_autoptr(Run) recording = run_read(paths, &options->run, error);
+    g_autoptr(Run) recording = runs_cache_find(options->run_cache, paths[0]);
+    gboolean was_read = recording != NULL;
+    if (!was_read)
+        recording = run_read(paths, &options->run, error);
     console_clear_status();
     if (!recording)
         return FALSE;
+    runs_cache_add(options->run_cache, paths[0], recording);
     g_autoptr(GPtrArray) warnings = text_list_new();
     gboolean added = runs_make_variants(recording, paths[0], options,
                                         (RunReceiver){add_to_set, set, warnings}, error);
-    for (guint i = 0; i < warnings->len; i++)
+    /* The list starts with those of the recording, which are told once. */
+    for (guint i = was_read ? recording->warnings->len : 0; i < warnings->len; i++)
         runs_warn(name, warnings->pdata[i]);
     return added;
 }
@@ -190,6 +247,8 @@ gboolean runs_read_all(const Options *options, const GArray *operands, RunSet *s
     }
     for (unsigned i = 0, count = options->variants->len; i < set->n_runs; i++)
         set->labels[i] = runs_label(options, operands, i / count, i % count);
+    for (unsigned i = 0; i < set->n_runs && operands->len == 1; i++)
+        set->changes[i] = what_if_phrase(&VARIANT(options, i)->what_if);
     set->title = runs_title(options, operands);
     for (unsigned i = options->variants->len; i < set->n_runs; i += options->variants->len) {
         Problem first = run_problem(set->runs[0]), own = run_problem(set->runs[i]);

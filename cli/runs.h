@@ -16,6 +16,13 @@ static inline gboolean runs_are_recordings(const Options *options)
  * a command that `compares` takes more. */
 gboolean runs_settle_variants(Options *options, gboolean compares, GError **error);
 
+/* For the `run_cache` of Options: recordings by their paths, and their simulations. The functions
+ * below read and simulate through it. */
+GHashTable *runs_cache_new(void);
+/* A new reference to the recording at that path, or NULL. `cache` may be NULL, here and below. */
+Run *runs_cache_find(GHashTable *cache, const char *path);
+void runs_cache_add(GHashTable *cache, const char *path, const Run *recording);
+
 typedef struct {
     void (*take)(const Run *run, void *data); /* with run_ref(), if it keeps the run */
     void *data;

@@ -13,6 +13,15 @@ static const char *lacks_moments(const View *view, const RenderContext *context)
     return view->has_time_axis ? "is one figure" : "is one figure of the whole run";
 }
 
+static const char *lacks_caption_moments(const View *view, const RenderContext *context)
+{
+    const GArray *captions = context->options->captions;
+    for (guint i = 0; i < captions->len; i++)
+        if (!g_array_index(captions, Caption, i).in_scene)
+            return lacks_moments(view, context);
+    return NULL;
+}
+
 static const char *lacks_window(const View *view, const RenderContext *context)
 {
     return view->has_time_axis ? NULL : lacks_moments(view, context);
@@ -79,15 +88,24 @@ static const struct {
     const char *flag;
     const char *(*lacks)(const View *view, const RenderContext *context);
 } flags[] = {
-    {"from", lacks_window},     {"to", lacks_window},
-    {"at", lacks_moments},      {"duration", lacks_moments},
-    {"fps", lacks_moments},     {"frames", lacks_moments},
-    {"pace", lacks_moments},    {"align", lacks_window},
-    {"caption", lacks_moments}, {"tile", lacks_tile},
-    {"matrix", lacks_moments},  {"region", lacks_moments},
-    {"transpose", lacks_grids}, {"memory-limit", lacks_gauges},
-    {"workers", lacks_workers}, {"nodes", lacks_nodes},
-    {"y", lacks_y_axis},        {"x-title", lacks_axes},
+    {"from", lacks_window},
+    {"to", lacks_window},
+    {"at", lacks_moments},
+    {"duration", lacks_moments},
+    {"fps", lacks_moments},
+    {"frames", lacks_moments},
+    {"pace", lacks_moments},
+    {"align", lacks_window},
+    {"caption", lacks_caption_moments},
+    {"tile", lacks_tile},
+    {"matrix", lacks_moments},
+    {"region", lacks_moments},
+    {"transpose", lacks_grids},
+    {"memory-limit", lacks_gauges},
+    {"workers", lacks_workers},
+    {"nodes", lacks_nodes},
+    {"y", lacks_y_axis},
+    {"x-title", lacks_axes},
     {"y-title", lacks_axes},
 };
 
@@ -98,6 +116,22 @@ void unused_flags_warn(const Options *options, const View *view, const RenderCon
             options_given(options, flags[i].flag) ? flags[i].lacks(view, context) : NULL;
         if (cause)
             console_warn("--%s has no effect on --view %s, which %s", flags[i].flag, view->name,
+                         cause);
+    }
+}
+
+void unused_keys_warn(const Options *options, unsigned layer, const char *place, const View *view,
+                      const RenderContext *context)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
+        const char *key = flags[i].flag;
+        /* Any scene has a length. */
+        if (options_layer(options, key) != layer || g_str_equal(key, "duration") ||
+            g_str_equal(key, "frames"))
+            continue;
+        const char *cause = flags[i].lacks(view, context);
+        if (cause)
+            console_warn("%s%s has no effect on the view %s, which %s", place, key, view->name,
                          cause);
     }
 }

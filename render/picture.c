@@ -1,7 +1,7 @@
 #include "render/picture_private.h"
 
 Picture *picture_new(const View *view, const char *title, const PictureOptions *options,
-                     GError **error)
+                     PaletteBuilder *palette, GError **error)
 {
     g_autoptr(Picture) picture = g_new(Picture, 1);
     *picture = (Picture){.view = view,
@@ -9,7 +9,7 @@ Picture *picture_new(const View *view, const char *title, const PictureOptions *
                          .n_moments = MAX(options->strip, 1),
                          .legend.entries = g_array_new(FALSE, FALSE, sizeof(LegendEntry))};
     picture->content.n_groups = (int)picture->n_moments;
-    if (!render_state_init(&picture->state, options, error))
+    if (!render_state_init(&picture->state, options, view->text_scale, palette, error))
         return NULL;
 
     /* A figure that is as high as its content goes into a page, which has its own margins. */
@@ -22,6 +22,8 @@ Picture *picture_new(const View *view, const char *title, const PictureOptions *
         .has_clock = options_show(options, PART_CLOCK) && !options->strip && !view->timeless,
         .box = {picture->margin, 0, theme->size.width - 2 * picture->margin, 0},
     };
+    if (options->headline && options_show(options, PART_TITLE))
+        picture->header.headline = options->headline;
     return g_steal_pointer(&picture);
 }
 
@@ -79,22 +81,18 @@ static void draw_static(Picture *picture, PaletteBuilder *palette)
 
 gboolean picture_finish(Picture *picture, GError **error)
 {
+    if (picture->view->timeless || !picture->view->body->open)
+        picture->captions = captions_of_scene(&picture->state.context, picture->header.box.width);
     if (!picture_lay_out(picture, &picture->state.setup, error))
         return FALSE;
     draw_static(picture, picture->state.setup.palette);
-    render_state_settle(&picture->state);
     return TRUE;
 }
 
-const Scene *picture_scene(Picture *picture, Moment moment)
+static void draw_moments(Picture *picture)
 {
     const RenderContext *context = &picture->state.context;
     Scene *scene = picture->scene;
-    scene_rewind(scene);
-    if (picture->view->timeless)
-        return scene;
-    if (!context->options->strip)
-        picture->moments[0] = moment;
     playback_seek(picture->state.setup.playback, picture->moments);
     /* What has the same count of items on every frame comes first: see raster.h. */
     if (picture->bands[HEADER].height)
@@ -106,15 +104,48 @@ const Scene *picture_scene(Picture *picture, Moment moment)
         for (int index = m; index < picture->content.n_groups; index += picture->n_moments) {
             FrameGroup group = group_at(picture, index);
             if (picture->layout->heading)
-                heading_draw(scene, context, picture->layout, &group, !picture->view->shows_totals);
+                heading_draw(scene, context, picture->layout, &group, picture->run_inks[group.run],
+                             !picture->view->shows_totals);
             if (picture->view->body->draw)
                 picture->view->body->draw(scene, picture->body, picture->layout, &group);
         }
     }
+}
+
+const Scene *picture_scene(Picture *picture, Moment moment)
+{
+    const RenderContext *context = &picture->state.context;
+    Scene *scene = picture->scene;
+    scene_rewind(scene);
+    if (!context->options->strip)
+        picture->moments[0] = moment;
+    for (unsigned m = 0; m < picture->n_moments; m++)
+        picture->moments[m].elapsed = moment.elapsed;
+    if (!picture->view->timeless)
+        draw_moments(picture);
     if (picture->captions)
         captions_draw(scene, picture->captions, picture->bands[CAPTIONS], picture->moments,
                       picture->n_moments);
     return scene;
+}
+
+GArray *picture_list_grids(const Picture *picture, const Moment *moment)
+{
+    GArray *grids = g_array_new(FALSE, FALSE, sizeof(ShownGrid));
+    const ViewBody *body = picture->view->body;
+    if (!body->list_grids || picture->state.context.options->strip)
+        return grids;
+    for (int index = 0; index < picture->content.n_groups; index++) {
+        FrameGroup group = group_at(picture, index);
+        group.moment = moment;
+        body->list_grids(picture->body, picture->layout, &group, grids);
+    }
+    return grids;
+}
+
+gboolean picture_tells_finding(const Picture *picture)
+{
+    return picture->tells_finding;
 }
 
 const RenderContext *picture_context(const Picture *picture)

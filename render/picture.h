@@ -8,17 +8,18 @@
 
 typedef struct Picture Picture;
 
-/* There are three kinds. The runs, the story, the campaign and the options must outlive each. */
+/* There are three kinds. The runs, the story, the campaign and the options must outlive each. Each
+ * adds its colours to `palette`, which must be finished before picture_scene() is called. */
 
 /* If `view` is NULL, it is that of the options, or else the one that suits the runs. */
 Picture *picture_of_runs(const RunSet *set, const View *view, const PictureOptions *options,
-                         GError **error);
+                         PaletteBuilder *palette, GError **error);
 /* `set` has the story's run alone. */
 Picture *picture_of_story(const RunSet *set, const EvictionStory *story,
-                          const PictureOptions *options, GError **error);
+                          const PictureOptions *options, PaletteBuilder *palette, GError **error);
 /* The options name a view that charts. `title` is interned. */
 Picture *picture_of_chart(const Campaign *campaign, const char *title,
-                          const PictureOptions *options, GError **error);
+                          const PictureOptions *options, PaletteBuilder *palette, GError **error);
 
 void picture_free(Picture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Picture, picture_free)
@@ -40,6 +41,12 @@ const Scene *picture_scene(Picture *picture, Moment moment);
 
 /* One sentence on what a still, or else the movie, shows. The caller owns it. */
 char *picture_describe(const Picture *picture, gboolean still);
+
+/* Whether its headline is the finding of whole runs, so that a movie of it can end on their result.
+ */
+gboolean picture_tells_finding(const Picture *picture);
+/* An array of ShownGrid, which the caller owns: the grids of tiles in the scene of that moment. */
+GArray *picture_list_grids(const Picture *picture, const Moment *moment);
 
 /* The rest is for a page, which has no canvas. */
 

@@ -131,7 +131,7 @@ static double tile_size(Picture *picture, gboolean tight, int legend_height)
 static int usual_legend_height(const Picture *picture)
 {
     return options_show(picture->state.context.options, PART_LEGEND)
-               ? fonts_line_height(picture->state.theme->fonts, FACE_BODY)
+               ? legend_line_height(picture->state.theme)
                : 0;
 }
 

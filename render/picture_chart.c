@@ -16,10 +16,10 @@ static char *describe(const Picture *picture, gboolean still)
 }
 
 Picture *picture_of_chart(const Campaign *campaign, const char *title,
-                          const PictureOptions *options, GError **error)
+                          const PictureOptions *options, PaletteBuilder *palette, GError **error)
 {
     const View *view = view_named(options->view);
-    g_autoptr(Picture) picture = picture_new(view, title, options, error);
+    g_autoptr(Picture) picture = picture_new(view, title, options, palette, error);
     if (!picture)
         return NULL;
     picture->describe = describe;

@@ -28,11 +28,13 @@ struct Picture {
     char *(*describe)(const Picture *picture, gboolean still);
     const char *misfit;  /* the error if the body does not fit; NULL for one about panels */
     guint n_vital_notes; /* the first of the notes, which no frame may lack */
+    gboolean tells_finding;
     Time still;
     Moment moments[LIMIT_STRIP]; /* those of a strip, or else the frame's one */
     unsigned n_moments;
 
     LayoutContent content;
+    Ink run_inks[LIMIT_RUNS]; /* for the headings */
     Header header;
 
     Captions *captions; /* or NULL */
@@ -58,7 +60,7 @@ gboolean picture_lay_out(Picture *picture, PictureSetup *setup, GError **error);
 
 /* With no runs and no body yet. `title` is interned, and is for when the options give none. */
 Picture *picture_new(const View *view, const char *title, const PictureOptions *options,
-                     GError **error);
+                     PaletteBuilder *palette, GError **error);
 
 /* Adds the notes that no frame may lack. Call it before any other note is added. */
 void picture_add_vital_notes(Picture *picture);

@@ -151,6 +151,39 @@ static char *describe(const Picture *picture, gboolean still)
     return picture_describe_runs(&picture->state, picture->view, picture->title, text->str);
 }
 
+/* Whether the picture has all of its runs' time, tiles and working nodes. */
+static gboolean shows_whole_runs(const RenderContext *context)
+{
+    const RunSet *set = context->set;
+    if (context->options->from.kind || context->options->to.kind || set->is_difference)
+        return FALSE;
+    for (unsigned r = 0; r < set->n_runs; r++) {
+        const Run *run = set->runs[r];
+        if (set->selected_tiles[r])
+            return FALSE;
+        for (uint32_t i = 0; i < run->n_nodes; i++)
+            if (node_kind_does_work(run->nodes[i].kind, run->busy_kinds) &&
+                !set->selected_nodes[r][i])
+                return FALSE;
+    }
+    return TRUE;
+}
+
+/* A view that the user chose for another question, such as a map of reloads, gets no finding. */
+static void add_finding(Picture *picture)
+{
+    const RenderContext *context = &picture->state.context;
+    const PictureOptions *options = context->options;
+    if (!options_show(options, PART_TITLE) || !shows_whole_runs(context) ||
+        (options->view && !picture->view->suits_finding))
+        return;
+    const char *finding = run_set_headline(context->set, options->limits).text;
+    picture->tells_finding = finding != NULL;
+    if (finding && options_leave_title_open(options) &&
+        header_has_room_for(context->theme, finding, picture->header.box.width))
+        picture->header.headline = finding;
+}
+
 static gboolean open_body(Picture *picture, GError **error)
 {
     const RenderContext *context = &picture->state.context;
@@ -161,17 +194,20 @@ static gboolean open_body(Picture *picture, GError **error)
         picture->content.n_groups *= rows;
         picture->content.group_columns = rows > 1 ? context->options->strip : 0;
         headings_describe(context, &picture->content);
+        for (int run = 0; rows > 1 && run < rows; run++)
+            picture->run_inks[run] = palette_add(setup->palette, context_run_color(context, run));
     }
     if (view->accumulates && context->options->from.kind) {
         Moment start = schedule_moment(context->schedule, context->schedule->window.start);
         playback_count_from(setup->playback, &start);
     }
     add_notes(picture);
+    add_finding(picture);
     picture->body = view->body->open(view, context, setup, &picture->content, error);
     if (!picture->body)
         return FALSE;
     const char *headline = NULL;
-    if (view->body->headline && *picture->header.title && !context->options->title)
+    if (view->body->headline && options_leave_title_open(context->options))
         headline = view->body->headline(picture->body, picture->header.box.width);
     if (headline)
         picture->header.title = headline;
@@ -195,9 +231,9 @@ static gboolean open_parts(Picture *picture, GError **error)
 
 /* With all that goes before its layout. */
 static Picture *open_in_view(const RunSet *set, const View *view, const PictureOptions *options,
-                             GError **error)
+                             PaletteBuilder *palette, GError **error)
 {
-    g_autoptr(Picture) picture = picture_new(view, run_set_title(set), options, error);
+    g_autoptr(Picture) picture = picture_new(view, run_set_title(set), options, palette, error);
     if (!picture || !render_state_add_runs(&picture->state, set, error))
         return NULL;
     picture->describe = describe;
@@ -209,10 +245,11 @@ static Picture *open_in_view(const RunSet *set, const View *view, const PictureO
 
 /* Where the user chose no view and the panels leave the tiles too small to read, another view may
  * do better. */
-static Picture *open_in_best_view(const RunSet *set, const PictureOptions *options, GError **error)
+static Picture *open_in_best_view(const RunSet *set, const PictureOptions *options,
+                                  PaletteBuilder *palette, GError **error)
 {
     const View *view = view_choose(set, options->view, error);
-    g_autoptr(Picture) picture = view ? open_in_view(set, view, options, error) : NULL;
+    g_autoptr(Picture) picture = view ? open_in_view(set, view, options, palette, error) : NULL;
     if (!picture)
         return NULL;
     const View *other = options->view ? NULL : view_when_crowded(set, view);
@@ -221,7 +258,7 @@ static Picture *open_in_best_view(const RunSet *set, const PictureOptions *optio
     double tile = picture_try_layout(picture);
     if (tile >= theme_readable_tile(picture->state.theme))
         return g_steal_pointer(&picture);
-    g_autoptr(Picture) rival = open_in_view(set, other, options, NULL);
+    g_autoptr(Picture) rival = open_in_view(set, other, options, palette, NULL);
     if (rival && picture_try_layout(rival) > tile)
         return g_steal_pointer(&rival);
     return g_steal_pointer(&picture);
@@ -230,7 +267,9 @@ static Picture *open_in_best_view(const RunSet *set, const PictureOptions *optio
 const View *picture_choose_view(const RunSet *set, const PictureOptions *options,
                                 GPtrArray *warnings, GError **error)
 {
-    g_autoptr(Picture) picture = open_in_best_view(set, options, error);
+    g_autoptr(Palette) unused = palette_new();
+    g_autoptr(PaletteBuilder) palette = palette_builder_new(unused);
+    g_autoptr(Picture) picture = open_in_best_view(set, options, palette, error);
     if (!picture)
         return NULL;
     text_list_add_all(warnings, picture->state.setup.warnings);
@@ -238,10 +277,10 @@ const View *picture_choose_view(const RunSet *set, const PictureOptions *options
 }
 
 Picture *picture_of_runs(const RunSet *set, const View *view, const PictureOptions *options,
-                         GError **error)
+                         PaletteBuilder *palette, GError **error)
 {
-    g_autoptr(Picture) picture =
-        view ? open_in_view(set, view, options, error) : open_in_best_view(set, options, error);
+    g_autoptr(Picture) picture = view ? open_in_view(set, view, options, palette, error)
+                                      : open_in_best_view(set, options, palette, error);
     if (!picture || !picture_finish(picture, error))
         return NULL;
     return g_steal_pointer(&picture);

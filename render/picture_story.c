@@ -13,10 +13,10 @@ char *picture_describe_story(const RenderState *state, const EvictionStory *stor
 }
 
 Picture *picture_of_story(const RunSet *set, const EvictionStory *story,
-                          const PictureOptions *options, GError **error)
+                          const PictureOptions *options, PaletteBuilder *palette, GError **error)
 {
     g_autoptr(Picture) picture =
-        picture_new(&story_view, text_intern(story->title), options, error);
+        picture_new(&story_view, text_intern(story->title), options, palette, error);
     if (!picture || !render_state_add_runs(&picture->state, set, error))
         return NULL;
     RenderState *state = &picture->state;

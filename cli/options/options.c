@@ -8,13 +8,14 @@
 #include <stddef.h>
 
 #define PICTURE (FOR_RENDER | FOR_COMPARE | IN_PRESET)
-#define LOOK (PICTURE | FOR_WHY) /* what suits the movie of one eviction too */
+#define LOOK (PICTURE | FOR_WHY)      /* what suits the movie of one eviction too */
+#define MOVIE (LOOK | FOR_STORYBOARD) /* and every scene of a storyboard */
 #define READING (FOR_WHY | FOR_RENDER | FOR_COMPARE | FOR_STATS | FOR_STATE | FOR_EXPORT)
 #define AT(field) offsetof(Options, field)
 
 /* clang-format off */
 const Option option_table[] = {
-    {"output", "FILE", FOR_RENDER | FOR_COMPARE | FOR_WHY | FOR_EXPORT, set_path, AT(output),
+    {"output", "FILE", FOR_RENDER | FOR_COMPARE | FOR_WHY | FOR_STORYBOARD | FOR_EXPORT, set_path, AT(output),
      .help = "Where to write; the extension picks the format"},
     {"view", "NAME", PICTURE, set_view, AT(picture.view),
      .help = "What to draw:", .choices = view_names},
@@ -23,12 +24,12 @@ const Option option_table[] = {
     {"at", "WHEN", PICTURE | FOR_STATE, set_when, AT(picture.at),
      .help = "One moment (the middle; in a picture of counts, the end)"},
     {"duration", "TIME", LOOK, set_duration, AT(picture.duration), .help = "Length of the movie (15s)"},
-    {"fps", "N", LOOK, set_fps, AT(picture.fps), .help = "Frames a second (25)"},
+    {"fps", "N", MOVIE, set_fps, AT(picture.fps), .help = "Frames a second (25)"},
     {"frames", "N", LOOK, set_frames, AT(picture.frames), .help = "Exactly this many frames"},
     {"pace", "time|tasks|events", PICTURE, set_pace, AT(picture.pace),
      .help = "Equal steps in time or in tasks done, or one event a step (time)"},
     {"strip", "N", PICTURE, set_strip, AT(picture.strip), .help = "N moments in one figure"},
-    {"size", "SIZE", LOOK, set_size, AT(picture.size),
+    {"size", "SIZE", MOVIE, set_size, AT(picture.size),
      .help = "Pixels (1280x720), or a width in cm, mm, in or pt (8.5cm, 12x7cm)"},
     {"nodes", "LIST", PICTURE | FOR_STATE, add_words, AT(picture.selection.nodes),
      .help = "Only these nodes: names, kinds or ids (gpu0,ram or gpu or r0n1)", .element = sizeof(char *)},
@@ -66,30 +67,32 @@ const Option option_table[] = {
      .help = "What is compared, with a line or a bar for each (the fields that are text)", .element = sizeof(char *)},
     {"fail-if", "CONDITION", FOR_COMPARE, add_conditions, AT(fail_if),
      .help = "Exit with 3 if it holds for a run, against its baseline ('moved_bytes>1.05x')", .element = sizeof(Condition)},
-    {"title", "TEXT", LOOK, set_text, AT(picture.title), .help = "The heading (the run's name)"},
+    {"title", "TEXT", LOOK, set_text, AT(picture.title), .help = "The heading (the finding, above the run's name)"},
     {"caption", "WHEN[..WHEN]=TEXT", PICTURE, add_caption, AT(picture.captions),
      .help = "A line of text from that moment on; may be repeated", .element = sizeof(Caption)},
-    {"hide", "LIST", LOOK, set_parts, AT(picture.hidden),
-     .help = "Leave out: title, clock, gauges, counts, timeline, legend, marks, or none"},
-    {"font", "FAMILY", LOOK, set_text, AT(picture.font), .help = "Font families, best first"},
-    {"font-size", "N", LOOK, set_font_size, AT(picture.font_size),
+    {"hide", "LIST", MOVIE, set_parts, AT(picture.hidden),
+     .help = "Leave out: title, clock, gauges, counts, timeline, legend, marks, details, or none"},
+    {"font", "FAMILY", MOVIE, set_text, AT(picture.font), .help = "Font families, best first"},
+    {"font-size", "N", MOVIE, set_font_size, AT(picture.font_size),
      .help = "The smallest text, in pixels, or in points on a physical size"},
-    {"color", "ROLE=#RRGGBB", LOOK, set_color, AT(picture.colors),
+    {"text-scale", "N", IN_PRESET, set_text_scale, AT(picture.text_scale),
+     .help = "How many times as large the text is as suits the size, unless there is a font-size"},
+    {"color", "ROLE=#RRGGBB", MOVIE, set_color, AT(picture.colors),
      .help = "One colour; `tilereel presets default` lists the roles"},
-    {"preset", "NAME|FILE", FOR_RENDER | FOR_COMPARE | FOR_WHY, add_preset, AT(presets),
+    {"preset", "NAME|FILE", FOR_RENDER | FOR_COMPARE | FOR_WHY | FOR_STORYBOARD, add_preset, AT(presets),
      .help = "A look or a size; may be repeated, and flags override it", .element = sizeof(char *)},
-    {"max-size", "SIZE", LOOK, set_bytes, AT(max_size),
+    {"max-size", "SIZE", MOVIE, set_bytes, AT(max_size),
      .help = "Lower the frame rate or the size until the movie fits (10MB)"},
-    {"poster", "FILE", FOR_RENDER | FOR_COMPARE | FOR_WHY, set_path, AT(poster),
+    {"poster", "FILE", FOR_RENDER | FOR_COMPARE | FOR_WHY | FOR_STORYBOARD, set_path, AT(poster),
      .help = "Also write a still of the movie (.png, .pdf or .svg), at --at"},
-    {"latex", NULL, LOOK, set_switch, AT(latex),
+    {"latex", NULL, MOVIE, set_switch, AT(latex),
      .help = "Also write a .tex snippet that includes the output"},
     {"slide", NULL, IN_PRESET, set_switch, AT(picture.slide),
      .help = "The snippet of --latex is for a talk, and not for a paper"},
     {"against", "TRACE", FOR_WHY, set_path, AT(against),
      .help = "Explain the gap to this other run of the same problem"},
     {"eviction", "N", FOR_WHY, set_eviction, AT(eviction),
-     .help = "Tell of the Nth costliest eviction (in a movie, the costliest needless one)"},
+     .help = "Tell of the Nth costliest eviction (in a figure, the costliest needless one)"},
     {"json", NULL, FOR_STATS | FOR_COMPARE | FOR_WHY, set_switch, AT(json), .help = "Print JSON"},
     {"csv", NULL, FOR_STATS | FOR_COMPARE | FOR_WHY | FOR_STATE, set_switch, AT(csv), .help = "Print CSV"},
     {"states", NULL, FOR_STATS, set_switch, AT(run.want_states),
@@ -113,7 +116,7 @@ const Option option_table[] = {
      .help = "Simulate workers that fetch for their next N tasks, and for none beyond"},
     {"what-if", "CHANGES", FOR_COMPARE, add_what_if, AT(what_ifs),
      .help = "One more run beside the recorded one (room=2x,policy=optimal); may be repeated", .element = sizeof(WhatIf)},
-    {"quiet", NULL, READING, set_switch, AT(quiet), .help = "No progress or reports; warnings stay"},
+    {"quiet", NULL, READING | FOR_STORYBOARD, set_switch, AT(quiet), .help = "No progress or reports; warnings stay"},
     {0},
 };
 /* clang-format on */
@@ -121,7 +124,8 @@ const Option option_table[] = {
 void options_init(Options *options)
 {
     *options = (Options){.set_by = g_hash_table_new(g_str_hash, g_str_equal),
-                         .variants = g_array_new(FALSE, FALSE, sizeof(Variant))};
+                         .variants = g_array_new(FALSE, FALSE, sizeof(Variant)),
+                         .flags = g_array_new(FALSE, FALSE, sizeof(Flag))};
     for (const Option *option = option_table; option->name; option++)
         if (option->element)
             G_STRUCT_MEMBER(GArray *, options, option->offset) =
@@ -134,6 +138,7 @@ void options_clear(Options *options)
         if (option->element)
             g_array_unref(G_STRUCT_MEMBER(GArray *, options, option->offset));
     g_array_unref(options->variants);
+    g_array_unref(options->flags);
     g_hash_table_unref(options->set_by);
     g_strfreev(options->operands);
 }
@@ -152,6 +157,11 @@ const Option *option_find(const char *name, unsigned audience, const char **near
     if (nearest)
         *nearest = text_nearest(name, names, count);
     return NULL;
+}
+
+gboolean option_may_repeat(const Option *option)
+{
+    return option->element > 0 || option->set == set_color;
 }
 
 void options_next_layer(Options *options)
@@ -174,6 +184,15 @@ gboolean options_chosen(const Options *options, const char *name)
     return options_layer(options, name) > options->default_layer;
 }
 
+PictureOptions options_picture(const Options *options)
+{
+    PictureOptions picture = options->picture;
+    /* A preset hides the title that nobody asked for, and not one that is given after it. */
+    if (options_layer(options, "title") > options_layer(options, "hide"))
+        picture.hidden &= ~(unsigned)PART_TITLE;
+    return picture;
+}
+
 gboolean options_set(Options *options, const Option *option, const char *value, GError **error)
 {
     void *field = G_STRUCT_MEMBER_P(options, option->offset);
@@ -184,4 +203,14 @@ gboolean options_set(Options *options, const Option *option, const char *value, 
     }
     g_hash_table_insert(options->set_by, (gpointer)option->name, GUINT_TO_POINTER(options->layer));
     return option->set(field, value, error);
+}
+
+void options_suit_eviction(PictureOptions *picture, GArray *empty)
+{
+    picture->view = picture->tile = NULL;
+    picture->from = picture->to = picture->at = (When){0};
+    picture->strip = 0;
+    picture->pace = PACE_TIME;
+    picture->selection = (Selection){empty, empty, empty};
+    picture->captions = empty;
 }

@@ -13,7 +13,8 @@ typedef enum {
     FOR_EXPORT = 1 << 4,
     FOR_PRESETS = 1 << 5, /* the command */
     FOR_WHY = 1 << 6,
-    IN_PRESET = 1 << 7, /* may be a key in a preset file */
+    FOR_STORYBOARD = 1 << 7,
+    IN_PRESET = 1 << 8, /* may be a key in a preset file */
 } Audience;
 
 /* One of the runs that each operand stands for: the recording, or a simulation of it. */
@@ -38,6 +39,10 @@ typedef struct {
     GArray *y, *by;          /* const char * */
     gboolean diff, latex, quiet, json, csv, links, sweep;
 
+    /* If set, the runs that have been read or simulated, so that none is twice: see runs.h.
+     * Borrowed. */
+    GHashTable *run_cache;
+    GArray *flags;                 /* Flag: those of the command line, in order */
     char **operands;               /* the words that are not flags */
     GHashTable *set_by;            /* an option's name to the layer that last set it */
     unsigned layer, default_layer; /* the newest, and the default preset's */
@@ -55,12 +60,20 @@ struct Option {
     GPtrArray *(*choices)(void); /* if set, names for --help to list after `help` */
 };
 
+typedef struct {
+    const Option *option;
+    const char *value; /* interned; "true" or "false" for a switch */
+} Flag;
+
 /* Ended by a NULL name. */
 extern const Option option_table[];
 
 void options_init(Options *options);
 void options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+/* Whether a second value adds to the first, and does not replace it. */
+gboolean option_may_repeat(const Option *option);
 
 /* NULL if the audience has no such option; `nearest` is then the name most like it. */
 const Option *option_find(const char *name, unsigned audience, const char **nearest);
@@ -77,3 +90,9 @@ gboolean options_given(const Options *options, const char *name);
 
 /* Whether a flag or a preset set the option, other than the default preset. */
 gboolean options_chosen(const Options *options, const char *name);
+
+/* `options->picture`, as it is to be drawn. The copy shares its lists. */
+PictureOptions options_picture(const Options *options);
+/* For the picture of one eviction, which chooses its own moments and tiles, whatever a preset that
+ * is also meant for `render` says. `empty` is any empty array, and must outlive the picture. */
+void options_suit_eviction(PictureOptions *picture, GArray *empty);

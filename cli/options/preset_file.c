@@ -1,6 +1,5 @@
 #include "cli/options/preset_file.h"
 
-#include "cli/options/preset_syntax.h"
 #include "cli/options/values.h"
 #include "presets/presets.h"
 
@@ -25,8 +24,8 @@ const char *preset_text(const char *name, GError **error)
 static gboolean apply(Options *options, const char *name, const char *folder, int depth,
                       GError **error);
 
-static gboolean apply_bases(Options *options, const PresetEntry *entry, const char *folder,
-                            int depth, GError **error)
+static gboolean apply_bases(Options *options, const IniEntry *entry, const char *folder, int depth,
+                            GError **error)
 {
     if (depth == DEEPEST_BASE)
         return misuse(error, "presets build on each other in a circle; remove one `base`");
@@ -39,14 +38,30 @@ static gboolean apply_bases(Options *options, const PresetEntry *entry, const ch
     return applied;
 }
 
-static gboolean is_base(const PresetEntry *entry)
+static gboolean is_base(const IniEntry *entry)
 {
-    return !entry->is_color && g_str_equal(entry->key, "base");
+    return !ini_entry_is_color(entry) && g_strcmp0(entry->key, "base") == 0;
 }
 
-static gboolean apply_entry(Options *options, const PresetEntry *entry, GError **error)
+gboolean preset_set_option(Options *options, const Option *option, const IniEntry *entry,
+                           GError **error)
 {
-    gboolean color = entry->is_color;
+    g_autofree char *value = ini_entry_is_color(entry)
+                                 ? g_strconcat(entry->key, "=", entry->value, NULL)
+                                 : g_strdup(entry->value);
+    if (options_set(options, option, value, error))
+        return TRUE;
+    g_prefix_error(error, "%s = %s: ", entry->key, entry->value);
+    return FALSE;
+}
+
+static gboolean apply_entry(Options *options, const IniEntry *entry, GError **error)
+{
+    gboolean color = ini_entry_is_color(entry);
+    if (!entry->key)
+        return TRUE;
+    if (!color && *entry->section && !ini_entry_is_in(entry, "preset"))
+        return misuse(error, "there is no section [%s]; give [preset] or [colors]", entry->section);
     if (is_base(entry))
         return TRUE;
     if (!color && g_str_equal(entry->key, "version"))
@@ -58,12 +73,7 @@ static gboolean apply_entry(Options *options, const PresetEntry *entry, GError *
     if (!option)
         return misuse(error, "there is no key %s; did you mean %s?", entry->key,
                       text_nearest(entry->key, (const char *const[]){nearest, "base"}, 2));
-    g_autofree char *value =
-        color ? g_strconcat(entry->key, "=", entry->value, NULL) : g_strdup(entry->value);
-    if (options_set(options, option, value, error))
-        return TRUE;
-    g_prefix_error(error, "%s = %s: ", entry->key, entry->value);
-    return FALSE;
+    return preset_set_option(options, option, entry, error);
 }
 
 /* A built-in name comes first, so that a stray file cannot change what it means. */
@@ -75,15 +85,15 @@ static gboolean apply(Options *options, const char *name, const char *folder, in
     gboolean from_file = !preset_text(name, NULL) &&
                          (g_file_test(path, G_FILE_TEST_IS_REGULAR) || strpbrk(name, "./"));
     g_autofree char *text =
-        from_file ? preset_read_file(path, error) : g_strdup(preset_text(name, error));
-    g_autoptr(GArray) entries = text ? preset_parse(text, path, error) : NULL;
+        from_file ? ini_file_read(path, "preset", error) : g_strdup(preset_text(name, error));
+    g_autoptr(GArray) entries = text ? ini_file_parse(text, path, error) : NULL;
     if (!entries)
         return FALSE;
     g_autofree char *own_folder = g_path_get_dirname(path);
     for (int bases_done = FALSE; bases_done <= TRUE; bases_done++) {
         options_next_layer(options);
         for (guint i = 0; i < entries->len; i++) {
-            const PresetEntry *entry = &g_array_index(entries, PresetEntry, i);
+            const IniEntry *entry = &g_array_index(entries, IniEntry, i);
             if (bases_done
                     ? apply_entry(options, entry, error)
                     : !is_base(entry) || apply_bases(options, entry, own_folder, depth, error))
@@ -99,4 +109,9 @@ static gboolean apply(Options *options, const char *name, const char *folder, in
 gboolean preset_apply(Options *options, const char *name, GError **error)
 {
     return apply(options, name, NULL, 0, error);
+}
+
+gboolean preset_apply_from(Options *options, const char *name, const char *folder, GError **error)
+{
+    return apply(options, name, folder, 0, error);
 }

@@ -107,6 +107,11 @@ gboolean set_font_size(void *field, const char *value, GError **error)
     return set_number(field, value, 4, 200, error);
 }
 
+gboolean set_text_scale(void *field, const char *value, GError **error)
+{
+    return set_number(field, value, 1, 4, error);
+}
+
 gboolean set_frames(void *field, const char *value, GError **error)
 {
     return set_count(field, value, LIMIT_FRAMES, error);
@@ -194,19 +199,30 @@ gboolean set_size(void *field, const char *value, GError **error)
     return TRUE;
 }
 
+/* By the bits of FramePart. */
+static const char *const part_names[] = {"title",  "clock", "gauges",  "counts", "timeline",
+                                         "legend", "marks", "details", "none"};
+
+char *format_parts(unsigned parts)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i + 1 < G_N_ELEMENTS(part_names); i++)
+        if (parts & 1U << i)
+            g_string_append_printf(text, "%s%s", text->len ? ", " : "", part_names[i]);
+    return g_string_free(text, FALSE);
+}
+
 gboolean set_parts(void *field, const char *value, GError **error)
 {
-    static const char *const names[] = {"title",    "clock",  "gauges", "counts",
-                                        "timeline", "legend", "marks",  "none"};
     g_auto(GStrv) parts = g_strsplit_set(value, ",; ", -1);
     *(unsigned *)field = 0;
     for (char **part = parts; *part; part++) {
         unsigned choice = 0;
         if (!**part)
             continue;
-        if (!choose_value(*part, names, G_N_ELEMENTS(names), &choice, error))
+        if (!choose_value(*part, part_names, G_N_ELEMENTS(part_names), &choice, error))
             return FALSE;
-        *(unsigned *)field |= choice + 1 < G_N_ELEMENTS(names) ? 1U << choice : 0;
+        *(unsigned *)field |= choice + 1 < G_N_ELEMENTS(part_names) ? 1U << choice : 0;
     }
     return TRUE;
 }

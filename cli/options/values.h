@@ -10,7 +10,7 @@ ValueParser set_orientation;
 ValueParser set_switch, set_text, set_path, set_bytes, set_when, set_duration, set_fps, set_frames;
 ValueParser set_strip, set_pace, set_align, set_view, set_size, set_font_size, set_parts, set_color;
 ValueParser add_text, add_words, add_preset, add_caption, add_grid, add_renaming;
-ValueParser add_region, add_conditions, set_eviction;
+ValueParser add_region, add_conditions, set_eviction, set_text_scale;
 
 /* Which of `names` the value is, in any letter case. */
 gboolean choose_value(const char *value, const char *const *names, size_t count, unsigned *choice,
@@ -18,3 +18,6 @@ gboolean choose_value(const char *value, const char *const *names, size_t count,
 
 /* Splits "NAME=REST" at its last '='. The name is interned, or NULL if there is none. */
 const char *value_after_name(const char *value, const char **name);
+
+/* Some FrameParts, as set_parts() takes them. The caller frees the text. */
+char *format_parts(unsigned parts);

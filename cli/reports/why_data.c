@@ -1,6 +1,7 @@
 #include "cli/reports/why.h"
 
 #include "replay/analyses/floor.h"
+#include "replay/explanation/headline.h"
 
 /* The JSON is built in memory, at about 2 kB an eviction. The CSV lists any number. */
 #define MOST_IN_JSON 15000
@@ -95,6 +96,7 @@ void report_why_json(const Summary *summary, const Eviction *only, const Gap *ga
         total->time_is_estimate, "loads", causes_json(summary), "eviction_counts",
         eviction_counts_json(summary), "simulated", run->simulation, "warnings", warnings, "scope",
         report_json_scope(summary));
+    json_object_set_new(json, "headline", json_pack("s?", headline_of_run(summary, NULL).text));
     report_add_time(json, summary, path);
     report_add_levers(json, summary);
     json_t *against = gap ? report_json_gap(gap) : json_null();

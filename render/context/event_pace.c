@@ -3,6 +3,7 @@
 /* How long a mark and a glow last in the movie. Neither outlasts that share of a short one. */
 #define MARK_SECONDS 0.6
 #define GLOW_SECONDS 0.8
+#define EVICTION_GLOW_SECONDS 0.25 /* any longer, and more tiles glow than are resident */
 #define LONGEST_FADE (1.0 / 15)
 
 static Interval window_of(const Schedule *schedule, const Run *run)
@@ -69,9 +70,10 @@ void event_pace_measure(Schedule *schedule, double fps)
         schedule->fast_transfers |= transfers > most;
     }
     double frame = schedule->n_frames > 1 ? 1.0 / (schedule->n_frames - 1) : 0;
-    schedule->fade =
-        fmax(frame, fmin((schedule->fast_transfers ? GLOW_SECONDS : MARK_SECONDS) / seconds,
-                         LONGEST_FADE));
+    double lasts = schedule->fast_transfers ? GLOW_SECONDS : MARK_SECONDS;
+    if (schedule->fast_evictions)
+        lasts = EVICTION_GLOW_SECONDS;
+    schedule->fade = fmax(frame, fmin(lasts / seconds, LONGEST_FADE));
 }
 
 const PacedEvent *event_pace_step_at(const Schedule *schedule, Time time)

@@ -50,6 +50,7 @@ typedef enum {
     PART_TIMELINE = 1 << 4,
     PART_LEGEND = 1 << 5,
     PART_MARKS = 1 << 6,
+    PART_DETAILS = 1 << 7, /* the text that an audience can do without */
 } FramePart;
 
 typedef enum {
@@ -71,6 +72,8 @@ typedef struct {
 typedef struct {
     When from, to; /* `to` may be unset */
     const char *text;
+    gboolean
+        in_scene; /* both are times from the start of a storyboard's scene, and not of the run */
 } Caption;
 
 typedef struct {
@@ -82,10 +85,12 @@ typedef struct {
     Pace pace;
     Align align;
     CanvasSize size;
-    double font_size; /* of the smallest text, in the size's unit; 0 suits the size */
+    double font_size;  /* of the smallest text, in the size's unit; 0 suits the size */
+    double text_scale; /* a factor on the size that suits the canvas; or 0 */
     const char *font;
     const char *view;              /* NULL: the best that the trace allows */
     const char *title;             /* NULL: the run's name */
+    const char *headline;          /* of a storyboard's scene, above the title; or NULL */
     const char *x_title, *y_title; /* of a chart's axes; NULL: the variable's */
     const char *tile;
     Orientation orientation;
@@ -102,6 +107,12 @@ typedef struct {
 static inline gboolean options_show(const PictureOptions *options, FramePart part)
 {
     return !(options->hidden & part);
+}
+
+/* Whether there is a title, and it is for the picture to word. */
+static inline gboolean options_leave_title_open(const PictureOptions *options)
+{
+    return options_show(options, PART_TITLE) && !options->title && !options->headline;
 }
 
 /* How many frames a movie has. */

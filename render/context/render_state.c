@@ -1,12 +1,11 @@
 #include "render/context/render_state.h"
 
-gboolean render_state_init(RenderState *state, const PictureOptions *options, GError **error)
+gboolean render_state_init(RenderState *state, const PictureOptions *options, double text_scale,
+                           PaletteBuilder *palette, GError **error)
 {
-    *state = (RenderState){.palette = palette_new(),
+    *state = (RenderState){.setup = {palette, NULL, text_list_new(), text_list_new()},
                            .caveats = g_array_new(FALSE, FALSE, sizeof(LabelledCaveats))};
-    state->setup =
-        (PictureSetup){palette_builder_new(state->palette), NULL, text_list_new(), text_list_new()};
-    state->theme = theme_new(options, state->setup.palette, error);
+    state->theme = theme_new(options, text_scale, palette, error);
     state->context = (RenderContext){options, .theme = state->theme};
     return state->theme != NULL;
 }
@@ -17,8 +16,7 @@ void render_state_clear(RenderState *state)
     g_clear_pointer(&state->theme, theme_free);
     schedule_clear(&state->schedule);
     run_set_deselect(&state->set);
-    render_state_settle(state);
-    palette_free(state->palette);
+
     g_ptr_array_unref(state->setup.notes);
     g_ptr_array_unref(state->setup.warnings);
     g_array_unref(state->caveats);
@@ -41,9 +39,4 @@ gboolean render_state_add_runs(RenderState *state, const RunSet *set, GError **e
     state->context.schedule = &state->schedule;
     state->context.playback = state->setup.playback;
     return TRUE;
-}
-
-void render_state_settle(RenderState *state)
-{
-    g_clear_pointer(&state->setup.palette, palette_builder_finish);
 }

@@ -3,6 +3,14 @@
 #include "replay/analyses/comparison.h"
 #include "replay/model/laws.h"
 
+static gboolean has_mixed_sizes(const Run *run)
+{
+    for (const Tile *tile = run->tiles; tile < run->tiles + run->n_tiles; tile++)
+        if (tile->bytes != run->tiles[0].bytes || tile->most_bytes != tile->bytes)
+            return TRUE;
+    return FALSE;
+}
+
 void run_set_select(RunSet *set, const Selection *selection)
 {
     for (unsigned i = 0; i < set->n_runs; i++) {
@@ -11,6 +19,7 @@ void run_set_select(RunSet *set, const Selection *selection)
             Problem first = run_problem(set->runs[0]), own = run_problem(run);
             set->mixes_problems |= !problems_match(&first, &own);
         }
+        set->has_mixed_sizes |= has_mixed_sizes(run);
         set->selected_tiles[i] = selection_tiles(selection, run);
         set->selected_nodes[i] = g_new(uint8_t, run->n_nodes + 1);
         for (uint32_t node = 0; node < run->n_nodes; node++)
@@ -36,6 +45,24 @@ const char *run_set_title(const RunSet *set)
     return text_intern(title->str);
 }
 
+gboolean run_sets_have_same_runs(const RunSet *a, const RunSet *b)
+{
+    gboolean same = a->n_runs == b->n_runs && a->is_difference == b->is_difference;
+    for (unsigned i = 0; same && i < a->n_runs; i++)
+        same = a->runs[i] == b->runs[i];
+    return same;
+}
+
+Headline run_set_headline(const RunSet *set, const GArray *limits)
+{
+    if (set->n_runs == 1)
+        return headline_of_run(run_totals_summary(set->runs[0]), limits);
+    Competitor runs[LIMIT_RUNS];
+    for (unsigned i = 0; i < set->n_runs; i++)
+        runs[i] = (Competitor){set->runs[i], set->labels[i], set->changes[i]};
+    return headline_of_race(runs, set->n_runs);
+}
+
 unsigned run_set_knows(const RunSet *set)
 {
     unsigned knows = ~0U;
@@ -59,17 +86,6 @@ gboolean run_set_is_sizeless(const RunSet *set)
     for (unsigned i = 0; i < set->n_runs; i++)
         sizeless |= set->runs[i]->sizeless;
     return sizeless;
-}
-
-gboolean run_set_has_mixed_sizes(const RunSet *set)
-{
-    for (unsigned i = 0; i < set->n_runs; i++) {
-        const Run *run = set->runs[i];
-        for (const Tile *tile = run->tiles; tile < run->tiles + run->n_tiles; tile++)
-            if (tile->bytes != run->tiles[0].bytes || tile->most_bytes != tile->bytes)
-                return TRUE;
-    }
-    return FALSE;
 }
 
 static gboolean has_owning_ranks(const Run *run)

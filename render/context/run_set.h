@@ -2,18 +2,21 @@
 #pragma once
 
 #include "replay/analyses/divergence.h"
-#include "replay/analyses/summary.h"
+#include "replay/explanation/headline.h"
 
 /* Borrows the runs. The labels are interned. */
 typedef struct {
     const Run *runs[LIMIT_RUNS];
     const char *labels[LIMIT_RUNS];
+    /* By run, if all are variants of one recording: what_if_phrase() of what was changed. */
+    const char *changes[LIMIT_RUNS];
     const char *title; /* if the labels would make a poor one, and else NULL */
     unsigned n_runs;
     gboolean is_difference; /* --diff: there are two runs, drawn as the second less the first */
     /* Set by run_set_select(). The picture shows what is picked, and its numbers count only that.
      */
-    gboolean mixes_problems; /* the runs differ in their tiles or their count of tasks */
+    gboolean mixes_problems;  /* the runs differ in their tiles or their count of tasks */
+    gboolean has_mixed_sizes; /* some run's tiles differ in size, or change theirs */
     uint8_t *selected_nodes[LIMIT_RUNS]; /* by node */
     uint8_t *selected_tiles[LIMIT_RUNS]; /* as selection_tiles() gives them */
 } RunSet;
@@ -24,6 +27,12 @@ void run_set_deselect(RunSet *set);
 
 /* The title where the user gives none. It is interned. */
 const char *run_set_title(const RunSet *set);
+
+/* Whether they are the same objects, in the same order, and drawn alike as a difference or not. */
+gboolean run_sets_have_same_runs(const RunSet *a, const RunSet *b);
+
+/* Of the one run, or of their race. `limits` is as for headline_of_run(). */
+Headline run_set_headline(const RunSet *set, const GArray *limits);
 
 /* How many runs are drawn together in one group of panels: both of a difference, and else one. */
 static inline unsigned run_set_group_size(const RunSet *set)
@@ -51,9 +60,6 @@ unsigned run_set_trusts(const RunSet *set);
 
 /* Whether some run gives no sizes. Counts of tiles and transfers then stand in for bytes. */
 gboolean run_set_is_sizeless(const RunSet *set);
-
-/* Whether some run's tiles differ in size, or change theirs. */
-gboolean run_set_has_mixed_sizes(const RunSet *set);
 
 /* Whether each run has several ranks, and says which owns some tile. */
 gboolean run_set_has_owners(const RunSet *set);

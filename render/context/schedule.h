@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     unsigned segment; /* that the frame is in; for a still, the last */
+    Time elapsed;     /* since its scene of a storyboard began; NEVER for a still */
     Time lead;
     Time time[LIMIT_RUNS];
     Time faded[LIMIT_RUNS];        /* marks of events at or before this are gone */

@@ -3,11 +3,12 @@
 #define DOTS_PER_INCH 300 /* what publishers ask of pixels */
 #define SMALLEST_PIXELS 10
 #define SMALLEST_POINTS 7
+#define LARGE_TEXT_CONTRAST 0.5
 /* A roomy canvas measures this many times its smallest text. */
 #define ROOMY_WIDTH (1280 / 12.0)
 #define ROOMY_HEIGHT (720 / 12.0)
 
-static Theme measure(const PictureOptions *options)
+static Theme measure(const PictureOptions *options, double text_scale)
 {
     Theme theme = {.per_point = options->size.physical ? DOTS_PER_INCH / 72.0 : 0};
     double unit = MAX(theme.per_point, 1);
@@ -16,7 +17,8 @@ static Theme measure(const PictureOptions *options)
     if (theme.size.height)
         roomy = MIN(roomy, theme.size.height / ROOMY_HEIGHT);
     double least = options->size.physical ? SMALLEST_POINTS * unit : SMALLEST_PIXELS;
-    theme.em = ceil(options->font_size ? options->font_size * unit : MAX(least, round(roomy)));
+    theme.em = ceil(options->font_size ? options->font_size * unit
+                                       : MAX(least, round(roomy * text_scale)));
     theme.hairline = MAX(1, theme.em / 12);
     theme.roominess = CLAMP((roomy / theme.em - 0.3) / 0.7, 0.2, 1) / (theme.per_point ? 1.5 : 1);
     return theme;
@@ -30,10 +32,15 @@ void theme_set_colors(Theme *theme, const Color *colors, PaletteBuilder *palette
         theme->inks[role] = palette_add(palette, colors[role].stops[0]);
 }
 
-Theme *theme_new(const PictureOptions *options, PaletteBuilder *palette, GError **error)
+Theme *theme_new(const PictureOptions *options, double text_scale, PaletteBuilder *palette,
+                 GError **error)
 {
-    Theme theme = measure(options);
-    theme.fonts = fonts_new(options->font, theme.em, theme.roominess, error);
+    text_scale = MAX(MAX(text_scale, options->text_scale), 1);
+    Theme theme = measure(options, text_scale);
+    /* Text that was made large on purpose still needs headings that stand out. */
+    double contrast =
+        MAX(theme.roominess, text_scale > 1 && !options->font_size ? LARGE_TEXT_CONTRAST : 0);
+    theme.fonts = fonts_new(options->font, theme.em, contrast, error);
     if (!theme.fonts)
         return NULL;
 
@@ -72,20 +79,26 @@ Rgb theme_series(const Theme *theme, unsigned index)
 
 Rgb theme_shade(const Theme *theme, unsigned step)
 {
-    Rgb strong = theme->colors[COLOR_OWNER].stops[0], weak = theme->colors[COLOR_SHARED].stops[0];
-    return step == 0   ? color_blend(strong, theme->colors[COLOR_TEXT].stops[0], 0.42)
-           : step == 1 ? color_blend(strong, weak, 0.3)
-                       : weak;
+    const Color *heat = &theme->colors[COLOR_HEAT];
+    return color_along(heat->stops, heat->count, (const double[]){1, 0.5, 0.2}[step]);
+}
+
+Rgb theme_time_part(const Theme *theme, TimePart part)
+{
+    static const ColorRole roles[N_TIME_PARTS] = {COLOR_MUTED,   COLOR_WAIT,       COLOR_ROOM,
+                                                  COLOR_MESSAGE, COLOR_DEPENDENCY, COLOR_SUBMISSION,
+                                                  COLOR_ABSENT};
+    Rgb color = theme->colors[roles[part]].stops[0];
+    return part == TIME_COMPUTING
+               ? color_blend(theme->colors[COLOR_BACKGROUND].stops[0], color, 0.55)
+               : color;
 }
 
 Rgb theme_activity(const Theme *theme, Activity activity)
 {
-    static const ColorRole roles[N_ACTIVITIES] = {COLOR_MUTED, COLOR_WAIT, COLOR_ROOM,
-                                                  COLOR_ABSENT};
-    Rgb color = theme->colors[roles[activity]].stops[0];
-    return activity == ACTIVITY_COMPUTING
-               ? color_blend(theme->colors[COLOR_BACKGROUND].stops[0], color, 0.55)
-               : color;
+    static const TimePart parts[N_ACTIVITIES] = {TIME_COMPUTING, TIME_LOADING, TIME_MAKING_ROOM,
+                                                 TIME_IDLE};
+    return theme_time_part(theme, parts[activity]);
 }
 
 Rgb theme_pale(const Theme *theme, Ink ink)

@@ -3,7 +3,7 @@
 
 #include "render/context/options.h"
 #include "render/draw/scene.h"
-#include "replay/analyses/activity.h"
+#include "replay/explanation/time_parts.h"
 
 /* Measures are in units of the canvas: pixels, or dots of a figure with a physical size. */
 typedef struct {
@@ -19,8 +19,10 @@ typedef struct {
     Ink inks[N_COLORS]; /* by ColorRole; of a role with several colours, the first */
 } Theme;
 
-/* Adds the roles' colours to `palette`. It and `options` must outlive the theme. */
-Theme *theme_new(const PictureOptions *options, PaletteBuilder *palette, GError **error);
+/* Adds the roles' colours to `palette`. It and `options` must outlive the theme. `text_scale`
+ * takes the place of the options' own, if it is greater. */
+Theme *theme_new(const PictureOptions *options, double text_scale, PaletteBuilder *palette,
+                 GError **error);
 void theme_free(Theme *theme);
 
 /* Gives it other colours, one for each ColorRole, under the same terms. */
@@ -50,9 +52,10 @@ Ink theme_ink_on(const Theme *theme, Ink fill);
 
 /* The colour of the nth node or rank. There is one for any `index`. */
 Rgb theme_series(const Theme *theme, unsigned index);
-/* Three shades of a resident tile's colour, from the strongest at 0 to the weakest at 2. */
+/* Three steps of the heat scale, from the strongest at 0 to the weakest at 2. */
 Rgb theme_shade(const Theme *theme, unsigned step);
 /* The colour of what a worker does. */
 Rgb theme_activity(const Theme *theme, Activity activity);
+Rgb theme_time_part(const Theme *theme, TimePart part);
 /* `ink`, paled towards the background. */
 Rgb theme_pale(const Theme *theme, Ink ink);

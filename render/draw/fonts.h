@@ -15,6 +15,7 @@ typedef enum {
     FACE_LARGE,
     FACE_LARGE_BOLD,
     FACE_NUMBER, /* bold, for the few numbers that matter most */
+    FACE_SCORE,  /* bold, for the one number that decides a race */
     FACE_TITLE,
     N_FACES,
 } Face;

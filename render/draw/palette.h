@@ -25,6 +25,7 @@ typedef struct {
 
 Palette *palette_new(void);
 void palette_free(Palette *palette);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Palette, palette_free)
 
 /* The only way to add to a palette. */
 typedef struct PaletteBuilder PaletteBuilder;
@@ -33,6 +34,7 @@ typedef struct PaletteBuilder PaletteBuilder;
 PaletteBuilder *palette_builder_new(Palette *palette);
 /* Adds the blends that were requested, and frees the builder. */
 void palette_builder_finish(PaletteBuilder *builder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PaletteBuilder, palette_builder_finish)
 const Palette *palette_of_builder(const PaletteBuilder *builder);
 
 /* The ink of that colour; in a full palette, of the nearest. Keep it, to draw with later. */

@@ -43,7 +43,7 @@ void scene_rewind(Scene *scene)
     g_array_set_size(scene->offsets, scene->n_static);
 }
 
-static void add(Scene *scene, Item item, const void *data)
+void scene_add(Scene *scene, Item item, const void *data)
 {
     g_array_append_val(scene->items, item);
     g_array_append_val(scene->offsets, scene->data->len);
@@ -58,13 +58,13 @@ void scene_copy(Scene *copy, const Scene *scene)
 {
     scene_rewind(copy);
     for (unsigned i = copy->n_static; i < scene->items->len; i++)
-        add(copy, *scene_item(scene, i), scene_data(scene, i));
+        scene_add(copy, *scene_item(scene, i), scene_data(scene, i));
     copy->n_static = scene->n_static;
 }
 
 void scene_box(Scene *scene, Rect box, Ink ink)
 {
-    add(scene, (Item){.kind = ITEM_BOX, .ink = ink, .bounds = box}, NULL);
+    scene_add(scene, (Item){.kind = ITEM_BOX, .ink = ink, .bounds = box}, NULL);
 }
 
 void scene_outline(Scene *scene, Rect box, int thickness, Ink ink)
@@ -96,10 +96,10 @@ int scene_text(Scene *scene, Rect box, Side side, Face face, Ink ink, const char
             box.y + lround((box.height + fonts_size(scene->fonts, face) * CAPITAL_HEIGHT) / 2);
     bounds.x += x;
     bounds.y += baseline;
-    add(scene,
-        (Item){ITEM_TEXT, ink, bounds, .x = x, .baseline = baseline, .face = face,
-               .size = strlen(text) + 1},
-        text);
+    scene_add(scene,
+              (Item){ITEM_TEXT, ink, bounds, .x = x, .baseline = baseline, .face = face,
+                     .size = strlen(text) + 1},
+              text);
     return width;
 }
 
@@ -111,11 +111,11 @@ Rect scene_grid_box(int x, int y, Size cells, Scale scale)
 
 void scene_grid(Scene *scene, int x, int y, Size cells, Scale scale, const CellStyle *styles)
 {
-    add(scene,
-        (Item){ITEM_GRID, NO_INK, scene_grid_box(x, y, cells, scale), .columns = cells.width,
-               .pitch = scale.pitch, .gap = scale.gap,
-               .size = cells.width * cells.height * sizeof(CellStyle)},
-        styles);
+    scene_add(scene,
+              (Item){ITEM_GRID, NO_INK, scene_grid_box(x, y, cells, scale), .columns = cells.width,
+                     .pitch = scale.pitch, .gap = scale.gap,
+                     .size = cells.width * cells.height * sizeof(CellStyle)},
+              styles);
 }
 
 Rect scene_cell(int x, int y, Scale scale, int column, int row)
@@ -130,7 +130,7 @@ static void add_path(Scene *scene, Item item, const Point *points, unsigned coun
         item.bounds = rect_union(item.bounds, (Rect){floor(points[i].x), floor(points[i].y), 1, 1});
     item.bounds = rect_grow(item.bounds, item.pen / 20 + 1);
     item.size = count * sizeof(Point);
-    add(scene, item, points);
+    scene_add(scene, item, points);
 }
 
 void scene_line(Scene *scene, const Point *points, unsigned count, double width, unsigned dashes,

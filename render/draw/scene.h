@@ -89,6 +89,8 @@ static inline const void *scene_data(const Scene *scene, unsigned index)
     return scene->data->data + g_array_index(scene->offsets, unsigned, index);
 }
 
+/* `data` is what the item holds, which is copied. */
+void scene_add(Scene *scene, Item item, const void *data);
 void scene_box(Scene *scene, Rect box, Ink ink);
 
 /* A frame of that thickness, just outside `box`. */

@@ -1,13 +1,18 @@
 #include "render/outputs/frame_source.h"
 
-FrameSource frame_source_of(Picture *picture, gboolean still)
+FrameSource frame_source_of(Movie *movie, FrameChoice choice)
 {
-    const RenderContext *context = picture_context(picture);
-    return (FrameSource){.picture = picture,
+    const Picture *first = movie_picture(movie, 0);
+    const RenderContext *context = picture_context(first);
+    const unsigned counts[] = {[TAKE_FRAMES] = movie_count_frames(movie),
+                               [TAKE_SLIDES] = movie_count_shots(movie),
+                               [TAKE_POSTER] = 1};
+    return (FrameSource){.movie = movie,
                          .context = context,
                          .palette = context->theme->palette,
-                         .size = picture_size(picture),
-                         .n_frames = still ? 1 : context->schedule->n_frames,
+                         .size = picture_size(first),
+                         .choice = choice,
+                         .n_frames = counts[choice],
                          .fps = context->options->fps};
 }
 
@@ -16,42 +21,27 @@ void frame_source_clear(FrameSource *frames)
     g_clear_pointer(&frames->raster, raster_free);
 }
 
-static Moment frame_source_moment(const FrameSource *frames, unsigned frame)
+static MovieFrame take_frame(FrameSource *frames, unsigned frame)
 {
-    const Schedule *schedule = frames->context->schedule;
-    if (picture_view(frames->picture)->timeless)
-        return (Moment){0};
-    return frames->n_frames > 1
-               ? schedule_moment_at(schedule, (double)frame / (frames->n_frames - 1))
-               : schedule_moment(schedule, picture_still(frames->picture));
-}
-
-unsigned frame_source_frame_at(const FrameSource *frames, Time time)
-{
-    unsigned nearest = 0;
-    Time least = NEVER;
-    for (unsigned i = 0; i < frames->n_frames; i++) {
-        Time lead = frame_source_moment(frames, i).lead, distance = ABS(lead - time);
-        if (distance <= least) {
-            nearest = i;
-            least = distance;
-        }
-    }
-    return nearest;
+    if (frames->progress && frames->n_frames > 1)
+        frames->progress("frame", frame + 1, frames->n_frames);
+    return frames->choice == TAKE_FRAMES ? movie_frame(frames->movie, frame)
+                                         : movie_still(frames->movie, frame);
 }
 
 const Scene *frame_source_scene(FrameSource *frames, unsigned frame)
 {
-    if (frames->progress && frames->n_frames > 1)
-        frames->progress("frame", frame + 1, frames->n_frames);
-    return picture_scene(frames->picture, frame_source_moment(frames, frame));
+    return take_frame(frames, frame).scene;
 }
 
 const Raster *frame_source_pixels(FrameSource *frames, unsigned frame)
 {
-    const Scene *scene = frame_source_scene(frames, frame);
-    if (!frames->raster)
-        frames->raster = raster_new(scene);
-    raster_paint(frames->raster, scene);
+    MovieFrame taken = take_frame(frames, frame);
+    if (taken.scene != frames->painted) {
+        g_clear_pointer(&frames->raster, raster_free);
+        frames->raster = raster_new(taken.scene);
+    }
+    frames->painted = taken.is_in_cut ? NULL : taken.scene;
+    raster_paint(frames->raster, taken.scene);
     return frames->raster;
 }

@@ -1,28 +1,33 @@
-/* The frames of a picture, made one at a time for an output to take. */
+/* The frames of a movie, made one at a time for an output to take. */
 #pragma once
 
 #include "render/draw/raster.h"
-#include "render/picture.h"
+#include "render/movie/movie.h"
+
+typedef enum {
+    TAKE_FRAMES,
+    TAKE_SLIDES, /* the still of each shot */
+    TAKE_POSTER, /* that of the first */
+} FrameChoice;
 
 typedef struct {
-    Picture *picture;             /* borrowed */
-    const RenderContext *context; /* the picture's, as are the next two */
+    Movie *movie;                 /* borrowed */
+    const RenderContext *context; /* of its first picture */
     const Palette *palette;
     Size size;
-    unsigned n_frames; /* 1 for a still */
+    FrameChoice choice;
+    unsigned n_frames;
     double fps;
     unsigned quality_drop; /* steps of quality to give up for size; see Output */
     void (*progress)(const char *unit, unsigned done, unsigned total); /* or NULL */
-
     Raster *raster;
+    const Scene *painted; /* the scene that the raster serves; NULL after a frame of a cut */
 } FrameSource;
 
-FrameSource frame_source_of(Picture *picture, gboolean still);
+/* The movie must be finished. */
+FrameSource frame_source_of(Movie *movie, FrameChoice choice);
 void frame_source_clear(FrameSource *frames);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FrameSource, frame_source_clear)
-
-/* The frame nearest to a time. */
-unsigned frame_source_frame_at(const FrameSource *frames, Time time);
 
 /* Both are valid until the next call of either. */
 const Scene *frame_source_scene(FrameSource *frames, unsigned frame);

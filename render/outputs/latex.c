@@ -1,10 +1,11 @@
 #include "render/outputs/latex.h"
 
+#include "base/checksum.h"
+
 #include <string.h>
 
 #define WIDEST_COLUMN 400 /* points: a wider figure spans both columns */
 #define POINTS_PER_MM (72 / 25.4)
-#define CHECKSUM_LINE "% If you edit this file, tilereel keeps it. Checksum: "
 #define FIT_SLIDE "width=\\linewidth,height=0.9\\textheight,keepaspectratio"
 
 gboolean latex_check_name(const char *path, GError **error)
@@ -31,20 +32,14 @@ LatexKind latex_kind(GBytes *content)
                                                          : LATEX_FOREIGN;
 }
 
-/* Appends the last line of a snippet. */
-static char *with_checksum(const char *text)
-{
-    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-    return g_strdup_printf("%s%s%.8s\n", text, CHECKSUM_LINE, sum);
-}
-
+/* Releases 1.0 and 1.1 wrote no checksum. */
 gboolean latex_snippet_is_unedited(GBytes *old, const char *fresh)
 {
     g_autofree char *text = text_of(old);
-    const char *line = g_strrstr(text, CHECKSUM_LINE);
-    g_autofree char *body = line ? g_strndup(text, line - text) : g_strdup(text);
-    g_autofree char *as_written = with_checksum(body);
-    return g_str_equal(as_written, line ? text : fresh);
+    if (checksum_is_present(text, '%'))
+        return checksum_holds(text, '%');
+    g_autofree char *as_written_now = checksum_append(text, '%');
+    return g_str_equal(as_written_now, fresh);
 }
 
 /* The letter in math mode, as schedulers' parameters are named; or NULL if it is not Greek. */
@@ -146,8 +141,10 @@ static void append_graphic(GString *latex, const FrameSource *frames, const char
         return;
     }
     g_autofree char *stem = g_strndup(name, strrchr(name, '.') - name);
-    g_string_append_printf(latex, "  \\animategraphics[autoplay,loop,poster=%u,%s]{%g}{%s}{}{}\n",
-                           frame_source_frame_at(frames, picture_still(frames->picture)), size,
+    ShortText playing = {"step"}; /* slides wait for a click */
+    if (frames->choice == TAKE_FRAMES)
+        playing = short_text("autoplay,loop,poster=%u", movie_frame_of_still(frames->movie));
+    g_string_append_printf(latex, "  \\animategraphics[%s,%s]{%g}{%s}{}{}\n", playing.text, size,
                            frames->fps, stem);
 }
 
@@ -177,14 +174,15 @@ char *latex_snippet(const FrameSource *frames, const Target *target, const char 
     else
         append_graphic(latex, frames, graphic, animated);
 
-    g_autofree char *description = picture_describe(frames->picture, !movie && !animated);
+    g_autofree char *description =
+        picture_describe(movie_picture(frames->movie, 0), !movie && !animated);
     g_string_append(latex, floats ? "  \\caption{" : "  % ");
     latex_append_text(latex, description);
     if (!floats)
-        return with_checksum(g_string_append(latex, "\n  \\par\n\\endgroup\n")->str);
+        return checksum_append(g_string_append(latex, "\n  \\par\n\\endgroup\n")->str, '%');
     *strrchr(name, '.') = '\0';
     g_string_append_printf(latex, "}\n  \\label{fig:%s}\n\\end{%s}\n",
                            g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-'),
                            environment);
-    return with_checksum(latex->str);
+    return checksum_append(latex->str, '%');
 }

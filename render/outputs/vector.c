@@ -91,9 +91,10 @@ static gboolean write_svg(FrameSource *frames, Target *target, GError **error)
         return FALSE;
     /* cairo draws text as outlines, which look the same anywhere but which no search or screen
      * reader can read. */
-    g_autofree char *description = picture_describe(frames->picture, TRUE);
+    const Picture *picture = movie_picture(frames->movie, 0);
+    g_autofree char *description = picture_describe(picture, TRUE);
     g_autofree char *labels = g_markup_printf_escaped("\n<title>%s</title>\n<desc>%s</desc>",
-                                                      picture_title(frames->picture), description);
+                                                      picture_title(picture), description);
     g_string_insert(svg, strchr(strstr(svg->str, "<svg"), '>') + 1 - svg->str, labels);
     return draft_write(TARGET_DRAFT(target), svg->str, svg->len, error);
 }

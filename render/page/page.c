@@ -5,6 +5,7 @@
 void page_free(Page *page)
 {
     render_state_clear(&page->state);
+    palette_free(page->palette);
     g_free(page->description);
     g_free(page);
 }
@@ -34,7 +35,10 @@ Page *page_new(const RunSet *set, const EvictionStory *story, const PictureOptio
 {
     g_autoptr(Page) page = g_new0(Page, 1);
     RenderState *state = &page->state;
-    if (!render_state_init(state, options, error) || !render_state_add_runs(state, set, error))
+    page->palette = palette_new();
+    g_autoptr(PaletteBuilder) palette = palette_builder_new(page->palette);
+    if (!render_state_init(state, options, 1, palette, error) ||
+        !render_state_add_runs(state, set, error))
         return NULL;
     if (!schedule_init(&state->schedule, &state->set, options, error))
         return NULL;
@@ -43,6 +47,5 @@ Page *page_new(const RunSet *set, const EvictionStory *story, const PictureOptio
         open_on_story(page, story);
     else if (!open_on_view(page, set, error))
         return NULL;
-    render_state_settle(state);
     return g_steal_pointer(&page);
 }

@@ -10,6 +10,7 @@ typedef struct {
     const char *title;          /* of the document */
     const char *heading;        /* on the page */
     char *description;
+    Palette *palette;
 } Page;
 
 /* The runs, the story and the options must outlive it. With a story, `set` has its run alone. */

@@ -147,20 +147,15 @@ static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect 
         bar->boxes[EVICTIONS] = (Rect){x, base + theme->hairline, width,
                                        scaled(self, bar->amounts[EVICTIONS], up + down)};
     }
-    Ink muted = theme->inks[COLOR_MUTED];
-    /* Grey lets the waste stand out. */
-    self->inks[0][LOADS] = palette_add_blend(palette, theme->inks[COLOR_BACKGROUND], muted, 0.7);
+    /* Paler than the rest, so that the waste stands out. */
+    self->inks[0][LOADS] =
+        palette_add_blend(palette, theme->inks[COLOR_BACKGROUND], theme->inks[COLOR_LOAD], 0.6);
     self->inks[0][RELOADS] = theme->inks[COLOR_RELOAD];
     self->inks[0][EVICTIONS] = theme->inks[COLOR_EVICTION];
     for (int i = 0; i < N_KINDS; i++)
         self->inks[1][i] = palette_add(palette, theme_pale(theme, self->inks[0][i]));
 
     draw_key(scene, self, &title, all ? "" : node_kind_name(kind), totals);
-    Time span = schedule_span(context->schedule, context->schedule->axis);
-    ShortText scale = short_text("tallest bar: %s event%s in %s", format_count(MAX(up, down)).text,
-                                 plural(MAX(up, down)), format_span(span / self->count).text);
-    if (up + down > 0 && fonts_width(theme->fonts, FACE_SMALL, scale.text) <= title.width)
-        scene_text(scene, title, TO_RIGHT, FACE_SMALL, muted, scale.text);
 }
 
 static void draw(Scene *scene, const void *data, const Moment *moment)

@@ -60,15 +60,31 @@ static void explain_moment(const RenderContext *context, WhenKind kind,
     g_array_append_val(list, timed);
 }
 
+static GArray *list_scene_captions(const PictureOptions *options)
+{
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(TimedCaption));
+    for (guint i = 0; i < options->captions->len; i++) {
+        const Caption *caption = &g_array_index(options->captions, Caption, i);
+        TimedCaption timed = {
+            {caption->from.amount, caption->to.amount}, TRUE, !caption->to.kind, caption->text};
+        if (caption->in_scene)
+            g_array_append_val(list, timed);
+    }
+    g_array_sort(list, by_start);
+    return list;
+}
+
 GArray *captions_list(const RenderContext *context, GError **error)
 {
-    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(TimedCaption));
+    g_autoptr(GArray) list = list_scene_captions(context->options);
     const PictureOptions *options = context->options;
     explain_moment(context, WHEN_DIVERGE, captions_describe_divergence, list);
     explain_moment(context, WHEN_GAP, captions_describe_gap, list);
     for (guint i = 0; i < options->captions->len; i++) {
         const Caption *caption = &g_array_index(options->captions, Caption, i);
         TimedCaption timed = {.open_ended = !caption->to.kind, .text = caption->text};
+        if (caption->in_scene)
+            continue;
         if (!schedule_resolve(context->schedule, caption->from, 0, &timed.interval.start, error) ||
             !schedule_resolve(context->schedule, caption->to, 1, &timed.interval.end, error))
             return NULL;
@@ -86,11 +102,10 @@ GArray *captions_list(const RenderContext *context, GError **error)
     return g_steal_pointer(&list);
 }
 
-Captions *captions_new(const RenderContext *context, uint32_t tile, int width, GError **error)
+/* Takes over `list`. */
+static Captions *captions_of_list(const RenderContext *context, GArray *list, uint32_t tile,
+                                  int width)
 {
-    GArray *list = captions_list(context, error);
-    if (!list)
-        return NULL;
     /* In a strip, a caption follows the time of its moment. */
     width -= context->options->strip ? theme_ems(context->theme, 8) : 0;
     GPtrArray *lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
@@ -100,6 +115,22 @@ Captions *captions_new(const RenderContext *context, uint32_t tile, int width, G
     Captions captions = {context, list, lines, tile,
                          tile == NONE ? NULL : tile_history(context->set->runs[0], tile)};
     return g_memdup2(&captions, sizeof captions);
+}
+
+Captions *captions_new(const RenderContext *context, uint32_t tile, int width, GError **error)
+{
+    GArray *list = captions_list(context, error);
+    return list ? captions_of_list(context, list, tile, width) : NULL;
+}
+
+Captions *captions_of_scene(const RenderContext *context, int width)
+{
+    return captions_of_list(context, list_scene_captions(context->options), NONE, width);
+}
+
+static gboolean tells_steps(const RenderContext *context, unsigned n_moments)
+{
+    return context->schedule && context->schedule->steps && n_moments == 1;
 }
 
 void captions_free(Captions *captions)
@@ -126,17 +157,21 @@ int captions_height(const Captions *captions, unsigned n_moments)
     return most * MIN(n_moments, captions->timed->len) *
                fonts_line_height(theme->fonts, caption_face(context)) +
            (captions->history && n_moments == 1 ? fonts_line_height(theme->fonts, FACE_BODY) : 0) +
-           (context->schedule->steps && n_moments == 1 ? fonts_line_height(theme->fonts, FACE_LARGE)
-                                                       : 0);
+           (tells_steps(context, n_moments) ? fonts_line_height(theme->fonts, FACE_LARGE) : 0);
 }
 
-/* Its lines, or NULL. */
-static GStrv caption_at(const Captions *captions, Time time)
+/* The lines of the latest to have begun that has not ended, or NULL. One that is timed in the run
+ * comes before one that is timed in the scene, and a still has the scene's last. */
+static GStrv caption_at(const Captions *captions, const Moment *moment)
 {
-    for (guint i = captions->timed->len; i-- > 0;) {
-        const TimedCaption *timed = &g_array_index(captions->timed, TimedCaption, i);
-        if (timed->interval.start <= time && (timed->open_ended || time <= timed->interval.end))
-            return captions->lines->pdata[i];
+    for (gboolean in_scene = FALSE; in_scene <= TRUE; in_scene++) {
+        Time time = in_scene ? moment->elapsed : moment->lead;
+        for (guint i = captions->timed->len; i-- > 0;) {
+            const TimedCaption *timed = &g_array_index(captions->timed, TimedCaption, i);
+            if (timed->in_scene == in_scene && timed->interval.start <= time &&
+                (timed->open_ended || time <= timed->interval.end || time == NEVER))
+                return captions->lines->pdata[i];
+        }
     }
     return NULL;
 }
@@ -207,7 +242,7 @@ void captions_draw(Scene *scene, const Captions *captions, Rect box, const Momen
 {
     const RenderContext *context = captions->context;
     const Theme *theme = context->theme;
-    if (context->schedule->steps && n_moments == 1)
+    if (tells_steps(context, n_moments))
         draw_step(scene, context, rect_take_top(&box, fonts_line_height(theme->fonts, FACE_LARGE)),
                   moments->step);
     if (captions->history && n_moments == 1)
@@ -217,7 +252,7 @@ void captions_draw(Scene *scene, const Captions *captions, Rect box, const Momen
     Face face = caption_face(context);
     GStrv last = NULL;
     for (const Moment *moment = moments; moment < moments + n_moments; moment++) {
-        GStrv lines = caption_at(captions, moment->lead);
+        GStrv lines = caption_at(captions, moment);
         for (int i = 0; lines && lines != last && i < count_lines(lines); i++) {
             Rect line = rect_take_top(&box, fonts_line_height(theme->fonts, face));
             if (context->options->strip)

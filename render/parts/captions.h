@@ -6,6 +6,7 @@
 
 typedef struct {
     Interval interval;   /* on the lead's clock */
+    gboolean in_scene;   /* or, if this is set, from the start of a storyboard's scene */
     gboolean open_ended; /* it lasts until the next begins */
     const char *text;
 } TimedCaption;
@@ -22,6 +23,8 @@ typedef struct Captions Captions;
 
 /* `tile` is the followed tile of a lone run, or NONE. */
 Captions *captions_new(const RenderContext *context, uint32_t tile, int width, GError **error);
+/* For a picture with no clock: only the captions that are timed in its scene. */
+Captions *captions_of_scene(const RenderContext *context, int width);
 void captions_free(Captions *captions);
 
 /* For a frame that shows these moments; 0 if there is never any text. */

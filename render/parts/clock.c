@@ -54,7 +54,8 @@ int clock_readouts(const RenderContext *context, const Moment *moment, Readout r
     readouts[0] = readout_time(context, clock_time(context, moment),
                                MAX(schedule->whole.end - schedule->origin,
                                    set->n_runs > 1 ? 0 : schedule->totals_time[0]));
-    if (set->n_runs > 1 || !(run_set_trusts(set) & (KNOWS_TASKS | KNOWS_TRANSFERS)))
+    if (set->n_runs > 1 || !options_show(context->options, PART_DETAILS) ||
+        !(run_set_trusts(set) & (KNOWS_TASKS | KNOWS_TRANSFERS)))
         return 1;
     readouts[1] = set->runs[0]->n_tasks ? readout_tasks(context)
                                         : readout_moved(context, moment, 0, " moved");

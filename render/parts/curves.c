@@ -111,7 +111,8 @@ static void draw_steps(Scene *scene, const Curves *self, const RunCurve *curve, 
     Point points[STEPS + 1];
     for (int step = first; step <= last; step++)
         points[step - first] = point_of_step(self, curve, step);
-    scene_line(scene, points, last - first + 1, self->context->theme->em / 6.0, 0, ink);
+    scene_line(scene, points, last - first + 1,
+               self->context->theme->em / (self->context->theme->per_point ? 6.0 : 4.0), 0, ink);
 }
 
 static void draw_scale(Scene *scene, const Curves *self, Rect title)
@@ -148,7 +149,7 @@ static void draw_scale(Scene *scene, const Curves *self, Rect title)
     }
 }
 
-/* Each curve is named at its end, so none needs a colour. Those of --diff have the grids'. */
+/* Each curve has the colour of its run's bar, and is named at its end. */
 static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect title, Rect plot)
 {
     Curves *self = data;
@@ -167,8 +168,7 @@ static void draw_static(Scene *scene, void *data, PaletteBuilder *palette, Rect 
     axis_part_labels(tops, set->n_runs, line, plot.y - line / 8, rect_bottom(plot));
     for (unsigned i = 0; i < set->n_runs; i++) {
         RunCurve *curve = &self->curves[i];
-        curve->ink = set->is_difference ? palette_add(palette, context_run_color(context, i))
-                                        : theme->inks[COLOR_TEXT];
+        curve->ink = palette_add(palette, context_run_color(context, i));
         curve->pale = palette_add(palette, theme_pale(theme, curve->ink));
         palette_request_blends(palette, theme->inks[COLOR_BACKGROUND], curve->ink, 8);
         draw_steps(scene, self, curve, 0, STEPS, curve->pale);

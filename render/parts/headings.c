@@ -1,6 +1,7 @@
 #include "render/parts/headings.h"
 
 #include "render/parts/clock.h"
+#include "render/parts/standing.h"
 #include "replay/model/laws.h"
 
 static gboolean names_runs(const RunSet *set)
@@ -8,128 +9,175 @@ static gboolean names_runs(const RunSet *set)
     return run_set_n_groups(set) > 1;
 }
 
-static Face heading_face(const RenderContext *context)
+static Face name_face(const RenderContext *context)
 {
     return context->options->strip ? FACE_BODY : FACE_LARGE;
+}
+
+/* Of the number that decides a race. A paper has no use for a large one. */
+static Face score_face(const RenderContext *context)
+{
+    return context->theme->per_point ? FACE_LARGE_BOLD : FACE_SCORE;
+}
+
+/* Beside the text of a run's heading, so that the leader's dark ground has a margin. */
+static int padding(const Theme *theme)
+{
+    return theme_ems(theme, 0.2 + 0.4 * theme->roominess);
 }
 
 static int bar_height(const RenderContext *context)
 {
     const Theme *theme = context->theme;
-    return names_runs(context->set)
-               ? even_up(theme_ems(theme,
-                                   context->options->strip ? 0.15 : 0.2 + 0.3 * theme->roominess))
-               : theme->hairline;
+    if (!names_runs(context->set))
+        return theme->hairline;
+    return even_up(
+        theme_ems(theme, context->options->strip ? 0.15 : 0.25 + 0.5 * theme->roominess));
+}
+
+static int line_height(const RenderContext *context)
+{
+    gboolean is_race = names_runs(context->set) && !context->options->strip;
+    const Fonts *fonts = context->theme->fonts;
+    int line = fonts_line_height(fonts, name_face(context));
+    return is_race ? MAX(line, fonts_size(fonts, score_face(context)) * 5 / 4) : line;
+}
+
+static int longest_label(const RenderContext *context)
+{
+    int longest = 0;
+    for (unsigned i = 0; i < context->set->n_runs; i++)
+        longest = MAX(longest, fonts_width(context->theme->fonts, name_face(context) + 1,
+                                           context->set->labels[i]));
+    return longest;
+}
+
+/* How much a heading says beside its run's name. */
+typedef struct {
+    Face face;
+    gboolean with_words, with_moved;
+} Wording;
+
+static Readout readout_run_moved(const RenderContext *context, const Moment *moment, unsigned run)
+{
+    return readout_moved(context, moment, run, " moved");
+}
+
+/* The width that the standing of any run takes on any frame. */
+static int standing_width(const RenderContext *context, Wording wording)
+{
+    Fonts *fonts = context->theme->fonts;
+    int width = 0;
+    for (unsigned run = 0; run < context->set->n_runs; run++) {
+        for (gboolean finished = FALSE; finished <= TRUE; finished++) {
+            Standing widest = standing_widest(context, run, finished);
+            width = MAX(width,
+                        fonts_width(fonts, wording.face, widest.score.text) +
+                            (wording.with_words ? fonts_width(fonts, FACE_BODY, widest.words.text) +
+                                                      context->theme->em / 2
+                                                : 0));
+        }
+    }
+    return width;
+}
+
+static int wording_width(const RenderContext *context, Wording wording)
+{
+    Readout moved = readout_run_moved(context, &(Moment){0}, 0);
+    return standing_width(context, wording) +
+           (wording.with_moved
+                ? readouts_width(context->theme, FACE_BODY, &moved, 1) + context->theme->em
+                : 0);
 }
 
 void headings_describe(const RenderContext *context, LayoutContent *content)
 {
     const Theme *theme = context->theme;
-    if (!names_runs(context->set) && !context->options->strip)
+    gboolean is_strip = context->options->strip > 0;
+    if (!names_runs(context->set) && !is_strip)
         return;
-    int line = fonts_line_height(theme->fonts, heading_face(context));
-    content->heading =
-        (Size){theme_ems(theme, context->options->strip ? 5 : 8),
-               line + bar_height(context) + theme_ems(theme, 0.2 + 0.6 * theme->roominess)};
-    if (names_runs(context->set) && context->options->strip) {
+    content->heading = (Size){theme_ems(theme, is_strip ? 5 : 8),
+                              line_height(context) + bar_height(context) +
+                                  theme_ems(theme, 0.2 + 0.6 * theme->roominess)};
+    if (!is_strip) {
+        int wanted = longest_label(context) +
+                     wording_width(context, (Wording){score_face(context), TRUE, FALSE}) +
+                     3 * padding(theme);
+        int share = theme->size.width * 17 / 20 / (int)context->set->n_runs - theme->em;
+        content->heading.width = MAX(content->heading.width, MIN(wanted, share));
+    } else if (names_runs(context->set)) {
         content->heading.height += fonts_line_height(theme->fonts, FACE_SMALL);
-        content->banner = line + theme->em / 4;
+        content->banner = line_height(context) + theme->em / 4;
     }
 }
 
-/* From the most that a heading can say of its run to the least. */
-typedef struct {
-    const char *moved; /* after the bytes; NULL to leave them out */
-    const char *done;
-    const char *finished; /* before the place and the time; NULL to leave out the time */
-} Wording;
-
-static const Wording wordings[] = {
-    {" moved", "% of tasks", "finished "},
-    {" moved", "% of tasks", ""},
-    {"", "%", ""},
-    {NULL, "% of tasks", "finished "},
-    {NULL, "% of tasks", ""},
-    {NULL, "%", ""},
-    {NULL, "%", NULL},
-};
-
-/* "1st " for the shortest run. Empty where runs tie, do different work, or have no times of their
- * own. */
-static const char *place_of(const RenderContext *context, unsigned run)
+/* The most that fits in `room`. Its face is N_FACES if nothing does. */
+static Wording choose_wording(const RenderContext *context, int room, gboolean with_moved)
 {
-    static const char *const places[LIMIT_RUNS] = {"1st ", "2nd ", "3rd ", "4th ", "5th ", "6th "};
-    const RunSet *set = context->set;
-    unsigned shorter = 0;
-    for (unsigned i = 0; i < set->n_runs; i++) {
-        Time lead = interval_length(set->runs[run]->window) - interval_length(set->runs[i]->window);
-        if (i != run && lead == 0)
-            return "";
-        shorter += lead > 0;
-    }
-    return set->mixes_problems || !(run_set_knows(set) & KNOWS_TIMES) ? "" : places[shorter];
+    const Wording wordings[] = {
+        {score_face(context), TRUE, TRUE},   {score_face(context), TRUE, FALSE},
+        {score_face(context), FALSE, FALSE}, {MIN(score_face(context), FACE_NUMBER), FALSE, FALSE},
+        {FACE_LARGE_BOLD, FALSE, FALSE},     {FACE_SMALL_BOLD, FALSE, FALSE}};
+    for (size_t i = !with_moved; i < G_N_ELEMENTS(wordings); i++)
+        if (wording_width(context, wordings[i]) <= room)
+            return wordings[i];
+    return (Wording){N_FACES, FALSE, FALSE};
 }
 
-static Readout readout_finished(const RenderContext *context, const Wording *wording,
-                                const Run *run, const char *place, Time elapsed)
+static void draw_standing(Scene *scene, const Theme *theme, Rect box, const Standing *standing,
+                          Wording wording, gboolean words_first, Ink ink)
 {
-    ShortText time = forecast_exists(run->forecast) ? forecast_format_mark((double)elapsed)
-                                                    : schedule_clock(context->schedule, elapsed);
-    ShortText text = !wording->finished || !run_knows(run, KNOWS_TIMES)
-                         ? short_text("%.4s", *place ? place : "done")
-                         : short_text("%s%s%s%s", wording->finished, place,
-                                      *wording->finished || *place ? "in " : "took ", time.text);
-    return (Readout){.value = text, .widest = text};
+    const char *words = wording.with_words ? standing->words.text : "";
+    int width = *words ? fonts_width(theme->fonts, FACE_BODY, words) + theme->em / 2 : 0;
+    Rect beside = rect_take_right(&box, words_first ? 0 : width);
+    rect_take_right(&box,
+                    scene_text(scene, box, TO_RIGHT, wording.face, ink, standing->score.text) +
+                        theme->em / 2);
+    beside = words_first ? box : beside;
+    beside.y += fonts_baseline_shift(theme->fonts, wording.face, FACE_BODY);
+    scene_text(scene, beside, TO_RIGHT, FACE_BODY, ink, words);
 }
 
-/* How far the run is. */
-static Readout readout_status(const RenderContext *context, const Wording *wording,
-                              const FrameGroup *group)
-{
-    const Schedule *schedule = context->schedule;
-    const Run *run = context->set->runs[group->run];
-    Time time = group->moment->time[group->run];
-    if (group->moment->finished[group->run])
-        return readout_finished(context, wording, run, place_of(context, group->run),
-                                interval_length(run->window));
-    if (schedule->by_progress)
-        return readout_time(context, time - run_set_origin(context->set, run),
-                            schedule->whole.end - schedule->origin);
-    return readout_count(100 * progress_at(run, time), 99, run->n_tasks ? wording->done : "%");
-}
-
-/* "5.2 GiB moved   62% of tasks", in no more than `room`. Returns the width that it takes on any
- * frame. */
-static int draw_run_readouts(Scene *scene, const RenderContext *context, Rect box, Face face,
-                             const FrameGroup *group, gboolean with_moved, int room)
+/* The leader's line is light on dark. */
+static void draw_race_line(Scene *scene, const RenderContext *context, Rect line,
+                           const FrameGroup *group, gboolean with_moved)
 {
     const Theme *theme = context->theme;
-    const Run *run = context->set->runs[group->run];
-    with_moved &= (run->knows & KNOWS_TRANSFERS) && (laws_trust(run, NONE) & TRUST_LOADS);
-    for (const Wording *wording = wordings;; wording++) {
-        if (wording->moved && !with_moved)
-            continue;
-        Readout finished = readout_finished(
-                    context, wording, run, *place_of(context, group->run) ? "2nd " : "",
-                    interval_length((run->simulation ? run : context->schedule->lead)->window)),
-                done = readout_count(99, 99, wording->done),
-                status = readout_status(context, wording, group),
-                moved = readout_moved(context, group->moment, group->run,
-                                      wording->moved ? wording->moved : "");
-        /* A strip is one picture, so it needs room only for what it says. */
-        int last = context->options->strip ? readouts_width(theme, face, &status, 1)
-                                           : MAX(readouts_width(theme, face, &finished, 1),
-                                                 readouts_width(theme, face, &done, 1)),
-            first = wording->moved ? readouts_width(theme, face, &moved, 1) + theme->em : 0;
-        if (first + last > room && wording + 1 < wordings + G_N_ELEMENTS(wordings))
-            continue;
-        if (first + last > room)
-            return 0; /* the run's name matters more, and its bar tells the progress */
-        readouts_draw(scene, theme, box, TO_RIGHT, face, &status, 1);
-        rect_take_right(&box, last + theme->em);
-        readouts_draw(scene, theme, box, TO_RIGHT, face, &moved, wording->moved != NULL);
-        return first + last;
+    Standing standing = standing_at(context, group->moment, group->run);
+    Ink ink = theme->inks[standing.leads ? COLOR_BACKGROUND : COLOR_TEXT];
+    scene_box(scene, line, theme->inks[standing.leads ? COLOR_TEXT : COLOR_BACKGROUND]);
+    rect_take_left(&line, padding(theme));
+    rect_take_right(&line, padding(theme));
+
+    int room = line.width - MIN(longest_label(context), line.width * 3 / 5) - padding(theme);
+    Wording wording = choose_wording(context, room, with_moved);
+    if (wording.face < N_FACES) {
+        Rect rest = rect_take_right(&line, wording_width(context, wording));
+        rect_take_right(&line, padding(theme));
+        Rect box = rect_take_right(&rest, standing_width(context, wording));
+        draw_standing(scene, theme, box, &standing, wording, group->moment->finished[group->run],
+                      ink);
+        Readout moved = readout_run_moved(context, group->moment, group->run);
+        if (wording.with_moved)
+            scene_text(scene, rest, TO_LEFT, FACE_BODY, ink, readout_text(&moved).text);
     }
+    scene_text(scene, line, TO_LEFT, name_face(context) + 1, ink, context->set->labels[group->run]);
+}
+
+/* Under the run's name in a strip: as much as fits. */
+static void draw_strip_line(Scene *scene, const RenderContext *context, Rect line,
+                            const FrameGroup *group, gboolean with_moved)
+{
+    const Theme *theme = context->theme;
+    Standing standing = standing_at(context, group->moment, group->run);
+    Readout both[] = {readout_run_moved(context, group->moment, group->run),
+                      {standing.score, standing.score, standing.unit, NULL, FALSE}};
+    if (with_moved && readouts_width(theme, FACE_SMALL, both, 2) > line.width)
+        both[0].suffix = both[1].suffix = (ShortText){""};
+    int first = !with_moved || readouts_width(theme, FACE_SMALL, both, 2) > line.width;
+    if (readouts_width(theme, FACE_SMALL, both + first, 2 - first) > line.width)
+        both[1].suffix = (ShortText){""};
+    readouts_draw(scene, theme, line, TO_RIGHT, FACE_SMALL, both + first, 2 - first);
 }
 
 static void draw_moment(Scene *scene, const RenderContext *context, Rect box,
@@ -137,7 +185,7 @@ static void draw_moment(Scene *scene, const RenderContext *context, Rect box,
 {
     const Theme *theme = context->theme;
     const RunSet *set = context->set;
-    Face face = heading_face(context);
+    Face face = name_face(context);
     Rect line = rect_take_top(&box, fonts_line_height(theme->fonts, face));
     scene_box(scene, rect_take_top(&box, theme->hairline), theme->inks[COLOR_MUTED]);
     int width = scene_text(scene, line, TO_LEFT, face + 1, theme->inks[COLOR_TEXT],
@@ -149,43 +197,36 @@ static void draw_moment(Scene *scene, const RenderContext *context, Rect box,
 }
 
 void heading_draw(Scene *scene, const RenderContext *context, const Layout *layout,
-                  const FrameGroup *group, gboolean with_moved)
+                  const FrameGroup *group, Ink run_ink, gboolean with_moved)
 {
     const Theme *theme = context->theme;
     const RunSet *set = context->set;
-    Face face = heading_face(context);
+    const Run *run = set->runs[group->run];
     Rect box = layout_heading(layout, group->index);
     if (!names_runs(set)) {
         draw_moment(scene, context, box, group);
         return;
     }
-
     if (layout->banner && group->run == 0)
         draw_moment(scene, context,
                     (Rect){box.x, box.y - layout->banner, box.width, layout->banner}, group);
-    Rect line = rect_take_top(&box, fonts_line_height(theme->fonts, face));
-    if (context->options->strip) {
-        Rect under = rect_take_top(&box, fonts_line_height(theme->fonts, FACE_SMALL));
-        draw_run_readouts(scene, context, under, FACE_SMALL, group, with_moved, under.width);
-        line.width = rect_right(layout->bounds) - line.x;
-    } else {
-        int longest = 0;
-        for (unsigned i = 0; i < set->n_runs; i++)
-            longest = MAX(longest, fonts_width(theme->fonts, face + 1, set->labels[i]));
-        Rect right = line;
-        right.y += fonts_baseline_shift(theme->fonts, face, FACE_BODY);
-        int room = line.width - MIN(longest, line.width * 2 / 3) - theme->em / 2;
-        rect_take_right(
-            &line, draw_run_readouts(scene, context, right, FACE_BODY, group, with_moved, room) +
-                       theme->em / 2);
-    }
-    if (!context->options->strip || group->index % context->options->strip == 0)
-        scene_text(scene, line, TO_LEFT, face + 1, theme->inks[COLOR_TEXT],
-                   set->labels[group->run]);
 
+    with_moved &= (run->knows & KNOWS_TRANSFERS) && (laws_trust(run, NONE) & TRUST_LOADS) &&
+                  options_show(context->options, PART_DETAILS);
+    Rect line = rect_take_top(&box, line_height(context));
+    if (context->options->strip) {
+        draw_strip_line(scene, context,
+                        rect_take_top(&box, fonts_line_height(theme->fonts, FACE_SMALL)), group,
+                        with_moved);
+        line.width = rect_right(layout->bounds) - line.x;
+        if (group->index % context->options->strip == 0)
+            scene_text(scene, line, TO_LEFT, name_face(context) + 1, theme->inks[COLOR_TEXT],
+                       set->labels[group->run]);
+    } else {
+        draw_race_line(scene, context, line, group, with_moved);
+    }
     Rect bar = rect_take_top(&box, bar_height(context));
-    int done =
-        lround(bar.width * progress_at(set->runs[group->run], group->moment->time[group->run]));
-    scene_box(scene, rect_take_left(&bar, done), theme->inks[COLOR_TEXT]);
+    int done = lround(bar.width * progress_at(run, group->moment->time[group->run]));
+    scene_box(scene, rect_take_left(&bar, done), run_ink);
     scene_box(scene, bar, theme->inks[COLOR_ABSENT]);
 }

@@ -8,6 +8,6 @@
 /* Sets the `heading` and the `banner`. Both are 0 where a frame has one group. */
 void headings_describe(const RenderContext *context, LayoutContent *content);
 
-/* `with_moved` adds the bytes that the run has moved. */
+/* `run_ink` is that of context_run_color(). `with_moved` adds the bytes that the run has moved. */
 void heading_draw(Scene *scene, const RenderContext *context, const Layout *layout,
-                  const FrameGroup *group, gboolean with_moved);
+                  const FrameGroup *group, Ink run_ink, gboolean with_moved);

@@ -21,6 +21,12 @@ void legend_set_ramp(Legend *legend, const Ramp *ramp, const RunSet *set)
     }
 }
 
+int legend_line_height(const Theme *theme)
+{
+    int body = fonts_line_height(theme->fonts, FACE_BODY);
+    return theme->per_point ? body : MAX(body, fonts_size(theme->fonts, FACE_LARGE) * 6 / 5);
+}
+
 static int swatch_size(const Theme *theme, Face face)
 {
     return even_up(fonts_size(theme->fonts, face) * 11 / 10);
@@ -39,15 +45,16 @@ static void draw_entry(Scene *scene, const Theme *theme, Face face, const Legend
         scene_grid(scene, box.x & ~1, box.y + (box.height - size) / 2, (Size){1, 1},
                    (Scale){size, 0, 1}, &entry->style);
     rect_take_left(&box, text_indent(theme, face, entry));
-    scene_text(scene, box, TO_LEFT, face, theme->inks[COLOR_MUTED], entry->text);
+    scene_text(scene, box, TO_LEFT, face, theme->inks[entry->style.fill ? COLOR_TEXT : COLOR_MUTED],
+               entry->text);
 }
 
 /* Returns the count of entries that found room, and their height in `height`. */
 static guint flow(Scene *scene, const Theme *theme, const Legend *legend, Rect box, Face face,
                   int *height)
 {
-    int line = fonts_line_height(theme->fonts, FACE_BODY), leading = line + theme->em / 4,
-        spacing = theme_ems(theme, 0.7 + (face == FACE_BODY ? 1.1 * theme->roominess : 0)),
+    int line = legend_line_height(theme), leading = line + theme->em / 4,
+        spacing = theme_ems(theme, 0.7 + (face > FACE_SMALL ? 1.1 * theme->roominess : 0)),
         deepest = theme->size.height ? MAX(theme->size.height / 6, 2 * leading) : 6 * leading;
     Size bar = legend->ramp ? ramp_bar_size(theme, legend->ramp, box.width) : (Size){0, 0};
     if (scene && legend->ramp)
@@ -75,11 +82,15 @@ static guint flow(Scene *scene, const Theme *theme, const Legend *legend, Rect b
 
 int legend_draw(Scene *scene, const Theme *theme, const Legend *legend, Rect box)
 {
-    int roomy = 0, compact = 0;
-    gboolean holds_more = flow(NULL, theme, legend, box, FACE_SMALL, &compact) >
-                          flow(NULL, theme, legend, box, FACE_BODY, &roomy);
-    flow(scene, theme, legend, box, holds_more || compact < roomy ? FACE_SMALL : FACE_BODY, &roomy);
-    return roomy;
+    /* The largest face that costs neither an entry nor a further line. */
+    int least_height = 0, height = 0;
+    guint most = flow(NULL, theme, legend, box, FACE_SMALL, &least_height);
+    Face face = theme->per_point ? FACE_BODY : FACE_LARGE;
+    while (face > FACE_SMALL &&
+           (flow(NULL, theme, legend, box, face, &height) < most || height > least_height))
+        face = face == FACE_LARGE ? FACE_BODY : FACE_SMALL;
+    flow(scene, theme, legend, box, face, &height);
+    return height;
 }
 
 Size legend_draw_column(Scene *scene, const Theme *theme, const Legend *legend, int x, int y)

@@ -22,6 +22,7 @@ void legend_add(Legend *legend, CellStyle style, const char *format, ...) G_GNUC
  * with no value means `zero`. The legend borrows the ramp. */
 void legend_set_ramp(Legend *legend, const Ramp *ramp, const RunSet *set);
 
+int legend_line_height(const Theme *theme);
 /* Returns its height. Only measures if `scene` is NULL. */
 int legend_draw(Scene *scene, const Theme *theme, const Legend *legend, Rect box);
 

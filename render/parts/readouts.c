@@ -39,6 +39,11 @@ static ShortText tail_of(const Readout *readout, gboolean longest)
                       longest && readout->singular ? "s" : "");
 }
 
+ShortText readout_text(const Readout *readout)
+{
+    return short_text("%s%s", readout->value.text, tail_of(readout, FALSE).text);
+}
+
 int readouts_width(const Theme *theme, Face face, const Readout *readouts, int count)
 {
     int width = MAX(count - 1, 0) * spacing(theme, face);

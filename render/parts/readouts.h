@@ -23,6 +23,9 @@ Readout readout_bytes(uint64_t bytes, uint64_t largest, const char *suffix);
 /* Of what run_set_moved() gives. */
 Readout readout_traffic(const RunSet *set, uint64_t amount, uint64_t largest, const char *suffix);
 
+/* In one piece: "5.32 GiB moved". */
+ShortText readout_text(const Readout *readout);
+
 int readouts_width(const Theme *theme, Face face, const Readout *readouts, int count);
 
 /* How many of the readouts fit in `width`. */

@@ -210,8 +210,11 @@ static void describe_charts(BarChart charts[N_CHARTS], const Theme *theme, gbool
         (BarChart){gpus ? "Loads into the GPUs, by cause" : "Loads, by cause",
                    {"first load", "placement", "task order", "other choices", "order or choices"},
                    .format = format_loads};
-    for (unsigned cause = CAUSE_FIRST; cause <= CAUSE_ORDER; cause++)
-        loads->inks[cause] = palette_add(palette, theme_shade(theme, cause));
+    /* The colours of the timeline: loads that the task order causes are reloads. */
+    loads->inks[CAUSE_FIRST] = theme->inks[COLOR_LOAD];
+    loads->inks[CAUSE_PLACEMENT] =
+        palette_add_blend(palette, theme->inks[COLOR_BACKGROUND], theme->inks[COLOR_LOAD], 0.45);
+    loads->inks[CAUSE_ORDER] = theme->inks[COLOR_RELOAD];
     loads->inks[CAUSE_CHOICES] = theme->inks[COLOR_EVICTION];
     loads->inks[CAUSE_ORDER_OR_CHOICES] =
         palette_add(palette, theme_pale(theme, theme->inks[COLOR_EVICTION]));

@@ -51,8 +51,37 @@ Gauge gauge_of(const RenderContext *context, const Panel *panel, unsigned run)
               most = panel_sum(panel, run, playback_peaks(context->playback, run));
     const Node *nodes = context->set->runs[run]->nodes;
     return (Gauge){
-        now.tiles, now.bytes, most.peak_tiles, most.peak_bytes,
-        panel->nodes[run]->len == 1 ? gauge_limit(context, &nodes[PANEL_NODE(panel, run, 0)]) : 0};
+        now.tiles,
+        now.bytes,
+        most.peak_tiles,
+        most.peak_bytes,
+        panel->nodes[run]->len == 1 ? gauge_limit(context, &nodes[PANEL_NODE(panel, run, 0)]) : 0,
+        most.evictions > 0};
+}
+
+gboolean gauge_is_in_bytes(const RenderContext *context, const Gauge *gauge)
+{
+    return gauge->limit || (context->set->has_mixed_sizes && !run_set_is_sizeless(context->set));
+}
+
+Readout gauge_readout(const RenderContext *context, const Gauge *gauge)
+{
+    gboolean knows_room = gauge->limit || gauge->gets_full;
+    if (!gauge_is_in_bytes(context, gauge)) {
+        ShortText peak = format_count(gauge->peak_tiles);
+        Readout tiles = readout_count(gauge->tiles, gauge->peak_tiles, "");
+        tiles.suffix = knows_room
+                           ? short_text(" of %s tile%s", peak.text, plural(gauge->peak_tiles))
+                           : short_text(" held, peak %s", peak.text);
+        return tiles;
+    }
+    uint64_t full = gauge->limit ? gauge->limit : gauge->peak_bytes;
+    uint64_t largest = MAX(full, gauge->peak_bytes);
+    Readout bytes = readout_bytes(gauge->bytes, largest, "");
+    bytes.suffix = short_text("%s %s%s", knows_room ? " of" : " held, peak",
+                              readout_bytes(full, largest, "").value.text, bytes.unit);
+    bytes.unit = NULL;
+    return bytes;
 }
 
 void gauge_draw(Scene *scene, const RenderContext *context, const Gauge *gauge, Rect box, Ink ink)

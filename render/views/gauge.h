@@ -2,11 +2,13 @@
  */
 #pragma once
 
+#include "render/parts/readouts.h"
 #include "render/views/panels.h"
 
 typedef struct {
     uint64_t tiles, bytes;                  /* of those that are shown */
     uint64_t peak_tiles, peak_bytes, limit; /* of all; the limit is 0 if none was given */
+    gboolean gets_full;                     /* it evicts, so its peak is its room */
 } Gauge;
 
 /* The node's --memory-limit, or 0 if it has none. */
@@ -22,4 +24,9 @@ gboolean gauges_are_shown(const RenderContext *context);
 /* Of the panel's nodes in that run, at the playback's moment. */
 Gauge gauge_of(const RenderContext *context, const Panel *panel, unsigned run);
 
+/* Whether it is told in bytes, as it is where a count of tiles would not say how full the node is.
+ */
+gboolean gauge_is_in_bytes(const RenderContext *context, const Gauge *gauge);
+/* "42 of 53 tiles" or "148 of 200 MiB"; and where its room is unknown, "42 held, peak 53". */
+Readout gauge_readout(const RenderContext *context, const Gauge *gauge);
 void gauge_draw(Scene *scene, const RenderContext *context, const Gauge *gauge, Rect box, Ink ink);

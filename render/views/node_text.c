@@ -3,7 +3,7 @@
 #include "render/views/run_totals.h"
 
 #define N_COUNTS 3
-#define N_LEVELS 3
+#define N_LEVELS 2
 
 typedef enum {
     NAME_FULL,
@@ -49,7 +49,7 @@ typedef struct {
     NodeState *most; /* by panel: the largest of each count and peak, in any run */
     Count subject;
     gboolean has_gauges;
-    gboolean peaks_in_bytes; /* since a count of tiles would not say how full a node is */
+
     int n_counts;
     RunTotals *totals; /* if they stand under a minor panel, and else NULL */
 } NodeText;
@@ -80,7 +80,7 @@ static NodeState find_most(const RenderContext *context, const Panel *panel)
         NodeState last =
             counts_since_base(context, panel, r, playback_totals(context->playback, r));
         most.peak_tiles = MAX(most.peak_tiles, last.peak_tiles);
-        most.peak_bytes = MAX(most.peak_bytes, last.peak_bytes);
+
         most.loads = MAX(most.loads, last.loads);
         most.reloads = MAX(most.reloads, last.reloads);
         most.evictions = MAX(most.evictions, last.evictions);
@@ -120,16 +120,18 @@ static void add_counts(const NodeText *self, int panel, const NodeState states[2
 
 static void add_levels(const NodeText *self, int panel, NodeReadouts *found)
 {
+    const RenderContext *context = self->context;
     const Gauge *gauge = &found->gauge;
-    const NodeState *most = &self->most[panel];
-    found->levels[found->n_levels++] = readout_things(gauge->tiles, most->peak_tiles, "tile");
-    if (!run_set_is_sizeless(self->context->set))
-        found->levels[found->n_levels++] = readout_bytes(gauge->bytes, most->peak_bytes, "");
-    ShortText peak =
-        self->peaks_in_bytes ? format_bytes(gauge->peak_bytes) : format_count(gauge->peak_tiles);
-    found->levels[found->n_levels++] =
-        (Readout){.suffix = gauge->limit ? short_text("of %s", format_bytes(gauge->limit).text)
-                                         : short_text("peak %s", peak.text)};
+    found->levels[found->n_levels++] = gauge_readout(context, gauge);
+    if (!options_show(context->options, PART_DETAILS) || run_set_is_sizeless(context->set))
+        return;
+    if (gauge_is_in_bytes(context, gauge))
+        found->levels[found->n_levels++] =
+            readout_things(gauge->tiles, self->most[panel].peak_tiles, "tile");
+    else
+        found->levels[found->n_levels++] =
+            (Readout){.suffix = short_text(gauge->gets_full ? "full at %s" : "(%s)",
+                                           format_bytes(gauge->peak_bytes).text)};
 }
 
 /* With no group, these are only good for measuring. */
@@ -264,14 +266,12 @@ static void *open_text(const RenderContext *context, PictureSetup *setup, const 
     gboolean named = *PANEL(panels, 0)->name != '\0';
     unsigned knows = named ? run_set_trusts(set) : 0;
     NodeText *self = g_new(NodeText, 1);
-    *self = (NodeText){context,
-                       panels,
-                       g_new(NodeState, panels->len),
-                       view->counts,
-                       .has_gauges = view->has_gauges && gauges_are_shown(context),
-                       .peaks_in_bytes = run_set_has_mixed_sizes(set)};
+    *self = (NodeText){context, panels, g_new(NodeState, panels->len), view->counts,
+                       .has_gauges = view->has_gauges && gauges_are_shown(context)};
     if (options_show(context->options, PART_COUNTS) && (knows & KNOWS_TRANSFERS))
-        self->n_counts = knows & KNOWS_RESIDENCY ? N_COUNTS : 1;
+        self->n_counts = (knows & KNOWS_RESIDENCY) && options_show(context->options, PART_DETAILS)
+                             ? N_COUNTS
+                             : 1;
     if (self->n_counts && set->is_difference)
         text_list_add(setup->notes, "counts are %s less %s", set->labels[1], set->labels[0]);
     for (guint i = 0; i < panels->len; i++)
@@ -310,7 +310,7 @@ static void draw_totals(Scene *scene, const NodeText *self, const Layout *layout
 {
     const Theme *theme = self->context->theme;
     Readout totals[N_TOTAL_KINDS];
-    int count = run_totals_list(self->totals, group, TOTAL_MOVED | TOTAL_WAITING, totals),
+    int count = run_totals_list(self->totals, group, TOTAL_MOVED | TOTAL_LOST_TIME, totals),
         title = fonts_line_height(theme->fonts, FACE_BODY) + theme->em / 3;
     Rect minor = layout_panel(layout, group->index, 0), box = minor;
     Size size = readouts_draw_large(NULL, theme, box, TO_LEFT, FACE_NUMBER, totals, count);

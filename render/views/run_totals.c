@@ -8,7 +8,8 @@ struct RunTotals {
     const RenderContext *context;
     ActivityTotals *times[LIMIT_RUNS];
     gboolean has_times, has_counts;
-    gboolean allocates; /* for a notable share of some run */
+    gboolean allocates;    /* for a notable share of some run */
+    Activity largest_loss; /* over all the runs: any but computing */
     NodeState most;
 };
 
@@ -21,6 +22,7 @@ RunTotals *run_totals_new(const RenderContext *context)
     *self = (RunTotals){context, .has_times = shown && !set->selected_tiles[0],
                         .has_counts = shown && (run_set_trusts(set) & KNOWS_TRANSFERS),
                         .most = playback_greatest(context->playback)};
+    double sums[N_ACTIVITIES] = {0};
     for (unsigned r = 0; r < set->n_runs && self->has_times; r++) {
         g_autofree uint8_t *counted = g_new(uint8_t, set->runs[r]->n_nodes + 1);
         for (uint32_t i = 0; i < set->runs[r]->n_nodes; i++)
@@ -31,7 +33,13 @@ RunTotals *run_totals_new(const RenderContext *context)
         if (self->has_times)
             activity_totals_until(self->times[r], set->runs[r]->window.end, shares);
         self->allocates |= shares[ACTIVITY_MAKING_ROOM] >= NOTABLE_ALLOCATING;
+        for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
+            sums[activity] += shares[activity];
     }
+    self->largest_loss = ACTIVITY_LOADING;
+    for (Activity activity = ACTIVITY_LOADING; activity < N_ACTIVITIES; activity++)
+        if (sums[activity] > sums[self->largest_loss])
+            self->largest_loss = activity;
     return self;
 }
 
@@ -47,6 +55,16 @@ static Readout readout_share(double share, const char *suffix)
     Readout readout = readout_count(lround(100 * fmax(share, 0)), 100, suffix);
     readout.unit = "%";
     return readout;
+}
+
+/* StarPU's workers do not wait for a message: they lack a task until it has come. */
+static Readout readout_activity(const RunTotals *self, Activity activity, double share)
+{
+    gboolean has_ranks = self->context->set->runs[0]->n_ranks > 1;
+    return readout_share(share, activity == ACTIVITY_LOADING ? " waiting for data"
+                                : activity == ACTIVITY_IDLE && has_ranks
+                                    ? " idle, or awaiting a rank"
+                                    : text_intern_printf(" %s", activity_name(activity)));
 }
 
 int run_totals_list(const RunTotals *self, const FrameGroup *group, unsigned kinds,
@@ -66,10 +84,10 @@ int run_totals_list(const RunTotals *self, const FrameGroup *group, unsigned kin
         totals[count++] = readout_things(now.loads, most->loads, "transfer");
     if ((counted & TOTAL_EVICTIONS) && most->evictions > 0)
         totals[count++] = readout_things(now.evictions, most->evictions, "eviction");
-    if ((kinds & TOTAL_WAITING) && self->has_times) {
+    if ((kinds & TOTAL_LOST_TIME) && self->has_times) {
         double shares[N_ACTIVITIES];
         activity_totals_until(self->times[run], group->moment->time[run], shares);
-        totals[count++] = readout_share(shares[ACTIVITY_LOADING], " time waiting");
+        totals[count++] = readout_activity(self, self->largest_loss, shares[self->largest_loss]);
     }
     return count;
 }
@@ -81,17 +99,6 @@ static gboolean shows_activity(const RunTotals *self, Activity activity)
             (run_set_knows(self->context->set) & KNOWS_MAKING_ROOM));
 }
 
-/* StarPU's workers do not wait for a message: they lack a task until it has come. */
-static Readout readout_activity(const RunTotals *self, Activity activity, double share)
-{
-    gboolean has_ranks = self->context->set->runs[0]->n_ranks > 1;
-    return readout_share(share, activity == ACTIVITY_LOADING ? " waiting for data"
-                                : activity == ACTIVITY_IDLE && has_ranks
-                                    ? " idle, or awaiting a rank"
-                                    : text_intern_printf(" %s", activity_name(activity)));
-}
-
-/* Only waiting has a colour: the others would pass for those of nodes. */
 Size run_totals_draw_times(Scene *scene, const RunTotals *self, Rect box, const FrameGroup *group)
 {
     const Theme *theme = self->context->theme;
@@ -104,7 +111,7 @@ Size run_totals_draw_times(Scene *scene, const RunTotals *self, Rect box, const 
                     readouts_width(theme, FACE_BODY, &idle, 1)) +
                 theme->em,
         rows = N_ACTIVITIES - !shows_activity(self, ACTIVITY_MAKING_ROOM);
-    Size size = {names + theme_ems(theme, 10), title + rows * line};
+    Size size = {names + theme_ems(theme, 10 * MIN(2 * theme->roominess, 1)), title + rows * line};
     if (!scene)
         return size;
 
@@ -124,7 +131,9 @@ Size run_totals_draw_times(Scene *scene, const RunTotals *self, Rect box, const 
         Rect bar = {row.x, row.y + (line - height) / 2, row.width, height};
         scene_box(scene,
                   rect_take_left(&bar, (int)lround(CLAMP(shares[activity], 0, 1) * bar.width)),
-                  theme->inks[activity == ACTIVITY_LOADING ? COLOR_WAIT : COLOR_MUTED]);
+                  activity == ACTIVITY_IDLE
+                      ? theme->inks[COLOR_MUTED]
+                      : palette_nearest(theme->palette, theme_activity(theme, activity)));
         scene_box(scene, bar, theme->inks[COLOR_ABSENT]);
     }
     return size;

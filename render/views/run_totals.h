@@ -9,7 +9,7 @@ typedef enum {
     TOTAL_MOVED = 1 << 0,
     TOTAL_RELOADS = 1 << 1, /* in a run that has none, its loads */
     TOTAL_EVICTIONS = 1 << 2,
-    TOTAL_WAITING = 1 << 3,
+    TOTAL_LOST_TIME = 1 << 3, /* the workers' share of the activity in which the runs lose most */
 } TotalKinds;
 
 #define N_TOTAL_KINDS 4

@@ -98,6 +98,7 @@ const View state_view = {
     .data = &coloring,
     .needs_tiles = TRUE,
     .has_gauges = TRUE,
+    .suits_finding = TRUE,
     .default_rank = default_rank,
     .when_crowded = "overview",
     .draws_difference = TRUE,

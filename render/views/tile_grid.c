@@ -132,6 +132,8 @@ static void *open_grid(const View *view, const RenderContext *context, PictureSe
     grid->text = grid->coloring->text ? grid->coloring->text : &node_text;
     grid->text_state = grid->text->open(context, setup, view, grid->panels, content);
     for (int i = 0; i < content->n_styles; i++) {
+        if (!options_show(context->options, PART_DETAILS))
+            content->styles[i].numbered = content->minor_styles[i].numbered = FALSE;
         if (grid->matrices->all->len == 1)
             content->styles[i].label = content->minor_styles[i].label = 0;
         else if (content->styles[i].label == 0)
@@ -366,6 +368,37 @@ static void draw(Scene *scene, void *self, const Layout *layout, const FrameGrou
             grid_overlays_draw(scene, grid->overlays, layout, group, PANEL(grid->panels, p), p);
 }
 
-const ViewBody tile_grid_body = {
-    open_grid,          prepare, draw_static, draw, close_grid, .panels = choose_panels,
-    .draws_tiles = TRUE};
+static void list_grids(const void *self, const Layout *layout, const FrameGroup *group,
+                       GArray *grids)
+{
+    const TileGrid *grid = self;
+    for (guint p = 0; p < grid->panels->len; p++) {
+        const Panel *panel = PANEL(grid->panels, p);
+        for (guint s = 0; s < grid->matrices->all->len && is_in_run(panel, group); s++) {
+            const MatrixGrid *shown = MATRIX_GRID(grid->matrices, s);
+            if (!matrix_grid_has_turn(shown, group) || shown->shape.wrapping != WRAP_NONE ||
+                shown->cell_turns[group->run])
+                continue;
+            Rect slot = layout_slot(layout, group->index, (int)p, shown->slot);
+            Scale scale =
+                matrix_grid_scale(grid->matrices, shown, layout_of_panel(layout, (int)p)->scale);
+            ShownGrid listed = {group->index,
+                                panel->name,
+                                shown->name,
+                                shown->shape.across,
+                                shown->shape.down,
+                                scene_grid_box(slot.x, slot.y, shown->cells, scale),
+                                scale};
+            g_array_append_val(grids, listed);
+        }
+    }
+}
+
+const ViewBody tile_grid_body = {open_grid,
+                                 prepare,
+                                 draw_static,
+                                 draw,
+                                 close_grid,
+                                 .panels = choose_panels,
+                                 .list_grids = list_grids,
+                                 .draws_tiles = TRUE};

@@ -1,6 +1,7 @@
 #include "render/views/view.h"
 
 #include "base/registry.h"
+#include "replay/path/path.h"
 
 /* clang-format off */
 #define VIEWS(ROW) \
@@ -16,7 +17,10 @@
     ROW(owner_view), \
     ROW(traffic_view), \
     ROW(sweep_view), \
+    ROW(result_view), \
     ROW(breakdown_view), \
+    ROW(workers_view), \
+    ROW(memory_view), \
     ROW(path_view), \
     ROW(forecast_view), \
     ROW(scaling_view)
@@ -37,6 +41,13 @@ const View *view_named(const char *name)
         if (g_strcmp0(name, views[i]->name) == 0)
             return views[i];
     return NULL;
+}
+
+const char *view_lacks_path(const Run *run)
+{
+    if (!run_knows(run, KNOWS_TIMES))
+        return "is simulated, and has no forecast of time";
+    return path_is_known(run) ? NULL : "has no tasks that take time";
 }
 
 /* What the run lacks for the view, or NULL. */

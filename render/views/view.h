@@ -28,6 +28,16 @@ typedef enum {
     DEFAULT_FOR_MANY_RUNS,
 } DefaultRank;
 
+/* Where a picture has a matrix, for a camera to move over it. Its cells are in the order of their
+ * coordinates: a grid that is wrapped, or whose tiles take turns, is not listed. */
+typedef struct {
+    int group;
+    const char *panel, *matrix;  /* their names */
+    const GArray *across, *down; /* int32_t: the coordinate of each column and row of tiles */
+    Rect box;
+    Scale scale;
+} ShownGrid;
+
 typedef struct View View;
 
 /* How a family of views fills the body of the frame. Views that colour a grid of tiles all use
@@ -60,6 +70,9 @@ typedef struct {
     /* If set, a finding to take the place of the run's name as the title, or NULL. It is interned,
      * and no wider than `width`. */
     const char *(*headline)(const void *self, int width);
+    /* If set, adds a ShownGrid for each grid that `draw` would draw for the group. */
+    void (*list_grids)(const void *self, const Layout *layout, const FrameGroup *group,
+                       GArray *grids);
     gboolean draws_tiles;
 } ViewBody;
 
@@ -87,9 +100,11 @@ struct View {
      * that is of whole numbers, the top is left for the caller to find. A web page gets these. */
     Ramp (*scale)(const View *view, const RenderContext *context);
 
-    gboolean shows_totals; /* of each run, so that headings need not */
-    gboolean has_gauges;   /* of how full each node is */
-    gboolean accumulates;  /* it adds up over time, so a still shows the end and not the middle */
+    double text_scale;      /* if it has so little text that this can be larger: see theme_new() */
+    gboolean suits_finding; /* it has the run's headline even where --view asks for it */
+    gboolean shows_totals;  /* of each run, so that headings need not */
+    gboolean has_gauges;    /* of how full each node is */
+    gboolean accumulates;   /* it adds up over time, so a still shows the end and not the middle */
     Count counts; /* if it counts something, its last frame has the totals that `stats` prints */
     gboolean timeless;      /* it is one figure of the whole run, with no frames */
     gboolean has_time_axis; /* so, though it is timeless, --from and --to choose a part */
@@ -97,6 +112,9 @@ struct View {
      * tiles, see tally_value_of(). */
     gboolean draws_difference;
 };
+
+/* The `lacks` of a view of where the time went. */
+const char *view_lacks_path(const Run *run);
 
 /* The names of the views, in the order of the table. The caller owns the array. */
 GPtrArray *view_names(void);

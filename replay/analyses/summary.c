@@ -316,7 +316,7 @@ static Interval whole_if_all_within(const Run *run, Interval interval)
                : interval;
 }
 
-Summary *summary_new_within(const Run *run, Scope scope)
+static Summary *summarise(const Run *run, Scope scope, gboolean judges_choices)
 {
     Summary *summary = g_new0(Summary, 1);
     summary->run = run;
@@ -330,7 +330,7 @@ Summary *summary_new_within(const Run *run, Scope scope)
     summary->nodes = g_new0(NodeSummary, run->n_nodes + 1);
     summary->workers = g_new0(WorkerSummary, run->n_workers + 1);
     summary->links = g_new0(LinkSummary, run->n_links + 1);
-    const Demand *demand = scope_is_whole(scope) ? run_demand(run) : NULL;
+    const Demand *demand = judges_choices && scope_is_whole(scope) ? run_demand(run) : NULL;
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         unsigned knows = run->nodes[i].missing ? 0 : run->knows;
         summary->nodes[i] = count_node(&summary->end->nodes[i], knows);
@@ -344,8 +344,10 @@ Summary *summary_new_within(const Run *run, Scope scope)
     count_workers(summary);
     time_account_workers(summary);
     time_account_links(summary);
-    judge_evictions(summary);
-    count_migration_loads(summary);
+    if (judges_choices) {
+        judge_evictions(summary);
+        count_migration_loads(summary);
+    }
     summary->working_set_bytes = problem_working_set(run, scope);
     add_up(summary);
     if (summary->total.reloads != UNKNOWN) {
@@ -354,6 +356,21 @@ Summary *summary_new_within(const Run *run, Scope scope)
     }
     summary->n_waits = worst_waits(run, scope, summary->waits);
     return summary;
+}
+
+Summary *summary_new_within(const Run *run, Scope scope)
+{
+    return summarise(run, scope, TRUE);
+}
+
+static gpointer summarise_totals(const Run *run)
+{
+    return summarise(run, WHOLE_RUN, FALSE);
+}
+
+const Summary *run_totals_summary(const Run *run)
+{
+    return run_analysis(run, summarise_totals, (GDestroyNotify)summary_free);
 }
 
 void summary_free(Summary *summary)

@@ -81,6 +81,9 @@ typedef struct {
 } Summary;
 
 const Summary *run_summary(const Run *run);
+/* The same counts and times, for a picture, without the costly optimum and verdicts on evictions.
+ */
+const Summary *run_totals_summary(const Run *run);
 /* Of a part of the run. The optimum and the loads by cause are those of a whole run, so they are
  * UNKNOWN. Workers' times are those of the interval, whichever tiles are picked. */
 Summary *summary_new_within(const Run *run, Scope scope);

@@ -95,3 +95,9 @@ gboolean finding_of_memory(const Summary *summary, MemoryShares *shares)
     *shares = memory_account_shares(account, NONE, NONE);
     return memory_shares_are_known(*shares);
 }
+
+gboolean finding_prefetches_too_early(const Summary *summary, MemoryShares shares)
+{
+    return shares.of[MEMORY_EARLY] + shares.of[MEMORY_UNUSED] >= MUCH_MEMORY &&
+           summary_prefetched_share(summary) >= 0.5;
+}

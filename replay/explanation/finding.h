@@ -20,3 +20,9 @@ gboolean finding_has_tiny_tasks(const PathTotals *path);
 /* Whether the use of memory is known and matters: the nodes that do the work evict, and their
  * workers lose time to loading and making room. If so, it sets their `shares`. */
 gboolean finding_of_memory(const Summary *summary, MemoryShares *shares);
+
+/* From this share of the room on, tiles that no task is using are the finding. */
+#define MUCH_MEMORY 0.25
+
+/* Whether most loads are prefetches, and that much memory holds tiles that have yet to be used. */
+gboolean finding_prefetches_too_early(const Summary *summary, MemoryShares shares);

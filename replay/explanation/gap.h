@@ -5,6 +5,8 @@
 #include "replay/analyses/summary.h"
 
 #define MOST_DIFFERENCES 3
+/* Runs that differ by less than this share of their time are a tie. */
+#define LEAST_GAP 0.01
 
 /* Something that was measured in both runs. */
 typedef struct {
@@ -52,3 +54,8 @@ GArray *explanation_of_gap(const Gap *gap, const char *const labels[2]);
 
 /* "lws loses 21.0 ms to darts between 30% and 35% of the tasks". It is interned. */
 const char *gap_describe_stretch(GapStretch stretch, const char *slower, const char *faster);
+/* "Prefetching: none of the loads are prefetches in lws, against 92% in darts". It is interned. */
+const char *gap_describe_difference(const Gap *gap, const Difference *difference,
+                                    const char *const labels[2]);
+/* Whether the runs neither tie, nor are too close for a forecast to tell apart. */
+gboolean gap_is_clear(const Gap *gap);

@@ -3,9 +3,6 @@
 
 #include "replay/explanation/explanation_lines.h"
 
-/* Runs that differ by less than this share of their time are a tie. */
-#define LEAST_GAP 0.01
-
 static ShortText describe_shares(GapStretch stretch)
 {
     int decimals = stretch.to - stretch.from < 0.02 ? 1 : 0;
@@ -46,6 +43,17 @@ static gboolean is_within_ranges(const Gap *gap)
              interval_length(faster->window) >= slower->forecast.low));
 }
 
+static gboolean is_tie(const Gap *gap)
+{
+    return (double)gap->whole.growth <=
+           LEAST_GAP * (double)interval_length(gap->summaries[gap->slower]->window);
+}
+
+gboolean gap_is_clear(const Gap *gap)
+{
+    return !is_tie(gap) && !is_within_ranges(gap);
+}
+
 static void tell_division(GArray *lines, const Gap *gap)
 {
     if (isnan(gap->times[0][ACTIVITY_COMPUTING])) {
@@ -76,21 +84,29 @@ static void tell_division(GArray *lines, const Gap *gap)
     }
 }
 
-static void tell_differences(GArray *lines, const Gap *gap, const char *slower, const char *faster)
+const char *gap_describe_difference(const Gap *gap, const Difference *difference,
+                                    const char *const labels[2])
+{
+    return text_intern_printf("%s: %s %s in %s, against %s in %s", difference->subject,
+                              difference->format(difference->values[gap->slower]).text,
+                              difference->meaning, labels[gap->slower],
+                              difference->format(difference->values[!gap->slower]).text,
+                              labels[!gap->slower]);
+}
+
+static void tell_differences(GArray *lines, const Gap *gap, const char *const labels[2])
 {
     if (gap->n_differences == 0) {
         explanation_start(lines,
                           "The runs differ little in workers, memory, links, prefetching, "
                           "write-backs, placement or order, as far as that would slow %s.",
-                          slower);
+                          labels[gap->slower]);
         return;
     }
     explanation_start(lines, "What goes with the gap, as %s:",
                       has_forecast(gap) ? "simulated" : "measured in both runs");
     for (const Difference *at = gap->differences; at < gap->differences + gap->n_differences; at++)
-        explanation_add(lines, "%s: %s %s in %s, against %s in %s.", at->subject,
-                        at->format(at->values[gap->slower]).text, at->meaning, slower,
-                        at->format(at->values[!gap->slower]).text, faster);
+        explanation_add(lines, "%s.", gap_describe_difference(gap, at, labels));
 }
 
 GArray *explanation_of_gap(const Gap *gap, const char *const labels[2])
@@ -105,7 +121,7 @@ GArray *explanation_of_gap(const Gap *gap, const char *const labels[2])
     g_autofree char *part = scope_is_whole(gap->summaries[0]->scope)
                                 ? g_strdup("")
                                 : g_strconcat(" ", describe_shares(gap->whole).text, NULL);
-    if ((double)gap->whole.growth <= LEAST_GAP * (double)longer) {
+    if (is_tie(gap)) {
         explanation_start(lines, "%s and %s are within 1%% of each other%s: %s against %s.", slower,
                           faster, part, took[0].text, took[1].text);
         return lines;
@@ -122,7 +138,7 @@ GArray *explanation_of_gap(const Gap *gap, const char *const labels[2])
         (has_forecast(gap) ? forecast_format_time : format_span)(gap->whole.growth).text, faster,
         part, has_forecast(gap) ? "would take" : "took", took[0].text, took[1].text);
     tell_division(lines, gap);
-    tell_differences(lines, gap, slower, faster);
+    tell_differences(lines, gap, labels);
     explanation_start(lines, "The gap opens fastest %s, by %s.", describe_shares(gap->opens).text,
                       format_span(gap->opens.growth).text);
     if (gap->half.to - gap->half.from > 1.5 * (gap->opens.to - gap->opens.from))

@@ -4,22 +4,14 @@
 #include "replay/explanation/finding.h"
 #include "replay/path/late_loading.h"
 
-/* From this share of the room on, tiles that no task is using are the finding. */
-#define MUCH_MEMORY 0.25
-
 /* Of the workers' time. */
 #define NOTABLE_LOADING 0.05
-
-static gboolean holds_much_ahead(MemoryShares shares)
-{
-    return shares.of[MEMORY_EARLY] + shares.of[MEMORY_UNUSED] >= MUCH_MEMORY;
-}
 
 static void tell_shares(GArray *lines, const Run *run, MemoryShares shares)
 {
     double ahead = shares.of[MEMORY_EARLY] + shares.of[MEMORY_UNUSED];
     const char *nodes = explanation_working_nodes(run, FALSE);
-    if (holds_much_ahead(shares) && ahead >= shares.of[MEMORY_SPENT])
+    if (ahead >= MUCH_MEMORY && ahead >= shares.of[MEMORY_SPENT])
         explanation_start(lines,
                           "%s of the memory of %s holds tiles that came before their task needed "
                           "them, or for nothing:",
@@ -74,7 +66,7 @@ void explain_memory(GArray *lines, const Summary *summary)
     gboolean is_short = finding_of_memory(summary, &shares);
     if (is_short)
         tell_shares(lines, summary->run, shares);
-    if (is_short && holds_much_ahead(shares) && summary_prefetched_share(summary) >= 0.5)
+    if (is_short && finding_prefetches_too_early(summary, shares))
         tell_prefetching(lines, summary);
     else
         tell_late_loading(lines, summary, !is_short);

@@ -3,6 +3,7 @@
 
 #include "replay/analyses/time_account.h"
 #include "replay/explanation/finding.h"
+#include "replay/explanation/headline.h"
 
 /* Of the path. */
 #define NOTABLE_MAKING_ROOM 0.1
@@ -127,4 +128,7 @@ void explain_verdict(GArray *lines, const Summary *summary, const PathTotals *pa
     if (bound == BOUND_UNKNOWN ||
         path_share(path, PATH_LOAD) + path_share(path, PATH_MESSAGE) > 0.5)
         tell_busiest_link(lines, summary);
+    const char *headline = headline_of_run(summary, NULL).text;
+    if (headline && bound != BOUND_UNKNOWN)
+        explanation_add(lines, "%s.", headline);
 }

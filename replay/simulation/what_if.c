@@ -83,11 +83,23 @@ static void append_room(GString *text, const NodeSize *room)
         g_string_append_printf(text, " on %s", room->node);
 }
 
-const char *what_if_name(const WhatIf *what_if)
+static const char *describe(const WhatIf *what_if, const char *after_policy)
 {
-    g_autoptr(GString) name = g_string_new(what_if->policy ? what_if->policy->name : NULL);
+    g_autoptr(GString) name = g_string_new(NULL);
+    if (what_if->policy)
+        g_string_printf(name, "%s%s", what_if->policy->name, after_policy);
     for (guint i = 0; what_if->rooms && i < what_if->rooms->len; i++)
         append_room(name, &g_array_index(what_if->rooms, NodeSize, i));
     what_if_append_speeds(what_if, name);
     return text_intern(name->len > 0 ? name->str : "recorded");
+}
+
+const char *what_if_name(const WhatIf *what_if)
+{
+    return describe(what_if, "");
+}
+
+const char *what_if_phrase(const WhatIf *what_if)
+{
+    return describe(what_if, " evictions");
 }

@@ -51,6 +51,8 @@ const char *what_if_flags(const WhatIf *what_if);
 
 /* For a label: "optimal, 2× the room"; or "recorded". It is interned. */
 const char *what_if_name(const WhatIf *what_if);
+/* The same, to follow "with": "optimal evictions, 2× the room". */
+const char *what_if_phrase(const WhatIf *what_if);
 
 /* Appends the changes of links, GPUs and lookahead, each after a comma if `text` is not empty. */
 void what_if_append_speeds(const WhatIf *what_if, GString *text);

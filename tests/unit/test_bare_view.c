@@ -25,7 +25,10 @@ static void test_frames_have_all_but_a_body(void)
     g_autoptr(Run) run =
         run_read((const char *const[]){"tests/traces/log-version-1", NULL}, &options.run, NULL);
     RunSet set = {.runs = {run}, .labels = {"run"}, .n_runs = 1};
-    g_autoptr(Picture) picture = picture_of_runs(&set, &bare_view, &options.picture, NULL);
+    g_autoptr(Palette) palette = palette_new();
+    PaletteBuilder *builder = palette_builder_new(palette);
+    g_autoptr(Picture) picture = picture_of_runs(&set, &bare_view, &options.picture, builder, NULL);
+    palette_builder_finish(builder);
     g_assert_nonnull(picture);
     const Scene *scene = picture_scene(
         picture, schedule_moment(picture_context(picture)->schedule, picture_still(picture)));

@@ -3,6 +3,8 @@
 #include "cli/campaign_reader.h"
 #include "cli/options/preset_file.h"
 #include "cli/runs.h"
+#include "cli/storyboard/production.h"
+#include "cli/storyboard/told_story.h"
 #include "render/outputs/frame_source.h"
 
 #include <glob.h>
@@ -10,7 +12,7 @@
 
 #define FRAMES 12
 
-/* The runs, and after a bar the options. With an eviction, it is the movie of `why`. */
+/* The runs, and after a bar the options. With an eviction, it is the story of that. */
 static const char *const pictures[] = {
     "cholesky-dmdas|",
     "cholesky-dmdas|workers=true tile=A:3,5 caption=30%=Evictions preset=dark",
@@ -52,6 +54,17 @@ static const char *const pictures[] = {
     "../../tests/traces/nntile-train|view=overview",
     "../../tests/traces/tbfmm|view=reloads",
     "../../tests/traces/mixed-precision|",
+    "cholesky-dmdas|preset=talk",
+    "cholesky-dmdas|preset=talk view=reloads",
+    "mpi-1.4|preset=talk",
+    "otf2-pdgemm-16|preset=talk",
+    "versus-dmdas|preset=talk view=forecast",
+    "versus-dmdas versus-darts|preset=talk view=breakdown",
+    "versus-dmdas versus-lws versus-eager versus-darts|preset=talk",
+    "versus-dmdas versus-lws versus-eager versus-darts|view=result",
+    "versus-dmdas versus-lws versus-eager versus-darts|view=workers from=20% to=22%",
+    "versus-dmdas|view=memory",
+    "mpi-1.4|view=result preset=grey",
 };
 
 /* The options of charts of all the runs in examples/campaign. */
@@ -63,6 +76,17 @@ static const char *const charts[] = {
     "view=scaling x=loads y=flops by=sched,n",
     "view=scaling where=n=8 x=mem y=reloads",
     "view=breakdown",
+};
+
+/* The runs whose stories `why` tells. */
+static const char *const told[] = {
+    "examples/traces/versus-dmdas",
+    "examples/traces/versus-lws",
+    "examples/traces/versus-lws examples/traces/versus-darts",
+    "examples/traces/disk-1.4",
+    "tests/traces/chameleon-potrf-mpi",
+    "tests/traces/chameleon-geqrf",
+    "tests/traces/nntile-train",
 };
 
 static const char *const sizes[] = {"640x360",  "1280x720", "1920x1080", "700x900",
@@ -136,37 +160,66 @@ static void check_text(const Scene *scene, const char *size)
     g_assert_cmpuint(texts, >, 0);
 }
 
-/* A set of runs, with a story or not; or else a campaign. */
+static void check_text_is_large(const Scene *scene)
+{
+    for (unsigned i = 0; i < scene->items->len; i++)
+        if (scene_item(scene, i)->kind == ITEM_TEXT)
+            g_assert_cmpint(fonts_size(scene->fonts, scene_item(scene, i)->face), >=, 24);
+}
+
+/* A set of runs, with a story or not; or else a campaign, or a storyboard. */
 typedef struct {
     const RunSet *set;
     const EvictionStory *story;
     const Campaign *campaign;
+    Production *production;
 } Subject;
 
-static Picture *picture_of(Subject subject, const PictureOptions *options, GError **error)
+static Picture *picture_of(Subject subject, const PictureOptions *options, PaletteBuilder *palette,
+                           GError **error)
 {
     if (subject.campaign)
-        return picture_of_chart(subject.campaign, "Runs", options, error);
+        return picture_of_chart(subject.campaign, "Runs", options, palette, error);
     if (subject.story)
-        return picture_of_story(subject.set, subject.story, options, error);
-    return picture_of_runs(subject.set, NULL, options, error);
+        return picture_of_story(subject.set, subject.story, options, palette, error);
+    return picture_of_runs(subject.set, NULL, options, palette, error);
+}
+
+static Movie *movie_of(Subject subject, const PictureOptions *options)
+{
+    g_autoptr(GError) error = NULL;
+    Movie *movie = movie_new();
+    if (subject.production) {
+        production_add_shots(movie, options, subject.production, &error);
+    } else {
+        Picture *picture = picture_of(subject, options, movie_palette(movie), &error);
+        g_assert_no_error(error);
+        gboolean is_still = options->strip > 0 || picture_view(picture)->timeless;
+        movie_add(movie, picture, (ShotLength){is_still ? 0 : FRAMES, is_still});
+    }
+    g_assert_no_error(error);
+    movie_finish(movie);
+    return movie;
 }
 
 static void check_frames(Subject subject, const PictureOptions *options, const char *size)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Picture) picture = picture_of(subject, options, &error);
-    g_assert_no_error(error);
-    g_auto(FrameSource) frames = frame_source_of(picture, options->strip > 0 || subject.campaign);
+    g_autoptr(Movie) movie = movie_of(subject, options);
+    g_autoptr(Movie) again = movie_of(subject, options);
+    g_auto(FrameSource) frames = frame_source_of(movie, TAKE_FRAMES);
     for (unsigned i = 0; i < frames.n_frames; i++) {
         const Raster *kept = frame_source_pixels(&frames, i);
         if (i % 4 != 3 && frames.n_frames > 1)
             continue;
-        g_autoptr(Picture) anew = picture_of(subject, options, NULL);
-        g_auto(FrameSource) fresh = frame_source_of(anew, frames.n_frames == 1);
+        g_auto(FrameSource) fresh = frame_source_of(again, TAKE_FRAMES);
         g_assert_true(memcmp(kept->pixels, frame_source_pixels(&fresh, i)->pixels,
                              (size_t)kept->size.width * kept->size.height) == 0);
-        check_text(frame_source_scene(&fresh, i), size);
+        /* Tiles pass under the text that fades while the camera moves. */
+        MovieFrame frame = movie_frame(again, i);
+        if (!frame.is_in_cut)
+            check_text(frame.scene, size);
+        if (options->text_scale == 2 && g_str_equal(size, "1280x720"))
+            check_text_is_large(frame.scene);
     }
 }
 
@@ -224,7 +277,7 @@ static void test_picture(gconstpointer description)
     g_autoptr(EvictionStory) story =
         summary ? eviction_story_new(summary, options.eviction, NULL) : NULL;
     g_assert_true(!summary || story);
-    check_each_size((Subject){&set, story, NULL}, &options);
+    check_each_size((Subject){.set = &set, .story = story}, &options);
 }
 
 static void test_chart(gconstpointer settings)
@@ -249,6 +302,49 @@ static void test_chart(gconstpointer settings)
     check_each_size((Subject){.campaign = campaign}, &options);
 }
 
+static void check_storyboard(const char *text, const char *path, GHashTable *cache)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Storyboard) storyboard = storyboard_parse(text, path, &error);
+    g_autoptr(GArray) no_flags = g_array_new(FALSE, FALSE, sizeof(Flag));
+    const Options command = {.flags = no_flags, .run_cache = cache};
+    g_autoptr(Production) production = production_new(storyboard, &command, &error);
+    g_assert_true(production && production_read_runs(production, &error));
+    g_auto(Options) options;
+    options_init(&options);
+    set_options(&options, "preset=talk fps=2");
+    static const char *const screens[] = {"640x360", "1024x768", "1280x720", "1920x1080", "16x9cm"};
+    for (size_t i = 0; i < G_N_ELEMENTS(screens); i++) {
+        set_option(&options, "size", screens[i]);
+        check_frames((Subject){.production = production}, &options.picture, screens[i]);
+    }
+}
+
+static void test_told_story(gconstpointer names)
+{
+    g_auto(GStrv) paths = g_strsplit(names, " ", -1);
+    g_autoptr(GHashTable) cache = runs_cache_new();
+    g_auto(Options) options;
+    options_init(&options);
+    set_options(&options, "fps=25");
+    options.picture.frames = 0;
+    options_next_layer(&options);
+    RunSet set = {0};
+    for (; paths[set.n_runs]; set.n_runs++) {
+        g_autoptr(Run) run = read_or_skip(paths[set.n_runs], &options);
+        if (!run)
+            return;
+        runs_cache_add(cache, paths[set.n_runs], run);
+        set.runs[set.n_runs] = run;
+        set.labels[set.n_runs] = strrchr(paths[set.n_runs], '/') + 1;
+    }
+    g_autoptr(GArray) scenes = told_scenes_of(&set);
+    g_assert_cmpuint(scenes->len, >=, 4);
+    g_autofree char *text =
+        told_story_text(scenes, &set, &options, (const char *const *)paths, NULL);
+    check_storyboard(text, NULL, cache);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -256,5 +352,7 @@ int main(int argc, char **argv)
         g_test_add_data_func(short_text("/picture/%zu", i).text, pictures[i], test_picture);
     for (size_t i = 0; i < G_N_ELEMENTS(charts); i++)
         g_test_add_data_func(short_text("/chart/%zu", i).text, charts[i], test_chart);
+    for (size_t i = 0; i < G_N_ELEMENTS(told); i++)
+        g_test_add_data_func(short_text("/told/%zu", i).text, told[i], test_told_story);
     return g_test_run();
 }

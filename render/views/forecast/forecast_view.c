@@ -92,17 +92,17 @@ static void *open_forecast(const View *view, const RenderContext *context, Pictu
     }
     const Theme *theme = context->theme;
     const Run *run = context->set->runs[0];
-    Ink paper = theme->inks[COLOR_BACKGROUND], blue = theme->inks[COLOR_OWNER];
+    Ink paper = theme->inks[COLOR_BACKGROUND], line = theme->inks[COLOR_TEXT];
     ForecastView *self = g_new(ForecastView, 1);
     *self = (ForecastView){
         context, run, run_enough_room(run) ? enough_room_curve(run) : NULL,
         .memory = {.format = format_share, .bars = g_array_new(FALSE, FALSE, sizeof(StackedBar))},
-        .inks = {theme->inks[COLOR_MUTED], blue,
-                 palette_add_blend(setup->palette, paper, blue, 0.25),
+        .inks = {theme->inks[COLOR_MUTED], line,
+                 palette_add_blend(setup->palette, paper, line, 0.14),
                  palette_add_blend(setup->palette, theme->inks[COLOR_TEXT], theme->inks[COLOR_LOAD],
                                    0.7)}};
     palette_request_blends(setup->palette, paper, self->inks.gain, OPAQUE);
-    palette_request_blends(setup->palette, paper, blue, OPAQUE);
+
     add_memory(self, setup->palette);
 
     int width = theme->size.width - 2 * content->margin, charts = bars_height(self, USUAL_ROW);

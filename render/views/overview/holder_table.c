@@ -24,21 +24,16 @@ static int title_height(const Theme *theme)
     return fonts_line_height(theme->fonts, FACE_BODY) + theme->em / 2;
 }
 
-static ShortText level_text(const Gauge *gauge, gboolean widest)
-{
-    if (gauge->limit)
-        return short_text("%s of %s", format_bytes(widest ? gauge->limit : gauge->bytes).text,
-                          format_bytes(gauge->limit).text);
-    return short_text("%s / %s", format_count(widest ? gauge->peak_tiles : gauge->tiles).text,
-                      format_count(gauge->peak_tiles).text);
-}
-
 static HolderColumns measure_columns(const RenderContext *context, const Holders *holders)
 {
     const Theme *theme = context->theme;
     gboolean counts = options_show(context->options, PART_COUNTS) &&
+                      options_show(context->options, PART_DETAILS) &&
                       (run_set_trusts(context->set) & KNOWS_TRANSFERS);
-    HolderColumns columns = {.gauge = gauges_are_shown(context) ? GAUGE_EMS * theme->em : 0};
+    HolderColumns columns = {.gauge =
+                                 gauges_are_shown(context)
+                                     ? theme_ems(theme, GAUGE_EMS * MIN(2 * theme->roominess, 1))
+                                     : 0};
     for (guint p = 0; p < holders->panels->len; p++) {
         const Panel *panel = PANEL(holders->panels, p);
         Gauge gauge = gauge_of(context, panel, 0);
@@ -46,10 +41,10 @@ static HolderColumns measure_columns(const RenderContext *context, const Holders
         columns.name = MAX(columns.name, MIN(fonts_width(theme->fonts, FACE_BODY_BOLD, panel->name),
                                              10 * theme->em) +
                                              theme_ems(theme, 2.6));
+        Readout level = gauge_readout(context, &gauge);
         if (columns.gauge)
-            columns.level = MAX(
-                columns.level, fonts_width(theme->fonts, FACE_BODY, level_text(&gauge, TRUE).text) +
-                                   theme_ems(theme, gauge.limit ? 1.5 : 0.7));
+            columns.level = MAX(columns.level, readouts_width(theme, FACE_BODY, &level, 1) +
+                                                   theme_ems(theme, 0.7));
         for (Count count = COUNT_LOADS; counts && count <= COUNT_EVICTIONS; count++) {
             int width = MAX(fonts_width(theme->fonts, FACE_BODY, count_headings[count]),
                             fonts_width(theme->fonts, FACE_BODY_BOLD,
@@ -137,7 +132,7 @@ void holder_table_draw_static(Scene *scene, const RenderContext *context, const 
     rect_take_left(&row, columns.name);
     if (columns.gauge)
         scene_text(scene, rect_take_left(&row, columns.gauge + columns.level), TO_LEFT, FACE_BODY,
-                   muted, context->options->limits->len ? "memory in use" : "tiles held / peak");
+                   muted, "memory in use");
     for (Count count = COUNT_LOADS; count <= COUNT_EVICTIONS; count++)
         if (columns.counts[count])
             scene_text(scene, rect_take_left(&row, columns.counts[count]), TO_RIGHT, FACE_BODY,
@@ -174,8 +169,9 @@ void holder_table_draw(Scene *scene, const RenderContext *context, const Holders
             gauge_draw(scene, context, &gauge,
                        (Rect){bar.x, bar.y + (bar.height - height) / 2, bar.width, height},
                        holders->inks[p]);
-            scene_text(scene, rect_take_left(&row, columns.level), TO_RIGHT, FACE_BODY,
-                       theme->inks[COLOR_TEXT], level_text(&gauge, FALSE).text);
+            Readout level = gauge_readout(context, &gauge);
+            readouts_draw(scene, theme, rect_take_left(&row, columns.level), TO_RIGHT, FACE_BODY,
+                          &level, 1);
         }
         NodeState now = panel_sum(panel, group->run,
                                   playback_counts(context->playback, group->moment, group->run));

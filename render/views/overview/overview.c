@@ -64,6 +64,14 @@ static gboolean splits(const Overview *self)
     return !self->cells.small;
 }
 
+static gboolean has_one_node_a_rank(const RunSet *set)
+{
+    gboolean all = TRUE;
+    for (unsigned r = 0; r < set->n_runs; r++)
+        all &= set->runs[r]->n_ranks > 1 && set->runs[r]->n_nodes == set->runs[r]->n_ranks;
+    return all;
+}
+
 static void explain_holders(const Overview *self, Legend *legend, uint32_t most_holders)
 {
     const Holders *holders = self->holders;
@@ -81,8 +89,11 @@ static void explain_holders(const Overview *self, Legend *legend, uint32_t most_
     }
     for (guint p = 0; p < count; p++) {
         const Panel *panel = PANEL(holders->panels, p);
-        legend_add(legend, (CellStyle){.fill = holders->inks[p]}, "%s %s",
-                   panel->kind == NODE_RAM ? "in" : "on", panel->name);
+        CellStyle swatch = {.fill = holders->inks[p]};
+        if (has_one_node_a_rank(self->cells.context->set))
+            legend_add(legend, swatch, "on rank %s", panel->brief);
+        else
+            legend_add(legend, swatch, "%s %s", panel->kind == NODE_RAM ? "in" : "on", panel->name);
     }
     if (MIN(most_holders, count) < 2 || self->cells.scale.merge > 1)
         return;
@@ -154,13 +165,8 @@ static void prepare(void *data, PictureSetup *setup, Legend *legend)
     prepare_finishes(self, legend);
     prepare_stores(self, setup->palette, legend, self->found.nowhere);
 
-    /* A change of colour already shows a load. An evicted tile glows only if it has no other
-     * holder, which takes a store to fall back on. */
-    unsigned kinds = ~0U;
-    gboolean falls_back = holders->has_disk || holders->has_memory || self->found.nowhere ||
-                          self->cells.context->options->selection.nodes->len > 0;
-    if (self->cells.context->schedule->fast_transfers)
-        kinds = MARKS_RELOADS | (falls_back ? MARKS_EVICTIONS : 0);
+    /* A change of colour already shows a load or an eviction, and many marks would hide it. */
+    unsigned kinds = self->cells.context->schedule->fast_transfers ? 0 : ~0U;
     self->marks =
         marks_prepare(&self->cells, setup->palette, kinds, theme->inks[COLOR_LOAD], legend);
     marks_request_fades(&self->marks, setup->palette, theme->inks[COLOR_ABSENT]);
@@ -264,4 +270,5 @@ const View overview_view = {
     .default_rank = default_rank,
     .shows_totals = TRUE,
     .has_gauges = TRUE,
+    .suits_finding = TRUE,
 };

@@ -51,6 +51,18 @@ static Size draw_totals_in_row(Scene *scene, const Theme *theme, Rect box, const
                   count ? widest.height + section_gap(theme) : 0};
 }
 
+/* The full text has the lost time among the workers' times. A race leaves out what does not decide
+ * it. */
+static unsigned totals_to_show(const RenderContext *context, TextKind kind)
+{
+    gboolean details = options_show(context->options, PART_DETAILS);
+    if (kind == TEXT_FULL)
+        return details ? TOTAL_MOVED | TOTAL_RELOADS | TOTAL_EVICTIONS : 0;
+    if (!details)
+        return TOTAL_LOST_TIME;
+    return TOTAL_MOVED | TOTAL_LOST_TIME | (context->set->n_runs > 1 ? 0 : TOTAL_RELOADS);
+}
+
 /* Returns the size of the text, and only measures it if `scene` is NULL. */
 static Size draw_text(Scene *scene, const OverviewText *self, int style, Rect box, Side side,
                       const FrameGroup *group)
@@ -58,10 +70,7 @@ static Size draw_text(Scene *scene, const OverviewText *self, int style, Rect bo
     const Theme *theme = self->context->theme;
     TextKind kind = text_styles[style].kind;
     Readout totals[N_TOTAL_KINDS];
-    int count = run_totals_list(self->totals, group,
-                                TOTAL_MOVED | TOTAL_RELOADS |
-                                    (kind == TEXT_FULL ? TOTAL_EVICTIONS : TOTAL_WAITING),
-                                totals);
+    int count = run_totals_list(self->totals, group, totals_to_show(self->context, kind), totals);
     count = MIN(count, text_styles[style].n_totals);
     if (kind == TEXT_LARGE)
         return readouts_draw_large(scene, theme, box, side, text_styles[style].face, totals, count);
@@ -99,9 +108,11 @@ static void *open_text(const RenderContext *context, PictureSetup *setup, const 
                               .numbered = TRUE,
                               .spacing = even_up(theme_ems(
                                   theme, text_styles[i].spacing * (0.6 + 0.4 * theme->roominess))),
-                              .worth = text_styles[i].kind == TEXT_FULL && content->n_groups > 1
-                                           ? 0
-                                           : text_styles[i].worth};
+                              .worth = text_styles[i].worth};
+        /* The largest number of a race is in its headings. */
+        if ((text_styles[i].kind == TEXT_FULL && content->n_groups > 1) ||
+            (text_styles[i].face == FACE_NUMBER && context->set->n_runs > 1))
+            style->worth = 0;
         if (text_styles[i].kind == TEXT_BELOW) {
             style->bottom = size.height;
             style->least.width = size.width;

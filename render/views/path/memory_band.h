@@ -10,7 +10,7 @@ typedef struct {
 
 MemoryInks memory_inks_add(const Theme *theme, PaletteBuilder *palette);
 
-/* The summary's window lies along the schedule's axis. `key` is a line above `plot`, and also gets
- * each use's share of that window. */
+/* The summary's window lies along the schedule's axis. `key` is a line above `plot`, or empty. It
+ * also gets each use's share of that window. */
 void memory_band_draw(Scene *scene, const RenderContext *context, const Summary *summary, Rect key,
                       Rect plot, const MemoryInks *inks);

@@ -90,12 +90,18 @@ typedef struct {
     gboolean memory, bars;
 } PathParts;
 
+/* The line above a run's lanes. A lone run's is a detail. */
+static int heading_height(const RenderContext *context)
+{
+    gboolean is_shown = context->set->n_runs > 1 || options_show(context->options, PART_DETAILS);
+    return is_shown ? fonts_line_height(context->theme->fonts, FACE_BODY) : 0;
+}
+
 /* Of all but the workers' rows and the memory's band. */
 static int fixed_height(const PathView *self, int width, PathParts parts)
 {
     const Theme *theme = self->context->theme;
-    int of_run =
-        fonts_line_height(theme->fonts, FACE_BODY) + gap_height(theme) + ribbon_height(self);
+    int of_run = heading_height(self->context) + gap_height(theme) + ribbon_height(self);
     int n_runs = (int)self->context->set->n_runs;
     int height = n_runs * of_run + (n_runs - 1) * gap_height(theme) + small_line(theme);
     if (parts.memory)
@@ -179,8 +185,7 @@ static void draw_heading(Scene *scene, const PathView *self, unsigned run, Rect 
 {
     const RenderContext *context = self->context;
     const Theme *theme = context->theme;
-    gboolean is_told = options_show(context->options, PART_TITLE) && !context->options->title &&
-                       headline(self, line.width);
+    gboolean is_told = options_leave_title_open(context->options) && headline(self, line.width);
     const char *finding = is_told ? NULL : finding_of(self, run, "it");
     const char *took = text_intern_printf(
         "%s%s %s %s.", schedule_is_zoomed(context->schedule) ? "This part of " : "",
@@ -215,7 +220,8 @@ static PathLayout lay_out(const PathView *self, Rect box)
     int least_row = theme_ems(theme, LEAST_ROW);
     /* A part goes before each run has fewer than four rows, or all that it has. */
     int wanted = count_rows(self, 4 * (int)self->context->set->n_runs);
-    PathParts parts = {self->has_memory, TRUE};
+    gboolean details = options_show(self->context->options, PART_DETAILS);
+    PathParts parts = {self->has_memory && details, details};
     if (fixed_height(self, box.width, parts) + (wanted + 2 * MEMORY_ROWS) * least_row > box.height)
         parts.memory = FALSE;
     if (fixed_height(self, box.width, parts) + count_rows(self, 1) * least_row > box.height)
@@ -256,8 +262,8 @@ static void draw_runs(Scene *scene, const PathView *self, const PathLayout *layo
     for (guint run = 0, i = 0; run < context->set->n_runs; run++) {
         int gap = gap_height(theme);
         rect_take_top(box, run > 0 ? gap + gap / 2 : 0);
-        draw_heading(scene, self, run,
-                     rect_take_top(box, fonts_line_height(theme->fonts, FACE_BODY)));
+        if (heading_height(context) > 0)
+            draw_heading(scene, self, run, rect_take_top(box, heading_height(context)));
         rect_take_top(box, run > 0 ? gap - gap / 2 : gap);
         for (; i < rows->ends[run]; i++) {
             Rect row = rect_take_top(box, layout->row_height);
@@ -317,13 +323,6 @@ static void draw_static(Scene *scene, void *data, const Layout *panels, const Fr
     worker_rows_free(layout.rows);
 }
 
-static const char *lacks_path(const Run *run)
-{
-    if (!run_knows(run, KNOWS_TIMES))
-        return "is simulated, and has no forecast of time";
-    return path_is_known(run) ? NULL : "has no tasks that take time";
-}
-
 static const ViewBody body = {
     .open = open_path, .draw_static = draw_static, .close = close_path, .headline = headline};
 
@@ -333,7 +332,7 @@ const View path_view = {
     .body = &body,
     .needs = KNOWS_TASKS,
     .needs_no_data = TRUE,
-    .lacks = lacks_path,
+    .lacks = view_lacks_path,
     .timeless = TRUE,
     .has_time_axis = TRUE,
 };

@@ -38,7 +38,7 @@ static int lanes_height(const StoryView *self, int width)
 static void add_subject(const RenderContext *context, GPtrArray *notes)
 {
     uint64_t bytes = context->set->runs[0]->tiles[0].bytes;
-    gboolean alike = bytes > 0 && !run_set_has_mixed_sizes(context->set);
+    gboolean alike = bytes > 0 && !context->set->has_mixed_sizes;
     text_list_add(notes, "%s", context->set->labels[0]);
     text_list_add(notes, "a square is a tile%s%s", alike ? " of " : "",
                   alike ? format_bytes(bytes).text : "");

@@ -73,7 +73,7 @@ static int heading_height(const Theme *theme)
  * the grids. */
 static gboolean is_crowded(const StoryTiles *self)
 {
-    return self->matrices->slots->len > 4 && !run_set_has_mixed_sizes(self->context->set);
+    return self->matrices->slots->len > 4 && !self->context->set->has_mixed_sizes;
 }
 
 static Layout *lay_out(const StoryTiles *self, Size room)

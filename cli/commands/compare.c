@@ -141,14 +141,6 @@ static gboolean replay_runs(const Options *options, const GArray *operands, GErr
     return render_job_write_runs(job, &set, error);
 }
 
-static gboolean draw_chart(RenderJob *job, const Campaign *campaign, const Options *options,
-                           const GArray *operands, GError **error)
-{
-    const char *title =
-        !options->key && campaign->runs->len <= LIMIT_RUNS ? runs_title(options, operands) : NULL;
-    return render_job_write_chart(job, campaign, title ? title : groups_title(campaign), error);
-}
-
 /* Without the first run a gate has nothing to go by. A skipped run sets the exit status even if the
  * gate fails too, since the verdict is then incomplete. */
 static gboolean conclude(const Campaign *campaign, const Options *options, const GArray *operands,
@@ -180,7 +172,8 @@ static gboolean report_figures(const Options *options, const NameKey *key, const
     if ((options->output && !job && !table) ||
         !campaign_read(campaign, options, operands, &skipped, error))
         return FALSE;
-    if ((job && !draw_chart(job, campaign, options, operands, error)) ||
+    if ((job && !render_job_write_chart(job, campaign, campaign_title(campaign, options, operands),
+                                        error)) ||
         (table && !table_file_write(table, campaign, options, error)))
         return FALSE;
     if (!options->output && options->csv)

@@ -1,4 +1,4 @@
-#include "cli/options/preset_syntax.h"
+#include "cli/options/ini_file.h"
 
 #include "base/error.h"
 #include "base/limits.h"
@@ -10,7 +10,9 @@
 #include <stdio.h>
 #include <string.h>
 
-char *preset_read_file(const char *path, GError **error)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+char *ini_file_read(const char *path, const char *kind, GError **error)
 {
     g_autofree char *text = g_malloc0(LIMIT_PRESET + 1);
     FILE *file = fopen(path, "re");
@@ -19,8 +21,8 @@ char *preset_read_file(const char *path, GError **error)
     if (file)
         fclose(file);
     if (cause) {
-        (void)fail(error, "%s: cannot be read as a preset: %s; give an INI file of at most %s",
-                   path, g_strerror(cause), format_bytes(LIMIT_PRESET).text);
+        (void)fail(error, "%s: cannot be read as a %s: %s; give an INI file of at most %s", path,
+                   kind, g_strerror(cause), format_bytes(LIMIT_PRESET).text);
         return NULL;
     }
     if (!g_utf8_validate(text, (gssize)size, NULL)) {
@@ -35,12 +37,13 @@ typedef struct {
     char **lines;
     unsigned n_read;
     GArray *entries;
+    const char *section;
     GError *error; /* about the last line that was read */
-} PresetParser;
+} IniParser;
 
 static void clear_entry(gpointer data)
 {
-    PresetEntry *entry = data;
+    IniEntry *entry = data;
     g_free(entry->key);
     g_free(entry->value);
 }
@@ -54,50 +57,61 @@ static char *without_quotes(const char *value)
 }
 
 /* An inih that was compiled with its defaults cuts a line at 200 bytes, and a value at " ;". */
-static gboolean refuse_cut_value(PresetParser *parser)
+static gboolean refuse_cut_value(IniParser *parser)
 {
     return fail(&parser->error, "this build of inih cuts the value short; give it as a flag, or "
                                 "rebuild as docs/installing.md says");
 }
 
+/* inih tells of a section only with its keys, and cuts its name short. */
+static void note_heading(IniParser *parser, const char *line)
+{
+    const char *end = strchr(line, ']');
+    if (*line != '[' || !end)
+        return;
+    g_autofree char *name = text_clean(line + 1, end - line - 1);
+    parser->section = text_intern(g_strstrip(name));
+    g_array_append_vals(parser->entries, &(IniEntry){parser->n_read, parser->section, NULL, NULL},
+                        1);
+}
+
 /* Lines are stripped, since inih takes an indented one for more of the value above. */
 static char *next_line(char *buffer, int size, void *data)
 {
-    PresetParser *parser = data;
+    IniParser *parser = data;
     if (parser->error || !parser->lines[parser->n_read])
         return NULL;
     size_t length = g_strlcpy(buffer, g_strstrip(parser->lines[parser->n_read++]), size);
+    note_heading(parser, buffer);
     return length + 1 < (size_t)size || refuse_cut_value(parser) ? buffer : NULL;
 }
 
 static int add_entry(void *data, const char *section, const char *key, const char *value)
 {
-    PresetParser *parser = data;
-    g_autofree char *name = g_strstrip(g_ascii_strdown(*section ? section : "preset", -1));
-    gboolean is_color = g_str_equal(name, "colors") || g_str_equal(name, "colours");
-    if (!is_color && !g_str_equal(name, "preset"))
-        return misuse(&parser->error, "there is no section [%s]; give [preset] or [colors]",
-                      section);
+    IniParser *parser = data;
+    (void)section;
     if (!g_str_has_suffix(parser->lines[parser->n_read - 1], value))
         return refuse_cut_value(parser);
-    PresetEntry entry = {parser->n_read, is_color,
-                         g_strdelimit(g_ascii_strdown(key + strspn(key, "-"), -1), "_ ", '-'),
-                         without_quotes(value)};
+    IniEntry entry = {parser->n_read, parser->section,
+                      g_strdelimit(g_ascii_strdown(key + strspn(key, "-"), -1), "_ ", '-'),
+                      without_quotes(value)};
     g_array_append_val(parser->entries, entry);
     return TRUE;
 }
 
-GArray *preset_parse(const char *text, const char *name, GError **error)
+GArray *ini_file_parse(const char *text, const char *name, GError **error)
 {
 #ifdef HAVE_INI_SETTINGS
     /* Debian's inih takes these settings as it runs. Others take them as they are compiled. */
     ini_allow_inline_comments = false;
     ini_max_line = LIMIT_PRESET + 3;
 #endif
-    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(PresetEntry));
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(IniEntry));
     g_array_set_clear_func(entries, clear_entry);
-    g_auto(GStrv) lines = g_regex_split_simple("\\R", text, 0, 0);
-    PresetParser parser = {.lines = lines, .entries = entries};
+    g_auto(GStrv) lines = g_regex_split_simple(
+        "\\R", text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0), 0,
+        0);
+    IniParser parser = {.lines = lines, .entries = entries, .section = ""};
     int bad_line = ini_parse_stream(next_line, &parser, add_entry, &parser);
     if (bad_line == 0 && !parser.error)
         return g_steal_pointer(&entries);
@@ -109,4 +123,14 @@ GArray *preset_parse(const char *text, const char *name, GError **error)
                                    parser.n_read);
     g_clear_error(&parser.error);
     return NULL;
+}
+
+gboolean ini_entry_is_in(const IniEntry *entry, const char *section)
+{
+    return g_ascii_strcasecmp(entry->section, section) == 0;
+}
+
+gboolean ini_entry_is_color(const IniEntry *entry)
+{
+    return ini_entry_is_in(entry, "colors") || ini_entry_is_in(entry, "colours");
 }

@@ -4,6 +4,8 @@
 #include "cli/render_job.h"
 #include "cli/reports/prose.h"
 #include "cli/runs.h"
+#include "cli/storyboard/told_story.h"
+#include "render/outputs/output.h"
 
 static void append_path(GString *text, const char *path)
 {
@@ -23,15 +25,39 @@ static char *run_arguments(const Options *options)
     return g_string_free(text, FALSE);
 }
 
+static gboolean is_of_part(const Options *options)
+{
+    return options_given(options, "from") || options_given(options, "to");
+}
+
+/* Whether the output can be nothing else. */
+static gboolean needs_whole_story(const Options *options)
+{
+    return options->output && (options->against || told_story_is_file(options->output));
+}
+
+/* A movie tells the whole story. A figure or a web page tells one eviction, as does any output if
+ * flags choose among them. */
+static gboolean wants_whole_story(const Options *options)
+{
+    const Output *output = options->output ? output_for(options->output, NULL) : NULL;
+    gboolean is_movie = output && output->motion >= MOTION_USUALLY && !output->is_page;
+    return needs_whole_story(options) || (is_movie && !options->eviction && !is_of_part(options));
+}
+
 static gboolean check_usage(const Options *options, GError **error)
 {
     if (options->output && (options->json || options->csv))
         return misuse(error, "--json and --csv print the explanation; leave out -o to get it");
-    if (options->against && (options->output || options->csv || options->eviction))
-        return misuse(error, "--against prints the gap as text or as --json; leave out %s",
-                      options->output ? "-o"
-                      : options->csv  ? "--csv"
-                                      : "--eviction");
+    if (options->against && (options->csv || options->eviction))
+        return misuse(error,
+                      "--against tells of the gap as text, as --json or with -o; leave out %s",
+                      options->csv ? "--csv" : "--eviction");
+    if (needs_whole_story(options) && (options->eviction || is_of_part(options)))
+        return misuse(error,
+                      "%s: this is the story of whole runs; leave out --from, --to and --eviction, "
+                      "which a scene of its storyboard can have",
+                      options->output);
     for (const Option *option = option_table; option->name && !options->output; option++)
         if (options_given(options, option->name) && (option->audience & FOR_RENDER) &&
             !(option->audience & (FOR_EXPORT | FOR_STATS)))
@@ -58,20 +84,6 @@ static gboolean print_report(const Options *options, const Summary *summary,
         report_why_text(summary, label_of_path(path),
                         (RunArguments){arguments, !options->operands[1]});
     return TRUE;
-}
-
-/* A preset may be meant for `render` too, and choose moments and parts. Here the eviction does. */
-static Options options_for_movie(const Options *options, GArray *empty)
-{
-    Options movie = *options;
-    PictureOptions *picture = &movie.picture;
-    picture->view = picture->tile = NULL;
-    picture->from = picture->to = picture->at = (When){0};
-    picture->strip = 0;
-    picture->pace = PACE_TIME;
-    picture->selection = (Selection){empty, empty, empty};
-    picture->captions = empty;
-    return movie;
 }
 
 /* That end of the window, as a flag gave it. `gap` becomes a time of the run. */
@@ -105,13 +117,22 @@ static Summary *summarise(const Options *options, const Run *run, const Run *oth
     return NULL;
 }
 
+/* The run of --against, and the labels of both. */
+static Run *read_other(const Options *options, const Run *run, const char *labels[2],
+                       GError **error)
+{
+    labels_of_paths((const char *const[]){options->operands[0], options->against}, 2, labels);
+    g_autoptr(Run) other = runs_read_other(options->against, labels[1], options, error);
+    return other && gap_check((const Run *const[]){run, other}, labels, error)
+               ? g_steal_pointer(&other)
+               : NULL;
+}
+
 static gboolean explain_gap(const Options *options, const Run *run, GError **error)
 {
     const char *labels[2] = {NULL, NULL};
-    const char *const paths[2] = {options->operands[0], options->against};
-    labels_of_paths(paths, 2, labels);
-    g_autoptr(Run) other = runs_read_other(options->against, labels[1], options, error);
-    if (!other || !gap_check((const Run *const[]){run, other}, labels, error))
+    g_autoptr(Run) other = read_other(options, run, labels, error);
+    if (!other)
         return FALSE;
     g_autoptr(Summary) summary = summarise(options, run, other, error);
     if (!summary)
@@ -126,26 +147,16 @@ static gboolean explain_gap(const Options *options, const Run *run, GError **err
     gboolean suggests =
         !options->operands[1] && runs_are_recordings(options) && scope_is_whole(summary->scope);
     g_autoptr(GString) arguments = g_string_new(NULL);
-    append_path(arguments, paths[0]);
-    append_path(arguments, paths[1]);
+    append_path(arguments, options->operands[0]);
+    append_path(arguments, options->against);
     report_why_gap(&gap, labels, suggests ? arguments->str : NULL);
     return TRUE;
 }
 
-static gboolean run_why(const Options *options, GError **error)
+/* The story of an eviction, if there is a `job` or --eviction; and else the report. */
+static gboolean explain_run(const Options *options, const Run *run, RenderJob *job, GError **error)
 {
     const char *path = options->operands[0];
-    g_autoptr(GArray) empty = g_array_new(FALSE, FALSE, sizeof(gpointer));
-    Options movie = options_for_movie(options, empty);
-    g_autoptr(RenderJob) job = NULL;
-    if (!check_usage(options, error) ||
-        (options->output && !(job = render_job_open(&movie, error))))
-        return FALSE;
-    g_autoptr(Run) run = runs_read_one(options, error);
-    if (!run)
-        return FALSE;
-    if (options->against)
-        return explain_gap(options, run, error);
     g_autoptr(Summary) summary = summarise(options, run, NULL, error);
     if (!summary)
         return FALSE;
@@ -161,6 +172,57 @@ static gboolean run_why(const Options *options, GError **error)
     return render_job_write_story(job, &set, story, error);
 }
 
+static gboolean draw_eviction(const Options *options, GError **error)
+{
+    g_autoptr(GArray) empty = g_array_new(FALSE, FALSE, sizeof(gpointer));
+    Options of_picture = *options;
+    options_suit_eviction(&of_picture.picture, empty);
+    g_autoptr(RenderJob) job = render_job_open(&of_picture, error);
+    g_autoptr(Run) run = job ? runs_read_one(options, error) : NULL;
+    return run && explain_run(options, run, job, error);
+}
+
+static gboolean tell_whole_story(const Options *given, GError **error)
+{
+    g_autoptr(GHashTable) cache = runs_cache_new();
+    Options options = *given;
+    options.run_cache = cache;
+    g_autoptr(Run) run = runs_read_one(&options, error);
+    if (!run)
+        return FALSE;
+    RunSet set = {.runs = {run}, .labels = {label_of_path(options.operands[0])}, .n_runs = 1};
+    g_autoptr(Run) other = options.against ? read_other(&options, run, set.labels, error) : NULL;
+    if (options.against && !other)
+        return FALSE;
+    if (other)
+        set.runs[set.n_runs++] = other;
+
+    g_autoptr(GArray) scenes = told_scenes_of(&set);
+    if (scenes->len > 0)
+        return told_story_write(scenes, &set, &options, error);
+    if (needs_whole_story(&options))
+        return fail(error,
+                    "%s: does not tell where its time went, so there is no story; `tilereel why` "
+                    "without -o says what it lacks",
+                    options.operands[0]);
+    return draw_eviction(&options, error);
+}
+
+static gboolean run_why(const Options *options, GError **error)
+{
+    if (!check_usage(options, error))
+        return FALSE;
+    if (wants_whole_story(options))
+        return tell_whole_story(options, error);
+    if (options->output)
+        return draw_eviction(options, error);
+    g_autoptr(Run) run = runs_read_one(options, error);
+    if (!run)
+        return FALSE;
+    return options->against ? explain_gap(options, run, error)
+                            : explain_run(options, run, NULL, error);
+}
+
 const Command why_command = {
     .name = "why",
     .operands = "TRACE... [--against TRACE] [-o OUT]",
@@ -169,9 +231,11 @@ const Command why_command = {
                 "  tilereel why lws/ --against darts/\n"
                 "  tilereel why run/ --from 40% --to 60% --json\n"
                 "  tilereel why run/ -o why.mp4\n"
+                "  tilereel why lws/ --against darts/ -o talk.ini\n"
                 "  tilereel why run/ --eviction 2 -o why.pdf --preset ieee-wide\n"
-                "\nWith -o, it tells one eviction in steps: as a movie, or all at once in a .png, "
-                ".pdf or .svg.\n",
+                "\nA movie tells the whole story, and an .ini file is its storyboard. A .png, .pdf "
+                "or .svg\n"
+                "tells one eviction in steps; with --against, a .pdf has the story's slides.\n",
     .audience = FOR_WHY,
     .least = 1,
     .most = LIMIT_FILES,
