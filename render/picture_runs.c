@@ -65,7 +65,7 @@ static void note_counting_start(const Schedule *schedule, GPtrArray *notes)
                       100 * progress_at(schedule->lead, start));
     else
         text_list_add(notes, "counted from %s",
-                      schedule_clock(schedule, start - schedule->origin).text);
+                      schedule_clock(schedule, start - schedule->zero).text);
 }
 
 static void add_notes(Picture *picture)

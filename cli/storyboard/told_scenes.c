@@ -70,7 +70,8 @@ static void tell_what_fits(GArray *scenes, const RunSet *set, unsigned index)
         return;
     ToldScene *scene = add_scene(scenes, "tiles", 1U << index, 0, 5);
     set_key(scene, "headline", "%s", fit.headline);
-    set_key(scene, "title", "%s", fit.sizes);
+    set_key(scene, "title", "%s%s",
+            set->n_runs > 1 ? text_intern_printf("%s: ", alone.labels[0]) : "", fit.sizes);
     set_key(scene, "view", "overview");
     set_key(scene, "at", "50%%");
     scene->hidden = PART_CLOCK | PART_COUNTS | PART_MARKS;
@@ -201,7 +202,7 @@ static gboolean tell_eviction(GArray *scenes, const Summary *summary)
     double share = (double)stalls / (double)summary->total.time[ACTIVITY_LOADING];
     if (!(share >= MUCH_STALLING))
         return FALSE;
-    ToldScene *scene = add_scene(scenes, "cause", 1, 18, 0);
+    ToldScene *scene = add_scene(scenes, "cause", 1, 17, 0);
     set_key(scene, "headline", "%s of the wait for data is for evicted tiles, like this one",
             explanation_percent(MIN(share, 1)).text);
     set_key(scene, "eviction", "%u", needless + 1);
@@ -250,6 +251,26 @@ static void tell_cause_of_gap(GArray *scenes, const RunSet *set, const Gap *gap,
                 gap_describe_difference(gap, gap->differences, set->labels));
 }
 
+/* A scene of that run beside the forecast of its best lever. */
+static ToldScene *add_forecast(GArray *scenes, const RunSet *set, unsigned index, const char *name,
+                               double played, double held)
+{
+    const Run *run = set->runs[index];
+    const Levers *levers = run_levers(run);
+    const Lever *best = levers->all;
+    ToldScene *scene = add_scene(scenes, name, 1U << index, played, held);
+    const char *whom = set->n_runs > 1 ? text_intern_printf(" %s", set->labels[index]) : "";
+    set_key(scene, "headline", "%s would help%s%s: about %s, not %s", lever_name(best, TRUE), whom,
+            levers->n_helpful > 1 ? " most" : "", forecast_format_time(best->trial.makespan).text,
+            format_span(interval_length(run->window)).text);
+    set_key(scene, "title", "Forecast: %s", forecast_format_range(best->trial.forecast).text);
+    set_key(scene, "what-if", "%s", trial_settings(&best->trial));
+    set_key(scene, "label", "%s", set->n_runs > 1 ? set->labels[index] : "recorded");
+    set_key(scene, "label", "simulated");
+    scene->has_own_labels = TRUE;
+    return scene;
+}
+
 /* Adds to the result, which is the last scene so far, if there is nothing to race against. */
 static void tell_what_would_help(GArray *scenes, const RunSet *set, unsigned index)
 {
@@ -264,23 +285,21 @@ static void tell_what_would_help(GArray *scenes, const RunSet *set, unsigned ind
                 "By forecast, more memory, faster links or better evictions would not help");
         return;
     }
-    const Lever *best = levers->all;
-    gboolean plays = can_play(&alone);
-    scene = add_scene(scenes, "what would help", 1U << index, plays ? 8 : 0, plays ? 3 : 6);
-    const char *whom = set->n_runs > 1 ? text_intern_printf(" %s", alone.labels[0]) : "";
-    set_key(scene, "headline", "%s would help%s%s: about %s, not %s", lever_name(best, TRUE), whom,
-            levers->n_helpful > 1 ? " most" : "", forecast_format_time(best->trial.makespan).text,
-            format_span(interval_length(run->window)).text);
-    set_key(scene, "title", "Forecast: %s", forecast_format_range(best->trial.forecast).text);
-    set_key(scene, "what-if", "%s", trial_settings(&best->trial));
-    set_key(scene, "label", "%s", set->n_runs > 1 ? alone.labels[0] : "recorded");
-    set_key(scene, "label", "simulated");
-    scene->has_own_labels = TRUE;
-    scene->hidden = PART_MARKS;
-    if (plays)
+    if (can_play(&alone)) {
+        scene = add_forecast(scenes, set, index, "forecast race", 8, 0);
+        scene->hidden = PART_MARKS;
         choose_view(scene, &alone);
-    else
-        set_key(scene, "view", "result");
+    }
+    if (!view_suits(&alone, view_named("result")))
+        return;
+    scene = add_forecast(scenes, set, index, "forecast result", 0, 7);
+    set_key(scene, "view", "result");
+    if (set->n_runs > 1)
+        set_key(scene, "caption", "%s takes %s with no such change", set->labels[!index],
+                format_span(interval_length(set->runs[!index]->window)).text);
+    else if (levers->n_helpful > 1)
+        set_key(scene, "caption", "Next best: %s, about %s", lever_name(&levers->all[1], FALSE),
+                forecast_format_time(levers->all[1].trial.makespan).text);
 }
 
 static void tell_result(GArray *scenes, const RunSet *set, Headline headline)

@@ -46,7 +46,7 @@ static inline unsigned run_set_n_groups(const RunSet *set)
     return set->n_runs / run_set_group_size(set);
 }
 
-/* The time of `run` at which the picture's clock shows 0: the start of the trace for a lone run,
+/* The time of `run` from which a picture's times count: the start of the trace for a lone run,
  * and in a comparison the run's first task. */
 static inline Time run_set_origin(const RunSet *set, const Run *run)
 {

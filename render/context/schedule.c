@@ -215,7 +215,10 @@ gboolean schedule_init(Schedule *schedule, const RunSet *set, const PictureOptio
     for (unsigned i = 1; i < set->n_runs; i++)
         if (interval_length(set->runs[i]->window) > interval_length(schedule->lead->window))
             schedule->lead = set->runs[i];
-    schedule->origin = run_set_origin(set, schedule->lead);
+    schedule->origin = schedule->zero = run_set_origin(set, schedule->lead);
+    if (!options_show(options, PART_DETAILS) && options->at.kind != WHEN_TIME &&
+        options->from.kind != WHEN_TIME && options->to.kind != WHEN_TIME)
+        schedule->zero = schedule->lead->window.start;
     schedule->by_progress = set->n_runs > 1 && options->align == ALIGN_PROGRESS;
     if (!find_window(schedule, options, error))
         return FALSE;
@@ -386,7 +389,7 @@ double schedule_place(const Schedule *schedule, const Run *run, Time time)
 
 ShortText schedule_clock(const Schedule *schedule, Time shown)
 {
-    return format_clock(shown, schedule->whole.end - schedule->origin,
+    return format_clock(shown, schedule->whole.end - schedule->zero,
                         schedule_span(schedule, schedule->window) /
                             MAX(schedule->n_frames * (schedule->steps ? 10 : 1), 200));
 }

@@ -34,7 +34,10 @@ typedef struct {
 typedef struct {
     const RunSet *set;
     const Run *lead; /* the longest run */
-    Time origin;     /* where the clock shows 0: see run_set_origin() */
+    Time origin;     /* from which the times of flags count: see run_set_origin() */
+    /* Where the clock shows 0. That is the origin; but for an audience, which cannot know of a
+     * trace's own clock, it is the first task, unless the options name times. */
+    Time zero;
     Interval window; /* what the frames cover */
     Interval whole;  /* the default window, and any of `window` that is outside it */
     Interval axis;   /* what the timeline covers: `window` if the user chose it, and else `whole` */

@@ -96,9 +96,7 @@ Rgb theme_time_part(const Theme *theme, TimePart part)
 
 Rgb theme_activity(const Theme *theme, Activity activity)
 {
-    static const TimePart parts[N_ACTIVITIES] = {TIME_COMPUTING, TIME_LOADING, TIME_MAKING_ROOM,
-                                                 TIME_IDLE};
-    return theme_time_part(theme, parts[activity]);
+    return theme_time_part(theme, time_part_of_activity(activity));
 }
 
 Rgb theme_pale(const Theme *theme, Ink ink)

@@ -187,7 +187,7 @@ static void draw_track(Scene *scene, const Track *track, double part)
     Size cells =
         scale_cells(scale, (Size){(int)track->whole.across->len, (int)track->whole.down->len});
     double tile = 1 / view.tiles_a_pixel, pitch = tile * scale.merge;
-    int side = MAX((int)ceil(pitch) - scale_at(MAX((int)pitch, 1)).gap, 1);
+    int side = MAX((int)pitch - scale_at(MAX((int)pitch, 1)).gap, 1);
     Rect clip = {(int)lround(view.x), (int)lround(view.y), (int)lround(view.columns * tile),
                  (int)lround(view.rows * tile)};
     for (int i = 0; i < cells.width * cells.height; i++) {

@@ -40,7 +40,8 @@ static unsigned percent_done(const RenderContext *context, const Moment *moment)
 
 static Time clock_time(const RenderContext *context, const Moment *moment)
 {
-    return context->set->n_runs > 1 ? moment->lead - context->schedule->origin : moment->time[0];
+    return MAX(
+        (context->set->n_runs > 1 ? moment->lead : moment->time[0]) - context->schedule->zero, 0);
 }
 
 int clock_readouts(const RenderContext *context, const Moment *moment, Readout readouts[2])
@@ -51,9 +52,13 @@ int clock_readouts(const RenderContext *context, const Moment *moment, Readout r
         readouts[0] = readout_count(percent_done(context, moment), 100, "% of tasks done");
         return 1;
     }
-    readouts[0] = readout_time(context, clock_time(context, moment),
-                               MAX(schedule->whole.end - schedule->origin,
-                                   set->n_runs > 1 ? 0 : schedule->totals_time[0]));
+    readouts[0] = readout_time(
+        context, clock_time(context, moment),
+        MAX(schedule->whole.end - schedule->zero, set->n_runs > 1 ? 0 : schedule->totals_time[0]));
+    /* Or else it would seem to run past the run's own length. */
+    if (schedule->lead->window.start - schedule->zero >
+        interval_length(schedule->lead->window) / 100)
+        readouts[0].suffix = short_text("%s into the trace", readouts[0].suffix.text);
     if (set->n_runs > 1 || !options_show(context->options, PART_DETAILS) ||
         !(run_set_trusts(set) & (KNOWS_TASKS | KNOWS_TRANSFERS)))
         return 1;

@@ -102,7 +102,7 @@ void headings_describe(const RenderContext *context, LayoutContent *content)
     if (!is_strip) {
         int wanted = longest_label(context) +
                      wording_width(context, (Wording){score_face(context), TRUE, FALSE}) +
-                     3 * padding(theme);
+                     2 * padding(theme) + theme->em;
         int share = theme->size.width * 17 / 20 / (int)context->set->n_runs - theme->em;
         content->heading.width = MAX(content->heading.width, MIN(wanted, share));
     } else if (names_runs(context->set)) {

@@ -34,7 +34,7 @@ void run_inset_draw(Scene *scene, const RenderContext *context, PaletteBuilder *
     scene_text(scene, rect_take_top(&box, line), TO_LEFT, FACE_SMALL, muted, "Whole run");
     Rect under = rect_take_bottom(&box, line);
     rect_take_top(&under, theme->em / 4);
-    Time origin = schedule->origin, length = interval_length(schedule->whole);
+    Time origin = schedule->zero, length = interval_length(schedule->whole);
     ShortText start = format_clock(schedule->whole.start - origin, schedule->whole.end - origin,
                                    length / 100),
               end = format_clock(schedule->whole.end - origin, schedule->whole.end - origin,

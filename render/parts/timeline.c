@@ -116,7 +116,7 @@ static void draw_ticks_in(Scene *scene, const RenderContext *context, Rect axis,
                           Time step, Rect *free)
 {
     const Schedule *schedule = context->schedule;
-    Time origin = schedule->origin;
+    Time origin = schedule->zero;
     for (Time time = (piece.start - origin + step - 1) / step * step; time <= piece.end - origin;
          time += step)
         lane_draw_tick(scene, context->theme, axis,

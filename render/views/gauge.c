@@ -72,14 +72,15 @@ Readout gauge_readout(const RenderContext *context, const Gauge *gauge)
         Readout tiles = readout_count(gauge->tiles, gauge->peak_tiles, "");
         tiles.suffix = knows_room
                            ? short_text(" of %s tile%s", peak.text, plural(gauge->peak_tiles))
-                           : short_text(" held, peak %s", peak.text);
+                           : short_text(" tiles, peak %s", peak.text);
         return tiles;
     }
     uint64_t full = gauge->limit ? gauge->limit : gauge->peak_bytes;
     uint64_t largest = MAX(full, gauge->peak_bytes);
     Readout bytes = readout_bytes(gauge->bytes, largest, "");
-    bytes.suffix = short_text("%s %s%s", knows_room ? " of" : " held, peak",
-                              readout_bytes(full, largest, "").value.text, bytes.unit);
+    ShortText top = readout_bytes(full, largest, "").value;
+    bytes.suffix = knows_room ? short_text(" of %s%s", top.text, bytes.unit)
+                              : short_text("%s, peak %s", bytes.unit, top.text);
     bytes.unit = NULL;
     return bytes;
 }

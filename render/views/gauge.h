@@ -27,6 +27,6 @@ Gauge gauge_of(const RenderContext *context, const Panel *panel, unsigned run);
 /* Whether it is told in bytes, as it is where a count of tiles would not say how full the node is.
  */
 gboolean gauge_is_in_bytes(const RenderContext *context, const Gauge *gauge);
-/* "42 of 53 tiles" or "148 of 200 MiB"; and where its room is unknown, "42 held, peak 53". */
+/* "42 of 53 tiles" or "148 of 200 MiB"; and where its room is unknown, "42 tiles, peak 53". */
 Readout gauge_readout(const RenderContext *context, const Gauge *gauge);
 void gauge_draw(Scene *scene, const RenderContext *context, const Gauge *gauge, Rect box, Ink ink);

@@ -137,8 +137,8 @@ static Ramp scale(const View *view, const RenderContext *context)
         ramp.most = (double)interval_length(schedule->whole);
         ramp.least = ramp.most / pow(10, AGE_DECADES);
     } else if (measure->value == order) {
-        ramp.least = (double)(schedule->window.start - schedule->origin);
-        ramp.most = (double)(schedule->window.end - schedule->origin);
+        ramp.least = (double)(schedule->window.start - schedule->zero);
+        ramp.most = (double)(schedule->window.end - schedule->zero);
     }
     return ramp;
 }
@@ -171,7 +171,7 @@ static void finish_ramp(Heat *heat, PictureSetup *setup)
         start_presence(heat, setup);
         ramp->title = text_intern_printf("%s (%%)", ramp->title);
     } else {
-        Time from = heat->measure->value == age ? schedule->whole.start : schedule->origin;
+        Time from = heat->measure->value == age ? schedule->whole.start : schedule->zero;
         gboolean in_seconds = schedule->whole.end - from >= 10 * SECOND;
         heat->unit = in_seconds ? SECOND : MILLISECOND;
         ramp->least /= heat->unit;

@@ -48,7 +48,7 @@ static void note_gridless(MatrixGrids *matrices, GPtrArray *notes)
         some_lack |= is_gridless(matrices, MATRIX_GRID(matrices, s));
         some_have |= MATRIX_GRID(matrices, s)->numbered;
     }
-    if (some_lack)
+    if (some_lack && (some_have || options_show(matrices->context->options, PART_DETAILS)))
         text_list_add(notes, "%sno grid is known: tiles in %s", some_have ? "* " : "",
                       matrices->changes ? "order of arrival, and cells are reused"
                                         : "registration order");

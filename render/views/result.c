@@ -4,7 +4,8 @@
 #include "replay/explanation/explanation_lines.h"
 #include "replay/explanation/result_text.h"
 
-#define HIGHEST_BAR 4.0 /* ems */
+#define HIGHEST_BAR 4.0    /* ems */
+#define LEAST_IN_KEY 0.002 /* of a bar: a smaller part cannot be seen */
 
 typedef struct {
     const char *label;
@@ -38,7 +39,7 @@ static void add_inks(ResultView *self, PaletteBuilder *palette)
     for (TimePart part = 0; part < N_TIME_PARTS; part++) {
         gboolean occurs = FALSE;
         for (unsigned i = 0; i < self->context->set->n_runs; i++) {
-            occurs |= self->rows[i].parts.shares[part] >= NOTABLE_SHARE;
+            occurs |= self->rows[i].parts.shares[part] >= LEAST_IN_KEY;
             knows_waits &= self->rows[i].parts.knows_waits;
         }
         Ink ink = self->inks[part] = palette_add(palette, theme_time_part(theme, part));
@@ -118,7 +119,7 @@ static void draw_bar(Scene *scene, const ResultView *self, const ResultRow *row,
         left = right;
         if (piece.width > 3 * theme->hairline)
             rect_take_right(&piece, theme->hairline);
-        if (rect_is_empty(piece))
+        if (rect_is_empty(piece) || row->parts.shares[part] < LEAST_IN_KEY)
             continue;
         scene_box(scene, piece, self->inks[part]);
         ShortText share = explanation_percent(row->parts.shares[part]);

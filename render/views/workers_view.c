@@ -81,21 +81,17 @@ static void add_span(WorkersView *self, unsigned run, uint32_t worker, Interval 
 
 static void add_run(WorkersView *self, unsigned index)
 {
-    static const TimePart of_activity[N_ACTIVITIES] = {TIME_COMPUTING, TIME_LOADING,
-                                                       TIME_MAKING_ROOM, TIME_IDLE};
-    static const TimePart of_cause[N_IDLE_CAUSES] = {TIME_FOR_TASKS, TIME_FOR_MESSAGES,
-                                                     TIME_FOR_SUBMISSION, TIME_IDLE};
     const Run *run = self->context->set->runs[index];
     const Activities *activities = run_activities(run);
     const IdleCauses *idle = run_idle_causes(run);
     for (const ActivitySpan *span = activities->spans;
          span < activities->spans + activities->n_spans; span++)
         add_span(self, index, span->worker, (Interval){span->start, span->end},
-                 of_activity[span->activity]);
+                 time_part_of_activity(span->activity));
     for (uint32_t i = 0; idle && i < idle->n_spans; i++)
         add_span(self, index, idle->spans[i].worker,
                  (Interval){idle->spans[i].start, idle->spans[i].end},
-                 of_cause[idle->spans[i].cause]);
+                 time_part_of_idle_cause(idle->spans[i].cause));
     if (!idle) /* the gaps are idle, and nothing lists them */
         self->lengths[TIME_IDLE] += 1;
 }

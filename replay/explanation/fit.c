@@ -45,9 +45,12 @@ Fit fit_of(const Summary *summary)
         tile ? short_text("%s tile%s", format_count(data / tile).text, plural(data / tile))
              : format_bytes(data);
     ShortText held = tile ? format_count(largest / tile) : format_bytes(largest);
+    const char *headline = text_intern_printf("T%s %s", headline_data_name(run) + 1, verdict);
+    if (evictions == 0) /* so a peak is no limit */
+        return (Fit){headline, text_intern_printf("%s, and nothing is evicted", whole.text)};
     const char *each = count > 1 ? text_intern_printf("each of %u %ss holds", count, noun)
                        : gpus    ? "the GPU holds"
                                  : "RAM holds";
-    return (Fit){text_intern_printf("T%s %s", headline_data_name(run) + 1, verdict),
+    return (Fit){headline,
                  text_intern_printf("%s, and %s at most %s", whole.text, each, held.text)};
 }

@@ -101,8 +101,9 @@ static const char *describe_wait(const Summary *summary, const PathTotals *path,
     case TIME_FOR_MESSAGES:
         if (path_share(path, PATH_MESSAGE) < 0.5 || path->counts[PATH_MESSAGE] < 2)
             return text_intern_printf("for messages %s of the time", share.text);
-        return text_intern_printf("for messages %s of the time: %s of them come one after another",
-                                  share.text, format_count(path->counts[PATH_MESSAGE]).text);
+        return text_intern_printf(
+            "for messages %s of the time: a chain of %s messages sets the pace", share.text,
+            format_count(path->counts[PATH_MESSAGE]).text);
     case TIME_FOR_TASKS:
         if (2 * path->beside_gpus > path->times[PATH_COMPUTING])
             return text_intern_printf(
@@ -135,8 +136,8 @@ static Headline headline_of_path(const Summary *summary, const PathTotals *path,
         return (Headline){text_intern_printf("%s wait%s %s", who.name, who.verb_ending, wait),
                           loss};
     if (is_notable && loss == TIME_MAKING_ROOM)
-        return (Headline){text_intern_printf("%s spend%s %s of the time making room%s", who.name,
-                                             who.verb_ending, share.text,
+        return (Headline){text_intern_printf("%s spend%s %s of the time making room in memory%s",
+                                             who.name, who.verb_ending, share.text,
                                              describe_fit(summary, limits)),
                           loss};
     PathFinding finding = finding_of_path(summary, path);

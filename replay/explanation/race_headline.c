@@ -74,7 +74,9 @@ static Headline headline_of_recordings(const Competitor *ranked, unsigned count)
     for (unsigned i = 0; i < count; i++)
         parts[i] = time_parts_of(run_totals_summary(ranked[i].run));
     TimePart part = largest_loss(ranked, parts, count);
-    return (Headline){text_intern_printf("%s wins by %s%s", ranked->label, format_span(lead).text,
+    return (Headline){text_intern_printf("%s wins by %s%s%s%s", ranked->label,
+                                         format_span(lead).text, count > 2 ? " over " : "",
+                                         count > 2 ? ranked[1].label : "",
                                          describe_advantage(ranked, parts, count, part)),
                       part};
 }

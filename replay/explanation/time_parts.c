@@ -1,7 +1,5 @@
 #include "replay/explanation/time_parts.h"
 
-#include "replay/path/idle_causes.h"
-
 TimeParts time_parts_of(const Summary *summary)
 {
     const Time *time = summary->total.time;
@@ -22,6 +20,46 @@ TimeParts time_parts_of(const Summary *summary)
     }
     parts.shares[TIME_IDLE] = MAX(rest, 0);
     return parts;
+}
+
+TimeParts time_parts_until(const Run *run, const ActivityTotals *totals, const uint8_t *counted,
+                           Time time, gboolean divides_idle)
+{
+    TimeParts parts = {.knows_waits = TRUE};
+    double shares[N_ACTIVITIES];
+    activity_totals_until(totals, time, shares);
+    for (Activity activity = 0; activity < N_ACTIVITIES; activity++)
+        parts.shares[time_part_of_activity(activity)] = shares[activity];
+
+    const IdleCauses *idle = divides_idle ? run_idle_causes(run) : NULL;
+    Time until = MIN(time, run->window.end), times[N_IDLE_CAUSES] = {0};
+    if (!idle || until <= run->window.start)
+        return parts;
+    for (const IdleSpan *span = idle->spans; span < idle->spans + idle->n_spans; span++)
+        if (span->start < until && counted[run->workers[span->worker].node])
+            times[span->cause] += MIN(span->end, until) - span->start;
+    double all = 0;
+    for (uint32_t i = 0; i < run->n_workers; i++)
+        all += counted[run->workers[i].node] ? (double)(until - run->window.start) : 0;
+    for (IdleCause cause = 0; cause < IDLE_UNEXPLAINED; cause++) {
+        parts.shares[time_part_of_idle_cause(cause)] = (double)times[cause] / all;
+        parts.shares[TIME_IDLE] -= (double)times[cause] / all;
+    }
+    return parts;
+}
+
+TimePart time_part_of_activity(Activity activity)
+{
+    static const TimePart parts[N_ACTIVITIES] = {TIME_COMPUTING, TIME_LOADING, TIME_MAKING_ROOM,
+                                                 TIME_IDLE};
+    return parts[activity];
+}
+
+TimePart time_part_of_idle_cause(IdleCause cause)
+{
+    static const TimePart parts[N_IDLE_CAUSES] = {TIME_FOR_TASKS, TIME_FOR_MESSAGES,
+                                                  TIME_FOR_SUBMISSION, TIME_IDLE};
+    return parts[cause];
 }
 
 const char *time_part_name(TimePart part)

@@ -1,7 +1,8 @@
 /* The time of a run's average worker, in the parts that headlines and --view result name. */
 #pragma once
 
-#include "replay/analyses/summary.h"
+#include "replay/analyses/activity_totals.h"
+#include "replay/path/idle_causes.h"
 
 typedef enum {
     TIME_COMPUTING,
@@ -22,5 +23,13 @@ typedef struct {
 /* The run's path must be known, and the summary's window not empty. */
 TimeParts time_parts_of(const Summary *summary);
 
+/* The same from the run's start up to a moment, for the workers of `totals`, whose nodes `counted`
+ * marks. Their idle time is divided by cause only if `divides_idle`, as that takes a pass over it.
+ */
+TimeParts time_parts_until(const Run *run, const ActivityTotals *totals, const uint8_t *counted,
+                           Time time, gboolean divides_idle);
+
+TimePart time_part_of_activity(Activity activity);
+TimePart time_part_of_idle_cause(IdleCause cause);
 /* "computing", "waiting for data", and so on. */
 const char *time_part_name(TimePart part);

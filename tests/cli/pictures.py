@@ -11,7 +11,7 @@ from PIL import Image, ImageColor
 from support import need, tilereel
 
 ABSENT, SHARED, OWNER = (ImageColor.getrgb(color) for color in ("#e9edf2", "#a3c4e8", "#2a5fa5"))
-GPUS = [ImageColor.getrgb(color) for color in ("#2a5fa5", "#55b8ae", "#9678d3", "#b3d66b")]
+GPUS = [ImageColor.getrgb(color) for color in ("#0d7a86", "#b79be6", "#a5cf5a", "#7c3560")]
 EVICTION = ImageColor.getrgb("#cc3322")
 MAGENTA = [f"--color={role}=#ff00ff"
            for role in ("absent", "shared", "owner", "load", "reload", "eviction", "first",

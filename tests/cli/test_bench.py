@@ -17,7 +17,7 @@ def build(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bench")
     result = bench(folder, "--traces", folder, "large-*")
     assert result.returncode == 0, result.stderr
-    assert result.stdout.count("| skipped | large is not in") == 3
+    assert result.stdout.count("| skipped | large is not in") == 4
     return folder
 
 

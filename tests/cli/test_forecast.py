@@ -4,6 +4,7 @@ tests/unit/test_timed_simulation.c tries the simulation on random programs."""
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -211,7 +212,8 @@ def test_the_ideal_run_finishes_first(tmp_path):
     tilereel("compare", trace("versus-dmdas"), "--policy", "recorded", "--policy", "optimal",
              "--at", "100%", "-o", tmp_path / "end.pdf")
     text = subprocess.check_output(["pdftotext", "-layout", tmp_path / "end.pdf", "-"], text=True)
-    assert "1st in ~680 ms" in text and "2nd in 956" in text
+    assert re.search(r"1st in\s+~680 ms", text) and re.search(r"2nd in\s+956", text)
+    assert "With optimal evictions, the run would take about 680 ms, not 956 ms" in text
     assert "simulated forecast: optimal policy, room for" in text
 
 

@@ -18,12 +18,12 @@ SMALL = ("--size", "640x360")
 
 @pytest.mark.parametrize("extension", ["gif", "mp4", "webm"])
 def test_tiles_show_the_true_state(tmp_path, extension):
-    squares = squares_of(tmp_path, 16, "render", trace(RUN), "--hide", "marks,timeline")
+    squares = squares_of(tmp_path, 16, "render", trace(RUN), "--hide", "marks,timeline,title")
     assert len(squares) == 3 * 136
     snapshots = truth(RUN)["reported"]["snapshots"]
     for ends in zip(snapshots[::2], snapshots[1::2]):
         movie = tmp_path / f"run.{extension}"
-        tilereel("render", trace(RUN), "-o", movie, "--hide", "marks,timeline", "--frames", 12,
+        tilereel("render", trace(RUN), "-o", movie, "--hide", "marks,timeline,title", "--frames", 12,
                  "--from", f"{ends[0]['time_ms']}ms", "--to", f"{ends[1]['time_ms']}ms")
         frames = decode(movie)
         assert len(frames) == 12
@@ -71,7 +71,7 @@ def test_the_mp4_of_a_large_run_is_small_and_keeps_the_colours_of_its_tiles(tmp_
     xs, ys = (numpy.array(values) + size // 2 for values in zip(*places.values()))
     centres = []
     for name in ("run.gif", "run.mp4"):
-        tilereel("render", trace("large"), "-o", tmp_path / name)
+        tilereel("render", trace("large"), "-o", tmp_path / name, "--frames", 375)
         centres.append(decode(tmp_path / name, every=25)[:, ys, xs].reshape(-1, 1, 3).astype(int))
     exact, decoded = (numpy.linalg.norm(each - [ABSENT, *GPUS], axis=2) for each in centres)
     plain = exact.min(1) == 0

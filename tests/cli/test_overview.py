@@ -62,7 +62,7 @@ def test_each_of_64_ranks_has_a_colour_of_its_own(tmp_path):
     log = write_log(tmp_path / "log.csv", [
         *(f"0,register,r{y % 8 * 8 + x % 8}n0,A,{x},{y}" for x in range(16) for y in range(16)),
         *(f"1,task,r{rank}n0,,,,2" for rank in range(64))])
-    picture = still(tmp_path, "render", log, "--hide=legend,marks")
+    picture = still(tmp_path, "render", log, "--hide=legend,marks,title")
     # The tiles are the widest patches of colour; the key to the ranks is smaller.
     colors, areas = numpy.unique(picture.reshape(-1, 3), axis=0, return_counts=True)
     assert ((areas > 4 * 20 * 20) & (numpy.ptp(colors, axis=1) > 8)).sum() == 64

@@ -85,8 +85,8 @@ def test_strip_labels_its_moments_and_has_one_legend(tmp_path):
 def test_example_builds(tmp_path, example, pages):
     need("pdflatex")
     folder = shutil.copytree(ROOT / "examples" / example, tmp_path / example)
-    printed("make", "-C", folder, "clean", "all", f"TILEREEL={TILEREEL}",
-            f"TRACES={ROOT}/examples/traces")
+    (tmp_path / "traces").symlink_to(ROOT / "examples/traces")
+    printed("make", "-C", folder, "clean", "all", f"TILEREEL={TILEREEL}")
     log = (folder / f"{example}.log").read_text(errors="replace")
     assert "Overfull" not in log and "undefined" not in log
     assert page_info(folder / f"{example}.pdf")[0] == pages
@@ -126,7 +126,7 @@ def test_a_finished_run_shows_its_true_total(tmp_path):
     text = text_of(tmp_path, "compare", trace("versus-lws"), trace("versus-eager"), "--at=90%",
                    "--view=state")
     moved = sum(link["bytes"] for link in truth("versus-lws")["reported"]["links"])
-    assert f"{moved / 2**30:.2f} GiB moved finished" in text
+    assert f"{moved / 2**30:.2f} GiB moved 1st in 787 ms" in text
 
 
 def test_a_low_figure_has_its_whole_legend(tmp_path):

@@ -188,7 +188,8 @@ def test_a_printed_command_plays_its_eviction(tmp_path):
 
 def test_the_movie_tells_its_steps_in_turn(tmp_path):
     """The second step and the fourth add to the eviction's colour. A still has all the steps."""
-    flags = [SMALL, "--size", "640x360", "--color", "eviction=#ff00ff", "--hide", "clock"]
+    flags = [SMALL, "--eviction", 1, "--size", "640x360", "--color", "eviction=#ff00ff", "--hide",
+             "clock"]
     tilereel("why", *flags, "--frames", 40, "-o", tmp_path / "why.gif")
     frames = decode(tmp_path / "why.gif")
     shares = [share(frame, "#ff00ff") for frame in frames]
@@ -246,12 +247,12 @@ def test_a_stall_is_drawn_without_the_making_of_room_within_it(tmp_path):
 
 def test_the_bars_of_the_breakdown_are_to_scale(tmp_path):
     """One of six loads is a choice; of 22 ms, 8 are loading and 1 is making room."""
-    colors = {"eviction": "#ff00ff", "shared": "#00ffff", "wait": "#00ff00", "room": "#ff0000"}
+    colors = {"eviction": "#ff00ff", "reload": "#00ffff", "wait": "#00ff00", "room": "#ff0000"}
     tilereel("render", SMALL, "--view", "breakdown", "-o", tmp_path / "bars.png",
              *(f"--color={role}={color}" for role, color in colors.items()))
     picture = image(tmp_path / "bars.png")
     widths = {role: (picture == ImageColor.getrgb(color)).all(-1).sum(1).max()
               for role, color in colors.items()}
-    assert widths["eviction"] == pytest.approx(widths["shared"], abs=2)
+    assert widths["eviction"] == pytest.approx(widths["reload"], abs=2)
     assert widths["wait"] / widths["room"] == pytest.approx(8, rel=0.05)
     assert widths["eviction"] * 6 == pytest.approx(widths["wait"] * 22 / 8, rel=0.08)

@@ -103,7 +103,9 @@ static void explain_holders(const Overview *self, Legend *legend, uint32_t most_
     if (!splits(self) || (most_holders > 2 && count > 2))
         legend_add(legend, (CellStyle){.fill = self->several}, "on %s %s",
                    splits(self) ? "3 or more" : "several",
-                   g_str_equal(noun, "memory") ? "nodes" : short_text("%ss", noun).text);
+                   has_one_node_a_rank(self->cells.context->set) ? "ranks"
+                   : g_str_equal(noun, "memory")                 ? "nodes"
+                                                                 : short_text("%ss", noun).text);
 }
 
 /* The lowest store has the colour of absence, so that what is near the workers stands out. */
