@@ -104,10 +104,21 @@ static gboolean starts_with_moment(const char *caption)
         caption, G_REGEX_CASELESS, 0);
 }
 
+/* Such as "1s-5s=", "1s..5s: Watch" or "3s: Watch", which would else be drawn as text. */
+static gboolean has_mistyped_moment(const char *caption)
+{
+    return g_regex_match_simple("^[\\d.]+ *m?s *(:|- *[\\d.]+ *m?s\\b|\\.\\.[^=]*$)", caption,
+                                G_REGEX_CASELESS, 0);
+}
+
 /* A time in s is one of the scene, and any other moment is of the run. */
 static gboolean add_caption_key(Options *options, const Option *option, const IniEntry *entry,
                                 GError **error)
 {
+    if (has_mistyped_moment(entry->value))
+        return misuse(
+            error, "%s = %s: write when it shows as 1s..5s=TEXT, or as 0s=TEXT if it is all text",
+            entry->key, entry->value);
     g_autofree char *timed =
         g_strconcat(starts_with_moment(entry->value) ? "" : "0s=", entry->value, NULL);
     if (!options_set(options, option, timed, error)) {
@@ -155,12 +166,18 @@ static gboolean refuse_unknown_key(const char *key, const char *nearest_flag, GE
 static gboolean check_given_once(const Section *section, const IniEntry *entry, GError **error)
 {
     for (const IniEntry **earlier = (const IniEntry **)section->entries->pdata; *earlier != entry;
-         earlier++)
+         earlier++) {
+        const char *const lengths[] = {"duration", "frames", NULL};
+        if (g_strv_contains(lengths, entry->key) && g_strv_contains(lengths, (*earlier)->key) &&
+            !g_str_equal((*earlier)->key, entry->key))
+            return misuse(error, "%s on line %u gives the length already; remove one",
+                          (*earlier)->key, (*earlier)->line);
         if (g_str_equal((*earlier)->key, entry->key) && !ini_entry_is_color(*earlier))
             return misuse(
                 error,
                 "%s was given on line %u already; remove one, or start another scene with a [name]",
                 entry->key, (*earlier)->line);
+    }
     return TRUE;
 }
 

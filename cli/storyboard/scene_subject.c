@@ -84,8 +84,8 @@ static gboolean check_count(const SceneSettings *settings, unsigned n_runs, GErr
     unsigned most = scene_is_chart(settings) ? LIMIT_CAMPAIGN : LIMIT_RUNS;
     if (n_runs > most)
         return misuse(error,
-                      "that is %s runs, and this view takes at most %s; name fewer, or choose with "
-                      "`key` and `where`",
+                      "that is %s runs, and this view takes at most %s; name fewer, choose with "
+                      "`key` and `where`, or chart them with `view = scaling`",
                       format_count(n_runs).text, format_count(most).text);
     if (n_labels > 0 && n_labels != n_runs)
         return misuse(error,

@@ -205,6 +205,7 @@ static gboolean tell_eviction(GArray *scenes, const Summary *summary)
     ToldScene *scene = add_scene(scenes, "cause", 1, 17, 0);
     set_key(scene, "headline", "%s of the wait for data is for evicted tiles, like this one",
             explanation_percent(MIN(share, 1)).text);
+    set_key(scene, "title", "One eviction");
     set_key(scene, "eviction", "%u", needless + 1);
     return TRUE;
 }
@@ -280,11 +281,16 @@ static void tell_what_would_help(GArray *scenes, const RunSet *set, unsigned ind
     if (!levers || scenes->len == 0)
         return;
     ToldScene *scene = &g_array_index(scenes, ToldScene, scenes->len - 1);
-    if (levers->n_helpful == 0) {
+    const EnoughRoom *room = levers_only_more_room(run);
+    if (room)
+        set_key(scene, "caption", "By forecast, only much more memory would help: %s, not %s",
+                enough_room_format(room, room->enough.room.amount).text,
+                enough_room_format(room, room->recorded).text);
+    else if (levers->n_helpful == 0)
         set_key(scene, "caption",
                 "By forecast, more memory, faster links or better evictions would not help");
+    if (levers->n_helpful == 0)
         return;
-    }
     if (can_play(&alone)) {
         scene = add_forecast(scenes, set, index, "forecast race", 8, 0);
         scene->hidden = PART_MARKS;

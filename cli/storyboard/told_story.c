@@ -158,8 +158,11 @@ static void write_scenes(StoryWriter *writer, const GArray *scenes)
         if (asked && !frames)
             continue;
         write_scene(writer, scene);
-        if (asked)
+        if (asked && options_given(writer->options, "frames"))
             g_string_append_printf(writer->text, "frames = %u\n", frames);
+        else if (asked)
+            g_string_append_printf(writer->text, "duration = %.5gs\n",
+                                   frames / writer->options->picture.fps);
         if (!asked && scene->played > 0)
             g_string_append_printf(writer->text, "duration = %gs\n", scene->played);
         if (!asked && scene->held > 0)

@@ -129,10 +129,11 @@ static gboolean find_window(Schedule *schedule, const PictureOptions *options, G
                             : "of the trace";
     if (window->end <= window->start)
         return misuse(error,
-                      "the window from %s ms to %s ms is empty; give a --from before --to; the "
+                      "the window from %s ms to %s ms is empty; give a --from before %s; the "
                       "tasks run from %s ms to %s ms %s",
                       exact_clock(schedule, window->start).text,
                       exact_clock(schedule, window->end).text,
+                      window->start >= last ? "the end" : "--to",
                       exact_clock(schedule, schedule->lead->window.start).text,
                       exact_clock(schedule, schedule->lead->window.end).text, clock);
     if (options->at.kind && (at < window->start || at > MIN(window->end, last)))
@@ -250,6 +251,9 @@ void schedule_init_segments(Schedule *schedule, const RunSet *set, const Picture
                            .n_segments = n_segments,
                            .n_frames = options_frames(options)};
     memcpy(schedule->segments, segments, n_segments * sizeof *segments);
+    /* The usual title names a time of the trace, with which the clock must then agree. */
+    if (options->title && !options_show(options, PART_DETAILS))
+        schedule->zero = set->runs[0]->window.start;
 }
 
 void schedule_clear(Schedule *schedule)

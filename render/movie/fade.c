@@ -41,6 +41,8 @@ static void add_grid(Scene *faded, const Item *grid, const CellStyle *styles, do
         style->ring = fade_ink(faded, style->ring, opacity);
         style->cross = fade_ink(faded, style->cross, opacity);
         style->corner = fade_ink(faded, style->corner, opacity);
+        if (opacity < 0.5) /* these have no ink of their own to fade */
+            style->shapes &= (uint8_t) ~(SHAPE_DOT | SHAPE_SQUARE | SHAPE_ARROW | SHAPE_HATCHED);
     }
     scene_add(faded, *grid, copy);
 }

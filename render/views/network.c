@@ -254,7 +254,7 @@ static ShortText draw_links(Scene *scene, const RenderContext *context, Ink idle
                                theme->inks[COLOR_TEXT], arrow->freshness * OPAQUE / FADE_STEPS));
     }
     return flights->len < count
-               ? short_text(": %u of %s arrows", flights->len, format_count(count).text)
+               ? short_text("%u of %s arrows", flights->len, format_count(count).text)
                : (ShortText){0};
 }
 
@@ -267,8 +267,11 @@ void network_draw(Scene *scene, const RenderContext *context, Ink idle_link, Rec
     if (!group->moment->finished[group->run])
         find_waits(&diagram, run, group->moment->time[group->run]);
     ShortText left_out = draw_links(scene, context, idle_link, &diagram, box, group);
-    scene_text(scene, title, TO_CENTRE, FACE_BODY, theme->inks[COLOR_TEXT],
-               short_text("%s%s", title_of(run).text, left_out.text).text);
+    ShortText heading =
+        *left_out.text ? short_text("%s: %s", title_of(run).text, left_out.text) : title_of(run);
+    if (*left_out.text && fonts_width(theme->fonts, FACE_BODY, heading.text) > title.width)
+        heading = left_out;
+    scene_text(scene, title, TO_CENTRE, FACE_BODY, theme->inks[COLOR_TEXT], heading.text);
     ShortText widest = short_text("%u", run->nodes[run->n_nodes - 1].rank);
     gboolean named = diagram.radius >= 0.6 * theme->em &&
                      fonts_width(theme->fonts, FACE_SMALL, widest.text) <= 2 * diagram.radius - 2;

@@ -26,7 +26,8 @@ Fit fit_of(const Summary *summary)
             count++;
         }
     }
-    if (evictions == UNKNOWN || count == 0 || data <= 0)
+    /* Where data that would fit is evicted all the same, its size explains nothing. */
+    if (evictions == UNKNOWN || count == 0 || data <= 0 || (evictions > 0 && data <= largest))
         return (Fit){0};
 
     gboolean gpus = explanation_gpus_work(run);
@@ -35,9 +36,9 @@ Fit fit_of(const Summary *summary)
     const char *verdict = text_intern_printf("fits %s", where);
     if (evictions > 0 && data > all)
         verdict = text_intern_printf("does not fit %s", where);
-    else if (evictions > 0 && data > largest)
+    else if (evictions > 0)
         verdict = text_intern_printf("does not fit on one %s", noun);
-    else if (evictions == 0 && run->n_ranks > 1)
+    else if (run->n_ranks > 1)
         verdict = text_intern_printf("is spread over %u ranks", run->n_ranks);
 
     uint64_t tile = common_size(run);

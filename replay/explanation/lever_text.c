@@ -41,8 +41,16 @@ static void tell_lever(GArray *lines, const Run *run, const Lever *lever)
                         setting ? ": " : "", setting ? setting : "");
 }
 
-static void tell_of_no_help(GArray *lines, const Levers *levers, gboolean is_alone)
+const EnoughRoom *levers_only_more_room(const Run *run)
 {
+    const EnoughRoom *room = run_levers(run)->n_helpful == 0 ? run_enough_room(run) : NULL;
+    return room && room->evicted && trial_helps(run, &room->enough) ? room : NULL;
+}
+
+static void tell_of_no_help(GArray *lines, const Run *run)
+{
+    const Levers *levers = run_levers(run);
+    gboolean is_alone = levers->n_helpful == 0;
     const char *names[N_LEVER_KINDS];
     unsigned count = 0;
     for (unsigned i = levers->n_helpful; i < levers->count; i++)
@@ -53,8 +61,9 @@ static void tell_of_no_help(GArray *lines, const Levers *levers, gboolean is_alo
                                  "data, and has no GPU at work.");
     else if (is_alone)
         explanation_start(lines,
-                          "Nothing would help while the tasks keep their workers and their order. "
+                          "%s would help while the tasks keep their workers and their order. "
                           "By forecast (%s), no clear gain would come from %s.",
+                          levers_only_more_room(run) ? "Only much more memory" : "Nothing",
                           explanation_of_replay_error(levers->all[0].trial.forecast.replay_error),
                           list);
     else if (count > 0)
@@ -92,7 +101,7 @@ void explain_levers(GArray *lines, const Run *run, LeverCommand *command, const 
         tell_lever(lines, run, lever);
         explanation_add_command(lines, command(lever, data));
     }
-    tell_of_no_help(lines, levers, levers->n_helpful == 0);
+    tell_of_no_help(lines, run);
     tell_enough_room(lines, run);
     if (levers->n_helpful > 0 && (run->n_ranks > 1 || !explanation_gpus_work(run)))
         explanation_add(

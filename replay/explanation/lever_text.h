@@ -5,6 +5,10 @@
 #include "replay/forecast/enough_room.h"
 #include "replay/forecast/levers.h"
 
+/* The memory that is enough, if no lever helps but that much would; else NULL. The run has levers.
+ */
+const EnoughRoom *levers_only_more_room(const Run *run);
+
 /* "twice the memory"; or to start a sentence, "Twice the memory". It is interned. */
 const char *lever_name(const Lever *lever, gboolean starts_sentence);
 

@@ -39,11 +39,11 @@ GPtrArray *result_text_of_race(const Run *const runs[2], const char *const label
     const Summary *first = run_totals_summary(runs[0]), *last = run_totals_summary(runs[1]);
     double prefetched[] = {summary_prefetched_share(first), summary_prefetched_share(last)};
     if (fabs(prefetched[0] - prefetched[1]) >= NOTABLE_DIFFERENCE)
-        text_list_add(sentences, "%s prefetches %s of its loads, and %s %s.", labels[0],
-                      format_share(prefetched[0]).text, labels[1],
-                      format_share(prefetched[1]).text);
+        text_list_add(sentences, "Loads that were prefetches: %s (%s) against %s (%s).",
+                      format_share(prefetched[0]).text, labels[0], format_share(prefetched[1]).text,
+                      labels[1]);
     if (first->total.loaded_bytes > 0 && last->total.loaded_bytes > 0)
-        text_list_add(sentences, "Data moved: %s in %s, against %s in %s.",
+        text_list_add(sentences, "Data moved: %s (%s) against %s (%s).",
                       format_bytes(first->total.loaded_bytes).text, labels[0],
                       format_bytes(last->total.loaded_bytes).text, labels[1]);
     return sentences;

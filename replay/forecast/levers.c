@@ -61,12 +61,18 @@ static int best_first(gconstpointer a, gconstpointer b, gpointer unused)
     return COMPARE(((const Lever *)a)->trial.makespan, ((const Lever *)b)->trial.makespan);
 }
 
+gboolean trial_helps(const Run *run, const Trial *trial)
+{
+    Time recorded = interval_length(run->window);
+    double to_beat = (1 - LEAST_SAVING) * (double)MIN(recorded, run_replay_check(run)->replayed);
+    return (double)trial->makespan <= to_beat && trial->forecast.high < recorded;
+}
+
 static gpointer levers_new(const Run *run)
 {
     LeverTrials list = list_trials(run);
     trials_run(run, list.trials, list.count);
     double recorded = (double)interval_length(run->window);
-    double to_beat = (1 - LEAST_SAVING) * MIN(recorded, (double)run_replay_check(run)->replayed);
     Levers *levers = g_new0(Levers, 1);
     for (LeverKind kind = 0; kind < N_LEVER_KINDS; kind++) {
         const Trial *best = NULL;
@@ -76,8 +82,7 @@ static gpointer levers_new(const Run *run)
                 best = &list.trials[i];
         if (!best)
             continue;
-        Lever lever = {kind, *best, 1 - (double)best->makespan / recorded,
-                       (double)best->makespan <= to_beat && (double)best->forecast.high < recorded};
+        Lever lever = {kind, *best, 1 - (double)best->makespan / recorded, trial_helps(run, best)};
         levers->all[levers->count++] = lever;
         levers->n_helpful += lever.helps;
     }

@@ -29,5 +29,8 @@ typedef struct {
     unsigned n_helpful; /* the first of them */
 } Levers;
 
+/* Whether a trial that has been run is clearly faster than both the recording and its replay. */
+gboolean trial_helps(const Run *run, const Trial *trial);
+
 /* NULL if the run's replay check has found an obstacle. */
 const Levers *run_levers(const Run *run);

@@ -219,6 +219,29 @@ def test_the_story_of_a_run_that_nothing_would_help(tmp_path):
     assert "would not help" in slides_of(tmp_path, "chameleon-geqrf")[-1]
 
 
+def test_a_story_does_not_deny_that_much_more_memory_would_help(tmp_path):
+    # Its data is 4.8 times what the GPUs hold, so twice the memory is not nearly enough.
+    assert "only much more memory would help" in slides_of(tmp_path, "tbfmm")[-1]
+    assert "Only much more memory would help" in tilereel("why", trace("tbfmm")).stdout
+
+
+def test_a_run_that_thrashes_is_not_said_to_fit(tmp_path):
+    assert not any("fits" in page for page in slides_of(tmp_path, "stuck-after-last-task"))
+
+
+def test_a_story_of_a_given_duration_keeps_it_at_any_rate(tmp_path):
+    tilereel("why", trace("gemm"), "--duration", "8s", "-o", tmp_path / "talk.ini")
+    tilereel("storyboard", tmp_path / "talk.ini", "--size", "480x270", "--fps", "10", "-o", tmp_path / "a.mp4")
+    assert abs(len(decode(tmp_path / "a.mp4")) - 80) <= 2
+
+
+@pytest.mark.parametrize("keys, cure", [
+    ("caption = 1s..5s: Watch", "1s..5s=TEXT"), ("caption = 1s-5s=Watch", "1s..5s=TEXT"),
+    ("frames = 9\nduration = 5s", "gives the length already")])
+def test_what_would_silently_be_misread_is_refused(board, tmp_path, keys, cure):
+    assert cure in refusal("storyboard", board(f"[a]\n{keys}"), "-o", tmp_path / "a.gif", status=2)
+
+
 def test_the_story_of_a_race(tmp_path):
     gap = why(*run_arguments(RACE))["against"]["gap_ms"]
     _, race, cause, result, _, forecast = slides_of(tmp_path, *RACE)

@@ -97,7 +97,7 @@ static void *open_forecast(const View *view, const RenderContext *context, Pictu
     *self = (ForecastView){
         context, run, run_enough_room(run) ? enough_room_curve(run) : NULL,
         .memory = {.format = format_share, .bars = g_array_new(FALSE, FALSE, sizeof(StackedBar))},
-        .inks = {theme->inks[COLOR_MUTED], line,
+        .inks = {line, theme->inks[COLOR_MUTED],
                  palette_add_blend(setup->palette, paper, line, 0.14),
                  palette_add_blend(setup->palette, theme->inks[COLOR_TEXT], theme->inks[COLOR_LOAD],
                                    0.7)}};
