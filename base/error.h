@@ -10,6 +10,9 @@ typedef enum {
     ERROR_FAILED = 1, /* bad input, or an output that could not be written */
     ERROR_USAGE = 2,
     ERROR_CONDITION = 3, /* a condition of --fail-if holds */
+    /* Of the program that `record` is to run, as in a shell. */
+    ERROR_NOT_EXECUTABLE = 126,
+    ERROR_NO_PROGRAM = 127,
 } ErrorCode;
 
 /* Both set `error` and are FALSE, for `return fail(error, ...)`. */

@@ -60,17 +60,17 @@ static void print_unshown_warnings(const CampaignReader *self)
     }
 }
 
-/* Under --key, the user may well mean to set other problems side by side with --by or --x. */
+/* With fields, the user may well mean to set other problems side by side with --by or --x. */
 static void warn_of_other_problems(CampaignReader *self)
 {
     Campaign *campaign = self->campaign;
-    if (self->options->key && (campaign->by_was_given || campaign->x != NONE))
+    if (self->campaign->goes_by_fields && (campaign->by_was_given || campaign->x != NONE))
         return;
     for (guint i = 0; i < campaign->runs->len; i++) {
         const RunFigures *run = CAMPAIGN_RUN(campaign, i), *baseline = run_baseline(campaign, run);
         g_autofree char *warning = comparison_warn_of_problems(&baseline->problem, baseline->label,
                                                                &run->problem, run->label);
-        campaign->mixes_problems |= warning && !self->options->key;
+        campaign->mixes_problems |= warning && !self->campaign->goes_by_fields;
         if (warning && is_news(self, "of another problem than the baseline"))
             runs_warn(NULL, warning);
     }
@@ -97,9 +97,9 @@ static void add_run(CampaignReader *self, unsigned index, unsigned variant,
     g_auto(GStrv) spellings = label_spellings(RUN_OPERAND(self->operands, index)->path);
     run.path = text_intern_printf("%s/%s", spellings[0], VARIANT(self->options, variant)->name);
     memcpy(run.fields, RUN_OPERAND(self->operands, index)->fields,
-           campaign->n_key_fields * sizeof(char *));
-    if (campaign->n_fields > campaign->n_key_fields)
-        run.fields[campaign->n_key_fields] = text_intern(VARIANT(self->options, variant)->name);
+           campaign->n_operand_fields * sizeof(char *));
+    if (campaign->n_fields > campaign->n_operand_fields)
+        run.fields[campaign->n_operand_fields] = text_intern(VARIANT(self->options, variant)->name);
     g_array_append_val(campaign->runs, run);
     if (self->reports)
         fprintf(self->reports, "%s\n", (const char *)outcome->reports->pdata[variant]);
@@ -119,7 +119,7 @@ static void take_outcome(CampaignReader *self, unsigned index, const OperandOutc
     for (guint i = 0; i < outcome->warnings->len; i++)
         if (is_news(self, outcome->warnings->pdata[i]))
             runs_warn(operand->name, outcome->warnings->pdata[i]);
-    if (outcome->other_workers && !self->options->key &&
+    if (outcome->other_workers && !self->campaign->goes_by_fields &&
         is_news(self, "with other workers than the first"))
         runs_warn(NULL, outcome->other_workers);
     for (guint variant = 0; variant < self->options->variants->len; variant++)
@@ -215,13 +215,17 @@ static void campaign_reader_clear(CampaignReader *self)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CampaignReader, campaign_reader_clear)
 
-Campaign *campaign_plan(const Options *options, const NameKey *key, GError **error)
+Campaign *campaign_plan(const Options *options, const OperandFields *fields, GError **error)
 {
     g_autoptr(Campaign) campaign = campaign_new();
-    for (unsigned i = 0; key && i < key->n_fields; i++)
-        if (!campaign_add_field(campaign, key->fields[i], key->kinds[i], error))
+    for (unsigned i = 0; i < fields->count; i++)
+        if (!campaign_add_field(campaign, fields->names[i], fields->kinds[i], error))
             return NULL;
-    campaign->n_key_fields = campaign->n_fields;
+    campaign->n_key_fields = fields->n_of_key;
+    campaign->n_operand_fields = fields->count;
+    /* Runs of the same settings may differ in what no field tells, such as their matrix. */
+    campaign->goes_by_fields =
+        options->key || (fields->count > 0 && (options->x || options->by->len > 0));
     if (options->variants->len > 1 && !campaign_add_field(campaign, "policy", FIELD_TEXT, error))
         return NULL;
     if (!campaign_set_roles(campaign, options->x, options->y, options->by, error))
@@ -263,7 +267,8 @@ gboolean campaign_read(Campaign *campaign, const Options *options, const GArray 
 
 const char *campaign_title(const Campaign *campaign, const Options *options, const GArray *operands)
 {
-    const char *title =
-        !options->key && campaign->runs->len <= LIMIT_RUNS ? runs_title(options, operands) : NULL;
+    const char *title = !campaign->goes_by_fields && campaign->runs->len <= LIMIT_RUNS
+                            ? runs_title(options, operands)
+                            : NULL;
     return title ? title : groups_title(campaign);
 }

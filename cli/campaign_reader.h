@@ -9,8 +9,8 @@ typedef struct {
     gboolean has_first; /* the first is one of them, so ratios are to another run */
 } SkippedRuns;
 
-/* A campaign with its fields and their roles, and no runs yet. `key` may be NULL. */
-Campaign *campaign_plan(const Options *options, const NameKey *key, GError **error);
+/* A campaign with its fields and their roles, and no runs yet.  */
+Campaign *campaign_plan(const Options *options, const OperandFields *fields, GError **error);
 
 /* Adds the runs to that campaign, and finishes it. Prints their warnings and, with --json, their
  * reports. A run that cannot be read is named on standard error and skipped, and it is an error

@@ -20,6 +20,12 @@ static gboolean collect(const char *name, const char *value, gpointer flags, GEr
     return TRUE;
 }
 
+/* Then the flags after the first operand are the program's own. */
+static gboolean takes_program(const Command *command)
+{
+    return command->audience == FOR_RECORD;
+}
+
 static GOptionContext *context_for(const Command *command, GArray *flags)
 {
     GOptionGroup *group = g_option_group_new("", "", "", flags, NULL);
@@ -42,6 +48,7 @@ static GOptionContext *context_for(const Command *command, GArray *flags)
     g_option_context_set_main_group(context, group);
     g_option_context_set_help_enabled(context, FALSE);
     g_option_context_set_ignore_unknown_options(context, TRUE);
+    g_option_context_set_strict_posix(context, takes_program(command));
     return context;
 }
 
@@ -61,7 +68,10 @@ static void G_GNUC_NORETURN print_help(const Command *command)
     printf("Usage: tilereel %s %s\n\n%s.\n\nOptions, with their defaults:\n", command->name,
            command->operands, command->summary);
     for (const Option *option = option_table; option->name; option++)
-        if (option->audience & command->audience)
+        if (takes_program(command) && g_str_equal(option->name, "output"))
+            printf("  %-29s %s\n", "-o, --output DIR",
+                   "The run's folder, which is made if need be");
+        else if (option->audience & command->audience)
             print_option(option);
     printf("  %-29s %s\n", "--help", "This text");
     if (option_find("at", command->audience, NULL) || option_find("from", command->audience, NULL))
@@ -92,24 +102,26 @@ static gboolean take_operands(const Command *command, char **rest, Options *opti
     g_autoptr(GStrvBuilder) operands = g_strv_builder_new();
     gboolean only_operands = FALSE;
     for (char **word = rest; *word; word++) {
-        if (only_operands || **word != '-' || g_str_equal(*word, "-"))
+        if (only_operands || **word != '-' || g_str_equal(*word, "-")) {
             g_strv_builder_add(operands, *word);
-        else if (g_str_equal(*word, "--"))
+            only_operands |= takes_program(command);
+        } else if (g_str_equal(*word, "--")) {
             only_operands = TRUE;
-        else if (g_str_equal(*word, "--help") || g_str_equal(*word, "-h"))
+        } else if (g_str_equal(*word, "--help") || g_str_equal(*word, "-h")) {
             print_help(command);
-        else
+        } else {
             return refuse_flag(command, *word, error);
+        }
     }
     options->operands = g_strv_builder_end(operands);
     guint count = g_strv_length(options->operands);
     if (count > command->most)
         return misuse(error, "`tilereel %s` takes at most %u, and was given %u: tilereel %s %s",
                       command->name, command->most, count, command->name, command->operands);
+    const char *operand = command->audience == FOR_STORYBOARD ? "storyboard" : "trace";
     return count >= command->least ||
            misuse(error, "no %s was given: tilereel %s %s",
-                  command->audience == FOR_STORYBOARD ? "storyboard" : "trace", command->name,
-                  command->operands);
+                  takes_program(command) ? "program" : operand, command->name, command->operands);
 }
 
 /* Applies either the flags that name presets, or all the others. */

@@ -215,7 +215,7 @@ static void judge_run(Gate *gate, const RunFigures *run, gboolean is_baseline)
     unsigned verdicts = 0;
     for (guint i = 0; i < gate->conditions->len; i++)
         if (!is_baseline ||
-            (gate->campaign->n_key_fields > 0 && !needs_baseline(&gate->thresholds[i])))
+            (gate->campaign->goes_by_fields && !needs_baseline(&gate->thresholds[i])))
             verdicts |= judge_condition(gate, i, run, baseline == run ? NULL : baseline);
     gate->n_failing += (verdicts & VERDICT_HOLDS) != 0;
     gate->n_unjudged += (verdicts & VERDICT_UNJUDGED) != 0;

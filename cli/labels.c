@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/trim.h"
 #include "replay/campaign/campaign.h"
+#include "replay/model/settings.h"
 
 #include <string.h>
 
@@ -133,8 +134,19 @@ static guint count_twins(char *const *texts, unsigned count)
     return g_hash_table_size(twins);
 }
 
-void labels_of_paths(const char *const *paths, unsigned count, const char **labels)
+static gboolean label_by_settings(const char *const *settings, unsigned count, const char **labels)
 {
+    unsigned differ = settings_that_differ(settings, count);
+    for (unsigned i = 0; i < count; i++)
+        labels[i] = settings_phrase(settings[i], differ);
+    return differ && count_twins((char *const *)labels, count) == 0;
+}
+
+void labels_of_runs(const char *const *paths, const char *const *settings, unsigned count,
+                    const char **labels)
+{
+    if (settings && label_by_settings(settings, count, labels))
+        return;
     g_auto(GStrv) plain = shortest_names(paths, count, FALSE);
     g_auto(GStrv) of_files = count_twins(plain, count) ? shortest_names(paths, count, TRUE) : NULL;
     char **texts = of_files && !count_twins(of_files, count) ? of_files : plain;

@@ -7,6 +7,7 @@
 
 /* clang-format off */
 #define COMMANDS(ROW) \
+    ROW(record_command), \
     ROW(render_command), \
     ROW(compare_command), \
     ROW(why_command), \
@@ -31,6 +32,7 @@ static void print_help(void)
            "standard\n"
            "input. It is %s, packed or not.\n\n"
            "Examples:\n"
+           "  tilereel record -o dmdas -- ./program\n"
            "  tilereel render prof_file_me_0 -o run.gif\n"
            "  tilereel compare dmdas/ lws/ -o versus.mp4\n"
            "  tilereel why prof_file_me_0\n"

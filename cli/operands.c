@@ -2,7 +2,9 @@
 
 #include "base/text_list.h"
 #include "cli/labels.h"
+#include "cli/operand_settings.h"
 #include "replay/campaign/condition.h"
+#include "replay/campaign/key.h"
 
 #include <math.h>
 #include <string.h>
@@ -32,15 +34,16 @@ static gboolean value_meets(FieldKind kind, const char *value, const Condition *
 }
 
 /* All conditions must hold, but of several that set one field equal, any will do. */
-static gboolean is_chosen(const RunOperand *operand, const NameKey *key, const GArray *where)
+static gboolean is_chosen(const RunOperand *operand, const OperandFields *fields,
+                          const GArray *where)
 {
-    for (unsigned field = 0; field < key->n_fields; field++) {
+    for (unsigned field = 0; field < fields->count; field++) {
         gboolean is_set_equal = FALSE, is_equal = FALSE;
         for (guint i = 0; i < where->len; i++) {
             const Condition *condition = &g_array_index(where, Condition, i);
-            if (condition->subject != key->fields[field])
+            if (condition->subject != fields->names[field])
                 continue;
-            gboolean holds = value_meets(key->kinds[field], operand->fields[field], condition);
+            gboolean holds = value_meets(fields->kinds[field], operand->fields[field], condition);
             if (condition->orders != ORDER_EQUAL && !holds)
                 return FALSE;
             is_set_equal |= condition->orders == ORDER_EQUAL;
@@ -82,39 +85,41 @@ static gboolean check_order(const Condition *condition, const GArray *operands, 
         error, "--where %s: %s is not a number; compare text with = or !=", condition->text, own);
 }
 
-static gboolean check_condition(const Condition *condition, const NameKey *key,
+static gboolean check_condition(const Condition *condition, const OperandFields *fields,
                                 const GArray *operands, GError **error)
 {
     unsigned field = 0;
-    while (field < key->n_fields && key->fields[field] != condition->subject)
+    while (field < fields->count && fields->names[field] != condition->subject)
         field++;
-    if (field == key->n_fields) {
-        g_autofree char *choices = text_join_choices(key->fields, key->n_fields);
-        return misuse(error, "--where %s: --key has no field %s; give %s", condition->text,
+    if (field == fields->count) {
+        g_autofree char *choices = text_join_choices(fields->names, fields->count);
+        return misuse(error, "--where %s: the runs have no field %s; give %s", condition->text,
                       condition->subject, choices);
     }
     if (is_about_order(condition))
-        return check_order(condition, operands, field, key->kinds[field], error);
+        return check_order(condition, operands, field, fields->kinds[field], error);
     g_auto(GStrv) values = g_strsplit(condition->value, ",", -1);
     for (char **value = values; *value; value++)
-        if (!check_value(condition, g_strstrip(*value), operands, field, key->kinds[field], error))
+        if (!check_value(condition, g_strstrip(*value), operands, field, fields->kinds[field],
+                         error))
             return FALSE;
     return TRUE;
 }
 
-static gboolean keep_chosen(GArray *operands, const NameKey *key, const GArray *where,
+static gboolean keep_chosen(GArray *operands, const OperandFields *fields, const GArray *where,
                             GError **error)
 {
-    if (!key)
+    if (fields->count == 0)
         return where->len == 0 ||
-               misuse(error, "--where chooses by the fields of --key; add one, such as --key "
+               misuse(error, "--where chooses by fields, and not all the runs have settings from "
+                             "`tilereel record`; take fields from their names, as with --key "
                              "'{sched}-n{n}-m{mem}'");
     for (guint i = 0; i < where->len; i++)
-        if (!check_condition(&g_array_index(where, Condition, i), key, operands, error))
+        if (!check_condition(&g_array_index(where, Condition, i), fields, operands, error))
             return FALSE;
     guint kept = 0;
     for (guint i = 0; i < operands->len; i++)
-        if (is_chosen(RUN_OPERAND(operands, i), key, where))
+        if (is_chosen(RUN_OPERAND(operands, i), fields, where))
             *RUN_OPERAND(operands, kept++) = *RUN_OPERAND(operands, i);
     g_array_set_size(operands, kept);
     return kept > 0 || misuse(error, "no run meets all of --where; leave out a condition");
@@ -124,42 +129,122 @@ static void give_names(GArray *operands, const GArray *labels)
 {
     guint count = operands->len;
     g_autofree const char **paths = g_new(const char *, count),
+                          **settings = g_new0(const char *, count),
                           **names = g_new0(const char *, count);
-    for (guint i = 0; i < count; i++)
+    for (guint i = 0; i < count; i++) {
         paths[i] = RUN_OPERAND(operands, i)->path;
+        settings[i] = RUN_OPERAND(operands, i)->settings;
+    }
     if (count > 1)
-        labels_of_paths(paths, count, names);
+        labels_of_runs(paths, settings[0] ? settings : NULL, count, names);
     for (guint i = 0; i < count; i++)
         RUN_OPERAND(operands, i)->name =
             labels->len == count ? g_array_index(labels, const char *, i) : names[i];
 }
 
 /* From all the runs, so that --where does not change what a value means. */
-static void find_kinds(NameKey *key, const GArray *operands)
+static void find_kinds(OperandFields *fields, const GArray *operands)
 {
     g_autofree const char **values = g_new(const char *, operands->len);
-    for (unsigned field = 0; field < key->n_fields; field++) {
+    for (unsigned field = 0; field < fields->count; field++) {
         for (guint i = 0; i < operands->len; i++)
             values[i] = RUN_OPERAND(operands, i)->fields[field];
-        key->kinds[field] = field_kind(key->fields[field], values, operands->len);
+        fields->kinds[field] = field_kind(fields->names[field], values, operands->len);
     }
 }
 
-GArray *operands_choose(const Options *options, NameKey *key, GError **error)
+static gboolean add_key_fields(OperandFields *fields, const char *pattern, GArray *operands,
+                               GError **error)
+{
+    g_autoptr(NameKey) key = name_key_new(pattern, error);
+    if (!key) {
+        g_prefix_error(error, "--key %s: ", pattern);
+        return FALSE;
+    }
+    for (RunOperand *operand = RUN_OPERAND(operands, 0);
+         operand < RUN_OPERAND(operands, operands->len); operand++) {
+        g_auto(GStrv) spellings = label_spellings(operand->path);
+        if (!name_key_read(key, (const char *const *)spellings, operand->fields, error)) {
+            g_prefix_error(error, "%s: ", operand->path);
+            return FALSE;
+        }
+    }
+    memcpy(fields->names, key->fields, key->n_fields * sizeof *key->fields);
+    fields->count = fields->n_of_key = key->n_fields;
+    return TRUE;
+}
+
+static gboolean is_named_in_flags(const Options *options, const char *field)
+{
+    gboolean named = g_strcmp0(options->x, field) == 0;
+    for (guint i = 0; i < options->by->len; i++)
+        named |= g_str_equal(g_array_index(options->by, const char *, i), field);
+    for (guint i = 0; i < options->where->len; i++)
+        named |= g_str_equal(g_array_index(options->where, Condition, i).subject, field);
+    return named;
+}
+
+/* Whether two runs that agree in all the fields of --key differ in that setting. */
+static gboolean adds_to_key(const OperandFields *fields, const GArray *operands, Setting setting)
+{
+    g_autoptr(GHashTable) values =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    for (guint i = 0; i < operands->len; i++) {
+        const RunOperand *operand = RUN_OPERAND(operands, i);
+        GBytes *own = g_bytes_new(operand->fields, fields->n_of_key * sizeof *operand->fields);
+        const char *value = setting_value(operand->settings, setting),
+                   *other = g_hash_table_lookup(values, own);
+        g_hash_table_insert(values, own, (gpointer)value);
+        if (other && other != value)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Beside --key, a setting that only repeats one of its fields would split each line of a chart. */
+static gboolean is_field(const Options *options, const OperandFields *fields,
+                         const GArray *operands, Setting setting)
+{
+    for (unsigned i = 0; i < fields->n_of_key; i++)
+        if (g_str_equal(fields->names[i], setting_name(setting)))
+            return FALSE;
+    if (is_named_in_flags(options, setting_name(setting)))
+        return TRUE;
+    if (options->key)
+        return adds_to_key(fields, operands, setting);
+    for (guint i = 0; i < operands->len; i++)
+        if (setting_is_set(RUN_OPERAND(operands, i)->settings, setting))
+            return TRUE;
+    return FALSE;
+}
+
+static void add_setting_fields(OperandFields *fields, const Options *options, GArray *operands)
+{
+    g_autofree const char **settings = g_new(const char *, operands->len);
+    if (!settings_of_paths((const char *const *)options->operands, operands->len, settings))
+        return;
+    for (guint i = 0; i < operands->len; i++)
+        RUN_OPERAND(operands, i)->settings = settings[i];
+    for (Setting setting = 0; setting < N_SETTINGS; setting++) {
+        if (!is_field(options, fields, operands, setting))
+            continue;
+        for (guint i = 0; i < operands->len; i++)
+            RUN_OPERAND(operands, i)->fields[fields->count] = setting_value(settings[i], setting);
+        fields->names[fields->count++] = text_intern(setting_name(setting));
+    }
+}
+
+GArray *operands_choose(const Options *options, OperandFields *fields, GError **error)
 {
     g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(RunOperand));
-    for (char **path = options->operands; *path; path++) {
-        RunOperand operand = {.path = *path};
-        g_auto(GStrv) spellings = key ? label_spellings(*path) : NULL;
-        if (key && !name_key_read(key, (const char *const *)spellings, operand.fields, error)) {
-            g_prefix_error(error, "%s: ", *path);
-            return NULL;
-        }
-        g_array_append_val(operands, operand);
-    }
-    if (key)
-        find_kinds(key, operands);
-    if (!keep_chosen(operands, key, options->where, error))
+    for (char **path = options->operands; *path; path++)
+        g_array_append_vals(operands, &(RunOperand){.path = *path}, 1);
+    *fields = (OperandFields){0};
+    if (options->key && !add_key_fields(fields, options->key, operands, error))
+        return NULL;
+    add_setting_fields(fields, options, operands);
+    find_kinds(fields, operands);
+    if (!keep_chosen(operands, fields, options->where, error))
         return NULL;
     give_names(operands, options->picture.labels);
     return g_steal_pointer(&operands);

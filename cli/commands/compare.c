@@ -159,11 +159,11 @@ static gboolean conclude(const Campaign *campaign, const Options *options, const
                 skipped.has_first ? CAMPAIGN_RUN(campaign, 0)->label : "");
 }
 
-static gboolean report_figures(const Options *options, const NameKey *key, const GArray *operands,
-                               GError **error)
+static gboolean report_figures(const Options *options, const OperandFields *fields,
+                               const GArray *operands, GError **error)
 {
     gboolean is_chart = product_of(options) == MAKES_CHART;
-    g_autoptr(Campaign) campaign = campaign_plan(options, key, error);
+    g_autoptr(Campaign) campaign = campaign_plan(options, fields, error);
     if (!campaign || !gate_check_conditions(campaign, options->fail_if, error))
         return FALSE;
     g_autoptr(RenderJob) job = is_chart ? render_job_open(options, error) : NULL;
@@ -187,17 +187,13 @@ static gboolean run_compare(const Options *options, GError **error)
 {
     if (!check_extension(options->output, error))
         return FALSE;
-    g_autoptr(NameKey) key = options->key ? name_key_new(options->key, error) : NULL;
-    if (options->key && !key) {
-        g_prefix_error(error, "--key %s: ", options->key);
-        return FALSE;
-    }
-    g_autoptr(GArray) operands = operands_choose(options, key, error);
+    OperandFields fields;
+    g_autoptr(GArray) operands = operands_choose(options, &fields, error);
     if (!operands || !check_count(options, operands->len * options->variants->len, error) ||
         !check_flags(options, error))
         return FALSE;
     return product_of(options) == MAKES_REPLAY ? replay_runs(options, operands, error)
-                                               : report_figures(options, key, operands, error);
+                                               : report_figures(options, &fields, operands, error);
 }
 
 const Command compare_command = {

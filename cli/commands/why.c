@@ -1,6 +1,7 @@
 #include "cli/reports/why.h"
 #include "cli/command.h"
 #include "cli/labels.h"
+#include "cli/operand_settings.h"
 #include "cli/render_job.h"
 #include "cli/reports/prose.h"
 #include "cli/runs.h"
@@ -121,7 +122,8 @@ static Summary *summarise(const Options *options, const Run *run, const Run *oth
 static Run *read_other(const Options *options, const Run *run, const char *labels[2],
                        GError **error)
 {
-    labels_of_paths((const char *const[]){options->operands[0], options->against}, 2, labels);
+    const char *paths[] = {options->operands[0], options->against}, *settings[2];
+    labels_of_runs(paths, settings_of_paths(paths, 2, settings) ? settings : NULL, 2, labels);
     g_autoptr(Run) other = runs_read_other(options->against, labels[1], options, error);
     return other && gap_check((const Run *const[]){run, other}, labels, error)
                ? g_steal_pointer(&other)

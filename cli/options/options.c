@@ -15,7 +15,7 @@
 
 /* clang-format off */
 const Option option_table[] = {
-    {"output", "FILE", FOR_RENDER | FOR_COMPARE | FOR_WHY | FOR_STORYBOARD | FOR_EXPORT, set_path, AT(output),
+    {"output", "FILE", FOR_RENDER | FOR_COMPARE | FOR_WHY | FOR_STORYBOARD | FOR_EXPORT | FOR_RECORD, set_path, AT(output),
      .help = "Where to write; the extension picks the format"},
     {"view", "NAME", PICTURE, set_view, AT(picture.view),
      .help = "What to draw:", .choices = view_names},
@@ -116,7 +116,7 @@ const Option option_table[] = {
      .help = "Simulate workers that fetch for their next N tasks, and for none beyond"},
     {"what-if", "CHANGES", FOR_COMPARE, add_what_if, AT(what_ifs),
      .help = "One more run beside the recorded one (room=2x,policy=optimal); may be repeated", .element = sizeof(WhatIf)},
-    {"quiet", NULL, READING | FOR_STORYBOARD, set_switch, AT(quiet), .help = "No progress or reports; warnings stay"},
+    {"quiet", NULL, READING | FOR_STORYBOARD | FOR_RECORD, set_switch, AT(quiet), .help = "No progress or reports; warnings stay"},
     {0},
 };
 /* clang-format on */

@@ -14,7 +14,8 @@ typedef enum {
     FOR_PRESETS = 1 << 5, /* the command */
     FOR_WHY = 1 << 6,
     FOR_STORYBOARD = 1 << 7,
-    IN_PRESET = 1 << 8, /* may be a key in a preset file */
+    FOR_RECORD = 1 << 8,
+    IN_PRESET = 1 << 9, /* may be a key in a preset file */
 } Audience;
 
 /* One of the runs that each operand stands for: the recording, or a simulation of it. */

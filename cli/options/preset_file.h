@@ -1,8 +1,8 @@
 /* What a preset means: its keys are options, and it may build on other presets. */
 #pragma once
 
-#include "cli/options/ini_file.h"
 #include "cli/options/options.h"
+#include "replay/readers/io/ini_file.h"
 
 /* Applies a built-in preset or an INI file, after the presets that it builds on. */
 gboolean preset_apply(Options *options, const char *name, GError **error);

@@ -77,8 +77,8 @@ static void add_field_cells(Table *table, const Campaign *campaign, const RunFig
                                                                                run->fields[i]);
 }
 
-/* The fields of --key come first. The policy, which is the only other, comes after the columns,
- * since scripts may count on the places of the columns before it. */
+/* The fields of --key come first. The policy and the settings come after the columns,
+ * since scripts may count on the places of the columns before them. */
 void report_comparison_csv(const Campaign *campaign, FILE *file)
 {
     g_autoptr(GString) headings = g_string_new(NULL);
@@ -89,10 +89,12 @@ void report_comparison_csv(const Campaign *campaign, FILE *file)
         g_string_append_printf(headings, ",%s%s", column_table[column].key,
                                column == COLUMN_DIVERGENCE ? ",simulated" : "");
     g_string_append(headings, ",incomplete");
-    for (unsigned i = campaign->n_key_fields; i < campaign->n_fields; i++)
+    for (unsigned i = campaign->n_operand_fields; i < campaign->n_fields; i++)
         g_string_append_printf(headings, ",%s", campaign->fields[i].name);
 
     g_string_append(headings, ",forecast_low_ms,forecast_high_ms");
+    for (unsigned i = campaign->n_key_fields; i < campaign->n_operand_fields; i++)
+        g_string_append_printf(headings, ",%s", campaign->fields[i].name);
 
     Table *table = table_new_in(file, TRUE, headings->str);
     for (guint i = 0; i < campaign->runs->len; i++) {
@@ -105,10 +107,11 @@ void report_comparison_csv(const Campaign *campaign, FILE *file)
                 table_text(table, run->caveats.simulation ? run->caveats.simulation : "");
         }
         table_number(table, run->caveats.kinds & CAVEATS_INCOMPLETE ? "1" : "0");
-        add_field_cells(table, campaign, run, campaign->n_key_fields, campaign->n_fields);
+        add_field_cells(table, campaign, run, campaign->n_operand_fields, campaign->n_fields);
         Forecast forecast = run->caveats.forecast;
         table_span(table, forecast_exists(forecast) ? forecast.low : UNKNOWN);
         table_span(table, forecast_exists(forecast) ? forecast.high : UNKNOWN);
+        add_field_cells(table, campaign, run, campaign->n_key_fields, campaign->n_operand_fields);
     }
     table_finish(table);
 }

@@ -75,7 +75,7 @@ static GArray *choose_columns(const Campaign *campaign, gboolean labelled)
     for (Variable field = 0; field < campaign->n_fields; field++)
         if (campaign->fields[field].varies)
             g_array_append_vals(fields, &(Variable){FIELD_VARIABLE(field)}, 1);
-    if (campaign->n_key_fields > 0)
+    if (campaign->goes_by_fields)
         add_columns(shown, campaign, fields);
     if (labelled || shown->len == 0)
         g_array_append_vals(shown, &(MarkupColumn){LABEL_COLUMN, .heading = "run"}, 1);

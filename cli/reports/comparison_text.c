@@ -4,6 +4,7 @@
 #include "replay/campaign/groups.h"
 
 #include <math.h>
+#include <string.h>
 
 const char *report_divergence_text(const Run *run, const Run *first, const Divergence *found)
 {
@@ -41,14 +42,27 @@ GArray *report_short_columns(const Campaign *campaign)
     return shown;
 }
 
-/* Runs that have no fields are few as a rule, and get all the counts. */
+static gboolean labels_tell_field(const Campaign *campaign, unsigned field)
+{
+    for (guint i = 0; i < campaign->runs->len; i++) {
+        const RunFigures *run = CAMPAIGN_RUN(campaign, i);
+        if (!strstr(run->label, run->fields[field]))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Runs that go by their labels are few as a rule, and get all the counts. */
 static GArray *choose_columns(const Campaign *campaign)
 {
     GArray *shown = report_short_columns(campaign);
-    if (campaign->y->len == 0 && campaign->n_key_fields == 0) {
+    if (campaign->y->len == 0 && !campaign->goes_by_fields) {
         g_array_set_size(shown, 0);
         for (Variable column = 0; column <= COLUMN_TIMES_OPTIMAL; column++)
             g_array_append_val(shown, column);
+        for (unsigned field = campaign->n_operand_fields; field-- > 0;)
+            if (campaign->fields[field].varies && !labels_tell_field(campaign, field))
+                g_array_prepend_vals(shown, &(Variable){FIELD_VARIABLE(field)}, 1);
     }
     return shown;
 }
@@ -82,10 +96,10 @@ static const char *ratio_text(const RunFigures *run, Column column, gboolean ter
 static void add_row(Table *table, const Campaign *campaign, const RunFigures *run,
                     const GArray *shown)
 {
-    for (unsigned i = 0; campaign->n_key_fields > 0 && i < campaign->n_fields; i++)
+    for (unsigned i = 0; campaign->goes_by_fields && i < campaign->n_fields; i++)
         (variable_is_number(campaign, FIELD_VARIABLE(i)) ? table_number
                                                          : table_text)(table, run->fields[i]);
-    if (campaign->n_key_fields == 0)
+    if (!campaign->goes_by_fields)
         table_text(table, run->label);
     for (guint i = 0; i < shown->len; i++) {
         Variable variable = g_array_index(shown, Variable, i);
@@ -99,8 +113,8 @@ static void add_row(Table *table, const Campaign *campaign, const RunFigures *ru
 static void print_figures(const Campaign *campaign, const GArray *groups)
 {
     g_autoptr(GArray) shown = choose_columns(campaign);
-    g_autoptr(GString) headings = g_string_new(campaign->n_key_fields > 0 ? "" : "run");
-    for (unsigned i = 0; campaign->n_key_fields > 0 && i < campaign->n_fields; i++)
+    g_autoptr(GString) headings = g_string_new(campaign->goes_by_fields ? "" : "run");
+    for (unsigned i = 0; campaign->goes_by_fields && i < campaign->n_fields; i++)
         g_string_append_printf(headings, "%s%s", i ? "," : "", campaign->fields[i].name);
     for (guint i = 0; i < shown->len; i++) {
         Variable variable = g_array_index(shown, Variable, i);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "replay/model/public_names.h"
+#include "replay/model/settings.h"
 
 #include <math.h>
 #include <string.h>
@@ -191,6 +192,20 @@ static json_t *parse(Source *source, GError **error)
         (void)fail(error, "%s: line %d: %s; " SAVE_AGAIN, source->label, problem.line,
                    problem.text);
     return report;
+}
+
+const char *saved_stats_settings(Source *source)
+{
+    g_autoptr(json_t) report = parse(source, NULL);
+    json_t *settings = json_object_get(report, "settings"), *value = NULL;
+    g_auto(GStrv) variables = g_new0(char *, 1);
+    const char *name = NULL;
+    json_object_foreach(settings, name, value)
+    {
+        if (json_is_string(value) && settings_keep(name))
+            variables = g_environ_setenv(variables, name, json_string_value(value), TRUE);
+    }
+    return json_is_object(settings) ? settings_of_environment(variables) : NULL;
 }
 
 static void remove_paths(json_t *warnings)

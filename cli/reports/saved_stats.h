@@ -10,3 +10,6 @@ json_t *saved_stats_read(Source *source, GError **error);
 
 /* As run_figures() gives them for the run itself. */
 RunFigures saved_stats_figures(const json_t *report);
+
+/* The run's settings, as in settings.h. NULL if the file has none, or cannot be read. */
+const char *saved_stats_settings(Source *source);

@@ -3,6 +3,7 @@
 #include "replay/analyses/problem.h"
 #include "replay/analyses/tile_history.h"
 #include "replay/model/laws.h"
+#include "replay/model/settings.h"
 
 #include <math.h>
 #include <stddef.h>
@@ -320,6 +321,19 @@ void report_add_forecast(json_t *report, const Run *run)
                         run->no_forecast ? json_string(run->no_forecast) : json_null());
 }
 
+static json_t *settings_json(const Run *run)
+{
+    if (!run->settings)
+        return json_null();
+    json_t *object = json_object();
+    g_auto(GStrv) variables = settings_split(run->settings);
+    for (char **variable = variables; *variable; variable++) {
+        g_auto(GStrv) parts = g_strsplit(*variable, "=", 2);
+        json_object_set_new(object, parts[0], json_string(parts[1]));
+    }
+    return object;
+}
+
 json_t *report_json(const Summary *summary)
 {
     const Run *run = summary->run;
@@ -348,6 +362,7 @@ json_t *report_json(const Summary *summary)
     json_object_set_new(report, "reducing_tasks",
                         report_json_count(isnan(reducing) ? UNKNOWN : llround(reducing)));
     report_add_forecast(report, run);
+    json_object_set_new(report, "settings", settings_json(run));
     return report;
 }
 

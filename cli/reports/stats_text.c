@@ -87,6 +87,8 @@ static void print_overview(const Summary *summary)
     if (summary->total.loaded_bytes != UNKNOWN)
         printf("; %s moved", format_bytes(summary->total.loaded_bytes).text);
     putchar('\n');
+    if (run->settings)
+        printf("StarPU's settings: %s\n", *run->settings ? run->settings : "its defaults");
     print_failed_laws(run);
     if (run->n_matrices == 0)
         return;

@@ -34,12 +34,12 @@ gboolean scene_is_chart(const SceneSettings *settings)
            (view_is_chart_only(view) || g_strv_length(settings->options.operands) > 1);
 }
 
-static gboolean read_chart(SceneSubject *subject, const NameKey *key, const GArray *operands,
-                           GError **error)
+static gboolean read_chart(SceneSubject *subject, const OperandFields *fields,
+                           const GArray *operands, GError **error)
 {
     const Options *options = &subject->settings->options;
     SkippedRuns skipped = {0};
-    subject->campaign = campaign_plan(options, key, error);
+    subject->campaign = campaign_plan(options, fields, error);
     if (!subject->campaign || !campaign_read(subject->campaign, options, operands, &skipped, error))
         return FALSE;
     subject->title = campaign_title(subject->campaign, options, operands);
@@ -107,15 +107,15 @@ SceneSubject *scene_subject_new(SceneSettings *settings, GError **error)
                      "the scene has no runs; add `runs = PATH` to it, or under [storyboard]");
         return NULL;
     }
-    g_autoptr(NameKey) key = options->key ? name_key_new(options->key, error) : NULL;
-    if ((options->key && !key) || !runs_settle_variants(options, TRUE, error))
+    if (!runs_settle_variants(options, TRUE, error))
         return NULL;
-    g_autoptr(GArray) operands = operands_choose(options, key, error);
+    OperandFields fields;
+    g_autoptr(GArray) operands = operands_choose(options, &fields, error);
     if (!operands || !check_count(settings, operands->len * options->variants->len, error))
         return NULL;
     g_autoptr(SceneSubject) subject = g_new(SceneSubject, 1);
     *subject = (SceneSubject){settings, .empty = g_array_new(FALSE, FALSE, sizeof(gpointer))};
-    gboolean is_read = scene_is_chart(settings) ? read_chart(subject, key, operands, error)
+    gboolean is_read = scene_is_chart(settings) ? read_chart(subject, &fields, operands, error)
                                                 : read_runs(subject, operands, error);
     return is_read ? g_steal_pointer(&subject) : NULL;
 }

@@ -1,7 +1,7 @@
 /* A storyboard's file, sorted into its scenes. docs/storyboards.md defines the format. */
 #pragma once
 
-#include "cli/options/ini_file.h"
+#include "replay/readers/io/ini_file.h"
 
 #define STORYBOARD_VERSION "1"
 

@@ -2,6 +2,9 @@
 
 #include "replay/analyses/comparison.h"
 #include "replay/model/laws.h"
+#include "replay/model/settings.h"
+
+#include <string.h>
 
 static gboolean has_mixed_sizes(const Run *run)
 {
@@ -35,6 +38,24 @@ void run_set_deselect(RunSet *set)
     }
 }
 
+/* The settings that all the runs had, less those that the title names already. */
+static void append_settings(GString *title, const RunSet *set)
+{
+    const char *settings[LIMIT_RUNS] = {NULL};
+    unsigned shared = ~0U;
+    for (unsigned i = 0; i < set->n_runs; i++) {
+        settings[i] = set->runs[i]->settings;
+        shared &= settings_in_effect(set->runs[i]);
+    }
+    if (!settings[0] || !shared)
+        return;
+    shared &= ~settings_that_differ(settings, set->n_runs);
+    if (strstr(title->str, setting_value(settings[0], SETTING_SCHEDULER)))
+        shared &= ~(1U << SETTING_SCHEDULER);
+    if (shared)
+        g_string_append_printf(title, " (%s)", settings_phrase(settings[0], shared));
+}
+
 const char *run_set_title(const RunSet *set)
 {
     if (set->title)
@@ -42,6 +63,7 @@ const char *run_set_title(const RunSet *set)
     g_autoptr(GString) title = g_string_new(NULL);
     for (unsigned i = 0; i < set->n_runs; i++)
         g_string_append_printf(title, "%s%s", i ? " vs " : "", set->labels[i]);
+    append_settings(title, set);
     return text_intern(title->str);
 }
 

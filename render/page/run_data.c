@@ -23,7 +23,7 @@ static json_t *node_json(const PageRun *self, uint32_t index)
 {
     const Node *node = &self->run->nodes[index];
     const NodeSummary *counts = &self->counts->nodes[index];
-    uint64_t limit = gauge_limit(&self->extent->context, node);
+    uint64_t limit = gauge_limit(&self->extent->context, self->run, index);
     return json_pack(
         "{ss si si si sb so so so so so so so sI so sb}", "name", node->name, "rank", node->rank,
         "column", node->column, "row", node->row, "works",

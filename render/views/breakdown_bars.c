@@ -192,9 +192,9 @@ static void add_group(BarChart charts[N_CHARTS], const Campaign *campaign, Pictu
 static void add_campaign(BarChart charts[N_CHARTS], const Campaign *campaign, PictureSetup *setup)
 {
     g_autoptr(GArray) groups = groups_alike(campaign);
-    for (guint i = 0; campaign->n_key_fields > 0 && i < groups->len; i++)
+    for (guint i = 0; campaign->goes_by_fields && i < groups->len; i++)
         add_group(charts, campaign, setup, RUN_GROUP(groups, i));
-    for (guint i = 0; campaign->n_key_fields == 0 && i < campaign->runs->len; i++) {
+    for (guint i = 0; !campaign->goes_by_fields && i < campaign->runs->len; i++) {
         g_autoptr(GPtrArray) alone = g_ptr_array_new();
         g_ptr_array_add(alone, CAMPAIGN_RUN(campaign, i));
         BarFigures figures = figures_of_repeats(&(RunGroup){.runs = alone});

@@ -1,13 +1,14 @@
 #include "render/views/gauge.h"
 
-uint64_t gauge_limit(const RenderContext *context, const Node *node)
+uint64_t gauge_limit(const RenderContext *context, const Run *run, uint32_t node)
 {
     const RunSet *set = context->set;
     unsigned busy_kinds = 0;
     for (unsigned r = 0; r < set->n_runs; r++)
         busy_kinds |= set->runs[r]->busy_kinds;
-    const NodeSize *limit = node_size_for(context->options->limits, node, busy_kinds);
-    return limit && !run_set_is_sizeless(set) ? limit->amount : 0;
+    return run_set_is_sizeless(set)
+               ? 0
+               : node_memory_limit(context->options->limits, run, node, busy_kinds);
 }
 
 gboolean gauge_check_limits(const RenderContext *context, const GArray *panels, GPtrArray *warnings,
@@ -49,14 +50,15 @@ Gauge gauge_of(const RenderContext *context, const Panel *panel, unsigned run)
 {
     NodeState now = panel_sum(panel, run, playback_cursor(context->playback, run)->nodes),
               most = panel_sum(panel, run, playback_peaks(context->playback, run));
-    const Node *nodes = context->set->runs[run]->nodes;
-    return (Gauge){
-        now.tiles,
-        now.bytes,
-        most.peak_tiles,
-        most.peak_bytes,
-        panel->nodes[run]->len == 1 ? gauge_limit(context, &nodes[PANEL_NODE(panel, run, 0)]) : 0,
-        most.evictions > 0};
+
+    return (Gauge){now.tiles,
+                   now.bytes,
+                   most.peak_tiles,
+                   most.peak_bytes,
+                   panel->nodes[run]->len == 1
+                       ? gauge_limit(context, context->set->runs[run], PANEL_NODE(panel, run, 0))
+                       : 0,
+                   most.evictions > 0};
 }
 
 gboolean gauge_is_in_bytes(const RenderContext *context, const Gauge *gauge)

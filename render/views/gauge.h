@@ -12,7 +12,7 @@ typedef struct {
 } Gauge;
 
 /* The node's --memory-limit, or 0 if it has none. */
-uint64_t gauge_limit(const RenderContext *context, const Node *node);
+uint64_t gauge_limit(const RenderContext *context, const Run *run, uint32_t node);
 
 /* An error if a --memory-limit names no node of the runs. Warns of one that cannot be right. */
 gboolean gauge_check_limits(const RenderContext *context, const GArray *panels, GPtrArray *warnings,

@@ -73,7 +73,7 @@ static void add_notes(const ScalingChart *self, PictureSetup *setup)
                       scaling->fewest_runs < scaling->most_runs ? "up to " : "",
                       scaling->most_runs);
     }
-    if (campaign->n_key_fields == 0 && campaign->by->len == 0 && scaling->most_runs > 1)
+    if (!campaign->goes_by_fields && campaign->by->len == 0 && scaling->most_runs > 1)
         text_list_add(setup->warnings,
                       "all runs are on one line; for a line for each scheduler, add a key such as "
                       "--key '{sched}-n{n}'");

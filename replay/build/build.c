@@ -252,6 +252,7 @@ Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error)
     run->simulation = trace->simulation;
     run->forecast = trace->forecast;
     run->no_forecast = trace->no_forecast;
+    run->settings = trace->settings;
     run->knows =
         trace->knows | (trace->simulation && !forecast_exists(trace->forecast) ? 0 : KNOWS_TIMES);
     run->sizeless = trace->sizeless;

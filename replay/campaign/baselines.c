@@ -76,7 +76,7 @@ static void assign_in_group(Campaign *campaign, const RunGroup *group)
 
 void baselines_assign(Campaign *campaign)
 {
-    if (campaign->n_key_fields == 0) {
+    if (!campaign->goes_by_fields) {
         g_autoptr(GArray) nothing = g_array_new(FALSE, FALSE, sizeof(Variable));
         g_autoptr(GArray) all = groups_by(campaign, NULL, nothing);
         set_baseline(campaign, RUN_GROUP(all, 0), CAMPAIGN_RUN(campaign, 0));

@@ -5,11 +5,12 @@
 #include "replay/analyses/problem.h"
 #include "replay/campaign/columns.h"
 #include "replay/campaign/field.h"
+#include "replay/model/settings.h"
 
 /* What a chart can plot, or runs be grouped by: a Column or, from N_COLUMNS on, a field. */
 typedef unsigned Variable;
 
-#define MOST_FIELDS (LIMIT_FIELDS + 1) /* those of --key, and the policy */
+#define MOST_FIELDS (LIMIT_FIELDS + N_SETTINGS + 1) /* those of --key, the settings, the policy */
 #define FIELD_VARIABLE(field) (N_COLUMNS + (field))
 
 typedef struct {
@@ -50,8 +51,11 @@ typedef struct {
 typedef struct {
     NameField fields[MOST_FIELDS];
     unsigned n_fields;
-    unsigned n_key_fields; /* the first of them, which --key names */
-    GArray *runs;          /* RunFigures, in the order in which they were given */
+    unsigned n_key_fields;     /* the first of them, which --key names */
+    unsigned n_operand_fields; /* those and the settings; the policy follows, if it is a field */
+    /* The runs are told apart and grouped by their fields, and not each by its label. */
+    gboolean goes_by_fields;
+    GArray *runs; /* RunFigures, in the order in which they were given */
     gboolean mixes_problems;
 
     Variable x;     /* or NONE */

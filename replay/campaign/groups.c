@@ -221,7 +221,7 @@ const char *groups_title(const Campaign *campaign)
     g_autoptr(GString) title = g_string_new(NULL);
     g_autoptr(GArray) groups = groups_by(campaign, NULL, campaign->by);
     guint n_runs = campaign->runs->len;
-    if (campaign->n_key_fields == 0 && n_runs <= LIMIT_RUNS)
+    if (!campaign->goes_by_fields && n_runs <= LIMIT_RUNS)
         for (guint i = 0; i < n_runs; i++)
             g_string_append_printf(title, "%s%s", i ? " vs " : "",
                                    CAMPAIGN_RUN(campaign, i)->label);

@@ -1,4 +1,5 @@
 #include "replay/campaign/key.h"
+#include "replay/campaign/field.h"
 
 #include "base/error.h"
 #include "base/text.h"

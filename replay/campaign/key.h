@@ -2,14 +2,12 @@
 #pragma once
 
 #include "base/limits.h"
-#include "replay/campaign/field.h"
 
 #include <glib.h>
 
 typedef struct {
     const char *pattern;
     const char *fields[LIMIT_FIELDS]; /* their names, interned */
-    FieldKind kinds[LIMIT_FIELDS];    /* for the caller to set, once it has read all the names */
     unsigned n_fields;
     unsigned n_parts; /* how many of a path's last parts it covers */
     GRegex *shortest,

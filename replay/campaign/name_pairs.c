@@ -158,7 +158,7 @@ GArray *name_pairs_overlooked(const Campaign *campaign)
     for (guint i = 0; i < campaign->runs->len; i++)
         if (CAMPAIGN_RUN(campaign, i)->baseline != i)
             consider_pair(&search, i, CAMPAIGN_RUN(campaign, i)->baseline);
-    if (campaign->n_key_fields > 0)
+    if (campaign->goes_by_fields)
         pair_by_words(&search, words_of_fields);
     pair_by_words(&search, words_of_path);
     return search.pairs;

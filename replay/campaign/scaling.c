@@ -38,7 +38,7 @@ static GArray *place_runs(const ScalingBuilder *builder, const RunGroup *line)
     Scaling *scaling = builder->scaling;
     GArray *placed = g_array_new(FALSE, FALSE, sizeof(PlacedRun));
     g_autoptr(GArray) repeats = groups_by(builder->campaign, line, builder->settings);
-    gboolean x_is_measured = builder->campaign->n_key_fields > 0 && is_measured(scaling->x);
+    gboolean x_is_measured = builder->campaign->goes_by_fields && is_measured(scaling->x);
     for (guint r = 0; r < repeats->len; r++) {
         const RunGroup *group = RUN_GROUP(repeats, r);
         double median = group_median(group, scaling->x);

@@ -42,9 +42,9 @@ static const char *describe_fit(const Summary *summary, const GArray *limits)
     for (uint32_t i = 0; i < run->n_nodes; i++) {
         if (!node_kind_does_work(run->nodes[i].kind, run->busy_kinds))
             continue;
-        const NodeSize *limit = node_size_for(limits, &run->nodes[i], run->busy_kinds);
+        uint64_t limit = node_memory_limit(limits, run, i, run->busy_kinds);
         peaks += summary_real(summary->nodes[i].peak_bytes);
-        sizes += limit ? (double)limit->amount : NAN;
+        sizes += limit ? (double)limit : NAN;
     }
     gboolean is_one = summary->n_working == 1;
     double times = (double)summary->working_set_bytes / (isnan(sizes) ? peaks : sizes);

@@ -1,5 +1,7 @@
 #include "replay/explanation/lever_text.h"
 
+#include "replay/model/settings.h"
+
 const char *lever_name(const Lever *lever, gboolean starts_sentence)
 {
     static const char *const names[N_LEVER_KINDS] = {[LEVER_ROOM] = "twice the memory",
@@ -14,9 +16,28 @@ const char *lever_name(const Lever *lever, gboolean starts_sentence)
     return starts_sentence ? text_intern_printf("%c%s", g_ascii_toupper(*name), name + 1) : name;
 }
 
+/* Where all the nodes that do the work have one known limit. */
+static const char *twice_the_limit(const Run *run)
+{
+    NodeLimit common = {0};
+    for (uint32_t i = 0; i < run->n_nodes; i++) {
+        if (!node_kind_does_work(run->nodes[i].kind, run->busy_kinds))
+            continue;
+        NodeLimit limit = settings_limit(run, i);
+        if (!limit.variable || (common.variable && common.variable != limit.variable))
+            return NULL;
+        common = limit;
+    }
+    return common.variable
+               ? text_intern_printf("%s=%" G_GUINT64_FORMAT, common.variable, 2 * common.mebibytes)
+               : NULL;
+}
+
 const char *lever_starpu_setting(const Run *run, const Lever *lever)
 {
     gboolean on_gpus = explanation_gpus_work(run);
+    if (lever->kind == LEVER_ROOM && twice_the_limit(run))
+        return twice_the_limit(run);
     if (lever->kind == LEVER_ROOM)
         return on_gpus ? "twice the STARPU_LIMIT_CUDA_MEM" : "twice the STARPU_LIMIT_CPU_MEM";
     if (lever->kind != LEVER_LOOKAHEAD)

@@ -1,5 +1,7 @@
 #include "replay/model/node_size.h"
 
+#include "replay/model/settings.h"
+
 const NodeSize *node_size_for(const GArray *sizes, const Node *node, unsigned busy_kinds)
 {
     const NodeSize *named = NULL, *general = NULL;
@@ -11,4 +13,10 @@ const NodeSize *node_size_for(const GArray *sizes, const Node *node, unsigned bu
             general = size;
     }
     return named ? named : general;
+}
+
+uint64_t node_memory_limit(const GArray *limits, const Run *run, uint32_t node, unsigned busy_kinds)
+{
+    const NodeSize *limit = node_size_for(limits, &run->nodes[node], busy_kinds);
+    return limit ? limit->amount : settings_limit(run, node).bytes;
 }

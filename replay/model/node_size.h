@@ -13,3 +13,7 @@ typedef struct {
 /* The one of `sizes` that holds for the node, or NULL. One that names the node beats one that names
  * none, and of two such the later wins. `sizes` may be NULL. `busy_kinds` is as in Run. */
 const NodeSize *node_size_for(const GArray *sizes, const Node *node, unsigned busy_kinds);
+
+/* In bytes: what `limits`, from --memory-limit, give the node, or else the run's settings, or 0. */
+uint64_t node_memory_limit(const GArray *limits, const Run *run, uint32_t node,
+                           unsigned busy_kinds);

@@ -150,8 +150,9 @@ typedef struct {
     Forecast forecast;
     /* Why a simulated run has no forecast, as in "the trace is incomplete"; or NULL. */
     const char *no_forecast;
-    unsigned knows;    /* Knowledge */
-    gboolean sizeless; /* every count of bytes is 0, and means unknown */
+    const char *settings; /* see settings.h; a simulated run has none */
+    unsigned knows;       /* Knowledge */
+    gboolean sizeless;    /* every count of bytes is 0, and means unknown */
     uint32_t n_ranks;
     /* A bit for each NodeKind on which a task ran. With no tasks, for each but the disk that the
      * run has. */

@@ -294,8 +294,8 @@ typedef enum {
 } TaskOrder;
 
 typedef struct {
-    const char *format;                   /* for people: "FxT" */
-    const char *simulation, *no_forecast; /* as in Run */
+    const char *format;                              /* for people: "FxT" */
+    const char *simulation, *no_forecast, *settings; /* as in Run */
     Forecast forecast;
     unsigned knows;          /* Knowledge */
     gboolean sizeless;       /* it gives no sizes: every count of bytes is 0, and means unknown */

@@ -3,6 +3,7 @@
 #include "base/registry.h"
 #include "base/text_list.h"
 #include "replay/model/public_names.h"
+#include "replay/readers/starpu/settings_file.h"
 
 /* Best first: a folder is read by the first that takes any of its files. */
 /* clang-format off */
@@ -180,6 +181,18 @@ Trace *trace_read(Input *input, const char *const *paths, gboolean want_states, 
                                    "%s: ", ((Source *)sources->pdata[0])->label);
         return NULL;
     }
+    if (!trace->simulation &&
+        !settings_file_read_beside(input, sources->pdata[0], &trace->settings, error))
+        return NULL;
     trace_report_faults(trace);
     return g_steal_pointer(&trace);
+}
+
+const char *reader_find_settings(Input *input)
+{
+    g_autoptr(GPtrArray) sources = input_sources(input, is_trace, NULL);
+    const char *settings = NULL;
+    if (sources && sources->len > 0)
+        settings_file_read_beside(input, sources->pdata[0], &settings, NULL);
+    return settings;
 }

@@ -36,6 +36,10 @@ typedef struct {
  * The caller owns the trace. */
 Trace *trace_read(Input *input, const char *const *paths, gboolean want_states, GError **error);
 
+/* The settings that trace_read() would find, without reading the trace. NULL if there are none, or
+ * they cannot be read, which trace_read() reports. */
+const char *reader_find_settings(Input *input);
+
 /* Whether the file is a trace, or a companion of one. */
 gboolean reader_recognises(const Source *source);
 

@@ -1,6 +1,7 @@
 #include "replay/simulation/rooms.h"
 
 #include "replay/model/laws.h"
+#include "replay/model/settings.h"
 
 #include <inttypes.h>
 
@@ -107,18 +108,6 @@ static gboolean check_choice(const Run *run, const NodeRoom *rooms, const NodeSi
                      "has no GPU at work and no disk, so nothing can be evicted; leave out --room");
 }
 
-static gpointer find_final_nodes(const Run *run)
-{
-    g_autoptr(Cursor) end = cursor_new(run);
-    cursor_seek(end, run->end);
-    return g_memdup2(end->nodes, run->n_nodes * sizeof *end->nodes);
-}
-
-const NodeState *run_final_nodes(const Run *run)
-{
-    return run_analysis(run, find_final_nodes, g_free);
-}
-
 gboolean rooms_any_evicts(const Run *run, const NodeRoom *rooms)
 {
     for (uint32_t i = 0; i < run->n_nodes; i++)
@@ -142,14 +131,16 @@ NodeRoom *rooms_choose(const Run *run, const WhatIf *what_if, GError **error)
             kind == NODE_RAM ? rooms[i].store != NONE || ends[i].evictions > 0 : kind != NODE_DISK;
         if (!can_evict || !node_kind_does_work(kind, run->busy_kinds))
             continue;
-        rooms[i].room = demand_room_at_peak(demand, i, &ends[i]);
+        /* Where a node evicted, its peak is what it could use of its limit. */
+        gboolean was_full = ends[i].evictions > ends[i].requested_evictions;
+        uint64_t limit = was_full || what_if_has_plan(what_if) ? 0 : settings_limit(run, i).bytes;
+        rooms[i].room = limit ? limit : demand_room_at_peak(demand, i, &ends[i]);
         const NodeSize *choice = node_size_for(choices, &run->nodes[i], run->busy_kinds);
         if (!choose_room(run, demand, i, choice, &rooms[i].room, error))
             return NULL;
         /* StarPU's invalid copies keep their buffers, so the peak of valid ones would be too
          * little. */
-        if (!choice && ends[i].evictions == ends[i].requested_evictions &&
-            !what_if_has_plan(what_if))
+        if (!choice && !limit && !was_full && !what_if_has_plan(what_if))
             rooms[i].room = AMPLE_ROOM;
     }
     if (!check_fits(run, demand, choices, rooms, error))

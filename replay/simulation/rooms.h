@@ -20,9 +20,6 @@ NodeRoom *rooms_choose(const Run *run, const WhatIf *what_if, GError **error);
 
 gboolean rooms_any_evicts(const Run *run, const NodeRoom *rooms);
 
-/* By node: its state at the end of the run, with its peaks. */
-const NodeState *run_final_nodes(const Run *run);
-
 /* "room for 49 to 54 tiles", or with mixed sizes "room for 80.0 MiB"; empty if no node is short of
  * room. */
 ShortText rooms_describe(const Run *run, const NodeRoom *rooms);

@@ -2,6 +2,7 @@
 
 #include "replay/analyses/demand.h"
 #include "replay/analyses/kernel_time.h"
+#include "replay/model/settings.h"
 #include "replay/path/path_walk.h"
 #include "replay/path/provenance.h"
 
@@ -103,10 +104,12 @@ static void find_depths(const Run *run, FetchDepth *depths)
         depths[kind] = (FetchDepth){take_depth(&fetches[kind], kind == NODE_GPU ? RARE : 0.5),
                                     take_depth(&prefetches[kind], RARE)};
         depths[kind].prefetch = prefetched ? MAX(depths[kind].prefetch, 1) : 0;
-        /* Prefetches can leave a GPU nothing to fetch. StarPU's default pipeline is then assumed.
-         */
+        /* Prefetches can leave a GPU nothing to fetch. Its pipeline then tells how far it would: as
+         * it was set, or else StarPU's default of two tasks. */
+        int pipeline = settings_pipeline(run);
         if (kind == NODE_GPU && prefetched)
-            depths[kind].lookahead = MAX(depths[kind].lookahead, 1);
+            depths[kind].lookahead =
+                MAX((int)depths[kind].lookahead, pipeline < 0 ? 1 : pipeline - 1);
     }
 }
 

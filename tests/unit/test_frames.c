@@ -290,10 +290,10 @@ static void test_chart(gconstpointer settings)
     options.operands = g_strdupv(paths.gl_pathv);
     globfree(&paths);
     options.key = "{sched}-n{n}-m{mem}";
-    g_autoptr(NameKey) key = name_key_new(options.key, NULL);
+    OperandFields fields;
     g_assert_true(runs_settle_variants(&options, TRUE, NULL));
-    g_autoptr(GArray) operands = operands_choose(&options, key, NULL);
-    g_autoptr(Campaign) campaign = campaign_plan(&options, key, NULL);
+    g_autoptr(GArray) operands = operands_choose(&options, &fields, NULL);
+    g_autoptr(Campaign) campaign = campaign_plan(&options, &fields, NULL);
     g_autoptr(Run) first = read_or_skip(options.operands[0], &options);
     SkippedRuns skipped = {0};
     if (!first)

@@ -218,3 +218,25 @@ gboolean unpack_tar(Source *source, const char *target, GError **error)
                     source->label, reason(archive));
     return TRUE;
 }
+
+char *unpack_tar_head(Source *source, const char *name)
+{
+    g_autoptr(Archive) archive = open_archive(source, TRUE, NULL);
+    g_autofree char *block = g_malloc(SOURCE_HEAD);
+    struct archive_entry *entry = NULL;
+    uint64_t total = 0;
+    for (unsigned i = 0;
+         archive && i < LIMIT_FILES && archive_read_next_header(archive, &entry) == ARCHIVE_OK;
+         i++) {
+        const char *path = archive_entry_pathname(entry);
+        g_autofree char *own = g_path_get_basename(path ? path : "");
+        /* Left to libarchive, the other members' data would be unpacked with no limit. */
+        for (la_ssize_t size; (size = archive_read_data(archive, block, SOURCE_HEAD)) > 0;) {
+            if (g_ascii_strcasecmp(own, name) == 0)
+                return g_strndup(block, size);
+            if (!within_limits(archive, source, total += size, NULL))
+                return NULL;
+        }
+    }
+    return NULL;
+}

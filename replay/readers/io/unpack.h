@@ -13,3 +13,7 @@ gboolean unpack_file(Source *source, const char *target, GError **error);
 
 /* Writes the tarball's regular files under the scratch folder `target`. */
 gboolean unpack_tar(Source *source, const char *target, GError **error);
+
+/* The first bytes of the tarball's first file of that name, with a NUL after them; or NULL. It
+ * writes nothing to disk. The caller frees them. */
+char *unpack_tar_head(Source *source, const char *name);

@@ -416,10 +416,8 @@ void starpu_finish(Starpu *starpu, StarpuRemarks *remarks)
 void starpu_remark(Trace *trace, const StarpuRemarks *remarks)
 {
     if (!remarks->recorded) {
-        trace_warn(trace,
-                   "the recording was never switched on, so the trace has no tasks and no "
-                   "transfers; give Chameleon's testers --trace, or have the program call "
-                   "CHAMELEON_Enable(CHAMELEON_GENERATE_TRACE) or starpu_fxt_start_profiling");
+        trace_warn(trace, "the recording was never switched on, so the trace has no tasks and no "
+                          "transfers; " STARPU_HOW_TO_SWITCH_ON);
         return;
     }
     if (remarks->started_late || remarks->stopped || remarks->paused_for > 0)

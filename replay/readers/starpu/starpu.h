@@ -10,6 +10,10 @@
 #include "replay/readers/mpi/messages.h"
 #include "replay/readers/starpu/job_graph.h"
 
+#define STARPU_HOW_TO_SWITCH_ON                                                                    \
+    "give Chameleon's testers --trace, or have the program call "                                  \
+    "CHAMELEON_Enable(CHAMELEON_GENERATE_TRACE) or starpu_fxt_start_profiling"
+
 typedef struct Starpu Starpu;
 
 /* For starpu_register(): the home node is not recorded, and is deduced from later events. */

@@ -1,4 +1,4 @@
-#include "cli/options/ini_file.h"
+#include "replay/readers/io/ini_file.h"
 
 #include "base/error.h"
 #include "base/limits.h"

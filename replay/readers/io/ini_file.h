@@ -1,4 +1,5 @@
-/* The text of a preset or a storyboard, as a list of its sections, keys and values. */
+/* The text of a preset, a storyboard or a run's settings, as a list of its sections, keys and
+ * values. */
 #pragma once
 
 #include <glib.h>
