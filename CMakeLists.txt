@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(tilereel VERSION 1.1.0 LANGUAGES C
+project(tilereel VERSION 1.2.0 LANGUAGES C
         DESCRIPTION "Movies of where a task-based run keeps its data")
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -13,13 +13,6 @@ typedef struct {
     gboolean is_one_path;
 } RunArguments;
 
-/* Whether `why` says what would help, or why it cannot: for a whole recording that has a path. */
-static inline gboolean report_has_levers(const Summary *summary)
-{
-    return scope_is_whole(summary->scope) && !summary->run->simulation &&
-           path_is_known(summary->run);
-}
-
 /* why_text.c: sentences. */
 void report_why_text(const Summary *summary, const char *label, RunArguments arguments);
 /* `arguments` name both runs in the command that it suggests; with NULL it suggests none. */

@@ -14,13 +14,13 @@ static json_t *lever_json(const Run *run, const Lever *lever)
 void report_add_levers(json_t *report, const Summary *summary)
 {
     const Run *run = summary->run;
-    const Levers *levers = report_has_levers(summary) ? run_levers(run) : NULL;
+    const Levers *levers = summary_has_levers(summary) ? run_levers(run) : NULL;
     const EnoughRoom *room = levers ? run_enough_room(run) : NULL;
     json_t *list = levers ? json_array() : json_null();
     for (unsigned i = 0; levers && i < levers->count; i++)
         json_array_append_new(list, lever_json(run, &levers->all[i]));
     report_add_forecast(report, run);
-    if (report_has_levers(summary) && !levers)
+    if (summary_has_levers(summary) && !levers)
         json_object_set_new(report, "no_forecast", json_string(run_replay_check(run)->obstacle));
     json_object_set_new(report, "levers", list);
     json_object_set_new(report, "enough_room_bytes",

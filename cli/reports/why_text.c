@@ -69,7 +69,7 @@ void report_why_text(const Summary *summary, const char *label, RunArguments arg
     print_lines(lines);
     if (summary->hindsight)
         print_costliest(summary, arguments.words);
-    if (!report_has_levers(summary))
+    if (!summary_has_levers(summary))
         return;
     g_autoptr(GArray) advice = explanation_new();
     explain_levers(advice, summary->run, command_for, &arguments);

@@ -40,7 +40,7 @@ static json_t *captions_json(const PageExtent *extent)
     return list;
 }
 
-/* Its time and its words; or no time, and why not. */
+/* Its time, the window around it and its words; or no time, and why not. */
 static json_t *moment_json(const PageExtent *extent, WhenKind kind,
                            const char *(*describe)(const RunSet *set))
 {
@@ -48,7 +48,11 @@ static json_t *moment_json(const PageExtent *extent, WhenKind kind,
     g_autoptr(GError) error = NULL;
     if (!schedule_resolve(&extent->schedule, (When){.kind = kind}, 0.5, &time, &error))
         return json_pack("{sn ss}", "time", "text", error->message);
-    return json_pack("{sI ss}", "time", (json_int_t)(time - extent->schedule.origin), "text",
+    Interval window = {time, time};
+    schedule_resolve(&extent->schedule, (When){.kind = kind}, 0, &window.start, NULL);
+    schedule_resolve(&extent->schedule, (When){.kind = kind}, 1, &window.end, NULL);
+    return json_pack("{sI so ss}", "time", (json_int_t)(time - extent->schedule.origin), "window",
+                     page_interval(window, extent->schedule.origin), "text",
                      describe(&extent->set));
 }
 

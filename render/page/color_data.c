@@ -22,12 +22,16 @@ static json_t *roles_json(const Theme *theme)
                                         [COLOR_DEAD] = "dead",
                                         [COLOR_WAIT] = "wait",
                                         [COLOR_ROOM] = "room",
+                                        [COLOR_MESSAGE] = "message",
+                                        [COLOR_DEPENDENCY] = "dependency",
+                                        [COLOR_SUBMISSION] = "submission",
                                         [COLOR_FOLLOW] = "follow"};
     json_t *roles =
         json_pack("{so so}", "computing", color_json(theme_activity(theme, ACTIVITY_COMPUTING)),
                   "pale", color_json(theme_pale(theme, theme->inks[COLOR_MUTED])));
     for (size_t role = 0; role < G_N_ELEMENTS(names); role++)
-        json_object_set_new(roles, names[role], color_json(theme->colors[role].stops[0]));
+        if (names[role])
+            json_object_set_new(roles, names[role], color_json(theme->colors[role].stops[0]));
     return roles;
 }
 

@@ -1,6 +1,9 @@
 /* What each node, link and worker did. */
 #include "render/page/page_private.h"
 
+#include "replay/path/idle_causes.h"
+#include "replay/path/path.h"
+
 static const PageColumn level_columns[] = {
     EVENT_COLUMN, RUNNING_COLUMN("tiles"), RUNNING_COLUMN("bytes"), {0}};
 static const PageColumn arrival_columns[] = {
@@ -129,9 +132,50 @@ static void add_waits(const PageRun *self)
             PAGE_ROW(collectives, wait->worker, wait->start, wait->end);
 }
 
+static int64_t number_or_none(uint32_t number)
+{
+    return number == NONE ? -1 : (int64_t)number;
+}
+
+/* `cause` is an IdleCause. */
+static void add_idle_time(const PageRun *self)
+{
+    static const PageColumn columns[] = {{"start", HOLDS_TIME, FROM_ROW_ABOVE},
+                                         {"end", HOLDS_TIME, FROM_KEY},
+                                         PLAIN_COLUMN("cause"),
+                                         PLAIN_COLUMN("awaited"),
+                                         {0}};
+    PageTable *idle = page_tables_add(self->tables, "idle", self->run->n_workers, columns);
+    const IdleCauses *causes = run_idle_causes(self->run);
+    for (uint32_t i = 0; causes && i < causes->n_spans; i++) {
+        const IdleSpan *span = &causes->spans[i];
+        if (span->cause != IDLE_UNEXPLAINED)
+            PAGE_ROW(idle, span->worker, span->start, span->end, span->cause,
+                     number_or_none(span->awaited));
+    }
+}
+
+/* A step lasts until the next row, so a last row ends the path. `kind` is a PathKind. */
+static void add_path(const PageRun *self)
+{
+    static const PageColumn columns[] = {
+        {"start", HOLDS_TIME, FROM_ROW_ABOVE}, PLAIN_COLUMN("kind"), PLAIN_COLUMN("place"), {0}};
+    PageTable *table = page_tables_add(self->tables, "path", 1, columns);
+    const Path *path = run_path(self->run);
+    if (!path)
+        return;
+    for (const PathStep *step = path->steps; step < path->steps + path->n_steps; step++)
+        PAGE_ROW(table, 0, step->start, step->kind,
+                 number_or_none(step->transfer != NONE ? self->run->transfers[step->transfer].link
+                                                       : step->worker));
+    PAGE_ROW(table, 0, self->run->window.end, PATH_UNEXPLAINED, -1);
+}
+
 json_t *page_add_node_tables(PageRun *self)
 {
     add_counts(self);
     add_waits(self);
+    add_idle_time(self);
+    add_path(self);
     return add_tasks(self);
 }

@@ -45,6 +45,7 @@ static json_t *page_json(const PageExtent *extent, const Color *dark_colors, GBy
         page_scheme_json(extent, options->colors), "darkScheme",
         dark_colors ? page_scheme_json(extent, dark_colors) : json_null(), "clock", clock, "runs",
         runs);
+    json_object_set_new(page, "verdict", page_verdict_json(extent));
     page_add_views(page, extent, grids);
     matrix_grids_free(grids);
     return page;

@@ -50,6 +50,8 @@ json_t *page_add_node_tables(PageRun *self);
 
 /* why_data.c: the run's explanation and its costliest evictions. Its tables must be packed. */
 json_t *page_why_json(const PageRun *self);
+/* The headline of all the runs, and what explains the gap between them. */
+json_t *page_verdict_json(const PageExtent *extent);
 
 /* run_data.c: all of the above for one run, whose tables are appended to `bytes`. `frames` is what
  * page_clock_json() gave for that key, and gains the events at which this run's frames stop. */

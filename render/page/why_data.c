@@ -1,16 +1,18 @@
-/* What `why` says of a run, and the stories of its costliest evictions. */
+/* What `why` says of the runs, and the stories of their costliest evictions. */
 #include "render/page/page_private.h"
 
 #include "replay/explanation/explanation.h"
+#include "replay/explanation/gap.h"
+#include "replay/explanation/lever_text.h"
 
 #define EVICTIONS_TOLD 10
 
-static json_t *lines_json(const PageRun *self)
+static json_t *lines_json(const GArray *lines)
 {
-    static const char *const kinds[] = {
-        [LINE_STATEMENT] = "statement", [LINE_DETAIL] = "detail", [LINE_ROW] = "row"};
-    g_autoptr(GArray) lines =
-        explanation_of_run(self->whole, self->extent->set.labels[self->index]);
+    static const char *const kinds[] = {[LINE_STATEMENT] = "statement",
+                                        [LINE_DETAIL] = "detail",
+                                        [LINE_ROW] = "row",
+                                        [LINE_COMMAND] = "command"};
     json_t *list = json_array();
     for (guint i = 0; i < lines->len; i++) {
         const ExplanationLine *line = &g_array_index(lines, ExplanationLine, i);
@@ -18,6 +20,14 @@ static json_t *lines_json(const PageRun *self)
                                               line->figure.text, "text", line->text));
     }
     return list;
+}
+
+/* A page is for others to read, and so holds no path. */
+static const char *command_for(const Lever *lever, const void *unused)
+{
+    (void)unused;
+    return text_intern_printf("tilereel compare RUN --what-if %s -o race.mp4",
+                              trial_settings(&lever->trial));
 }
 
 /* An eviction that gets a story. */
@@ -107,6 +117,35 @@ static json_t *stories_json(const PageRun *self)
 
 json_t *page_why_json(const PageRun *self)
 {
-    return json_pack("{so ss so}", "lines", lines_json(self), "ranking",
-                     explanation_of_ranking(self->whole), "stories", stories_json(self));
+    g_autoptr(GArray) lines =
+        explanation_of_run(self->whole, self->extent->set.labels[self->index]);
+    g_autoptr(GArray) advice = explanation_new();
+    if (summary_has_levers(self->whole))
+        explain_levers(advice, self->run, command_for, NULL);
+    return json_pack("{so so ss so}", "lines", lines_json(lines), "advice", lines_json(advice),
+                     "ranking", explanation_of_ranking(self->whole), "stories", stories_json(self));
+}
+
+/* What `why --against` says of the slowest run and the fastest. */
+static json_t *gap_json(const RunSet *set)
+{
+    unsigned slowest = 0, fastest = 0;
+    if (set->n_runs > 1)
+        run_set_gap(set, &slowest, &fastest);
+    const char *labels[] = {set->labels[slowest], set->labels[fastest]};
+    if (slowest == fastest ||
+        !gap_check((const Run *const[]){set->runs[slowest], set->runs[fastest]}, labels, NULL))
+        return json_array();
+    Gap gap = gap_of(run_summary(set->runs[slowest]), run_summary(set->runs[fastest]));
+    g_autoptr(GArray) lines = explanation_of_gap(&gap, labels);
+    if (lines->len > 1 && gap_has_levers(&gap))
+        explain_levers_of_gap(lines, set->runs[slowest], labels[0], gap.whole.growth);
+    return lines_json(lines);
+}
+
+json_t *page_verdict_json(const PageExtent *extent)
+{
+    return json_pack("{ss? so}", "headline",
+                     run_set_headline(&extent->set, extent->options.limits).text, "gap",
+                     gap_json(&extent->set));
 }

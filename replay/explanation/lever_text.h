@@ -1,9 +1,18 @@
 /* What `why` says would help, and the words for each lever. */
 #pragma once
 
+#include "replay/analyses/summary.h"
 #include "replay/explanation/explanation_lines.h"
 #include "replay/forecast/enough_room.h"
 #include "replay/forecast/levers.h"
+#include "replay/path/path.h"
+
+/* Whether `why` says what would help, or why it cannot: for a whole recording that has a path. */
+static inline gboolean summary_has_levers(const Summary *summary)
+{
+    return scope_is_whole(summary->scope) && !summary->run->simulation &&
+           path_is_known(summary->run);
+}
 
 /* The memory that is enough, if no lever helps but that much would; else NULL. The run has levers.
  */

@@ -13,6 +13,7 @@ from pictures import ABSENT, OWNER, SHARED
 from support import SANITIZED, tilereel
 
 DESKTOP, PHONE = (1366, 768), (390, 720)
+FOLLOW = (0xd6, 0x21, 0x9b)  # the colour of the ring around what is chosen
 # A sanitizer watches only the making of a page, which is the same for every browser.
 BROWSERS = ["chromium"] if SANITIZED else ["chromium", "firefox"]
 SIZES = {"desktop": DESKTOP} if SANITIZED else {"desktop": DESKTOP, "phone": PHONE}

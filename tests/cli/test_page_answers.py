@@ -7,12 +7,12 @@ from collections import Counter
 
 import pytest
 from PIL import ImageColor
-from page import everywhere
+from page import FOLLOW, everywhere
 from pictures import ABSENT, GPUS, OWNER, SHARED, true_fills, write_log
-from support import AWKWARD, stats, tilereel, trace, truth
+from support import AWKWARD, stats, tilereel, trace, truth, why
 
 RUN = "cholesky-dmdas"
-FOLLOW, DEAD = ImageColor.getrgb("#d6219b"), ImageColor.getrgb("#dccba4")
+DEAD = ImageColor.getrgb("#dccba4")
 
 
 def table(*arguments):
@@ -183,7 +183,7 @@ def test_an_arrow_and_a_rank_answer(page):
 @everywhere
 def test_the_verdict_and_the_evictions_are_those_of_why(page):
     page.make("render", trace(RUN))
-    said, shown = tilereel("why", trace(RUN)).stdout, page.text("#why p")
+    said, shown = tilereel("why", trace(RUN)).stdout, page.text("#why h2, #why p")
     for line in re.split(r"[.:] ", " ".join(said.split("None cost more")[0].split())):
         assert line in shown
     evictions = table("why", trace(RUN))
@@ -278,3 +278,44 @@ def test_a_transfer_from_before_the_window_has_its_own_size(page, tmp_path):
     page.make("render", log, "--from", "4ms", "--to", "8ms")
     page.tap((page.place("#lane-canvas")[0], page.place("#lane-labels button:last-child")[1]))
     assert page.text("#status") == "ram → gpu0: A:1,0, 100 B (7.00 ms from 2 ms)"
+
+
+def test_why_opens_with_the_headline_and_has_the_levers(page):
+    page.make("render", trace("versus-dmdas"))
+    told = why(trace("versus-dmdas"))
+    assert page.text("#why h2") == told["headline"]
+    advice = tilereel("why", trace("versus-dmdas")).stdout.split("What would help")[1]
+    assert page.text("#why").count("--what-if") == advice.count("--what-if") == 5
+    for line in re.findall(r"(?m)^ +(\d+ ms)  (\(.*?\) \w+)", advice):
+        assert " ".join(line) in page.text("#why")
+
+
+def test_the_lanes_show_the_path_and_the_cause_of_each_wait(page, tmp_path):
+    """gpu1 is idle until gpu0 has written the tile, and then waits for it to load."""
+    log = write_log(tmp_path / "run.csv", [
+        "0,load,gpu0,A,0,0,0,,ram", "0,task,gpu0,A,0,0,40,write", "40,wait,gpu1,,,,60",
+        "40,load,gpu1,A,0,0,60,,gpu0", "60,task,gpu1,A,0,0,100"])
+    page.make("render", log)
+    lanes = page.texts("#lane-labels button")
+
+    def told(lane, across):
+        page.tap((page.place("#lane-canvas", across=across)[0],
+                  page.place("#lane-labels button", lanes.index(lane))[1]))
+        return page.text("#status")
+    assert re.match(r"The path: .* on gpu0.*\(40.0 ms from 0 ms\)", told("The path", 0.2))
+    assert told("The path", 0.5) == "The path: waiting for data, gpu0 → gpu1 (20.0 ms from 40 ms)"
+    assert told("gpu1", 0.2) == "gpu1: waiting for a task on gpu0 (40.0 ms from 0 ms)"
+    assert "on the path" in told("gpu1", 0.8) and "waiting for a task" in page.text("#timeline-key")
+
+
+def test_the_gap_and_the_divergence_are_a_click_away(page):
+    runs = trace("versus-lws"), trace("versus-darts")
+    page.make("compare", *runs)
+    said = " ".join(tilereel("why", runs[0], "--against", runs[1]).stdout.split())
+    assert said.startswith(page.texts("#why p")[0]) and "would close" in page.text("#why")
+    page.tap("#divergence")
+    other = json.loads(tilereel("compare", *runs, "--json").stdout)["runs"][1]
+    assert page.time() == other["divergence"]["time_ms"]
+    page.tap("#why a")
+    low, high = (float(time[:-2]) for time in page.address()["span"].split(".."))
+    assert low < page.time() < high and page.text("#status").startswith("lws loses")

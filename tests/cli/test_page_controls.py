@@ -5,7 +5,7 @@ import re
 import numpy
 import pytest
 from browser import Browser, wait_for
-from page import DESKTOP, PHONE, Page, everywhere
+from page import DESKTOP, FOLLOW, PHONE, Page, everywhere
 from pictures import OWNER, write_log
 from support import stats, tilereel, trace
 
@@ -53,6 +53,18 @@ def test_steps_by_event_tell_apart_those_of_one_instant(page, log):
     assert page.text("#status") == steps[0][1] and page.texts(".levels b")[-1] == "0"
 
 
+def test_outside_the_window_a_step_goes_the_way_of_its_key(page):
+    start, end = stats(trace(RUN))["window"].values()
+    page.make("render", trace(RUN), at=f"#t={start / 2}ms")
+    page.press("Left")
+    assert page.time() < start / 2
+    page.press("Right", "Right")
+    assert start / 2 < page.time() < start
+    page.go(f"#t={end + 1}ms")
+    page.press("Right")
+    assert page.time() > end + 1
+
+
 def test_frames_are_events_under_that_pace(page, log):
     page.make("render", log, "--pace", "events")
     page.press("Right", "Right")
@@ -71,12 +83,16 @@ def test_it_plays_between_frames_and_pauses(page, log):
     assert page.address()["t"] == f"{paused:.12g}ms"
 
 
-def test_space_plays_unless_a_button_has_it(page):
+def test_space_plays_unless_a_button_was_reached_by_tab(page):
     page.make("render", trace(RUN))
+    page.tap("#zoom-in")
+    page.press("Space")
+    assert page.text("#play") == "Pause" and page.address()["zoom"].startswith("2,")
+    page.tap("#play")
     page.press("Space")
     assert page.text("#play") == "Pause"
-    page.tap("#worst")
-    page.press("Right", "Space")
+    page.tap("#event-forward")
+    page.press("Tab", "Tab", "Space")
     worst = stats(trace(RUN))["worst"]["reloading"][0]
     assert page.text("#play") == "Play"
     assert page.time() == pytest.approx((worst["from_ms"] + worst["to_ms"]) / 2, abs=1e-5)
@@ -95,7 +111,7 @@ def test_the_timeline_scrubs_and_zooms_down_to_a_task(page):
     page.make("render", trace(RUN))
     run = stats(trace(RUN))
     start, end = run["window"].values()
-    assert len(page.texts("#lane-labels button")) == len(run["workers"]) + len(run["links"])
+    assert len(page.texts("#lane-labels button")) == 1 + len(run["workers"]) + len(run["links"])
     page.browser.stroke(page.pointer,
                         [page.place("#scrubber", across=across) for across in (0.2, 0.4, 0.75)])
     assert page.time() == pytest.approx(start + 0.75 * (end - start), abs=3)
@@ -108,7 +124,7 @@ def test_the_timeline_scrubs_and_zooms_down_to_a_task(page):
     low, high = (float(time[:-2]) for time in page.address()["span"].split(".."))
     assert high - low == pytest.approx((end - start) / 256, rel=1e-3)
     x, _ = page.place("#lane-canvas", across=(begins + 0.05 - low) / (high - low))
-    page.tap((x, page.place("#lane-labels button")[1]))
+    page.tap((x, page.place("#lane-labels button", 1)[1]))
     assert re.match(rf"gemm on GPU 0: reads .*A:3,5.* from {begins} ms", page.text("#status"))
 
 
@@ -188,13 +204,14 @@ def test_buttons_copy_the_link_and_the_details(page):
 
 def test_an_address_that_cannot_be_followed_says_why(page):
     page.make("render", trace(RUN))
-    for fragment, words in (("#t=soon", "412.5ms, 1.2s"), ("#t=12", "no moment"),
+    for fragment, words in (("#t=soon", "40%, task:"), ("#t=12", "no moment"),
                             ("#t=9s", "outside"), ("#t=-1ms", "no moment"),
                             ("#t=task:817", "task:816"), ("#t=iteration:99", "no iteration"),
                             ("#diverge", "tilereel compare"), ("#t=101%", "no moment"),
                             ("#view=pie", "state, overview"), ("#tile=A:5,3", "no tile A:5,3"),
                             ("#nodes=gpu7", "no node gpu7"), ("#zoom=x", "no zoom"),
                             ("#span=2s..1s", "no span"), ("#eviction=500", "tilereel why"),
+                            ("#speed=0", "no speed"), ("#tab=x", "no tab"),
                             ("#constructor=1", "unknown key"), ("#t=%E0%A4%A", "no moment")):
         page.go(fragment)
         assert words in page.text("#problem"), fragment
@@ -291,3 +308,57 @@ def test_a_page_that_is_cut_short_or_damaged_says_so(page):
     page.open(whole=False)
     wait_for(lambda: "damaged" in page.text("#loading"))
     page.browser.take_events()  # Firefox tells its console too
+
+
+def test_a_vertical_swipe_on_the_timeline_only_scrolls(page):
+    page.size, page.pointer = PHONE, "touch"
+    page.make("render", trace(RUN), "--duration", "3600s", "--fps", 1, at="#t=500ms")
+    page.tap("#play")
+    x, y = page.place("#scrubber", across=0.9)
+    page.browser.stroke("touch", [(x, y), (x + 1, y - 8), (x + 1, y - 12), (x + 2, y - 60)])
+    assert page.text("#play") == "Pause" and page.text("#clock").startswith("50")
+
+
+def test_the_wheel_zooms_about_the_tile_that_another_view_then_keeps(page):
+    page.make("render", trace("large"), "--hide", "marks", at="#t=0%&view=overview")
+    place = page.place("#run-panels canvas", across=0.45, down=0.85)
+    page.browser.point(place)
+    pointed = page.text("#status").split()[0]
+    for _ in range(4):
+        page.browser.wheel(place, -240)
+    page.tap(place)
+    assert pointed.startswith("A:") and page.text("#details-name") == pointed
+    page.browser.run("document.getElementById('view').focus()")
+    page.press("Up")
+    page.browser.settle()
+    assert page.address()["view"] == "state" and all(page.canvases_with(FOLLOW))
+
+
+def test_the_status_line_speaks_of_what_was_done_last(page):
+    page.make("render", trace(RUN), "--hide", "marks", at="#t=600ms")
+    _, centres = page.grids(16)
+    start, end = stats(trace(RUN))["window"].values()
+    page.browser.point(page.place("#scrubber", across=0.1, down=0.2))
+    page.browser.stroke("mouse", [page.place("#scrubber", across=across, down=0.2)
+                                  for across in (0.1, 0.3, 0.8)])
+    told = float(re.search(r"from ([\d.]+) ms", page.text("#status"))[1])
+    assert told == pytest.approx(start + 0.8 * (end - start), abs=5)
+    page.press(".")
+    assert " in the " not in page.text("#status")
+    page.browser.stroke("touch", [centres[2, 3, 5]])
+    assert page.text("#status").startswith("A:3,5 ")
+
+
+def test_each_search_starts_afresh_and_offers_only_what_the_page_has(page):
+    page.make("render", trace("chameleon-potrf-mpi"))
+    page.press("/", *"nothing", "Enter")
+    offered = page.text("#problem")
+    assert "diverge" not in offered and "GPU" not in offered
+    page.press("r")
+    assert not page.shows("#problem")
+    page.press("Escape")
+    names = re.findall("“(.*?)”", offered)[1:] + offered.split("such as ")[-1][:-1].split(", ")
+    for name in [*names, "rank 0 to rank 1"]:
+        page.press("/", *name, "Enter")
+        assert not page.shows("#problem"), name
+    assert len(names) > 5 and page.address()["link"] == "r0n0-to-r1n0"

@@ -3,15 +3,18 @@
 import {page} from "./load.js";
 import {add, byId, lessMotion} from "./dom.js";
 import {clamp, formatExactMs} from "./format.js";
-import {ZOOMED_OUT} from "./camera.js";
 import {momentOfFrame, toClock, withinRange} from "./clock.js";
-import {choiceName, findLink, findNode, findPanels, findTile} from "./names.js";
+import {choiceName, exampleNames, findLink, findNode, findPanels, findTile} from "./names.js";
+import {spanAroundMoment} from "./span.js";
 import {choosing, jump, state, stateListeners, update} from "./state.js";
-import {atStoryStep, closingStory, openingStory} from "./stories.js";
-import {MOMENT_FORMS, findMoment, parseTime} from "./when.js";
+import {atStory, atStoryStep, openingChoices} from "./stories.js";
+import {exampleMoments, findMoment, parseTime} from "./when.js";
 
-/** Browsers refuse a page that rewrites its address much more often than this. */
+/** WebKit throws once a page has written its address 100 times in 10 s. */
 const REWRITE_EVERY_MS = 350;
+const COUNTED_MS = 10000;
+/** Past this many writes in that time, jumps too wait for their turn. */
+const MOST_PROMPT_WRITES = 50;
 
 /** @param {Choice} choice */
 function choiceValue(choice) {
@@ -22,7 +25,8 @@ function choiceValue(choice) {
 }
 
 /** @param {Place} place */
-export function addressOf({time, stop, view, panels, camera, span, choice, story}) {
+export function addressOf(place) {
+  const {time, stop, view, panels, camera, span, choice, story, speed, tab, historyPanel} = place;
   const {window} = page.clock;
   const told = story && page.runs[story.run].why.stories[story.index];
   const isStep = story !== null && story.step !== null;
@@ -37,11 +41,16 @@ export function addressOf({time, stop, view, panels, camera, span, choice, story
       camera.scale > 1 &&
       [camera.scale, camera.x, camera.y].map((n) => Number(n.toPrecision(5))).join(","),
     span:
-      (span.start !== window.start || span.end !== window.end) &&
+      (span.start !== window.start || span.end !== window.end || time < span.start ||
+        time > span.end) &&
       `${formatExactMs(span.start)}ms..${formatExactMs(span.end)}ms`,
     ...(choice ? {[choice.kind]: choiceValue(choice)} : {}),
     eviction: story && told && `${runOf(story)}${told.number}`,
     step: isStep && String(Number(story.step) + 1),
+    speed: speed !== 1 && String(Number(speed.toPrecision(6))),
+    tab: tab !== choosing(choice).tab && tab,
+    history: historyPanel !== null && page.panels[historyPanel].id,
+    lanes: place.moreLanes !== page.opening.workers && (place.moreLanes ? "more" : "fewer"),
   };
   return `#${Object.entries(fields)
     .filter(([, value]) => typeof value === "string")
@@ -54,18 +63,17 @@ export function addressOf({time, stop, view, panels, camera, span, choice, story
 
 /** @returns {Partial<State>} What the flags that made the page asked for. */
 function openingPlace() {
-  const {view, panels, tile} = page.opening;
+  const {tile, workers} = page.opening;
   const place = {
     ...momentOfFrame(0),
-    view: (page.views.find(({name}) => name === view) || page.views[0]).name,
-    panels,
-    camera: ZOOMED_OUT,
+    ...openingChoices(),
     span: page.clock.window,
     story: null,
+    moreLanes: workers,
     ...choosing(tile === null ? null : findTile(tile)),
   };
   const told = page.runs[0].why.stories.findIndex(({opens}) => opens);
-  return told < 0 ? place : {...place, ...openingStory(page.runs[0], told)};
+  return told < 0 ? place : {...place, ...atStory(page.runs[0], told)};
 }
 
 /**
@@ -93,7 +101,10 @@ function chosenOr(choice, problem) {
  */
 const ADDRESS_KEYS = {
   tile: (value) =>
-    chosenOr(findTile(value), `This page has no tile ${value}; write one as in A:3,5.`),
+    chosenOr(
+      findTile(value),
+      `This page has no tile ${value}; it has ${exampleNames().tile || "none"}, for one.`,
+    ),
   link: (value) => chosenOr(findLink(value), `This page has no link ${value}.`),
   node: (value) => chosenOr(findNode(value), `This page has no node ${value}.`),
   rank: (value) => chosenOr(findNode(`rank ${value}`), `This page has no rank ${value}.`),
@@ -103,14 +114,14 @@ const ADDRESS_KEYS = {
       ? found.run.why.stories.findIndex(({number}) => number === found.number)
       : -1;
     return found && index >= 0
-      ? openingStory(found.run, index)
+      ? atStory(found.run, index)
       : {
           problem: `This page does not tell of eviction ${value}; tilereel why does.`,
         };
   },
   t(value, {story}) {
     const found = findMoment(value);
-    if (!found) return {problem: `“${value}” is no moment; give one such as ${MOMENT_FORMS}.`};
+    if (!found) return {problem: `“${value}” is no moment; give one such as ${exampleMoments()}.`};
     return found.time === undefined
       ? found
       : {stop: null, story: story && {...story, step: null}, ...found};
@@ -154,6 +165,24 @@ const ADDRESS_KEYS = {
       ? {span: {start, end}}
       : {problem: `“${value}” is no span of this page; write one as in 400ms..450ms.`};
   },
+  speed: (value) =>
+    Number(value) > 0 && Number.isFinite(Number(value))
+      ? {speed: Number(value)}
+      : {problem: `“${value}” is no speed; write one as in 0.25.`},
+  tab: (value) =>
+    value === "why" || value === "details"
+      ? {tab: value}
+      : {problem: `This page has no tab ${value}; it has why and details.`},
+  history(value) {
+    const node = findNode(value);
+    return node && node.kind === "node"
+      ? {historyPanel: node.panel}
+      : {problem: `This page has no node ${value}.`};
+  },
+  lanes: (value) =>
+    value === "more" || value === "fewer"
+      ? {moreLanes: value === "more"}
+      : {problem: `“${value}” is no choice of lanes; write more or fewer.`},
 };
 
 /**
@@ -168,10 +197,11 @@ function placeOf(hash) {
       .replace(/^#/, "")
       .replace(/\+/g, "%2B"),
   );
-  const place = openingPlace();
+  const place = /** @type {State} */ (openingPlace());
+  const unnarrowed = {panels: null, span: page.clock.window, speed: 1};
   // An address that names its view is a whole place, and takes nothing from the flags.
   if (fields.has("view"))
-    Object.assign(place, {panels: null, story: null, span: page.clock.window}, choosing(null));
+    Object.assign(place, unnarrowed, {story: null}, choosing(null));
   const problems = [...fields.keys()]
     .filter((key) => !Object.keys(ADDRESS_KEYS).includes(key))
     .map((key) => `The address has an unknown key, “${key}”.`);
@@ -181,9 +211,19 @@ function placeOf(hash) {
     if (problem) problems.push(problem);
     Object.assign(place, changes);
     if (key === "eviction" && fields.has("view"))
-      Object.assign(place, {panels: null, span: page.clock.window});
+      Object.assign(place, unnarrowed, choosing(place.choice));
   }
+  if (!fields.has("span")) place.span = spanAroundMoment(place);
+  else if (!fields.has("t") && !place.story) place.time = place.span.start;
   return {...place, problem: problems.join(" "), playing: false};
+}
+
+/** @param {Partial<State>} changes */
+function placeAfter(changes) {
+  const place = {...state, ...("time" in changes ? {stop: null} : {}), ...changes};
+  return "time" in changes && !("span" in changes)
+    ? {...place, span: spanAroundMoment(place)}
+    : place;
 }
 
 /**
@@ -194,7 +234,7 @@ function placeOf(hash) {
  */
 export function addPlaceLink(parent, text, changes) {
   const link = add(parent, "a", text);
-  const refresh = () => link.setAttribute("href", addressOf({...state, ...changes()}));
+  const refresh = () => link.setAttribute("href", addressOf(placeAfter(changes())));
   refresh();
   link.addEventListener("pointerenter", refresh);
   link.addEventListener("focus", refresh);
@@ -215,37 +255,37 @@ export function addPlaceLink(parent, text, changes) {
 /** Reads the address, and from then on keeps it and the state alike. */
 export function followAddress() {
   let timer = 0;
-  let pending = ""; // an address that waits for the timer
+  /** @type {{address: string, isJump: boolean} | null} What waits for the timer. */
+  let pending = null;
+  /** @type {number[]} When the address was written lately. */
+  let writes = [];
   let reading = false;
   let known = location.hash; // if the address differs, the reader changed it, and `read` is due
   const flush = () => {
-    if (pending && location.hash === known) {
-      history.replaceState(null, "", pending);
-      known = location.hash;
-    }
+    clearTimeout(timer);
     timer = pending ? setTimeout(flush, REWRITE_EVERY_MS) : 0;
-    pending = "";
+    if (pending && location.hash === known && pending.address !== known) {
+      history[pending.isJump ? "pushState" : "replaceState"](null, "", pending.address);
+      known = location.hash;
+      writes.push(performance.now());
+    }
+    pending = null;
   };
   const read = () => {
-    pending = "";
+    pending = null;
     reading = true;
-    update({...closingStory(), ...placeOf(location.hash)});
+    update(placeOf(location.hash));
     reading = false;
     if (!location.hash) history.replaceState(null, "", addressOf(state));
     known = location.hash;
   };
-  stateListeners.push((isJump) => {
+  stateListeners.push((_, isJump) => {
     if (reading) return;
-    const address = addressOf(state);
-    if (isJump && address !== (pending || location.hash)) {
-      clearTimeout(timer);
-      flush();
-      history.pushState(null, "", address);
-      known = location.hash;
-    } else {
-      pending = address === location.hash ? "" : address;
-      if (!timer) flush();
-    }
+    writes = writes.filter((time) => time > performance.now() - COUNTED_MS);
+    const isPrompt = isJump && writes.length < MOST_PROMPT_WRITES;
+    if (isPrompt) flush(); // so that Back returns to the very place that the jump left
+    pending = {address: addressOf(state), isJump: isJump || Boolean(pending && pending.isJump)};
+    if (isPrompt || !timer) flush();
   });
   addEventListener("hashchange", read);
   read();

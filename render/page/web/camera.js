@@ -9,29 +9,34 @@ const LARGEST_PITCH = 160;
 export const ZOOMED_OUT = {scale: 1, x: 0.5, y: 0.5};
 
 /**
+ * Zoomed out, a drawing lies at the top of its canvas, in the middle. Zoomed in, it still covers
+ * that box, so that it can be zoomed about any of its points.
  * @param {Drawing} drawing
  * @param {Size} canvas
  * @returns {Viewport}
  */
-export function viewportOf(drawing, canvas, camera = state.camera) {
+export function viewportOf(drawing, canvas) {
   const {left, top, bottom: below} = drawing.margins(canvas.width);
   const [right, bottom] = [canvas.width, canvas.height - below];
   const {width, height} = drawing.size;
-  const pitch =
-    Math.max(Math.min((right - left) / width, (bottom - top) / height), 1e-3) * camera.scale;
-  /** @type {(low: number, high: number, length: number, centre: number) => number} */
-  const corner = (low, high, length, centre) =>
-    clamp((low + high) / 2 - centre * length, Math.min(high - length, low), low);
-  const spare = right - left - width * pitch;
+  const fitted = Math.max(Math.min((right - left) / width, (bottom - top) / height), 1e-3);
+  const {scale, x, y} = withinDrawing(state.camera);
+  const pitch = fitted * scale;
   return {
-    x: spare > 0 ? left + spare / 2 : corner(left, right, width * pitch, camera.x),
-    y: corner(top, bottom, height * pitch, camera.y),
+    x: (left + right) / 2 - x * width * pitch,
+    y: top + (height * fitted) / 2 - y * height * pitch,
     pitch,
     left,
     top,
     right,
     bottom,
   };
+}
+
+/** @param {Camera} camera */
+function withinDrawing({scale, x, y}) {
+  const edge = 0.5 / scale;
+  return {scale, x: clamp(x, edge, 1 - edge), y: clamp(y, edge, 1 - edge)};
 }
 
 /**
@@ -62,22 +67,14 @@ export function moveCamera(drawing, canvas, point, factor, by) {
     (state.camera.scale * LARGEST_PITCH) / before.pitch,
   );
   const scale = clamp(state.camera.scale * factor, 1, largest);
-  const grown = scale / state.camera.scale;
-  const [width, height] = [drawing.size.width, drawing.size.height].map(
-    (side) => side * before.pitch * grown,
-  );
-  /** @type {(corner: Point) => Camera} */
-  const cameraAt = ({x, y}) => ({
-    scale,
-    x: clamp(((before.left + before.right) / 2 - x) / width, 0, 1),
-    y: clamp(((before.top + before.bottom) / 2 - y) / height, 0, 1),
-  });
-  const wanted = cameraAt({
-    x: point.x + by.x - (point.x - before.x) * grown,
-    y: point.y + by.y - (point.y - before.y) * grown,
-  });
-  // Taken back from the viewport, which stops at the drawing's edges.
-  update({
-    camera: scale > 1 ? cameraAt(viewportOf(drawing, canvas, wanted)) : ZOOMED_OUT,
-  });
+  const camera = withinDrawing(state.camera);
+  const kept = camera.scale / scale;
+  /** @type {(axis: "x" | "y", side: number) => number} */
+  const centre = (axis, side) => {
+    const length = side * before.pitch;
+    const pointed = (point[axis] - before[axis]) / length;
+    return pointed + (camera[axis] - pointed - by[axis] / length) * kept;
+  };
+  const {width, height} = drawing.size;
+  update({camera: withinDrawing({scale, x: centre("x", width), y: centre("y", height)})});
 }

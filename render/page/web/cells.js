@@ -1,5 +1,6 @@
 // Paints one cell, as render/draw/painter.c does for a movie.
 import {colorNumber, colorOn, colors, setFont, smallText, snap} from "./dom.js";
+import {clamp} from "./format.js";
 
 /** In pixels. A smaller cell has no room for the shape of a mark, and takes its colour instead. */
 const MARKED_SIDE = 6;
@@ -79,6 +80,35 @@ function strokeWithin(pen, {x, y, width, height}, lines) {
 }
 
 /**
+ * @param {number} side of the cell
+ * @param {CellStyle} style
+ */
+export function ringThickness(side, {thick, label}) {
+  return Math.max(1, snap(Math.min(side, label ? 27 : 48) / (thick ? 6 : 9)));
+}
+
+/**
+ * A number with its unit beside it, or under it. One that does not fit is left out whole.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Point} centre
+ * @param {number} room the side of the square within the cell's ring
+ * @param {string} label
+ */
+function paintLabel(pen, {x, y}, room, label) {
+  const size = Math.floor(Math.min(room, clamp(room / 6, smallText(), 1.5 * smallText())));
+  setFont(pen, size);
+  pen.textAlign = "center";
+  /** @param {string} line */
+  const widthOf = (line) => pen.measureText(line).width;
+  const lines = widthOf(label) > room && room >= 2 * size ? label.split(" ") : [label];
+  // It may be squeezed a little, so that the largest numbers are not the first to go.
+  if (size < 0.8 * smallText() || lines.some((line) => widthOf(line) > 1.4 * room)) return;
+  lines.forEach((line, i) =>
+    pen.fillText(line, x, y + 0.5 + (i - (lines.length - 1) / 2) * size, room),
+  );
+}
+
+/**
  * @param {CanvasRenderingContext2D} pen
  * @param {Point & Size} box
  * @param {CellStyle} style
@@ -93,7 +123,7 @@ function paintEventMarks(pen, box, style) {
     pen.fillRect(box.x, box.y, box.width, box.height);
   } else if (style.ring) {
     if (style.broken) pen.setLineDash([side / 5, side / 7]);
-    outlineBox(pen, box, Math.max(1, snap(Math.min(side, 48) / (style.thick ? 6 : 9))), style.ring);
+    outlineBox(pen, box, ringThickness(side, style), style.ring);
     pen.setLineDash([]);
   }
   if (style.cross && !tint) {
@@ -123,12 +153,7 @@ function paintContent(pen, box, style) {
     pen.arc(x, y, side / 7, 0, 2 * Math.PI);
     pen.fill();
   } else if (style.label) {
-    const size = Math.min(side * 0.7, Math.max(smallText(), Math.min(side / 6, 1.5 * smallText())));
-    setFont(pen, Math.floor(size));
-    pen.textAlign = "center";
-    // It may be squeezed a little, so that the largest numbers are not the first to go.
-    const fits = size >= 0.8 * smallText() && pen.measureText(style.label).width <= 1.4 * side;
-    if (fits) pen.fillText(style.label, x, y + 0.5, side - 1);
+    paintLabel(pen, {x, y}, side - 2 * ringThickness(side, style) - 2, style.label);
   }
 }
 

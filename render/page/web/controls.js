@@ -7,19 +7,24 @@ import {moveOnPanels, revealChosenTile, zoomPanels} from "./run_panels.js";
 import {ZOOMED_OUT} from "./camera.js";
 import {lastFrame, momentOfFrame, timePerSecond} from "./clock.js";
 import {detailsText} from "./details.js";
-import {findLink, findNode, findTile, tileName} from "./names.js";
+import {exampleNames, findLink, findNode, findTile} from "./names.js";
 import {stepFrames, togglePlay} from "./player.js";
 import {zoomSpan} from "./span.js";
 import {choosing, jump, shownPanels, state, update} from "./state.js";
 import {neighbouringStep} from "./steps.js";
 import {closingStory} from "./stories.js";
-import {MOMENT_FORMS, findMoment, worstMoment} from "./when.js";
+import {exampleMoments, findMoment, showingComparedMoment, worstMoment} from "./when.js";
 
 const ZOOM_STEP = 2;
 /** With Shift, an arrow key steps this many frames. */
 const MANY_FRAMES = 10;
 
+/** Holding one of these down does nothing more. */
+const UNREPEATED_KEYS = [" ", "w", "W", "Home", "End", "Escape"];
+
 const nodeMenuChanged = changeDetector();
+/** A control that was clicked has the focus, but unlike one reached by Tab it takes no keys. */
+let focusCameByPointer = false;
 
 /** @param {string} id */
 function inputById(id) {
@@ -75,12 +80,24 @@ function find(text) {
   } else if (moment) {
     jump(moment);
   } else {
+    const names = Object.entries(exampleNames())
+      .filter(([, name]) => name)
+      .map(([kind, name]) => `a ${kind} such as “${name}”, `);
     update({
       problem:
-        `This page has no “${text}”. Give a tile such as A:3,5, a node, a rank, a link ` +
-        `such as RAM to GPU 0, or a moment such as ${MOMENT_FORMS}.`,
+        `This page has no “${text}”. Give ${names.join("")}` +
+        `${names.length ? "or " : ""}a moment such as ${exampleMoments()}.`,
     });
   }
+}
+
+/**
+ * Other grids have another size, and so show another part of a zoomed matrix.
+ * @param {Partial<State>} changes
+ */
+function changeGrids(changes) {
+  jump(changes);
+  requestAnimationFrame(revealChosenTile); // once they are drawn
 }
 
 /** @type {Record<string, () => void>} By the id of a button. */
@@ -91,25 +108,23 @@ const ACTIONS = {
   "event-back": () => stepEvent(false),
   "event-forward": () => stepEvent(true),
   worst: () => showWorst(),
+  gap: () => jump(showingComparedMoment(page.clock.gap)),
+  divergence: () => jump(showingComparedMoment(page.clock.divergence)),
   "zoom-in": () => zoomPanels(ZOOM_STEP),
   "zoom-out": () => zoomPanels(1 / ZOOM_STEP),
   "zoom-fit": () => zoomPanels(0),
   "span-in": () => zoomSpan(ZOOM_STEP),
   "span-out": () => zoomSpan(1 / ZOOM_STEP),
   "span-fit": () => update({span: page.clock.window}),
-  "more-lanes": () =>
-    byId("more-lanes").setAttribute(
-      "aria-pressed",
-      String(byId("timeline").classList.toggle("tall")),
-    ),
+  "more-lanes": () => update({moreLanes: !state.moreLanes}),
   "copy-link": () => copy(new URL(addressOf(state), location.href).href, "the link to this moment"),
   "copy-details": () => copy(detailsText(), "these details"),
   "close-details": () => jump(choosing(null)),
   "show-why": () => update({tab: "why"}),
   "show-details": () => update({tab: "details"}),
-  "nodes-usual": () => jump({panels: null}),
-  "nodes-all": () => jump({panels: page.panels.map((_, panel) => panel)}),
-  "nodes-none": () => jump({panels: []}),
+  "nodes-usual": () => changeGrids({panels: null}),
+  "nodes-all": () => changeGrids({panels: page.panels.map((_, panel) => panel)}),
+  "nodes-none": () => changeGrids({panels: []}),
 };
 
 /** @type {Record<string, (event: KeyboardEvent) => void>} */
@@ -158,7 +173,9 @@ const DIRECTIONS = {
 function isTakenByFocus({target, key}) {
   const focus = target instanceof Element ? target : document.body;
   if (key === "Escape") return false;
-  if (focus.matches("input[type=search], select")) return true;
+  if (focus.matches("input[type=search]")) return true;
+  if (focusCameByPointer) return false;
+  if (focus.matches("select")) return true;
   if (key === " ") return focus.matches("button, summary, input[type=checkbox]");
   return focus.matches("input[type=range]") && /^(Arrow|Home|End)/.test(key);
 }
@@ -168,19 +185,36 @@ function pressKey(event) {
   // AltGr, which some keyboards need for [ and ], counts as Ctrl and Alt on Windows.
   const isShortcut =
     (event.ctrlKey || event.altKey || event.metaKey) && !event.getModifierState("AltGraph");
+  if (event.key === "Tab") focusCameByPointer = false;
   if (isShortcut || isTakenByFocus(event)) return;
-  if (event.target === byId("run-panels") && event.key in DIRECTIONS)
-    moveOnPanels(DIRECTIONS[event.key]);
-  else if (event.key in KEYS) KEYS[event.key](event);
-  else return;
+  const moves = event.target === byId("run-panels") && event.key in DIRECTIONS;
+  if (!moves && !(event.key in KEYS)) return;
   event.preventDefault();
+  // Or else Firefox would still press the button as Space is let go.
+  if (focusCameByPointer && !moves && event.target instanceof HTMLElement) event.target.blur();
+  if (moves) moveOnPanels(DIRECTIONS[event.key]);
+  else if (!event.repeat || !UNREPEATED_KEYS.includes(event.key)) KEYS[event.key](event);
+}
+
+function startSearch() {
+  const search = inputById("find");
+  const {tile, node} = exampleNames();
+  search.placeholder = `Find ${[tile, node, "40%"].filter(Boolean).join(" or ")}`;
+  search.addEventListener("input", () => update({problem: ""}));
+  search.addEventListener("keydown", ({key}) => {
+    if (key !== "Enter" && key !== "Escape") return;
+    if (key === "Enter" && search.value.trim()) find(search.value);
+    search.value = "";
+    // The keys go back to the page, and a phone's keyboard closes.
+    if (key === "Escape" || !state.problem) search.blur();
+  });
 }
 
 function addMenus() {
   const views = inputById("view");
   for (const {name, subject} of page.views)
     Object.assign(add(views, "option", name), {value: name, title: subject});
-  views.addEventListener("change", () => jump({view: views.value}));
+  views.addEventListener("change", () => changeGrids({view: views.value}));
 
   const list = byId("node-list");
   for (const {name} of page.panels)
@@ -189,7 +223,7 @@ function addMenus() {
       name,
     );
   list.addEventListener("change", () =>
-    jump({
+    changeGrids({
       panels: [...list.querySelectorAll("input")].flatMap(({checked}, panel) =>
         checked ? [panel] : [],
       ),
@@ -206,34 +240,23 @@ export function startControls() {
   for (const [id, act] of Object.entries(ACTIONS)) byId(id).addEventListener("click", act);
   addEventListener("keydown", pressKey);
   addMenus();
-  const [speed, search] = [inputById("speed"), inputById("find")];
-  const examples = [
-    ...page.runs
-      .filter(({tables}) => tables.tiles.x.length)
-      .slice(0, 1)
-      .map((run) => tileName(run, 0)),
-    ...page.panels.slice(-1).map(({name}) => name),
-    "40%",
-  ];
-  search.placeholder = `Find ${examples.join(" or ")}`;
-  // After a drag, the arrow keys go on stepping the run.
-  speed.addEventListener("pointerup", () => speed.blur());
+  startSearch();
+  addEventListener("pointerdown", () => (focusCameByPointer = true), {capture: true});
+  const speed = inputById("speed");
   speed.addEventListener("input", () => update({speed: 2 ** Number(speed.value)}));
-  search.addEventListener("keydown", ({key}) => {
-    if (key === "Enter" && search.value.trim()) find(search.value);
-    // The keys go back to the page, and a phone's keyboard closes.
-    if ((key === "Enter" && !state.problem) || key === "Escape") search.blur();
-  });
+  for (const id of /** @type {const} */ (["gap", "divergence"]))
+    Object.assign(byId(id), {hidden: page.clock[id].time === null, title: page.clock[id].text});
   const [worst] = page.runs.flatMap((run) =>
     run.worst ? [`${run.label}: ${run.worst.what}`] : [],
   );
   Object.assign(byId("worst"), {hidden: !worst, title: `W. ${worst}`});
-  if (page.opening.workers) ACTIONS["more-lanes"]();
 }
 
 export function renderControls() {
   setText(byId("play"), state.playing ? "Pause" : "Play");
   inputById("view").value = state.view;
+  byId("timeline").classList.toggle("tall", state.moreLanes);
+  byId("more-lanes").setAttribute("aria-pressed", String(state.moreLanes));
   const pace = `${formatRoundSpan(timePerSecond())} a second`;
   inputById("speed").value = String(Math.log2(state.speed));
   byId("speed").setAttribute("aria-valuetext", pace);

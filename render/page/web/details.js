@@ -14,6 +14,7 @@ import {addTileDetails} from "./tile_details.js";
  * @property {HTMLElement} section
  * @property {() => HTMLElement} addHistorySection which comes after the sections of all runs
  * @property {(element: Element, text: (moment: Moment) => string) => void} live
+ * @property {(refresh: () => void) => void} onRender
  * @property {(list: import("./history_list.js").EventList, parent: Element) => void} history
  */
 
@@ -61,6 +62,7 @@ function buildDetails(choice) {
         section,
         live: (element, text) =>
           own.refreshers.set(element, (moment) => setText(element, text(moment))),
+        onRender: (refresh) => own.refreshers.set(refresh, refresh),
         addHistorySection: () => addSection(histories),
         history(list, parent) {
           own.list = list;

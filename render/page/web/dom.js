@@ -141,3 +141,17 @@ export function penFor(canvas, size = {width: canvas.clientWidth, height: canvas
 export function snap(position) {
   return Math.round(position * display.density) / display.density;
 }
+
+const ruler = /** @type {CanvasRenderingContext2D} */ (
+  document.createElement("canvas").getContext("2d")
+);
+
+/**
+ * In pixels. The page's digits are all equally wide, which a canvas's are not.
+ * @param {string} text
+ * @param {number} size
+ */
+export function textWidth(text, size, weight = "") {
+  setFont(ruler, size, weight);
+  return ruler.measureText(text.replace(/\d/g, "0")).width;
+}

@@ -23,7 +23,7 @@ export function watchGestures(element, gestures) {
   /** @type {Map<number, Point>} */
   const pressed = new Map();
   let start = {x: 0, y: 0};
-  /** @type {"tap" | "drag" | "pinch"} */
+  /** @type {"tap" | "drag" | "pinch" | "scroll"} */
   let kind = "tap";
 
   /** @param {MouseEvent} event */
@@ -31,6 +31,7 @@ export function watchGestures(element, gestures) {
     const box = element.getBoundingClientRect();
     return {x: event.clientX - box.x, y: event.clientY - box.y};
   };
+  const canScroll = () => getComputedStyle(element).touchAction !== "none";
   const pinch = () => {
     const [a, b] = pressed.values();
     return {x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, spread: Math.hypot(a.x - b.x, a.y - b.y) || 1};
@@ -59,13 +60,16 @@ export function watchGestures(element, gestures) {
         x: after.x - before.x,
         y: after.y - before.y,
       });
-    } else if (
-      kind === "drag" ||
-      (kind === "tap" && Math.hypot(point.x - start.x, point.y - start.y) > TAP_SLACK)
-    ) {
-      kind = "drag";
+    } else {
+      const [across, down] = [point.x - start.x, point.y - start.y].map(Math.abs);
+      // The browser takes a swipe for itself only after it has told of its first moves.
+      const scrolls = event.pointerType === "touch" && down > across && canScroll();
+      if (kind === "tap" && Math.hypot(across, down) > TAP_SLACK)
+        kind = scrolls ? "scroll" : "drag";
+      if (kind !== "drag") return;
       pressed.set(event.pointerId, point);
       gestures.drag(point, {x: point.x - last.x, y: point.y - last.y});
+      gestures.hover(point);
     }
   });
   element.addEventListener("pointerup", (event) => {

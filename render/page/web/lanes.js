@@ -1,4 +1,4 @@
-// Under the scrubber, a lane for each worker and each link. Only those in sight are painted.
+// Under the scrubber, lanes of the path, the workers and the links. Those in sight are painted.
 import {page} from "./load.js";
 import {
   add,
@@ -11,60 +11,26 @@ import {
   scheme,
   smallText,
   snap,
+  textWidth,
 } from "./dom.js";
-import {clamp, formatCount, formatExactMs, formatSpan} from "./format.js";
-import {toClock, toRunTime} from "./clock.js";
-import {activityAt, eventAt, firstAbove, rowAt} from "./lookup.js";
-import {linkChoice, linkName, nodeChoice, runPrefix} from "./names.js";
+import {clamp, formatCount} from "./format.js";
+import {toClock} from "./clock.js";
+import {describeLane, labelOfStretch, lanesOf, visitStretches} from "./lane_content.js";
+import {runPrefix} from "./names.js";
 import {placeOfTime, watchTimeline} from "./span.js";
-import {countedNodes, state, toggleChoice} from "./state.js";
-import {describeCargo, describeTask} from "./steps.js";
+import {state, toggleChoice} from "./state.js";
+import {renderStatusLine} from "./status.js";
+
+/** @typedef {import("./lane_content.js").Lane} Lane */
 
 const MOST_LANES = 2000;
 /** With fewer pixels than this for each stretch, a lane shows each colour's share of the time. */
 const PIXELS_A_STRETCH = 3;
-/** A transfer that started this many rows before another may still be under way. */
-const MOST_OVERLAPPING = 64;
-
-/**
- * @typedef {{run: Run, kind: "worker" | "link", index: number, name: string,
- *            choice: Choice | null}} Lane
- */
 
 /** @type {Lane[]} */
 let lanes = [];
 const lanesChanged = changeDetector();
 const lanePaintChanged = changeDetector();
-
-/**
- * @param {Run} run
- * @param {(node: number) => boolean} isWanted
- * @returns {Lane[]}
- */
-function workerLanes(run, isWanted) {
-  return run.workers.flatMap(({node, name}, index) =>
-    isWanted(node) ? [{run, kind: "worker", index, name, choice: nodeChoice(run, node)}] : [],
-  );
-}
-
-/**
- * Those of the counted nodes: first the workers of the nodes that do the work.
- * @param {Run} run
- * @returns {Lane[]}
- */
-function lanesOf(run) {
-  const nodes = new Set(countedNodes(run));
-  /** @type {(works: boolean) => Lane[]} */
-  const workers = (works) =>
-    workerLanes(run, (node) => nodes.has(node) && run.nodes[node].works === works);
-  /** @type {Lane[]} */
-  const links = run.links.flatMap(({from, to}, index) =>
-    nodes.has(from) || nodes.has(to)
-      ? [{run, kind: "link", index, name: linkName(run, index), choice: linkChoice(run, index)}]
-      : [],
-  );
-  return [...workers(true), ...links, ...workers(false)];
-}
 
 function buildLanes() {
   // In a comparison, the lanes of one worker or link stand together.
@@ -90,47 +56,9 @@ function buildLanes() {
     add(labels, "span", `${formatCount(all.length - lanes.length)} more: choose nodes`).title =
       "Choose fewer nodes to see the other lanes";
   }
-}
-
-/**
- * Calls `visit` with each stretch of the lane that may meet the span, from the bottom layer up.
- * @param {Lane} lane
- * @param {(start: number, end: number, color: string, row: number) => void} visit
- */
-function visitStretches({run, kind, index}, visit) {
-  const {computing, load, reload, wait, room, shared} = colors();
-  const {tasks, transfers} = run.tables;
-  const {time} = run.tables.events;
-  const [from, to] = [state.span.start, state.span.end].map((own) => toRunTime(run, own));
-  const table = kind === "link" ? transfers : tasks;
-  const first = Math.max(
-    rowAt(table, index, eventAt(run, from)) - MOST_OVERLAPPING,
-    table.starts[index],
-  );
-  for (let row = first, last = rowAt(table, index, eventAt(run, to)); row <= last; row++) {
-    const end = time[table.until[row]];
-    if (end >= from)
-      visit(
-        time[table.event[row]],
-        end,
-        kind === "worker" ? computing : transfers.reload[row] ? reload : load,
-        row,
-      );
-  }
-  if (kind === "link") return;
-  for (const [{starts, start, end}, color] of /** @type {[WaitTable, string][]} */ ([
-    [run.tables.collectives, shared],
-    [run.tables.loading, wait],
-    [run.tables.makingRoom, room],
-  ])) {
-    for (
-      let row = firstAbove(end, from, starts[index], starts[index + 1]);
-      row < starts[index + 1] && start[row] <= to;
-      row++
-    ) {
-      visit(start[row], end[row], color, -1);
-    }
-  }
+  const texts = [...labels.children, ...byId("bar-labels").children].map((own) => own.textContent);
+  const widest = Math.max(...texts.map((text) => textWidth(String(text), smallText())));
+  byId("timeline").style.setProperty("--labels", `min(${Math.ceil(widest) + 10}px, 50%)`);
 }
 
 /**
@@ -156,9 +84,11 @@ function paintShares(pen, lane, box) {
     }
   });
   const used = new Float32Array(columns);
+  /** @param {string} color Waits come first, as they lie over tasks. */
+  const layerOf = (color) => [colors().text, colors().computing].indexOf(color);
   for (const [color, shares] of [...covered].sort(
     ([a], [b]) =>
-      Number(a === colors().computing) - Number(b === colors().computing) || a.localeCompare(b),
+      layerOf(a) - layerOf(b) || a.localeCompare(b),
   )) {
     pen.fillStyle = color;
     shares.forEach((share, x) => {
@@ -187,7 +117,7 @@ function placeStretches(lane, width) {
     const [left, right] = [start, end].map((time) =>
       snap(clamp(placeOfTime(toClock(lane.run, time)) * width, -1, width + 1)),
     );
-    if (lane.kind === "worker" || ends.every((own) => own <= start)) ends = [];
+    if (lane.kind !== "link" || ends.every((own) => own <= start)) ends = [];
     const free = ends.findIndex((own) => own <= start);
     const level = free < 0 ? ends.length : free;
     ends[level] = end;
@@ -202,7 +132,6 @@ function placeStretches(lane, width) {
  * @param {Point & Size} box
  */
 function paintStretches(pen, lane, box) {
-  const {run, kind} = lane;
   const bars = placeStretches(lane, box.width);
   pen.textAlign = "left";
   bars.forEach(({left, right, color, row, level, ends}, i) => {
@@ -219,10 +148,7 @@ function paintStretches(pen, lane, box) {
     // A label that a wait would cut is left out.
     const later = bars.slice(i + 1).filter((bar) => bar.right > left + 4);
     const end = Math.min(right, ...later.map((bar) => bar.left));
-    const label =
-      kind === "link"
-        ? describeCargo(run, row).split(", ")[0]
-        : run.kernels[run.tables.tasks.kernel[row]];
+    const label = labelOfStretch(lane, row);
     pen.fillStyle = colorOn(color);
     if (pen.measureText(label).width + 6 <= end - left)
       pen.fillText(label, left + 4, top + height / 2 + 0.5);
@@ -242,57 +168,9 @@ function paintLane(pen, lane, box) {
   (count > box.width / PIXELS_A_STRETCH ? paintShares : paintStretches)(pen, lane, box);
 }
 
-/**
- * @param {Lane} lane
- * @param {number} clockTime
- */
-function describeLane(lane, clockTime) {
-  const {run, kind, index, name} = lane;
-  const {tasks, transfers, events} = run.tables;
-  const time = toRunTime(run, clockTime);
-  /** @type {(text: string, start: number, end: number) => string} */
-  const timed = (text, start, end) =>
-    `${text} (${formatSpan(end - start)} from ${formatExactMs(start)} ms)`;
-  if (kind === "link") {
-    const event = eventAt(run, time);
-    const last = rowAt(transfers, index, event);
-    const flying = [];
-    for (let row = Math.max(transfers.starts[index], last - MOST_OVERLAPPING); row <= last; row++) {
-      const [start, end] = [transfers.event[row], transfers.until[row]];
-      if (end > event)
-        flying.push(timed(describeCargo(run, row), events.time[start], events.time[end]));
-    }
-    return `${name}: ${flying.join("; ") || "not in use"}`;
-  }
-  const found = activityAt(run, index, time);
-  if (!found) return `${name}: idle`;
-  const {what, row} = found;
-  if (what === "tasks")
-    return timed(
-      describeTask(run, row),
-      events.time[tasks.event[row]],
-      events.time[tasks.until[row]],
-    );
-  const words = {
-    loading: "waiting for data",
-    makingRoom: "making room",
-    collectives: "in a collective",
-  };
-  return timed(`${name}: ${words[what]}`, run.tables[what].start[row], run.tables[what].end[row]);
-}
-
 function laneHeight() {
   const label = byId("lane-labels").firstElementChild;
   return label ? label.getBoundingClientRect().height : 0;
-}
-
-/**
- * What the node's workers are doing at the moment that is shown, for those who cannot point.
- * @param {Run} run
- * @param {number} node
- */
-export function describeWorkersOf(run, node) {
-  return workerLanes(run, (own) => own === node).map((lane) => describeLane(lane, state.time));
 }
 
 export function renderLanes() {
@@ -329,7 +207,10 @@ export function renderLanes() {
 
 export function startLanes() {
   const box = byId("lanes");
-  box.addEventListener("scroll", renderLanes);
+  box.addEventListener("scroll", () => {
+    renderLanes();
+    renderStatusLine();
+  });
   watchTimeline(
     byId("lane-canvas"),
     (time, {y}) => {

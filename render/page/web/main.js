@@ -19,13 +19,12 @@ import {renderDetails} from "./details.js";
 import {renderLanes, startLanes} from "./lanes.js";
 import {spanAroundMoment} from "./span.js";
 import {state, stateListeners} from "./state.js";
-import {renderStatus} from "./status.js";
+import {renderStatus, startStatus} from "./status.js";
 import {renderTimeline, startTimeline} from "./timeline.js";
 import {PICTURES} from "./views.js";
 import {renderWhy, startWhy} from "./why.js";
 
 const schemeChanged = changeDetector();
-const timeChanged = changeDetector();
 let renderRequest = 0;
 
 function render() {
@@ -89,11 +88,13 @@ async function start() {
   }
   byId("data").remove();
   applyOptions();
-  // The timeline turns to follow the moment, before the address is written.
-  stateListeners.push(() => {
-    if (timeChanged(state.time)) state.span = spanAroundMoment();
+  // The timeline turns to follow the moment, before the address is written. A change that names
+  // its own span keeps it, wherever the moment is.
+  stateListeners.push((changes) => {
+    if ("time" in changes && !("span" in changes)) state.span = spanAroundMoment(state);
     requestRender();
   });
+  startStatus();
   followAddress();
   notice.hidden = true;
   byId("explorer").hidden = false;

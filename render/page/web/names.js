@@ -149,19 +149,44 @@ export function findNode(text) {
 }
 
 /**
- * "RAM to GPU 0", or with an arrow between the two.
+ * @param {Run} run
+ * @param {number} node
+ * @param {NodeChoice | RankChoice} choice
+ */
+function isNodeOf(run, node, choice) {
+  return choice.kind === "node"
+    ? run.panelOf[node] === choice.panel
+    : run.nodes[node].rank === choice.rank;
+}
+
+/**
+ * "RAM to GPU 0" or "rank 0 to rank 1", or with an arrow between the two. Of several links between
+ * two ranks, it is the one with most bytes.
  * @param {string} text
  * @returns {LinkChoice | null}
  */
 export function findLink(text) {
-  const ends = text.split(/ to |-to-|->|>|→/i).map(findNode);
-  const [from, to] = ends.map((end) => (end && end.kind === "node" ? end.panel : -1));
-  /** @type {LinkChoice} */
-  const choice = {kind: "link", from, to};
-  return ends.length === 2 &&
-    from >= 0 &&
-    to >= 0 &&
-    page.runs.some((run) => linkIn(run, choice) >= 0)
-    ? choice
-    : null;
+  const [from, to, ...more] = text.split(/ to |-to-|->|>|→/i).map(findNode);
+  if (!from || !to || more.length) return null;
+  const found = page.runs.flatMap((run) =>
+    run.links.flatMap((link, index) =>
+      isNodeOf(run, link.from, from) && isNodeOf(run, link.to, to)
+        ? [{bytes: link.bytes, choice: linkChoice(run, index)}]
+        : [],
+    ),
+  );
+  return found.length ? found.sort((a, b) => b.bytes - a.bytes)[0].choice : null;
+}
+
+/** A name of each kind that this page has; or else an empty one. */
+export function exampleNames() {
+  const tiled = page.runs.find(({tables}) => tables.tiles.x.length);
+  const links = page.runs.flatMap((run) => run.links.map((_, i) => linkChoice(run, i)));
+  const link = links.find(Boolean);
+  const node = page.panels.filter(({isSum}) => !isSum).pop();
+  return {
+    tile: tiled ? tileName(tiled, 0) : "",
+    node: node ? node.name : "",
+    link: link ? choiceName(link).replace("→", "to") : "",
+  };
 }

@@ -2,7 +2,7 @@
 import {page} from "./load.js";
 import {add} from "./dom.js";
 import {formatBytes, formatCount, formatCounted, formatSpan} from "./format.js";
-import {describeWorkersOf} from "./lanes.js";
+import {describeWorkersOf} from "./lane_content.js";
 import {countAt, isKept, nodeCounts, rowsOf} from "./lookup.js";
 import {linkChoice, linkName, nodeChoice} from "./names.js";
 import {describeCargo} from "./steps.js";

@@ -2,7 +2,7 @@
 import {page} from "./load.js";
 import {lessMotion} from "./dom.js";
 import {clamp} from "./format.js";
-import {currentFrame, isPacedByEvents, lastFrame, momentOfFrame} from "./clock.js";
+import {currentFrame, isPacedByEvents, lastFrame, momentOfFrame, withinRange} from "./clock.js";
 import {state, update} from "./state.js";
 
 /** On the last frame, before it starts again. */
@@ -24,7 +24,13 @@ export function stepFrames(count) {
   const largest =
     zoom > 1 ? 2 ** Math.floor(Math.log2(lastFrame() / zoom / FEWEST_STEPS)) : Infinity;
   const size = isPacedByEvents() ? 1 : Math.min(state.speed, largest);
-  const isInside = start <= state.time && state.time <= end;
+  if (state.time < start || state.time > end) {
+    // There are no frames here, so it steps by their usual length, up to the window.
+    const time = state.time + count * Math.max((size * (end - start)) / lastFrame(), 1);
+    const reached = state.time < start ? Math.min(time, start) : Math.max(time, end);
+    update({time: withinRange(reached), playing: false});
+    return;
+  }
   const from = currentFrame() / size;
   const nearest = Math.round(from);
   // Times are whole nanoseconds, so a frame's own time may give a little more or less than it.
@@ -34,7 +40,7 @@ export function stepFrames(count) {
       : count > 0
         ? Math.floor(from)
         : Math.ceil(from);
-  let frame = clamp((isInside ? whole + count : whole) * size, 0, lastFrame());
+  let frame = clamp((whole + count) * size, 0, lastFrame());
   /** @param {number} own */
   const isShown = (own) =>
     JSON.stringify(momentOfFrame(own)) === JSON.stringify({time: state.time, stop: state.stop});

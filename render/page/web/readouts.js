@@ -15,11 +15,11 @@ import {groupValue} from "./ramp.js";
 import {countedNodes, nodesOfPanels, state} from "./state.js";
 
 /**
- * Keeps one element for each number, with its unit after it. Those that do not fit are hidden.
+ * Keeps one element for each number, with its unit after it.
  * @param {HTMLElement} line
  * @param {string[][]} readouts
  */
-function showReadouts(line, readouts) {
+export function showReadouts(line, readouts) {
   while (line.children.length > readouts.length) line.children[readouts.length].remove();
   readouts.forEach(([value, unit], i) => {
     const item = line.children[i] || add(line, "span");
@@ -48,11 +48,8 @@ function progressReadout(moment) {
     : [formatCount(tasksDone(moment)), `of ${formatCounted(moment.run.taskCount, "task")}`];
 }
 
-/**
- * @param {HTMLElement} line
- * @param {Moment[]} moments of one group
- */
-export function showRunReadouts(line, moments) {
+/** @param {Moment[]} moments of one group */
+export function runReadouts(moments) {
   const readouts = moments.flatMap((moment) => {
     const {run} = moment;
     const nodes = countedNodes(run).filter((node) => run.nodes[node].loads !== null);
@@ -70,16 +67,16 @@ export function showRunReadouts(line, moments) {
     else if (run.taskCount && !whose) own.push(progressReadout(moment));
     return own;
   });
-  showReadouts(line, page.shows.counts ? readouts : []);
+  return page.shows.counts ? readouts : [];
 }
 
 /**
- * @param {{levels: HTMLElement, gauge: HTMLElement, counts: HTMLElement}} lines
+ * The counts of those panels' nodes, what they hold, and how full they are, which may be unknown.
  * @param {Moment[]} moments of one group
  * @param {number[]} panels
  * @param {boolean} hasGauge
  */
-export function showPanelReadouts(lines, moments, panels, hasGauge) {
+export function panelReadouts(moments, panels, hasGauge) {
   /** @param {keyof ReturnType<typeof nodeCounts>} what */
   const now = (what) =>
     groupValue(moments, (moment) =>
@@ -96,20 +93,11 @@ export function showPanelReadouts(lines, moments, panels, hasGauge) {
         nodes.some((node) => node[what]),
     )
     .map((what) => countReadout(now(what), what.slice(0, -1)));
-  showReadouts(lines.counts, counts);
-
-  const gauged = hasGauge && page.shows.gauges && nodes.length > 0 && nodes[0].peakTiles !== null;
-  lines.gauge.style.visibility = gauged ? "" : "hidden";
-  if (!gauged) return;
+  if (!hasGauge || !page.shows.gauges || nodes.length === 0 || nodes[0].peakTiles === null)
+    return {counts, levels: [], share: null};
   const {limit, peakBytes, peakTiles} = nodes[0];
-  const share = page.sizeless
-    ? now("tiles") / (peakTiles || 1)
-    : now("heldBytes") / (limit || peakBytes || 1);
-  lines.gauge.style.setProperty("--share", `${100 * Math.min(share, 1)}%`);
-  showReadouts(lines.levels, [
-    countReadout(now("tiles"), "tile"),
-    ...(page.sizeless
-      ? []
-      : [[formatBytes(now("heldBytes")), limit ? `of ${formatBytes(limit)}` : ""]]),
-  ]);
+  const levels = [countReadout(now("tiles"), "tile")];
+  if (page.sizeless) return {counts, levels, share: now("tiles") / (peakTiles || 1)};
+  levels.push([formatBytes(now("heldBytes")), limit ? `of ${formatBytes(limit)}` : ""]);
+  return {counts, levels, share: now("heldBytes") / (limit || peakBytes || 1)};
 }

@@ -1,13 +1,14 @@
 // The runs' panels: a section for each run, with a canvas for each of its drawings.
 import {page} from "./load.js";
-import {add, addButton, byId, changeDetector, penFor, scheme, smallText} from "./dom.js";
+import {add, addButton, byId, changeDetector, penFor, scheme} from "./dom.js";
+import {arrangePanels} from "./arrangement.js";
 import {moveCamera, viewportOf} from "./camera.js";
 import {currentMoments} from "./clock.js";
 import {watchGestures} from "./gestures.js";
 import {showLegend} from "./legend.js";
 import {markManner} from "./marks.js";
 import {tileIn} from "./names.js";
-import {showPanelReadouts, showRunReadouts} from "./readouts.js";
+import {panelReadouts, runReadouts, showReadouts} from "./readouts.js";
 import {cellAt, cellCorner, gridsOf, matrixLayout} from "./matrix_layout.js";
 import {choosing, currentView, runGroups, state, toggleChoice, update} from "./state.js";
 import {pointAt} from "./status.js";
@@ -15,15 +16,6 @@ import {PICTURES} from "./views.js";
 
 /** Of one run. More would be too small to tell apart. */
 const MOST_DRAWINGS = 64;
-/** In pixels, as page.css has them: between drawings, and between runs side by side. */
-const CANVAS_GAP = 10;
-const SECTION_GAP = 24;
-/** Heights in the size of small text: of a drawing's caption, a short one, and a run's heading. */
-const CAPTION_HEIGHT = 3.5;
-const SHORT_CAPTION_HEIGHT = 1.5;
-const HEADING_HEIGHT = 3.4;
-/** In the size of small text: a narrower drawing is cramped. */
-const CRAMPED_WIDTH = 9;
 
 /**
  * @typedef {{drawing: Drawing, canvas: HTMLCanvasElement, title: HTMLElement, levels: HTMLElement,
@@ -38,11 +30,6 @@ let panelsHaveGauges = false;
 const panelsContentChanged = changeDetector();
 const pictureChanged = changeDetector();
 const panelsShapeChanged = changeDetector();
-
-/** @param {Drawing} drawing It has only a title, or only counts. */
-function hasShortCaption({title, panels}) {
-  return !title || panels.length === 0;
-}
 
 /** @param {HTMLCanvasElement} canvas */
 function sizeOf(canvas) {
@@ -77,7 +64,7 @@ function watchCanvas(own, runs) {
  */
 function addDrawing(grid, drawing, runs) {
   const figure = add(grid, "figure");
-  const caption = add(figure, "figcaption", "", hasShortCaption(drawing) ? "short" : "");
+  const caption = add(figure, "figcaption");
   const first = add(caption, "div", "", "line");
   const title = drawing.choice
     ? addButton(first, "", () => toggleChoice(drawing.choice), "plain title")
@@ -91,7 +78,7 @@ function addDrawing(grid, drawing, runs) {
     canvas: add(figure, "canvas"),
   };
   first.hidden = !drawing.title;
-  own.gauge.hidden = hasShortCaption(drawing);
+  own.gauge.hidden = !drawing.title || drawing.panels.length === 0;
   own.canvas.setAttribute("role", "img");
   own.canvas.setAttribute(
     "aria-label",
@@ -130,88 +117,6 @@ function buildPanels(groups) {
         : "";
 }
 
-/**
- * The columns of sections and of drawings in each that give the largest tiles, with the size
- * of a drawing, and the width that it fills until it is zoomed.
- * @param {Size} area
- * @param {Drawing} drawing
- */
-function bestArrangement(area, drawing) {
-  const count = Math.max(...runSections.map(({canvases}) => canvases.length));
-  const heading = page.runs.length > 1 ? HEADING_HEIGHT * smallText() : 0;
-  /** @type {(length: number, parts: number, gap?: number) => number} */
-  const share = (length, parts, gap = CANVAS_GAP) => (length - (parts - 1) * gap) / parts;
-  let best = {
-    worth: -Infinity,
-    sections: 1,
-    columns: 1,
-    cramped: false,
-    height: 0,
-    width: 0,
-    filled: 0,
-  };
-  for (let sections = 1; sections <= runSections.length; sections++) {
-    for (let columns = 1; columns <= count; columns++) {
-      const width = share(share(area.width, sections, SECTION_GAP), columns);
-      const height = share(
-        share(area.height, Math.ceil(runSections.length / sections)) - heading,
-        Math.ceil(count / columns),
-      );
-      const cramped = Math.min(width, height) < CRAMPED_WIDTH * smallText();
-      const {left, top, bottom} = drawing.margins(width);
-      const around =
-        top +
-        bottom +
-        (cramped || hasShortCaption(drawing) ? SHORT_CAPTION_HEIGHT : CAPTION_HEIGHT) * smallText();
-      const pitch = Math.min(
-        (width - left) / drawing.size.width,
-        (height - around) / drawing.size.height,
-      );
-      // Somewhat smaller tiles are a fair price for the numbers, and for runs in full rows.
-      const worth = pitch * (cramped ? 0.7 : 1) * (runSections.length % sections ? 0.8 : 1);
-      if (worth > best.worth) {
-        best = {
-          worth,
-          sections,
-          columns,
-          cramped,
-          height: pitch * drawing.size.height + around,
-          width,
-          filled: Math.min(width, Math.max(pitch * drawing.size.width + left, 26 * smallText())),
-        };
-      }
-    }
-  }
-  return best;
-}
-
-function arrangePanels() {
-  const area = byId("run-panels");
-  const [first] = runSections.flatMap(({canvases}) => canvases);
-  if (!first) return;
-  byId("timeline").style.removeProperty("--spare-height");
-  const {sections, columns, cramped, width, filled, height} = bestArrangement(
-    {width: area.clientWidth, height: area.clientHeight},
-    first.drawing,
-  );
-  area.style.gridTemplateColumns = `repeat(${sections}, auto)`;
-  area.style.setProperty("--spare", `${Math.floor((width - filled) / 2)}px`);
-  area.classList.toggle("cramped", cramped);
-  for (const {grid, canvases} of runSections) {
-    grid.style.gridTemplateColumns = `repeat(${columns}, ${Math.floor(width)}px)`;
-    grid.style.gridAutoRows = `${Math.floor(height)}px`;
-    for (const {title, drawing} of canvases)
-      title.textContent = cramped ? drawing.brief : drawing.title;
-  }
-  // The lanes get the height that the drawings leave.
-  const sectionBoxes = [...area.children].map((section) => section.getBoundingClientRect());
-  const used = sectionBoxes[sectionBoxes.length - 1].bottom - sectionBoxes[0].top;
-  byId("timeline").style.setProperty(
-    "--spare-height",
-    `${Math.max(Math.floor(area.clientHeight - used) - CANVAS_GAP, 0)}px`,
-  );
-}
-
 /** @param {Moment[]} moments */
 export function renderPanels(moments) {
   const area = byId("run-panels");
@@ -226,9 +131,10 @@ export function renderPanels(moments) {
     panelsHaveGauges = picture.hasGauges;
     showLegend(picture);
   }
-  const hasNewShape = () => panelsShapeChanged(runSections, area.clientWidth, area.clientHeight);
+  const hasNewShape = () =>
+    panelsShapeChanged(runSections, area.clientWidth, area.clientHeight, innerHeight);
   if (hasNewShape()) {
-    arrangePanels();
+    arrangePanels(runSections, panelsHaveGauges);
     hasNewShape(); // the one that arranging gave it is not new
   }
   area.classList.toggle("zoomed", state.camera.scale > 1);
@@ -236,9 +142,13 @@ export function renderPanels(moments) {
   const sizes = runSections.map(({canvases}) => canvases.map(({canvas}) => sizeOf(canvas)));
   runSections.forEach(({runs, readouts, canvases}, i) => {
     const own = runs.map(({index}) => moments[index]);
-    showRunReadouts(readouts, own);
+    showReadouts(readouts, runReadouts(own));
     canvases.forEach((target, j) => {
-      showPanelReadouts(target, own, target.drawing.panels, panelsHaveGauges);
+      const {counts, levels, share} = panelReadouts(own, target.drawing.panels, panelsHaveGauges);
+      showReadouts(target.counts, counts);
+      showReadouts(target.levels, levels);
+      target.gauge.style.visibility = share === null ? "hidden" : "";
+      target.gauge.style.setProperty("--share", `${100 * Math.min(share || 0, 1)}%`);
       target.drawing.paint(
         penFor(target.canvas, sizes[i][j]),
         viewportOf(target.drawing, sizes[i][j]),

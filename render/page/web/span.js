@@ -43,9 +43,11 @@ export function zoomSpan(factor, place = clamp(placeOfTime(state.time), 0, 1), s
   update({span: fitSpan(timeAtPlace(place) - (place + shift) * (end - start), end - start)});
 }
 
-/** The span that has the moment in it: the present one, or else one as long. */
-export function spanAroundMoment() {
-  const {span, time, playing} = state;
+/**
+ * The span that has the moment in it: the present one, or else one as long.
+ * @param {Pick<State, "span" | "time" | "playing">} place
+ */
+export function spanAroundMoment({span, time, playing}) {
   const length = span.end - span.start;
   if (span.start <= time && time <= span.end) return span;
   const {window} = page.clock;

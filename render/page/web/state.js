@@ -4,13 +4,12 @@ import {page} from "./load.js";
 /** Filled in as the page starts. Its objects are replaced, and never changed. */
 export const state = /** @type {State} */ ({
   playing: false,
-  speed: 1,
-  tab: "why",
+  beforeStory: null,
   message: "",
   problem: "",
 });
 
-/** @type {((isJump: boolean) => void)[]} */
+/** @type {((changes: Partial<State>, isJump: boolean) => void)[]} */
 export const stateListeners = [];
 
 /**
@@ -19,11 +18,11 @@ export const stateListeners = [];
  */
 export function update(changes, isJump = false) {
   if ("time" in changes) {
-    Object.assign(state, {stop: null, message: ""});
+    Object.assign(state, {stop: null, message: "", problem: ""});
     if (state.story && state.story.step !== null) state.story = {...state.story, step: null};
   }
   Object.assign(state, changes);
-  for (const listener of stateListeners) listener(isJump);
+  for (const listener of stateListeners) listener(changes, isJump);
 }
 
 /**
@@ -40,7 +39,7 @@ export function jump(changes) {
  * @returns {Partial<State>}
  */
 export function choosing(choice) {
-  return {choice, tab: choice ? "details" : "why", message: ""};
+  return {choice, tab: choice ? "details" : "why", historyPanel: null, message: ""};
 }
 
 /** @param {Choice | null} choice */

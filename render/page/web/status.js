@@ -5,7 +5,7 @@ import {formatBytes, formatCounted, formatExactMs, sumOf} from "./format.js";
 import {clockText, currentMoments, leadRun, percentDone, timePerSecond} from "./clock.js";
 import {nodeCounts, rowsOf} from "./lookup.js";
 import {choiceName, runPrefix, tileIn} from "./names.js";
-import {countedNodes, currentView, state} from "./state.js";
+import {countedNodes, currentView, state, stateListeners} from "./state.js";
 import {describeStop} from "./steps.js";
 import {currentStory} from "./stories.js";
 import {describeResidency} from "./tile_drawing.js";
@@ -15,12 +15,14 @@ const ANNOUNCE_AFTER_MS = 400;
 
 /** @type {(() => string) | null} Describes what the pointer is on, at the moment that is shown. */
 let pointedAt = null;
+/** Whether the reader has chosen something since the last step. */
+let choiceIsLatest = false;
 let announceTimer = 0;
 
 /** @param {(() => string) | null} describe */
 export function pointAt(describe) {
   pointedAt = describe;
-  renderStatusLine(currentMoments());
+  renderStatusLine();
 }
 
 /** @param {Moment[]} moments */
@@ -66,6 +68,7 @@ function describeMoment(moments) {
   const story = currentStory();
   const step = story && state.story && state.story.step !== null && story.steps[state.story.step];
   if (state.message) return state.message;
+  if (choiceIsLatest && state.choice) return describeChoice(moments);
   if (step) return `${step.heading} ${step.detail}`;
   return (
     (state.stop && describeStop(state.stop)) || describeChoice(moments) || describeEnd(moments[0])
@@ -81,8 +84,7 @@ function describeView() {
   return `${subject}${counted}. ${choose} for its details.`;
 }
 
-/** @param {Moment[]} moments */
-function renderStatusLine(moments) {
+export function renderStatusLine(moments = currentMoments()) {
   const text = (pointedAt && pointedAt()) || describeMoment(moments);
   setText(byId("status"), text || describeView());
   byId("status").classList.toggle("hint", !text);
@@ -101,6 +103,18 @@ function clockLabel(moments) {
   const time = state.stop ? `${formatExactMs(state.time)} ms` : clockText(state.time, step);
   const {taskCount, index} = leadRun();
   return page.clock.byProgress && taskCount ? `${percentDone(moments[index])}% of tasks` : time;
+}
+
+/** The line speaks of what the reader did last, so a key or a tap ends what a pointer began. */
+export function startStatus() {
+  stateListeners.push((changes, isJump) => {
+    if ("time" in changes || "choice" in changes) choiceIsLatest = !("time" in changes);
+    if (isJump || changes.stop || changes.message || changes.choice || changes.view)
+      pointedAt = null;
+  });
+  // With room for its longest text, the clock moves nothing as it grows.
+  const longest = `${formatExactMs(page.clock.range.end).split(".")[0]}.000000 ms`;
+  byId("clock").style.minWidth = `${Math.max(longest.length, "100% of tasks".length)}ch`;
 }
 
 /** @param {Moment[]} moments */

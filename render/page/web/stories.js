@@ -34,11 +34,27 @@ export function atStoryStep(run, index, step) {
   };
 }
 
-/** @returns {Partial<State>} Undoes what opening a story narrowed. */
+/** What the flags that made the page chose, of all that opening a story changes. */
+export function openingChoices() {
+  const {view, panels} = page.opening;
+  const {name} = page.views.find((own) => own.name === view) || page.views[0];
+  return {view: name, panels, camera: ZOOMED_OUT, speed: 1};
+}
+
+/** @returns {Partial<State>} Gives the reader back what opening a story changed. */
 export function closingStory() {
-  return state.story
-    ? {story: null, panels: page.opening.panels, span: page.clock.window, speed: 1}
-    : {};
+  const before = state.beforeStory || openingChoices();
+  return state.story ? {...before, story: null, beforeStory: null, span: page.clock.window} : {};
+}
+
+/**
+ * @param {Run} run
+ * @param {number} index of the story
+ * @returns {Partial<State>}
+ */
+export function openingStory(run, index) {
+  const {view, panels, camera, speed, story} = state;
+  return {...atStory(run, index), ...(story ? {} : {beforeStory: {view, panels, camera, speed}})};
 }
 
 /**
@@ -47,7 +63,7 @@ export function closingStory() {
  * @param {number} index of the story
  * @returns {Partial<State>}
  */
-export function openingStory(run, index) {
+export function atStory(run, index) {
   const {window, node} = run.why.stories[index];
   const [start, end] = [window.start, window.end].map((time) => withinRange(toClock(run, time)));
   const {frames, fps, window: played} = page.clock;

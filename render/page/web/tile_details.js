@@ -1,6 +1,6 @@
 // A tile's totals on each node, and its history.
 import {page} from "./load.js";
-import {add} from "./dom.js";
+import {add, changeDetector} from "./dom.js";
 import {formatBytes, formatCount, formatCounted} from "./format.js";
 import {addPlaceLink} from "./address.js";
 import {
@@ -14,7 +14,7 @@ import {
 } from "./lookup.js";
 import {nodeChoice, phraseText, tileName} from "./names.js";
 import {describeDelay} from "./residency_views.js";
-import {choosing, update} from "./state.js";
+import {choosing, state, update} from "./state.js";
 
 /**
  * Adds a table, and returns its body.
@@ -138,19 +138,21 @@ export function addTileDetails(builder, tile) {
   const all = rowsOf(copies, tile);
   const below = builder.addHistorySection();
   const filter = add(add(below, "label", "History on ", "filter"), "select");
-  add(filter, "option", "all nodes");
-  for (const copy of all) add(filter, "option", run.nodes[copies.node[copy]].name);
+  /** @param {number} copy */
+  const panelOf = (copy) => run.panelOf[copies.node[copy]];
+  add(filter, "option", "all nodes").value = "";
+  for (const copy of all.filter((own) => panelOf(own) >= 0))
+    add(filter, "option", run.nodes[copies.node[copy]].name).value = String(panelOf(copy));
+  filter.addEventListener("change", () =>
+    update({historyPanel: filter.value ? Number(filter.value) : null}),
+  );
   const list = add(below, "div");
-  const show = () => {
+  const filterChanged = changeDetector();
+  builder.onRender(() => {
+    if (!filterChanged(state.historyPanel)) return;
+    const chosen = all.filter((copy) => panelOf(copy) === state.historyPanel);
+    filter.value = chosen.length ? String(state.historyPanel) : "";
     list.textContent = "";
-    builder.history(
-      tileHistory(run, tile, filter.selectedIndex > 0 ? [all[filter.selectedIndex - 1]] : all),
-      list,
-    );
-  };
-  filter.addEventListener("change", () => {
-    show();
-    update({});
+    builder.history(tileHistory(run, tile, chosen.length ? chosen : all), list);
   });
-  show();
 }

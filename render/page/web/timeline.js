@@ -4,6 +4,7 @@ import {page} from "./load.js";
 import {add, byId, changeDetector, colors, penFor, scheme, smallText, snap} from "./dom.js";
 import {clamp, formatCounted, formatExactMs, formatSpan, roundStep, sumOf} from "./format.js";
 import {clockText, toRunTime} from "./clock.js";
+import {IDLE_CAUSES, PATH_KINDS} from "./lane_content.js";
 import {addLegendEntry} from "./legend.js";
 import {eventAt, valueAt} from "./lookup.js";
 import {runPrefix} from "./names.js";
@@ -148,14 +149,21 @@ function showTimelineKey() {
     [room, "making room", ({tables}) => tables.makingRoom.start.length > 0],
     [shared, "in a collective", ({tables}) => tables.collectives.start.length > 0],
   ];
-  for (const [fill, text, occurs] of entries)
-    if (page.runs.some(occurs)) addLegendEntry(key, {style: {fill}, text});
+  IDLE_CAUSES.forEach(({color, text}, cause) =>
+    entries.push([colors()[color], text, ({tables}) => tables.idle.cause.includes(cause)]),
+  );
+  // The last kind, which is unexplained time, is left blank.
+  PATH_KINDS.slice(0, -1).forEach(({color, text}, kind) =>
+    entries.push([colors()[color], text, ({tables}) => tables.path.kind.includes(kind)]),
+  );
+  const shown = entries.filter(([, , occurs]) => page.runs.some(occurs));
+  for (const [text, fill] of new Map(shown.map(([color, words]) => [words, color])))
+    addLegendEntry(key, {style: {fill}, text});
 }
 
 export function startTimeline() {
   const canvas = /** @type {HTMLCanvasElement} */ (byId("scrubber"));
   byId("timeline").style.setProperty("--runs", String(page.runs.length));
-  byId("timeline").classList.toggle("compared", page.runs.length > 1);
   for (const {label} of page.runs)
     add(byId("bar-labels"), "span", page.runs.length > 1 ? label : "Loads");
   canvas.setAttribute("aria-valuemin", formatExactMs(page.clock.range.start));

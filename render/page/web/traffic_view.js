@@ -3,7 +3,7 @@ import {page} from "./load.js";
 import {colors, scheme, setFont, smallText} from "./dom.js";
 import {formatBytes, formatCount, formatCounted, roundStep} from "./format.js";
 import {clipToViewport} from "./camera.js";
-import {cellBox, outlineBox, paintCell} from "./cells.js";
+import {cellBox, outlineBox, paintCell, ringThickness} from "./cells.js";
 import {countAt, isBusy} from "./lookup.js";
 import {choiceName, linkIn} from "./names.js";
 import {networkDrawing, networkLegend} from "./network_drawing.js";
@@ -131,12 +131,10 @@ function heatmapDrawing(ramp, panels) {
         panels.includes(choice.from) &&
         panels.includes(choice.to)
       ) {
-        outlineBox(
-          pen,
-          boxOf(panels.indexOf(choice.from), panels.indexOf(choice.to)),
-          3,
-          colors().follow,
-        );
+        const box = boxOf(panels.indexOf(choice.from), panels.indexOf(choice.to));
+        // No thicker than the ring for which a label leaves room.
+        const thickness = ringThickness(box.width, {fill: "", label: "0"});
+        outlineBox(pen, box, thickness + 1, colors().follow);
       }
       pen.restore();
       paintNodeNames(pen, viewport, panels);

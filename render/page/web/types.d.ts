@@ -56,6 +56,14 @@ interface Tables {
   loading: WaitTable;
   makingRoom: WaitTable;
   collectives: WaitTable;
+  /** `awaited` is the worker of the task, or the rank of the message; or -1. */
+  idle: Table<"start" | "end" | "cause" | "awaited">;
+
+  /**
+   * One subject, with no rows if the path is unknown. A step lasts until the next row. `place` is
+   * the link of a load or a message, and else a worker; or -1.
+   */
+  path: Table<"start" | "kind" | "place">;
 }
 
 interface PackedTable {
@@ -87,7 +95,7 @@ interface MemoryNode {
   evictions: number | null;
   peakTiles: number | null;
   peakBytes: number | null;
-  /** From --memory-limit, or 0. */
+  /** From --memory-limit or the run's settings, or 0. */
   limit: number;
   activities: { name: string; time: string }[];
   timeIsEstimate: boolean;
@@ -101,6 +109,9 @@ interface Link {
   busy: string | null;
   rate: string | null;
 }
+
+/** A line of what `tilereel why` prints. A statement starts a paragraph. */
+interface Line { kind: "statement" | "detail" | "row" | "command"; figure: string; text: string }
 
 /** One eviction, told in steps. */
 interface Story {
@@ -135,7 +146,9 @@ interface Run {
   phrases: Phrase[];
   kernels: string[];
   why: {
-    lines: { kind: "statement" | "detail" | "row"; figure: string; text: string }[];
+    lines: Line[];
+    /** What would help. */
+    advice: Line[];
     ranking: string;
     stories: Story[];
   };
@@ -203,7 +216,8 @@ interface Holders {
 }
 
 type ColorRole = "background" | "text" | "muted" | "absent" | "shared" | "owner" | "load" |
-    "reload" | "eviction" | "dead" | "wait" | "room" | "follow" | "computing" | "pale";
+    "reload" | "eviction" | "dead" | "wait" | "room" | "follow" | "computing" | "pale" |
+    "message" | "dependency" | "submission";
 
 interface Scheme {
   roles: Record<ColorRole, string>;
@@ -235,8 +249,8 @@ interface Clock {
   frames: { time: number; step: Stop | null }[];
   captions: { text: string; shown: Interval }[];
   /** With no time, `text` says why there is none. */
-  divergence: { time: number | null; text: string };
-  gap: { time: number | null; text: string };
+  divergence: { time: number | null; window: Interval; text: string };
+  gap: { time: number | null; window: Interval; text: string };
   iterations: Record<string, number>;
   /** Those at which the top of a scale is looked for. */
   scaleTimes: number[];
@@ -253,6 +267,8 @@ interface Page {
   scheme: Scheme;
   darkScheme: Scheme | null;
   clock: Clock;
+  /** `gap` is of the slowest run and the fastest. */
+  verdict: { headline: string | null; gap: Line[] };
   runs: Run[];
   views: View[];
   panels: Panel[];
@@ -288,13 +304,18 @@ interface Place {
   span: Interval;
   choice: Choice | null;
   story: { run: number; index: number; step: number | null } | null;
+  /** 1 is the pace of the movie that the same flags would make. It sets how long marks last. */
+  speed: number;
+  tab: "why" | "details";
+  /** The panel to whose nodes a tile's history is narrowed, or null. */
+  historyPanel: number | null;
+  moreLanes: boolean;
 }
 
 interface State extends Place {
   playing: boolean;
-  /** 1 is the pace of the movie that the same flags would make. */
-  speed: number;
-  tab: "why" | "details";
+  /** What the reader had chosen before opening the story, where that is known. */
+  beforeStory: Pick<Place, "view" | "panels" | "camera" | "speed"> | null;
   /** What to say of this moment, until the next. */
   message: string;
   /** What is wrong with the address. */

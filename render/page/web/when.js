@@ -92,6 +92,24 @@ function inPage(found) {
 }
 
 /**
+ * @param {Clock["gap"]} found the gap, or the divergence
+ * @returns {FoundMoment}
+ */
+function comparedMoment({time, text}) {
+  return time === null ? {problem: `${text}.`} : inPage({time, message: `${text}.`});
+}
+
+/**
+ * That moment, with the timeline zoomed to the time around it.
+ * @param {Clock["gap"]} found the gap, or the divergence
+ * @returns {Partial<State>}
+ */
+export function showingComparedMoment(found) {
+  const [start, end] = [found.window.start, found.window.end].map(withinRange);
+  return {...comparedMoment(found), ...(end > start ? {span: {start, end}} : {})};
+}
+
+/**
  * @param {string} typed
  * @returns {FoundMoment | null} null if it is no form of moment
  */
@@ -101,17 +119,29 @@ export function findMoment(typed) {
   const iteration = /^iteration:(\d+(?:\.\d+)?(?:#\d+)?)$/.exec(text);
   const percent = /^.+%$/.test(text) ? Number(text.slice(0, -1)) : NaN;
   if (text === "worst") return worstMoment(page.runs[0]);
-  if (text === "diverge" || text === "gap") {
-    const found = text === "gap" ? page.clock.gap : page.clock.divergence;
-    return found.time === null
-      ? {problem: `${found.text}.`}
-      : inPage({time: found.time, message: `${found.text}.`});
-  }
+  if (text === "diverge" || text === "gap")
+    return comparedMoment(text === "gap" ? page.clock.gap : page.clock.divergence);
   if (task) return inPage(afterTasks(Number(task[1])));
   if (iteration) return inPage(inIteration(iteration[1]));
   if (percent >= 0 && percent <= 100) return inPage(atPercent(percent));
   return Number.isNaN(parseTime(text)) ? null : inPage({time: parseTime(text)});
 }
 
-export const MOMENT_FORMS =
-  "412.5ms, 1.2s, 80us, 40%, task:300, iteration:7, worst, diverge or gap";
+/** A moment in each form that this page can follow. */
+export function exampleMoments() {
+  const {window, iterations, gap, divergence} = page.clock;
+  const middle = Number(((window.start + window.end) / 2).toPrecision(3));
+  const {done} = leadRun().tables.progress;
+  const forms = [
+    `${formatExactMs(withinRange(middle))}ms`,
+    "40%",
+    done.length > 2 && `task:${done[done.length >> 1]}`,
+    ...Object.keys(iterations)
+      .slice(0, 1)
+      .map((name) => `iteration:${name}`),
+    page.runs[0].worst && "worst",
+    divergence.time !== null && "diverge",
+    gap.time !== null && "gap",
+  ].filter((form) => form && !("problem" in (findMoment(form) || {})));
+  return forms.join(", ");
+}

@@ -6,7 +6,7 @@ import {tileChoice, tileName} from "./names.js";
 import {state} from "./state.js";
 import {atStoryStep, closingStory, currentStory, openingStory} from "./stories.js";
 import {addChoiceLink} from "./tile_details.js";
-import {worstMoment} from "./when.js";
+import {showingComparedMoment, worstMoment} from "./when.js";
 
 /** @type {HTMLElement[][]} By run and story: its item in the list. */
 let storyItems = [];
@@ -16,29 +16,55 @@ const storyChanged = changeDetector();
 
 /**
  * @param {Element} parent
- * @param {Run} run
- * @param {boolean} isFirst the verdict, or else the rest
+ * @param {Line[]} lines
  */
-function addParagraphs(parent, {why: {lines}}, isFirst) {
-  const second = lines.findIndex(({kind}, i) => i > 0 && kind === "statement");
-  for (const {kind, figure, text} of isFirst ? lines.slice(0, second) : lines.slice(second)) {
+function addLines(parent, lines) {
+  for (const {kind, figure, text} of lines) {
+    if (text === `${page.verdict.headline}.`) continue; // it stands at the top
     const line = add(parent, "p", "", kind);
     if (kind === "row") add(line, "b", `${figure} `);
-    add(line, "span", text);
+    add(line, kind === "command" ? "code" : "span", text);
   }
+}
+
+/**
+ * The first paragraph, which is the verdict, and the rest.
+ * @param {Line[]} lines
+ */
+function splitVerdict(lines) {
+  const second = lines.findIndex(({kind}, i) => i > 0 && kind === "statement");
+  return second < 0 ? [lines, []] : [lines.slice(0, second), lines.slice(second)];
+}
+
+function addComparison() {
+  const section = add(byId("why"), "section");
+  const [verdict, rest] = splitVerdict(page.verdict.gap);
+  addLines(section, verdict);
+  for (const [words, found] of /** @type {const} */ ([
+    ["The gap", page.clock.gap],
+    ["The first divergence", page.clock.divergence],
+  ])) {
+    if (found.time === null) continue;
+    const line = add(section, "p");
+    addPlaceLink(line, words, () => showingComparedMoment(found));
+    line.append(`: ${found.text}.`);
+  }
+  addLines(section, rest);
 }
 
 /** @param {Run} run */
 function addExplanation(run) {
   const section = add(byId("why"), "section");
-  const {stories, ranking} = run.why;
+  const {stories, ranking, advice} = run.why;
+  const [verdict, rest] = splitVerdict(run.why.lines);
   if (!run.isWhole) add(section, "p", "This is said of the whole run.", "note");
-  addParagraphs(section, run, true);
+  addLines(section, verdict);
   if (run.worst) {
     const line = add(section, "p", "", "detail");
     addPlaceLink(line, "The worst moment", () => worstMoment(run));
     line.append(` is ${run.worst.what}.`);
   }
+  addLines(section, advice);
   if (stories.length) {
     add(section, "h3", run.isWhole ? "Evictions" : "Evictions in this page's part of the run");
     add(section, "p", ranking);
@@ -49,7 +75,7 @@ function addExplanation(run) {
     addPlaceLink(item, text, () => openingStory(run, index));
     return item;
   });
-  addParagraphs(section, run, false);
+  addLines(section, rest);
   return items;
 }
 
@@ -79,10 +105,8 @@ function addSteps(parent, run, index) {
 }
 
 export function startWhy() {
-  if (page.runs.length > 1) {
-    const verdicts = add(byId("why"), "section");
-    for (const {why} of page.runs) add(verdicts, "p", why.lines[0].text);
-  }
+  if (page.verdict.headline) add(byId("why"), "h2", page.verdict.headline, "headline");
+  if (page.runs.length > 1) addComparison();
   storyItems = page.runs.map(addExplanation);
 }
 
