@@ -175,7 +175,16 @@ static gboolean write_video(FrameSource *frames, Target *target, const Container
 /* A bit rate so high that the quantiser alone sets the quality. */
 #define ANY_ENCODER "b=20M;g=250"
 
-/* docs/performance.md says how the settings were chosen. */
+/* The centre of an unmarked tile must decode nearer to its own colour than to any other, and text
+ * must stay crisp. These are the largest errors, in levels of 255, over every 17th frame of the
+ * default movie of a run of 11,480 tasks: in a channel at those centres, and in brightness around
+ * the text.
+ *
+ *   x264 settings                   processor time    file   tiles  text
+ *   veryfast, CRF 18                         4.2 s  2.4 MB      42    57
+ *   ultrafast, QP 20                         1.8 s  4.3 MB      15    18
+ *   ultrafast, QP 18 (chosen)                1.6 s  4.8 MB      13    14
+ *   ultrafast, QP 12, chroma QP 2            1.8 s  8.0 MB       4     8 */
 static gboolean write_mp4(FrameSource *frames, Target *target, GError **error)
 {
     static const EncoderSettings encoders[] = {
