@@ -3,7 +3,7 @@
 #include "cli/reports/saved_stats.h"
 #include "replay/readers/io/unpack.h"
 #include "replay/readers/reader.h"
-#include "replay/readers/starpu/settings_file.h"
+#include "replay/readers/settings_file.h"
 
 /* Whatever goes wrong here is reported when the run is read. */
 static const char *settings_of_path(const char *path)

@@ -4,7 +4,7 @@
 #include "cli/recording.h"
 #include "replay/build/build.h"
 #include "replay/readers/reader.h"
-#include "replay/readers/starpu/settings_file.h"
+#include "replay/readers/settings_file.h"
 #include "replay/readers/starpu/starpu.h"
 
 #include <errno.h>

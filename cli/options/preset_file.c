@@ -65,9 +65,7 @@ static gboolean apply_entry(Options *options, const IniEntry *entry, GError **er
     if (is_base(entry))
         return TRUE;
     if (!color && g_str_equal(entry->key, "version"))
-        return g_str_equal(entry->value, FORMAT_VERSION) ||
-               misuse(error,
-                      "this tilereel reads presets of version " FORMAT_VERSION "; upgrade it");
+        return ini_entry_check_version(entry, FORMAT_VERSION, "presets", error);
     const char *nearest = NULL;
     const Option *option = option_find(color ? "color" : entry->key, IN_PRESET, &nearest);
     if (!option)

@@ -52,11 +52,7 @@ static gboolean add_entry(Storyboard *storyboard, IniEntry *entry, GError **erro
     if (!entry->key)
         return add_heading(storyboard, entry, error);
     if (is_common(entry) && g_str_equal(entry->key, "version"))
-        return g_str_equal(entry->value, STORYBOARD_VERSION) ||
-               misuse(error,
-                      "version = %s: this tilereel reads storyboards of version " STORYBOARD_VERSION
-                      "; upgrade it",
-                      entry->value);
+        return ini_entry_check_version(entry, STORYBOARD_VERSION, "storyboards", error);
     Section *section = is_common(entry) ? &storyboard->common
                                         : STORYBOARD_SCENE(storyboard, storyboard->scenes->len - 1);
     g_ptr_array_add(section->entries, entry);

@@ -189,8 +189,8 @@ static gboolean write_file(const GArray *scenes, const RunSet *set, const Option
 {
     const char *output = options->output;
     g_autofree char *folder = g_path_get_dirname(output);
-    const char *paths[2] = {NULL, NULL};
-    for (unsigned i = 0; i < set->n_runs; i++) {
+    const char *paths[] = {"", ""};
+    for (unsigned i = 0; i < set->n_runs && i < G_N_ELEMENTS(paths); i++) {
         const char *path = path_of_run(options, i);
         paths[i] = relative_path(folder, path);
         g_autofree char *clean = text_clean(paths[i], -1);
@@ -222,7 +222,7 @@ static gboolean play(const GArray *scenes, const RunSet *set, const Options *opt
                      GError **error)
 {
     static const char *const paths[] = {"/dev/null/first", "/dev/null/second"};
-    for (unsigned i = 0; i < set->n_runs; i++) {
+    for (unsigned i = 0; i < set->n_runs && i < G_N_ELEMENTS(paths); i++) {
         g_autoptr(Run) recording = runs_cache_find(options->run_cache, path_of_run(options, i));
         runs_cache_add(options->run_cache, paths[i], recording);
     }

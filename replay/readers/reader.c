@@ -3,7 +3,7 @@
 #include "base/registry.h"
 #include "base/text_list.h"
 #include "replay/model/public_names.h"
-#include "replay/readers/starpu/settings_file.h"
+#include "replay/readers/settings_file.h"
 
 /* Best first: a folder is read by the first that takes any of its files. */
 /* clang-format off */

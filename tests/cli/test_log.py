@@ -402,3 +402,9 @@ def test_reloads_at_the_instant_of_the_last_task_are_no_thrashing(save):
     rows = [f"0,{event},gpu0,A,0,0" for event in ["load", "task", "evict"] * 8]
     run = stats(save(HEADER + ",order\n" + "".join(f"{row},{i}\n" for i, row in enumerate(rows))))
     assert run["thrashing"] is None and run["nodes"][0]["reloads"] == 7
+
+
+def test_a_heading_may_have_a_blank_for_its_underscore(tmp_path):
+    (tmp_path / "run.csv").write_text("time,event,node,end,Iteration,Sub Iteration\n"
+                                      "0,task,gpu0,10,0,0\n10,task,gpu0,30,0,1\n")
+    assert stats(tmp_path / "run.csv", "--from", "iteration:0.1")["scope"]["from_ms"] == 10

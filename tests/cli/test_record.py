@@ -182,7 +182,7 @@ def with_settings(tmp_path):
 
 
 @pytest.mark.parametrize("change", [
-    str, lambda text: "\ufeff" + text.lower().replace("\n", "\r\n\r\n").replace("=", " = ")])
+    str, lambda text: "\ufeff" + text.lower().replace("\n", "\r\n\r\n").replace("=", " =\xa0")])
 def test_settings_of_version_1(with_settings, change):
     assert stats(with_settings(change(STORED.read_text())))["settings"] == {
         "STARPU_CUDA_PIPELINE": "2", "STARPU_LIMIT_CUDA_MEM": "200", "STARPU_PREFETCH": "1",
@@ -190,8 +190,13 @@ def test_settings_of_version_1(with_settings, change):
 
 
 @pytest.mark.parametrize("line, cure", [
-    ("version=2", "upgrade"), ("STARPU_LIMIT_CUDA_MEM=2GB", "such as 200"),
+    ("version=2", "upgrade"), ("version=1 # checked", "a line of its own"),
+    ("STARPU_LIMIT_CUDA_MEM=2GB", "such as 200"),
     ("STARPU_SHED=lws", "remove the line"), ("STARPU_SCHED=<b>", "such as dmdas")])
 def test_a_mistake_in_the_settings_gets_its_line(with_settings, line, cure):
     said = refusal("stats", with_settings(f"# by hand\n{line}\n"))
     assert "starpu-settings.ini: line 2" in said and cure in said
+
+
+def test_empty_settings_are_not_taken_for_the_defaults(with_settings):
+    assert "is empty" in refusal("stats", with_settings(""))

@@ -2,7 +2,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "replay/model/settings.h"
-#include "replay/readers/starpu/settings_file.h"
+#include "replay/readers/settings_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

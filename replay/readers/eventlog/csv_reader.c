@@ -51,9 +51,10 @@ static gboolean holds_time(LogColumn column)
 static LogColumn column_named(const char *heading, ShortText *unit)
 {
     heading += strspn(heading, "# ");
+    g_autofree char *joined = g_strdelimit(g_strdup(heading), " -.", '_'); /* "Sub Iteration" */
     for (LogColumn column = 0; column < LOG_COLUMNS; column++) {
         size_t length = strlen(log_columns[column]);
-        if (g_ascii_strncasecmp(heading, log_columns[column], length) != 0)
+        if (g_ascii_strncasecmp(joined, log_columns[column], length) != 0)
             continue;
         const char *rest = heading + length;
         gboolean dotted = g_str_has_prefix(rest, "..");

@@ -108,9 +108,12 @@ GArray *ini_file_parse(const char *text, const char *name, GError **error)
 #endif
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(IniEntry));
     g_array_set_clear_func(entries, clear_entry);
-    g_auto(GStrv) lines = g_regex_split_simple(
-        "\\R", text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0), 0,
-        0);
+    /* Text that was copied from a web page has no-break spaces. Between two words they stay. */
+    g_autoptr(GRegex) spaces = g_regex_new("(?<=[=,\\s]|^)\\xa0+|\\xa0+(?=[=,\\s]|$)", 0, 0, NULL);
+    g_autofree char *plain = g_regex_replace_literal(
+        spaces, text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0), -1,
+        0, " ", 0, NULL);
+    g_auto(GStrv) lines = g_regex_split_simple("\\R", plain, 0, 0);
     IniParser parser = {.lines = lines, .entries = entries, .section = ""};
     int bad_line = ini_parse_stream(next_line, &parser, add_entry, &parser);
     if (bad_line == 0 && !parser.error)
@@ -133,4 +136,16 @@ gboolean ini_entry_is_in(const IniEntry *entry, const char *section)
 gboolean ini_entry_is_color(const IniEntry *entry)
 {
     return ini_entry_is_in(entry, "colors") || ini_entry_is_in(entry, "colours");
+}
+
+gboolean ini_entry_check_version(const IniEntry *entry, const char *version, const char *kinds,
+                                 GError **error)
+{
+    if (g_str_equal(entry->value, version))
+        return TRUE;
+    if (!g_regex_match_simple("^\\d+$", entry->value, 0, 0))
+        return misuse(error, "version = %s: give %s alone; a comment needs a line of its own",
+                      entry->value, version);
+    return misuse(error, "version = %s: this tilereel reads %s of version %s; upgrade it",
+                  entry->value, kinds, version);
 }

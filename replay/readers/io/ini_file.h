@@ -22,3 +22,7 @@ GArray *ini_file_parse(const char *text, const char *name, GError **error);
 /* Whether the entry stands in the section of that name, in any letter case. */
 gboolean ini_entry_is_in(const IniEntry *entry, const char *section);
 gboolean ini_entry_is_color(const IniEntry *entry);
+
+/* Checks an entry that states the file's version. `kinds` is for the error: "presets". */
+gboolean ini_entry_check_version(const IniEntry *entry, const char *version, const char *kinds,
+                                 GError **error);

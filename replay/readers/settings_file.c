@@ -1,4 +1,4 @@
-#include "replay/readers/starpu/settings_file.h"
+#include "replay/readers/settings_file.h"
 
 #include "replay/model/settings.h"
 #include "replay/readers/io/ini_file.h"
@@ -18,11 +18,7 @@ char *settings_file_text(const char *settings)
 static gboolean add_entry(GStrv *variables, const IniEntry *entry, GError **error)
 {
     if (g_str_equal(entry->key, "version"))
-        return g_str_equal(entry->value, SETTINGS_VERSION) ||
-               fail(error,
-                    "version %s: this tilereel reads settings of version " SETTINGS_VERSION
-                    "; upgrade it",
-                    entry->value);
+        return ini_entry_check_version(entry, SETTINGS_VERSION, "settings", error);
     g_autofree char *name = g_strdelimit(g_ascii_strup(entry->key, -1), "-", '_');
     if (!settings_keep(name))
         return fail(error,
@@ -37,12 +33,13 @@ static gboolean add_entry(GStrv *variables, const IniEntry *entry, GError **erro
     return TRUE;
 }
 
-const char *settings_file_parse(const char *text, const char *label, GError **error)
+static const char *parse(const char *text, const char *label, GError **error)
 {
-    g_autoptr(GError) problem = NULL;
-    g_autoptr(GArray) entries = ini_file_parse(text, label, &problem);
-    if (!entries) { /* which is bad input here, and no wrong usage */
-        (void)fail(error, "%s", problem->message);
+    g_autoptr(GArray) entries = ini_file_parse(text, label, error);
+    if (!entries)
+        return NULL;
+    if (entries->len == 0) { /* which does not say that StarPU had its defaults */
+        (void)fail(error, "%s: is empty; copy it again, or remove it", label);
         return NULL;
     }
     g_auto(GStrv) variables = g_new0(char *, 1);
@@ -54,6 +51,16 @@ const char *settings_file_parse(const char *text, const char *label, GError **er
         }
     }
     return settings_of_environment(variables);
+}
+
+/* A mistake in a preset is wrong usage, but here it is bad input. */
+const char *settings_file_parse(const char *text, const char *label, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    const char *settings = parse(text, label, &problem);
+    if (problem)
+        (void)fail(error, "%s", problem->message);
+    return settings;
 }
 
 gboolean settings_file_read_beside(Input *input, const Source *source, const char **settings,
