@@ -1,6 +1,7 @@
 #include "cli/operand_settings.h"
 
 #include "cli/reports/saved_stats.h"
+#include "cli/runs.h"
 #include "replay/readers/io/unpack.h"
 #include "replay/readers/reader.h"
 #include "replay/readers/settings_file.h"
@@ -24,10 +25,14 @@ static const char *settings_of_path(const char *path)
     return json ? saved_stats_settings(json) : reader_find_settings(input);
 }
 
-gboolean settings_of_paths(const char *const *paths, unsigned count, const char **settings)
+gboolean settings_of_paths(GHashTable *cache, const char *const *paths, unsigned count,
+                           const char **settings)
 {
-    for (unsigned i = 0; i < count; i++)
-        if (!(settings[i] = settings_of_path(paths[i])))
+    for (unsigned i = 0; i < count; i++) {
+        g_autoptr(Run) run = runs_cache_find(cache, paths[i]);
+        settings[i] = run ? run->settings : settings_of_path(paths[i]);
+        if (!settings[i])
             return FALSE;
+    }
     return TRUE;
 }

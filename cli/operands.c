@@ -221,7 +221,8 @@ static gboolean is_field(const Options *options, const OperandFields *fields,
 static void add_setting_fields(OperandFields *fields, const Options *options, GArray *operands)
 {
     g_autofree const char **settings = g_new(const char *, operands->len);
-    if (!settings_of_paths((const char *const *)options->operands, operands->len, settings))
+    if (!settings_of_paths(options->run_cache, (const char *const *)options->operands,
+                           operands->len, settings))
         return;
     for (guint i = 0; i < operands->len; i++)
         RUN_OPERAND(operands, i)->settings = settings[i];
@@ -244,7 +245,11 @@ GArray *operands_choose(const Options *options, OperandFields *fields, GError **
         return NULL;
     add_setting_fields(fields, options, operands);
     find_kinds(fields, operands);
-    if (!keep_chosen(operands, fields, options->where, error))
+    OperandFields compared = *fields;
+    for (unsigned i = fields->n_of_key; i < fields->count; i++)
+        if (g_str_has_suffix(fields->names[i], "_mem"))
+            compared.kinds[i] = FIELD_LIMIT;
+    if (!keep_chosen(operands, &compared, options->where, error))
         return NULL;
     give_names(operands, options->picture.labels);
     return g_steal_pointer(&operands);

@@ -39,6 +39,21 @@ GStrv recording_environment(char *const *command, const char *folder)
                            command);
 }
 
+/* StarPU runs its default in place of a scheduler that it lacks, and no trace tells which ran. A
+ * name that is unlike all of its own is taken to be the user's. */
+static void warn_of_misspelt_scheduler(const char *name)
+{
+    static const char *const own[] = {"darts",  "dm",     "dmda",  "dmdap",      "dmdar",
+                                      "dmdas",  "dmdasd", "eager", "heteroprio", "lws",
+                                      "peager", "pheft",  "prio",  "random",     "ws"};
+    const char *nearest = text_nearest(name, own, G_N_ELEMENTS(own));
+    if (!g_str_equal(name, nearest) && text_is_near(name, nearest) &&
+        strlen(name) <= strlen(nearest) + 1)
+        console_warn("did you mean STARPU_SCHED=%s? Unless your StarPU has %s, it runs its "
+                     "default, under that name",
+                     nearest, name);
+}
+
 /* `env NAME=value` and `mpirun -x NAME=value` set a variable, and `mpirun -x NAME` passes it on. */
 const char *recording_settings(char *const *command)
 {
@@ -61,7 +76,10 @@ const char *recording_settings(char *const *command)
             environment = g_environ_setenv(environment, name, rest + 1, TRUE);
         }
     }
-    return settings_of_environment(environment);
+    const char *settings = settings_of_environment(environment);
+    if (setting_is_set(settings, SETTING_SCHEDULER))
+        warn_of_misspelt_scheduler(setting_value(settings, SETTING_SCHEDULER));
+    return settings;
 }
 
 static gboolean start(char *const *command, char *const *environment, const sigset_t *mask,

@@ -127,8 +127,7 @@ static gboolean run_record(const Options *options, GError **error)
     const char *folder = options->output;
     char *const *command = options->operands;
     if (!folder)
-        return misuse(error, "say where to record, as in `tilereel record -o run1 -- %s`",
-                      command[0]);
+        return misuse(error, "say where to record, as in `tilereel record -o run1 -- ./program`");
     const char *settings = recording_settings(command);
     g_autofree char *settings_path = g_build_filename(folder, SETTINGS_FILE, NULL);
     gboolean existed = g_file_test(folder, G_FILE_TEST_EXISTS);

@@ -123,7 +123,9 @@ static Run *read_other(const Options *options, const Run *run, const char *label
                        GError **error)
 {
     const char *paths[] = {options->operands[0], options->against}, *settings[2];
-    labels_of_runs(paths, settings_of_paths(paths, 2, settings) ? settings : NULL, 2, labels);
+    labels_of_runs(paths,
+                   settings_of_paths(options->run_cache, paths, 2, settings) ? settings : NULL, 2,
+                   labels);
     g_autoptr(Run) other = runs_read_other(options->against, labels[1], options, error);
     return other && gap_check((const Run *const[]){run, other}, labels, error)
                ? g_steal_pointer(&other)

@@ -33,3 +33,7 @@ void report_comparison_text(const Campaign *campaign);
 /* comparison_markup.c: for documents. `labelled` adds the runs' labels to their fields. */
 void report_comparison_latex(const Campaign *campaign, gboolean labelled, FILE *file);
 void report_comparison_markdown(const Campaign *campaign, gboolean labelled, FILE *file);
+
+/* As Variables: the settings that vary, where runs go by labels that do not tell them. The caller
+ * owns the array. */
+GArray *report_untold_settings(const Campaign *campaign);

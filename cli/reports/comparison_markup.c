@@ -79,6 +79,8 @@ static GArray *choose_columns(const Campaign *campaign, gboolean labelled)
         add_columns(shown, campaign, fields);
     if (labelled || shown->len == 0)
         g_array_append_vals(shown, &(MarkupColumn){LABEL_COLUMN, .heading = "run"}, 1);
+    g_autoptr(GArray) settings = report_untold_settings(campaign);
+    add_columns(shown, campaign, settings);
     g_autoptr(GArray) figures = report_short_columns(campaign);
     add_columns(shown, campaign, figures);
     return shown;

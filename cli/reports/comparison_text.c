@@ -42,14 +42,19 @@ GArray *report_short_columns(const Campaign *campaign)
     return shown;
 }
 
-static gboolean labels_tell_field(const Campaign *campaign, unsigned field)
+GArray *report_untold_settings(const Campaign *campaign)
 {
-    for (guint i = 0; i < campaign->runs->len; i++) {
-        const RunFigures *run = CAMPAIGN_RUN(campaign, i);
-        if (!strstr(run->label, run->fields[field]))
-            return FALSE;
+    GArray *settings = g_array_new(FALSE, FALSE, sizeof(Variable));
+    for (unsigned field = 0; field < campaign->n_operand_fields && !campaign->goes_by_fields;
+         field++) {
+        gboolean is_told = TRUE;
+        for (guint i = 0; i < campaign->runs->len; i++)
+            is_told &= strstr(CAMPAIGN_RUN(campaign, i)->label,
+                              CAMPAIGN_RUN(campaign, i)->fields[field]) != NULL;
+        if (campaign->fields[field].varies && !is_told)
+            g_array_append_vals(settings, &(Variable){FIELD_VARIABLE(field)}, 1);
     }
-    return TRUE;
+    return settings;
 }
 
 /* Runs that go by their labels are few as a rule, and get all the counts. */
@@ -60,10 +65,9 @@ static GArray *choose_columns(const Campaign *campaign)
         g_array_set_size(shown, 0);
         for (Variable column = 0; column <= COLUMN_TIMES_OPTIMAL; column++)
             g_array_append_val(shown, column);
-        for (unsigned field = campaign->n_operand_fields; field-- > 0;)
-            if (campaign->fields[field].varies && !labels_tell_field(campaign, field))
-                g_array_prepend_vals(shown, &(Variable){FIELD_VARIABLE(field)}, 1);
     }
+    g_autoptr(GArray) settings = report_untold_settings(campaign);
+    g_array_prepend_vals(shown, settings->data, settings->len);
     return shown;
 }
 

@@ -94,8 +94,7 @@ void report_why_gap(const Gap *gap, const char *const labels[2], const char *arg
     if (!gap_has_levers(gap))
         return;
     g_autoptr(GArray) advice = explanation_new();
-    explain_levers_of_gap(advice, gap->summaries[gap->slower]->run, labels[gap->slower],
-                          gap->whole.growth);
+    explain_levers_of_gap(advice, gap, labels[gap->slower]);
     putchar('\n');
     print_lines(advice);
 }

@@ -139,7 +139,7 @@ static json_t *gap_json(const RunSet *set)
     Gap gap = gap_of(run_summary(set->runs[slowest]), run_summary(set->runs[fastest]));
     g_autoptr(GArray) lines = explanation_of_gap(&gap, labels);
     if (lines->len > 1 && gap_has_levers(&gap))
-        explain_levers_of_gap(lines, set->runs[slowest], labels[0], gap.whole.growth);
+        explain_levers_of_gap(lines, &gap, labels[0]);
     return lines_json(lines);
 }
 

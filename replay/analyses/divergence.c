@@ -248,6 +248,7 @@ const char *divergence_describe_match(const Divergence *divergence, const Run *c
     const char *second = run_worker_name(runs[1], divergence->workers[1]);
     if (g_str_equal(first, second))
         return "";
-    return text_intern_printf(" (workers are matched by their work: %s in %s with %s in %s)",
-                              second, labels[1], first, labels[0]);
+    return text_intern_printf(
+        " (the workers have changed places: elsewhere, %s in %s does what %s does in %s)", second,
+        labels[1], first, labels[0]);
 }

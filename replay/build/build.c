@@ -10,6 +10,7 @@
 #include "replay/build/stated_dependencies.h"
 #include "replay/build/waits.h"
 #include "replay/build/window.h"
+#include "replay/model/settings.h"
 #include "replay/readers/reader.h"
 
 typedef struct {
@@ -274,6 +275,7 @@ Run *run_from_trace(Trace *trace, const RunOptions *options, GError **error)
         return NULL;
     take_operands(run, trace, tile_of);
     take_events(run, trace, tile_of);
+    settings_warn_of_limits(run);
     return g_steal_pointer(&run);
 }
 

@@ -21,6 +21,10 @@ double field_amount(FieldKind kind, const char *value)
     Time time = 0;
     if (kind == FIELD_TEXT || kind == FIELD_VERSION)
         return NAN;
+    if (kind == FIELD_LIMIT)
+        return g_str_equal(value, "all") ? INFINITY
+               : !isnan(plain)           ? plain * (1 << 20)
+                                         : field_amount(FIELD_SIZE, value);
     if (kind == FIELD_NUMBER || plain == 0)
         return plain;
     if (!isnan(plain) || !g_ascii_isdigit(*value) || strpbrk(value, "xX")) /* as in 0x1B */
@@ -90,7 +94,8 @@ const char *field_kind_name(FieldKind kind)
                                         [FIELD_NUMBER] = "a number",
                                         [FIELD_SIZE] = "a size with its unit",
                                         [FIELD_TIME] = "a time with its unit",
-                                        [FIELD_VERSION] = "a version"};
+                                        [FIELD_VERSION] = "a version",
+                                        [FIELD_LIMIT] = "a size"};
     return names[kind];
 }
 

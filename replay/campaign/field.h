@@ -9,6 +9,7 @@ typedef enum {
     FIELD_SIZE,    /* 512MB, 16GiB, 10k */
     FIELD_TIME,    /* 500ms, 2s */
     FIELD_VERSION, /* 1.9, 1.10, v2, 1.4.12 */
+    FIELD_LIMIT,   /* only for comparing a setting: a size, MiB with no unit, or "all" */
 } FieldKind;
 
 /* The kind of the field of that name, whose values in the runs are those. */

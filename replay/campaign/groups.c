@@ -216,6 +216,9 @@ Campaign *groups_merge_repeats(const Campaign *campaign, unsigned *most_repeats)
     return merged;
 }
 
+/* In characters. A chart would cut a longer list of names short. */
+#define LONGEST_LIST 60
+
 const char *groups_title(const Campaign *campaign)
 {
     g_autoptr(GString) title = g_string_new(NULL);
@@ -228,7 +231,7 @@ const char *groups_title(const Campaign *campaign)
     else if (campaign->by->len == 1 && groups->len > 1 && groups->len <= LIMIT_RUNS)
         for (guint i = 0; i < groups->len; i++)
             g_string_append_printf(title, "%s%s", i ? " vs " : "", RUN_GROUP(groups, i)->name);
-    else
+    if (title->len == 0 || g_utf8_strlen(title->str, -1) > LONGEST_LIST)
         g_string_printf(title, "%s run%s", format_count(n_runs).text, plural(n_runs));
     for (unsigned field = 0; field < campaign->n_fields; field++)
         if (!campaign->fields[field].varies)

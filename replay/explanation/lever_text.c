@@ -145,8 +145,23 @@ Time levers_leave(const Run *slower, Time gap)
     return llround((1 - most) * (double)gap);
 }
 
-void explain_levers_of_gap(GArray *lines, const Run *slower, const char *label, Time gap)
+/* Whether most of the gap is that the same tasks computed for longer, on all workers together. */
+static gboolean is_due_to_kernels(const Gap *gap)
 {
+    const Summary *slow = gap->summaries[gap->slower], *fast = gap->summaries[!gap->slower];
+    double longer =
+        gap->times[gap->slower][ACTIVITY_COMPUTING] - gap->times[!gap->slower][ACTIVITY_COMPUTING];
+    return 2 * longer > (double)gap->whole.growth &&
+           summary_real(slow->total.time[ACTIVITY_COMPUTING]) >
+               1.1 * summary_real(fast->total.time[ACTIVITY_COMPUTING]);
+}
+
+void explain_levers_of_gap(GArray *lines, const Gap *found, const char *label)
+{
+    const Run *slower = found->summaries[found->slower]->run;
+    Time gap = found->whole.growth;
+    const char *kernels = "the kernels' own time, which changes with the workers that run them, "
+                          "and with what else the machine does: repeat both runs";
     const Levers *levers = run_levers(slower);
     if (!levers) {
         explanation_start(lines, "There is no forecast of what would close the gap, as for %s %s.",
@@ -157,8 +172,8 @@ void explain_levers_of_gap(GArray *lines, const Run *slower, const char *label, 
         explanation_start(
             lines,
             "By forecast, no change of memory, links, evictions, fetching or GPUs would clearly "
-            "help %s. That leaves the order and placement of its tasks.",
-            label);
+            "help %s. That leaves %s.",
+            label, is_due_to_kernels(found) ? kernels : "the order and placement of its tasks");
         return;
     }
     explanation_start(lines,
@@ -182,6 +197,8 @@ void explain_levers_of_gap(GArray *lines, const Run *slower, const char *label, 
     else
         explanation_add(lines,
                         "Better evictions or fetching would leave about %s of it. On the same "
-                        "machine, that rest is the order and placement of the tasks.",
-                        forecast_format_time(rest).text);
+                        "machine, that rest is %s.",
+                        forecast_format_time(rest).text,
+                        is_due_to_kernels(found) ? kernels
+                                                 : "the order and placement of the tasks");
 }

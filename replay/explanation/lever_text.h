@@ -3,6 +3,7 @@
 
 #include "replay/analyses/summary.h"
 #include "replay/explanation/explanation_lines.h"
+#include "replay/explanation/gap.h"
 #include "replay/forecast/enough_room.h"
 #include "replay/forecast/levers.h"
 #include "replay/path/path.h"
@@ -41,5 +42,5 @@ double lever_closes(const Lever *lever, const Run *slower, Time gap);
  * that a scheduler can change without moving a task. The run must have levers. */
 Time levers_leave(const Run *slower, Time gap);
 
-/* Adds the last paragraph of `why --against`. */
-void explain_levers_of_gap(GArray *lines, const Run *slower, const char *label, Time gap);
+/* Adds the last paragraph of `why --against`. `label` is the slower run's. */
+void explain_levers_of_gap(GArray *lines, const Gap *found, const char *label);

@@ -70,7 +70,7 @@ static Headline headline_of_recordings(const Competitor *ranked, unsigned count)
                                              ranked[1].label, format_length(&ranked[0]).text,
                                              format_length(&ranked[1]).text),
                           TIME_COMPUTING};
-    TimeParts parts[LIMIT_RUNS];
+    TimeParts parts[LIMIT_RUNS] = {0};
     for (unsigned i = 0; i < count; i++)
         parts[i] = time_parts_of(run_totals_summary(ranked[i].run));
     TimePart part = largest_loss(ranked, parts, count);

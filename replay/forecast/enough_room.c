@@ -1,5 +1,7 @@
 #include "replay/forecast/enough_room.h"
 
+#include "replay/model/final_nodes.h"
+
 /* The search ends within one tile, or within this share of the room. */
 #define PRECISION 0.05
 

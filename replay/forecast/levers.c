@@ -1,5 +1,7 @@
 #include "replay/forecast/levers.h"
 
+#include "replay/model/final_nodes.h"
+
 /* StarPU's longest pipeline holds four tasks, and its default two. */
 static const unsigned lookaheads[] = {3, 1, 0};
 

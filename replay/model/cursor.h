@@ -91,6 +91,3 @@ void cursor_restart_counts(Cursor *cursor);
 
 /* How long the copy has been resident, in all. */
 Time cursor_resident_for(const Cursor *cursor, uint32_t copy);
-
-/* By node: its state at the end of the run, with its peaks. */
-const NodeState *run_final_nodes(const Run *run);

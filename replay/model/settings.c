@@ -1,6 +1,7 @@
 #include "replay/model/settings.h"
 
-#include "replay/model/cursor.h"
+#include "base/text_list.h"
+#include "replay/model/final_nodes.h"
 
 #include <string.h>
 
@@ -233,6 +234,23 @@ int settings_pipeline(const Run *run)
             return (int)number_of(run->settings, short_text("STARPU_%s_PIPELINE", driver).text);
     }
     return -1;
+}
+
+void settings_warn_of_limits(Run *run)
+{
+    for (uint32_t i = 0; run->settings && i < run->n_nodes; i++) {
+        NodeLimit stated = run->nodes[i].kind == NODE_GPU ? limit_of_gpu(run, i) : (NodeLimit){0};
+        if (!stated.variable || run->sizeless || settings_limit(run, i).variable)
+            continue;
+        const char *warning = text_intern_printf(
+            "%s held %s, so it did not run with %s=%" G_GUINT64_FORMAT
+            "; correct the run's settings file",
+            run->nodes[i].name, format_bytes(run_final_nodes(run)[i].peak_bytes).text,
+            stated.variable, stated.mebibytes);
+        text_list_add(run->warnings, "%s", warning);
+        text_list_add(run->public_warnings, "%s", warning);
+        return;
+    }
 }
 
 unsigned settings_in_effect(const Run *run)

@@ -58,5 +58,8 @@ typedef struct {
  * holds the program's own data, which StarPU does not count. */
 NodeLimit settings_limit(const Run *run, uint32_t node);
 
+/* Adds a warning to the run if a GPU held more than its limit. */
+void settings_warn_of_limits(Run *run);
+
 /* How many tasks are in the pipeline of the run's GPUs, or -1 if that was not set. */
 int settings_pipeline(const Run *run);

@@ -1,5 +1,6 @@
 #include "replay/simulation/rooms.h"
 
+#include "replay/model/final_nodes.h"
 #include "replay/model/laws.h"
 #include "replay/model/settings.h"
 

@@ -182,7 +182,8 @@ def test_late_crash_is_blamed_on_memory_only_when_little_is_left(tmp_path, spare
         pytest.skip("a sanitizer reserves terabytes")
     limit = capping(resource.RLIMIT_AS, (least_address_space() + spare_mib) << 20)
     with subprocess.Popen([TILEREEL, "stats", "-"], stdin=subprocess.PIPE, stderr=subprocess.PIPE,
-                          env=os.environ | {"TMPDIR": str(tmp_path)}, text=True, **limit) as process:
+                          env=os.environ | {"TMPDIR": str(tmp_path)}, text=True,
+                          **limit) as process:
         while process.poll() is None and not any(tmp_path.iterdir()):
             time.sleep(0.001)
         process.send_signal(signal.SIGABRT)

@@ -120,3 +120,14 @@ FIRST = {"gpu0": (0, [0, 1, 2]), "gpu1": (1, [3, 4, 5])}
 ])
 def test_runs_diverge_where_a_worker_s_own_tasks_do(tmp_path, second, expected):
     assert divergence(tmp_path, FIRST, second) == expected
+
+
+def test_slower_kernels_are_not_blamed_on_the_order_of_the_tasks(tmp_path):
+    for name, length in ("slow", 15), ("quick", 10):
+        (tmp_path / f"{name}.csv").write_text(
+            "time,event,node,matrix,x,y,end,kind\n,records,,,,,,tasks uses loads residency waits\n"
+            + "".join(f"{i * length},task,ram,A,0,0,{(i + 1) * length},write\n"
+                      for i in range(9)))
+    said = " ".join(tilereel("why", tmp_path / "slow.csv", "--against",
+                             tmp_path / "quick.csv").stdout.split())
+    assert "kernels' own time" in said and "order and placement" not in said

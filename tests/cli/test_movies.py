@@ -23,7 +23,8 @@ def test_tiles_show_the_true_state(tmp_path, extension):
     snapshots = truth(RUN)["reported"]["snapshots"]
     for ends in zip(snapshots[::2], snapshots[1::2]):
         movie = tmp_path / f"run.{extension}"
-        tilereel("render", trace(RUN), "-o", movie, "--hide", "marks,timeline,title", "--frames", 12,
+        tilereel("render", trace(RUN), "-o", movie, "--hide", "marks,timeline,title",
+                 "--frames", 12,
                  "--from", f"{ends[0]['time_ms']}ms", "--to", f"{ends[1]['time_ms']}ms")
         frames = decode(movie)
         assert len(frames) == 12

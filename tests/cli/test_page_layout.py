@@ -8,7 +8,8 @@ RACE = [f"versus-{name}" for name in ("dmdas", "darts", "lws", "eager")]
 SCREENS = pytest.mark.parametrize("page", [PHONE, (844, 390), (1280, 800)], ids=str, indirect=True)
 
 # The text that reaches out of a box that is meant to hold it.
-CUT_OFF = """[...document.querySelectorAll("main :is(.readouts > *, .title, h2, #status, .key > *)")]
+CUT_OFF = """
+    [...document.querySelectorAll("main :is(.readouts > *, .title, h2, #status, .key > *)")]
     .filter((e) => e.textContent).filter((e) => {
         const own = e.getBoundingClientRect();
         const holders = ["figcaption", "header", "#totals", "#run-panels", ".key", "main"];

@@ -124,6 +124,13 @@ def test_a_limit_that_the_run_exceeded_is_not_shown(tmp_path):
     run = record(tmp_path / "run", "versus-lws", LIMIT_CUDA_MEM=20, LIMIT_OPENCL_MEM=900)
     text = text_of(tmp_path, "render", run)
     assert "of 5" in text and "20 MiB" not in text and "900 MiB" not in text
+    assert "did not run with STARPU_LIMIT_CUDA_MEM=20;" in stats(run)["warnings"][0]
+
+
+@pytest.mark.parametrize("name, warns", [("dmdaz", True), ("dmdas", False), ("my-own", False)])
+def test_a_misspelt_scheduler(tmp_path, name, warns):
+    result = tilereel("record", "-o", tmp_path, *program("gemm"), env=environment(SCHED=name))
+    assert ("did you mean" in result.stderr) == warns
 
 
 def test_forecasts_use_the_settings(runs, tmp_path):
@@ -149,6 +156,9 @@ def test_settings_are_fields_however_a_run_is_stored(runs, tmp_path):
         ("eager, no GPU limit", "eager", "all")]
     chosen = json.loads(tilereel("compare", *operands, "--where", "sched!=lws", "--json").stdout)
     assert [run["fields"]["sched"] for run in chosen["runs"]] == ["dmdas", "eager"]
+    for condition, count in ("gpu_mem=200", 2), ("gpu_mem<1GiB", 2), ("gpu_mem>=200", 3):
+        assert tilereel("compare", *operands, "--where", condition, "--csv").stdout.count(
+            "\n") == 1 + count
 
 
 def test_runs_of_the_same_settings_keep_their_names(runs, tmp_path):
@@ -156,6 +166,8 @@ def test_runs_of_the_same_settings_keep_their_names(runs, tmp_path):
     lines = tilereel("compare", *runs, again).stdout.splitlines()
     assert [line.split()[:2] for line in lines[1:5]] == [
         ["run", "sched"], ["run0", "dmdas"], ["run1", "lws"], ["again", "dmdas"]]
+    tilereel("compare", *runs, again, "-o", tmp_path / "table.md")
+    assert "| again | dmdas |" in (tmp_path / "table.md").read_text()
     mixed = json.loads(tilereel("compare", runs[0], trace("versus-lws"), "--json").stdout)
     assert [(run["label"], run["fields"]) for run in mixed["runs"]] == [
         ("run0", {}), ("versus-lws", {})]

@@ -75,7 +75,8 @@ def widest_tile(frame):
 
 
 def test_the_camera_moves_between_regions_of_the_same_runs(board):
-    frames = play(board("[far]\nat = 50%\nhold = 1s\n[near]\nat = 50%\nregion = 0-4,13-17\nhold = 4s",
+    frames = play(board("[far]\nat = 50%\nhold = 1s\n"
+                        "[near]\nat = 50%\nregion = 0-4,13-17\nhold = 4s",
                         "size = 640x360\nhide = timeline\nview = overview"))
     sides = [widest_tile(frame) for frame in frames[9:21]]
     assert sides == sorted(sides) and len(set(sides)) >= 8 and sides[-1] > 3 * sides[0]
@@ -195,7 +196,8 @@ def test_the_story_of_early_prefetches(tmp_path):
     assert cause.startswith(f"Prefetches come too early: {ahead:.0%} of the memory")
     for page in race, forecast:
         assert "simulated forecast" in page and page.startswith(
-            f"Links twice as fast would help most: about {round(told['levers'][0]['makespan_ms'], -1):.0f} "
+            f"Links twice as fast would help most: "
+            f"about {round(told['levers'][0]['makespan_ms'], -1):.0f} "
             f"ms, not {told['makespan_ms']:.0f} ms")
 
 
@@ -231,7 +233,8 @@ def test_a_run_that_thrashes_is_not_said_to_fit(tmp_path):
 
 def test_a_story_of_a_given_duration_keeps_it_at_any_rate(tmp_path):
     tilereel("why", trace("gemm"), "--duration", "8s", "-o", tmp_path / "talk.ini")
-    tilereel("storyboard", tmp_path / "talk.ini", "--size", "480x270", "--fps", "10", "-o", tmp_path / "a.mp4")
+    tilereel("storyboard", tmp_path / "talk.ini", "--size", "480x270", "--fps", "10",
+             "-o", tmp_path / "a.mp4")
     assert abs(len(decode(tmp_path / "a.mp4")) - 80) <= 2
 
 

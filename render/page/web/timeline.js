@@ -152,8 +152,7 @@ function showTimelineKey() {
   IDLE_CAUSES.forEach(({color, text}, cause) =>
     entries.push([colors()[color], text, ({tables}) => tables.idle.cause.includes(cause)]),
   );
-  // The last kind, which is unexplained time, is left blank.
-  PATH_KINDS.slice(0, -1).forEach(({color, text}, kind) =>
+  PATH_KINDS.forEach(({color, text}, kind) =>
     entries.push([colors()[color], text, ({tables}) => tables.path.kind.includes(kind)]),
   );
   const shown = entries.filter(([, , occurs]) => page.runs.some(occurs));

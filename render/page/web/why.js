@@ -23,7 +23,9 @@ function addLines(parent, lines) {
     if (text === `${page.verdict.headline}.`) continue; // it stands at the top
     const line = add(parent, "p", "", kind);
     if (kind === "row") add(line, "b", `${figure} `);
-    add(line, kind === "command" ? "code" : "span", text);
+    if (kind !== "command") add(line, "span", text);
+    // A browser would break a flag at its dash.
+    else for (const word of text.split(" ")) add(line, "code", word).after(" ");
   }
 }
 

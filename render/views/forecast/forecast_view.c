@@ -41,7 +41,7 @@ static void add_memory(ForecastView *self, PaletteBuilder *palette)
     g_array_append_val(self->memory.bars, bar);
 }
 
-static int gap_of(const Theme *theme)
+static int spacing_of(const Theme *theme)
 {
     return theme_ems(theme, 0.4 + 0.9 * theme->roominess);
 }
@@ -55,9 +55,9 @@ static int memory_row(const Theme *theme)
 static int memory_height(const ForecastView *self, int width)
 {
     const Theme *theme = self->context->theme;
-    return self->memory.bars->len
-               ? gap_of(theme) + bar_chart_height(&self->memory, theme, width, memory_row(theme))
-               : 0;
+    return self->memory.bars->len ? spacing_of(theme) + bar_chart_height(&self->memory, theme,
+                                                                         width, memory_row(theme))
+                                  : 0;
 }
 
 static gboolean fits_side_by_side(const ForecastView *self, int width)
@@ -79,7 +79,7 @@ static Face subtitle_face(const Theme *theme)
 
 static int subtitle_height(const Theme *theme)
 {
-    return fonts_line_height(theme->fonts, subtitle_face(theme)) + gap_of(theme);
+    return fonts_line_height(theme->fonts, subtitle_face(theme)) + spacing_of(theme);
 }
 
 static void *open_forecast(const View *view, const RenderContext *context, PictureSetup *setup,
@@ -107,7 +107,8 @@ static void *open_forecast(const View *view, const RenderContext *context, Pictu
 
     int width = theme->size.width - 2 * content->margin, charts = bars_height(self, USUAL_ROW);
     int curve = self->curve ? theme_ems(theme, USUAL_CURVE_HEIGHT) : 0;
-    charts = fits_side_by_side(self, width) ? MAX(charts, curve) : charts + curve + gap_of(theme);
+    charts =
+        fits_side_by_side(self, width) ? MAX(charts, curve) : charts + curve + spacing_of(theme);
     content->chart_height = subtitle_height(theme) + charts + memory_height(self, width);
     /* A chart's margins are the least that the layout grants it. */
     content->styles[0] = (PanelStyle){
@@ -162,7 +163,7 @@ static void draw_subtitle(Scene *scene, const ForecastView *self, Rect line)
     while (choice + 1 < G_N_ELEMENTS(choices) &&
            fonts_width(theme->fonts, subtitle_face(theme), choices[choice]) > line.width)
         choice++;
-    rect_take_bottom(&line, gap_of(theme));
+    rect_take_bottom(&line, spacing_of(theme));
     scene_text(scene, line, TO_LEFT, subtitle_face(theme), theme->inks[COLOR_MUTED],
                choices[choice]);
 }
@@ -177,11 +178,11 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Fr
     gboolean is_beside = fits_side_by_side(self, box.width);
     int bars = bars_height(self, 1.4),
         curve = self->curve ? theme_ems(theme, LEAST_CURVE_HEIGHT) : 0;
-    int charts = is_beside ? MAX(bars, curve) : bars + curve + gap_of(theme),
+    int charts = is_beside ? MAX(bars, curve) : bars + curve + spacing_of(theme),
         memory = memory_height(self, box.width);
     if (memory > 0 && charts + memory <= box.height) {
         Rect band = rect_take_bottom(&box, memory);
-        rect_take_top(&band, gap_of(theme));
+        rect_take_top(&band, spacing_of(theme));
         bar_chart_draw(scene, &self->memory, theme, band, memory_row(theme), FALSE);
     }
     if (self->curve && charts <= box.height) {
@@ -191,7 +192,7 @@ static void draw_static(Scene *scene, void *data, const Layout *layout, const Fr
             is_beside ? rect_take_right(&box, theme_ems(theme, LEAST_CURVE_WIDTH) + spare * 3 / 10)
                       : rect_take_bottom(&box, curve + (box.height - charts) * 3 / 5);
         rect_take_right(&box, is_beside ? 2 * theme->em : 0);
-        rect_take_bottom(&box, is_beside ? 0 : gap_of(theme));
+        rect_take_bottom(&box, is_beside ? 0 : spacing_of(theme));
         room_curve_draw(scene, theme, &self->inks, self->run, self->curve, plot);
     }
     lever_bars_draw(scene, theme, &self->inks, self->run, box);
