@@ -164,3 +164,10 @@ const View *view_when_crowded(const RunSet *set, const View *view)
     const View *other = view_named(view->when_crowded);
     return other && view_suits(set, other) ? other : NULL;
 }
+
+gboolean view_check_one_run(const View *view, const RunSet *set, GError **error)
+{
+    return set->n_runs == 1 ||
+           misuse(error, "--view %s is a figure of one run; draw each with `tilereel render`",
+                  view->name);
+}

@@ -146,3 +146,6 @@ gboolean view_check_difference(const View *view, GError **error);
 
 /* The view's `when_crowded`, if that can show the runs, and else NULL. */
 const View *view_when_crowded(const RunSet *set, const View *view);
+
+/* For a view that is a figure of one run: an error if there are several. */
+gboolean view_check_one_run(const View *view, const RunSet *set, GError **error);

@@ -85,11 +85,8 @@ static int subtitle_height(const Theme *theme)
 static void *open_forecast(const View *view, const RenderContext *context, PictureSetup *setup,
                            LayoutContent *content, GError **error)
 {
-    if (context->set->n_runs > 1) {
-        (void)misuse(error, "--view %s is a figure of one run; draw each with `tilereel render`",
-                     view->name);
+    if (!view_check_one_run(view, context->set, error))
         return NULL;
-    }
     const Theme *theme = context->theme;
     const Run *run = context->set->runs[0];
     Ink paper = theme->inks[COLOR_BACKGROUND], line = theme->inks[COLOR_TEXT];

@@ -19,11 +19,8 @@ static int axis_height(const Theme *theme)
 static void *open_memory(const View *view, const RenderContext *context, PictureSetup *setup,
                          LayoutContent *content, GError **error)
 {
-    if (context->set->n_runs > 1) {
-        (void)misuse(error, "--view %s is a figure of one run; draw each with `tilereel render`",
-                     view->name);
+    if (!view_check_one_run(view, context->set, error))
         return NULL;
-    }
     const Theme *theme = context->theme;
     Scope scope = WHOLE_RUN;
     if (schedule_is_zoomed(context->schedule))
