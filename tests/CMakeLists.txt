@@ -38,6 +38,7 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 # The longest start first, so that none is left running alone at the end.
-set_tests_properties(test_damage test_export test_manual test_movies test_truth PROPERTIES COST 30)
+set_tests_properties(test_damage test_export test_movies test_page_answers test_page_controls
+  test_releases test_truth PROPERTIES COST 30)
 
 add_subdirectory(fuzz)

@@ -10,12 +10,13 @@ import numpy
 import pytest
 from browser import Browser, wait_for
 from pictures import ABSENT, OWNER, SHARED
-from support import SANITIZED, tilereel
+from support import HAS_TIME, NO_TIME, SANITIZED, tilereel
 
 DESKTOP, PHONE = (1366, 768), (390, 720)
 FOLLOW = (0xd6, 0x21, 0x9b)  # the colour of the ring around what is chosen
 # A sanitizer watches only the making of a page, which is the same for every browser.
 BROWSERS = ["chromium"] if SANITIZED else ["chromium", "firefox"]
+QUICK = "chromium", "test_page_links"  # the browser and the tests that are never left out
 SIZES = {"desktop": DESKTOP} if SANITIZED else {"desktop": DESKTOP, "phone": PHONE}
 everywhere = pytest.mark.parametrize("page", SIZES.values(), ids=SIZES, indirect=True)
 
@@ -129,6 +130,8 @@ class Page:
 
 @pytest.fixture(scope="module", params=BROWSERS)
 def browser(request, tmp_path_factory):
+    if not HAS_TIME and (request.param, request.module.__name__) != QUICK:
+        pytest.skip(NO_TIME)
     browser = Browser(request.param, tmp_path_factory.mktemp(request.param))
     yield browser
     browser.close()

@@ -16,6 +16,10 @@ TILEREEL = os.environ.get("TILEREEL", str(ROOT / "build" / "tilereel"))
 SANITIZED = bool(os.environ.get("TILEREEL_SANITIZE"))
 # CI sets it. The tests then try more damaged files, more moments and more runs.
 THOROUGH = bool(os.environ.get("TILEREEL_THOROUGH"))
+# CI also has time for the slow tests, which would take `scripts/test` past four minutes.
+HAS_TIME = THOROUGH or SANITIZED
+NO_TIME = "it is slow; set TILEREEL_THOROUGH=1"
+slow = pytest.mark.skipif(not HAS_TIME, reason=NO_TIME)
 SHARED = ROOT.parent / "shared"
 CAMPAIGN = sorted((ROOT / "examples/campaign").iterdir())
 CAMPAIGN_KEY = ["--key", "{sched}-n{n}-m{mem}"]

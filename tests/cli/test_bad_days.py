@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 from fxt import Recording
-from support import SANITIZED, THOROUGH, TILEREEL, recorded_bytes, refusal, tilereel, trace
+from support import SANITIZED, THOROUGH, TILEREEL, recorded_bytes, refusal, slow, tilereel, trace
 
 MOVIE = ["--frames", "6", "--size", "320x240"]
 JOBS = {
@@ -156,7 +156,7 @@ def rising_limits(*arguments):
     """Runs the program with ever more memory. Yields after each refusal, and ends with success."""
     if SANITIZED:
         pytest.skip("a sanitizer reserves terabytes")
-    for size in range(least_address_space(), 4096, 2 if THOROUGH else 6):
+    for size in range(least_address_space(), 4096, 2 if THOROUGH else 12):
         result = tilereel(*arguments, status=None, **capping(resource.RLIMIT_AS, size << 20))
         if result.returncode == 0:
             assert result.stdout == tilereel(*arguments).stdout
@@ -197,6 +197,7 @@ def test_lack_of_memory_in_a_reader_is_not_damage(name):
 
 
 @pytest.mark.parametrize("name", ["mpi-1.4", "otf2-pdgemm-16", "paje-phases"])
+@slow
 def test_few_open_files_are_not_damage(name):
     whole = tilereel("compare", trace(name), trace(name), "--csv")
     for count in range(5, 14):

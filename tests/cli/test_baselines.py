@@ -5,7 +5,8 @@ import json
 
 import pytest
 
-from support import CAMPAIGN, CAMPAIGN_KEY, recorded_bytes, save_figures, stats, tilereel, trace
+from support import (CAMPAIGN, CAMPAIGN_KEY, recorded_bytes, save_figures, slow, stats, tilereel,
+                     trace)
 
 GATES = ["moved_bytes>1.05x", "moved_bytes_ratio>1.05"]
 
@@ -33,6 +34,7 @@ FLAGS = [["--key", "{version}/{sched}-n{n}"], ["--key", "{build}/{sched}-n{n}"],
 @pytest.mark.parametrize("versions", [("old", "new"), ("0.9", "1.0"), ("1.9", "1.10"),
                                       ("v9", "v10")])
 @pytest.mark.parametrize("flags", FLAGS)
+@slow
 def test_a_run_that_moved_more_never_passes(tmp_path, versions, flags):
     runs = campaign(tmp_path, *versions)
     choices = [runs, sorted(runs), [run for run in runs if "lws" in run.name],

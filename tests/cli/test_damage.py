@@ -9,7 +9,7 @@ import struct
 import pytest
 
 from fxt import Recording, header
-from support import ROOT, THOROUGH, capped, recorded_bytes, refusal, tilereel, truth
+from support import ROOT, THOROUGH, capped, recorded_bytes, refusal, slow, tilereel, truth
 
 SHIPPED = sorted(folder for place in ("examples", "tests")
                  for folder in (ROOT / place / "traces").iterdir()
@@ -35,6 +35,7 @@ def contents(path):
 
 
 @pytest.mark.parametrize("folder", SHIPPED, ids=lambda folder: folder.name)
+@slow
 def test_sample_cut_anywhere(folder, tmp_path):
     files = {}
     for path in sorted(folder.rglob("*")):

@@ -10,7 +10,8 @@ from PIL import Image
 
 from support import ROOT, SANITIZED, TILEREEL, need, tilereel
 
-COMMANDS = ["render", "compare", "stats", "why", "state", "export", "presets"]
+COMMANDS = ["render", "compare", "stats", "why", "state", "export", "presets", "record",
+            "storyboard"]
 
 
 def run(*command, **options):

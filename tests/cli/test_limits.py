@@ -8,7 +8,7 @@ import tarfile
 import pytest
 
 from fxt import READ, Recording, text
-from support import ROOT, capped, refusal, tilereel, trace
+from support import ROOT, capped, refusal, slow, tilereel, trace
 
 CAPS = capped(256, 10)
 
@@ -62,6 +62,7 @@ def test_far_apart_tiles_and_many_ranks_cost_little(tmp_path):
     lambda n: {"name": "A", "at": (0, 0, n)},
     lambda n: {"shape": (n + 1, 8)},
 ], ids=["names", "twins", "slices", "shapes"])
+@slow
 def test_very_many_matrices_cost_little(tmp_path, describe):
     run = Recording()
     for n in range(50_000):
@@ -71,6 +72,7 @@ def test_very_many_matrices_cost_little(tmp_path, describe):
     assert len(found["matrices"]) <= 257
 
 
+@slow
 def test_a_name_for_each_tile_costs_little(tmp_path):
     run = Recording()
     for n in range(400_000):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support import ROOT, THOROUGH, run_script, tilereel, trace
+from support import HAS_TIME, NO_TIME, ROOT, THOROUGH, run_script, tilereel, trace
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -21,6 +21,8 @@ LEFT_OUT = ["installing.md"] if THOROUGH else ["installing.md", "gallery.md"]
                                   if blocks(page, "sh") and page.name not in LEFT_OUT],
                          ids=lambda page: page.name)
 def test_commands(page, tmp_path):
+    if not HAS_TIME and page.name != "README.md":
+        pytest.skip(NO_TIME)
     script = "".join(blocks(page, "sh"))
     if page.name == "README.md":
         script += "\n".join((ROOT / "scripts/demo").read_text().splitlines()[-4:])

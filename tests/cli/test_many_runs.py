@@ -120,7 +120,7 @@ def test_a_trace_in_its_folder_has_the_folders_name():
     (["--key", "sched"], "fields in braces"),
     (["--key", "{n}-{n}"], "stands twice"),
     (["--key", "{loads}"], "has a column loads already"),
-    (["--where", "n=8"], "add one, such as --key"),
+    (["--where", "n=8"], "as with --key"),
     (["--key", "{sched}-n{n}", "--where", "size=8"], "give sched or n"),
     (["--key", "{sched}-n{n}", "--where", "n=8,9"], "no run has n=9; give 8"),
     (["--key", "{sched}-n{n}", "--where", "n>8"], "no run meets"),

@@ -10,7 +10,7 @@ from PIL import Image, ImageSequence
 
 from pictures import (ABSENT, GPUS, OWNER, SHARED, decode, image, locate, nearest, probe,
                       squares_of, still, true_fills)
-from support import SANITIZED, refusal, tilereel, trace, truth
+from support import SANITIZED, refusal, slow, tilereel, trace, truth
 
 RUN = "cholesky-dmdas"
 SMALL = ("--size", "640x360")
@@ -67,6 +67,7 @@ def test_video_is_what_every_player_takes(tmp_path, extension, codec):
         assert movie.read_bytes().index(b"moov") < movie.read_bytes().index(b"mdat")
 
 
+@slow
 def test_the_mp4_of_a_large_run_is_small_and_keeps_the_colours_of_its_tiles(tmp_path):
     size, places = locate(tmp_path, 40, "render", trace("large"), "--hide", "marks")
     xs, ys = (numpy.array(values) + size // 2 for values in zip(*places.values()))

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from pictures import image, printed, still, text_of
-from support import AWKWARD, ROOT, TILEREEL, need, refusal, tilereel, trace, truth
+from support import AWKWARD, ROOT, TILEREEL, need, refusal, slow, tilereel, trace, truth
 
 WIDTHS = {"ieee-column": 251.06, "ieee-wide": 514.07, "acm-column": 240.25, "acm-wide": 504.40,
           "lncs": 345.83, "beamer": 453.54}
@@ -82,6 +82,7 @@ def test_strip_labels_its_moments_and_has_one_legend(tmp_path):
 
 
 @pytest.mark.parametrize("example, pages", [("paper", 2), ("talk", 3)])
+@slow
 def test_example_builds(tmp_path, example, pages):
     need("pdflatex")
     folder = shutil.copytree(ROOT / "examples" / example, tmp_path / example)

@@ -9,7 +9,7 @@ import re
 import pytest
 
 from pictures import still
-from support import ROOT, run_script, stats, tilereel, trace
+from support import ROOT, run_script, slow, stats, tilereel, trace
 
 # By release, the results that have since been corrected; docs/upgrading.md tells users of them.
 # Their keys must stay, with values of the same type.
@@ -56,6 +56,7 @@ def test_commands_keep_their_flags(release, name, sample):
 
 
 @samples("manual")
+@slow
 def test_documented_commands_run(release, name, sample, tmp_path):
     run_script(sample, tmp_path)
 
