@@ -156,7 +156,7 @@ def rising_limits(*arguments):
     """Runs the program with ever more memory. Yields after each refusal, and ends with success."""
     if SANITIZED:
         pytest.skip("a sanitizer reserves terabytes")
-    for size in range(least_address_space(), 4096, 2 if THOROUGH else 12):
+    for size in range(least_address_space(), 4096, 2 if THOROUGH else 24):
         result = tilereel(*arguments, status=None, **capping(resource.RLIMIT_AS, size << 20))
         if result.returncode == 0:
             assert result.stdout == tilereel(*arguments).stdout

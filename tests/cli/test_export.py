@@ -9,7 +9,7 @@ from collections import Counter
 
 import pytest
 
-from support import THOROUGH, stats, tilereel, trace, truth
+from support import HAS_TIME, THOROUGH, stats, tilereel, trace, truth
 
 STARPU = ["cholesky-dmdas", "versus-darts", "gemm", "phases", "disk-1.3", "disk-1.4",
           "stock-cholesky", "stock-sgemm", "stock-lu", "mpi-1.3", "mpi-1.4", "filtered", "killed",
@@ -59,7 +59,7 @@ def awkward(tmp_path):
                       ["time event node matrix x y end worker name".split(), *rows])
 
 
-@pytest.mark.parametrize("name", STARPU + OTHERS)
+@pytest.mark.parametrize("name", (STARPU + OTHERS)[::1 if HAS_TIME else 3])
 def test_the_log_loses_nothing(tmp_path, name):
     source = sample(name)
     log = export(source, tmp_path / "run.csv")

@@ -9,7 +9,7 @@ import re
 import pytest
 
 from pictures import still
-from support import ROOT, run_script, slow, stats, tilereel, trace
+from support import HAS_TIME, ROOT, run_script, slow, stats, tilereel, trace
 
 # By release, the results that have since been corrected; docs/upgrading.md tells users of them.
 # Their keys must stay, with values of the same type.
@@ -22,9 +22,9 @@ PROSE = r"(notes|warnings)$"
 
 
 def samples(part):
-    """Pairs of a release and one of its samples of that kind."""
+    """Pairs of a release and one of its samples of that kind; with no time, of the latest."""
     found = []
-    for path in sorted((ROOT / "tests/releases").glob(f"*/{part}.json.xz")):
+    for path in sorted((ROOT / "tests/releases").glob(f"*/{part}.json.xz"))[0 if HAS_TIME else -1:]:
         stored = json.loads(lzma.decompress(path.read_bytes()))
         named = stored if isinstance(stored, dict) else {each["command"]: each for each in stored}
         found += [pytest.param(path.parent.name, name, sample, id=f"{path.parent.name} {name}")

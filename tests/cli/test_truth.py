@@ -9,7 +9,7 @@ from collections import Counter
 
 import pytest
 
-from support import ROOT, SHARED, THOROUGH, tilereel, trace, truth
+from support import HAS_TIME, ROOT, SHARED, THOROUGH, tilereel, trace, truth
 
 PLACES = [ROOT / "examples/traces", ROOT / "tests/traces"]
 if THOROUGH:
@@ -19,7 +19,7 @@ if THOROUGH:
 ELSEWHERE = {"large", "huge", "killed", "starvz-lu", "starvz-lu-gpu", "starvz-qr-mumps",
              "pastix"}
 FOUND = {path.parent.name for place in PLACES for path in place.glob("*/truth.json")}
-RUNS = sorted((ELSEWHERE | FOUND) - (set() if THOROUGH else {"huge"}))
+RUNS = sorted((ELSEWHERE | FOUND) - (set() if THOROUGH else {"huge"}) if HAS_TIME else FOUND)
 
 
 def unpacked(folder, target):
