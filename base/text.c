@@ -267,3 +267,8 @@ char *text_shell_word(const char *word)
         *clean && !clean[strspn(clean, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "/._-+=:,@")];
     return plain ? g_steal_pointer(&clean) : g_shell_quote(clean);
 }
+
+int text_compare_elements(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}

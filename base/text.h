@@ -65,3 +65,6 @@ char *text_join_choices(const char *const *choices, size_t count);
 const char *text_nearest(const char *word, const char *const *candidates, size_t count);
 /* Whether the two are so alike that `word` may be a slip for `candidate`. */
 gboolean text_is_near(const char *word, const char *candidate);
+
+/* The order of strcmp(), for sorting an array of strings. */
+int text_compare_elements(gconstpointer a, gconstpointer b);

@@ -23,8 +23,7 @@ static gboolean lacks_room(const Run *run)
 {
     const NodeState *nodes = run_final_nodes(run);
     for (uint32_t i = 0; i < run->n_nodes; i++)
-        if (node_kind_does_work(run->nodes[i].kind, run->busy_kinds) &&
-            nodes[i].evictions > nodes[i].requested_evictions)
+        if (node_kind_does_work(run->nodes[i].kind, run->busy_kinds) && node_was_full(&nodes[i]))
             return TRUE;
     return FALSE;
 }

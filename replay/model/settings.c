@@ -42,11 +42,6 @@ gboolean settings_allow(const char *variable, const char *value)
         value, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0);
 }
 
-static int by_text(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 const char *settings_of_environment(char *const *environment)
 {
     g_autoptr(GPtrArray) kept = g_ptr_array_new();
@@ -55,7 +50,7 @@ const char *settings_of_environment(char *const *environment)
         if (parts[0] && parts[1] && settings_keep(parts[0]) && settings_allow(parts[0], parts[1]))
             g_ptr_array_add(kept, *environment);
     }
-    g_ptr_array_sort(kept, by_text);
+    g_ptr_array_sort(kept, text_compare_elements);
     g_ptr_array_add(kept, NULL);
     g_autofree char *text = g_strjoinv(" ", (char **)kept->pdata);
     return text_intern(text);

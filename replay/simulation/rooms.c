@@ -133,7 +133,7 @@ NodeRoom *rooms_choose(const Run *run, const WhatIf *what_if, GError **error)
         if (!can_evict || !node_kind_does_work(kind, run->busy_kinds))
             continue;
         /* Where a node evicted, its peak is what it could use of its limit. */
-        gboolean was_full = ends[i].evictions > ends[i].requested_evictions;
+        gboolean was_full = node_was_full(&ends[i]);
         uint64_t limit = was_full || what_if_has_plan(what_if) ? 0 : settings_limit(run, i).bytes;
         rooms[i].room = limit ? limit : demand_room_at_peak(demand, i, &ends[i]);
         const NodeSize *choice = node_size_for(choices, &run->nodes[i], run->busy_kinds);

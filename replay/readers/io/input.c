@@ -114,11 +114,6 @@ static void folder_free(gpointer data)
     g_free(folder);
 }
 
-static int by_text(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* A file that cannot be read is passed over here: it may have nothing to do with the run. */
 static void list_entry(Input *input, Folder *folder, const char *name)
 {
@@ -159,7 +154,7 @@ static Folder *list_folder(Input *input, const char *path, const char *label)
             g_ptr_array_add(names, g_strdup(name));
         input->listed++;
     }
-    g_ptr_array_sort(names, by_text);
+    g_ptr_array_sort(names, text_compare_elements);
     for (guint i = 0; !is_crowded(input) && i < names->len; i++)
         list_entry(input, folder, names->pdata[i]);
     return folder;
